@@ -1,0 +1,58 @@
+import seedrandom from "seedrandom";
+import { localAgent } from "../dist/agents/local/agent.js";
+import { InputError } from "../dist/core/errors.js";
+import { searchSettings, trialSettings } from "../dist/core/settings.js";
+import { evaluate } from "../dist/engine/evaluate.js";
+import { optimize } from "../dist/engine/optimize.js";
+import { Run } from "../dist/engine/run.js";
+import { localProposer } from "../dist/proposers/local/proposer.js";
+
+const newRun = (model, seed) =>
+  new Run({ agent: localAgent(model), settings: trialSettings.parse({ seed }) });
+const describedAs = (subject, description) => ({ ...subject, skill: { ...subject.skill, description } });
+
+export async function evaluated(model, subject) {
+  return (await evaluate(newRun(model, 1), [subject])).skills[0];
+}
+
+/** A seeded third of each label. */
+function holdAway(cases, seed) {
+  const random = seedrandom(seed);
+  const away = [true, false].flatMap((label) => {
+    const drawn = cases
+      .filter(({ shouldTrigger }) => shouldTrigger === label)
+      .map((item) => ({ item, draw: random() }))
+      .sort((a, b) => a.draw - b.draw);
+    return drawn.slice(0, Math.round(drawn.length / 3)).map(({ item }) => item);
+  });
+  return { away, rest: cases.filter((item) => !away.includes(item)) };
+}
+
+/** F1 on a third of the cases, before and after optimizing on the rest, from a vague start and the author's. */
+export async function recovery(model, subject, seed) {
+  const { away, rest } = holdAway(subject.cases, `${subject.skill.name} ${seed}`);
+  const f1 = async (description) =>
+    (await evaluated(model, { ...describedAs(subject, description), cases: away })).score.f1;
+  const from = async (description) => {
+    const options = {
+      ...searchSettings.parse({}),
+      proposer: localProposer(model.name, model.route),
+      patchFor: () => "",
+    };
+    // A refused run leaves the description as it was, and counts as such.
+    const result = await optimize(
+      newRun(model, seed),
+      { ...describedAs(subject, description), cases: rest },
+      options,
+    ).catch((error) => {
+      if (error instanceof InputError) return { verdict: "refused", best: { description } };
+      throw error;
+    });
+    const chosen = (result.unproven ?? result.best).description;
+    return { verdict: result.verdict, chosen, before: await f1(description), after: await f1(chosen) };
+  };
+  return {
+    vague: await from(`Helps with ${subject.skill.name}.`),
+    author: await from(subject.skill.description),
+  };
+}

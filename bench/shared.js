@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import Table from "cli-table3";
+import { hubSettings } from "../dist/cli/environment.js";
+
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+export const hub = hubSettings(new AbortController().signal, console.error);
+
+export function corpusArgument(script) {
+  const corpus = resolve(process.env.INIT_CWD ?? ".", process.argv[2] ?? "");
+  if (process.argv[2] && existsSync(resolve(corpus, "suites"))) return corpus;
+  console.error(`Usage: npm run ${script} -- CORPUS (a folder laid out as docs/local-agent.md describes)`);
+  process.exit(2);
+}
+
+export function printTable(head, rows) {
+  const table = new Table({ head, style: { head: [], border: [], compact: true } });
+  const cell = (value) => (typeof value === "number" && !Number.isInteger(value) ? value.toFixed(3) : value);
+  table.push(...rows.map((row) => row.map(cell)));
+  console.log(`${table}\n`);
+}

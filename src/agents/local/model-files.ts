@@ -1,0 +1,89 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { messageOf } from "../../core/errors.js";
+
+export const HUB_MODEL = "Xenova/all-MiniLM-L6-v2";
+
+// Pinned, so that scores do not move when the hub's copy does.
+const REVISION = "751bff37182d3f1213fa05d7196b954e230abad9";
+const HUB_FILES = {
+  tokenizerConfig: [
+    "tokenizer_config.json",
+    "9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3",
+  ],
+  tokenizer: ["tokenizer.json", "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"],
+  weights: ["onnx/model_quantized.onnx", "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"],
+} as const;
+const WEIGHT_PLACES = ["onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
+// The first file is tiny, so a network that swallows requests is found out early.
+const SMALL_FILE_SECONDS = 20;
+const LARGE_FILE_SECONDS = 600;
+
+export type ModelFiles = Record<keyof typeof HUB_FILES, Buffer>;
+
+export interface Hub {
+  endpoint: string;
+  cacheDir: string;
+  offline: boolean;
+  signal: AbortSignal;
+  onDownload: (message: string) => void;
+}
+
+export async function filesFromHub(hub: Hub): Promise<ModelFiles> {
+  let announced = false;
+  const get = async ([name, checksum]: readonly [string, string], seconds: number): Promise<Buffer> => {
+    const path = join(hub.cacheDir, "models", HUB_MODEL, name);
+    const cached = await readFile(path).catch(() => null);
+    if (cached && sha256(cached) === checksum) return cached;
+    if (hub.offline) throw new Error("it is not downloaded yet, and HF_HUB_OFFLINE is set");
+    if (!announced) hub.onDownload(`Downloading ${HUB_MODEL} (24 MB, once) to ${hub.cacheDir}`);
+    announced = true;
+
+    const url = `${hub.endpoint.replace(/\/$/, "")}/${HUB_MODEL}/resolve/${REVISION}/${name}`;
+    const bytes = await download(url, AbortSignal.any([hub.signal, AbortSignal.timeout(seconds * 1000)]));
+    if (sha256(bytes) !== checksum) throw new Error(`the downloaded ${name} has the wrong checksum`);
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFileAtomic(path, bytes);
+    } catch (error) {
+      hub.onDownload(`Could not keep ${name} for next time (${messageOf(error)}). Set TRIGGERFIT_CACHE_DIR.`);
+    }
+    return bytes;
+  };
+  return {
+    tokenizerConfig: await get(HUB_FILES.tokenizerConfig, SMALL_FILE_SECONDS),
+    tokenizer: await get(HUB_FILES.tokenizer, LARGE_FILE_SECONDS),
+    weights: await get(HUB_FILES.weights, LARGE_FILE_SECONDS),
+  };
+}
+
+export async function filesFromFolder(folder: string): Promise<ModelFiles> {
+  if (!existsSync(folder)) throw new Error("there is no such folder");
+  const weights = WEIGHT_PLACES.map((place) => join(folder, place)).find(existsSync);
+  if (!weights) throw new Error(`the folder has none of ${WEIGHT_PLACES.join(", ")}`);
+  return {
+    tokenizerConfig: await readFile(join(folder, HUB_FILES.tokenizerConfig[0])),
+    tokenizer: await readFile(join(folder, HUB_FILES.tokenizer[0])),
+    weights: await readFile(weights),
+  };
+}
+
+export function isHubModel({ weights }: ModelFiles): boolean {
+  return sha256(weights) === HUB_FILES.weights[1];
+}
+
+async function download(url: string, signal: AbortSignal): Promise<Buffer> {
+  const { host } = new URL(url);
+  const response = await fetch(url, { signal }).catch((error: Error) => {
+    throw new Error(`${host} could not be reached: ${messageOf(error.cause ?? error)}`);
+  });
+  if (!response.ok) throw new Error(`${host} answered ${response.status}`);
+  return Buffer.from(await response.arrayBuffer());
+}
+
+function sha256(bytes: Buffer): string {
+  return createHash("sha256").update(bytes).digest("hex");
+}

@@ -1,0 +1,22 @@
+import envPaths from "env-paths";
+import type { Hub } from "../agents/local/model-files.js";
+
+const userFolders = envPaths("triggerfit", { suffix: "" });
+
+export const stateFolder: string = userFolders.log;
+
+export function hubSettings(signal: AbortSignal, onDownload: (message: string) => void): Hub {
+  const { HF_ENDPOINT, HF_HUB_OFFLINE, TRIGGERFIT_CACHE_DIR } = process.env;
+  return {
+    endpoint: HF_ENDPOINT || "https://huggingface.co",
+    offline: /^(?:1|on|yes|true)$/i.test(HF_HUB_OFFLINE ?? ""),
+    cacheDir: TRIGGERFIT_CACHE_DIR || userFolders.cache,
+    signal,
+    onDownload,
+  };
+}
+
+export function anthropicSettings(): { apiKey: string | undefined; baseUrl: string | undefined } {
+  const { ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL } = process.env;
+  return { apiKey: ANTHROPIC_API_KEY?.trim() || undefined, baseUrl: ANTHROPIC_BASE_URL || undefined };
+}

@@ -1,0 +1,57 @@
+import { constants } from "node:os";
+import { CommanderError } from "commander";
+import { InputError, messageOf } from "../core/errors.js";
+import type { CommonFlags } from "./flags.js";
+import { Output } from "./output.js";
+
+export const EXIT = { done: 0, badInput: 2, noResult: 3 } as const;
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export interface Invocation {
+  output: Output;
+  signal: AbortSignal;
+  args: readonly string[];
+}
+
+/** A command. It gives the exit code. */
+export type Handler<Flags> = (flags: Flags, invocation: Invocation) => Promise<number>;
+
+/** Runs a command, turning signals and errors into exit codes. */
+export async function invoke<Flags extends CommonFlags>(
+  kind: string,
+  handler: Handler<Flags>,
+  flags: Flags,
+  args: readonly string[],
+): Promise<number> {
+  const output = new Output(kind, flags.json ?? false);
+  const controller = new AbortController();
+  let signalCode: number | undefined;
+  const stop = (name: NodeJS.Signals): void => {
+    // A second signal does not wait for the record.
+    if (signalCode) process.exit(signalCode);
+    signalCode = 128 + constants.signals[name];
+    controller.abort(new Error("Interrupted."));
+  };
+  for (const name of SIGNALS) process.on(name, stop);
+  try {
+    const code = await handler(flags, { output, signal: controller.signal, args });
+    return signalCode ?? code;
+  } catch (error) {
+    const expected = error instanceof InputError || signalCode;
+    output.fail(
+      expected ? messageOf(error) : `${messageOf(error)}. This was not expected; please report it.`,
+    );
+    return signalCode ?? (expected ? EXIT.badInput : EXIT.noResult);
+  } finally {
+    for (const name of SIGNALS) process.off(name, stop);
+  }
+}
+
+/** Commander has printed the message. A script that asked for JSON still gets its document. */
+export function reportUsageError(args: readonly string[], error: unknown): number {
+  if (!(error instanceof CommanderError)) throw error;
+  const kind = args.slice(0, args[0] === "cases" ? 2 : 1).join(" ");
+  if (args.includes("--json")) new Output(kind, true).errorDocument(error.message.replace(/^error: /, ""));
+  return EXIT.badInput;
+}

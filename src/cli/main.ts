@@ -1,0 +1,19 @@
+import { CommanderError } from "commander";
+import { createProgram } from "./program.js";
+
+/** Runs the command line and gives its exit code. */
+export async function main(argv: readonly string[]): Promise<number> {
+  // A reader that has gone, such as `head`, must not cost the run its record.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  let exitCode = 0;
+  try {
+    await createProgram((code) => {
+      exitCode = code;
+    }).parseAsync(argv);
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    const { reportUsageError } = await import("./invocation.js");
+    return reportUsageError(argv.slice(2), error);
+  }
+}

@@ -1,0 +1,43 @@
+import { dirname, join } from "node:path";
+import type { OptimizeResult } from "../core/documents.js";
+import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/run-store.js";
+import { shown } from "../files/text-file.js";
+
+/** The one line that goes with every result of the local agent, or null for a real one. */
+export function rehearsalNotice(saved: SavedRun): string | null {
+  if (!saved.document.rehearsal) return null;
+  return `This is a local rehearsal, not Claude. Check it on a real agent: ${checkCommand(saved)}`;
+}
+
+export function applyCommandFor({ folder, document }: SavedRun<OptimizeResult>): string {
+  return commandLine("apply", asArgument(folder), ...(document.unproven ? ["--unproven"] : []));
+}
+
+/** It names the saved descriptions, so that it means the same before and after `apply`. */
+function checkCommand({ folder, document, inputs }: SavedRun): string {
+  const pathFlag = (flag: string, path: string | null): string[] => (path ? [flag, asArgument(path)] : []);
+  const compares = descriptionsIn(document).length > 1;
+  return commandLine(
+    compares ? "compare" : "eval",
+    "--agent",
+    "anthropic",
+    ...pathFlag("--dir", shown(inputs.dir) === "." ? null : inputs.dir),
+    ...pathFlag("--skill", inputs.skill && dirname(inputs.skill)),
+    ...pathFlag("--cases", inputs.cases),
+    ...inputs.siblings.flatMap((path) => pathFlag("--siblings", path)),
+    ...inputs.exclude.flatMap((name) => ["--exclude", name]),
+    ...pathFlag("--candidates", compares ? join(folder, DESCRIPTIONS) : null),
+  );
+}
+
+/** A path that cannot be taken for a name or a flag. */
+function asArgument(path: string): string {
+  const text = shown(path);
+  return text === "." || /^[^-].*[\\/]|^\//.test(text) ? text : `./${text}`;
+}
+
+function commandLine(...args: string[]): string {
+  const quoted = (arg: string): string =>
+    /^[\w@+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
+  return ["triggerfit", ...args.map(quoted)].join(" ");
+}

@@ -1,0 +1,44 @@
+import { codePoints, excerpt, oneLine, words } from "./text.js";
+
+const PHRASE_WORDS = 6;
+/** A shorter query, such as "fill a pdf form", is just the name of the task. */
+const SHORTEST_COPIED_QUERY = 5;
+
+export interface Constraints {
+  keep: readonly string[];
+  maxLength: number;
+  copiesACase: (text: string) => boolean;
+}
+
+/** Why a candidate is not worth a trial, or null. The reason quotes no case, so a proposer may read it. */
+export function refusalOf(description: string, { keep, maxLength, copiesACase }: Constraints): string | null {
+  const length = codePoints(description);
+  const missing = keep.find((text) => !description.includes(oneLine(text)));
+  if (length === 0) return "it is empty";
+  if (length > maxLength) return `it is too long: ${length} characters, over the limit of ${maxLength}`;
+  if (/[<>]/.test(description)) return "it has angle brackets, which clients refuse";
+  if (description.includes("---")) return 'it has "---", where Claude Code cuts a description';
+  if (/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/u.test(description)) return "it has control characters";
+  if (missing !== undefined) return `it lacks the text to keep, ${excerpt(missing)}`;
+  if (copiesACase(description)) return "it copies a phrase from a case";
+  return null;
+}
+
+/** Finds text lifted from the queries. Phrases that `original` already has are the author's own. */
+export function copyDetector(queries: readonly string[], original: string): (text: string) => boolean {
+  const spaced = (found: readonly string[]): string => ` ${found.join(" ")} `;
+  const authors = spaced(words(original));
+  const phrases = queries
+    .map(words)
+    .filter((found) => found.length >= SHORTEST_COPIED_QUERY)
+    .flatMap((found) =>
+      Array.from({ length: Math.max(1, found.length - PHRASE_WORDS + 1) }, (_, start) =>
+        spaced(found.slice(start, start + PHRASE_WORDS)),
+      ),
+    )
+    .filter((phrase) => !authors.includes(phrase));
+  return (text) => {
+    const candidate = spaced(words(text));
+    return phrases.some((phrase) => candidate.includes(phrase));
+  };
+}

@@ -1,0 +1,15 @@
+// Apart from the schemas, so that `--help` need not load zod.
+export const DEFAULTS = {
+  runs: 3,
+  threshold: 0.5,
+  seed: 1,
+  concurrency: 4,
+  timeout: 120,
+  rounds: 5,
+  maxLength: 1024,
+} as const;
+
+/** Most of the gain comes from the first rewrite, so variety is bought early. */
+export function candidatesWanted(round: number): number {
+  return round === 1 ? 3 : 2;
+}

@@ -1,0 +1,62 @@
+import type { CaseResult, Difference } from "./documents.js";
+import { f1Of, scoreOf } from "./metrics.js";
+import { changedCases, onSharedCases } from "./outcomes.js";
+
+const ALPHA = 0.05;
+const ROUNDING = 1e-12;
+
+/**
+ * What `after` gains over `before`, by an exact, two-sided, paired permutation test of F1 (Yeh, 2000).
+ * If the two were alike, each case on which they differ would be a coin toss between them.
+ */
+export function differenceOf(before: readonly CaseResult[], after: readonly CaseResult[]): Difference | null {
+  const counts = scoreOf(onSharedCases(after, before))?.counts;
+  if (!counts) return null;
+  const { fixed, broken } = changedCases(before, after);
+  const tally = (shouldTrigger: boolean): { won: number; differing: number } => {
+    const [won = 0, lost = 0] = [fixed, broken].map(
+      (cases) => cases.filter((result) => result.shouldTrigger === shouldTrigger).length,
+    );
+    return { won, differing: won + lost };
+  };
+  const [positives, negatives] = [tally(true), tally(false)];
+
+  const f1Winning = (wonPositives: number, wonNegatives: number): number =>
+    f1Of({
+      tp: counts.tp - positives.won + wonPositives,
+      fn: counts.fn + positives.won - wonPositives,
+      fp: counts.fp + negatives.won - wonNegatives,
+    });
+  const gain = (wonPositives: number, wonNegatives: number): number =>
+    f1Winning(wonPositives, wonNegatives) -
+    f1Winning(positives.differing - wonPositives, negatives.differing - wonNegatives);
+
+  const observed = gain(positives.won, negatives.won);
+  const negativeChances = coinTosses(negatives.differing);
+  let pValue = 0;
+  for (const [wonPositives, chance] of coinTosses(positives.differing).entries()) {
+    for (const [wonNegatives, otherChance] of negativeChances.entries()) {
+      if (Math.abs(gain(wonPositives, wonNegatives)) >= Math.abs(observed) - ROUNDING) {
+        pValue += chance * otherChance;
+      }
+    }
+  }
+  const soFewNegativesWon = negativeChances.slice(0, negatives.won + 1).reduce((sum, chance) => sum + chance);
+  return {
+    f1: observed,
+    fixed: fixed.length,
+    broken: broken.length,
+    pValue: Math.min(1, pValue),
+    beyondNoise: pValue < ALPHA,
+    moreFalseTriggers: soFewNegativesWon < ALPHA,
+  };
+}
+
+/** The chance of 0, 1, … `tosses` heads. */
+function coinTosses(tosses: number): number[] {
+  let chances = [1];
+  for (let toss = 0; toss < tosses; toss++) {
+    chances = [...chances, 0].map((chance, heads, row) => (chance + (row[heads - 1] ?? 0)) / 2);
+  }
+  return chances;
+}

@@ -1,0 +1,122 @@
+// What `--json` prints, the library returns and a run's folder stores. Fields may be added, never removed.
+import { z } from "zod";
+import { SPLITS } from "./cases.js";
+
+export const SCHEMA_VERSION = 1;
+export const OUTCOMES = ["correct", "misroute", "miss", "false_positive", "unscored"] as const;
+
+const count = z.int().nonnegative();
+const interval = z.tuple([z.number(), z.number()]);
+const fourRates = <T extends z.ZodType>(
+  value: T,
+): z.ZodObject<{ precision: T; recall: T; f1: T; falseTriggerRate: T }> =>
+  z.object({ precision: value, recall: value, f1: value, falseTriggerRate: value });
+
+const rates = fourRates(z.number()).extend({ intervals: fourRates(interval) });
+
+const score = rates.extend({
+  counts: z.object({ tp: count, fp: count, fn: count, tn: count, unscored: count }),
+  trialLevel: rates,
+});
+
+const caseFields = { id: z.string(), query: z.string(), shouldTrigger: z.boolean() };
+
+const caseResult = z.object({
+  ...caseFields,
+  expectedSkill: z.string().nullable(),
+  fired: count,
+  runs: count,
+  outcome: z.enum(OUTCOMES),
+  flaky: z.boolean(),
+  loadedInstead: z.string().nullable(),
+});
+
+const scoredCases = z.object({
+  score: score.nullable(),
+  outcomes: z.record(z.enum(OUTCOMES), count),
+  cases: z.array(caseResult),
+});
+
+const difference = z.object({
+  f1: z.number(),
+  fixed: count,
+  broken: count,
+  pValue: z.number(),
+  beyondNoise: z.boolean(),
+  moreFalseTriggers: z.boolean(),
+});
+
+const candidate = z.object({
+  description: z.string(),
+  kept: z.boolean(),
+  reason: z.string(),
+  train: score.nullable(),
+  validation: score.nullable(),
+});
+
+const runHeader = z.object({
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  id: z.string(),
+  startedAt: z.string(),
+  status: z.enum(["complete", "partial", "failed"]),
+  agent: z.object({ name: z.string(), model: z.string().nullable() }),
+  rehearsal: z.boolean(),
+  settings: z.object({ runs: count, threshold: z.number(), seed: z.number() }),
+  usage: z.object({ trials: count, cached: count, errors: count, costUsd: z.number().nullable() }),
+  warnings: z.array(z.string()),
+});
+
+const evalDocument = runHeader.extend({
+  kind: z.literal("eval"),
+  skills: z.array(
+    scoredCases.extend({ name: z.string(), description: z.string(), siblings: z.array(z.string()) }),
+  ),
+});
+
+const compareDocument = runHeader.extend({
+  kind: z.literal("compare"),
+  skill: z.string(),
+  siblings: z.array(z.string()),
+  arms: z.array(scoredCases.extend({ description: z.string(), leaderGain: difference.nullable() })),
+  leader: count.nullable(),
+  winner: count.nullable(),
+});
+
+const heldOutArm = z.object({
+  description: z.string(),
+  heldOut: score.nullable(),
+  cases: z.array(caseResult),
+});
+
+const optimizeDocument = runHeader.extend({
+  kind: z.literal("optimize"),
+  skill: z.string(),
+  siblings: z.array(z.string()),
+  proposer: z.object({ name: z.string(), model: z.string().nullable() }),
+  verdict: z.enum(["improved", "unchanged", "inconclusive"]),
+  stopReason: z.enum(["rounds", "perfect", "no-candidates", "errors", "interrupted"]),
+  original: heldOutArm.extend({ train: score.nullable(), validation: score.nullable() }),
+  best: heldOutArm,
+  unproven: z.object({ description: z.string(), diff: z.string() }).nullable(),
+  heldOutSplit: z.enum(["test", "validation"]),
+  heldOutGain: difference.nullable(),
+  cases: z.array(z.object({ ...caseFields, split: z.enum(SPLITS), borrowedFrom: z.string().nullable() })),
+  rounds: z.array(z.object({ candidates: z.array(candidate) })),
+  diff: z.string(),
+});
+
+export const runDocument = z.discriminatedUnion("kind", [evalDocument, compareDocument, optimizeDocument]);
+
+export type Outcome = (typeof OUTCOMES)[number];
+export type Interval = z.infer<typeof interval>;
+export type Rates = z.infer<typeof rates>;
+export type Score = z.infer<typeof score>;
+export type CaseResult = z.infer<typeof caseResult>;
+export type ScoredCases = z.infer<typeof scoredCases>;
+export type Difference = z.infer<typeof difference>;
+export type Candidate = z.infer<typeof candidate>;
+export type RunHeader = z.infer<typeof runHeader>;
+export type EvalResult = z.infer<typeof evalDocument>;
+export type CompareResult = z.infer<typeof compareDocument>;
+export type OptimizeResult = z.infer<typeof optimizeDocument>;
+export type RunDocument = z.infer<typeof runDocument>;

@@ -1,0 +1,27 @@
+import type { z } from "zod";
+
+/** Bad input or usage. The message names the place, the cause and the cure. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+/** A failure that no retry will mend, such as a bad key. It stops the run. */
+export class FatalAgentError extends Error {
+  override name = "FatalAgentError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Checks outside input; `place` turns a field's path into the name that the user knows it by. */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  place: (field: string) => string,
+): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => `${place(path.join("."))}: ${message}`);
+  throw new InputError(problems.slice(0, 5).join("\n"));
+}

@@ -1,0 +1,88 @@
+import type { Case } from "./cases.js";
+import { type CaseResult, OUTCOMES, type Outcome } from "./documents.js";
+
+/** The names loaded, or null for a trial that failed or never ran. */
+export type Trial = readonly string[] | null;
+
+export function caseResult(
+  item: Case,
+  skill: string,
+  trials: readonly Trial[],
+  threshold: number,
+): CaseResult {
+  const scored = trials.filter((trial) => trial !== null);
+  const quiet = scored.filter((loaded) => !loaded.includes(skill));
+  const fired = scored.length - quiet.length;
+  const reaches = (count: number): boolean => count / trials.length >= threshold;
+
+  // A failed trial could have gone either way, so the case is scored only if neither would change it.
+  let outcome: Outcome = "unscored";
+  if (reaches(fired)) {
+    outcome = item.shouldTrigger ? "correct" : "false_positive";
+  } else if (!reaches(trials.length - quiet.length)) {
+    const seen = quiet.map((loaded) => outcomeWithoutSkill(item, loaded));
+    outcome = commonest(seen.sort((a, b) => OUTCOMES.indexOf(a) - OUTCOMES.indexOf(b))) ?? "unscored";
+  }
+  return {
+    id: item.id,
+    query: item.query,
+    shouldTrigger: item.shouldTrigger,
+    expectedSkill: item.expectedSkill,
+    fired,
+    runs: scored.length,
+    outcome,
+    flaky: fired > 0 && fired < scored.length,
+    loadedInstead: commonest(quiet.flatMap((loaded) => loaded.slice(0, 1))) ?? null,
+  };
+}
+
+export function isScored({ outcome }: CaseResult): boolean {
+  return outcome !== "unscored";
+}
+
+/** Whether the skill itself did the right thing, whatever its siblings did. */
+export function isRight({ shouldTrigger, outcome }: CaseResult): boolean {
+  return shouldTrigger ? outcome === "correct" : outcome !== "false_positive" && outcome !== "unscored";
+}
+
+export function isWrong(result: CaseResult): boolean {
+  return isScored(result) && !isRight(result);
+}
+
+/** `results`, with every case unscored that is unscored in one of `others`. */
+export function onSharedCases(
+  results: readonly CaseResult[],
+  ...others: (readonly CaseResult[])[]
+): CaseResult[] {
+  const unscored = new Set(others.flat().flatMap((result) => (isScored(result) ? [] : result.id)));
+  return results.map((result) => (unscored.has(result.id) ? { ...result, outcome: "unscored" } : result));
+}
+
+/** With more than a tenth of the cases unscored, no conclusion is drawn. */
+export function tooManyUnscored(results: readonly CaseResult[]): boolean {
+  return results.filter((result) => !isScored(result)).length * 10 > results.length;
+}
+
+/** The cases that `after` gets right and `before` does not, and the reverse. */
+export function changedCases(
+  before: readonly CaseResult[],
+  after: readonly CaseResult[],
+): { fixed: CaseResult[]; broken: CaseResult[] } {
+  const ids = (test: (result: CaseResult) => boolean): Set<string> =>
+    new Set(before.filter(test).map(({ id }) => id));
+  const [wasWrong, wasRight] = [ids(isWrong), ids(isRight)];
+  return {
+    fixed: after.filter((result) => isRight(result) && wasWrong.has(result.id)),
+    broken: after.filter((result) => isWrong(result) && wasRight.has(result.id)),
+  };
+}
+
+function outcomeWithoutSkill({ shouldTrigger, expectedSkill }: Case, loaded: readonly string[]): Outcome {
+  if (!shouldTrigger && (expectedSkill === null || loaded.includes(expectedSkill))) return "correct";
+  return loaded.length > 0 ? "misroute" : "miss";
+}
+
+function commonest<T>(values: readonly T[]): T | undefined {
+  const times = (value: T): number => values.filter((other) => other === value).length;
+  return [...new Set(values)].sort((a, b) => times(b) - times(a))[0];
+}

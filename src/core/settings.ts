@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { DEFAULTS } from "./defaults.js";
+
+const wholeNumber = (min: number, max: number): z.ZodInt => {
+  const error = `expected a whole number from ${min} to ${max}`;
+  return z.int({ error }).min(min, { error }).max(max, { error });
+};
+const positiveNumber = (max: number): z.ZodNumber => {
+  const error = `expected a number above 0 and at most ${max}`;
+  return z.number({ error }).gt(0, { error }).max(max, { error });
+};
+
+export const trialSettings = z.object({
+  runs: wholeNumber(1, 1000).default(DEFAULTS.runs),
+  threshold: positiveNumber(1).default(DEFAULTS.threshold),
+  seed: z.int({ error: "expected a whole number" }).default(DEFAULTS.seed),
+  concurrency: wholeNumber(1, 1000).default(DEFAULTS.concurrency),
+  timeout: positiveNumber(86_400).default(DEFAULTS.timeout),
+});
+
+export const searchSettings = z.object({
+  rounds: wholeNumber(1, 1000).default(DEFAULTS.rounds),
+  keep: z.array(z.string()).default([]),
+  // Clients refuse a skill whose description is longer than the specification's limit.
+  maxLength: wholeNumber(1, DEFAULTS.maxLength).default(DEFAULTS.maxLength),
+});
+
+export type TrialSettings = z.infer<typeof trialSettings>;
+export type SearchSettings = z.infer<typeof searchSettings>;

@@ -1,0 +1,45 @@
+const wordSegmenter = new Intl.Segmenter("en", { granularity: "word" });
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+const SENTENCE_BREAK = /(?<!\b(?:e\.g|i\.e|vs|etc)\.)(?<=[.!?]["')”]?)\s+(?!\p{Ll})|(?<=[。！？])/u;
+
+/** Agents list a description on one line, so that is the form measured and compared. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** Lower-case words, also in scripts that are written without spaces. */
+export function words(text: string): string[] {
+  const runs =
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return runs.flatMap((run) =>
+    UNSPACED_SCRIPT.test(run) ? Array.from(wordSegmenter.segment(run), ({ segment }) => segment) : run,
+  );
+}
+
+export function sentences(text: string): string[] {
+  return oneLine(text).split(SENTENCE_BREAK).map(oneLine).filter(Boolean);
+}
+
+/** Jaccard's index: 0 for nothing shared, 1 for equal sets. */
+export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const word of a) if (b.has(word)) shared++;
+  return shared === 0 ? 0 : shared / (a.size + b.size - shared);
+}
+
+export function codePoints(text: string): number {
+  return [...text].length;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A short quotation for a message. */
+export function excerpt(text: string, length = 60): string {
+  const characters = [...oneLine(text)];
+  return `"${characters.slice(0, length).join("")}${characters.length > length ? "…" : ""}"`;
+}

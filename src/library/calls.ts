@@ -1,0 +1,75 @@
+import { z } from "zod";
+import type { Split, TriggerCase } from "../core/cases.js";
+import { candidatesWanted } from "../core/defaults.js";
+import type { EvalResult, OptimizeResult } from "../core/documents.js";
+import { parseInput } from "../core/errors.js";
+import { gitPatch } from "../core/patch.js";
+import { trialSettings } from "../core/settings.js";
+import { splitCases as split } from "../core/split.js";
+import { evaluate as runEvaluate } from "../engine/evaluate.js";
+import { optimize as runOptimize } from "../engine/optimize.js";
+import { Run, type Subject } from "../engine/run.js";
+import {
+  caseList,
+  type EvaluateOptions,
+  evaluateOptions,
+  type OptimizeOptions,
+  searchOptions,
+} from "./options.js";
+
+const strings = z.array(z.string());
+const optionName = (field: string): string => (field ? `options.${field}` : "options");
+
+/** Scores a skill's description on its cases. Prints nothing and touches no file. */
+export async function evaluate(options: EvaluateOptions): Promise<EvalResult> {
+  const { run, subject } = start(options);
+  return runEvaluate(run, [subject]);
+}
+
+/** Searches for a better description. Prints nothing and touches no file. */
+export async function optimize(options: OptimizeOptions): Promise<OptimizeResult> {
+  const settings = parseInput(searchOptions, options, optionName);
+  const { run, subject } = start(options);
+  return runOptimize(run, subject, {
+    ...settings,
+    proposer: {
+      name: "custom",
+      model: null,
+      mostCandidates: candidatesWanted,
+      propose: async (brief) =>
+        parseInput(strings, await options.proposer(brief), () => "the proposer's answer"),
+    },
+    patchFor: (description) => gitPatch("description", `${subject.skill.description}\n`, `${description}\n`),
+  });
+}
+
+/** Splits cases as `optimize` does with the same seed. */
+export function splitCases<T extends TriggerCase>(
+  cases: readonly T[],
+  options: { seed?: number } = {},
+): Record<Split, T[]> {
+  parseInput(caseList, cases, (field) => (field ? `cases.${field}` : "cases"));
+  return split(cases, parseInput(trialSettings.pick({ seed: true }), options, optionName).seed);
+}
+
+function start(options: EvaluateOptions): { run: Run; subject: Subject<TriggerCase> } {
+  const {
+    skill,
+    siblings,
+    cases,
+    signal,
+    agent: _,
+    ...settings
+  } = parseInput(evaluateOptions, options, optionName);
+  const run = new Run({
+    agent: {
+      name: "custom",
+      model: null,
+      rehearsal: false,
+      trial: async (request) => parseInput(strings, await options.agent(request), () => "the agent's answer"),
+    },
+    settings,
+    signal,
+  });
+  return { run, subject: { skill, siblings, cases } };
+}

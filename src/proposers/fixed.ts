@@ -1,0 +1,13 @@
+import type { Proposer } from "../core/ports.js";
+
+/** The user's own candidates, spread over the rounds so that as many as possible reach validation. */
+export function fixedProposer(descriptions: readonly string[], rounds: number): Proposer {
+  const perRound = Math.ceil(descriptions.length / rounds);
+  const share = (round: number): string[] => descriptions.slice((round - 1) * perRound, round * perRound);
+  return {
+    name: "candidates",
+    model: null,
+    mostCandidates: (round) => share(round).length,
+    propose: async ({ round }) => share(round),
+  };
+}

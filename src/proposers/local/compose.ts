@@ -1,0 +1,122 @@
+import { isExclusion } from "../../core/exclusions.js";
+import { codePoints, overlap, sentences, words } from "../../core/text.js";
+import type { BodySentence, Role } from "./body-sentences.js";
+
+export type Fitness = (description: string) => Promise<number>;
+
+interface Material {
+  present: string;
+  pool: readonly BodySentence[];
+  keep: readonly string[];
+  maxLength: number;
+  fitness: Fitness;
+}
+
+type Draft = readonly BodySentence[];
+
+/**
+ * The gain in fitness that earns a sentence its place. A few train cases cannot show all that a skill is for,
+ * so the author's own word on that is taken unless it does harm; other prose has to prove itself.
+ */
+const PRICES: Record<"broad" | "tight", Record<Role, number>> = {
+  broad: { summary: -0.005, use: -0.01, exclusion: 0.02, detail: 0.05 },
+  tight: { summary: 0.01, use: 0.01, exclusion: 0.02, detail: 0.03 },
+};
+const ORDER: readonly Role[] = ["summary", "detail", "use", "exclusion"];
+const COMFORTABLE_LENGTH = 600;
+const ROOM_TO_GROW = 250;
+/** A description of fewer words says nothing that the body's summary does not. */
+const VAGUE_WORDS = 10;
+const SAME_POINT = 0.6;
+
+/** Descriptions made of whole sentences, the most promising first. There may be repeats. */
+export async function* compose(material: Material): AsyncGenerator<string> {
+  const { present, pool, keep } = material;
+  const authors = sentences(present).map((text, index) => ({
+    text: closed(text),
+    role: roleOf(text, index),
+  }));
+  const opening = pool.find(({ role }) => role === "summary");
+  const fresh = opening ? [opening] : authors.slice(0, 1);
+  const starts = (words(present).length < VAGUE_WORDS ? [fresh] : [authors, fresh]).map((draft) =>
+    holding(keep, draft, [...authors, ...pool]),
+  );
+
+  const sources = [...pool, ...authors];
+  const firstPicks: { start: Draft; pick: BodySentence }[] = [];
+  for (const start of starts) {
+    for (const prices of [PRICES.broad, PRICES.tight]) {
+      const draft = await grow(start, sources, prices, material);
+      yield textOf(draft);
+      if (prices === PRICES.broad)
+        firstPicks.push(...draft.slice(start.length).map((pick) => ({ start, pick })));
+    }
+  }
+  // Other routes to the same end: do without one of the sentences chosen above.
+  for (const { start, pick } of firstPicks) {
+    yield textOf(
+      await grow(
+        start,
+        sources.filter((sentence) => sentence !== pick),
+        PRICES.broad,
+        material,
+      ),
+    );
+  }
+}
+
+/** Adds each text to keep that the draft lacks, within a known sentence if one has it. */
+function holding(keep: readonly string[], start: Draft, known: Draft): Draft {
+  const draft = [...start];
+  for (const wanted of keep) {
+    if (textOf(draft).includes(wanted)) continue;
+    draft.push(known.find(({ text }) => text.includes(wanted)) ?? { text: closed(wanted), role: "use" });
+  }
+  return draft;
+}
+
+/** Adds the best sentence that pays its price, for as long as there is one. */
+async function grow(
+  start: Draft,
+  sources: Draft,
+  prices: Record<Role, number>,
+  { fitness, maxLength }: Material,
+): Promise<Draft> {
+  const limit = Math.min(maxLength, Math.max(COMFORTABLE_LENGTH, codePoints(textOf(start)) + ROOM_TO_GROW));
+  let draft = start;
+  for (;;) {
+    const reached = await fitness(textOf(draft));
+    let best = { profit: 0, draft };
+    for (const sentence of sources) {
+      const longer = [...draft, sentence];
+      if (repeats(draft, sentence) || codePoints(textOf(longer)) > limit) continue;
+      const profit = (await fitness(textOf(longer))) - reached - prices[sentence.role];
+      if (profit > best.profit) best = { profit, draft: longer };
+    }
+    if (best.draft === draft) return draft;
+    draft = best.draft;
+  }
+}
+
+function repeats(draft: Draft, { text }: BodySentence): boolean {
+  const added = new Set(words(text));
+  return draft.some((sentence) => overlap(added, new Set(words(sentence.text))) >= SAME_POINT);
+}
+
+/** What it does, then when to use it, then when not to. */
+function textOf(draft: Draft): string {
+  return draft
+    .toSorted((a, b) => ORDER.indexOf(a.role) - ORDER.indexOf(b.role))
+    .map(({ text }) => text)
+    .join(" ");
+}
+
+function roleOf(sentence: string, index: number): Role {
+  if (index === 0) return "summary";
+  if (isExclusion(sentence)) return "exclusion";
+  return /^(?:use|triggers?)\b/i.test(sentence) ? "use" : "summary";
+}
+
+function closed(text: string): string {
+  return /[.!?。！？]["')”]?$/u.test(text) ? text : `${text}.`;
+}

@@ -1,0 +1,32 @@
+import { diffArrays } from "diff";
+import type { CaseResult } from "../core/documents.js";
+import { changedCases } from "../core/outcomes.js";
+import { caseLine, whatHappened } from "./scores.js";
+import { printable, type Terminal, wrapped } from "./terminal.js";
+
+export function changedCaseList(
+  terminal: Terminal,
+  title: string,
+  before: readonly CaseResult[],
+  after: readonly CaseResult[],
+): string | null {
+  const { fixed, broken } = changedCases(before, after);
+  const earlier = new Map(before.map((result) => [result.id, result]));
+  const lines = [
+    ...fixed.map((result) =>
+      caseLine(terminal, "fixed ", result, `before: ${whatHappened(earlier.get(result.id) ?? result)}`),
+    ),
+    ...broken.map((result) => caseLine(terminal, "broken", result, `now: ${whatHappened(result)}`)),
+  ];
+  return lines.length > 0 ? [terminal.paint("bold", title), ...lines].join("\n") : null;
+}
+
+/** In the marks of `git diff --word-diff`, which also read without colour. */
+export function wordDiff(terminal: Terminal, before: string, after: string): string {
+  const parts = diffArrays(before.split(" "), after.split(" ")).map(({ value, added, removed }) => {
+    const text = printable(value.join(" "));
+    if (added) return terminal.paint("green", `{+${text}+}`);
+    return removed ? terminal.paint("red", `[-${text}-]`) : text;
+  });
+  return wrapped(terminal, parts.join(" "), "  ");
+}

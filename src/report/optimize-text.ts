@@ -1,0 +1,74 @@
+import type { OptimizeResult } from "../core/documents.js";
+import { plural } from "../core/text.js";
+import { changedCaseList, wordDiff } from "./changes.js";
+import { scoreTable, tally } from "./scores.js";
+import { paragraph, sections, type Terminal } from "./terminal.js";
+
+const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
+  rounds: "all rounds were used",
+  perfect: "every train and validation case passes",
+  "no-candidates": "the proposer had nothing more to try",
+  errors: "of errors",
+  interrupted: "it was interrupted",
+};
+
+export function optimizeText(terminal: Terminal, result: OptimizeResult): string {
+  const { original, best, unproven, verdict, rounds, stopReason } = result;
+  const rewrite = verdict === "improved" ? best : unproven;
+  return sections(
+    paragraph(
+      terminal,
+      `The search ended after ${plural(rounds.length, "round")}, because ${STOP_REASONS[stopReason]}.`,
+    ),
+    heldOutText(terminal, result),
+    changedCaseList(terminal, "Held-out cases that changed", original.cases, best.cases),
+    rewrite &&
+      `${terminal.paint("bold", unproven ? "Unproven leader" : "Description")}\n${wordDiff(terminal, original.description, rewrite.description)}`,
+    terminal.paint("bold", paragraph(terminal, `Verdict: ${verdict}. ${meaningOf(result)}`)),
+  );
+}
+
+function heldOutText(terminal: Terminal, result: OptimizeResult): string | null {
+  const { original, best, heldOutSplit, heldOutGain, settings, verdict } = result;
+  if (!original.heldOut) return null;
+  const source =
+    heldOutSplit === "test"
+      ? "test cases, which took no part in the search"
+      : "validation cases, also used for selection";
+  const columns =
+    verdict === "improved"
+      ? [
+          { title: "Before", score: original.heldOut },
+          { title: "After", score: best.heldOut },
+        ]
+      : [{ title: "Original", score: original.heldOut }];
+  const flaky = best.cases.filter((item) => item.flaky).length;
+  return [
+    terminal.paint("bold", `Held-out: ${original.cases.length} ${source}`),
+    scoreTable(columns, settings.runs),
+    heldOutGain && `${tally(heldOutGain)}: ${heldOutGain.beyondNoise ? "beyond" : "within"} noise.`,
+    flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function meaningOf({ verdict, status, unproven, stopReason, original, heldOutGain }: OptimizeResult): string {
+  if (verdict === "improved") {
+    const doubt =
+      heldOutGain?.beyondNoise && heldOutGain.f1 > 0 ? "" : " The held-out cases do not prove the gain.";
+    return `The rewrite raised validation F1 with no more false triggers.${doubt}`;
+  }
+  if (status !== "complete") return "The run could not reach a decision; see the warnings.";
+  if (verdict === "unchanged") {
+    return stopReason === "perfect"
+      ? "These cases leave nothing to improve. Harder ones might."
+      : "No candidate was shown to be better, which does not mean that none exists.";
+  }
+  const lead = unproven
+    ? "A candidate led on train, but did no better on validation."
+    : "No candidate was kept.";
+  return original.validation?.f1 === 1
+    ? `${lead} The original passes every validation case, so only harder cases can show a gain.`
+    : `${lead} More cases would settle it.`;
+}

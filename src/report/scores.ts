@@ -1,0 +1,79 @@
+import type { CaseResult, Difference, Rates, Score } from "../core/documents.js";
+import { plural } from "../core/text.js";
+import { paragraph, type Terminal, table } from "./terminal.js";
+
+type Metric = "precision" | "recall" | "f1" | "falseTriggerRate";
+
+const LABELS: [Metric, string][] = [
+  ["precision", "Precision"],
+  ["recall", "Recall"],
+  ["f1", "F1"],
+  ["falseTriggerRate", "False-trigger rate"],
+];
+
+/** The value, or a dash where it is undefined. */
+export function rate(score: Score | null, metric: Metric): string {
+  return score && isDefined(score, metric) ? score[metric].toFixed(2) : "-";
+}
+
+export function rateWithInterval(
+  score: Score | null,
+  metric: Metric,
+  level: "case" | "trial" = "case",
+): string {
+  const rates = level === "case" ? score : score?.trialLevel;
+  if (!rates || !isDefined(rates, metric)) return "-";
+  const [low, high] = rates.intervals[metric];
+  return `${rates[metric].toFixed(2)} (${low.toFixed(2)}-${high.toFixed(2)})`;
+}
+
+/** One column a score. Trial-level rates are shown where a case had several trials. */
+export function scoreTable(columns: readonly { title: string; score: Score | null }[], runs: number): string {
+  const rows = (level: "case" | "trial", suffix: string): string[][] =>
+    LABELS.map(([metric, label]) => [
+      label + suffix,
+      ...columns.map(({ score }) => rateWithInterval(score, metric, level)),
+    ]);
+  const unscored = columns.map(({ score }) => String(score?.counts.unscored ?? "all"));
+  return table(
+    ["95% intervals", ...columns.map(({ title }) => title)],
+    [
+      ...rows("case", ""),
+      ...(runs > 1 ? rows("trial", ", by trial") : []),
+      ...(unscored.some((count) => count !== "0") ? [["Unscored cases", ...unscored]] : []),
+    ],
+  );
+}
+
+export function shortScore(score: Score | null): string {
+  return score
+    ? `F1 ${rate(score, "f1")}, false-trigger rate ${rate(score, "falseTriggerRate")}`
+    : "not scored";
+}
+
+export function tally({ fixed, broken, pValue }: Difference): string {
+  return `${plural(fixed, "case")} fixed, ${broken} broken, p ${pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`}`;
+}
+
+export function caseLine(terminal: Terminal, label: string, result: CaseResult, note: string): string {
+  const query = [...result.query];
+  const shortened = query.length > 200 ? `${query.slice(0, 200).join("")}…` : result.query;
+  return paragraph(terminal, `${shortened} (${note})`, `  ${label} `);
+}
+
+export function whatHappened({ fired, runs, outcome, loadedInstead, expectedSkill }: CaseResult): string {
+  if (outcome === "unscored") return `${plural(runs, "trial")} scored`;
+  const notes = [
+    runs > 1 ? `fired ${fired} of ${runs}` : fired > 0 && "fired",
+    outcome === "misroute" && `went to ${loadedInstead}`,
+    outcome === "miss" && "nothing loaded",
+    outcome !== "correct" && expectedSkill && `expected ${expectedSkill}`,
+  ];
+  return notes.filter(Boolean).join("; ") || "did not fire";
+}
+
+/** Only a ratio of no cases has the whole range as its interval. */
+function isDefined(rates: Rates, metric: Metric): boolean {
+  const [low, high] = rates.intervals[metric];
+  return high - low < 1;
+}
