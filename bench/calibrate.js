@@ -6,8 +6,8 @@ import { f1Of } from "../dist/core/metrics.js";
 import { calibrationSuites } from "./calibration-data.js";
 import { corpusArgument, hub, mean, printTable } from "./shared.js";
 
-// The data has few requests that no skill serves, and real agents are reluctant to load one.
-// So of the settings that are this close to the best, the highest floor is taken.
+// Real agents are reluctant to load a skill. So of the settings whose F1 is this close to the best,
+// the one with the fewest false triggers is taken.
 const AS_GOOD = 0.005;
 
 const steps = (from, to, step) =>
@@ -25,13 +25,14 @@ async function matchesOf({ skills }, match) {
   return scored;
 }
 
-function skillF1({ index, rows }, calibration) {
+function skillRates({ index, rows }, calibration) {
   const counts = { tp: 0, fp: 0, fn: 0 };
   for (const { shouldTrigger, matches } of rows) {
     if (margins(matches, calibration)[index] >= 0) counts[shouldTrigger ? "tp" : "fp"]++;
     else if (shouldTrigger) counts.fn++;
   }
-  return f1Of(counts);
+  const negatives = rows.filter(({ shouldTrigger }) => !shouldTrigger).length;
+  return { f1: f1Of(counts), falseTriggerRate: negatives && counts.fp / negatives };
 }
 
 async function calibrate(suites, embed, keywordWeights) {
@@ -45,11 +46,19 @@ async function calibrate(suites, embed, keywordWeights) {
       ),
     )
     .map((calibration) => {
-      const bySuite = matched.map((skills) => mean(skills.map((skill) => skillF1(skill, calibration))));
-      return { ...calibration, bySuite, f1: mean(bySuite) };
+      const rates = matched.map((skills) => skills.map((skill) => skillRates(skill, calibration)));
+      const bySuite = (key) => rates.map((skills) => mean(skills.map((skill) => skill[key])));
+      return {
+        ...calibration,
+        bySuite: bySuite("f1"),
+        f1: mean(bySuite("f1")),
+        falseTriggerRate: mean(bySuite("falseTriggerRate")),
+      };
     });
   const best = Math.max(...grid.map(({ f1 }) => f1));
-  return grid.filter(({ f1 }) => f1 >= best - AS_GOOD).sort((a, b) => b.floor - a.floor || b.f1 - a.f1)[0];
+  return grid
+    .filter(({ f1 }) => f1 >= best - AS_GOOD)
+    .sort((a, b) => a.falseTriggerRate - b.falseTriggerRate)[0];
 }
 
 const suites = calibrationSuites(corpusArgument("bench:calibrate"));
@@ -60,7 +69,7 @@ const chosen = [
 printTable(
   ["", "With embeddings", "Keywords alone"],
   [
-    ...["keywordWeight", "floor", "shareOfBest", "f1"].map((key) => [
+    ...["keywordWeight", "floor", "shareOfBest", "f1", "falseTriggerRate"].map((key) => [
       key,
       ...chosen.map((choice) => choice[key]),
     ]),

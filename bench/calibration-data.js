@@ -1,10 +1,13 @@
 // The data that the local agent's settings are chosen on. None of it is in a reported figure.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parse as parseCsv } from "csv-parse/sync";
 import seedrandom from "seedrandom";
 import { globSync } from "tinyglobby";
 import { parse as parseYaml } from "yaml";
+import { keywordsOf } from "../dist/agents/local/keywords.js";
+import { overlap } from "../dist/core/text.js";
 
 const read = (...path) => readFileSync(join(...path), "utf8");
 const labelled = (queries, shouldTrigger) => queries.map((query) => ({ query, shouldTrigger }));
@@ -17,7 +20,13 @@ export const readJsonLines = (...path) =>
 
 /** Each suite is `{name, skills: [{name, description, body, cases}]}`. */
 export function calibrationSuites(corpus) {
-  return [researcher(corpus), azure(corpus), nvidia(corpus), ...metaTool(corpus)];
+  return [
+    researcher(corpus),
+    azure(corpus),
+    nvidia(corpus),
+    ...metaTool(corpus),
+    ...["documents", "databases"].map(example),
+  ];
 }
 
 function skillsUnder(root, casesOf) {
@@ -72,7 +81,21 @@ function nvidia(corpus) {
   return { name: "NVIDIA", skills };
 }
 
-/** MetaTool has no negatives, so a tool's are queries of other tools: half offered, half not. */
+/** The example suites, for their near misses. A skill that is vague on purpose is offered but not scored. */
+function example(name) {
+  const root = fileURLToPath(new URL(`../suites/${name}`, import.meta.url));
+  const skills = skillsUnder(join(root, "skills"), (skill) =>
+    ["pdf-forms", "schema-migrations"].includes(skill)
+      ? []
+      : JSON.parse(read(root, "evals/skills", skill, "triggers.json")).map((row) => ({
+          query: row.query,
+          shouldTrigger: row.should_trigger,
+        })),
+  );
+  return { name, skills };
+}
+
+/** MetaTool has no negatives, so a tool gets queries of the tools most like it: six offered, two not. */
 function metaTool(corpus) {
   const root = join(corpus, "large/HowieHwong--MetaTool/dataset");
   const descriptions = JSON.parse(read(root, "plugin_des.json"));
@@ -84,31 +107,27 @@ function metaTool(corpus) {
       .sort(([a], [b]) => a - b)
       .slice(0, count)
       .map(([, item]) => item);
-  const queries = (count, belongs) =>
-    sample(
-      rows.filter((row) => belongs(row.Tool)),
-      count,
+  const tools = Object.entries(descriptions).map(([name, description]) => {
+    const queries = sample(
+      rows.filter((row) => row.Tool === name),
+      30,
     ).map((row) => row.Query);
-  return [10, 60].map((size) => {
-    const offered = sample(Object.keys(descriptions), size);
-    const skills = offered.map((name) => ({
-      name,
-      description: descriptions[name],
-      cases: [
-        ...labelled(
-          queries(8, (tool) => tool === name),
-          true,
-        ),
-        ...labelled(
-          queries(4, (tool) => tool !== name && offered.includes(tool)),
-          false,
-        ),
-        ...labelled(
-          queries(4, (tool) => !offered.includes(tool)),
-          false,
-        ),
-      ],
-    }));
-    return { name: `MetaTool, ${size} tools`, skills };
+    return { name, description, queries, stems: new Set(keywordsOf(queries.join(" ")).counts.keys()) };
+  });
+  const nearest = (tool, among, count) =>
+    among
+      .filter((other) => other !== tool)
+      .sort((a, b) => overlap(tool.stems, b.stems) - overlap(tool.stems, a.stems))
+      .slice(0, count);
+
+  const [centre] = sample(tools, 1);
+  return [[centre, ...nearest(centre, tools, 9)], sample(tools, 60)].map((offered) => {
+    const absent = tools.filter((tool) => !offered.includes(tool));
+    const skills = offered.map((tool) => {
+      const rivals = [...nearest(tool, offered, 3), ...nearest(tool, absent, 1)];
+      const nearMisses = rivals.flatMap(({ queries }) => sample(queries, 2));
+      return { ...tool, cases: [...labelled(sample(tool.queries, 8), true), ...labelled(nearMisses, false)] };
+    });
+    return { name: `MetaTool, ${offered.length} tools`, skills };
   });
 }

@@ -14,8 +14,8 @@ export interface Calibration {
 }
 
 // Chosen by `npm run bench:calibrate`, on other suites than those that the docs report on.
-export const WITH_EMBEDDINGS: Calibration = { keywordWeight: 0.2, floor: 0.14, shareOfBest: 0.75 };
-export const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.12, shareOfBest: 0.55 };
+export const WITH_EMBEDDINGS: Calibration = { keywordWeight: 0.4, floor: 0.1, shareOfBest: 0.85 };
+export const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.12, shareOfBest: 0.7 };
 
 export interface Match {
   meaning: number;

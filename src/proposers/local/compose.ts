@@ -19,7 +19,7 @@ type Draft = readonly BodySentence[];
  * so the author's own word on that is taken unless it does harm; other prose has to prove itself.
  */
 const PRICES: Record<"broad" | "tight", Record<Role, number>> = {
-  broad: { summary: -0.005, use: -0.01, exclusion: 0.02, detail: 0.05 },
+  broad: { summary: -0.005, use: -0.01, exclusion: 0.005, detail: 0.05 },
   tight: { summary: 0.01, use: 0.01, exclusion: 0.02, detail: 0.03 },
 };
 const ORDER: readonly Role[] = ["summary", "detail", "use", "exclusion"];
