@@ -1,7 +1,6 @@
-import { isExclusion } from "../../core/exclusions.js";
 import type { ListedSkill, Router } from "../../core/ports.js";
-import { sentences } from "../../core/text.js";
 import { type Keywords, keywordScores, keywordsOf } from "./keywords.js";
+import { statementsOf } from "./statements.js";
 import { dot, type Embed, unit } from "./vectors.js";
 
 export interface Calibration {
@@ -14,8 +13,11 @@ export interface Calibration {
 }
 
 // Chosen by `npm run bench:calibrate`, on other suites than those that the docs report on.
-export const WITH_EMBEDDINGS: Calibration = { keywordWeight: 0.4, floor: 0.1, shareOfBest: 0.85 };
-export const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.12, shareOfBest: 0.7 };
+export const WITH_EMBEDDINGS: Calibration = { keywordWeight: 0.5, floor: 0.1, shareOfBest: 0.8 };
+export const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.1, shareOfBest: 0.75 };
+
+/** A search asks about the same few queries thousands of times; a large eval asks about each once. */
+const RECENT_QUERIES = 500;
 
 export interface Match {
   meaning: number;
@@ -26,6 +28,8 @@ type Matcher = (query: string, skills: readonly ListedSkill[]) => Promise<Match[
 
 interface Profile {
   keywords: Keywords;
+  /** Stems that the description has only in saying what the skill is not for. */
+  disowned: ReadonlySet<string>;
   vectors: { whole: Float32Array; claims: Float32Array[]; exclusions: Float32Array[] } | null;
 }
 
@@ -46,60 +50,78 @@ export function margins(
   return scores.map((score) => score - Math.max(floor, shareOfBest * (score === best ? second : best)));
 }
 
-/** Descriptions are embedded sentence by sentence, so a new mix of known sentences costs no inference. */
+/** Descriptions are embedded statement by statement, so a new mix of known ones costs no inference. */
 export function createMatcher(model: Embed | null): Matcher {
   const embed = model && remembering(model);
+  const cosineTo =
+    embed &&
+    remembering(async (query: string) => {
+      const asked = await embed(query);
+      return remembering((vector: Float32Array) => dot(asked, vector));
+    }, RECENT_QUERIES);
   const keywordsOfQuery = remembering(keywordsOf);
-  const profilesNamed = remembering((name) =>
-    remembering((description) => profileOf(name, description, embed)),
+  const profilesNamed = remembering((name: string) =>
+    remembering((description: string) => profileOf(name, description, embed)),
   );
   return async (query, skills) => {
     const profiles: Profile[] = [];
     for (const { name, description } of skills) profiles.push(await profilesNamed(name)(description));
-    const vector = await embed?.(query);
+    const cosine = await cosineTo?.(query);
     const asked = keywordsOfQuery(query);
+    const stems = [...asked.counts.keys()];
     const scores = keywordScores(
       asked,
       profiles.map(({ keywords }) => keywords),
     );
     // A long query meets words by chance. This also brings BM25 to about the range of a cosine.
     const scale = 2 * Math.sqrt(asked.length + 1);
-    return profiles.map(({ vectors }, index) => ({
-      meaning: vector && vectors ? closeness(vector, vectors) : 0,
-      keywords: (scores[index] ?? 0) / scale,
+    return profiles.map(({ vectors, disowned }, index) => ({
+      meaning: cosine && vectors ? closeness(cosine, vectors) : 0,
+      keywords: ((scores[index] ?? 0) - stems.filter((stem) => disowned.has(stem)).length) / scale,
     }));
   };
 }
 
 async function profileOf(name: string, description: string, embed: Embed | null): Promise<Profile> {
   const title = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[-_:]+/g, " ");
-  const all = sentences(description);
-  const claimed = all.filter((sentence, index) => index === 0 || !isExclusion(sentence));
-  const keywords = keywordsOf([title, ...claimed].join(" "));
-  if (!embed) return { keywords, vectors: null };
+  const { claims, exclusions } = statementsOf(description);
+  const keywords = keywordsOf([title, ...claims].join(" "));
+  const disowned = new Set(
+    [...keywordsOf(exclusions.join(" ")).counts.keys()].filter((stem) => !keywords.counts.has(stem)),
+  );
+  if (!embed) return { keywords, disowned, vectors: null };
 
-  const claims: Float32Array[] = [];
-  const exclusions: Float32Array[] = [];
-  for (const sentence of all) (claimed.includes(sentence) ? claims : exclusions).push(await embed(sentence));
-  return { keywords, vectors: { whole: unit([await embed(title), ...claims]), claims, exclusions } };
+  const embedAll = async (texts: readonly string[]): Promise<Float32Array[]> => {
+    const vectors: Float32Array[] = [];
+    for (const text of texts) vectors.push(await embed(text));
+    return vectors;
+  };
+  const whole = unit(await embedAll([title, ...claims]));
+  return {
+    keywords,
+    disowned,
+    vectors: { whole, claims: await embedAll(claims), exclusions: await embedAll(exclusions) },
+  };
 }
 
-/** The mean of the whole and the best sentence, less whatever an exclusion is closer by. */
+/** The mean of the whole and the best claim, less whatever an exclusion is closer by. */
 function closeness(
-  query: Float32Array,
+  cosine: (vector: Float32Array) => number,
   { whole, claims, exclusions }: NonNullable<Profile["vectors"]>,
 ): number {
-  const nearest = (vectors: readonly Float32Array[]): number =>
-    Math.max(0, ...vectors.map((v) => dot(query, v)));
+  const nearest = (vectors: readonly Float32Array[]): number => Math.max(0, ...vectors.map(cosine));
   const claim = nearest(claims);
-  return (dot(query, whole) + claim) / 2 - Math.max(0, nearest(exclusions) - claim);
+  return (cosine(whole) + claim) / 2 - Math.max(0, nearest(exclusions) - claim);
 }
 
-function remembering<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
+function remembering<Key, Value>(compute: (key: Key) => Value, most = Infinity): (key: Key) => Value {
+  const known = new Map<Key, Value>();
   return (key) => {
     const value = known.get(key) ?? compute(key);
-    known.set(key, value);
+    if (!known.has(key)) {
+      if (known.size >= most) known.clear();
+      known.set(key, value);
+    }
     return value;
   };
 }

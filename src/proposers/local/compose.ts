@@ -1,6 +1,7 @@
 import { isExclusion } from "../../core/exclusions.js";
 import { codePoints, overlap, sentences, words } from "../../core/text.js";
 import type { BodySentence, Role } from "./body-sentences.js";
+import { textOf } from "./draft-text.js";
 
 export type Fitness = (description: string) => Promise<number>;
 
@@ -22,7 +23,6 @@ const PRICES: Record<"broad" | "tight", Record<Role, number>> = {
   broad: { summary: -0.005, use: -0.01, exclusion: 0.005, detail: 0.05 },
   tight: { summary: 0.01, use: 0.01, exclusion: 0.02, detail: 0.03 },
 };
-const ORDER: readonly Role[] = ["summary", "detail", "use", "exclusion"];
 const COMFORTABLE_LENGTH = 600;
 const ROOM_TO_GROW = 250;
 /** A description of fewer words says nothing that the body's summary does not. */
@@ -32,17 +32,20 @@ const SAME_POINT = 0.6;
 /** Descriptions made of whole sentences, the most promising first. There may be repeats. */
 export async function* compose(material: Material): AsyncGenerator<string> {
   const { present, pool, keep } = material;
+  // Negative places put the author's sentences ahead of the body's.
   const authors = sentences(present).map((text, index) => ({
     text: closed(text),
     role: roleOf(text, index),
+    place: index - present.length,
   }));
   const opening = pool.find(({ role }) => role === "summary");
   const fresh = opening ? [opening] : authors.slice(0, 1);
-  const starts = (words(present).length < VAGUE_WORDS ? [fresh] : [authors, fresh]).map((draft) =>
+  const vague = words(present).length < VAGUE_WORDS;
+  const starts = (vague ? [fresh] : [authors, fresh]).map((draft) =>
     holding(keep, draft, [...authors, ...pool]),
   );
 
-  const sources = [...pool, ...authors];
+  const sources = vague ? pool : [...pool, ...authors];
   const firstPicks: { start: Draft; pick: BodySentence }[] = [];
   for (const start of starts) {
     for (const prices of [PRICES.broad, PRICES.tight]) {
@@ -70,7 +73,13 @@ function holding(keep: readonly string[], start: Draft, known: Draft): Draft {
   const draft = [...start];
   for (const wanted of keep) {
     if (textOf(draft).includes(wanted)) continue;
-    draft.push(known.find(({ text }) => text.includes(wanted)) ?? { text: closed(wanted), role: "use" });
+    draft.push(
+      known.find(({ text }) => text.includes(wanted)) ?? {
+        text: closed(wanted),
+        role: "use",
+        place: Infinity,
+      },
+    );
   }
   return draft;
 }
@@ -101,14 +110,6 @@ async function grow(
 function repeats(draft: Draft, { text }: BodySentence): boolean {
   const added = new Set(words(text));
   return draft.some((sentence) => overlap(added, new Set(words(sentence.text))) >= SAME_POINT);
-}
-
-/** What it does, then when to use it, then when not to. */
-function textOf(draft: Draft): string {
-  return draft
-    .toSorted((a, b) => ORDER.indexOf(a.role) - ORDER.indexOf(b.role))
-    .map(({ text }) => text)
-    .join(" ");
 }
 
 function roleOf(sentence: string, index: number): Role {

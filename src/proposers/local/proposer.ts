@@ -9,7 +9,7 @@ import { compose, type Fitness } from "./compose.js";
 
 const NEAREST_SIBLINGS = 15;
 /** The margin at which a case counts as clearly right, so that a near miss still shows progress. */
-const SOFTNESS = 0.04;
+const SOFTNESS = 0.08;
 const ERROR_WEIGHT = 2;
 /** Each sentence costs an inference, and the early ones say most about a skill's scope. */
 const MOST = { summary: 6, use: 12, exclusion: 6, detail: 12 };
@@ -65,8 +65,11 @@ function usableSentences({ skill, earlier }: Brief): BodySentence[] {
 /** From 0 to 1: the share of train cases that a description would get right, with the errors weighing more. */
 function trainFitness({ skill, siblings, train }: Brief, route: Router, signal: AbortSignal): Fitness {
   const nearest = siblings.slice(0, NEAREST_SIBLINGS);
+  const known = new Map<string, number>();
   return async (description) => {
     signal.throwIfAborted();
+    const remembered = known.get(description);
+    if (remembered !== undefined) return remembered;
     const listing = [{ name: skill.name, description }, ...nearest];
     let [earned, possible] = [0, 0];
     for (const result of train) {
@@ -75,6 +78,7 @@ function trainFitness({ skill, siblings, train }: Brief, route: Router, signal: 
       earned += weight / (1 + Math.exp((result.shouldTrigger ? -margin : margin) / SOFTNESS));
       possible += weight;
     }
+    known.set(description, earned / possible);
     return earned / possible;
   };
 }
