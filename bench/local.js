@@ -5,7 +5,7 @@ import { findSubjects } from "../dist/cli/scope.js";
 import { f1Of } from "../dist/core/metrics.js";
 import { readJsonLines } from "./calibration-data.js";
 import { evaluated, recovery } from "./recovery.js";
-import { corpusArgument, hub, mean, printTable } from "./shared.js";
+import { check, corpusArgument, hub, mean, printTable, requireModel } from "./shared.js";
 
 const SUITES = {
   "pm-skills": "product-on-purpose--pm-skills",
@@ -16,11 +16,7 @@ const SUITES = {
 const SEEDS = [1, 2, 3];
 
 const corpus = corpusArgument("bench:local");
-const [model, keywords] = [await loadLocalModel(undefined, hub), await loadLocalModel("keywords", hub)];
-if (model.warning) {
-  console.error(`Nothing was measured. ${model.warning}`);
-  process.exit(3);
-}
+const [model, keywords] = [await requireModel(), await loadLocalModel("keywords", hub)];
 
 const suites = Object.entries(SUITES).map(([name, folder]) => {
   const dir = join(corpus, "suites", folder);
@@ -31,11 +27,6 @@ async function each(items, measure) {
   const results = [];
   for (const item of items) results.push(await measure(item));
   return results;
-}
-
-function check(claim, value, met) {
-  console.log(`${met ? "met   " : "MISSED"}  ${claim}: ${value}`);
-  if (!met) process.exitCode = 1;
 }
 
 async function authorsDescriptions() {

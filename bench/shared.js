@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import Table from "cli-table3";
+import { loadLocalModel } from "../dist/agents/local/agent.js";
 import { hubSettings } from "../dist/cli/environment.js";
 
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -19,4 +20,17 @@ export function printTable(head, rows) {
   const cell = (value) => (typeof value === "number" && !Number.isInteger(value) ? value.toFixed(3) : value);
   table.push(...rows.map((row) => row.map(cell)));
   console.log(`${table}\n`);
+}
+
+/** A benchmark must not fall back to keywords. */
+export async function requireModel() {
+  const model = await loadLocalModel(undefined, hub);
+  if (!model.warning) return model;
+  console.error(`Nothing was measured. ${model.warning}`);
+  process.exit(3);
+}
+
+export function check(claim, value, met) {
+  console.log(`${met ? "met   " : "MISSED"}  ${claim}: ${value}`);
+  if (!met) process.exitCode = 1;
 }

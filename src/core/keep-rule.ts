@@ -80,5 +80,6 @@ function lostALabel(results: readonly CaseResult[]): boolean {
 }
 
 function change(before: number, after: number): string {
-  return `${before.toFixed(2)} to ${after.toFixed(2)}`;
+  const digits = before !== after && before.toFixed(2) === after.toFixed(2) ? 4 : 2;
+  return `${before.toFixed(digits)} to ${after.toFixed(digits)}`;
 }

@@ -1,7 +1,7 @@
 import { isExclusion } from "../../core/exclusions.js";
-import { codePoints, overlap, sentences, words } from "../../core/text.js";
+import { codePoints, sentences, words } from "../../core/text.js";
 import type { BodySentence, Role } from "./body-sentences.js";
-import { textOf } from "./draft-text.js";
+import { clauseOf, textOf } from "./draft-text.js";
 
 export type Fitness = (description: string) => Promise<number>;
 
@@ -27,25 +27,20 @@ const COMFORTABLE_LENGTH = 600;
 const ROOM_TO_GROW = 250;
 /** A description of fewer words says nothing that the body's summary does not. */
 const VAGUE_WORDS = 10;
-const SAME_POINT = 0.6;
+const SAME_POINT = 0.7;
 
 /** Descriptions made of whole sentences, the most promising first. There may be repeats. */
 export async function* compose(material: Material): AsyncGenerator<string> {
   const { present, pool, keep } = material;
-  // Negative places put the author's sentences ahead of the body's.
-  const authors = sentences(present).map((text, index) => ({
-    text: closed(text),
-    role: roleOf(text, index),
-    place: index - present.length,
-  }));
+  const authors = sentencesOfPresent(present, pool);
   const opening = pool.find(({ role }) => role === "summary");
-  const fresh = opening ? [opening] : authors.slice(0, 1);
+  const fresh = opening ? [{ ...opening, place: -Infinity }] : authors.slice(0, 1);
   const vague = words(present).length < VAGUE_WORDS;
   const starts = (vague ? [fresh] : [authors, fresh]).map((draft) =>
     holding(keep, draft, [...authors, ...pool]),
   );
 
-  const sources = vague ? pool : [...pool, ...authors];
+  const sources = vague ? pool : [...new Set([...pool, ...authors])];
   const firstPicks: { start: Draft; pick: BodySentence }[] = [];
   for (const start of starts) {
     for (const prices of [PRICES.broad, PRICES.tight]) {
@@ -66,6 +61,15 @@ export async function* compose(material: Material): AsyncGenerator<string> {
       ),
     );
   }
+}
+
+/** What an earlier round took from the body is recognised. The author's own sentences go ahead of the body's. */
+function sentencesOfPresent(present: string, pool: Draft): Draft {
+  return sentences(present).flatMap((text, index, all) => {
+    const parts = pool.filter((sentence) => text.includes(clauseOf(sentence.text)));
+    if (index > 0 && textOf(parts) === text) return parts;
+    return { text: closed(text), role: roleOf(text, index), place: index - all.length };
+  });
 }
 
 /** Adds each text to keep that the draft lacks, within a known sentence if one has it. */
@@ -107,9 +111,15 @@ async function grow(
   }
 }
 
+/** Whether one of the two mostly says what the other does. */
 function repeats(draft: Draft, { text }: BodySentence): boolean {
-  const added = new Set(words(text));
-  return draft.some((sentence) => overlap(added, new Set(words(sentence.text))) >= SAME_POINT);
+  const added = [...new Set(words(clauseOf(text)))];
+  return draft.some((sentence) => {
+    const present = new Set(words(clauseOf(sentence.text)));
+    return (
+      added.filter((word) => present.has(word)).length >= SAME_POINT * Math.min(added.length, present.size)
+    );
+  });
 }
 
 function roleOf(sentence: string, index: number): Role {

@@ -2,7 +2,7 @@ import type { BodySentence, Role } from "./body-sentences.js";
 
 const ORDER: readonly Role[] = ["summary", "detail", "use", "exclusion"];
 const LEAD = /^(?:Use|Do not use) (?:when|for|it to) /;
-const MOST_IN_A_SENTENCE = 4;
+const MOST_IN_A_SENTENCE = 5;
 
 /** What it does, then when to use it, then when not to. Neighbours that open alike become one sentence. */
 export function textOf(draft: readonly BodySentence[]): string {
@@ -18,6 +18,11 @@ export function textOf(draft: readonly BodySentence[]): string {
     else groups.push({ lead, clauses: [clause] });
   }
   return groups.map(({ lead, clauses }) => lead + joined(clauses)).join(" ");
+}
+
+/** A sentence without its "Use when" and its full stop. */
+export function clauseOf(sentence: string): string {
+  return sentence.replace(LEAD, "").replace(/\.$/, "");
 }
 
 function joined(clauses: readonly string[]): string {

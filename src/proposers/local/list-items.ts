@@ -7,6 +7,9 @@ const GERUND = /^(?!(?:string|bring|anything|something|nothing|everything)\b)\p{
 const NOUN_PHRASE = /^(?:a|an|the|any|all|every)\b/i;
 const IMPERATIVE =
   /^(?:add|analy[sz]e|assess|audit|build|check|choose|compare|configure|convert|create|debug|decide|define|deploy|design|diagnose|draft|edit|evaluate|explain|extract|fill|find|fix|generate|identify|implement|improve|inspect|install|make|measure|merge|migrate|optimi[sz]e|plan|prepare|read|remove|review|run|set up|summari[sz]e|test|translate|turn|update|validate|verify|write)\b/i;
+/** A word before an article is mostly a verb, as in "Scale a recipe". */
+const VERB_AND_OBJECT =
+  /^(?!(?:about|from|given|into|just|like|need|not|only|over|under|want|with|without)\b)\p{L}+(?<!s|ed|ly) (?:an?|the) /iu;
 /** A lead-in that its items complete, as in "Use this skill when the user:". */
 const OPEN_LEAD_IN =
   /\b(?:when|whenever|if) (?:the user|a user|users|you|someone)(?: (?:wants?|needs?|asks?) to)?:$/i;
@@ -29,6 +32,6 @@ function linkFor(text: string): string | null {
   if (CONDITION.test(text)) return "";
   if (/^user\b/i.test(text)) return "when the";
   if (SUBJECT.test(text) || CLAUSE.test(text) || GERUND.test(text)) return "when";
-  if (IMPERATIVE.test(text)) return "it to";
-  return NOUN_PHRASE.test(text) ? "for" : null;
+  if (NOUN_PHRASE.test(text)) return "for";
+  return IMPERATIVE.test(text) || VERB_AND_OBJECT.test(text) ? "it to" : null;
 }

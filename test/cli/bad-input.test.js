@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { CASES, KEYWORDS, kitchen, SKILL } from "../support/kitchen.js";
+import { project } from "../support/project.js";
+
+const OPTIMIZE = ["optimize", "--skill", "baking", ...KEYWORDS];
+
+test.each([
+  [["optimize"], {}, /--skill/],
+  [["optimize", "--skill", "bakin"], {}, /no skill bakin.*baking, soups/s],
+  [["optimize", "--skill", "soups"], {}, /no trigger cases.*evals\/skills\/soups\/triggers\.json/s],
+  [[...OPTIMIZE, "--rounds", "five"], {}, /--rounds.*whole number/s],
+  [[...OPTIMIZE, "--threshold", "2"], {}, /--threshold/],
+  [[...OPTIMIZE, "--dir", "nowhere"], {}, /no such folder/],
+  [[...OPTIMIZE, "--cases", "gone.json"], {}, /gone\.json: it does not exist/],
+  [[...OPTIMIZE, "--candidates", "c.json"], { "c.json": [1] }, /c\.json:2: expected an array/],
+  [[...OPTIMIZE, "--out", "good.json"], {}, /Cannot write good\.json/],
+  [[...OPTIMIZE, "--agent-command", "x"], {}, /needs --agent command/],
+  [["eval", "--agent", "anthropic"], {}, /ANTHROPIC_API_KEY is not set/],
+  [OPTIMIZE, { [CASES]: kitchen[CASES].slice(8) }, /too few cases/],
+  [OPTIMIZE, { [SKILL]: "---\nname: baking\n---\n" }, /SKILL\.md.*no description/s],
+  [OPTIMIZE, { [SKILL]: Buffer.from("---\ndescription: caf\xe9\n---\n", "latin1") }, /Save it as UTF-8/],
+  [["compare", "--skill", "baking"], {}, /--description/],
+  [["apply"], {}, /no optimize run/],
+])("%j is refused with a cure (%#)", async (args, files, message) => {
+  const { run, json, has } = project({ ...kitchen, ...files });
+  const { exitCode, stderr } = await run(args);
+  expect(exitCode).toBe(2);
+  expect(stderr.replace(/\s+/g, " ")).toMatch(message);
+  expect(stderr).not.toMatch(/\n\s+at /);
+  expect(await json(args)).toMatchObject({ exitCode: 2, schemaVersion: 1, error: expect.anything() });
+  expect(has("runs")).toBe(false);
+});
+
+test("control codes in a query do not reach the terminal", async () => {
+  const { run } = project({ ...kitchen, [CASES]: [{ query: "\u001b[2Jwiped\u0007", should_trigger: true }] });
+  for (const args of [
+    ["eval", ...KEYWORDS],
+    ["cases", "list"],
+  ]) {
+    const { stdout } = await run([...args, "--skill", "baking"]);
+    expect(stdout).toContain("wiped");
+    expect(stdout.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
+  }
+});

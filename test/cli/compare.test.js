@@ -1,0 +1,29 @@
+import { expect, test } from "vitest";
+import { GOOD, KEYWORDS, kitchen, PUSHY, VAGUE } from "../support/kitchen.js";
+import { project } from "../support/project.js";
+
+const compare = (...descriptions) => [
+  ...["compare", "--skill", "baking", ...KEYWORDS],
+  ...descriptions.flatMap((description) => ["--description", description]),
+];
+
+test("one description is compared with the present one", async () => {
+  const { json, run } = project(kitchen);
+  expect(await json(compare(GOOD))).toMatchObject({
+    kind: "compare",
+    winner: 1,
+    arms: [
+      { description: VAGUE, score: { recall: 0.2 } },
+      { description: GOOD, score: { recall: 1 } },
+    ],
+  });
+  expect((await run(compare(GOOD))).stdout).toMatch(/Winner: #2.*beyond noise.*rehearsal/s);
+});
+
+test.each([
+  ["one case is noise", [VAGUE, "Helps with bread for a picnic."]],
+  ["the leader must beat every other", [VAGUE, GOOD, "Makes bread and sourdough."]],
+  ["a gain bought with false triggers", ["Helps out.", PUSHY]],
+])("no winner: %s", async (_, descriptions) => {
+  expect(await project(kitchen).json(compare(...descriptions))).toMatchObject({ exitCode: 0, winner: null });
+});

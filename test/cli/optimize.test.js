@@ -1,0 +1,160 @@
+import { chmodSync, lstatSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import {
+  CASES,
+  GOOD,
+  KEYWORDS,
+  kitchen,
+  SKILL,
+  skill,
+  skillText,
+  VAGUE,
+  WORD_AGENT,
+} from "../support/kitchen.js";
+import { project } from "../support/project.js";
+
+const OPTIMIZE = ["optimize", "--skill", "baking", "--candidates", "good.json", ...KEYWORDS];
+const REWRITTEN = skillText({ ...skill, description: GOOD });
+const NOTICE = /^This is a local rehearsal, not Claude\. .*triggerfit compare --agent anthropic .*$/m;
+
+describe("optimize", () => {
+  test("shows the plan, the rounds, the held-out figures and the diff, and leaves SKILL.md alone", async () => {
+    const { run, read } = project(kitchen);
+    const { stdout, stderr, exitCode } = await run(OPTIMIZE);
+    expect(exitCode).toBe(0);
+    expect(stdout).toMatch(
+      /siblings +soups.*12 train, 8 validation.*at most \d+.*Round 1.*kept: .*Precision.*Recall.*F1.*False-trigger rate.*fixed +sourdough.*\[-.*\{\+.*Verdict: improved/s,
+    );
+    expect(stdout).toMatch(NOTICE);
+    expect(stdout).not.toContain("\u001b");
+    expect(stderr).toContain("round 1, train");
+    expect(read(SKILL)).toBe(kitchen[SKILL]);
+  });
+
+  test("saves the document that it prints, and every trial", async () => {
+    const { json, read } = project(kitchen);
+    const { exitCode, written, ...document } = await json(OPTIMIZE);
+    expect(document).toMatchObject({
+      schemaVersion: 1,
+      kind: "optimize",
+      rehearsal: true,
+      agent: { name: "local" },
+    });
+    expect(JSON.parse(read(`runs/${document.id}/run.json`))).toMatchObject(document);
+    expect(read(`runs/${document.id}/trials.jsonl`).trim().split("\n")).toHaveLength(document.usage.trials);
+    expect([exitCode, written, read("runs/.gitignore")]).toEqual([0, false, "*\n"]);
+  });
+
+  test.each([
+    ["plain", "skills", (text) => text],
+    ["CRLF and a BOM", "skills", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+    ["no last newline", "skills", (text) => text.trimEnd()],
+    ["an awkward path", 'my "技能" b/skills', (text) => text],
+  ])("git apply and --write give the same bytes: %s", async (_, folder, saved) => {
+    const path = `${folder}/baking/SKILL.md`;
+    const { json, git, read, write } = project({
+      [path]: saved(kitchen[SKILL]),
+      [`${folder}/baking/evals/triggers.json`]: kitchen[CASES],
+      "good.json": [GOOD],
+    });
+    await git("init");
+    const { id } = await json([...OPTIMIZE, "--dir", folder]);
+    await git("apply", `runs/${id}/description.patch`);
+    expect(read(path)).toBe(saved(REWRITTEN));
+
+    write(path, saved(kitchen[SKILL]));
+    expect(await json([...OPTIMIZE, "--write"])).toMatchObject({ written: true });
+    expect(read(path)).toBe(saved(REWRITTEN));
+  });
+
+  test("--write writes nothing when no rewrite is kept", async () => {
+    const { json, read } = project({ ...kitchen, "good.json": ["Assists with bread."] });
+    expect(await json([...OPTIMIZE, "--write"])).toMatchObject({
+      exitCode: 0,
+      verdict: "unchanged",
+      diff: "",
+    });
+    expect(read(SKILL)).toBe(kitchen[SKILL]);
+  });
+
+  test("a user's agent is no rehearsal, and gets the local proposer", async () => {
+    const { json } = project(kitchen);
+    expect(
+      await json(["optimize", "--skill", "baking", ...WORD_AGENT, "--proposer-model", "keywords"]),
+    ).toMatchObject({
+      rehearsal: false,
+      proposer: { name: "local" },
+      best: { description: skill.body.trim() },
+    });
+  });
+});
+
+describe("apply", () => {
+  test("writes the latest winner, keeps other edits and the mode, and repeats the notice", async () => {
+    const { run, read, write, path } = project(kitchen);
+    await run(OPTIMIZE);
+    await run(["eval", ...KEYWORDS]);
+    write(SKILL, `${kitchen[SKILL]}A new line.\n`);
+    chmodSync(path(SKILL), 0o640);
+    expect((await run(["apply"])).stdout).toMatch(NOTICE);
+    expect(read(SKILL)).toBe(`${REWRITTEN}A new line.\n`);
+    expect(statSync(path(SKILL)).mode & 0o777).toBe(0o640);
+    expect(await run(["apply"])).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining("already has"),
+    });
+  });
+
+  test("refuses a description that was edited since the run", async () => {
+    const { run, read, write } = project(kitchen);
+    await run(OPTIMIZE);
+    const edited = kitchen[SKILL].replace(VAGUE, "My own words.");
+    write(SKILL, edited);
+    expect(await run(["apply"])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("edited since the run"),
+    });
+    expect(read(SKILL)).toBe(edited);
+  });
+
+  test("writes through a link", async () => {
+    const { run, read, path } = project(kitchen);
+    renameSync(path(SKILL), path("real.md"));
+    symlinkSync(path("real.md"), path(SKILL));
+    await run([...OPTIMIZE, "--write"]);
+    expect([lstatSync(path(SKILL)).isSymbolicLink(), read("real.md")]).toEqual([true, REWRITTEN]);
+  });
+
+  test("finds the skill after the project has moved", async () => {
+    const { json, run, dir, read } = project(kitchen);
+    const { id } = await json(OPTIMIZE);
+    renameSync(dir, `${dir}-moved`);
+    await run(["apply", id], { cwd: `${dir}-moved` });
+    expect(read(`../project-moved/${SKILL}`)).toBe(REWRITTEN);
+  });
+
+  test("takes an unproven leader only with --unproven", async () => {
+    const pinned = kitchen[CASES].map((row) => ({
+      ...row,
+      split: /^bread|taps/.test(row.query) ? "validation" : "train",
+    }));
+    const { json, run, read } = project({ ...kitchen, [CASES]: pinned });
+    expect((await json(OPTIMIZE)).verdict).toBe("inconclusive");
+    expect(await run(["apply"])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("--unproven"),
+    });
+    expect(read(SKILL)).toBe(kitchen[SKILL]);
+    await run(["apply", "--unproven"]);
+    expect(read(SKILL)).toBe(REWRITTEN);
+  });
+
+  test.each([
+    ["{", /run\.json:1: this is not valid JSON/],
+    ['{"schemaVersion": 1, "kind": "optimize"}', /run\.json is damaged/],
+    ['{"schemaVersion": 2}', /newer triggerfit/],
+  ])("explains the record %s", async (record, message) => {
+    const { run } = project({ "runs/a/run.json": record });
+    expect(await run(["apply"])).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
+  });
+});

@@ -1,0 +1,96 @@
+import fc from "fast-check";
+import { optimize } from "triggerfit";
+import { expect, test } from "vitest";
+import { createRouter } from "../../dist/agents/local/router.js";
+import { sentences } from "../../dist/core/text.js";
+import { bodySentences } from "../../dist/proposers/local/body-sentences.js";
+import { localProposer } from "../../dist/proposers/local/proposer.js";
+import { cases, siblings, skill } from "../support/kitchen.js";
+
+const BODY = `# Baking
+
+Bakes **bread** and [sourdough](recipes.md) loaves at home. You must never open the oven.
+
+## When to use
+
+- Feeding a sourdough starter
+- The user wants a crisper crust
+- Scale a recipe for a crowd
+
+## When not to use
+
+- Simmering broth for a soup -> use soups
+
+## Steps
+
+Use it to warm the bowl first.
+
+\`\`\`sh
+This line is code and not prose.
+\`\`\`
+`;
+
+async function candidatesFor(options) {
+  const proposer = localProposer("keywords", createRouter(null));
+  const { rounds } = await optimize({
+    skill: { ...skill, body: BODY },
+    siblings,
+    cases,
+    // Each longer description wins one more topic, so that later rounds start from a kept rewrite.
+    agent: ({ query, skills }) =>
+      skills[0].description.length > 20 && /sourdough [c-m]/.test(query) ? ["baking"] : [],
+    proposer: (brief) => proposer.propose(brief, new AbortController().signal),
+    ...options,
+  });
+  return rounds.flatMap(({ candidates }) => candidates);
+}
+
+test("a body gives whole sentences, each with its role", () => {
+  expect(bodySentences(BODY).map(({ role, text }) => `${role}: ${text}`)).toEqual([
+    "summary: Bakes bread and sourdough loaves at home.",
+    "use: Use when feeding a sourdough starter.",
+    "use: Use when the user wants a crisper crust.",
+    "use: Use it to scale a recipe for a crowd.",
+    "exclusion: Do not use when simmering broth for a soup.",
+    "detail: Use it to warm the bowl first.",
+  ]);
+});
+
+test("no body gives markup or a fragment", () => {
+  const pieces = fc.constantFrom(
+    ...BODY.split("\n"),
+    "<b>Bold words in a tag here.</b>",
+    "| A | B |",
+    "> ",
+    "1. ",
+    "`",
+    "(",
+  );
+  fc.assert(
+    fc.property(fc.array(fc.oneof(pieces, fc.string())), (lines) => {
+      for (const { text } of bodySentences(lines.join("\n"))) expect(text).toMatch(/^\p{Lu}[^<>|\n]+\.$/u);
+    }),
+  );
+});
+
+test("candidates open with what the skill does, and say nothing twice", async () => {
+  const candidates = await candidatesFor({});
+  expect(candidates.some(({ kept }) => kept)).toBe(true);
+  expect(candidates[0].description).toContain(
+    "Use when feeding a sourdough starter; or the user wants a crisper crust.",
+  );
+  for (const { description } of candidates) {
+    expect(sentences(description)[0]).toBe("Bakes bread and sourdough loaves at home.");
+    for (const word of ["starter", "crust", "crowd"])
+      expect(description.split(word).length).toBeLessThanOrEqual(2);
+  }
+});
+
+test("candidates hold the text to keep and fit the length", async () => {
+  const candidates = await candidatesFor({ keep: ["Metric only"], maxLength: 100 });
+  expect(candidates).not.toEqual([]);
+  for (const { description, train } of candidates) {
+    expect(description).toContain("Metric only");
+    expect(train).not.toBeNull();
+  }
+});

@@ -1,0 +1,55 @@
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execa } from "execa";
+import { onTestFinished } from "vitest";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** A temporary folder with `files`, in which the real executable runs with none of this machine's settings. */
+export function project(files = {}) {
+  const base = realpathSync(mkdtempSync(join(tmpdir(), "triggerfit-test-")));
+  onTestFinished(() => rmSync(base, { recursive: true, force: true }));
+  const dir = join(base, "project");
+  const scrubbed = { PATH: process.env.PATH, HOME: join(base, "home"), HF_HUB_OFFLINE: "1" };
+  const path = (name) => join(dir, name);
+  const write = (name, content) => {
+    mkdirSync(dirname(path(name)), { recursive: true });
+    writeFileSync(
+      path(name),
+      typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 1),
+    );
+  };
+  mkdirSync(dir);
+  for (const [name, content] of Object.entries(files)) write(name, content);
+
+  const run = (args, { env, cwd = dir } = {}) =>
+    execa(process.execPath, [join(ROOT, "bin/triggerfit.js"), ...args], {
+      cwd,
+      env: { ...scrubbed, ...env },
+      extendEnv: false,
+      reject: false,
+    });
+  return {
+    dir,
+    path,
+    write,
+    run,
+    read: (name) => readFileSync(path(name), "utf8"),
+    has: (name) => existsSync(path(name)),
+    git: (...args) => execa("git", args, { cwd: dir, env: scrubbed, extendEnv: false }),
+    async json(args, options) {
+      const { stdout, exitCode } = await run([...args, "--json"], options);
+      return { ...JSON.parse(stdout), exitCode };
+    },
+  };
+}
