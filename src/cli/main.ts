@@ -1,4 +1,4 @@
-import { CommanderError } from "commander";
+import type { CommanderError } from "commander";
 import { createProgram } from "./program.js";
 
 /** Runs the command line and gives its exit code. */
@@ -12,7 +12,8 @@ export async function main(argv: readonly string[]): Promise<number> {
     }).parseAsync(argv);
     return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    // This is how commander ends after --help and --version.
+    if ((error as CommanderError).exitCode === 0) return 0;
     const { reportUsageError } = await import("./invocation.js");
     return reportUsageError(argv.slice(2), error);
   }

@@ -1,9 +1,13 @@
 // Only commander is loaded here, which keeps `--help` quick. Each command is imported when it runs.
 import { createRequire } from "node:module";
-import { Command, Option } from "commander";
+import type { Command } from "commander";
 import { DEFAULTS } from "../core/defaults.js";
 import type { CommonFlags } from "./flags.js";
 import type { Handler } from "./invocation.js";
+
+const require = createRequire(import.meta.url);
+// commander is CommonJS: `import` would first scan its source for exports, at every start.
+const { Option, createCommand }: typeof import("commander") = require("commander");
 
 const SKILL_HELP = "a skill's name, its folder or its SKILL.md";
 const OUT_HELP = 'where runs are kept (default: "runs")';
@@ -14,8 +18,8 @@ const repeated = (value: string, earlier: string[] = []): string[] => [...earlie
 const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 
 export function createProgram(setExitCode: (code: number) => void): Command {
-  const { version } = createRequire(import.meta.url)("../../package.json");
-  const program = new Command("triggerfit")
+  const { version } = require("../../package.json");
+  const program = createCommand("triggerfit")
     .description("Measure and rewrite the description that decides when an agent loads a skill.")
     .version(version)
     .exitOverride()

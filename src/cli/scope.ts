@@ -5,7 +5,7 @@ import { InputError } from "../core/errors.js";
 import { casesFor, noCasesError } from "../files/case-places.js";
 import { SkillFinder } from "../files/discovery.js";
 import { foldersUpFrom, SKILL_FILE, type SkillFile } from "../files/skill-file.js";
-import { shown } from "../files/text-file.js";
+import { folderName } from "../files/text-file.js";
 import { stateFolder } from "./environment.js";
 import type { RunFlags, ScopeFlags } from "./flags.js";
 
@@ -26,7 +26,7 @@ export function findSkills(flags: ScopeFlags, warn: Warn): { finder: SkillFinder
   const skills = flags.skill === undefined ? finder.all() : [finder.find(flags.skill)];
   if (skills.length === 0) {
     throw new InputError(
-      `There is no readable ${SKILL_FILE} under ${shown(finder.dir)}. Give --dir the folder that holds your skills.`,
+      `There is no readable ${SKILL_FILE} under ${folderName(finder.dir)}. Give --dir the folder that holds your skills.`,
     );
   }
   if (flags.cases !== undefined && skills.length > 1) {

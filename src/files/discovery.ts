@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { InputError } from "../core/errors.js";
 import { foldersUpFrom, readSkill, SKILL_FILE, type SkillFile } from "./skill-file.js";
-import { isInside, shown } from "./text-file.js";
+import { folderName, isInside, shown } from "./text-file.js";
 
 const NAMES_LISTED = 12;
 
@@ -47,7 +47,7 @@ export class SkillFinder {
       names.length > 0
         ? `The skills there are ${names.slice(0, NAMES_LISTED).join(", ")}${more}.`
         : `It has no ${SKILL_FILE} at all. Give --dir the folder that holds your skills.`;
-    throw new InputError(`There is no skill ${wanted} under ${shown(this.dir)}. ${cure}`);
+    throw new InputError(`There is no skill ${wanted} under ${folderName(this.dir)}. ${cure}`);
   }
 
   /** The skills installed with `skill`, and those under `extra`. */

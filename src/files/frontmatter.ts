@@ -18,6 +18,9 @@ export interface Frontmatter {
 /** Reads the head of a SKILL.md. `file` is only for messages. */
 export function parseFrontmatter(text: string, file: string): Frontmatter {
   const match = FENCED.exec(text);
+  if (!match && /^\uFEFF?---\r[^\n]/.test(text)) {
+    throw new InputError(`${file}:1: its lines end in CR alone. Save it with LF or CRLF line ends.`);
+  }
   if (!match) {
     throw new InputError(
       `${file}:1: there is no frontmatter. Start the file with name and description between two "---" lines.`,

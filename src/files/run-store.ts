@@ -7,7 +7,7 @@ import { type OptimizeResult, type RunDocument, runDocument, SCHEMA_VERSION } fr
 import { InputError, parseInput } from "../core/errors.js";
 import type { TrialRecord } from "../core/events.js";
 import { isFolder } from "./discovery.js";
-import { attempt, portablePath, readJson, shown } from "./text-file.js";
+import { attempt, folderName, portablePath, readJson, shown } from "./text-file.js";
 
 const RECORD = "run.json";
 const TRIALS = "trials.jsonl";
@@ -88,8 +88,8 @@ export function loadOptimizeRun(out: string, run: string | undefined): SavedRun<
   }
   throw new InputError(
     run === undefined
-      ? `There is no optimize run under ${shown(resolve(out))}. Run "triggerfit optimize" first, or give --out.`
-      : `There is no run ${run}, here or under ${shown(resolve(out))}. Give a run's id or folder, or none for the latest.`,
+      ? `There is no optimize run under ${folderName(out)}. Run "triggerfit optimize" first, or give --out.`
+      : `There is no run ${run}, here or under ${folderName(out)}. Give a run's id or folder, or none for the latest.`,
   );
 }
 

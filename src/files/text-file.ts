@@ -24,6 +24,11 @@ export function shown(path: string): string {
   return isInside(".", path) ? relative(".", path) || "." : path;
 }
 
+/** A folder in a sentence, where "." would read as a full stop. */
+export function folderName(path: string): string {
+  return shown(path) === "." ? "the current folder" : shown(path);
+}
+
 export function portablePath(from: string, to: string): string {
   return relative(from, to).split(sep).join("/");
 }

@@ -6,7 +6,7 @@ const OPTIMIZE = ["optimize", "--skill", "baking", ...KEYWORDS];
 
 test.each([
   [["optimize"], {}, /--skill/],
-  [["optimize", "--skill", "bakin"], {}, /no skill bakin.*baking, soups/s],
+  [["optimize", "--skill", "bakin"], {}, /no skill bakin under the current folder.*baking, soups/s],
   [["optimize", "--skill", "soups"], {}, /no trigger cases.*evals\/skills\/soups\/triggers\.json/s],
   [[...OPTIMIZE, "--rounds", "five"], {}, /--rounds.*whole number/s],
   [[...OPTIMIZE, "--threshold", "2"], {}, /--threshold/],
@@ -19,6 +19,7 @@ test.each([
   [OPTIMIZE, { [CASES]: kitchen[CASES].slice(8) }, /too few cases/],
   [OPTIMIZE, { [SKILL]: "---\nname: baking\n---\n" }, /SKILL\.md.*no description/s],
   [OPTIMIZE, { [SKILL]: Buffer.from("---\ndescription: caf\xe9\n---\n", "latin1") }, /Save it as UTF-8/],
+  [OPTIMIZE, { [SKILL]: kitchen[SKILL].replaceAll("\n", "\r") }, /LF or CRLF/],
   [["compare", "--skill", "baking"], {}, /--description/],
   [["apply"], {}, /no optimize run/],
 ])("%j is refused with a cure (%#)", async (args, files, message) => {
