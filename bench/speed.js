@@ -4,11 +4,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { check, requireModel } from "./shared.js";
+import { check, hub, requireModel } from "./shared.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const REPORT_PEAK =
   'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))';
+
+// Scrubbed, since settings such as NODE_EXTRA_CA_CERTS slow Node's own start.
+const env = { TRIGGERFIT_CACHE_DIR: hub.cacheDir, HF_HUB_OFFLINE: "1" };
 
 /** The median time and the highest peak memory. */
 function measure(args, times) {
@@ -17,7 +20,7 @@ function measure(args, times) {
     const { status, stderr, output } = spawnSync(
       process.execPath,
       ["--import", REPORT_PEAK, "bin/triggerfit.js", ...args],
-      { cwd: ROOT, encoding: "utf8", stdio: ["ignore", "ignore", "pipe", "pipe"] },
+      { cwd: ROOT, env, encoding: "utf8", stdio: ["ignore", "ignore", "pipe", "pipe"] },
     );
     if (status !== 0) throw new Error(stderr);
     return { milliseconds: performance.now() - start, megabytes: Number(output[3]) / 1024 };
