@@ -5,6 +5,9 @@ const userFolders = envPaths("triggerfit", { suffix: "" });
 
 export const stateFolder: string = userFolders.log;
 
+/** How to start this program again: after npx, it is not on the PATH. */
+export const programName: string = process.env.npm_command === "exec" ? "npx triggerfit" : "triggerfit";
+
 export function hubSettings(signal: AbortSignal, onDownload: (message: string) => void): Hub {
   const { HF_ENDPOINT, HF_HUB_OFFLINE, TRIGGERFIT_CACHE_DIR } = process.env;
   return {

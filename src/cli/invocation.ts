@@ -51,7 +51,10 @@ export async function invoke<Flags extends CommonFlags>(
 /** Commander has printed the message. A script that asked for JSON still gets its document. */
 export function reportUsageError(args: readonly string[], error: unknown): number {
   if (!(error instanceof CommanderError)) throw error;
-  const kind = args.slice(0, args[0] === "cases" ? 2 : 1).join(" ");
+  const kind = args
+    .slice(0, args[0] === "cases" ? 2 : 1)
+    .filter((arg) => !arg.startsWith("-"))
+    .join(" ");
   if (args.includes("--json")) new Output(kind, true).errorDocument(error.message.replace(/^error: /, ""));
   return EXIT.badInput;
 }

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { OptimizeResult } from "../core/documents.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/run-store.js";
 import { shown } from "../files/text-file.js";
+import { programName } from "./environment.js";
 
 /** The one line that goes with every result of the local agent, or null for a real one. */
 export function rehearsalNotice(saved: SavedRun): string | null {
@@ -39,5 +40,5 @@ function asArgument(path: string): string {
 function commandLine(...args: string[]): string {
   const quoted = (arg: string): string =>
     /^[\w@+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
-  return ["triggerfit", ...args.map(quoted)].join(" ");
+  return [programName, ...args.map(quoted)].join(" ");
 }

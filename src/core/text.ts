@@ -1,6 +1,7 @@
 const wordSegmenter = new Intl.Segmenter("en", { granularity: "word" });
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-const SENTENCE_BREAK = /(?<!\b(?:e\.g|i\.e|vs|etc)\.)(?<=[.!?]["')”]?)\s+(?!\p{Ll})|(?<=[。！？])/u;
+const SENTENCE_BREAK =
+  /(?<!\b(?:e\.g|i\.e|vs|etc|bzw|ca)\.| \p{Ll}\.(?: \p{L}\.)?)(?<=[.!?।]["')”]?)\s+(?!\p{Ll})|(?<=[。！？])/u;
 
 /** Agents list a description on one line, so that is the form measured and compared. */
 export function oneLine(text: string): string {

@@ -6,7 +6,7 @@ import type { Plan, RunEvent } from "../core/events.js";
 import { isScored, tooManyUnscored } from "../core/outcomes.js";
 import type { Agent, ListedSkill, Skill } from "../core/ports.js";
 import type { TrialSettings } from "../core/settings.js";
-import { plural } from "../core/text.js";
+import { excerpt, plural } from "../core/text.js";
 import { TrialRunner } from "./trial-runner.js";
 
 /** A skill under test, with what it is offered beside and tried on. */
@@ -79,7 +79,12 @@ export class Run {
   /** Ends the run. Each of `measured` is a set of results that the document's conclusions rest on. */
   finish(measured: readonly (readonly CaseResult[])[], undecided = false): RunHeader {
     this.trials.close();
-    const { usage, stop, lastError } = this.trials;
+    const { usage, stop, lastError, strangers } = this.trials;
+    if (strangers.size > 0) {
+      this.warn(
+        `The agent loaded skills that were not on offer: ${excerpt([...strangers].join(", "), 200)}. They count as other skills. Check that it gives names exactly as listed.`,
+      );
+    }
     const unscored = new Set(measured.flat().flatMap((result) => (isScored(result) ? [] : result.id)));
     const untrusted = measured.some(tooManyUnscored);
     if (stop) {

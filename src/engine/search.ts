@@ -14,6 +14,8 @@ import { withDeadline } from "./deadline.js";
 import type { Run, Subject } from "./run.js";
 
 const PROPOSER_TIMEOUT_SECONDS = 600;
+const NO_CANDIDATE =
+  'The proposer found no candidate. Give the body an opening sentence and a "When to use" list, allow a greater length, or use another proposer.';
 
 export interface Contender extends Evidence {
   description: string;
@@ -68,6 +70,10 @@ export class Search {
       undecided: tooManyUnscored([...train, ...validation]),
     };
     if (!found.undecided) found.stopReason = await this.#playRounds(found);
+    // A search that lost most of its rounds to the proposer's errors has not shown that nothing is better.
+    const lostRounds = found.rounds.filter(({ candidates }) => candidates.length === 0).length;
+    if (lostRounds * 2 > found.rounds.length) found.undecided = true;
+    if (found.stopReason === "no-candidates" && found.rounds.length === 0) this.#run.warn(NO_CANDIDATE);
     found.stopReason = this.#run.trials.stop?.cause ?? found.stopReason;
     return found;
   }
@@ -79,7 +85,6 @@ export class Search {
 
       const proposed = await this.#propose(round, incumbent);
       if (proposed?.length === 0) return "no-candidates";
-      if (!proposed) found.undecided = true;
       const candidates = await this.#judge(`round ${round}`, proposed ?? [], found);
       found.rounds.push({ candidates });
       this.#run.emit({ type: "round", round, candidates });

@@ -29,6 +29,8 @@ export interface Measurement {
 /** Runs trials, with concurrency, time-outs and retries. Once stopped, it leaves what remains unscored. */
 export class TrialRunner {
   readonly usage = { trials: 0, errors: 0 };
+  /** Names that the agent loaded though they were not on offer. */
+  readonly strangers = new Set<string>();
   stop: Stop | null = null;
   lastError: string | null = null;
   readonly #agent: Agent;
@@ -131,6 +133,9 @@ export class TrialRunner {
       this.#emit({ type: "trial", trial: { ...record, ...result } });
       if (result.loaded) {
         this.#hasAnswered = true;
+        for (const name of result.loaded) {
+          if (!listing.some((offered) => offered.name === name)) this.strangers.add(name);
+        }
         return result.loaded;
       }
     }

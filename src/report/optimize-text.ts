@@ -57,7 +57,7 @@ function meaningOf({ verdict, status, unproven, stopReason, original, heldOutGai
   if (verdict === "improved") {
     const doubt =
       heldOutGain?.beyondNoise && heldOutGain.f1 > 0 ? "" : " The held-out cases do not prove the gain.";
-    return `The rewrite raised validation F1 with no more false triggers.${doubt}`;
+    return `On validation, F1 rose and false triggers did not.${doubt}`;
   }
   if (status !== "complete") return "The run could not reach a decision; see the warnings.";
   if (verdict === "unchanged") {

@@ -32,6 +32,10 @@ test.each([
   expect(has("runs")).toBe(false);
 });
 
+test("a usage error's kind is the command alone", async () => {
+  expect(await project().json(["cases"])).toMatchObject({ kind: "cases", exitCode: 2 });
+});
+
 test("control codes in a query do not reach the terminal", async () => {
   const { run } = project({ ...kitchen, [CASES]: [{ query: "\u001b[2Jwiped\u0007", should_trigger: true }] });
   for (const args of [

@@ -67,6 +67,11 @@ describe("optimize", () => {
     expect(read(path)).toBe(saved(REWRITTEN));
   });
 
+  test("after npx, the next command starts with npx", async () => {
+    const { stdout } = await project(kitchen).run(OPTIMIZE, { env: { npm_command: "exec" } });
+    expect(stdout).toContain("To apply it: npx triggerfit apply runs/");
+  });
+
   test("--write writes nothing when no rewrite is kept", async () => {
     const { json, read } = project({ ...kitchen, "good.json": ["Assists with bread."] });
     expect(await json([...OPTIMIZE, "--write"])).toMatchObject({

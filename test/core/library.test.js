@@ -108,6 +108,12 @@ describe("evaluate", () => {
     expect([status, skills[0].score.counts.unscored]).toEqual(["partial", 15]);
   });
 
+  test("warns of a name that was not on offer", async () => {
+    expect((await evaluate({ ...base, agent: () => ["Baking"] })).warnings.join()).toMatch(
+      /not on offer: "Baking"/,
+    );
+  });
+
   test("names a bad option", async () => {
     await expect(evaluate({ ...base, runs: 0 })).rejects.toThrow(/options\.runs.*whole number/);
     await expect(evaluate({ ...base, cases: [{ query: "q", shouldTrigger: "no" }] })).rejects.toThrow(
@@ -211,6 +217,19 @@ describe("optimize", () => {
     const { verdict, warnings } = await optimize({ ...base, proposer });
     expect(verdict).toBe("improved");
     expect(warnings).toContain("The proposer failed in round 1: busy");
+  });
+
+  test.each([
+    [1, "complete", "unchanged"],
+    [5, "partial", "inconclusive"],
+  ])("a proposer that fails in %i of 5 rounds: %s, %s", async (failures, status, verdict) => {
+    const proposer = ({ round }) =>
+      round <= failures ? Promise.reject(new Error("busy")) : [`Bread ${round}, bread.`];
+    expect(await optimize({ ...base, proposer })).toMatchObject({ status, verdict });
+  });
+
+  test("a proposer with nothing to offer gets a warning", async () => {
+    expect((await optimize({ ...base, proposer: once() })).warnings.join()).toContain("found no candidate");
   });
 
   test("too few positives are refused before any trial", async () => {

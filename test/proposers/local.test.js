@@ -52,8 +52,34 @@ test("a body gives whole sentences, each with its role", () => {
     "use: Use when the user wants a crisper crust.",
     "use: Use it to scale a recipe for a crowd.",
     "exclusion: Do not use when simmering broth for a soup.",
-    "detail: Use it to warm the bowl first.",
   ]);
+});
+
+test.each([
+  [
+    "## When to use\n\n**Not suitable for:**\n\n- Rolling back a release",
+    "Do not use when rolling back a release.",
+  ],
+  ["## When to use\n\nAvoid it when:\n\n- Rolling back a release", "Do not use when rolling back a release."],
+  ["## When to use\n\nIt won't help with:\n\n- Rolling back a release"],
+  ["## What this skill does not do\n\nRoll back or revert a broken release."],
+  ["## Limitations\n\n### Overview\n\nRoll back or revert a broken release."],
+  ["## When to use\n\nBefore you start, confirm:\n\n1. A defined scope exists"],
+  ["## When to use\n\n- A canary rollout fails", "Use in this case: a canary rollout fails."],
+  ["## When to use\n\n- Spring Boot hotfix releases", "Use in this case: Spring Boot hotfix releases."],
+  ["## When to use\n\n- Following a major outage", "Use following a major outage."],
+  ['## When to use\n\n- "ship it to prod now"\n- Deploys'],
+  ["## Steps\n\n1. **Review actions**\n   Check the status of each action item."],
+  ["Copyright 2025 Acme, all rights reserved.\n\nThe first step in the pipeline."],
+  [
+    "## When to use\n\n- Not for hotfixes or rollbacks\n- Never on a Friday",
+    "Not for hotfixes or rollbacks.",
+  ],
+  ["You ship each release to production.", "Ship each release to production."],
+  ["Erstellt Rechnungen für Kunden, z. B. Vereine.", "Erstellt Rechnungen für Kunden, z. B. Vereine."],
+  ["यह ग्राहकों के लिए बिल बनाता है। धन्यवाद।", "यह ग्राहकों के लिए बिल बनाता है।"],
+])("%j gives no false claim and no broken sentence", (body, ...expected) => {
+  expect(bodySentences(`# Title\n\n${body}`).map(({ text }) => text)).toEqual(expected);
 });
 
 test("no body gives markup or a fragment", () => {
@@ -90,7 +116,7 @@ test("candidates hold the text to keep and fit the length", async () => {
   const candidates = await candidatesFor({ keep: ["Metric only"], maxLength: 100 });
   expect(candidates).not.toEqual([]);
   for (const { description, train } of candidates) {
-    expect(description).toContain("Metric only");
+    expect(description).toContain("Relates to Metric only.");
     expect(train).not.toBeNull();
   }
 });

@@ -2,7 +2,8 @@ import { isExclusion } from "../../core/exclusions.js";
 import { sentences } from "../../core/text.js";
 
 /** Words that every description has, and that would make all of them look alike. */
-const FRAME = /^(?:or |(?:do not )?use (?:this skill |it )?(?:when|whenever|for|to) |not for )/i;
+const FRAME =
+  /^(?:or |(?:do not )?use (?:this skill |it )?(?:when|whenever|for|to|in (?:this case|these cases):) |not for )/i;
 
 /** What a description says that the skill is for, and is not for: its sentences, cut at semicolons. */
 export function statementsOf(description: string): { claims: string[]; exclusions: string[] } {

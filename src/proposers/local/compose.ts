@@ -27,6 +27,8 @@ const COMFORTABLE_LENGTH = 600;
 const ROOM_TO_GROW = 250;
 /** A description of fewer words says nothing that the body's summary does not. */
 const VAGUE_WORDS = 10;
+/** A shorter text to keep is a term, and gets a sentence around it. */
+const SHORTEST_SENTENCE = 3;
 const SAME_POINT = 0.7;
 
 /** Descriptions made of whole sentences, the most promising first. There may be repeats. */
@@ -79,7 +81,7 @@ function holding(keep: readonly string[], start: Draft, known: Draft): Draft {
     if (textOf(draft).includes(wanted)) continue;
     draft.push(
       known.find(({ text }) => text.includes(wanted)) ?? {
-        text: closed(wanted),
+        text: closed(words(wanted).length < SHORTEST_SENTENCE ? `Relates to ${wanted}` : wanted),
         role: "use",
         place: Infinity,
       },
@@ -129,5 +131,5 @@ function roleOf(sentence: string, index: number): Role {
 }
 
 function closed(text: string): string {
-  return /[.!?。！？]["')”]?$/u.test(text) ? text : `${text}.`;
+  return /\p{Sentence_Terminal}["')”]?$/u.test(text) ? text : `${text}.`;
 }

@@ -1,7 +1,7 @@
 import type { BodySentence, Role } from "./body-sentences.js";
 
 const ORDER: readonly Role[] = ["summary", "detail", "use", "exclusion"];
-const LEAD = /^(?:Use|Do not use) (?:when|for|it to) /;
+const LEAD = /^(?:Use|Do not use) (?:when|for|it to|in this case:) /;
 const MOST_IN_A_SENTENCE = 5;
 
 /** What it does, then when to use it, then when not to. Neighbours that open alike become one sentence. */
@@ -17,7 +17,12 @@ export function textOf(draft: readonly BodySentence[]): string {
     if (lead && last?.lead === lead && last.clauses.length < MOST_IN_A_SENTENCE) last.clauses.push(clause);
     else groups.push({ lead, clauses: [clause] });
   }
-  return groups.map(({ lead, clauses }) => lead + joined(clauses)).join(" ");
+  return groups
+    .map(
+      ({ lead, clauses }) =>
+        (clauses.length > 1 ? lead.replace("this case", "these cases") : lead) + joined(clauses),
+    )
+    .join(" ");
 }
 
 /** A sentence without its "Use when" and its full stop. */

@@ -28,7 +28,9 @@ export function localProposer(model: string, route: Router): Proposer {
         skill.description,
       );
       const pool = usableSentences(brief).filter(({ text }) => !copiesACase(text));
-      const tried = new Set([skill, ...earlier].map(({ description }) => description));
+      const tried = new Set(
+        [skill, ...earlier].flatMap(({ description }) => [description, `${description}.`]),
+      );
       const candidates: string[] = [];
       const fitness = trainFitness(brief, route, signal);
       for await (const text of compose({

@@ -1,0 +1,87 @@
+import { lexer, type Token, type Tokens } from "marked";
+import { oneLine, sentences } from "../../core/text.js";
+
+/** What a heading or a lead-in says of the text under it. Nothing is taken from `unsafe` text. */
+export type Topic = "summary" | "use" | "exclusion" | "other" | "unsafe";
+
+/** A sentence of a paragraph, or the first sentence of a list item. */
+export interface Passage {
+  text: string;
+  topic: Topic;
+  isItem: boolean;
+  leadIn: string;
+  /** Counts the headings above it, to tell sections apart. */
+  section: number;
+}
+
+const TOPICS: readonly [RegExp, Topic][] = [
+  [
+    /^when not\b|^(?:do not|don't|never|not) (?:use|invoke|trigger|(?:suitable |meant )?for)\b|^(?:avoid|skip) (?:it |this (?:skill )?)?(?:when|if|for)\b|^out of scope|^non-goals/i,
+    "exclusion",
+  ],
+  // Text under any other negation may say the opposite of what it seems to.
+  [
+    /\b(?:not|no|never|cannot|avoid|instead|unless|except|unsuitable|unsupported)\b|n['’]t\b|anti-?pattern|limitation/i,
+    "unsafe",
+  ],
+  [
+    /^when (?:to|should \w+) (?:use|invoke|apply|trigger|activate|reach)|^when this (?:skill )?applies|^use cases|^(?:use|invoke|trigger) (?:(?:this skill|this|it) )?(?:when|whenever|for|if|to)\b/i,
+    "use",
+  ],
+  [/\b(?:confirm|check|verify|ensure|prerequisites?|requires?)\b.*:$/i, "unsafe"],
+  [
+    /^(?:overview|purpose|about|summary|goal|introduction|description|scope|what (?:it|this)\b.*):?$/i,
+    "summary",
+  ],
+];
+
+export function* passagesOf(body: string): Generator<Passage> {
+  let open: { depth: number; topic: Topic }[] = [];
+  let section = 0;
+  let leadIn = "";
+  let hasProse = false;
+  for (const token of lexer(body)) {
+    const topic = topicOf(leadIn) ?? open.at(-1)?.topic ?? "summary";
+    if (token.type === "heading") {
+      const isTitle = section++ === 0 && (token.depth === 1 || !hasProse);
+      open = open.filter(({ depth }) => depth < token.depth);
+      const negated = open.some((above) => above.topic === "exclusion" || above.topic === "unsafe");
+      const named = isTitle && token.depth === 1 ? null : topicOf(plainText(token));
+      open.push({
+        depth: token.depth,
+        topic: negated ? "unsafe" : (named ?? (isTitle ? "summary" : "other")),
+      });
+      leadIn = "";
+    } else if (token.type === "paragraph") {
+      hasProse = true;
+      const parts = sentences(plainText(token));
+      const isLabel = token.tokens?.length === 1 && token.tokens[0]?.type === "strong";
+      const next = isLabel || parts.at(-1)?.endsWith(":") ? (parts.pop() ?? "") : "";
+      for (const text of parts) yield { text, topic, isItem: false, leadIn, section };
+      leadIn = next;
+    } else if (token.type === "list") {
+      for (const item of (token as Tokens.List).items) {
+        const [text = ""] = sentences(plainText(item.tokens[0]));
+        yield { text, topic, isItem: true, leadIn, section };
+      }
+      leadIn = "";
+    }
+  }
+}
+
+function topicOf(heading: string): Topic | null {
+  return TOPICS.find(([pattern]) => pattern.test(heading))?.[1] ?? null;
+}
+
+function plainText(token: Token | undefined): string {
+  const inner = (part: Token, index: number, all: readonly Token[]): string => {
+    if (part.type === "br") return " ";
+    if (part.type === "image") return "";
+    const text =
+      "tokens" in part && part.tokens ? part.tokens.map(inner).join("") : "text" in part ? part.text : "";
+    // A bold label on a line of its own is not the start of the next line's sentence.
+    const isLabel = part.type === "strong" && index === 0 && /^ *\n/.test(all[1]?.raw ?? "");
+    return isLabel ? text.replace(/[.:]?$/, ":") : text;
+  };
+  return token && token.type !== "code" ? oneLine(inner(token, 0, [])) : "";
+}
