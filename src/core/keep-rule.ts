@@ -31,7 +31,7 @@ const RULES: readonly Rule[] = [
       : `validation false-trigger rate rose (${change(incumbent.falseTriggerRate, candidate.falseTriggerRate)})`,
 ];
 
-export const UNDECIDED: Decision = { result: "undecided", reason: "too many cases are unscored to judge it" };
+const UNDECIDED: Decision = { result: "undecided", reason: "too many cases are unscored to judge it" };
 
 /** Why a candidate is not worth a look at validation, or null if it is. */
 export function screenOnTrain(incumbent: Evidence, train: readonly CaseResult[]): Decision | null {

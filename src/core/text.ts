@@ -39,8 +39,13 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** At most `length` code points, with a mark where the rest was. */
+export function shortened(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length > length ? `${characters.slice(0, length).join("")}…` : text;
+}
+
 /** A short quotation for a message. */
 export function excerpt(text: string, length = 60): string {
-  const characters = [...oneLine(text)];
-  return `"${characters.slice(0, length).join("")}${characters.length > length ? "…" : ""}"`;
+  return `"${shortened(oneLine(text), length)}"`;
 }

@@ -38,7 +38,7 @@ export function compareText(terminal: Terminal, result: CompareResult): string {
 
 function gainText(gain: Difference): string {
   const cost = gain.moreFalseTriggers ? " It also has clearly more false triggers." : "";
-  return `F1 +${gain.f1.toFixed(2)}, ${tally(gain)}: ${gain.beyondNoise ? "beyond" : "within"} noise.${cost}`;
+  return `F1 +${gain.f1.toFixed(2)}, ${tally(gain)}${cost}`;
 }
 
 function conclusion({ arms, leader, winner }: CompareResult): string {

@@ -46,7 +46,7 @@ function heldOutText(terminal: Terminal, result: OptimizeResult): string | null 
   return [
     terminal.paint("bold", `Held-out: ${original.cases.length} ${source}`),
     scoreTable(columns, settings.runs),
-    heldOutGain && `${tally(heldOutGain)}: ${heldOutGain.beyondNoise ? "beyond" : "within"} noise.`,
+    heldOutGain && tally(heldOutGain),
     flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
   ]
     .filter(Boolean)

@@ -1,5 +1,5 @@
 import type { CaseResult, Difference, Rates, Score } from "../core/documents.js";
-import { plural } from "../core/text.js";
+import { plural, shortened } from "../core/text.js";
 import { paragraph, type Terminal, table } from "./terminal.js";
 
 type Metric = "precision" | "recall" | "f1" | "falseTriggerRate";
@@ -51,14 +51,13 @@ export function shortScore(score: Score | null): string {
     : "not scored";
 }
 
-export function tally({ fixed, broken, pValue }: Difference): string {
-  return `${plural(fixed, "case")} fixed, ${broken} broken, p ${pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`}`;
+export function tally({ fixed, broken, pValue, beyondNoise }: Difference): string {
+  const chance = pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`;
+  return `${plural(fixed, "case")} fixed, ${broken} broken, p ${chance}: ${beyondNoise ? "beyond" : "within"} noise.`;
 }
 
 export function caseLine(terminal: Terminal, label: string, result: CaseResult, note: string): string {
-  const query = [...result.query];
-  const shortened = query.length > 200 ? `${query.slice(0, 200).join("")}…` : result.query;
-  return paragraph(terminal, `${shortened} (${note})`, `  ${label} `);
+  return paragraph(terminal, `${shortened(result.query, 200)} (${note})`, `  ${label} `);
 }
 
 export function whatHappened({ fired, runs, outcome, loadedInstead, expectedSkill }: CaseResult): string {

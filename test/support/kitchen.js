@@ -2,6 +2,8 @@
 import { join } from "node:path";
 import { ROOT } from "./project.js";
 
+export { wordAgent } from "./word-agent.js";
+
 export const VAGUE = "Helps with bread.";
 export const GOOD = "Bakes bread and sourdough. Use when a loaf needs a recipe.";
 export const PUSHY = "Bakes bread and sourdough, or anything in the kitchen.";
@@ -20,8 +22,8 @@ const TOPICS = [
   "travel",
   "gifts",
 ];
-export const POSITIVES = TOPICS.map((topic, index) => `${index < 2 ? "bread" : "sourdough"} ${topic}`);
-export const NEGATIVES = TOPICS.map((topic, index) => `kitchen ${index < 5 ? "broth" : "taps"} ${topic}`);
+const POSITIVES = TOPICS.map((topic, index) => `${index < 2 ? "bread" : "sourdough"} ${topic}`);
+const NEGATIVES = TOPICS.map((topic, index) => `kitchen ${index < 5 ? "broth" : "taps"} ${topic}`);
 
 export const cases = [
   ...POSITIVES.map((query) => ({ query, shouldTrigger: true })),
@@ -38,13 +40,6 @@ export const skill = {
 };
 export const siblings = [{ name: "soups", description: "Simmers broth." }];
 
-/** Loads each skill whose description has a word of the query. */
-export function wordAgent({ query, skills }) {
-  return skills
-    .filter(({ description }) => query.split(" ").some((word) => description.split(/\W+/).includes(word)))
-    .map(({ name }) => name);
-}
-
 export const skillText = ({ name, description, body = "" }) =>
   `---\nname: ${name}\ndescription: ${description}\n---\n${body}`;
 
@@ -60,5 +55,7 @@ export const kitchen = {
 };
 
 export const commandAgent = (command) => ["--agent", "command", "--agent-command", command, "-k", "1"];
-export const WORD_AGENT = commandAgent(`"${process.execPath}" "${join(ROOT, "test/support/word-agent.js")}"`);
+export const WORD_AGENT = commandAgent(
+  `"${process.execPath}" "${join(ROOT, "test/support/word-command.js")}"`,
+);
 export const KEYWORDS = ["--model", "keywords"];

@@ -1,7 +1,6 @@
-import { json } from "node:stream/consumers";
-
-const { query, skills } = await json(process.stdin);
-const loaded = skills.filter(({ description }) =>
-  query.split(" ").some((word) => description.includes(word)),
-);
-console.log(JSON.stringify({ loaded: loaded.map(({ name }) => name) }));
+/** Loads each skill whose description has a word of the query. */
+export function wordAgent({ query, skills }) {
+  return skills
+    .filter(({ description }) => query.split(" ").some((word) => description.split(/\W+/).includes(word)))
+    .map(({ name }) => name);
+}

@@ -1,4 +1,5 @@
 import type { ListedSkill, Router } from "../../core/ports.js";
+import { remembering } from "../../core/remembering.js";
 import { type Keywords, keywordScores, keywordsOf } from "./keywords.js";
 import { statementsOf } from "./statements.js";
 import { dot, type Embed, unit } from "./vectors.js";
@@ -13,8 +14,8 @@ export interface Calibration {
 }
 
 // Chosen by `npm run bench:calibrate`, on other suites than those that the docs report on.
-export const WITH_EMBEDDINGS: Calibration = { keywordWeight: 0.5, floor: 0.1, shareOfBest: 0.8 };
-export const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.1, shareOfBest: 0.75 };
+const WITH_EMBEDDINGS: Calibration = { keywordWeight: 0.5, floor: 0.1, shareOfBest: 0.8 };
+const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.1, shareOfBest: 0.75 };
 
 /** A search asks about the same few queries thousands of times; a large eval asks about each once. */
 const RECENT_QUERIES = 500;
@@ -96,11 +97,12 @@ async function profileOf(name: string, description: string, embed: Embed | null)
     for (const text of texts) vectors.push(await embed(text));
     return vectors;
   };
-  const whole = unit(await embedAll([title, ...claims]));
+  const claimed = await embedAll(claims);
+  const whole = unit([await embed(title), ...claimed]);
   return {
     keywords,
     disowned,
-    vectors: { whole, claims: await embedAll(claims), exclusions: await embedAll(exclusions) },
+    vectors: { whole, claims: claimed, exclusions: await embedAll(exclusions) },
   };
 }
 
@@ -112,16 +114,4 @@ function closeness(
   const nearest = (vectors: readonly Float32Array[]): number => Math.max(0, ...vectors.map(cosine));
   const claim = nearest(claims);
   return (cosine(whole) + claim) / 2 - Math.max(0, nearest(exclusions) - claim);
-}
-
-function remembering<Key, Value>(compute: (key: Key) => Value, most = Infinity): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    const value = known.get(key) ?? compute(key);
-    if (!known.has(key)) {
-      if (known.size >= most) known.clear();
-      known.set(key, value);
-    }
-    return value;
-  };
 }

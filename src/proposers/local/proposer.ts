@@ -2,6 +2,7 @@ import { copyDetector, refusalOf } from "../../core/candidate-checks.js";
 import { candidatesWanted } from "../../core/defaults.js";
 import { isWrong } from "../../core/outcomes.js";
 import type { Brief, Proposer, Router } from "../../core/ports.js";
+import { remembering } from "../../core/remembering.js";
 import { oneLine, sentences } from "../../core/text.js";
 import { nothingLeftToLearn } from "../stopping.js";
 import { type BodySentence, bodySentences } from "./body-sentences.js";
@@ -67,11 +68,8 @@ function usableSentences({ skill, earlier }: Brief): BodySentence[] {
 /** From 0 to 1: the share of train cases that a description would get right, with the errors weighing more. */
 function trainFitness({ skill, siblings, train }: Brief, route: Router, signal: AbortSignal): Fitness {
   const nearest = siblings.slice(0, NEAREST_SIBLINGS);
-  const known = new Map<string, number>();
-  return async (description) => {
+  return remembering(async (description: string) => {
     signal.throwIfAborted();
-    const remembered = known.get(description);
-    if (remembered !== undefined) return remembered;
     const listing = [{ name: skill.name, description }, ...nearest];
     let [earned, possible] = [0, 0];
     for (const result of train) {
@@ -80,7 +78,6 @@ function trainFitness({ skill, siblings, train }: Brief, route: Router, signal: 
       earned += weight / (1 + Math.exp((result.shouldTrigger ? -margin : margin) / SOFTNESS));
       possible += weight;
     }
-    known.set(description, earned / possible);
     return earned / possible;
-  };
+  });
 }
