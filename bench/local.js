@@ -20,7 +20,7 @@ const [model, keywords] = [await requireModel(), await loadLocalModel("keywords"
 
 const suites = Object.entries(SUITES).map(([name, folder]) => {
   const dir = join(corpus, "suites", folder);
-  return { name, subjects: findSubjects({ dir, siblings: [dir] }, () => {}) };
+  return { name, subjects: findSubjects({ dir, siblings: [dir] }, () => {}, { withSiblingCases: true }) };
 });
 
 async function each(items, measure) {

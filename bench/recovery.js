@@ -2,9 +2,9 @@ import seedrandom from "seedrandom";
 import { localAgent } from "../dist/agents/local/agent.js";
 import { InputError } from "../dist/core/errors.js";
 import { searchSettings, trialSettings } from "../dist/core/settings.js";
-import { evaluate } from "../dist/engine/evaluate.js";
-import { optimize } from "../dist/engine/optimize.js";
+import { evaluation } from "../dist/engine/evaluate.js";
 import { Run } from "../dist/engine/run.js";
+import { optimization } from "../dist/engine/search/optimize.js";
 import { localProposer } from "../dist/proposers/local/proposer.js";
 
 const newRun = (model, seed) =>
@@ -12,7 +12,7 @@ const newRun = (model, seed) =>
 const describedAs = (subject, description) => ({ ...subject, skill: { ...subject.skill, description } });
 
 export async function evaluated(model, subject) {
-  return (await evaluate(newRun(model, 1), [subject])).skills[0];
+  return (await evaluation(newRun(model, 1), [subject]).perform()).skills[0];
 }
 
 /** A seeded third of each label. */
@@ -40,11 +40,13 @@ export async function recovery(model, subject, seed) {
       patchFor: () => "",
     };
     // A refused run leaves the description as it was, and counts as such.
-    const result = await optimize(
-      newRun(model, seed),
-      { ...describedAs(subject, description), cases: rest },
-      options,
-    ).catch((error) => {
+    const optimize = async () =>
+      optimization(
+        newRun(model, seed),
+        { ...describedAs(subject, description), cases: rest },
+        options,
+      ).perform();
+    const result = await optimize().catch((error) => {
       if (error instanceof InputError) return { verdict: "refused", best: { description } };
       throw error;
     });

@@ -2,16 +2,19 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { refusalOf } from "../core/candidate-checks.js";
 import { DEFAULTS } from "../core/defaults.js";
+import type { OptimizeResult } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
-import { loadOptimizeRun } from "../files/run-store.js";
+import { findRunFolder, runFolders } from "../files/runs/folders.js";
+import { loadJob } from "../files/runs/job.js";
+import { loadResult, type SavedRun } from "../files/runs/result.js";
 import { replaceDescription } from "../files/skill-file.js";
-import { portablePath, shown } from "../files/text-file.js";
+import { folderName, portablePath, shown } from "../files/text-file.js";
 import { wordDiff } from "../report/changes.js";
 import { printable, sections } from "../report/terminal.js";
 import type { ApplyFlags } from "./flags.js";
 import { EXIT, type Invocation } from "./invocation.js";
-import { applyCommandFor, rehearsalNotice } from "./next-steps.js";
-import { outFolder } from "./scope.js";
+import { applyCommandFor, rehearsalNotice, resumeCommandFor } from "./next-steps.js";
+import { outFolder } from "./out-folder.js";
 
 export async function applyCommand(flags: ApplyFlags, { output, args }: Invocation): Promise<number> {
   const saved = loadOptimizeRun(outFolder(flags.out), args[0]);
@@ -70,4 +73,23 @@ export async function applyCommand(flags: ApplyFlags, { output, args }: Invocati
     ),
   );
   return EXIT.done;
+}
+
+/** Without `run`, the latest optimize run. One that has no result is never passed over for an older one. */
+function loadOptimizeRun(out: string, run: string | undefined): SavedRun<OptimizeResult> {
+  for (const folder of run === undefined ? runFolders(out) : [findRunFolder(out, run)]) {
+    const saved = loadResult(folder);
+    if (saved?.document.kind === "optimize") return { ...saved, document: saved.document };
+    const kind = saved?.document.kind ?? loadJob(folder).job.task.kind;
+    if (kind === "optimize") {
+      throw new InputError(
+        `${shown(folder)} has not ended. Name another run, or go on with it: ${resumeCommandFor(folder)}`,
+      );
+    }
+    if (run !== undefined)
+      throw new InputError(`${run} is a run of ${kind}, which has no rewrite. Name a run of optimize.`);
+  }
+  throw new InputError(
+    `There is no optimize run under ${folderName(out)}. Run "triggerfit optimize" first, or give --out.`,
+  );
 }

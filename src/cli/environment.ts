@@ -1,5 +1,6 @@
 import envPaths from "env-paths";
 import type { Hub } from "../agents/local/model-files.js";
+import { type Redact, redactor } from "../core/secrets.js";
 
 const userFolders = envPaths("triggerfit", { suffix: "" });
 
@@ -7,6 +8,15 @@ export const stateFolder: string = userFolders.log;
 
 /** How to start this program again: after npx, it is not on the PATH. */
 export const programName: string = process.env.npm_command === "exec" ? "npx triggerfit" : "triggerfit";
+
+export const searchPath: string = process.env.PATH ?? "";
+
+/** An agent's program inherits the environment, and may print any secret in it. */
+export const redact: Redact = redactor(
+  Object.entries(process.env).flatMap(([name, value]) =>
+    value && /(?:KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) ? value.trim() : [],
+  ),
+);
 
 export function hubSettings(signal: AbortSignal, onDownload: (message: string) => void): Hub {
   const { HF_ENDPOINT, HF_HUB_OFFLINE, TRIGGERFIT_CACHE_DIR } = process.env;

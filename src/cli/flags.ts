@@ -1,4 +1,4 @@
-// The flags as commander hands them over. Numbers are checked where they are used.
+// The flags as commander hands them over. Those that shape a run are checked by `jobOptions`.
 
 export interface CommonFlags {
   json?: boolean;
@@ -13,11 +13,8 @@ export interface ScopeFlags extends CommonFlags {
 export interface RunFlags extends ScopeFlags {
   siblings?: string[];
   exclude?: string[];
-  agent: "local" | "anthropic" | "command";
-  model?: string;
-  baseUrl?: string;
-  agentCommand?: string;
   out?: string;
+  dryRun?: boolean;
 }
 
 export interface CompareFlags extends RunFlags {
@@ -28,10 +25,14 @@ export interface CompareFlags extends RunFlags {
 
 export interface OptimizeFlags extends RunFlags {
   skill: string;
-  proposer?: "local" | "anthropic";
-  proposerModel?: string;
   candidates?: string;
-  write?: boolean;
+}
+
+export interface ResumeFlags extends CommonFlags {
+  out?: string;
+  agentCommand?: string;
+  baseUrl?: string;
+  cache: boolean;
 }
 
 export interface ApplyFlags extends CommonFlags {
@@ -40,6 +41,7 @@ export interface ApplyFlags extends CommonFlags {
   unproven?: boolean;
 }
 
+/** `field` may be a path into a flag's value. */
 export function flagName(field: string): string {
-  return `--${field.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+  return `--${field.replace(/\..*/, "").replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }

@@ -1,8 +1,10 @@
 import { dirname, join } from "node:path";
 import type { OptimizeResult } from "../core/documents.js";
-import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/run-store.js";
+import type { Plan } from "../core/plan.js";
+import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
 import { shown } from "../files/text-file.js";
 import { programName } from "./environment.js";
+import { flagName } from "./flags.js";
 
 /** The one line that goes with every result of the local agent, or null for a real one. */
 export function rehearsalNotice(saved: SavedRun): string | null {
@@ -12,6 +14,15 @@ export function rehearsalNotice(saved: SavedRun): string | null {
 
 export function applyCommandFor({ folder, document }: SavedRun<OptimizeResult>): string {
   return commandLine("apply", asArgument(folder), ...(document.unproven ? ["--unproven"] : []));
+}
+
+/** A limit is for the whole run, so one that was reached must be raised. */
+export function resumeCommandFor(folder: string, reached: Partial<Plan["limits"]> = {}): string {
+  const raised = Object.entries(reached).flatMap(([field, limit]) => [
+    flagName(field),
+    String(2 * (limit ?? 0)),
+  ]);
+  return commandLine("resume", asArgument(folder), ...raised);
 }
 
 /** It names the saved descriptions, so that it means the same before and after `apply`. */

@@ -1,7 +1,9 @@
 import { styleText } from "node:util";
 import { SCHEMA_VERSION } from "../core/documents.js";
 import type { RunEvent } from "../core/events.js";
+import type { Plan } from "../core/plan.js";
 import { eventText } from "../report/live.js";
+import { planText } from "../report/plan-text.js";
 import { paragraph, printable, type Terminal } from "../report/terminal.js";
 import { Progress } from "./progress.js";
 
@@ -31,9 +33,12 @@ export class Output {
   show(event: RunEvent): void {
     if (event.type === "warning") this.warn(event.message);
     if (event.type === "progress") this.#progress.update(printable(event.stage), event.done, event.total);
-    const stream = this.#json ? process.stderr : process.stdout;
-    const text = eventText(terminalOf(stream), event);
-    if (text) this.#write(stream, `${text}\n`);
+    if (event.type === "baseline" || event.type === "round")
+      this.#live((terminal) => eventText(terminal, event));
+  }
+
+  plan(plan: Plan): void {
+    this.#live((terminal) => planText(terminal, plan));
   }
 
   result(fields: object, text: (terminal: Terminal) => string): void {
@@ -49,6 +54,11 @@ export class Output {
 
   errorDocument(message: string): void {
     this.#document({ error: message });
+  }
+
+  #live(text: (terminal: Terminal) => string): void {
+    const stream = this.#json ? process.stderr : process.stdout;
+    this.#write(stream, `${text(terminalOf(stream))}\n`);
   }
 
   #document(fields: object): void {

@@ -10,7 +10,7 @@ const require = createRequire(import.meta.url);
 const { Option, createCommand }: typeof import("commander") = require("commander");
 
 const SKILL_HELP = "a skill's name, its folder or its SKILL.md";
-const OUT_HELP = 'where runs are kept (default: "runs")';
+const OUT_HELP = 'where runs and the trial cache are kept (default: "runs")';
 const JSON_HELP = "print one JSON document and nothing else";
 
 const number = (text: string): number => (text.trim() === "" ? Number.NaN : Number(text));
@@ -53,6 +53,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
       )
       .option("--keep <text>", "text that every candidate must hold; repeats", repeated)
       .option("--max-length <n>", "a candidate's greatest length", number, DEFAULTS.maxLength)
+      .option("--exhaustive", "run all trials of every case, with no early stopping")
       .option("--write", "write a kept rewrite into SKILL.md"),
   )
     .addHelpText("after", example("triggerfit optimize --skill pdf-forms --rounds 5"))
@@ -83,6 +84,21 @@ export function createProgram(setExitCode: (code: number) => void): Command {
   )
     .addHelpText("after", example('triggerfit compare --skill pdf-forms --description "Fills in PDF forms."'))
     .action(action("compare", async () => (await import("./compare.js")).compareCommand));
+
+  withCostOptions(
+    program
+      .command("resume")
+      .description("go on with a run that was stopped; its limits count all that it has used")
+      .argument("[run]", "a run's id or folder (default: the latest)")
+      .option("--concurrency <n>", "trials at a time (default: as before)", number)
+      .option("--timeout <seconds>", "the time allowed for a trial (default: as before)", number)
+      .option("--base-url <url>", "the server, if it has moved")
+      .option("--agent-command <command>", "the agent's program, if it has moved or held a key"),
+  )
+    .option("--out <dir>", OUT_HELP)
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit resume", "triggerfit resume --max-trials 2000"))
+    .action(action("resume", async () => (await import("./resume.js")).resumeCommand));
 
   program
     .command("apply")
@@ -116,8 +132,22 @@ function withScopeOptions(command: Command): Command {
     .option("--cases <file>", "a case file to use in place of those found");
 }
 
+function withCostOptions(command: Command): Command {
+  return command
+    .option(
+      "--max-trials <n>",
+      `stop at this many trials and paid proposals (a paid agent's default: ${DEFAULTS.paidTrials})`,
+      number,
+    )
+    .option("--max-cost-usd <n>", "stop before the agent and the proposer have cost more", number)
+    .option("--price <in,out>", "dollars a million tokens, in place of the list price", (text) =>
+      text.split(",").map(number),
+    )
+    .option("--no-cache", "neither use nor add to the trials of earlier runs");
+}
+
 function withRunOptions(command: Command): Command {
-  return withScopeOptions(command)
+  withScopeOptions(command)
     .option("--siblings <path>", "also offer every skill under this path; repeats", repeated)
     .option("--exclude <name>", "leave a sibling out; repeats", repeated)
     .addOption(
@@ -138,6 +168,6 @@ function withRunOptions(command: Command): Command {
     .option("--seed <n>", "decides the split", number, DEFAULTS.seed)
     .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
     .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
-    .option("--out <dir>", OUT_HELP)
-    .option("--json", JSON_HELP);
+    .option("--dry-run", "show the trials and the price, and call nothing");
+  return withCostOptions(command).option("--out <dir>", OUT_HELP).option("--json", JSON_HELP);
 }

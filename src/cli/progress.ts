@@ -6,7 +6,7 @@ const LOG_INTERVAL_MS = 5000;
 export class Progress {
   readonly #stream: NodeJS.WriteStream;
   #bar: SingleBar | null = null;
-  #loggedAt = 0;
+  #logged = { stage: "", at: 0 };
 
   constructor(stream: NodeJS.WriteStream) {
     this.#stream = stream;
@@ -28,9 +28,11 @@ export class Progress {
         });
         this.#bar.start(total, done, { stage });
       }
+      // A stage grows when its trials show that more are needed.
+      this.#bar.setTotal(total);
       this.#bar.update(done, { stage });
-    } else if (done === 0 || Date.now() - this.#loggedAt >= LOG_INTERVAL_MS) {
-      this.#loggedAt = Date.now();
+    } else if (stage !== this.#logged.stage || Date.now() - this.#logged.at >= LOG_INTERVAL_MS) {
+      this.#logged = { stage, at: Date.now() };
       this.#stream.write(`${stage}: ${done}/${total} trials\n`);
     }
   }

@@ -3,63 +3,81 @@ import type { Connection } from "../agents/anthropic/client.js";
 import type { LocalModel } from "../agents/local/agent.js";
 import { InputError } from "../core/errors.js";
 import type { Agent, Proposer } from "../core/ports.js";
-import { anthropicSettings, hubSettings } from "./environment.js";
-import type { OptimizeFlags, RunFlags } from "./flags.js";
+import type { Job, JobOptions } from "../files/runs/job.js";
+import { anthropicSettings, hubSettings, redact, searchPath } from "./environment.js";
 import type { Invocation } from "./invocation.js";
 
+/** A flag that is ignored would let a rehearsal pass for the real thing. */
+export function checkProviderFlags({
+  agent,
+  proposer,
+  agentCommand,
+  baseUrl,
+  model,
+  price,
+}: JobOptions): void {
+  if (agentCommand !== undefined && agent !== "command")
+    throw new InputError("--agent-command needs --agent command.");
+  if ((baseUrl ?? price) !== undefined && agent !== "anthropic" && proposer !== "anthropic") {
+    const flag = baseUrl === undefined ? "--price" : "--base-url";
+    throw new InputError(`${flag} needs --agent anthropic or --proposer anthropic.`);
+  }
+  if (agent === "local" && /^claude-[\w.-]+$/.test(model ?? "")) {
+    throw new InputError(
+      `--model ${model} needs --agent anthropic. The local agent takes a folder or "keywords".`,
+    );
+  }
+}
+
 export class Providers {
-  readonly #flags: RunFlags & Partial<OptimizeFlags>;
+  readonly #options: JobOptions;
+  readonly #cwd: string;
   readonly #invocation: Invocation;
+  readonly #dryRun: boolean;
   readonly #localModels = new Map<string | undefined, LocalModel>();
 
-  constructor(flags: RunFlags & Partial<OptimizeFlags>, invocation: Invocation) {
-    this.#flags = flags;
+  /** A dry run needs neither a key nor a model. */
+  constructor({ options, inputs }: Job, invocation: Invocation, dryRun: boolean) {
+    this.#options = options;
+    this.#cwd = inputs.cwd;
     this.#invocation = invocation;
-    // A flag that is ignored would let a rehearsal pass for the real thing.
-    const { agent, proposer, agentCommand, baseUrl, model } = flags;
-    if (agentCommand !== undefined && agent !== "command")
-      throw new InputError("--agent-command needs --agent command.");
-    if (baseUrl !== undefined && agent !== "anthropic" && proposer !== "anthropic") {
-      throw new InputError("--base-url needs --agent anthropic or --proposer anthropic.");
-    }
-    if (agent === "local" && /^claude-[\w.-]+$/.test(model ?? "")) {
-      throw new InputError(
-        `--model ${model} needs --agent anthropic. The local agent takes a folder or "keywords".`,
-      );
-    }
+    this.#dryRun = dryRun;
   }
 
   async agent(): Promise<Agent> {
-    const { agent, model, agentCommand } = this.#flags;
+    const { agent, model, agentCommand } = this.#options;
     if (agent === "anthropic") {
       return (await import("../agents/anthropic/agent.js")).anthropicAgent(await this.#connection(model));
     }
     if (agent === "command") {
       if (!agentCommand?.trim())
         throw new InputError("--agent command needs --agent-command, the program to start.");
-      return (await import("../agents/command/agent.js")).commandAgent(agentCommand, model ?? null);
+      const program = { command: agentCommand, cwd: this.#cwd, searchPath, redact };
+      return (await import("../agents/command/agent.js")).commandAgent(program, model ?? null);
     }
     return (await import("../agents/local/agent.js")).localAgent(await this.#localModel(model));
   }
 
   async proposer(): Promise<Proposer> {
-    const { agent, model, proposerModel, proposer = agent === "anthropic" ? agent : "local" } = this.#flags;
+    const { agent, model, proposerModel, proposer = agent === "anthropic" ? agent : "local" } = this.#options;
     const wanted = proposerModel ?? (proposer === agent ? model : undefined);
     if (proposer === "local") {
       const { name, route } = await this.#localModel(wanted);
       return (await import("../proposers/local/proposer.js")).localProposer(name, route);
     }
     const connection = await this.#connection(wanted);
-    const { askAnthropic } = await import("../agents/anthropic/ask.js");
+    const { anthropicModel } = await import("../agents/anthropic/model.js");
     const { modelProposer } = await import("../proposers/model.js");
-    return modelProposer({ name: proposer, model: connection.model }, askAnthropic(connection));
+    return modelProposer({ name: proposer, model: connection.model }, anthropicModel(connection));
   }
 
   async #localModel(name: string | undefined): Promise<LocalModel> {
     const { output, signal } = this.#invocation;
-    const { loadLocalModel } = await import("../agents/local/agent.js");
+    const { loadLocalModel, unloadedModel } = await import("../agents/local/agent.js");
+    if (this.#dryRun) return unloadedModel(name);
     const model =
-      this.#localModels.get(name) ?? (await loadLocalModel(name, hubSettings(signal, output.note)));
+      this.#localModels.get(name) ??
+      (await loadLocalModel(name, hubSettings(signal, output.note), this.#cwd));
     this.#localModels.set(name, model);
     if (model.warning) output.warn(model.warning);
     return model;
@@ -67,8 +85,9 @@ export class Providers {
 
   async #connection(model: string | undefined): Promise<Connection> {
     const settings = anthropicSettings();
-    const baseUrl = this.#flags.baseUrl ?? settings.baseUrl;
-    if (!settings.apiKey) {
+    const baseUrl = this.#options.baseUrl ?? settings.baseUrl;
+    const apiKey = this.#dryRun ? "unused" : settings.apiKey;
+    if (!apiKey) {
       throw new InputError(
         "ANTHROPIC_API_KEY is not set. Set it to use the Anthropic API, or use the free local agent and proposer.",
       );
@@ -79,6 +98,10 @@ export class Providers {
       );
     }
     const { DEFAULT_MODEL } = await import("../agents/anthropic/client.js");
-    return { apiKey: settings.apiKey, baseUrl, model: model ?? DEFAULT_MODEL };
+    const { listPriceOf } = await import("../agents/anthropic/prices.js");
+    const name = model ?? DEFAULT_MODEL;
+    const given = this.#options.price;
+    const price = given ? { input: given[0], output: given[1] } : listPriceOf(name);
+    return { apiKey, baseUrl, model: name, price, redact };
   }
 }

@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import type { Sibling } from "../core/borrowing.js";
 import type { TriggerCase } from "../core/cases.js";
 import { InputError } from "../core/errors.js";
 import { casesFor, noCasesError } from "../files/case-places.js";
 import { SkillFinder } from "../files/discovery.js";
-import { foldersUpFrom, SKILL_FILE, type SkillFile } from "../files/skill-file.js";
+import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
 import { folderName } from "../files/text-file.js";
-import { stateFolder } from "./environment.js";
 import type { RunFlags, ScopeFlags } from "./flags.js";
 
 type Warn = (message: string) => void;
@@ -17,7 +15,7 @@ export interface FoundSkill {
 }
 
 export interface FoundSubject extends FoundSkill {
-  siblings: SkillFile[];
+  siblings: Sibling[];
 }
 
 /** The skill that `--skill` names, or every skill under `--dir`, each with its cases. */
@@ -39,7 +37,11 @@ export function findSkills(flags: ScopeFlags, warn: Warn): { finder: SkillFinder
 }
 
 /** The skills in scope that have cases, with their siblings. */
-export function findSubjects(flags: RunFlags, warn: Warn): [FoundSubject, ...FoundSubject[]] {
+export function findSubjects(
+  flags: RunFlags,
+  warn: Warn,
+  { withSiblingCases = false } = {},
+): [FoundSubject, ...FoundSubject[]] {
   const { siblings = [], exclude = [] } = flags;
   const { finder, found } = findSkills(flags, warn);
   const known = new Set<string>();
@@ -48,7 +50,12 @@ export function findSubjects(flags: RunFlags, warn: Warn): [FoundSubject, ...Fou
     .map(({ skill, cases }) => {
       const all = finder.siblingsOf(skill, siblings);
       for (const { name } of all) known.add(name);
-      return { skill, cases, siblings: all.filter(({ name }) => !exclude.includes(name)) };
+      const offered = all.filter(({ name }) => !exclude.includes(name));
+      return {
+        skill,
+        cases,
+        siblings: withSiblingCases ? offered.map((sibling) => withCases(sibling, finder, warn)) : offered,
+      };
     });
   const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
   if (!first) throw noCasesError(skipped[0] as SkillFile, finder);
@@ -60,8 +67,16 @@ export function findSubjects(flags: RunFlags, warn: Warn): [FoundSubject, ...Fou
   return [first, ...rest];
 }
 
-/** Installers copy a skill's whole folder, so runs are not kept inside one unless the user says so. */
-export function outFolder(given: string | undefined): string {
-  const insideSkill = foldersUpFrom(resolve()).some((folder) => existsSync(join(folder, SKILL_FILE)));
-  return resolve(given ?? (insideSkill ? join(stateFolder, "runs") : "runs"));
+/** A sibling's own faults are not this run's, so a file that cannot be read only costs a warning. */
+function withCases(sibling: SkillFile, finder: SkillFinder, warn: Warn): Sibling {
+  try {
+    const positives = casesFor(sibling, finder, undefined, () => {}).filter(
+      ({ shouldTrigger }) => shouldTrigger,
+    );
+    return { ...sibling, cases: positives };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warn(`No cases are borrowed from ${sibling.name}. ${error.message}`);
+    return sibling;
+  }
 }

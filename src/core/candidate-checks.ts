@@ -1,4 +1,4 @@
-import { codePoints, excerpt, oneLine, words } from "./text.js";
+import { codePoints, excerpt, oneLine, spaced, words } from "./text.js";
 
 const PHRASE_WORDS = 6;
 /** A shorter query, such as "fill a pdf form", is just the name of the task. */
@@ -26,7 +26,6 @@ export function refusalOf(description: string, { keep, maxLength, copiesACase }:
 
 /** Finds text lifted from the queries. Phrases that `original` already has are the author's own. */
 export function copyDetector(queries: readonly string[], original: string): (text: string) => boolean {
-  const spaced = (found: readonly string[]): string => ` ${found.join(" ")} `;
   const authors = spaced(words(original));
   const phrases = queries
     .map(words)

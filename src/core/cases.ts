@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
+import { z } from "zod";
+import { digest } from "./digest.js";
 import { excerpt, oneLine } from "./text.js";
 
 export const SPLITS = ["train", "validation", "test"] as const;
@@ -13,6 +14,13 @@ export interface TriggerCase {
   split?: Split | undefined;
 }
 
+export const triggerCase = z.object({
+  query: z.string().regex(/\S/, "expected text, not an empty string"),
+  shouldTrigger: z.boolean(),
+  expectedSkill: z.string().nullish(),
+  split: z.enum(SPLITS).optional(),
+});
+
 /** A case that is ready to be scored. */
 export interface Case extends TriggerCase {
   id: string;
@@ -20,10 +28,7 @@ export interface Case extends TriggerCase {
 }
 
 export function caseId({ query, shouldTrigger }: TriggerCase): string {
-  return createHash("sha256")
-    .update(`${shouldTrigger}\n${oneLine(query)}`)
-    .digest("hex")
-    .slice(0, 12);
+  return digest(`${shouldTrigger}\n${oneLine(query)}`, 12);
 }
 
 export function byId(a: { id: string }, b: { id: string }): number {

@@ -7,6 +7,8 @@ export const DEFAULTS = {
   timeout: 120,
   rounds: 5,
   maxLength: 1024,
+  /** The limit on trials where the agent is a paid one. */
+  paidTrials: 1000,
 } as const;
 
 /** Most of the gain comes from the first rewrite, so variety is bought early. */

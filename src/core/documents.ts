@@ -4,6 +4,7 @@ import { SPLITS } from "./cases.js";
 
 export const SCHEMA_VERSION = 1;
 export const OUTCOMES = ["correct", "misroute", "miss", "false_positive", "unscored"] as const;
+export const STOP_CAUSES = ["errors", "interrupted", "budget", "usage-limit"] as const;
 
 const count = z.int().nonnegative();
 const interval = z.tuple([z.number(), z.number()]);
@@ -46,12 +47,45 @@ const difference = z.object({
   moreFalseTriggers: z.boolean(),
 });
 
+/** Fresh trials: each description had `trials` of them, spread over `cases`. */
+const freshTally = z.object({
+  cases: count,
+  trials: count,
+  incumbentRight: count,
+  candidateRight: count,
+  z: z.number(),
+});
+
+const confirmation = z.object({
+  validation: freshTally,
+  /** The net gain on validation and the least that would do, in cases. */
+  validationGain: z.number(),
+  neededGain: z.number(),
+  /** Null unless it passed on validation. `caseZ` weighs the gain against luck in the choice of cases. */
+  overall: z
+    .object({ all: freshTally, negatives: freshTally, gain: z.number(), caseZ: z.number() })
+    .nullable(),
+});
+
 const candidate = z.object({
   description: z.string(),
   kept: z.boolean(),
   reason: z.string(),
   train: score.nullable(),
   validation: score.nullable(),
+  /** What `validation` was judged against. */
+  incumbentValidation: score.nullable(),
+  takesFrom: z.array(z.string()),
+  borrowedTrials: freshTally.nullable(),
+  confirmation: confirmation.nullable(),
+});
+
+const usage = z.object({
+  trials: count,
+  cached: count,
+  errors: count,
+  proposerCalls: count,
+  costUsd: z.number().nullable(),
 });
 
 const runHeader = z.object({
@@ -61,8 +95,8 @@ const runHeader = z.object({
   status: z.enum(["complete", "partial", "failed"]),
   agent: z.object({ name: z.string(), model: z.string().nullable() }),
   rehearsal: z.boolean(),
-  settings: z.object({ runs: count, threshold: z.number(), seed: z.number() }),
-  usage: z.object({ trials: count, cached: count, errors: count, costUsd: z.number().nullable() }),
+  settings: z.object({ runs: count, threshold: z.number(), seed: z.number(), exhaustive: z.boolean() }),
+  usage,
   warnings: z.array(z.string()),
 });
 
@@ -94,13 +128,17 @@ const optimizeDocument = runHeader.extend({
   siblings: z.array(z.string()),
   proposer: z.object({ name: z.string(), model: z.string().nullable() }),
   verdict: z.enum(["improved", "unchanged", "inconclusive"]),
-  stopReason: z.enum(["rounds", "perfect", "no-candidates", "errors", "interrupted"]),
+  stopReason: z.enum(["rounds", "perfect", "no-candidates", ...STOP_CAUSES]),
   original: heldOutArm.extend({ train: score.nullable(), validation: score.nullable() }),
   best: heldOutArm,
-  unproven: z.object({ description: z.string(), diff: z.string() }).nullable(),
+  unproven: z.object({ description: z.string(), diff: z.string(), reason: z.string() }).nullable(),
   heldOutSplit: z.enum(["test", "validation"]),
   heldOutGain: difference.nullable(),
   cases: z.array(z.object({ ...caseFields, split: z.enum(SPLITS), borrowedFrom: z.string().nullable() })),
+  /** Whether the borrowed cases count in the scores. */
+  borrowedCounted: z.boolean(),
+  /** Cases that the original got wrong, and so did every candidate tried on them. */
+  neverRight: z.array(caseResult),
   rounds: z.array(z.object({ candidates: z.array(candidate) })),
   diff: z.string(),
 });
@@ -114,6 +152,9 @@ export type Score = z.infer<typeof score>;
 export type CaseResult = z.infer<typeof caseResult>;
 export type ScoredCases = z.infer<typeof scoredCases>;
 export type Difference = z.infer<typeof difference>;
+export type FreshTally = z.infer<typeof freshTally>;
+export type Confirmation = z.infer<typeof confirmation>;
+export type Usage = z.infer<typeof usage>;
 export type Candidate = z.infer<typeof candidate>;
 export type RunHeader = z.infer<typeof runHeader>;
 export type EvalResult = z.infer<typeof evalDocument>;

@@ -10,6 +10,28 @@ export class FatalAgentError extends Error {
   override name = "FatalAgentError";
 }
 
+/** The account can pay for no more just now. The run stops, but lets the calls in flight finish. */
+export class UsageLimitError extends FatalAgentError {
+  override name = "UsageLimitError";
+}
+
+/** A failure of the server or the network, which may pass after a short wait. */
+export class TransientError extends Error {
+  override name = "TransientError";
+}
+
+/** The server asks for fewer requests. `waitMs` is the wait that it named, if any. */
+export class BusyError extends Error {
+  override name = "BusyError";
+
+  constructor(
+    message: string,
+    readonly waitMs: number | null,
+  ) {
+    super(message);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

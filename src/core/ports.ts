@@ -15,7 +15,7 @@ export interface TrialRequest {
   query: string;
   /** The skills on offer, by name. */
   skills: ListedSkill[];
-  /** How many earlier trials in this run had the same query and skills. A retry keeps its number. */
+  /** From 0, and different for each trial in a run with the same query and skills. A retry keeps its number. */
   run: number;
   /** Aborts on a time-out, or when the run stops. */
   signal: AbortSignal;
@@ -26,11 +26,44 @@ export interface Provider {
   model: string | null;
 }
 
+/** Money set aside for one request. */
+export interface Hold {
+  usd: number;
+  /** Gives back what was not used. With null, the cost is unknown and all of it counts against the limit. */
+  settle(costUsd: number | null): void;
+}
+
+/** What one attempt at a trial or a proposal is given. */
+export interface Call {
+  signal: AbortSignal;
+  /** Holds `most` dollars, or what is left if that is at least `least`. Otherwise it throws. */
+  reserve(least: number, most: number): Promise<Hold>;
+  /** Waits without using up the time-out. */
+  untimed<T>(waiting: Promise<T>): Promise<T>;
+}
+
 export interface Agent extends Provider {
   /** A free, deterministic stand-in for a real agent: one trial a case is enough. */
   rehearsal: boolean;
-  /** The names loaded, in order. It may return as soon as `target` has loaded. A throw is a failed trial. */
-  trial(request: TrialRequest, target: string): Promise<readonly string[]>;
+  /** A built-in agent that spends money or quota. It gets a control trial and a default limit. */
+  paid: boolean;
+  /** Whether a trial ends as soon as its target has loaded. */
+  stopsAtTarget: boolean;
+  /** All else that can change an answer: the agent's version, its settings and its fixture. */
+  fingerprint: string;
+  /** About how many dollars a trial costs, or null if that is unknown. */
+  priceOfTrial(skills: readonly ListedSkill[]): number | null;
+  /**
+   * Gives the function that attempts a trial, which resolves to the names loaded, in order.
+   * After a throw it is called again, and may go on from where it failed.
+   */
+  trial(request: Omit<TrialRequest, "signal">, target: string): (call: Call) => Promise<readonly string[]>;
+}
+
+/** Trials of earlier runs. `listing` stands for the agent and all that it was offered. */
+export interface TrialCache {
+  get(listing: string, trial: string): readonly string[] | undefined;
+  set(listing: string, trial: string, loaded: readonly string[]): void;
 }
 
 export interface TrainResult extends CaseResult {
@@ -55,6 +88,7 @@ export interface Brief {
 
 export interface EarlierCandidate {
   description: string;
+  /** Null if it was refused, or dropped before it had met every train case. */
   train: Score | null;
   /** The train queries that it got wrong. */
   failed: string[];
@@ -63,19 +97,30 @@ export interface EarlierCandidate {
 }
 
 export interface Proposer extends Provider {
+  /** Whether its calls count against the run's limits. */
+  paid: boolean;
+  /** About how many dollars a proposal costs, or null if that is unknown. */
+  priceOfProposal(skill: Skill): number | null;
+  /** Throws unless it can log in and pay. */
+  checkLogin?: (call: Call) => Promise<void>;
+  /** Whether to end the search without asking it. */
+  isDone?: (brief: Brief) => boolean;
   /** How many candidates it is asked for in a round, counted from 1. */
   mostCandidates(round: number): number;
   /** Candidates, the most promising first. An empty list ends the search. */
-  propose(brief: Brief, signal: AbortSignal): Promise<readonly string[]>;
+  propose(brief: Brief, call: Call): Promise<readonly string[]>;
 }
 
-/** Asks a language model for an answer of the given shape. */
-export type AskModel = <Answer>(question: {
-  system: string;
-  prompt: string;
-  schema: z.ZodType<Answer>;
-  signal: AbortSignal;
-}) => Promise<Answer>;
+export interface LanguageModel {
+  /** Asks for an answer of the given shape. */
+  ask<Answer>(
+    question: { system: string; prompt: string; schema: z.ZodType<Answer> },
+    call: Call,
+  ): Promise<Answer>;
+  checkLogin(call: Call): Promise<void>;
+  /** In dollars, or null if the model's price is unknown. */
+  priceOf(inputTokens: number, outputTokens: number): number | null;
+}
 
 /** For each skill, how far above (or below) the bar for loading it stands on this query. */
 export type Router = (query: string, skills: readonly ListedSkill[]) => Promise<number[]>;

@@ -16,6 +16,9 @@ export const trialSettings = z.object({
   seed: z.int({ error: "expected a whole number" }).default(DEFAULTS.seed),
   concurrency: wholeNumber(1, 1000).default(DEFAULTS.concurrency),
   timeout: positiveNumber(86_400).default(DEFAULTS.timeout),
+  exhaustive: z.boolean({ error: "expected true or false" }).default(false),
+  maxTrials: wholeNumber(1, 1_000_000_000).optional(),
+  maxCostUsd: positiveNumber(1_000_000).optional(),
 });
 
 export const searchSettings = z.object({

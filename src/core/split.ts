@@ -36,10 +36,7 @@ export function splitCases<T extends TriggerCase>(cases: readonly T[], seed: num
 /** Groups of cases that are nearly the same, in an order that depends on content alone. */
 export function nearDuplicateGroups<T extends TriggerCase>(cases: readonly T[]): T[][] {
   const entries = cases
-    .map((item) => {
-      const found = words(item.query);
-      return { item, id: caseId(item), words: new Set(found.length > 0 ? found : [oneLine(item.query)]) };
-    })
+    .map((item) => ({ item, id: caseId(item), words: wordsOfQuery(item.query) }))
     .sort(byId);
   const left = new Set(entries);
   const groups: T[][] = [];
@@ -48,7 +45,7 @@ export function nearDuplicateGroups<T extends TriggerCase>(cases: readonly T[]):
     const group = [first];
     for (const member of group) {
       for (const other of left) {
-        if (overlap(member.words, other.words) <= NEAR_DUPLICATE_OVERLAP) continue;
+        if (!areNearDuplicates(member.words, other.words)) continue;
         left.delete(other);
         group.push(other);
       }
@@ -56,6 +53,15 @@ export function nearDuplicateGroups<T extends TriggerCase>(cases: readonly T[]):
     groups.push(group.map(({ item }) => item));
   }
   return groups;
+}
+
+export function wordsOfQuery(query: string): Set<string> {
+  const found = words(query);
+  return new Set(found.length > 0 ? found : [oneLine(query)]);
+}
+
+export function areNearDuplicates(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
+  return overlap(a, b) > NEAR_DUPLICATE_OVERLAP;
 }
 
 /** For a case, how many more of its label each side should get. */

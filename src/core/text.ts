@@ -20,6 +20,11 @@ export function words(text: string): string[] {
   );
 }
 
+/** Words with a space on each side, so that `includes` matches whole words only. */
+export function spaced(found: readonly string[]): string {
+  return ` ${found.join(" ")} `;
+}
+
 export function sentences(text: string): string[] {
   return oneLine(text).split(SENTENCE_BREAK).map(oneLine).filter(Boolean);
 }
@@ -37,6 +42,10 @@ export function codePoints(text: string): number {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function dollars(usd: number): string {
+  return `$${usd > 0 && usd < 0.1 ? Number(usd.toPrecision(2)) : usd.toFixed(2)}`;
 }
 
 /** At most `length` code points, with a mark where the rest was. */

@@ -3,30 +3,39 @@ import { differenceOf } from "../core/difference.js";
 import type { CompareResult } from "../core/documents.js";
 import { byMerit, summarize } from "../core/metrics.js";
 import { onSharedCases } from "../core/outcomes.js";
-import type { Run, Subject } from "./run.js";
+import type { Plan } from "../core/plan.js";
+import { Arm } from "./arm.js";
+import { planOfFullTrials } from "./planning.js";
+import type { Run, Subject, Work } from "./run.js";
 
 /** Scores the descriptions on the same cases. The leader wins only if it beats every other beyond noise. */
-export async function compare(
+export function comparison(
   run: Run,
   given: Subject<TriggerCase>,
   descriptions: readonly string[],
-): Promise<CompareResult> {
+): Work<CompareResult> {
   const subject = run.prepare(given);
-  const { skill, siblings, cases } = subject;
-  run.announce([subject], cases.length * descriptions.length);
+  const plan = planOfFullTrials(run, [subject], descriptions.length);
+  return { plan, perform: () => compare(run, plan, subject, descriptions) };
+}
 
-  const measured = await run.trials.measure({
-    stage: "compare",
-    skill: skill.name,
-    siblings,
-    descriptions,
-    cases,
-  });
+async function compare(
+  run: Run,
+  plan: Plan,
+  { skill, siblings, cases }: Subject,
+  descriptions: readonly string[],
+): Promise<CompareResult> {
+  const tried = descriptions.map((description) => new Arm(run, { ...skill, description }, siblings));
+  await Arm.measure(run, tried, cases, { stage: "compare", depth: "all" });
+  const measured = tried.map((arm) => arm.on(cases));
   const scored = descriptions.map((description, index) => ({
     description,
     ...summarize(onSharedCases(measured[index] ?? [], ...measured)),
   }));
-  const header = run.finish(scored.map((arm) => arm.cases));
+  const header = run.finish(
+    plan,
+    scored.map((arm) => arm.cases),
+  );
 
   const [leader] =
     header.status === "complete"

@@ -1,29 +1,28 @@
 import type { TriggerCase } from "../core/cases.js";
 import type { EvalResult } from "../core/documents.js";
 import { summarize } from "../core/metrics.js";
-import type { Run, Subject } from "./run.js";
+import { Arm } from "./arm.js";
+import { planOfFullTrials } from "./planning.js";
+import type { Run, Subject, Work } from "./run.js";
 
 /** Scores each skill's present description on all of its cases. */
-export async function evaluate(run: Run, given: readonly Subject<TriggerCase>[]): Promise<EvalResult> {
+export function evaluation(run: Run, given: readonly Subject<TriggerCase>[]): Work<EvalResult> {
   const subjects = given.map((subject) => run.prepare(subject));
-  run.announce(subjects, subjects.flatMap(({ cases }) => cases).length);
-
-  const skills: EvalResult["skills"] = [];
-  for (const { skill, siblings, cases } of subjects) {
-    const { name, description } = skill;
-    const [results = []] = await run.trials.measure({
-      stage: name,
-      skill: name,
-      siblings,
-      descriptions: [description],
-      cases,
-    });
-    skills.push({
-      name,
-      description,
-      siblings: siblings.map((sibling) => sibling.name),
-      ...summarize(results),
-    });
-  }
-  return { kind: "eval", ...run.finish(skills.map(({ cases }) => cases)), skills };
+  const plan = planOfFullTrials(run, subjects, 1);
+  const perform = async (): Promise<EvalResult> => {
+    const skills: EvalResult["skills"] = [];
+    for (const { skill, siblings, cases } of subjects) {
+      const arm = new Arm(run, skill, siblings);
+      await Arm.measure(run, [arm], cases, { stage: skill.name, depth: "all" });
+      skills.push({
+        name: skill.name,
+        description: skill.description,
+        siblings: siblings.map(({ name }) => name),
+        ...summarize(arm.on(cases)),
+      });
+    }
+    const measured = skills.map(({ cases }) => cases);
+    return { kind: "eval", ...run.finish(plan, measured), skills };
+  };
+  return { plan, perform };
 }

@@ -1,19 +1,34 @@
 import { randomBytes } from "node:crypto";
+import type { Sibling } from "../core/borrowing.js";
 import { type Case, prepareCases, type TriggerCase } from "../core/cases.js";
+import { DEFAULTS } from "../core/defaults.js";
 import { type CaseResult, type RunHeader, SCHEMA_VERSION } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
-import type { Plan, RunEvent } from "../core/events.js";
+import type { RunEvent } from "../core/events.js";
 import { isScored, tooManyUnscored } from "../core/outcomes.js";
-import type { Agent, ListedSkill, Skill } from "../core/ports.js";
+import type { Plan } from "../core/plan.js";
+import type { Agent, Skill, TrialCache } from "../core/ports.js";
+import type { History } from "../core/records.js";
+import { type Redact, redactor } from "../core/secrets.js";
 import type { TrialSettings } from "../core/settings.js";
-import { excerpt, plural } from "../core/text.js";
+import { dollars, excerpt, plural } from "../core/text.js";
+import { Budget } from "./budget.js";
+import { Caller } from "./caller.js";
+import { Stopper } from "./stopper.js";
+import { Throttle } from "./throttle.js";
 import { TrialRunner } from "./trial-runner.js";
 
 /** A skill under test, with what it is offered beside and tried on. */
 export interface Subject<C extends TriggerCase = Case> {
   skill: Skill;
-  siblings: readonly ListedSkill[];
+  siblings: readonly Sibling[];
   cases: readonly C[];
+}
+
+/** A run whose input has been checked. Nothing is called or spent before `perform`. */
+export interface Work<Document> {
+  plan: Plan;
+  perform(): Promise<Document>;
 }
 
 export interface RunOptions {
@@ -21,26 +36,58 @@ export interface RunOptions {
   settings: TrialSettings;
   signal?: AbortSignal | undefined;
   onEvent?: (event: RunEvent) => void;
+  cache?: TrialCache | null;
+  redact?: Redact;
+  /** A stopped run to go on with. It is played again from the start, on the answers that it already has. */
+  resumes?: (History & Pick<RunHeader, "id" | "startedAt">) | null;
 }
 
-/** What `eval`, `compare` and `optimize` share: an id, trials, warnings and the head of the document. */
+/** What `eval`, `compare` and `optimize` share: an id, calls, warnings and the head of the document. */
 export class Run {
   readonly id: string;
+  readonly startedAt: string;
+  readonly agent: Agent;
   readonly settings: TrialSettings;
+  readonly history: History;
+  readonly stopper: Stopper;
+  readonly budget: Budget;
+  readonly caller: Caller;
   readonly trials: TrialRunner;
   readonly emit: (event: RunEvent) => void;
-  readonly #agent: Agent;
-  readonly #startedAt = new Date().toISOString();
   readonly #warnings = new Set<string>();
 
-  constructor({ agent, settings, signal, onEvent }: RunOptions) {
+  constructor(options: RunOptions) {
+    const { agent, settings, signal, resumes, cache = null, redact = redactor([]) } = options;
+    this.startedAt = resumes?.startedAt ?? new Date().toISOString();
     // Ids sort by time, which is how the latest run is found.
-    const time = this.#startedAt.replace(/[-:.Z]/g, "").replace("T", "-");
-    this.id = `${time}-${randomBytes(2).toString("hex")}`;
-    this.#agent = agent;
-    this.settings = agent.rehearsal ? { ...settings, runs: 1, concurrency: 1 } : settings;
-    this.emit = onEvent ?? (() => {});
-    this.trials = new TrialRunner(agent, this.settings, this.emit, signal);
+    const time = this.startedAt.replace(/[-:.Z]/g, "").replace("T", "-");
+    this.id = resumes?.id ?? `${time}-${randomBytes(2).toString("hex")}`;
+    this.agent = agent;
+    this.settings = agent.rehearsal ? { ...settings, runs: 1, concurrency: 1, exhaustive: true } : settings;
+    this.history = resumes ?? { trials: [], proposals: [] };
+    this.emit = options.onEvent ?? (() => {});
+
+    const { maxTrials = agent.paid ? DEFAULTS.paidTrials : null, maxCostUsd = null } = settings;
+    const stopper = new Stopper(signal);
+    const budget = new Budget({ maxTrials, maxCostUsd }, this.history, stopper);
+    const throttle = new Throttle(this.settings.concurrency, stopper);
+    const caller = new Caller({ budget, throttle, stopper, redact });
+    [this.stopper, this.budget, this.caller] = [stopper, budget, caller];
+    this.trials = new TrialRunner({
+      agent,
+      timeout: settings.timeout,
+      caller,
+      budget,
+      stopper,
+      cache,
+      earlier: this.history.trials,
+      redact,
+      emit: this.emit,
+    });
+  }
+
+  get stopped(): boolean {
+    return this.stopper.stop !== null;
   }
 
   warn(message: string): void {
@@ -60,57 +107,54 @@ export class Run {
     return { skill, siblings, cases: prepared.cases };
   }
 
-  /** `mostCases` counts a case once for each time that it may be measured. */
-  announce(subjects: readonly Subject[], mostCases: number, search?: Plan["search"]): void {
-    const skills = subjects.map(({ skill, siblings, cases }) => ({
-      name: skill.name,
-      siblings: siblings.map(({ name }) => name),
-      positives: cases.filter(({ shouldTrigger }) => shouldTrigger).length,
-      negatives: cases.filter(({ shouldTrigger }) => !shouldTrigger).length,
-    }));
-    const { runs } = this.settings;
-    const { name, model } = this.#agent;
-    this.emit({
-      type: "plan",
-      plan: { skills, agent: { name, model }, runs, mostTrials: mostCases * runs, search },
-    });
+  /** Ends the run. Each of `measured` is a set of results that the document's conclusions rest on. */
+  finish(plan: Plan, measured: readonly (readonly CaseResult[])[], undecided = false): RunHeader {
+    this.stopper.close();
+    const { stop } = this.stopper;
+    const untrusted = measured.some(tooManyUnscored);
+    this.#warnOfFaults(measured.flat(), untrusted);
+
+    let status: RunHeader["status"] = stop || untrusted || undecided ? "partial" : "complete";
+    const cutShort = stop?.cause === "interrupted" || stop?.cause === "budget";
+    if (!cutShort && !measured.flat().some(isScored)) status = "failed";
+    const { name, model, rehearsal } = this.agent;
+    const { runs, threshold, seed, exhaustive } = this.settings;
+    const { usage } = this.budget;
+    return {
+      schemaVersion: SCHEMA_VERSION,
+      id: this.id,
+      startedAt: this.startedAt,
+      status,
+      agent: { name, model },
+      rehearsal,
+      settings: { runs, threshold, seed, exhaustive },
+      usage: { ...usage, costUsd: plan.likelyCostUsd === null ? null : Number(usage.costUsd.toFixed(8)) },
+      warnings: [...this.#warnings],
+    };
   }
 
-  /** Ends the run. Each of `measured` is a set of results that the document's conclusions rest on. */
-  finish(measured: readonly (readonly CaseResult[])[], undecided = false): RunHeader {
-    this.trials.close();
-    const { usage, stop, lastError, strangers } = this.trials;
+  #warnOfFaults(results: readonly CaseResult[], untrusted: boolean): void {
+    const { lastError, strangers } = this.trials;
+    const { usage, unsureUsd } = this.budget;
     if (strangers.size > 0) {
       this.warn(
-        `The agent loaded skills that were not on offer: ${excerpt([...strangers].join(", "), 200)}. They count as other skills. Check that it gives names exactly as listed.`,
+        `The agent loaded skills that were not on offer: ${excerpt([...strangers].sort().join(", "), 200)}. They count as other skills. Check that it gives names exactly as listed.`,
       );
     }
-    const unscored = new Set(measured.flat().flatMap((result) => (isScored(result) ? [] : result.id)));
-    const untrusted = measured.some(tooManyUnscored);
-    if (stop) {
-      this.warn(stop.message);
+    if (unsureUsd > 0) {
+      this.warn(
+        `Some requests ended without a bill. They are left out of the cost, and may add up to ${dollars(unsureUsd)}.`,
+      );
+    }
+    if (this.stopper.stop) {
+      this.warn(this.stopper.stop.message);
     } else if (lastError !== null) {
+      const unscored = new Set(results.flatMap((result) => (isScored(result) ? [] : result.id)));
       const left = unscored.size > 0 ? ` and ${plural(unscored.size, "case")} stayed unscored` : "";
       this.warn(
         `${plural(usage.errors, "trial")} failed${left}. Failures are never scored. The last: ${lastError}`,
       );
-      if (untrusted) this.warn("More than a tenth of the cases are unscored. Mend the cause and run again.");
+      if (untrusted) this.warn("More than a tenth of the cases are unscored. Mend the cause, and go on.");
     }
-
-    let status: RunHeader["status"] = stop || untrusted || undecided ? "partial" : "complete";
-    if (stop?.cause !== "interrupted" && !measured.flat().some(isScored)) status = "failed";
-    const { name, model, rehearsal } = this.#agent;
-    const { runs, threshold, seed } = this.settings;
-    return {
-      schemaVersion: SCHEMA_VERSION,
-      id: this.id,
-      startedAt: this.#startedAt,
-      status,
-      agent: { name, model },
-      rehearsal,
-      settings: { runs, threshold, seed },
-      usage: { ...usage, cached: 0, costUsd: rehearsal ? 0 : null },
-      warnings: [...this.#warnings],
-    };
   }
 }

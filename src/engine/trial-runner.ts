@@ -1,159 +1,166 @@
-import { setMaxListeners } from "node:events";
-import pLimit, { type LimitFunction } from "p-limit";
-import { byId, type Case } from "../core/cases.js";
-import type { CaseResult } from "../core/documents.js";
-import { FatalAgentError, messageOf } from "../core/errors.js";
-import type { RunEvent, TrialRecord } from "../core/events.js";
-import { caseResult, type Trial } from "../core/outcomes.js";
-import type { Agent, ListedSkill } from "../core/ports.js";
-import type { TrialSettings } from "../core/settings.js";
-import { withDeadline } from "./deadline.js";
+import type { Case } from "../core/cases.js";
+import { digest } from "../core/digest.js";
+import type { RunEvent } from "../core/events.js";
+import type { Trial } from "../core/outcomes.js";
+import type { Agent, ListedSkill, TrialCache } from "../core/ports.js";
+import type { Purpose, TrialRecord } from "../core/records.js";
+import type { Redact } from "../core/secrets.js";
+import type { Budget } from "./budget.js";
+import type { Caller } from "./caller.js";
+import type { Stopper } from "./stopper.js";
 
-const ATTEMPTS = 3;
-/** An agent that has failed this many cases and answered none is not going to. */
-const HOPELESS_CASES = 8;
+/** So many different trials failing in a row is an outage, not bad luck: before any answer, and after. */
+const HOPELESS = { unproven: 12, proven: 24 };
 
-export interface Stop {
-  cause: "errors" | "interrupted";
-  message: string;
-}
-
-export interface Measurement {
-  stage: string;
+/** A description of the skill under test, among its siblings. */
+export interface Listing {
   skill: string;
-  siblings: readonly ListedSkill[];
-  descriptions: readonly string[];
-  cases: readonly Case[];
+  description: string;
+  skills: readonly ListedSkill[];
+  id: string;
 }
 
-/** Runs trials, with concurrency, time-outs and retries. Once stopped, it leaves what remains unscored. */
+export interface Order {
+  listing: Listing;
+  item: Pick<Case, "id" | "query">;
+  run: number;
+}
+
+interface Parts {
+  agent: Agent;
+  timeout: number;
+  caller: Caller;
+  budget: Budget;
+  stopper: Stopper;
+  cache: TrialCache | null;
+  earlier: readonly TrialRecord[];
+  redact: Redact;
+  emit: (event: RunEvent) => void;
+}
+
+type Identity = Omit<TrialRecord, "status" | "error" | "loaded" | "costUsd" | "unsureUsd">;
+
+export function listingOf({ name, description }: ListedSkill, siblings: readonly ListedSkill[]): Listing {
+  const skills = [{ name, description }, ...siblings].sort((a, b) => (a.name < b.name ? -1 : 1));
+  const id = digest(JSON.stringify(skills.map((skill) => [skill.name, skill.description])));
+  return { skill: name, description, skills, id };
+}
+
+/** Gets each trial from the run's own record, from the cache, or else from the agent. */
 export class TrialRunner {
-  readonly usage = { trials: 0, errors: 0 };
   /** Names that the agent loaded though they were not on offer. */
   readonly strangers = new Set<string>();
-  stop: Stop | null = null;
   lastError: string | null = null;
-  readonly #agent: Agent;
-  readonly #settings: TrialSettings;
-  readonly #emit: (event: RunEvent) => void;
-  readonly #outer: AbortSignal | undefined;
-  readonly #limit: LimitFunction;
-  readonly #controller = new AbortController();
-  readonly #trialsSoFar = new Map<string, number>();
-  readonly #failedCases = new Set<string>();
-  #hasAnswered = false;
+  readonly #parts: Parts;
+  readonly #agentId: string;
+  readonly #earlier: Map<string, readonly string[]>;
+  readonly #nextRun = new Map<string, number>();
+  #progress = { stage: "", done: 0, total: 0 };
+  #failuresInARow = 0;
+  #proven = false;
 
-  constructor(agent: Agent, settings: TrialSettings, emit: (event: RunEvent) => void, signal?: AbortSignal) {
-    this.#agent = agent;
-    this.#settings = settings;
-    this.#emit = emit;
-    this.#outer = signal;
-    this.#limit = pLimit(settings.concurrency);
-    setMaxListeners(0, this.signal);
-    if (signal?.aborted) this.#interrupt();
-    signal?.addEventListener("abort", this.#interrupt);
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    const { name, model, fingerprint } = parts.agent;
+    this.#agentId = JSON.stringify([name, model, fingerprint]);
+    // A control that did not fire is run again, since the user has mended something.
+    const usable = parts.earlier.filter(({ purpose }) => purpose !== "control");
+    this.#earlier = new Map(usable.flatMap((trial) => (trial.loaded ? [[keyOf(trial), trial.loaded]] : [])));
   }
 
-  /** Aborts when the run stops. */
-  get signal(): AbortSignal {
-    return this.#controller.signal;
+  /** Sets `count` trial numbers aside, and gives the first. */
+  claimRuns({ skill, id }: Listing, query: string, count: number): number {
+    const key = JSON.stringify([skill, id, query]);
+    const first = this.#nextRun.get(key) ?? 0;
+    this.#nextRun.set(key, first + count);
+    return first;
   }
 
-  halt(stop: Stop): void {
-    this.stop ??= stop;
-    this.#controller.abort(new Error(stop.message));
-  }
-
-  close(): void {
-    this.#outer?.removeEventListener("abort", this.#interrupt);
-  }
-
-  /** Fresh trials of each description on each case: one list of results a description, in the cases' order. */
-  async measure({ stage, skill, siblings, descriptions, cases }: Measurement): Promise<CaseResult[][]> {
-    const { runs, threshold } = this.#settings;
-    const arms = descriptions.map((description) => ({
-      description,
-      listing: [{ name: skill, description }, ...siblings].sort((a, b) => (a.name < b.name ? -1 : 1)),
-      trials: new Map(cases.map((item) => [item, [] as Promise<Trial>[]])),
-    }));
-    const total = arms.length * cases.length * runs;
-    let done = 0;
-    if (total > 0) this.#emit({ type: "progress", stage, done, total });
-
-    // Descriptions take turns, so that an outage or a drift in the agent hits all of them alike.
-    const ordered = cases.toSorted(byId);
-    for (let repeat = 0; repeat < runs; repeat++) {
-      for (const item of ordered) {
-        for (const { description, listing, trials } of arms) {
-          const run = this.#nextRun(skill, description, item.query);
-          const record = { stage, skill, description, caseId: item.id, query: item.query, run };
-          const trial = this.#limit(async () => {
-            const loaded = await this.#trial(record, listing);
-            this.#emit({ type: "progress", stage, done: ++done, total });
-            return loaded;
-          });
-          trials.get(item)?.push(trial);
-        }
-      }
-    }
+  /** Starts the trials in the order given. A trial that failed, or that the run did not reach, is null. */
+  runAll(stage: string, purpose: Purpose, orders: readonly Order[]): Promise<Trial[]> {
+    if (this.#progress.stage !== stage) this.#progress = { stage, done: 0, total: 0 };
+    const progress = this.#progress;
+    const advance = (done: number, total: number): void => {
+      progress.done += done;
+      progress.total += total;
+      if (!this.#parts.stopper.stop) this.#parts.emit({ type: "progress", ...progress });
+    };
+    if (orders.length > 0) advance(0, orders.length);
     return Promise.all(
-      arms.map(({ trials }) =>
-        Promise.all(
-          [...trials].map(async ([item, pending]) =>
-            caseResult(item, skill, await Promise.all(pending), threshold),
-          ),
-        ),
-      ),
+      orders.map(async ({ listing, item, run }) => {
+        const { skill, description, id } = listing;
+        const trial = {
+          stage,
+          purpose,
+          skill,
+          description,
+          listing: id,
+          caseId: item.id,
+          query: item.query,
+          run,
+        };
+        const loaded = this.#earlier.get(keyOf(trial)) ?? (await this.#fetch(trial, listing.skills));
+        for (const name of loaded ?? []) if (!isOffered(name, listing.skills)) this.strangers.add(name);
+        advance(1, 0);
+        return loaded;
+      }),
     );
   }
 
-  readonly #interrupt = (): void => this.halt({ cause: "interrupted", message: "The run was interrupted." });
-
-  #nextRun(...identity: string[]): number {
-    const key = JSON.stringify(identity);
-    const run = this.#trialsSoFar.get(key) ?? 0;
-    this.#trialsSoFar.set(key, run + 1);
-    return run;
-  }
-
-  async #trial(
-    record: Omit<TrialRecord, "loaded" | "error">,
-    listing: readonly ListedSkill[],
-  ): Promise<Trial> {
-    const { query, run, skill } = record;
-    for (let attempt = 0; attempt < ATTEMPTS && !this.stop; attempt++) {
-      this.usage.trials++;
-      const skills = listing.map(({ name, description }) => ({ name, description }));
-      const result = await withDeadline(this.#settings.timeout, this.signal, (signal) =>
-        this.#agent.trial({ query, skills, run, signal }, skill),
-      ).then(
-        (loaded) => ({ loaded, error: null }),
-        (error: unknown) => ({ loaded: null, error: this.#noteFailure(error) }),
-      );
-      this.#emit({ type: "trial", trial: { ...record, ...result } });
-      if (result.loaded) {
-        this.#hasAnswered = true;
-        for (const name of result.loaded) {
-          if (!listing.some((offered) => offered.name === name)) this.strangers.add(name);
-        }
-        return result.loaded;
-      }
+  async #fetch(trial: Identity, offered: readonly ListedSkill[]): Promise<Trial> {
+    const { agent, caller, budget, emit, redact, timeout } = this.#parts;
+    const { query, run, skill, purpose } = trial;
+    const cache = purpose === "control" ? null : this.#parts.cache;
+    // Where trials stop at their target, even those that ran to the end are a biased sample for another skill.
+    const keys = cache && {
+      listing: digest(this.#agentId + trial.listing),
+      trial: digest(JSON.stringify([agent.stopsAtTarget ? skill : null, query, purpose, run])),
+    };
+    const cached = keys && cache.get(keys.listing, keys.trial);
+    if (cached) {
+      budget.usage.cached++;
+      const free = { error: null, costUsd: 0, unsureUsd: 0 };
+      emit({ type: "trial", trial: { ...trial, status: "cached", loaded: cached, ...free } });
+      return cached;
     }
-    if (!this.#hasAnswered && this.#failedCases.add(record.caseId).size >= HOPELESS_CASES) {
-      this.halt({
-        cause: "errors",
-        message: `Stopped, since every trial failed. The last: ${this.lastError}`,
-      });
-    }
-    return null;
+
+    let attempt: ReturnType<Agent["trial"]> | undefined;
+    return caller.call({
+      counter: "trials",
+      seconds: timeout,
+      retries: true,
+      attempt: async (call) => {
+        attempt ??= agent.trial({ query, run, skills: offered.map(copyOf) }, skill);
+        return (await attempt(call)).map((name) => (isOffered(name, offered) ? name : redact(name)));
+      },
+      onEnd: (ended, loaded, firstFailure) => {
+        emit({ type: "trial", trial: { ...trial, loaded, ...ended } });
+        if (loaded && keys) cache.set(keys.listing, keys.trial, loaded);
+        if (loaded) [this.#proven, this.#failuresInARow] = [true, 0];
+        if (ended.status === "failed") this.#noteFailure(ended.error, firstFailure);
+      },
+    });
   }
 
-  #noteFailure(error: unknown): string {
-    if (this.stop) return "cut short when the run stopped";
-    this.usage.errors++;
-    this.lastError = messageOf(error);
-    if (error instanceof FatalAgentError)
-      this.halt({ cause: "errors", message: `Stopped: ${error.message}` });
-    return this.lastError;
+  #noteFailure(error: string | null, isFirst: boolean): void {
+    this.#parts.budget.usage.errors++;
+    this.lastError = error;
+    if (isFirst && ++this.#failuresInARow >= HOPELESS[this.#proven ? "proven" : "unproven"]) {
+      const message = `Stopped, since ${this.#failuresInARow} trials in a row failed. The last: ${error}`;
+      this.#parts.stopper.halt("errors", message);
+    }
   }
+}
+
+function keyOf({ skill, listing, query, purpose, run }: Identity): string {
+  return JSON.stringify([skill, listing, query, purpose, run]);
+}
+
+function isOffered(name: string, skills: readonly ListedSkill[]): boolean {
+  return skills.some((skill) => skill.name === name);
+}
+
+/** The agent may be a user's own code, and must see no more than an agent would. */
+function copyOf({ name, description }: ListedSkill): ListedSkill {
+  return { name, description };
 }

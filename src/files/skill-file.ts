@@ -28,18 +28,19 @@ export function foldersUpFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }
 
-/** Makes patches to the file as it was read. They apply at the repository's root, or without git at `dir`. */
-export function descriptionPatcher(skill: SkillFile, dir: string): (description: string) => string {
+/** The file's path in a patch, which applies at the repository's root, or without git at `dir`. */
+export function patchPathOf(skill: SkillFile, dir: string): string {
   // git does not apply a patch through a link.
   const [path, realDir] = [realpathSync(skill.path), realpathSync(dir)];
   const repository = foldersUpFrom(dirname(path)).find((folder) => existsSync(join(folder, ".git")));
-  const root = repository ?? (isInside(realDir, path) ? realDir : dirname(path));
-  return (description) =>
-    gitPatch(
-      portablePath(root, path),
-      skill.text,
-      withDescription(skill.text, description, shown(skill.path)),
-    );
+  return portablePath(repository ?? (isInside(realDir, path) ? realDir : dirname(path)), path);
+}
+
+export function descriptionPatch(
+  { text, patchPath }: { text: string; patchPath: string },
+  description: string,
+): string {
+  return gitPatch(patchPath, text, withDescription(text, description, patchPath));
 }
 
 /** Replaces the description atomically, if it is still `from`. False if it already is `to`. */

@@ -6,9 +6,9 @@ import { parseInput } from "../core/errors.js";
 import { gitPatch } from "../core/patch.js";
 import { trialSettings } from "../core/settings.js";
 import { splitCases as split } from "../core/split.js";
-import { evaluate as runEvaluate } from "../engine/evaluate.js";
-import { optimize as runOptimize } from "../engine/optimize.js";
+import { evaluation } from "../engine/evaluate.js";
 import { Run, type Subject } from "../engine/run.js";
+import { optimization } from "../engine/search/optimize.js";
 import {
   caseList,
   type EvaluateOptions,
@@ -23,24 +23,26 @@ const optionName = (field: string): string => (field ? `options.${field}` : "opt
 /** Scores a skill's description on its cases. Prints nothing and touches no file. */
 export async function evaluate(options: EvaluateOptions): Promise<EvalResult> {
   const { run, subject } = start(options);
-  return runEvaluate(run, [subject]);
+  return evaluation(run, [subject]).perform();
 }
 
 /** Searches for a better description. Prints nothing and touches no file. */
 export async function optimize(options: OptimizeOptions): Promise<OptimizeResult> {
   const settings = parseInput(searchOptions, options, optionName);
   const { run, subject } = start(options);
-  return runOptimize(run, subject, {
+  return optimization(run, subject, {
     ...settings,
     proposer: {
       name: "custom",
       model: null,
+      paid: false,
+      priceOfProposal: () => null,
       mostCandidates: candidatesWanted,
       propose: async (brief) =>
         parseInput(strings, await options.proposer(brief), () => "the proposer's answer"),
     },
     patchFor: (description) => gitPatch("description", `${subject.skill.description}\n`, `${description}\n`),
-  });
+  }).perform();
 }
 
 /** Splits cases as `optimize` does with the same seed. */
@@ -66,7 +68,14 @@ function start(options: EvaluateOptions): { run: Run; subject: Subject<TriggerCa
       name: "custom",
       model: null,
       rehearsal: false,
-      trial: async (request) => parseInput(strings, await options.agent(request), () => "the agent's answer"),
+      paid: false,
+      stopsAtTarget: false,
+      fingerprint: "",
+      priceOfTrial: () => null,
+      trial:
+        (request) =>
+        async ({ signal }) =>
+          parseInput(strings, await options.agent({ ...request, signal }), () => "the agent's answer"),
     },
     settings,
     signal,

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { SPLITS, type TriggerCase } from "../core/cases.js";
+import { type TriggerCase, triggerCase } from "../core/cases.js";
 import type { Brief, ListedSkill, TrialRequest } from "../core/ports.js";
 import { searchSettings, trialSettings } from "../core/settings.js";
 import { oneLine } from "../core/text.js";
 
 export interface EvaluateOptions {
   skill: ListedSkill & { body?: string };
+  /** `optimize` borrows from their positive cases, to check that a rewrite does not take them. */
   siblings?: readonly (ListedSkill & { cases?: readonly TriggerCase[] })[];
   cases: readonly TriggerCase[];
   /** Gives the names loaded, in order. A throw is a failed trial. */
@@ -20,6 +21,8 @@ export interface EvaluateOptions {
   concurrency?: number;
   /** Seconds a trial. Default 120. */
   timeout?: number;
+  /** Stops the run at this many calls of the agent, with the status `partial`. */
+  maxTrials?: number;
   /** Stops the run, which then resolves with the status `partial`. */
   signal?: AbortSignal;
 }
@@ -31,6 +34,8 @@ export interface OptimizeOptions extends EvaluateOptions {
   rounds?: number;
   /** Texts that every candidate must hold. */
   keep?: readonly string[];
+  /** All trials of every case, with no early stopping. */
+  exhaustive?: boolean;
   /** In code points. Default 1,024. */
   maxLength?: number;
 }
@@ -39,16 +44,10 @@ const text = z.string().regex(/\S/, "expected text, not an empty string");
 const callable = z.custom((value) => typeof value === "function", "expected a function");
 const listedSkill = z.object({ name: text, description: text.transform(oneLine) });
 
-export const caseList = z.array(
-  z.object({
-    query: text,
-    shouldTrigger: z.boolean(),
-    expectedSkill: z.string().nullish(),
-    split: z.enum(SPLITS).optional(),
-  }),
-);
+export const caseList = z.array(triggerCase);
 
 export const evaluateOptions = trialSettings
+  .omit({ maxCostUsd: true })
   .extend({
     skill: listedSkill.extend({ body: z.string().default("") }),
     siblings: z.array(listedSkill.extend({ cases: caseList.optional() })).default([]),

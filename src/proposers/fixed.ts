@@ -7,6 +7,8 @@ export function fixedProposer(descriptions: readonly string[], rounds: number): 
   return {
     name: "candidates",
     model: null,
+    paid: false,
+    priceOfProposal: () => 0,
     mostCandidates: (round) => share(round).length,
     propose: async ({ round }) => share(round),
   };

@@ -1,7 +1,7 @@
 import { isRight, isWrong } from "../core/outcomes.js";
 import type { Brief, EarlierCandidate, TrainResult } from "../core/ports.js";
 
-const MAX_BODY_CHARACTERS = 24_000;
+export const MAX_BODY_CHARACTERS = 24_000;
 const MAX_QUERY_CHARACTERS = 1_000;
 const MAX_SIBLINGS = 10;
 const MAX_ERRORS = 30;
@@ -94,11 +94,12 @@ function shownResult({ query, fired, runs, loadedInstead, expectedSkill }: Train
 }
 
 function shownCandidate({ description, train, failed, refused }: EarlierCandidate): object {
-  if (!train) return { description, not_tried_because: refused ?? "its trials failed" };
+  if (refused) return { description, not_tried_because: refused };
   return {
     description,
-    training_misses: train.counts.fn,
-    training_false_triggers: train.counts.fp,
+    ...(train
+      ? { training_misses: train.counts.fn, training_false_triggers: train.counts.fp }
+      : { dropped_early: "It fixed too few errors, or broke as many requests as it fixed." }),
     got_wrong: failed.slice(0, MAX_PASSES).map((query) => cut(query, 120)),
   };
 }

@@ -6,10 +6,12 @@ import { paragraph, sections, type Terminal } from "./terminal.js";
 
 const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
   rounds: "all rounds were used",
-  perfect: "every train and validation case passes",
+  perfect: "validation has no error left to fix",
   "no-candidates": "the proposer had nothing more to try",
   errors: "of errors",
   interrupted: "it was interrupted",
+  budget: "it reached its limit",
+  "usage-limit": "the provider would serve no more",
 };
 
 export function optimizeText(terminal: Terminal, result: OptimizeResult): string {
@@ -53,11 +55,12 @@ function heldOutText(terminal: Terminal, result: OptimizeResult): string | null 
     .join("\n");
 }
 
-function meaningOf({ verdict, status, unproven, stopReason, original, heldOutGain }: OptimizeResult): string {
+function meaningOf(result: OptimizeResult): string {
+  const { verdict, status, unproven, stopReason, original, heldOutGain, rehearsal, cases } = result;
   if (verdict === "improved") {
-    const doubt =
-      heldOutGain?.beyondNoise && heldOutGain.f1 > 0 ? "" : " The held-out cases do not prove the gain.";
-    return `On validation, F1 rose and false triggers did not.${doubt}`;
+    const proof = rehearsal ? "the gain is spread over enough cases" : "fresh trials confirmed the gain";
+    const doubt = heldOutGain && heldOutGain.f1 <= 0 ? " The held-out cases do not bear it out." : "";
+    return `On validation, F1 rose and false triggers did not, and ${proof}.${doubt}`;
   }
   if (status !== "complete") return "The run could not reach a decision; see the warnings.";
   if (verdict === "unchanged") {
@@ -66,9 +69,11 @@ function meaningOf({ verdict, status, unproven, stopReason, original, heldOutGai
       : "No candidate was shown to be better, which does not mean that none exists.";
   }
   const lead = unproven
-    ? "A candidate led on train, but did no better on validation."
+    ? `A candidate led, and was not proven: ${unproven.reason}.`
     : "No candidate was kept.";
-  return original.validation?.f1 === 1
-    ? `${lead} The original passes every validation case, so only harder cases can show a gain.`
-    : `${lead} More cases would settle it.`;
+  if (original.validation?.f1 === 1) {
+    return `${lead} The original passes every validation case, so only harder cases can show a gain. Add some like the train cases that it fails.`;
+  }
+  const own = cases.filter(({ borrowedFrom }) => borrowedFrom === null).length;
+  return `${lead} More cases would settle it: go from ${own} to about ${2 * own}, with more like those that the original fails.`;
 }

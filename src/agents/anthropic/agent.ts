@@ -1,36 +1,54 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
+import { digest } from "../../core/digest.js";
 import type { Agent, ListedSkill } from "../../core/ports.js";
-import { type Connection, connect, type Send } from "./client.js";
+import { CHARACTERS_A_TOKEN, Client, type Connection } from "./client.js";
 import { SKILL_LOADED, SKILL_TOOL, systemPrompt, TOOL_OUTPUT, TOOLS } from "./workspace.js";
 
 /** A model often looks around before it loads a skill. */
 const MAX_TURNS = 4;
+/** A guess, for estimates: the turns of a trial, and the tokens that each reads beside the set-up and writes. */
+const USUAL = { turns: 2, input: 700, output: 300 };
 
 const skillInput = z.object({ skill: z.string() });
 
 /** Gives the model the query as a task and notes which skills it loads. No tool is really run. */
 export function anthropicAgent(connection: Connection): Agent {
-  const send = warmingCache(connect(connection));
+  const client = new Client(connection);
+  const send = warmingCache(client);
+  const setUp = [connection.baseUrl, MAX_TURNS, systemPrompt([]), TOOLS, SKILL_LOADED, TOOL_OUTPUT];
   return {
     name: "anthropic",
     model: connection.model,
     rehearsal: false,
-    async trial({ query, skills, signal }, target) {
+    paid: true,
+    stopsAtTarget: true,
+    fingerprint: digest(JSON.stringify(setUp)),
+    priceOfTrial(skills) {
+      const tokens = JSON.stringify([systemPrompt(skills), TOOLS]).length / CHARACTERS_A_TOKEN;
+      const turn = client.priceOf(tokens + USUAL.input, USUAL.output);
+      return turn && turn * USUAL.turns;
+    },
+    trial({ query, skills }, target) {
       const system = systemPrompt(skills);
+      // These outlive an attempt, so that a retry does not pay for the earlier turns again.
       const messages: Anthropic.MessageParam[] = [{ role: "user", content: query }];
       const loaded = new Set<string>();
-      for (let turn = 1; turn <= MAX_TURNS && !loaded.has(target); turn++) {
-        const { content } = await send({ system, tools: TOOLS, messages }, signal);
-        if (turn === 1 && content.length === 0) throw new Error("the model's reply was empty");
-        const calls = content.filter((block) => block.type === "tool_use");
-        if (calls.length === 0) break;
-        messages.push(
-          { role: "assistant", content },
-          { role: "user", content: calls.map((call) => answer(call, skills, loaded)) },
-        );
-      }
-      return [...loaded];
+      let turn = 1;
+      return async (call) => {
+        for (; turn <= MAX_TURNS && !loaded.has(target); turn++) {
+          const { content } = await send({ system, tools: TOOLS, messages }, call);
+          call.signal.throwIfAborted();
+          if (turn === 1 && content.length === 0) throw new Error("the model's reply was empty");
+          const uses = content.filter((block) => block.type === "tool_use");
+          if (uses.length === 0) break;
+          messages.push(
+            { role: "assistant", content },
+            { role: "user", content: uses.map((use) => answer(use, skills, loaded)) },
+          );
+        }
+        return [...loaded];
+      };
     },
   };
 }
@@ -50,16 +68,16 @@ function answer(
 }
 
 /** Parallel first requests would all miss the prompt cache, so a listing's first request goes alone. */
-function warmingCache(send: Send): Send {
+function warmingCache(client: Client): Client["send"] {
   const firstRequests = new Map<string, Promise<unknown>>();
-  return async (request, signal) => {
+  return async (request, call) => {
     const listing = JSON.stringify(request.system);
     const first = firstRequests.get(listing);
     if (first) {
-      await first;
-      return send(request, signal);
+      await call.untimed(first);
+      return client.send(request, call);
     }
-    const reply = send(request, signal);
+    const reply = client.send(request, call);
     firstRequests.set(listing, Promise.allSettled([reply]));
     return reply;
   };

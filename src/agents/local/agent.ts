@@ -1,23 +1,27 @@
+import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
 import type { Agent, Router } from "../../core/ports.js";
 import { filesFromFolder, filesFromHub, HUB_MODEL, type Hub, isHubModel } from "./model-files.js";
-import { createRouter } from "./router.js";
+import { createRouter, ROUTER_VERSION } from "./router.js";
 
 const KEYWORDS = "keywords";
 
 export interface LocalModel {
   name: string;
   route: Router;
+  /** Stands for the model's files. */
+  checksum: string;
   warning: string | null;
 }
 
 /** `model` is a folder, "keywords", or by default the hub's model. It falls back to keywords, with a warning. */
-export async function loadLocalModel(model: string | undefined, hub: Hub): Promise<LocalModel> {
+export async function loadLocalModel(model: string | undefined, hub: Hub, cwd = "."): Promise<LocalModel> {
   const name = model ?? HUB_MODEL;
-  if (name === KEYWORDS) return { name, route: createRouter(null), warning: null };
+  if (name === KEYWORDS) return unloadedModel(name);
   try {
-    const files = name === HUB_MODEL ? await filesFromHub(hub) : await filesFromFolder(name);
+    const files = name === HUB_MODEL ? await filesFromHub(hub) : await filesFromFolder(resolve(cwd, name));
     const { createEmbedder } = await import("./embedder.js");
     const embed = await createEmbedder(files);
     await embed("A first text shows whether the model runs.");
@@ -25,31 +29,44 @@ export async function loadLocalModel(model: string | undefined, hub: Hub): Promi
       name === HUB_MODEL || isHubModel(files)
         ? null
         : `The local agent's thresholds were chosen for ${HUB_MODEL}, and may not suit ${name}.`;
-    return { name, route: createRouter(embed), warning };
+    const checksum = Object.values(files)
+      .map((file) => digest(file))
+      .join();
+    return { name, route: createRouter(embed), checksum, warning };
   } catch (error) {
     hub.signal.throwIfAborted();
     return {
-      name: KEYWORDS,
-      route: createRouter(null),
+      ...unloadedModel(KEYWORDS),
       warning: `Going on with keywords alone, since the embedding model ${name} could not be loaded (${messageOf(error)}). Give --model a folder with a copy of ${HUB_MODEL}, or let it download.`,
     };
   }
 }
 
-export function localAgent({ name, route }: LocalModel): Agent {
+/** It routes by keywords. Under another name it serves a dry run, which must download nothing. */
+export function unloadedModel(name = HUB_MODEL): LocalModel {
+  return { name, route: createRouter(null), checksum: "", warning: null };
+}
+
+export function localAgent({ name, route, checksum }: LocalModel): Agent {
   return {
     name: "local",
     model: name,
     rehearsal: true,
-    async trial({ query, skills }) {
-      // Lets Ctrl-C in between trials that never wait for anything.
-      await setImmediate();
-      const margins = await route(query, skills);
-      return skills
-        .map((skill, index) => ({ name: skill.name, margin: margins[index] ?? -1 }))
-        .filter(({ margin }) => margin >= 0)
-        .sort((a, b) => b.margin - a.margin)
-        .map((skill) => skill.name);
-    },
+    paid: false,
+    stopsAtTarget: false,
+    fingerprint: `${ROUTER_VERSION} ${checksum}`,
+    priceOfTrial: () => 0,
+    trial:
+      ({ query, skills }) =>
+      async () => {
+        // Lets Ctrl-C in between trials that never wait for anything.
+        await setImmediate();
+        const margins = await route(query, skills);
+        return skills
+          .map((skill, index) => ({ name: skill.name, margin: margins[index] ?? -1 }))
+          .filter(({ margin }) => margin >= 0)
+          .sort((a, b) => b.margin - a.margin)
+          .map((skill) => skill.name);
+      },
   };
 }

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
 
 export const HUB_MODEL = "Xenova/all-MiniLM-L6-v2";
@@ -85,5 +85,5 @@ async function download(url: string, signal: AbortSignal): Promise<Buffer> {
 }
 
 function sha256(bytes: Buffer): string {
-  return createHash("sha256").update(bytes).digest("hex");
+  return digest(bytes, 64);
 }

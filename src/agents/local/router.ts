@@ -13,6 +13,9 @@ export interface Calibration {
   shareOfBest: number;
 }
 
+/** Raise it with any change to how a query is routed, so that cached trials are not taken for new ones. */
+export const ROUTER_VERSION = 1;
+
 // Chosen by `npm run bench:calibrate`, on other suites than those that the docs report on.
 const WITH_EMBEDDINGS: Calibration = { keywordWeight: 0.5, floor: 0.1, shareOfBest: 0.8 };
 const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.1, shareOfBest: 0.75 };

@@ -3,10 +3,11 @@ import { candidatesWanted } from "../../core/defaults.js";
 import { isWrong } from "../../core/outcomes.js";
 import type { Brief, Proposer, Router } from "../../core/ports.js";
 import { remembering } from "../../core/remembering.js";
-import { oneLine, sentences } from "../../core/text.js";
+import { oneLine } from "../../core/text.js";
 import { nothingLeftToLearn } from "../stopping.js";
 import { type BodySentence, bodySentences } from "./body-sentences.js";
 import { compose, type Fitness } from "./compose.js";
+import { clauseOf } from "./draft-text.js";
 
 const NEAREST_SIBLINGS = 15;
 /** The margin at which a case counts as clearly right, so that a near miss still shows progress. */
@@ -20,9 +21,11 @@ export function localProposer(model: string, route: Router): Proposer {
   return {
     name: "local",
     model,
+    paid: false,
+    priceOfProposal: () => 0,
+    isDone: nothingLeftToLearn,
     mostCandidates: candidatesWanted,
-    async propose(brief, signal) {
-      if (nothingLeftToLearn(brief)) return [];
+    async propose(brief, { signal }) {
       const { skill, train, earlier, keep, maxLength, count } = brief;
       const copiesACase = copyDetector(
         train.map(({ query }) => query),
@@ -52,16 +55,13 @@ export function localProposer(model: string, route: Router): Proposer {
 
 function usableSentences({ skill, earlier }: Brief): BodySentence[] {
   // A refused candidate may hold a phrase of a case that the proposer cannot see.
-  const sentencesOf = (refused: boolean): Set<string> =>
-    new Set(
-      earlier.flatMap((candidate) =>
-        !!candidate.refused === refused ? sentences(candidate.description) : [],
-      ),
+  const holds = (refused: boolean, text: string): boolean =>
+    earlier.some(
+      (candidate) => !!candidate.refused === refused && candidate.description.includes(clauseOf(text)),
     );
-  const [suspect, cleared] = [sentencesOf(true), sentencesOf(false)];
   const room = { ...MOST };
   return bodySentences(skill.body).filter(
-    ({ text, role }) => (cleared.has(text) || !suspect.has(text)) && room[role]-- > 0,
+    ({ text, role }) => (holds(false, text) || !holds(true, text)) && room[role]-- > 0,
   );
 }
 

@@ -1,7 +1,7 @@
-import type { CaseResult } from "../core/documents.js";
-import { isScored } from "../core/outcomes.js";
-import type { Brief, EarlierCandidate, ListedSkill, Skill } from "../core/ports.js";
-import { overlap, words } from "../core/text.js";
+import type { CaseResult } from "../../core/documents.js";
+import { isScored } from "../../core/outcomes.js";
+import type { Brief, EarlierCandidate, ListedSkill, Skill } from "../../core/ports.js";
+import { overlap, words } from "../../core/text.js";
 
 export function briefFor(
   round: number,

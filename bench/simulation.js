@@ -1,0 +1,102 @@
+// A simulated agent whose truth is known: it fires with probability sigmoid(level + case offset + wording offset).
+import seedrandom from "seedrandom";
+
+export const SKILL = "target";
+export const ORIGINAL = "The original.";
+export const ROUNDS = 5;
+export const RUNS = 3;
+const CASE_SD = 3;
+const SIBLING_CASES = 10;
+const MEMORISED = 0.99;
+
+const sigmoid = (x) => 1 / (1 + Math.exp(-x));
+const lateral = { original: [1, -3], candidates: [1, -3] };
+const oneGood = { original: [0, -3], candidates: [0, -3], good: [4, -4] };
+
+/** Levels are for [positives, negatives, a sibling's positives]. `good` is one of the first four candidates. */
+export const SCENARIOS = {
+  "no-op": { ...lateral, wordingSd: 0 },
+  lateral,
+  pushy: { ...lateral, candidates: [3, -1] },
+  "one good": oneGood,
+  memorises: { ...lateral, memorises: true },
+  "good, but steals": { original: [0, -3, -3], candidates: [0, -3, -3], good: [4, -4, 1] },
+  "lateral, deterministic": { ...lateral, deterministic: true },
+  "good, with a sibling": { original: [0, -3, -3], candidates: [0, -3, -3], good: [4, -4, -4] },
+  "one modestly good": { ...oneGood, good: [2, -4] },
+  "lateral, wording sd 2": { ...lateral, wordingSd: 2 },
+  "memorises, wording sd 2": { ...lateral, memorises: true, wordingSd: 2 },
+  "lateral, exhaustive": { ...lateral, exhaustive: true },
+};
+
+/** One skill with `size` cases, half of them positive, and five candidates. */
+export function simulate(scenario, size, seed) {
+  const { wordingSd = 1, deterministic = false } = scenario;
+  const random = seedrandom.alea(seed);
+  const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  const truths = new Map();
+  const draw = (count, kind) =>
+    Array.from({ length: count }, (_, index) => {
+      const query = `k${kind}n${index}`;
+      truths.set(query, { kind, offset: CASE_SD * normal() });
+      return { query, shouldTrigger: kind !== 1 };
+    });
+  const cases = [...draw(size / 2, 0), ...draw(size / 2, 1)];
+  const siblings =
+    scenario.original.length > 2
+      ? [{ name: "sibling", description: "Other.", cases: draw(SIBLING_CASES, 2) }]
+      : [];
+
+  const chance = (logit) => (deterministic ? Number(logit > 0) : sigmoid(logit));
+  const describe = (levels) => ({
+    levels,
+    chances: new Map(
+      [...truths].map(([query, { kind, offset }]) => [
+        query,
+        chance(levels[kind] + offset + wordingSd * normal()),
+      ]),
+    ),
+  });
+  const candidates = Array.from({ length: ROUNDS }, (_, index) => `Candidate ${index + 1}.`);
+  const good = scenario.good ? candidates[Math.floor(random() * 4)] : null;
+  const descriptions = new Map([
+    [ORIGINAL, describe(scenario.original)],
+    ...candidates.map((text) => [text, describe(text === good ? scenario.good : scenario.candidates)]),
+  ]);
+  const memorised = new Map();
+
+  return {
+    cases,
+    siblings,
+    good,
+    fires: (description, query) => random() < descriptions.get(description).chances.get(query),
+    /** A memoriser gets right every train error that it has been shown, in this round or an earlier one. */
+    propose(round, trainErrors) {
+      const text = candidates[round - 1];
+      for (const { query, shouldTrigger } of scenario.memorises ? trainErrors : []) {
+        memorised.set(query, shouldTrigger ? MEMORISED : 1 - MEMORISED);
+      }
+      for (const [query, firing] of memorised) descriptions.get(text).chances.set(query, firing);
+      return text;
+    },
+    /** On endless new cases, half of them positive, each judged by two trials of three. */
+    trueF1(description) {
+      const [recall, falseTriggers] = descriptions
+        .get(description)
+        .levels.map((level) =>
+          meanOverNormal(
+            level,
+            Math.hypot(CASE_SD, wordingSd),
+            (logit) => chance(logit) ** 2 * (3 - 2 * chance(logit)),
+          ),
+        );
+      return (2 * recall) / (1 + recall + falseTriggers);
+    },
+  };
+}
+
+function meanOverNormal(centre, sd, value) {
+  const points = Array.from({ length: 1000 }, (_, index) => (index - 499.5) / 100);
+  const weighted = (term) => points.reduce((sum, z) => sum + Math.exp((-z * z) / 2) * term(z), 0);
+  return weighted((z) => value(centre + sd * z)) / weighted(() => 1);
+}

@@ -1,0 +1,58 @@
+import { z } from "zod";
+
+/** Dollars for a million tokens. `cacheRead` is a tenth of `input` unless it is given. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  /** A prompt over this many tokens costs `times` as much. */
+  long?: { over: number; times: number };
+}
+
+const CACHE_WRITE = 1.25;
+const MILLION = 1_000_000;
+
+// List prices in December 2026. A model that is not here is never priced like its neighbours.
+const PRICES: [models: string[], price: Price][] = [
+  [["fable-5-2"], { input: 8, output: 40, cacheRead: 0.2 }],
+  [["fable-5-1", "mythos-5-1"], { input: 10, output: 50, cacheRead: 0.25 }],
+  [["fable-5", "mythos-5"], { input: 10, output: 50 }],
+  [["opus-5-6", "opus-5-5"], { input: 4, output: 20, cacheRead: 0.2 }],
+  [["opus-5", "opus-4-8", "opus-4-7", "opus-4-6", "opus-4-5"], { input: 5, output: 25 }],
+  [["sonnet-5-6", "sonnet-5-5"], { input: 2, output: 10, cacheRead: 0.1 }],
+  [["sonnet-5"], { input: 2, output: 10 }],
+  [["sonnet-4-6", "sonnet-4-5"], { input: 3, output: 15 }],
+  [["haiku-5-5"], { input: 0.1, output: 0.5, long: { over: 100_000, times: 5 } }],
+  [["haiku-4-5"], { input: 1, output: 5 }],
+];
+
+const tokens = z.number().nonnegative();
+const usageSchema = z.object({
+  input_tokens: tokens,
+  output_tokens: tokens,
+  cache_creation_input_tokens: tokens.nullish(),
+  cache_read_input_tokens: tokens.nullish(),
+});
+
+export type Usage = z.infer<typeof usageSchema>;
+
+/** An alias is answered under its dated id, and a gateway may add a prefix. */
+export function familyOf(model: string): string {
+  return String(model).replace(/^.*\/|-(?:\d{8}|latest)$/g, "");
+}
+
+export function listPriceOf(model: string): Price | null {
+  return PRICES.find(([models]) => models.some((name) => `claude-${name}` === familyOf(model)))?.[1] ?? null;
+}
+
+/** Null if a reply has no usage. */
+export function usageIn(reply: { usage?: unknown } | null): Usage | null {
+  return usageSchema.safeParse(reply?.usage).data ?? null;
+}
+
+export function costOf({ input, output, cacheRead = input / 10, long }: Price, usage: Usage): number {
+  const [written, read] = [usage.cache_creation_input_tokens ?? 0, usage.cache_read_input_tokens ?? 0];
+  const times = long && usage.input_tokens + written + read > long.over ? long.times : 1;
+  const inputUsd = (usage.input_tokens + CACHE_WRITE * written) * input + read * cacheRead;
+  return (times * (inputUsd + usage.output_tokens * output)) / MILLION;
+}

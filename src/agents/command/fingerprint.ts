@@ -1,0 +1,31 @@
+import { readFileSync, statSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import { digest } from "../../core/digest.js";
+
+const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|bash|rb|pl|php|lua|jar|ps1|cmd|bat|exe)$/i;
+const LARGEST_READ_BYTES = 1_000_000;
+
+/**
+ * A program's version cannot be asked for, so this stands for it: the command line and the programs and
+ * scripts that it names. Other files are left out, since they may be logs that every trial changes.
+ */
+export function fingerprintOf(command: string, cwd: string, searchPath: string): string {
+  const words = (command.match(/"[^"]*"|'[^']*'|[^\s"';|&<>()]+/g) ?? []).map((word) =>
+    word.replace(/^["']|["']$/g, ""),
+  );
+  const folders = [cwd, ...searchPath.split(delimiter).filter(Boolean)];
+  const versions = words.map((word) =>
+    folders.map((folder) => versionOf(resolve(cwd, folder, word))).find(Boolean),
+  );
+  return digest(JSON.stringify([command, versions]));
+}
+
+function versionOf(path: string): string | null {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile() || !(SCRIPT.test(path) || stats.mode & 0o111)) return null;
+    return stats.size > LARGEST_READ_BYTES ? `${stats.size} ${stats.mtimeMs}` : digest(readFileSync(path));
+  } catch {
+    return null;
+  }
+}

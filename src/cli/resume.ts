@@ -1,0 +1,72 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { InputError, parseInput } from "../core/errors.js";
+import { REDACTED } from "../core/secrets.js";
+import { findRunFolder, JOB, runFolders } from "../files/runs/folders.js";
+import { type Job, type JobOptions, jobOptions, loadJob } from "../files/runs/job.js";
+import { reopenJournal } from "../files/runs/journal.js";
+import { lockRun } from "../files/runs/lock.js";
+import { loadResult } from "../files/runs/result.js";
+import { folderName, readUtf8, shown } from "../files/text-file.js";
+import { execute } from "./execute.js";
+import { flagName, type ResumeFlags } from "./flags.js";
+import type { Invocation } from "./invocation.js";
+import { outFolder } from "./out-folder.js";
+import { presentResult } from "./present.js";
+import { checkProviderFlags } from "./providers.js";
+
+export async function resumeCommand(flags: ResumeFlags, invocation: Invocation): Promise<number> {
+  const { output, args } = invocation;
+  const out = outFolder(flags.out);
+  const [folder] = args[0] === undefined ? runFolders(out) : [findRunFolder(out, args[0])];
+  if (!folder)
+    throw new InputError(`There is no run to resume under ${folderName(out)}. Start one, or give --out.`);
+
+  const saved = loadResult(folder);
+  if (saved?.document.status === "complete") {
+    output.note(`${shown(folder)} is complete, so there is nothing to resume. This was its result.`);
+    return presentResult(saved, output, {});
+  }
+
+  const { job, launched } = loadJob(folder);
+  const options = optionsFor(folder, job.options, flags);
+  const unlock = lockRun(folder);
+  try {
+    const history = reopenJournal(folder, output.warn);
+    output.note(`Going on with ${shown(folder)}.`);
+    for (const warning of launched.warnings) output.warn(warning);
+    warnIfEdited(job, output.warn);
+    const place = { out: dirname(folder), stopped: { folder, launched, history } };
+    return await execute({ ...job, options }, place, invocation);
+  } finally {
+    unlock();
+  }
+}
+
+/** The run's own options, with those given anew in their place. */
+function optionsFor(folder: string, saved: JobOptions, flags: ResumeFlags): JobOptions {
+  for (const field of ["agentCommand", "baseUrl"] as const) {
+    if (saved[field] === undefined || flags[field] !== undefined) continue;
+    const cause = saved[field].includes(REDACTED)
+      ? "it held a key, which is never saved"
+      : isInGit(folder) && "the run is tracked by git, and may have come with a clone";
+    if (cause) throw new InputError(`Give ${flagName(field)} again, since ${cause}. It was: ${saved[field]}`);
+  }
+  const given = { ...saved, ...flags, cache: saved.cache && flags.cache };
+  const options = parseInput(jobOptions, given, flagName);
+  checkProviderFlags(options);
+  return options;
+}
+
+/** What comes with a clone must not choose a program to run, or a server to send a key to. */
+function isInGit(folder: string): boolean {
+  const args = ["-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", JOB];
+  return spawnSync("git", args, { cwd: folder, stdio: "ignore" }).status === 0;
+}
+
+function warnIfEdited({ task, inputs: { skill } }: Job, warn: (message: string) => void): void {
+  if (task.kind !== "optimize" || skill === null) return;
+  if (existsSync(skill) && readUtf8(skill) === task.file.text) return;
+  warn(`${shown(skill)} has changed since the run began. The run goes on with the text that it began with.`);
+}

@@ -1,0 +1,96 @@
+// A sibling's positives are this skill's hardest negatives.
+import { byId, type Case, caseId, type Split, type TriggerCase } from "./cases.js";
+import { digest } from "./digest.js";
+import type { CaseResult } from "./documents.js";
+import { isWrong } from "./outcomes.js";
+import type { ListedSkill } from "./ports.js";
+import { areNearDuplicates, type Sides, wordsOfQuery } from "./split.js";
+import { overlap, words } from "./text.js";
+
+export interface Sibling extends ListedSkill {
+  cases?: readonly TriggerCase[] | undefined;
+}
+
+const LENDERS = 3;
+/** Where the borrowed cases go, in turn. Six of them serve the search. */
+const DEAL: readonly Split[] = [
+  "train",
+  "validation",
+  "train",
+  "test",
+  "validation",
+  "train",
+  "test",
+  "train",
+];
+
+/** Takes from the nearest siblings in turn, nearest case first. Each case names its sibling in `expectedSkill`. */
+export function borrowCases(
+  skill: ListedSkill,
+  siblings: readonly Sibling[],
+  own: Sides<Case>,
+  seed: number,
+): Sides<Case> {
+  const deal = DEAL.filter((side) => side !== "test" || own.test.length > 0);
+  const positives = own.train.filter(({ shouldTrigger }) => shouldTrigger).map(({ query }) => query);
+  const ground = new Set(words([skill.name, skill.description, ...positives].join(" ")));
+  const offers = siblings
+    .map((sibling) => offerOf(sibling, ground))
+    .filter(({ cases }) => cases.length > 0)
+    .sort((a, b) => b.nearness - a.nearness || (a.name < b.name ? -1 : 1));
+
+  // A copy of an own positive would be mislabelled, and a copy of any own case could cross the split.
+  const taken = Object.values(own).flatMap((cases) => cases.map(({ query }) => wordsOfQuery(query)));
+  const borrowed: Case[] = [];
+  while (borrowed.length < deal.length && offers.length > 0) {
+    const [offer] = offers.splice(0, 1);
+    const item = offer && takeFirstNew(offer.cases, taken);
+    if (!item) continue;
+    borrowed.push(item);
+    offers.splice(LENDERS - 1, 0, offer);
+  }
+
+  const draw = ({ id }: Case): { id: string } => ({ id: digest(`${seed} ${id}`) });
+  borrowed.sort((a, b) => byId(draw(a), draw(b)));
+  const on = (side: Split): Case[] => borrowed.filter((_, index) => deal[index] === side);
+  return { train: on("train"), validation: on("validation"), test: on("test") };
+}
+
+/** Why the borrowed cases count in F1 and the false-trigger rate, or null if they only guard the siblings. */
+export function reasonToCount(
+  ownValidation: readonly Case[],
+  originalOnBorrowedTrain: readonly CaseResult[],
+): string | null {
+  if (originalOnBorrowedTrain.length === 0) return null;
+  if (ownValidation.filter(({ shouldTrigger }) => !shouldTrigger).length < 2) {
+    return "validation has fewer than two negatives of its own";
+  }
+  const taken = originalOnBorrowedTrain.filter(isWrong).length;
+  return taken >= 2 ? `the original fires on ${taken} of those in train` : null;
+}
+
+function offerOf(
+  { name, description, cases = [] }: Sibling,
+  ground: ReadonlySet<string>,
+): { name: string; nearness: number; cases: Case[] } {
+  const nearness = (text: string): number => overlap(ground, new Set(words(text)));
+  const queries = cases.filter(({ shouldTrigger }) => shouldTrigger).map(({ query }) => query);
+  return {
+    name,
+    nearness: nearness([name, description, ...queries].join(" ")),
+    cases: queries
+      .map((query) => ({ query, id: caseId({ query, shouldTrigger: false }), near: nearness(query) }))
+      .sort((a, b) => b.near - a.near || byId(a, b))
+      .map(({ id, query }) => ({ id, query, shouldTrigger: false, expectedSkill: name })),
+  };
+}
+
+function takeFirstNew(cases: Case[], taken: Set<string>[]): Case | undefined {
+  for (let item = cases.shift(); item; item = cases.shift()) {
+    const found = wordsOfQuery(item.query);
+    if (taken.some((other) => areNearDuplicates(found, other))) continue;
+    taken.push(found);
+    return item;
+  }
+  return undefined;
+}

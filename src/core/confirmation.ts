@@ -1,0 +1,148 @@
+// Rules 3 and 4: whether a difference between two descriptions is more than luck. docs/method.md explains.
+import type { CaseResult, Confirmation, FreshTally } from "./documents.js";
+import { changedCases, isWrong } from "./outcomes.js";
+import { plural } from "./text.js";
+
+/** Fresh trials a description on each case, and how often they may be given. */
+export const FRESH = {
+  borrowed: { pairs: 6, batches: 2 },
+  validation: { pairs: 4, batches: 3 },
+  train: { pairs: 2, batches: 2 },
+} as const;
+
+const Z = { promising: 0.5, theft: 1.645, validation: 1.645, overall: 2, negatives: -1.28, cases: 1.75 };
+/** Times the root of the number of validation cases: after no, one, and more overfitted candidates. */
+const GAIN_BARS = [0.2, 0.5, 0.7] as const;
+const LARGE_TRAIN_GAIN = { share: 0.6, cases: 2 };
+
+/** A case on which the two descriptions fired at different rates. */
+export interface Duel {
+  incumbent: CaseResult;
+  candidate: CaseResult;
+  /** For each pair of fresh trials, whether each fired. None where the agent is deterministic. */
+  fresh: { incumbent: boolean; candidate: boolean }[];
+}
+
+export function firingRate({ fired, runs }: Pick<CaseResult, "fired" | "runs">): number {
+  return fired / runs;
+}
+
+/** The z is Cochran-Mantel-Haenszel's (1959), with a stratum for each case. It is above 0 if the candidate leads. */
+export function tallyOf(duels: readonly Duel[]): FreshTally {
+  const tally = { cases: duels.length, trials: 0, incumbentRight: 0, candidateRight: 0 };
+  let variance = 0;
+  for (const { incumbent, fresh } of duels) {
+    const right = (side: "incumbent" | "candidate"): number =>
+      fresh.filter((pair) => pair[side] === incumbent.shouldTrigger).length;
+    const [total, allRight] = [2 * fresh.length, right("incumbent") + right("candidate")];
+    tally.trials += fresh.length;
+    tally.incumbentRight += right("incumbent");
+    tally.candidateRight += right("candidate");
+    if (total > 0) variance += (allRight * (total - allRight)) / (total - 1);
+  }
+  return { ...tally, z: standardized(tally.candidateRight - tally.incumbentRight, variance) };
+}
+
+/** Whether a lead that falls short deserves more trials. */
+export function isPromising(z: number): boolean {
+  return z > Z.promising;
+}
+
+/** Rule 3. `duels` are the borrowed cases on which the candidate fired more. */
+export function isTheft(duels: readonly Duel[]): boolean {
+  const { trials, z } = tallyOf(duels);
+  return trials === 0 ? duels.length > 0 : -z > Z.theft;
+}
+
+/** The net number of train cases gained, and whether that is most of the incumbent's errors. */
+export function trainGainOf(
+  incumbent: readonly CaseResult[],
+  candidate: readonly CaseResult[],
+): { net: number; most: boolean; large: boolean } {
+  const { fixed, broken } = changedCases(incumbent, candidate);
+  const net = fixed.length - broken.length;
+  const most = net > 0 && net >= LARGE_TRAIN_GAIN.share * incumbent.filter(isWrong).length;
+  return { net, most, large: most && net >= LARGE_TRAIN_GAIN.cases };
+}
+
+/**
+ * Rule 4 on validation alone. A candidate with a large train gain passes the overall tests whatever it is worth,
+ * so each one that validation turned down (`overfitted`) raises the bar for the next.
+ */
+export function onValidation(
+  duels: readonly Duel[],
+  validationCases: number,
+  overfitted: number,
+): Confirmation {
+  const bar = GAIN_BARS[overfitted] ?? GAIN_BARS[2];
+  return {
+    validation: tallyOf(duels),
+    validationGain: sum(duels.map(gainOn)),
+    neededGain: bar * Math.sqrt(validationCases),
+    overall: null,
+  };
+}
+
+/** Rule 4 on train and validation together. `caseZ` is that of a sign-flip test over the cases' gains. */
+export function overall(duels: readonly Duel[]): NonNullable<Confirmation["overall"]> {
+  const gains = duels.map(gainOn);
+  return {
+    all: tallyOf(duels),
+    negatives: tallyOf(duels.filter(({ incumbent }) => !incumbent.shouldTrigger)),
+    gain: sum(gains),
+    caseZ: standardized(sum(gains), sum(gains.map((gain) => gain ** 2))),
+  };
+}
+
+export function validationObjection({ validation, validationGain, neededGain }: Confirmation): string | null {
+  if (validation.trials > 0 && validation.z <= Z.validation) {
+    return `fresh validation trials did not confirm the gain (${tallyText(validation)})`;
+  }
+  return validationGain < neededGain
+    ? `the validation gain is too small to trust (${cases(validationGain)}, and ${cases(neededGain)} needed)`
+    : null;
+}
+
+export function overallObjection(duels: readonly Duel[]): string | null {
+  const { all, negatives, gain, caseZ } = overall(duels);
+  const deterministic = all.trials === 0;
+  const falseTriggersAdded = -sum(duels.filter(({ incumbent }) => !incumbent.shouldTrigger).map(gainOn));
+  if (deterministic && falseTriggersAdded > 0) {
+    return `false triggers rose by ${falseTriggersAdded} over train and validation`;
+  }
+  if (negatives.z <= Z.negatives) {
+    const [before, after] = [negatives.incumbentRight, negatives.candidateRight];
+    return `false triggers rose on fresh trials (${negatives.trials - before} to ${negatives.trials - after} of ${negatives.trials})`;
+  }
+  if (!deterministic && all.z <= Z.overall)
+    return `fresh trials did not confirm the gain (${tallyText(all)})`;
+  return caseZ < Z.cases
+    ? `the gain rests on too few cases to rule out luck (a net ${cases(gain)}, of ${all.cases} that differ)`
+    : null;
+}
+
+export function tallyText({ trials, candidateRight, incumbentRight }: FreshTally): string {
+  return `right in ${candidateRight} of ${trials}, against ${incumbentRight}`;
+}
+
+/** From -1 to 1: how much more often the candidate is right, over all the trials of a case. */
+function gainOn(duel: Duel): number {
+  const rate = (side: "incumbent" | "candidate"): number =>
+    firingRate({
+      fired: duel[side].fired + duel.fresh.filter((pair) => pair[side]).length,
+      runs: duel[side].runs + duel.fresh.length,
+    });
+  return (rate("candidate") - rate("incumbent")) * (duel.incumbent.shouldTrigger ? 1 : -1);
+}
+
+function standardized(difference: number, variance: number): number {
+  return variance === 0 ? 0 : difference / Math.sqrt(variance);
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function cases(count: number): string {
+  return plural(Number(count.toFixed(2)), "case");
+}

@@ -1,0 +1,45 @@
+// The lines that a run writes as it goes, and that `resume` reads back.
+import { z } from "zod";
+
+/** Trials are never shared between purposes, so none that made a choice can also vouch for it. */
+const purpose = z.enum(["measure", "confirm", "held-out", "control"]);
+
+const attempt = z.object({
+  /** `stopped`: cut short when the run stopped. */
+  status: z.enum(["done", "cached", "failed", "stopped"]),
+  error: z.string().nullable(),
+  /** The known cost, and what was held for requests whose cost never came. */
+  costUsd: z.number().nonnegative(),
+  unsureUsd: z.number().nonnegative(),
+});
+
+export const trialRecord = attempt.extend({
+  stage: z.string(),
+  purpose,
+  skill: z.string(),
+  description: z.string(),
+  /** A digest of all the skills on offer. */
+  listing: z.string(),
+  caseId: z.string(),
+  query: z.string(),
+  run: z.int().nonnegative(),
+  loaded: z.array(z.string()).readonly().nullable(),
+});
+
+export const proposalRecord = attempt.extend({
+  /** 0 is the check of the proposer's login. */
+  round: z.int().nonnegative(),
+  paid: z.boolean(),
+  candidates: z.array(z.string()).readonly().nullable(),
+});
+
+export type Purpose = z.infer<typeof purpose>;
+export type Attempt = z.infer<typeof attempt>;
+export type TrialRecord = z.infer<typeof trialRecord>;
+export type ProposalRecord = z.infer<typeof proposalRecord>;
+
+/** What a run had done before it was stopped. */
+export interface History {
+  trials: readonly TrialRecord[];
+  proposals: readonly ProposalRecord[];
+}

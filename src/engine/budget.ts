@@ -1,0 +1,85 @@
+import type { Usage } from "../core/documents.js";
+import type { Plan } from "../core/plan.js";
+import type { Hold } from "../core/ports.js";
+import type { History } from "../core/records.js";
+import { dollars, plural } from "../core/text.js";
+import type { Stopper } from "./stopper.js";
+
+export type Counter = "trials" | "proposerCalls";
+
+/** Counts what a run uses, and stops it at its limits. Each call is counted or paid for before it starts. */
+export class Budget {
+  readonly usage: Usage & { costUsd: number };
+  readonly limits: Plan["limits"];
+  /** Held for requests whose cost never came, such as those that timed out. */
+  unsureUsd: number;
+  /** The limits that stopped the run. */
+  readonly reached: Partial<Plan["limits"]> = {};
+  readonly #stopper: Stopper;
+  readonly #holds = new Set<Hold>();
+  readonly #waiting: (() => void)[] = [];
+
+  constructor(limits: Plan["limits"], { trials, proposals }: History, stopper: Stopper) {
+    this.limits = limits;
+    this.#stopper = stopper;
+    const having = (wanted: string): number => trials.filter(({ status }) => status === wanted).length;
+    const total = (key: "costUsd" | "unsureUsd"): number =>
+      [...trials, ...proposals].reduce((sum, record) => sum + record[key], 0);
+    this.usage = {
+      trials: trials.length - having("cached"),
+      cached: having("cached"),
+      errors: having("failed"),
+      proposerCalls: proposals.filter(({ paid }) => paid).length,
+      costUsd: total("costUsd"),
+    };
+    this.unsureUsd = total("unsureUsd");
+  }
+
+  /** Counts a call that is about to start. False if there is no room for it. */
+  admit(counter: Counter): boolean {
+    const { maxTrials } = this.limits;
+    if (maxTrials !== null && this.usage.trials + this.usage.proposerCalls >= maxTrials) {
+      this.reached.maxTrials = maxTrials;
+      this.#stopper.halt("budget", `Stopped at the limit of ${plural(maxTrials, "trial")}.`);
+      return false;
+    }
+    this.usage[counter]++;
+    return true;
+  }
+
+  /** Whether `usd` can be held without waiting for another request to end. */
+  hasRoomFor(usd: number): boolean {
+    return this.#holds.size === 0 || this.#freeUsd() >= usd;
+  }
+
+  /** Resolves when a request has ended. */
+  change(): Promise<void> {
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  hold(least: number, most: number): Hold {
+    const usd = Math.min(most, this.#freeUsd());
+    if (usd < least) {
+      const message = `Stopped, since the next request could pass the limit of ${dollars(this.limits.maxCostUsd ?? 0)}.`;
+      this.reached.maxCostUsd = this.limits.maxCostUsd;
+      this.#stopper.halt("budget", message);
+      throw new Error(message);
+    }
+    const hold: Hold = {
+      usd,
+      settle: (costUsd) => {
+        this.#holds.delete(hold);
+        if (costUsd === null) this.unsureUsd += usd;
+        else this.usage.costUsd += costUsd;
+        for (const wake of this.#waiting.splice(0)) wake();
+      },
+    };
+    this.#holds.add(hold);
+    return hold;
+  }
+
+  #freeUsd(): number {
+    const held = [...this.#holds].reduce((sum, { usd }) => sum + usd, 0);
+    return (this.limits.maxCostUsd ?? Infinity) - this.usage.costUsd - this.unsureUsd - held;
+  }
+}

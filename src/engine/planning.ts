@@ -1,0 +1,83 @@
+import { InputError } from "../core/errors.js";
+import type { Plan, TrialCounts } from "../core/plan.js";
+import type { Proposer } from "../core/ports.js";
+import type { Run, Subject } from "./run.js";
+
+interface SearchPlan {
+  shown: Plan["search"];
+  proposer: Proposer;
+  proposals: number;
+}
+
+/** Prices the trials that each subject will have, and checks the limits against that. */
+export function planOf(
+  run: Run,
+  parts: readonly (TrialCounts & { subject: Subject })[],
+  search?: SearchPlan,
+): Plan {
+  const { agent, budget, settings } = run;
+  const prices = parts.map(({ subject }) => agent.priceOfTrial([subject.skill, ...subject.siblings]));
+  const proposal = search && parts[0] ? search.proposer.priceOfProposal(parts[0].subject.skill) : 0;
+  checkCostLimit(run, !prices.includes(null), proposal === null ? null : proposal > 0);
+
+  const figures = (count: keyof TrialCounts): [trials: number, usd: number | null] => {
+    const unlimited = parts.reduce((sum, part) => sum + part[count], 0);
+    const trials = Math.min(unlimited, budget.limits.maxTrials ?? Infinity);
+    if (prices.includes(null) || proposal === null) return [trials, null];
+    const allTrials = parts.reduce((sum, part, index) => sum + part[count] * (prices[index] ?? 0), 0);
+    const usd = (allTrials * trials) / unlimited + proposal * (search?.proposals ?? 0);
+    return [trials, Number(Math.min(usd, budget.limits.maxCostUsd ?? Infinity).toFixed(4))];
+  };
+  const [[likelyTrials, likelyCostUsd], [mostTrials, mostCostUsd]] = [
+    figures("likelyTrials"),
+    figures("mostTrials"),
+  ];
+
+  const needed = parts.reduce((sum, part) => sum + part.likelyTrials, 0);
+  if (needed > likelyTrials) {
+    run.warn(
+      `This takes ${search ? "about " : ""}${needed} trials, less any in the cache, and will stop at the limit of ${likelyTrials}.`,
+    );
+  }
+  return {
+    skills: parts.map(({ subject: { skill, siblings, cases } }) => ({
+      name: skill.name,
+      siblings: siblings.map(({ name }) => name),
+      positives: cases.filter(({ shouldTrigger }) => shouldTrigger).length,
+      negatives: cases.filter(({ shouldTrigger }) => !shouldTrigger).length,
+    })),
+    agent: { name: agent.name, model: agent.model },
+    runs: settings.runs,
+    likelyTrials,
+    mostTrials,
+    likelyCostUsd,
+    mostCostUsd,
+    limits: budget.limits,
+    search: search?.shown ?? null,
+  };
+}
+
+/** The plan of giving each case all of its trials, for each of `descriptions`. */
+export function planOfFullTrials(run: Run, subjects: readonly Subject[], descriptions: number): Plan {
+  return planOf(
+    run,
+    subjects.map((subject) => {
+      const trials = subject.cases.length * descriptions * run.settings.runs;
+      return { subject, likelyTrials: trials, mostTrials: trials };
+    }),
+  );
+}
+
+/** A limit that cannot hold is refused. `proposerCosts` is null if its price is unknown. */
+function checkCostLimit(run: Run, agentIsPriced: boolean, proposerCosts: boolean | null): void {
+  if (run.budget.limits.maxCostUsd === null) return;
+  if (proposerCosts === null || (run.agent.paid && !agentIsPriced)) {
+    throw new InputError(
+      "--max-cost-usd cannot hold, since the model's price is unknown. Give it with --price, or use --max-trials.",
+    );
+  }
+  if (agentIsPriced) return;
+  const cause = `the cost of the ${run.agent.name} agent is unknown`;
+  if (!proposerCosts) throw new InputError(`--max-cost-usd cannot hold, since ${cause}. Use --max-trials.`);
+  run.warn(`--max-cost-usd limits the proposer alone, since ${cause}. --max-trials limits both.`);
+}

@@ -1,0 +1,69 @@
+// What is refused or warned of before a search spends anything.
+import { type Case, SPLITS } from "../../core/cases.js";
+import { InputError } from "../../core/errors.js";
+import type { SearchSettings } from "../../core/settings.js";
+import { MIN_POSITIVES_A_SIDE, nearDuplicateGroups, type Sides } from "../../core/split.js";
+import { codePoints, excerpt, plural, spaced, words } from "../../core/text.js";
+import type { Run, Subject } from "../run.js";
+
+const SMALL_SUITE = 20;
+
+export function checkKeptTextFits({ keep, maxLength }: SearchSettings): void {
+  const unfit = keep.find((text) => codePoints(text) > maxLength || /[<>]|---/.test(text));
+  if (unfit === undefined) return;
+  throw new InputError(
+    `No description can hold the text to keep, ${excerpt(unfit)}. It must have at most ${maxLength} characters, and no angle brackets or "---".`,
+  );
+}
+
+export function checkSplit(
+  run: Run,
+  { skill, cases }: Subject,
+  own: Sides<Case>,
+  borrowed: Sides<Case>,
+): void {
+  const groups = nearDuplicateGroups(cases);
+  for (const side of SPLITS) {
+    const positives = own[side].filter(({ shouldTrigger }) => shouldTrigger).length;
+    if (positives >= MIN_POSITIVES_A_SIDE || (side === "test" && own.test.length === 0)) continue;
+    const pinned = cases.some(({ split }) => split) ? `, or change their "split"` : "";
+    const alike =
+      groups.length < cases.length ? " Near-duplicates stay on one side, so vary the wording." : "";
+    throw new InputError(
+      `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike}`,
+    );
+  }
+  if (cases.length < SMALL_SUITE) {
+    run.warn(
+      `With only ${cases.length} cases, even a good rewrite will often be inconclusive. Add cases, to ${SMALL_SUITE} or more.`,
+    );
+  }
+  if ([...own.validation, ...borrowed.validation].every(({ shouldTrigger }) => shouldTrigger)) {
+    run.warn(
+      "Validation has no negative case, so a rewrite that fires on everything would pass. Add near misses.",
+    );
+  }
+  for (const group of groups) {
+    if (new Set(group.flatMap(({ split }) => split ?? [])).size < 2) continue;
+    run.warn(
+      `Near-duplicates of ${excerpt(group[0]?.query ?? "")} have different "split" values. Put them on one side.`,
+    );
+  }
+}
+
+/** A proposer reads the skill's SKILL.md and its siblings' descriptions, and so whatever they quote. */
+export function warnOfQuotedCases(run: Run, { skill, siblings }: Subject, unseen: readonly Case[]): void {
+  const phrases = unseen
+    .map(({ query }) => ({ query, found: words(query) }))
+    .filter(({ found }) => found.length > 1)
+    .map(({ query, found }) => ({ query, phrase: spaced(found) }));
+  const own = { name: skill.name, description: `${skill.description}\n${skill.body}` };
+  for (const { name, description } of [own, ...siblings]) {
+    const text = spaced(words(description));
+    const quoted = phrases.filter(({ phrase }) => text.includes(phrase));
+    if (quoted.length === 0) continue;
+    run.warn(
+      `The SKILL.md of ${name} quotes ${plural(quoted.length, "validation or test case")}: ${quoted.map(({ query }) => excerpt(query, 120)).join(", ")}. The proposer can read that, which flatters the scores. Reword each case, or give it "split": "train".`,
+    );
+  }
+}

@@ -1,0 +1,73 @@
+import { byId, type Case } from "../../core/cases.js";
+import { type Duel, firingRate } from "../../core/confirmation.js";
+import { isScored } from "../../core/outcomes.js";
+import type { Arm } from "../arm.js";
+import type { Run } from "../run.js";
+
+export interface Rivals {
+  incumbent: Arm;
+  candidate: Arm;
+}
+
+/** The cases on which two descriptions differed, for fresh trials to decide. */
+export class Duels {
+  readonly all: (Duel & { item: Case })[];
+  readonly #run: Run;
+  readonly #rivals: Rivals;
+  #pairsOrdered = 0;
+
+  /** `differs` is given the candidate's firing rate less the incumbent's. */
+  constructor(run: Run, rivals: Rivals, cases: readonly Case[], differs: (rise: number) => boolean) {
+    this.#run = run;
+    this.#rivals = rivals;
+    this.all = cases.toSorted(byId).flatMap((item) => {
+      const [[incumbent], [candidate]] = [rivals.incumbent.on([item]), rivals.candidate.on([item])];
+      if (!incumbent || !candidate || !isScored(incumbent) || !isScored(candidate)) return [];
+      return differs(firingRate(candidate) - firingRate(incumbent))
+        ? { item, incumbent, candidate, fresh: [] }
+        : [];
+    });
+  }
+
+  /**
+   * Gives batches of fresh trials for as long as `wantsMore` says so, and at least one.
+   * False if errors took a whole case or over a tenth of the pairs, which might have decided otherwise.
+   */
+  async fight(
+    stage: string,
+    { pairs, batches }: { pairs: number; batches: number },
+    wantsMore: () => boolean,
+  ): Promise<boolean> {
+    // A deterministic agent would only repeat itself.
+    if (this.#run.agent.rehearsal) return true;
+    for (let batch = 0; batch < batches && (batch === 0 || wantsMore()); batch++) {
+      await this.#addPairs(stage, pairs);
+      const scored = this.all.flatMap(({ fresh }) => fresh).length;
+      const lostACase = this.all.some(({ fresh }) => fresh.length === 0);
+      if (this.#run.stopped || lostACase || scored < 0.9 * this.#pairsOrdered) return false;
+    }
+    return true;
+  }
+
+  async #addPairs(stage: string, pairs: number): Promise<void> {
+    const { trials } = this.#run;
+    const { incumbent, candidate } = this.#rivals;
+    const slots = Array.from({ length: pairs }, () => this.all).flat();
+    const orders = slots.flatMap(({ item }) =>
+      [incumbent, candidate].map(({ listing }) => ({
+        listing,
+        item,
+        run: trials.claimRuns(listing, item.query, 1),
+      })),
+    );
+    const loaded = await trials.runAll(stage, "confirm", orders);
+    this.#pairsOrdered += slots.length;
+    const { skill } = incumbent.listing;
+    for (const [index, { fresh }] of slots.entries()) {
+      // A failed trial takes its partner out with it.
+      const [first, second] = loaded.slice(2 * index, 2 * index + 2);
+      if (first && second)
+        fresh.push({ incumbent: first.includes(skill), candidate: second.includes(skill) });
+    }
+  }
+}

@@ -1,0 +1,59 @@
+// What a finished search has to say, beside its scores.
+import type { Case } from "../../core/cases.js";
+import type { CaseResult, Difference, Score } from "../../core/documents.js";
+import { isRight, isScored, isWrong } from "../../core/outcomes.js";
+import { excerpt, plural } from "../../core/text.js";
+import type { Arm } from "../arm.js";
+import type { Run } from "../run.js";
+import type { Hearing } from "./hearing.js";
+
+const CASES_NAMED = 10;
+
+/** The original's results on the cases that it got wrong, as did every candidate that was tried on them. */
+export function neverRightCases(
+  original: Arm,
+  hearings: readonly Hearing[],
+  cases: readonly Case[],
+): CaseResult[] {
+  return cases.flatMap((item) => {
+    const tried = hearings.flatMap(({ arm }) => arm.on([item]));
+    return tried.some(isScored) && !tried.some(isRight) ? original.on([item]).filter(isWrong) : [];
+  });
+}
+
+export function warnOfNeverRight(run: Run, results: readonly CaseResult[]): void {
+  if (results.length === 0) return;
+  const named = results
+    .slice(0, CASES_NAMED)
+    .map(({ query, shouldTrigger, loadedInstead, expectedSkill }) => {
+      const rival = shouldTrigger
+        ? loadedInstead && `goes to ${loadedInstead}`
+        : expectedSkill && `is for ${expectedSkill}`;
+      return `${excerpt(query, 120)} (${rival ?? (shouldTrigger ? "does not fire" : "fires")})`;
+    });
+  const more =
+    results.length > CASES_NAMED ? `, and ${results.length - CASES_NAMED} more in "neverRight"` : "";
+  run.warn(
+    `No candidate got ${plural(results.length, "case")} right. A case like that may be mislabelled, or two skills may truly overlap: ${named.join(", ")}${more}.`,
+  );
+}
+
+export function warnOfOverfitting(run: Run, hearings: readonly Hearing[]): void {
+  const count = hearings.filter(({ trainOnly }) => trainOnly).length;
+  if (count === 0) return;
+  run.warn(
+    `Train improved and validation did not, for ${plural(count, "candidate")}. That is overfitting, or validation lacks the kind of case that was fixed. Add more varied cases.`,
+  );
+}
+
+export function warnOfHeldOut(run: Run, gain: Difference, before: Score, after: Score): void {
+  const tally = `${plural(gain.fixed, "case")} fixed, ${gain.broken} broken`;
+  if (gain.f1 <= 0) {
+    run.warn(
+      `The held-out trials do not bear out the gain (${tally}). Add cases and run again before you apply it.`,
+    );
+  }
+  if (after.falseTriggerRate > before.falseTriggerRate) {
+    run.warn(`On held-out trials false triggers rose, from ${before.counts.fp} to ${after.counts.fp}.`);
+  }
+}

@@ -1,0 +1,192 @@
+import { borrowCases, reasonToCount } from "../../core/borrowing.js";
+import { copyDetector } from "../../core/candidate-checks.js";
+import { type Case, SPLITS, type Split, type TriggerCase } from "../../core/cases.js";
+import { differenceOf } from "../../core/difference.js";
+import type { CaseResult, OptimizeResult } from "../../core/documents.js";
+import { scoreOf } from "../../core/metrics.js";
+import { isWrong, onSharedCases, tooManyUnscored } from "../../core/outcomes.js";
+import { type Plan, searchTrials } from "../../core/plan.js";
+import { type Sides, splitCases } from "../../core/split.js";
+import { Arm } from "../arm.js";
+import { planOf } from "../planning.js";
+import type { Run, Subject, Work } from "../run.js";
+import { checkKeptTextFits, checkSplit, warnOfQuotedCases } from "./checks.js";
+import { neverRightCases, warnOfHeldOut, warnOfNeverRight, warnOfOverfitting } from "./findings.js";
+import { CONTROL_TRIALS, preflight } from "./preflight.js";
+import { Proposals } from "./proposals.js";
+import { Search, type SearchOptions } from "./search.js";
+
+const NO_CANDIDATE =
+  'The proposer found no candidate. Give the body an opening sentence and a "When to use" list, allow a greater length, or use another proposer.';
+
+export interface OptimizeOptions extends SearchOptions {
+  /** The patch that puts a description in place. */
+  patchFor: (description: string) => string;
+}
+
+interface Setting {
+  run: Run;
+  subject: Subject;
+  own: Sides<Case>;
+  borrowed: Sides<Case>;
+  options: OptimizeOptions;
+}
+
+export function optimization(
+  run: Run,
+  given: Subject<TriggerCase>,
+  options: OptimizeOptions,
+): Work<OptimizeResult> {
+  const subject = run.prepare(given);
+  const own = splitCases(subject.cases, run.settings.seed);
+  const borrowed = borrowCases(subject.skill, subject.siblings, own, run.settings.seed);
+  checkKeptTextFits(options);
+  checkSplit(run, subject, own, borrowed);
+  warnOfQuotedCases(
+    run,
+    subject,
+    [own, borrowed].flatMap(({ validation, test }) => [...validation, ...test]),
+  );
+  const setting = { run, subject, own, borrowed, options };
+  const plan = planOfSearch(setting);
+  return { plan, perform: () => optimize(setting, plan) };
+}
+
+function planOfSearch({ run, subject, own, borrowed, options: { proposer, rounds } }: Setting): Plan {
+  const { runs, exhaustive, seed } = run.settings;
+  const sizes = ({ train, validation, test }: Sides<Case>): Record<Split, number> => ({
+    train: train.length,
+    validation: validation.length,
+    test: test.length,
+  });
+  const candidates = Array.from({ length: rounds }, (_, index) => proposer.mostCandidates(index + 1));
+  const shape = { own: sizes(own), borrowed: sizes(borrowed), candidates, runs, exhaustive };
+  const { likelyTrials, mostTrials } = searchTrials({ ...shape, deterministic: run.agent.rehearsal });
+  const lenders = Object.values(borrowed).flatMap((cases) =>
+    cases.flatMap(({ expectedSkill }) => expectedSkill ?? []),
+  );
+  const shown = {
+    proposer: { name: proposer.name, model: proposer.model },
+    rounds,
+    seed,
+    split: shape.own,
+    borrowed: { cases: lenders.length, from: [...new Set(lenders)].sort() },
+  };
+  const counts = { likelyTrials, mostTrials: mostTrials + (run.agent.paid ? CONTROL_TRIALS : 0) };
+  return planOf(run, [{ subject, ...counts }], { shown, proposer, proposals: rounds });
+}
+
+async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
+  const { run, subject, own, borrowed, options } = setting;
+  const { skill, siblings } = subject;
+  const queries = [...subject.cases, ...Object.values(borrowed).flat()].map(({ query }) => query);
+  const constraints = { ...options, copiesACase: copyDetector(queries, skill.description) };
+  const proposals = new Proposals(run, options.proposer, skill.description, constraints);
+  const original = new Arm(run, skill, siblings);
+  await preflight(run, original.listing, proposals);
+
+  const guards = [...borrowed.train, ...borrowed.validation];
+  const searched = [...own.train, ...own.validation, ...guards];
+  const { sides, borrowedCounted } = await measureOriginal(setting, original, searched);
+  const cases = { train: sides.train, validation: sides.validation, borrowed: guards };
+  const shown = [...own.train, ...borrowed.train];
+  const search = new Search(original, { run, subject, cases, shown, options, proposals });
+  const baselines = [original.on(searched), original.on([...sides.train, ...sides.validation])];
+  const sound = !baselines.some(tooManyUnscored);
+  const ended = sound ? await search.playRounds() : "errors";
+  const stopReason = run.stopper.stop?.cause ?? ended;
+
+  const { incumbent, leader, hearings, rounds } = search;
+  const improved = incumbent !== original;
+  const heldOutSplit = own.test.length > 0 ? "test" : "validation";
+  const heldOut = sound && !run.stopped ? sides[heldOutSplit] : [];
+  const [before, after] = await measureHeldOut(setting, incumbent.description, heldOut);
+  const [scoreBefore, scoreAfter] = [scoreOf(before), scoreOf(after)];
+  const heldOutGain = improved ? differenceOf(before, after) : null;
+  const neverRight = run.stopped ? [] : neverRightCases(original, hearings, searched);
+
+  if (stopReason === "no-candidates" && rounds.length === 0) run.warn(NO_CANDIDATE);
+  if (!improved) warnOfOverfitting(run, hearings);
+  warnOfNeverRight(run, neverRight);
+  if (heldOutGain && scoreBefore && scoreAfter && !run.stopped)
+    warnOfHeldOut(run, heldOutGain, scoreBefore, scoreAfter);
+
+  const undecided = !sound || search.undecided || (stopReason !== ended && !improved);
+  const [train, validation] = [original.on(sides.train), original.on(sides.validation)];
+  const validationCannotTell = train.some(isWrong) && !validation.some(isWrong);
+  const unsettled = leader || undecided || validationCannotTell ? "inconclusive" : "unchanged";
+  const reported = [...train, ...(heldOutSplit === "test" ? validation : []), ...after];
+  return {
+    kind: "optimize",
+    ...run.finish(plan, [...baselines, reported], undecided && !improved),
+    skill: skill.name,
+    siblings: siblings.map(({ name }) => name),
+    proposer: { name: options.proposer.name, model: options.proposer.model },
+    verdict: improved ? "improved" : unsettled,
+    stopReason,
+    original: {
+      description: original.description,
+      train: scoreOf(train),
+      validation: scoreOf(validation),
+      heldOut: scoreBefore,
+      cases: before,
+    },
+    best: { description: incumbent.description, heldOut: scoreAfter, cases: after },
+    unproven:
+      leader && !improved
+        ? {
+            description: leader.arm.description,
+            diff: options.patchFor(leader.arm.description),
+            reason: leader.record.reason,
+          }
+        : null,
+    heldOutSplit,
+    heldOutGain,
+    cases: SPLITS.flatMap((split) =>
+      [...own[split], ...borrowed[split]].map((item) => ({
+        id: item.id,
+        query: item.query,
+        shouldTrigger: item.shouldTrigger,
+        split,
+        borrowedFrom: borrowed[split].includes(item) ? item.expectedSkill : null,
+      })),
+    ),
+    borrowedCounted,
+    neverRight,
+    rounds,
+    diff: improved ? options.patchFor(incumbent.description) : "",
+  };
+}
+
+/** Measures the original, which decides once and for all whether the borrowed cases count in the scores. */
+async function measureOriginal(
+  { run, own, borrowed }: Setting,
+  original: Arm,
+  cases: readonly Case[],
+): Promise<{ sides: Sides<Case>; borrowedCounted: boolean }> {
+  await Arm.measure(run, [original], cases, { stage: "original", depth: "settled" });
+  const reason = reasonToCount(own.validation, original.on(borrowed.train));
+  const on = (side: Split): Case[] => [...own[side], ...(reason ? borrowed[side] : [])];
+  const sides = { train: on("train"), validation: on("validation"), test: on("test") };
+  if (!run.stopped) {
+    if (reason) run.warn(`The borrowed cases count in F1 and the false-trigger rate, since ${reason}.`);
+    const role = reason ? "counted" : "guards";
+    const [train, validation] = [scoreOf(original.on(sides.train)), scoreOf(original.on(sides.validation))];
+    run.emit({ type: "baseline", train, validation, borrowed: borrowed.train.length > 0 ? role : null });
+  }
+  return { sides, borrowedCounted: reason !== null };
+}
+
+/** Fresh trials of the original and the best, since those that chose the winner flatter it. */
+async function measureHeldOut(
+  { run, subject: { skill, siblings } }: Setting,
+  best: string,
+  cases: readonly Case[],
+): Promise<[before: CaseResult[], after: CaseResult[]]> {
+  const arms = [...new Set([skill.description, best])].map(
+    (description) => new Arm(run, { ...skill, description }, siblings),
+  );
+  await Arm.measure(run, arms, cases, { stage: "held-out", depth: "settled", purpose: "held-out" });
+  const [before = [], after = before] = arms.map((arm) => arm.on(cases));
+  return [onSharedCases(before, after), onSharedCases(after, before)];
+}

@@ -1,0 +1,132 @@
+import type { Case } from "../../core/cases.js";
+import type { OptimizeResult } from "../../core/documents.js";
+import { byResults } from "../../core/keep-rule.js";
+import { isWrong } from "../../core/outcomes.js";
+import type { Brief, EarlierCandidate, Proposer } from "../../core/ports.js";
+import type { SearchSettings } from "../../core/settings.js";
+import { Arm } from "../arm.js";
+import type { Run, Subject } from "../run.js";
+import { briefFor } from "./brief.js";
+import { Hearing, type SearchCases, untried } from "./hearing.js";
+import type { Proposals, Proposed } from "./proposals.js";
+
+export interface SearchOptions extends SearchSettings {
+  proposer: Proposer;
+}
+
+interface Parts {
+  run: Run;
+  subject: Subject;
+  cases: SearchCases;
+  /** The train cases, with the borrowed ones on that side: all that a proposer may see. */
+  shown: readonly Case[];
+  options: SearchOptions;
+  proposals: Proposals;
+}
+
+/** The rounds of proposing and judging. */
+export class Search {
+  incumbent: Arm;
+  /** The best candidate that was ahead of the incumbent without meeting the keep rule. */
+  leader: Hearing | null = null;
+  readonly hearings: Hearing[] = [];
+  readonly rounds: OptimizeResult["rounds"] = [];
+  readonly #parts: Parts;
+  readonly #original: Arm;
+  readonly #earlier: EarlierCandidate[] = [];
+  #overfitted = 0;
+
+  constructor(original: Arm, parts: Parts) {
+    this.incumbent = original;
+    this.#original = original;
+    this.#parts = parts;
+  }
+
+  /** Whether errors kept candidates from being proposed or judged, so that "nothing is better" was not shown. */
+  get undecided(): boolean {
+    const lostRounds = this.rounds.filter(({ candidates }) => candidates.length === 0).length;
+    return lostRounds * 2 > this.rounds.length || this.hearings.some(({ ruling }) => ruling === "undecided");
+  }
+
+  async playRounds(): Promise<OptimizeResult["stopReason"]> {
+    const { run, options, proposals } = this.#parts;
+    for (let round = 1; round <= options.rounds && !run.stopped; round++) {
+      if (this.#nothingCanBeKept()) return "perfect";
+      const { proposed, exhausted } = await proposals.forRound(round, (refused) =>
+        this.#brief(round, refused),
+      );
+      if (proposed.length > 0 || !(exhausted || run.stopped)) await this.#judge(round, proposed);
+      if (exhausted) return "no-candidates";
+    }
+    return "rounds";
+  }
+
+  /** Validation F1 cannot rise above 1. If that is the original's, a leader is still sought for its train errors. */
+  #nothingCanBeKept(): boolean {
+    const { train, validation } = this.#parts.cases;
+    if (this.incumbent.on(validation).some(isWrong)) return false;
+    return this.incumbent !== this.#original || !(this.leader?.arm ?? this.incumbent).on(train).some(isWrong);
+  }
+
+  #brief(round: number, refused: readonly Proposed[]): Brief {
+    const { subject, shown, options } = this.#parts;
+    const known = {
+      skill: { ...subject.skill, description: this.incumbent.description },
+      siblings: subject.siblings,
+      train: this.incumbent.on(shown),
+      earlier: [...this.#earlier, ...refused.map((proposed) => ({ ...proposed, train: null, failed: [] }))],
+    };
+    return briefFor(round, known, { ...options, count: options.proposer.mostCandidates(round) });
+  }
+
+  /** Only the round's best on train goes on to validation: each look there is a chance to keep noise. */
+  async #judge(round: number, proposed: readonly Proposed[]): Promise<void> {
+    const { run, subject, cases, shown, proposals } = this.#parts;
+    if (proposed.length === 0) {
+      run.warn(
+        `The proposer failed in round ${round}${proposals.lastError ? `: ${proposals.lastError}` : "."}`,
+      );
+    }
+    const entries = proposed.map(({ description, refused }) => {
+      const candidate = new Arm(run, { ...subject.skill, description }, subject.siblings);
+      const hearing = refused
+        ? null
+        : new Hearing(run, { incumbent: this.incumbent, candidate }, cases, round);
+      return { candidate, refused, hearing, record: hearing?.record ?? untried(description, refused ?? "") };
+    });
+    const hearings = entries.flatMap(({ hearing }) => hearing ?? []);
+    await Promise.all(hearings.map((hearing) => hearing.screenOnTrain()));
+
+    const [best, ...others] = hearings
+      .filter(({ ruling }) => ruling === null)
+      .sort((a, b) => byResults(a.arm.on(cases.train), b.arm.on(cases.train)));
+    for (const other of others) other.drop("not the round's best on train");
+    await best?.judge(this.#overfitted);
+    if (best) this.#follow(best);
+
+    for (const { candidate, refused, record } of entries) {
+      const failed = candidate.on(shown).flatMap((result) => (isWrong(result) ? result.query : []));
+      this.#earlier.push({ description: record.description, train: record.train, failed, refused });
+    }
+    const candidates = entries.map(({ record }) => record);
+    this.hearings.push(...hearings);
+    this.rounds.push({ candidates });
+    run.emit({ type: "round", round, candidates });
+  }
+
+  #follow(hearing: Hearing): void {
+    const { train, validation } = this.#parts.cases;
+    const results = ({ arm }: Hearing): ReturnType<Arm["on"]> => arm.on([...train, ...validation]);
+    if (hearing.ruling === "kept") {
+      [this.incumbent, this.leader] = [hearing.arm, null];
+      return;
+    }
+    if (hearing.trainGain.large) this.#overfitted++;
+    if (
+      hearing.ruling === "leads" &&
+      (!this.leader || byResults(results(hearing), results(this.leader)) < 0)
+    ) {
+      this.leader = hearing;
+    }
+  }
+}

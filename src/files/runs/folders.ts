@@ -1,0 +1,48 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { InputError } from "../../core/errors.js";
+import { isFolder } from "../discovery.js";
+import { attempt, folderName } from "../text-file.js";
+
+/** What the run was asked to do, written before its first call. */
+export const JOB = "job.json";
+/** Its document, written when it ends. */
+export const RESULT = "run.json";
+
+/** Only a folder of our own making is ignored: one that exists may be tracked by the user. */
+export function createIgnoredFolder(folder: string): void {
+  attempt("write", folder, () => {
+    if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
+  });
+}
+
+export function createRunFolder(out: string, id: string): string {
+  const folder = resolve(out, id);
+  createIgnoredFolder(resolve(out));
+  createIgnoredFolder(folder);
+  return folder;
+}
+
+/** The runs under `out`, the latest first. */
+export function runFolders(out: string): string[] {
+  const ids = isFolder(out) ? attempt("read", out, () => readdirSync(out)) : [];
+  return ids
+    .sort()
+    .reverse()
+    .map((id) => resolve(out, id))
+    .filter(isRunFolder);
+}
+
+/** `run` is an id, a folder, or one of its two records. */
+export function findRunFolder(out: string, run: string): string {
+  const path = [JOB, RESULT].includes(basename(run)) ? dirname(run) : run;
+  const folder = [resolve(out, run), resolve(path)].find(isRunFolder);
+  if (folder) return folder;
+  throw new InputError(
+    `There is no run ${run}, here or under ${folderName(out)}. Give a run's id or folder, or none for the latest.`,
+  );
+}
+
+function isRunFolder(folder: string): boolean {
+  return [JOB, RESULT].some((name) => existsSync(join(folder, name)));
+}

@@ -1,0 +1,116 @@
+// All that a run needs, frozen at its start, so that `resume` does not depend on files that may have changed.
+import { join } from "node:path";
+import { z } from "zod";
+import type { Sibling } from "../../core/borrowing.js";
+import { type TriggerCase, triggerCase } from "../../core/cases.js";
+import { SCHEMA_VERSION } from "../../core/documents.js";
+import type { Skill } from "../../core/ports.js";
+import { searchSettings, trialSettings } from "../../core/settings.js";
+import { JOB } from "./folders.js";
+import { type RunInputs, readRecord, writeRecord } from "./record-file.js";
+
+const dollarsAMillion = z
+  .number({ error: "expected two numbers, as in 3,15" })
+  .positive({ error: "expected two numbers above 0, as in 3,15" });
+
+/** The flags that shape a run. */
+export const jobOptions = trialSettings.extend({
+  ...searchSettings.shape,
+  agent: z.enum(["local", "anthropic", "command"]),
+  model: z.string().optional(),
+  baseUrl: z.string().optional(),
+  agentCommand: z.string().optional(),
+  proposer: z.enum(["local", "anthropic"]).optional(),
+  proposerModel: z.string().optional(),
+  price: z
+    .tuple([dollarsAMillion, dollarsAMillion], { error: "expected two numbers, as in 3,15" })
+    .optional(),
+  cache: z.boolean().default(true),
+  write: z.boolean().default(false),
+});
+
+const cases = z.array(triggerCase);
+const task = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("eval") }),
+  z.object({ kind: z.literal("compare"), descriptions: z.array(z.string()) }),
+  z.object({
+    kind: z.literal("optimize"),
+    candidates: z.array(z.string()).nullable(),
+    /** SKILL.md as it was read, and its path in a patch. */
+    file: z.object({ text: z.string(), patchPath: z.string() }),
+  }),
+]);
+const launch = z.object({
+  id: z.string(),
+  startedAt: z.string(),
+  agent: z.object({ name: z.string(), model: z.string().nullable(), fingerprint: z.string() }),
+  /** From reading the inputs. */
+  warnings: z.array(z.string()),
+});
+const subject = z.object({
+  skill: z.object({ name: z.string(), description: z.string(), body: z.string() }),
+  /** Indexes into `siblings`: a collection's skills all have much the same ones. */
+  siblings: z.array(z.int().nonnegative()),
+  cases,
+});
+const savedJob = launch
+  .extend({
+    schemaVersion: z.literal(SCHEMA_VERSION),
+    task,
+    options: jobOptions,
+    subjects: z.array(subject).min(1),
+    siblings: z.array(z.object({ name: z.string(), description: z.string(), cases: cases.optional() })),
+  })
+  .refine(
+    (job) => job.subjects.every(({ siblings }) => siblings.every((index) => index < job.siblings.length)),
+    {
+      path: ["siblings"],
+      error: "expected every sibling that a subject names",
+    },
+  );
+
+export type JobOptions = z.infer<typeof jobOptions>;
+export type Task = z.infer<typeof task>;
+export type Launch = z.infer<typeof launch>;
+
+export interface JobSubject {
+  skill: Skill;
+  siblings: readonly Sibling[];
+  cases: readonly TriggerCase[];
+}
+
+export interface Job {
+  task: Task;
+  options: JobOptions;
+  subjects: readonly [JobSubject, ...JobSubject[]];
+  inputs: RunInputs;
+}
+
+export function saveJob(folder: string, { task, options, subjects, inputs }: Job, launched: Launch): void {
+  const table = new Map<string, number>();
+  const indexOf = ({ name, description, cases }: Sibling): number => {
+    const text = JSON.stringify({ name, description, cases });
+    if (!table.has(text)) table.set(text, table.size);
+    return table.get(text) as number;
+  };
+  const packed = subjects.map(({ skill: { name, description, body }, siblings, cases }) => ({
+    skill: { name, description, body: task.kind === "optimize" ? body : "" },
+    siblings: siblings.map(indexOf),
+    cases,
+  }));
+  const siblings = [...table.keys()].map((text) => JSON.parse(text));
+  const content = { schemaVersion: SCHEMA_VERSION, ...launched, task, options, subjects: packed, siblings };
+  writeRecord(join(folder, JOB), content, inputs);
+}
+
+export function loadJob(folder: string): { job: Job; launched: Launch } {
+  const { content, inputs } = readRecord(join(folder, JOB), savedJob);
+  const subjects = content.subjects.map((saved) => ({
+    ...saved,
+    siblings: saved.siblings.flatMap((index) => content.siblings[index] ?? []),
+  })) as JobSubject[] as [JobSubject, ...JobSubject[]];
+  return {
+    job: { task: content.task, options: content.options, subjects, inputs },
+    launched: launch.parse(content),
+  };
+}

@@ -1,0 +1,36 @@
+import { appendFileSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import type { z } from "zod";
+import type { RunEvent } from "../../core/events.js";
+import { type History, proposalRecord, trialRecord } from "../../core/records.js";
+import { plural } from "../../core/text.js";
+import { attempt, shown } from "../text-file.js";
+import { appendLine, readLines } from "./json-lines.js";
+
+const TRIALS = "trials.jsonl";
+const PROPOSALS = "proposals.jsonl";
+
+/** Writes down a trial or a proposal. Other events leave no trace. */
+export function journal(folder: string, event: RunEvent): void {
+  if (event.type === "trial") appendLine(join(folder, TRIALS), event.trial);
+  if (event.type === "proposal") appendLine(join(folder, PROPOSALS), event.proposal);
+}
+
+/** Reads what a stopped run had done, and readies its files for more. The caller holds the run's lock. */
+export function reopenJournal(folder: string, warn: (message: string) => void): History {
+  const reopen = <T>(name: string, schema: z.ZodType<T>): T[] => {
+    const path = join(folder, name);
+    const { values, damaged, wholeBytes, endsMidLine, lastLine } = readLines(path, schema);
+    const wasCut = endsMidLine && damaged.at(-1) === lastLine;
+    if (wasCut) damaged.pop();
+    if (endsMidLine)
+      attempt("write", path, () => (wasCut ? truncateSync(path, wholeBytes) : appendFileSync(path, "\n")));
+    if (damaged.length > 0) {
+      warn(
+        `${shown(path)}:${damaged[0]}: ${plural(damaged.length, "line")} could not be read. That work is done again, and its first cost is not counted.`,
+      );
+    }
+    return values;
+  };
+  return { trials: reopen(TRIALS, trialRecord), proposals: reopen(PROPOSALS, proposalRecord) };
+}

@@ -1,0 +1,40 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { InputError } from "../../core/errors.js";
+import { attempt, shown } from "../text-file.js";
+
+/**
+ * Keeps two processes from working on one run, and gives the function that lets go.
+ * It goes by the holder's process and not by age, so that a run can be resumed right after kill -9.
+ */
+export function lockRun(folder: string): () => void {
+  const path = join(folder, "lock");
+  const [pid = "", host] = textOf(path).trim().split(" ");
+  if (host === hostname() && isRunning(Number(pid))) {
+    throw new InputError(
+      `${shown(folder)} is still running, in process ${pid}. Wait for it or stop it. If that process is not triggerfit, delete ${shown(path)}.`,
+    );
+  }
+  attempt("write", path, () => writeFileSync(path, `${process.pid} ${hostname()}\n`));
+  return () => rmSync(path, { force: true });
+}
+
+function isRunning(pid: number): boolean {
+  if (!(pid > 0) || pid === process.pid) return false;
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+  // In a container, nobody may have reaped a killed process.
+  return !/\) Z /.test(textOf(`/proc/${pid}/stat`));
+}
+
+function textOf(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,61 @@
+// What job.json and run.json have in common.
+import { realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { getNodeValue } from "jsonc-parser";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { SCHEMA_VERSION } from "../../core/documents.js";
+import { InputError, parseInput } from "../../core/errors.js";
+import { attempt, portablePath, readJson, shown } from "../text-file.js";
+
+const inputsSchema = z.object({
+  /** The folder that the run was started in. */
+  cwd: z.string(),
+  dir: z.string(),
+  /** SKILL.md, unless the run took every skill. */
+  skill: z.string().nullable(),
+  cases: z.string().nullable(),
+  siblings: z.array(z.string()),
+  exclude: z.array(z.string()),
+});
+
+/** What a run read. Paths are absolute in memory, and saved relative to the run so that a project can move. */
+export type RunInputs = z.infer<typeof inputsSchema>;
+
+export function writeText(path: string, text: string): void {
+  attempt("write", path, () => writeFileAtomic.sync(path, text));
+}
+
+export function writeJson(path: string, value: unknown): void {
+  writeText(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function writeRecord(path: string, content: object, inputs: RunInputs): void {
+  const folder = attempt("write", path, () => realpathSync(dirname(path)));
+  writeJson(path, { ...content, inputs: withPaths(inputs, (input) => portablePath(folder, input)) });
+}
+
+export function readRecord<T>(path: string, schema: z.ZodType<T>): { content: T; inputs: RunInputs } {
+  const record = getNodeValue(readJson(path).root);
+  if (record?.schemaVersion > SCHEMA_VERSION) {
+    throw new InputError(`${shown(path)} was saved by a newer triggerfit. Upgrade to read it.`);
+  }
+  const place = (field: string): string =>
+    `${shown(path)} is damaged; name another run, or make a new one. At "${field}"`;
+  const content = parseInput(schema, record, place);
+  const { inputs } = parseInput(z.object({ inputs: inputsSchema }), record, place);
+  const folder = realpathSync(dirname(path));
+  return { content, inputs: withPaths(inputs, (saved) => resolve(folder, saved)) };
+}
+
+function withPaths(inputs: RunInputs, convert: (path: string) => string): RunInputs {
+  const { cwd, dir, skill, cases, siblings, exclude } = inputs;
+  return {
+    cwd: convert(cwd),
+    dir: convert(dir),
+    skill: skill && convert(skill),
+    cases: cases && convert(cases),
+    siblings: siblings.map(convert),
+    exclude,
+  };
+}

@@ -1,0 +1,49 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type RunDocument, runDocument } from "../../core/documents.js";
+import { attempt } from "../text-file.js";
+import { RESULT } from "./folders.js";
+import { type RunInputs, readRecord, writeJson, writeRecord, writeText } from "./record-file.js";
+
+export const PATCH = "description.patch";
+export const UNPROVEN_PATCH = "unproven.patch";
+export const DESCRIPTIONS = "descriptions.json";
+
+export interface SavedRun<Document extends RunDocument = RunDocument> {
+  folder: string;
+  document: Document;
+  inputs: RunInputs;
+}
+
+/** run.json comes last, so that a run that has one has all its files. */
+export function saveResult({ folder, document, inputs }: SavedRun): void {
+  if (document.kind === "optimize" && document.diff) writeText(join(folder, PATCH), document.diff);
+  if (document.kind === "optimize" && document.unproven) {
+    writeText(join(folder, UNPROVEN_PATCH), document.unproven.diff);
+  }
+  const descriptions = descriptionsIn(document);
+  if (descriptions.length > 1) writeJson(join(folder, DESCRIPTIONS), descriptions);
+  writeRecord(join(folder, RESULT), document, inputs);
+}
+
+/** Clears away a stopped run's result, which going on with it outdates. */
+export function removeResult(folder: string): void {
+  for (const name of [RESULT, PATCH, UNPROVEN_PATCH, DESCRIPTIONS]) {
+    attempt("write", folder, () => rmSync(join(folder, name), { force: true }));
+  }
+}
+
+/** Null for a run that was killed, or is still going. */
+export function loadResult(folder: string): SavedRun | null {
+  const path = join(folder, RESULT);
+  if (!existsSync(path)) return null;
+  const { content, inputs } = readRecord(path, runDocument);
+  return { folder, document: content, inputs };
+}
+
+/** The descriptions that a run's result sets side by side. */
+export function descriptionsIn(document: RunDocument): string[] {
+  if (document.kind === "eval") return [];
+  if (document.kind === "compare") return document.arms.map(({ description }) => description);
+  return [...new Set([document.original.description, (document.unproven ?? document.best).description])];
+}

@@ -1,0 +1,77 @@
+// What a run is about to use, and what it has used.
+import type { RunHeader } from "../core/documents.js";
+import type { Plan } from "../core/plan.js";
+import type { Provider } from "../core/ports.js";
+import { dollars, plural } from "../core/text.js";
+import { paragraph, type Terminal } from "./terminal.js";
+
+const SIBLINGS_NAMED = 8;
+
+export function providerText({ name, model }: Provider): string {
+  return model ? `${name} (${model})` : name;
+}
+
+export function planText(terminal: Terminal, plan: Plan): string {
+  const { skills, agent, runs, likelyTrials, mostTrials, limits, search } = plan;
+  const sum = (key: "positives" | "negatives"): number =>
+    skills.reduce((total, skill) => total + skill[key], 0);
+  const only = skills.length === 1 ? skills[0] : undefined;
+  const test = search?.split.test ? `, ${search.split.test} test` : "";
+  const likely = likelyTrials < mostTrials ? `about ${likelyTrials}, and ` : "";
+  const stops = [
+    limits.maxTrials !== null && plural(limits.maxTrials, "trial"),
+    limits.maxCostUsd !== null && dollars(limits.maxCostUsd),
+  ];
+  const rows: [string, string | false | null | undefined][] = [
+    only ? ["skill", only.name] : ["skills", `${skills.length}, each beside its siblings`],
+    ["siblings", only && siblingText(only.siblings)],
+    ["cases", `${sum("positives")} that should trigger, ${sum("negatives")} that should not`],
+    [
+      "split",
+      search &&
+        `${search.split.train} train, ${search.split.validation} validation${test} (seed ${search.seed})`,
+    ],
+    ["borrowed", search && only?.siblings.length !== 0 && borrowedText(search.borrowed)],
+    ["agent", `${providerText(agent)}, ${plural(runs, "trial")} a case`],
+    ["proposer", search && `${providerText(search.proposer)}, at most ${plural(search.rounds, "round")}`],
+    [
+      "trials",
+      `${likely}at most ${mostTrials}${mostTrials === limits.maxTrials ? "" : ", not counting retries"}`,
+    ],
+    ["price", priceText(plan)],
+    ["limit", stops.filter(Boolean).join(" or ")],
+  ];
+  const lines = rows.flatMap(([label, text]) =>
+    text ? paragraph(terminal, text, `  ${label.padEnd(10)}`) : [],
+  );
+  return [terminal.paint("bold", "Plan"), ...lines].join("\n");
+}
+
+export function usageText({ agent, usage }: Pick<RunHeader, "agent" | "usage">): string {
+  const parts = [
+    `${plural(usage.trials, "trial")} on ${providerText(agent)}`,
+    usage.errors > 0 && `${usage.errors} failed`,
+    usage.cached > 0 && `${usage.cached} more from the cache`,
+    usage.proposerCalls > 0 && plural(usage.proposerCalls, "proposer call"),
+    usage.costUsd && dollars(usage.costUsd),
+  ];
+  return `${parts.filter(Boolean).join(", ")}.`;
+}
+
+function priceText({ likelyCostUsd, mostCostUsd, likelyTrials, mostTrials }: Plan): string {
+  if (likelyCostUsd === null || mostCostUsd === null) return "unknown";
+  if (mostCostUsd === 0) return "free";
+  const most = likelyTrials < mostTrials ? `, or ${dollars(mostCostUsd)} for the most trials` : "";
+  return `roughly ${dollars(likelyCostUsd)}${most}`;
+}
+
+function borrowedText({ cases, from }: NonNullable<Plan["search"]>["borrowed"]): string {
+  return cases > 0
+    ? `${plural(cases, "case")} of ${from.join(", ")}`
+    : "none, since no sibling has positives to lend";
+}
+
+function siblingText(names: readonly string[]): string {
+  const more = names.length > SIBLINGS_NAMED ? ` and ${names.length - SIBLINGS_NAMED} more` : "";
+  return names.slice(0, SIBLINGS_NAMED).join(", ") + more || "none (add some with --siblings)";
+}
