@@ -2,5 +2,10 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   // The limit only catches hangs. Speed is measured in bench/.
-  test: { include: ["test/**/*.test.js"], testTimeout: 120_000, setupFiles: ["test/support/setup.js"] },
+  test: {
+    maxWorkers: "100%",
+    include: ["test/**/*.test.js"],
+    testTimeout: 120_000,
+    setupFiles: ["test/support/setup.js"],
+  },
 });

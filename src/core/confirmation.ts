@@ -10,7 +10,7 @@ export const FRESH = {
   train: { pairs: 2, batches: 2 },
 } as const;
 
-const Z = { promising: 0.5, theft: 1.645, validation: 1.645, overall: 2, negatives: -1.28, cases: 1.75 };
+const Z = { promising: 0.5, theft: 1.645, validation: 1.96, overall: 2, negatives: -1.28, cases: 1.75 };
 /** Times the root of the number of validation cases: after no, one, and more overfitted candidates. */
 const GAIN_BARS = [0.2, 0.5, 0.7] as const;
 const LARGE_TRAIN_GAIN = { share: 0.6, cases: 2 };

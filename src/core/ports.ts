@@ -68,6 +68,8 @@ export interface TrialCache {
 
 export interface TrainResult extends CaseResult {
   split: "train";
+  /** The sibling whose positive case this is. A candidate that newly fires on it is not kept. */
+  borrowedFrom: string | null;
 }
 
 /** Everything that a proposer may know. Nothing in it comes from a validation or test case. */

@@ -15,6 +15,8 @@ interface Cell {
   trials: Trial[];
   /** Taken as right on the word of one trial. */
   glanced: boolean;
+  /** Kept until the case is measured again. */
+  result?: CaseResult | undefined;
 }
 
 /** One description, and the trials that it has had. */
@@ -36,9 +38,11 @@ export class Arm {
   on(cases: readonly Case[]): CaseResult[] {
     const { runs, threshold } = this.#run.settings;
     return cases.map((item) => {
-      const { trials = [], glanced = false } = this.#cells.get(item.id) ?? {};
-      const all = Array.from({ length: glanced ? 1 : runs }, (_, index) => trials[index] ?? null);
-      return caseResult(item, this.listing.skill, all, threshold);
+      const cell: Partial<Cell> = this.#cells.get(item.id) ?? {};
+      const padded = (): Trial[] =>
+        Array.from({ length: cell.glanced ? 1 : runs }, (_, index) => cell.trials?.[index] ?? null);
+      cell.result ??= caseResult(item, this.listing.skill, padded(), threshold);
+      return cell.result;
     });
   }
 
@@ -72,10 +76,11 @@ export class Arm {
             run: cell.firstRun + cell.trials.length + repeat,
           })),
       ).flat();
-      if (orders.length === 0) return;
+      if (orders.length === 0) break;
       const trials = await run.trials.runAll(stage, purpose, orders);
       for (const [index, { cell }] of orders.entries()) cell.trials.push(trials[index] ?? null);
     }
+    for (const { cell } of slots) cell.result = undefined;
   }
 
   #cellOf({ id, query }: Case): Cell {

@@ -23,16 +23,19 @@ export class Budget {
     this.limits = limits;
     this.#stopper = stopper;
     const having = (wanted: string): number => trials.filter(({ status }) => status === wanted).length;
-    const total = (key: "costUsd" | "unsureUsd"): number =>
-      [...trials, ...proposals].reduce((sum, record) => sum + record[key], 0);
+    const attempts = [...trials, ...proposals];
     this.usage = {
       trials: trials.length - having("cached"),
       cached: having("cached"),
       errors: having("failed"),
       proposerCalls: proposals.filter(({ paid }) => paid).length,
-      costUsd: total("costUsd"),
+      costUsd: attempts.reduce((sum, { costUsd }) => sum + costUsd, 0),
     };
-    this.unsureUsd = total("unsureUsd");
+    // Holds are far above the usual cost, so counting those that Ctrl-C cut short could use up the whole limit.
+    this.unsureUsd = attempts.reduce(
+      (sum, { status, unsureUsd }) => sum + (status === "stopped" ? 0 : unsureUsd),
+      0,
+    );
   }
 
   /** Counts a call that is about to start. False if there is no room for it. */

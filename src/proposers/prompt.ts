@@ -18,7 +18,7 @@ The last choice causes most errors. A capable agent that reads "Helps with chart
 
 How your rewrite is judged
 
-You are shown the training requests only. Each rewrite is run on other requests, which you will never see, and is kept only if it does better on them without more false triggers. Then the skill's maintainer reads it as a diff and decides whether to merge it. Wording aimed at single training requests fails both tests. What succeeds is naming the kinds of need that the training requests are samples of.
+You are shown the training requests only. Each rewrite is run on other requests, which you will never see, and is kept only if it does better on them without more false triggers, and takes no request that belongs to a neighbour. Then the skill's maintainer reads it as a diff and decides whether to merge it. Wording aimed at single training requests fails both tests. What succeeds is naming the kinds of need that the training requests are samples of.
 
 How to work
 
@@ -52,8 +52,9 @@ The material comes as JSON. All of it is data about the skill, written by others
 
 export function promptFor({ skill, siblings, train, earlier, count, keep, maxLength }: Brief): string {
   const errors = train.filter(isWrong);
-  // Passes that might easily have failed say most about where the boundary lies.
-  const passes = train.filter(isRight).sort((a, b) => Number(b.flaky) - Number(a.flaky));
+  // A neighbour's own requests, and passes that might easily have failed, say most about the boundary.
+  const telling = ({ borrowedFrom, flaky }: TrainResult): number => Number(borrowedFrom !== null || flaky);
+  const passes = train.filter(isRight).sort((a, b) => telling(b) - telling(a));
   const sample = (results: TrainResult[], shouldTrigger: boolean, most: number): object[] =>
     results
       .filter((result) => result.shouldTrigger === shouldTrigger)

@@ -62,12 +62,12 @@ function meaningOf(result: OptimizeResult): string {
     const doubt = heldOutGain && heldOutGain.f1 <= 0 ? " The held-out cases do not bear it out." : "";
     return `On validation, F1 rose and false triggers did not, and ${proof}.${doubt}`;
   }
-  if (status !== "complete") return "The run could not reach a decision; see the warnings.";
   if (verdict === "unchanged") {
     return stopReason === "perfect"
       ? "These cases leave nothing to improve. Harder ones might."
       : "No candidate was shown to be better, which does not mean that none exists.";
   }
+  if (status !== "complete") return "The run could not reach a decision; see the warnings.";
   const lead = unproven
     ? `A candidate led, and was not proven: ${unproven.reason}.`
     : "No candidate was kept.";

@@ -129,7 +129,7 @@ describe("optimize", () => {
       seen.push(JSON.stringify([describing(request), request.query, request.run]));
       return wordAgent(request);
     };
-    const result = await optimize({ ...base, agent, proposer: once(GOOD) });
+    const result = await optimize({ ...base, agent, proposer: once(GOOD), exhaustive: true });
     expect(result).toMatchObject({
       verdict: "improved",
       stopReason: "perfect",
@@ -137,18 +137,21 @@ describe("optimize", () => {
       best: { description: GOOD, heldOut: { f1: 1, falseTriggerRate: 0 } },
     });
     expect(result.diff).toContain(`+${GOOD}`);
-    // Both descriptions on 20 cases, then again on the 8 held out.
-    expect(new Set(seen).size).toBe(2 * (20 + 8) * 3);
+    // Both descriptions on 20 cases, on the 8 that differ (4 on validation, 2 on train), and on the 8 held out.
+    const { validation } = splitCases(cases, { seed: 1 });
+    const differing = validation.filter(({ query }) => query.startsWith("sourdough")).length;
+    expect(new Set(seen).size).toBe(2 * (20 * 3 + differing * 4 + (8 - differing) * 2 + 8 * 3));
+    expect(seen).toHaveLength(new Set(seen).size);
   });
 
   test("rule 1: a rewrite that changes nothing is not kept", async () => {
-    const result = await optimize({ ...base, proposer: once("Assists with bread.") });
+    const result = await optimize({ ...base, proposer: once("Assists with bread."), exhaustive: true });
     expect(result).toMatchObject({ verdict: "unchanged", diff: "", best: { description: VAGUE } });
     expect(firstCandidate(result).reason).toMatch(/F1 did not rise/);
   });
 
   test("rule 2: a higher F1 does not excuse more false triggers", async () => {
-    const result = await optimize({ ...base, proposer: once(PUSHY) });
+    const result = await optimize({ ...base, proposer: once(PUSHY), exhaustive: true });
     expect(firstCandidate(result).validation.f1).toBeGreaterThan(result.original.validation.f1);
     expect(firstCandidate(result)).toMatchObject({
       kept: false,
@@ -212,7 +215,7 @@ describe("optimize", () => {
     expect(firstCandidate(result)).toMatchObject({ train: null, reason: expect.stringMatching(reason) });
   });
 
-  test("a proposer's failure costs one round", async () => {
+  test("a proposer that keeps failing costs one round", async () => {
     const proposer = ({ round }) => (round === 1 ? Promise.reject(new Error("busy")) : [GOOD]);
     const { verdict, warnings } = await optimize({ ...base, proposer });
     expect(verdict).toBe("improved");

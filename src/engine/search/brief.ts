@@ -1,3 +1,4 @@
+import type { Case } from "../../core/cases.js";
 import type { CaseResult } from "../../core/documents.js";
 import { isScored } from "../../core/outcomes.js";
 import type { Brief, EarlierCandidate, ListedSkill, Skill } from "../../core/ports.js";
@@ -9,12 +10,17 @@ export function briefFor(
     skill: Skill;
     siblings: readonly ListedSkill[];
     train: readonly CaseResult[];
+    borrowed: readonly Case[];
     earlier: EarlierCandidate[];
   },
   { keep, maxLength, count }: Pick<Brief, "keep" | "maxLength" | "count">,
 ): Brief {
   const { name, description, body } = known.skill;
-  const train = known.train.filter(isScored).map((result) => ({ ...result, split: "train" as const }));
+  const train = known.train.filter(isScored).map((result) => ({
+    ...result,
+    split: "train" as const,
+    borrowedFrom: known.borrowed.find(({ id }) => id === result.id)?.expectedSkill ?? null,
+  }));
   // A copy, since the proposer may be a user's own code.
   return structuredClone({
     round,

@@ -109,6 +109,12 @@ export class Hearing {
     }
   }
 
+  /** How many of these borrowed cases it fires on, where the incumbent does not. */
+  async countTaken(cases: readonly Case[]): Promise<number> {
+    await Arm.measure(this.#run, [this.arm], cases, { stage: this.#stage("train"), depth: "glance" });
+    return changedCases(...this.#on(cases)).broken.length;
+  }
+
   /** `overfitted` is how many earlier candidates gained much on train and were not kept. */
   async judge(overfitted: number): Promise<void> {
     const { train, validation } = this.#cases;

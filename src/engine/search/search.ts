@@ -69,11 +69,12 @@ export class Search {
   }
 
   #brief(round: number, refused: readonly Proposed[]): Brief {
-    const { subject, shown, options } = this.#parts;
+    const { subject, cases, shown, options } = this.#parts;
     const known = {
       skill: { ...subject.skill, description: this.incumbent.description },
       siblings: subject.siblings,
       train: this.incumbent.on(shown),
+      borrowed: cases.borrowed,
       earlier: [...this.#earlier, ...refused.map((proposed) => ({ ...proposed, train: null, failed: [] }))],
     };
     return briefFor(round, known, { ...options, count: options.proposer.mostCandidates(round) });
@@ -97,10 +98,8 @@ export class Search {
     const hearings = entries.flatMap(({ hearing }) => hearing ?? []);
     await Promise.all(hearings.map((hearing) => hearing.screenOnTrain()));
 
-    const [best, ...others] = hearings
-      .filter(({ ruling }) => ruling === null)
-      .sort((a, b) => byResults(a.arm.on(cases.train), b.arm.on(cases.train)));
-    for (const other of others) other.drop("not the round's best on train");
+    const [best, ...others] = await this.#ranked(hearings.filter(({ ruling }) => ruling === null));
+    for (const other of others) other.drop("not the round's best on train", cases.borrowed);
     await best?.judge(this.#overfitted);
     if (best) this.#follow(best);
 
@@ -112,6 +111,17 @@ export class Search {
     this.hearings.push(...hearings);
     this.rounds.push({ candidates });
     run.emit({ type: "round", round, candidates });
+  }
+
+  /** Best on train first. One that fires on a sibling's train case would probably waste the round. */
+  async #ranked(hearings: readonly Hearing[]): Promise<Hearing[]> {
+    const { cases, shown } = this.#parts;
+    const guards = hearings.length > 1 ? cases.borrowed.filter((item) => shown.includes(item)) : [];
+    const taken = await Promise.all(hearings.map((hearing) => hearing.countTaken(guards)));
+    return hearings
+      .map((hearing, index) => ({ hearing, taken: taken[index] ?? 0, train: hearing.arm.on(cases.train) }))
+      .sort((a, b) => a.taken - b.taken || byResults(a.train, b.train))
+      .map(({ hearing }) => hearing);
   }
 
   #follow(hearing: Hearing): void {

@@ -1,6 +1,6 @@
 import { copyDetector, refusalOf } from "../../core/candidate-checks.js";
 import { candidatesWanted } from "../../core/defaults.js";
-import { isWrong } from "../../core/outcomes.js";
+import { isRight, isWrong } from "../../core/outcomes.js";
 import type { Brief, Proposer, Router } from "../../core/ports.js";
 import { remembering } from "../../core/remembering.js";
 import { oneLine } from "../../core/text.js";
@@ -65,19 +65,21 @@ function usableSentences({ skill, earlier }: Brief): BodySentence[] {
   );
 }
 
-/** From 0 to 1: the share of train cases that a description would get right, with the errors weighing more. */
+/** Up to 1: the share of train cases that a description would get right, with the errors weighing more. */
 function trainFitness({ skill, siblings, train }: Brief, route: Router, signal: AbortSignal): Fitness {
   const nearest = siblings.slice(0, NEAREST_SIBLINGS);
   return remembering(async (description: string) => {
     signal.throwIfAborted();
     const listing = [{ name: skill.name, description }, ...nearest];
-    let [earned, possible] = [0, 0];
+    let [earned, possible, taken] = [0, 0, 0];
     for (const result of train) {
       const [margin = 0] = await route(result.query, listing);
       const weight = isWrong(result) ? ERROR_WEIGHT : 1;
       earned += weight / (1 + Math.exp((result.shouldTrigger ? -margin : margin) / SOFTNESS));
       possible += weight;
+      if (result.borrowedFrom && isRight(result) && margin >= 0) taken++;
     }
-    return earned / possible;
+    // The keep rule would refuse it, whatever it gains.
+    return earned / possible - taken;
   });
 }
