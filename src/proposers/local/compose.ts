@@ -7,6 +7,8 @@ export type Fitness = (description: string) => Promise<number>;
 
 interface Material {
   present: string;
+  /** The share of the train cases that the present description gets wrong. */
+  errorShare: number;
   pool: readonly BodySentence[];
   keep: readonly string[];
   maxLength: number;
@@ -27,18 +29,24 @@ const COMFORTABLE_LENGTH = 600;
 const ROOM_TO_GROW = 250;
 /** A description of fewer words says nothing that the body's summary does not. */
 const VAGUE_WORDS = 10;
+/**
+ * An author's text also serves requests that no case shows, so it is only added to unless it fails this often.
+ * On the calibration data, replacing a sound one did harm twice as often as good.
+ */
+const FAILING = 0.5;
 /** A shorter text to keep is a term, and gets a sentence around it. */
 const SHORTEST_SENTENCE = 3;
 const SAME_POINT = 0.7;
 
 /** Descriptions made of whole sentences, the most promising first. There may be repeats. */
 export async function* compose(material: Material): AsyncGenerator<string> {
-  const { present, pool, keep } = material;
+  const { present, pool, keep, errorShare, maxLength } = material;
   const authors = sentencesOfPresent(present, pool);
   const opening = pool.find(({ role }) => role === "summary");
   const fresh = opening ? [{ ...opening, place: -Infinity }] : authors.slice(0, 1);
   const vague = words(present).length < VAGUE_WORDS;
-  const starts = (vague ? [fresh] : [authors, fresh]).map((draft) =>
+  const replaceable = errorShare >= FAILING || codePoints(present) > maxLength;
+  const starts = (vague ? [fresh] : replaceable ? [authors, fresh] : [authors]).map((draft) =>
     holding(keep, draft, [...authors, ...pool]),
   );
 

@@ -39,6 +39,7 @@ export function localProposer(model: string, route: Router): Proposer {
       const fitness = trainFitness(brief, route, signal);
       for await (const text of compose({
         present: skill.description,
+        errorShare: train.filter(isWrong).length / train.length,
         pool,
         keep: keep.map(oneLine),
         maxLength,
