@@ -22,6 +22,9 @@ import { rehearsalNotice } from "./next-steps.js";
 import { presentDryRun, presentResult } from "./present.js";
 import { Providers } from "./providers.js";
 
+const CACHE_IS_BLIND =
+  "Some trials came from the cache, which does not see the command's imports, data files or environment. If those have changed, use --no-cache.";
+
 export interface Place {
   out: string;
   dryRun?: boolean | undefined;
@@ -40,7 +43,6 @@ export async function execute(
   const providers = new Providers(job, invocation, dryRun ?? false);
   const agent = await providers.agent();
   const { name, model, fingerprint } = agent;
-  if (stopped) checkSameAgent(stopped.launched, agent, output.warn);
   const warnings = stopped?.launched.warnings ?? [...output.warnings];
 
   let folder = "";
@@ -61,6 +63,14 @@ export async function execute(
   const resumes = stopped ? { ...stopped.launched, ...stopped.history } : null;
   const run = new Run({ agent, settings: options, signal, onEvent, cache, redact, resumes });
   const work = await workOf(run, job, providers);
+  const server = providers.serverFromEnvironment;
+  if (stopped?.launched.server && !server && options.baseUrl === undefined) {
+    // Going on would send that server's key to another.
+    throw new InputError(
+      `The run began with ANTHROPIC_BASE_URL=${stopped.launched.server}. Set it again, or give --base-url.`,
+    );
+  }
+  if (stopped) checkSameAgent(stopped.launched, agent, output.warn);
   if (dryRun) return presentDryRun(run, work.plan, output);
 
   folder = stopped?.folder ?? createRunFolder(out, run.id);
@@ -72,12 +82,19 @@ export async function execute(
       baseUrl: baseUrl && redact(baseUrl),
       agentCommand: agentCommand && redact(agentCommand),
     };
-    const launched = { id: run.id, startedAt: run.startedAt, agent: { name, model, fingerprint }, warnings };
+    const launched = {
+      id: run.id,
+      startedAt: run.startedAt,
+      agent: { name, model, fingerprint },
+      server,
+      warnings,
+    };
     saveJob(folder, { ...job, options: withoutKeys }, launched);
     removeResult(folder);
     output.plan(work.plan);
 
     const saved: SavedRun = { folder, document: await work.perform(), inputs };
+    if (options.agent === "command" && saved.document.usage.cached > 0) output.warn(CACHE_IS_BLIND);
     const notice = rehearsalNotice(saved);
     const allWarnings = (): string[] => [...output.warnings, ...(notice ? [notice] : [])];
     saved.document.warnings = allWarnings();

@@ -55,6 +55,7 @@ export function presentResult(
     }
   }
 
+  if (write && !complete) output.note("--write waits until the run is complete.");
   const resume = complete ? null : `To go on: ${resumeCommandFor(folder, reached)}`;
   // The footer is not wrapped, so that its commands can be copied.
   const footer = [

@@ -30,6 +30,8 @@ export function checkProviderFlags({
 }
 
 export class Providers {
+  /** The server that the environment named, once it is in use. */
+  serverFromEnvironment: string | null = null;
   readonly #options: JobOptions;
   readonly #cwd: string;
   readonly #invocation: Invocation;
@@ -86,6 +88,7 @@ export class Providers {
   async #connection(model: string | undefined): Promise<Connection> {
     const settings = anthropicSettings();
     const baseUrl = this.#options.baseUrl ?? settings.baseUrl;
+    if (this.#options.baseUrl === undefined && baseUrl) this.serverFromEnvironment = redact(baseUrl);
     const apiKey = this.#dryRun ? "unused" : settings.apiKey;
     if (!apiKey) {
       throw new InputError(

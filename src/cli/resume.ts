@@ -7,11 +7,12 @@ import { findRunFolder, JOB, runFolders } from "../files/runs/folders.js";
 import { type Job, type JobOptions, jobOptions, loadJob } from "../files/runs/job.js";
 import { reopenJournal } from "../files/runs/journal.js";
 import { lockRun } from "../files/runs/lock.js";
-import { loadResult } from "../files/runs/result.js";
+import { loadResult, type SavedRun } from "../files/runs/result.js";
 import { folderName, readUtf8, shown } from "../files/text-file.js";
 import { execute } from "./execute.js";
 import { flagName, type ResumeFlags } from "./flags.js";
 import type { Invocation } from "./invocation.js";
+import { resumeCommandFor } from "./next-steps.js";
 import { outFolder } from "./out-folder.js";
 import { presentResult } from "./present.js";
 import { checkProviderFlags } from "./providers.js";
@@ -23,9 +24,14 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
   if (!folder)
     throw new InputError(`There is no run to resume under ${folderName(out)}. Start one, or give --out.`);
 
-  const saved = loadResult(folder);
+  const saved = readableResult(folder);
   if (saved?.document.status === "complete") {
     output.note(`${shown(folder)} is complete, so there is nothing to resume. This was its result.`);
+    const unfinished =
+      args[0] === undefined &&
+      runFolders(out).find((other) => readableResult(other)?.document.status !== "complete");
+    if (unfinished)
+      output.warn(`An earlier run is unfinished. To go on with it: ${resumeCommandFor(unfinished)}`);
     return presentResult(saved, output, {});
   }
 
@@ -33,7 +39,9 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
   const options = optionsFor(folder, job.options, flags);
   const unlock = lockRun(folder);
   try {
-    const history = reopenJournal(folder, output.warn);
+    // Failed trials are paid for again only where they are what kept the run from a result.
+    const retryFailures = saved !== null && (saved.document.stoppedBy ?? "errors") === "errors";
+    const history = { ...reopenJournal(folder, output.warn), retryFailures };
     output.note(`Going on with ${shown(folder)}.`);
     for (const warning of launched.warnings) output.warn(warning);
     warnIfEdited(job, output.warn);
@@ -41,6 +49,16 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
     return await execute({ ...job, options }, place, invocation);
   } finally {
     unlock();
+  }
+}
+
+/** A damaged result is no obstacle, since it can be made again from the records. */
+function readableResult(folder: string): SavedRun | null {
+  try {
+    return loadResult(folder);
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
   }
 }
 

@@ -93,6 +93,7 @@ const runHeader = z.object({
   id: z.string(),
   startedAt: z.string(),
   status: z.enum(["complete", "partial", "failed"]),
+  stoppedBy: z.enum(STOP_CAUSES).nullable(),
   agent: z.object({ name: z.string(), model: z.string().nullable() }),
   rehearsal: z.boolean(),
   settings: z.object({ runs: count, threshold: z.number(), seed: z.number(), exhaustive: z.boolean() }),

@@ -5,8 +5,8 @@ import { z } from "zod";
 const purpose = z.enum(["measure", "confirm", "held-out", "control"]);
 
 const attempt = z.object({
-  /** `stopped`: cut short when the run stopped. */
-  status: z.enum(["done", "cached", "failed", "stopped"]),
+  /** `refused`: by a busy server. `given-up`: the last attempt failed. `stopped`: cut short when the run stopped. */
+  status: z.enum(["done", "cached", "refused", "failed", "given-up", "stopped"]),
   error: z.string().nullable(),
   /** The known cost, and what was held for requests whose cost never came. */
   costUsd: z.number().nonnegative(),
@@ -42,4 +42,15 @@ export type ProposalRecord = z.infer<typeof proposalRecord>;
 export interface History {
   trials: readonly TrialRecord[];
   proposals: readonly ProposalRecord[];
+  /** Whether trials that were given up get another chance. */
+  retryFailures?: boolean;
+}
+
+export function isFailure({ status }: Attempt): boolean {
+  return status === "refused" || status === "failed" || status === "given-up";
+}
+
+/** Whether it counts against the limit on trials. */
+export function wasExecuted({ status }: Attempt): boolean {
+  return status !== "cached" && status !== "refused";
 }

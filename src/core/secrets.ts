@@ -9,6 +9,7 @@ const KEY_SHAPES = [
   /(?<=\bBearer )(?=[\w.~+/=-]*\d)[\w.~+/=-]{16,}/g,
   /(?<=:\/\/)[^\s/@]+(?=@)/g,
   /(?<=(?:\b|_)(?:api)?(?:key|token|secret|password)=["']?)[^\s"'&]{8,}/gi,
+  /(?<=(?:\b|_)(?:api)?(?:key|token|secret|password)\\?["']?: ?\\?["']?)(?=[\w.~+/=-]*\d)[\w.~+/=-]{12,}/gi,
   /(?<=(?:^|\s)--?(?:\w+-){0,3}(?:api)?(?:key|token|secret|password) ["']?)[^\s"']{8,}/gi,
 ];
 

@@ -60,16 +60,19 @@ export class Arm {
     cases: readonly Case[],
     { stage, depth, purpose = "measure" }: { stage: string; depth: Depth; purpose?: Purpose },
   ): Promise<void> {
-    const slots = cases
-      .toSorted(byId)
-      .flatMap((item) => arms.map((arm) => ({ arm, item, cell: arm.#cellOf(item) })));
+    const slots = cases.toSorted(byId).flatMap((item) => {
+      const row = arms.map((arm) => ({ arm, item, cell: arm.#cellOf(item) }));
+      const rivals = row.length > 1 ? row.map(({ arm, cell }) => [arm.listing.id, cell.firstRun]).join() : "";
+      return row.map((slot) => ({ ...slot, rivals }));
+    });
     for (;;) {
       const wanted = slots.map((slot) => ({ ...slot, more: slot.arm.#wanted(slot.item, slot.cell, depth) }));
       // Descriptions take turns, so that an outage or a drift in the agent hits all of them alike.
       const orders = Array.from({ length: run.settings.runs }, (_, repeat) =>
         wanted
           .filter(({ more }) => repeat < more)
-          .map(({ arm, item, cell }) => ({
+          .map(({ arm, item, cell, rivals }) => ({
+            rivals,
             listing: arm.listing,
             item,
             cell,

@@ -1,7 +1,7 @@
 import type { Usage } from "../core/documents.js";
 import type { Plan } from "../core/plan.js";
 import type { Hold } from "../core/ports.js";
-import type { History } from "../core/records.js";
+import { type History, isFailure, wasExecuted } from "../core/records.js";
 import { dollars, plural } from "../core/text.js";
 import type { Stopper } from "./stopper.js";
 
@@ -22,13 +22,12 @@ export class Budget {
   constructor(limits: Plan["limits"], { trials, proposals }: History, stopper: Stopper) {
     this.limits = limits;
     this.#stopper = stopper;
-    const having = (wanted: string): number => trials.filter(({ status }) => status === wanted).length;
     const attempts = [...trials, ...proposals];
     this.usage = {
-      trials: trials.length - having("cached"),
-      cached: having("cached"),
-      errors: having("failed"),
-      proposerCalls: proposals.filter(({ paid }) => paid).length,
+      trials: trials.filter(wasExecuted).length,
+      cached: trials.filter(({ status }) => status === "cached").length,
+      errors: trials.filter(isFailure).length,
+      proposerCalls: proposals.filter((proposal) => proposal.paid && wasExecuted(proposal)).length,
       costUsd: attempts.reduce((sum, { costUsd }) => sum + costUsd, 0),
     };
     // Holds are far above the usual cost, so counting those that Ctrl-C cut short could use up the whole limit.
@@ -50,6 +49,11 @@ export class Budget {
     return true;
   }
 
+  /** For a call that a busy server turned away. */
+  refund(counter: Counter): void {
+    this.usage[counter]--;
+  }
+
   /** Whether `usd` can be held without waiting for another request to end. */
   hasRoomFor(usd: number): boolean {
     return this.#holds.size === 0 || this.#freeUsd() >= usd;
@@ -63,7 +67,11 @@ export class Budget {
   hold(least: number, most: number): Hold {
     const usd = Math.min(most, this.#freeUsd());
     if (usd < least) {
-      const message = `Stopped, since the next request could pass the limit of ${dollars(this.limits.maxCostUsd ?? 0)}.`;
+      const unsure =
+        this.unsureUsd > 0
+          ? `, counting ${dollars(this.unsureUsd)} for requests that ended without a bill`
+          : "";
+      const message = `Stopped, since the next request could pass the limit of ${dollars(this.limits.maxCostUsd ?? 0)}${unsure}.`;
       this.reached.maxCostUsd = this.limits.maxCostUsd;
       this.#stopper.halt("budget", message);
       throw new Error(message);

@@ -42,24 +42,21 @@ export class Caller {
   /** Null if every attempt failed, or the run has stopped. */
   async call<T>(task: Task<T>): Promise<T | null> {
     for (let used = 0; used < ATTEMPTS && !this.#stopper.stop; ) {
-      const ended = await this.#throttle.run(() => this.#attempt(task, used === 0));
+      const ended = await this.#throttle.run(() => this.#attempt(task, used));
       if (ended === null || "value" in ended) return ended ? ended.value : null;
-      const { error, billed } = ended;
-      if (error instanceof TransientError) {
-        if (++used < ATTEMPTS)
-          await this.#stopper.sleep(Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** used));
-      } else if (!(error instanceof BusyError)) {
-        if (!task.retries) return null;
-        used += billed || error instanceof TimeoutError ? COSTLY : 1;
+      used = ended.used;
+      if (ended.error instanceof TransientError && used < ATTEMPTS) {
+        await this.#stopper.sleep(Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** used));
       }
     }
     return null;
   }
 
+  /** After a failure it gives how many attempts are now `used`. */
   async #attempt<T>(
     task: Task<T>,
-    first: boolean,
-  ): Promise<{ value: T } | { error: unknown; billed: boolean } | null> {
+    used: number,
+  ): Promise<{ value: T } | { error: unknown; used: number } | null> {
     if (this.#stopper.stop || (task.counter && !this.#budget.admit(task.counter))) return null;
     const meter = new Meter(this.#budget);
     const startedAt = performance.now();
@@ -82,11 +79,25 @@ export class Caller {
 
     const { error } = ended;
     const message = this.#redact(messageOf(error));
-    if (error instanceof BusyError) this.#throttle.refused(error, startedAt, message);
-    if (error instanceof FatalAgentError) {
-      this.#stopper.halt(error instanceof UsageLimitError ? "usage-limit" : "errors", `Stopped: ${message}`);
+    if (error instanceof BusyError) {
+      if (task.counter) this.#budget.refund(task.counter);
+      this.#throttle.refused(error, startedAt, message);
+      task.onEnd({ status: "refused", error: message, ...spent }, null, false);
+      return { error, used };
     }
-    task.onEnd({ status: "failed", error: message, ...spent }, null, first && !(error instanceof BusyError));
-    return { error, billed: spent.costUsd + spent.unsureUsd > 0 };
+    const fatal = error instanceof FatalAgentError;
+    if (fatal)
+      this.#stopper.halt(error instanceof UsageLimitError ? "usage-limit" : "errors", `Stopped: ${message}`);
+    const nowUsed = used + weightOf(error, spent.costUsd + spent.unsureUsd > 0, task.retries);
+    const status = nowUsed < ATTEMPTS || fatal ? "failed" : "given-up";
+    task.onEnd({ status, error: message, ...spent }, null, used === 0);
+    return { error, used: nowUsed };
   }
+}
+
+/** How many attempts a failure uses up. */
+function weightOf(error: unknown, billed: boolean, retries: boolean): number {
+  if (error instanceof TransientError) return 1;
+  if (!retries) return ATTEMPTS;
+  return billed || error instanceof TimeoutError ? COSTLY : 1;
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.js";
 import type { Plan, TrialCounts } from "../core/plan.js";
 import type { Proposer } from "../core/ports.js";
+import { dollars } from "../core/text.js";
 import type { Run, Subject } from "./run.js";
 
 interface SearchPlan {
@@ -26,7 +27,7 @@ export function planOf(
     if (prices.includes(null) || proposal === null) return [trials, null];
     const allTrials = parts.reduce((sum, part, index) => sum + part[count] * (prices[index] ?? 0), 0);
     const usd = (allTrials * trials) / unlimited + proposal * (search?.proposals ?? 0);
-    return [trials, Number(Math.min(usd, budget.limits.maxCostUsd ?? Infinity).toFixed(4))];
+    return [trials, Number(usd.toFixed(4))];
   };
   const [[likelyTrials, likelyCostUsd], [mostTrials, mostCostUsd]] = [
     figures("likelyTrials"),
@@ -37,6 +38,12 @@ export function planOf(
   if (needed > likelyTrials) {
     run.warn(
       `This takes ${search ? "about " : ""}${needed} trials, less any in the cache, and will stop at the limit of ${likelyTrials}.`,
+    );
+  }
+  const { maxCostUsd } = budget.limits;
+  if (maxCostUsd !== null && likelyCostUsd !== null && likelyCostUsd > maxCostUsd) {
+    run.warn(
+      `This may cost ${dollars(likelyCostUsd)}, and so may stop at the limit of ${dollars(maxCostUsd)}.`,
     );
   }
   return {

@@ -80,7 +80,7 @@ export class Run {
       budget,
       stopper,
       cache,
-      earlier: this.history.trials,
+      earlier: this.history,
       redact,
       emit: this.emit,
     });
@@ -125,6 +125,7 @@ export class Run {
       id: this.id,
       startedAt: this.startedAt,
       status,
+      stoppedBy: stop?.cause ?? null,
       agent: { name, model },
       rehearsal,
       settings: { runs, threshold, seed, exhaustive },

@@ -3,7 +3,7 @@ import { digest } from "../core/digest.js";
 import type { RunEvent } from "../core/events.js";
 import type { Trial } from "../core/outcomes.js";
 import type { Agent, ListedSkill, TrialCache } from "../core/ports.js";
-import type { Purpose, TrialRecord } from "../core/records.js";
+import { type History, isFailure, type Purpose, type TrialRecord } from "../core/records.js";
 import type { Redact } from "../core/secrets.js";
 import type { Budget } from "./budget.js";
 import type { Caller } from "./caller.js";
@@ -24,6 +24,8 @@ export interface Order {
   listing: Listing;
   item: Pick<Case, "id" | "query">;
   run: number;
+  /** The trials that it is compared with. The cache serves it only beside those, in case the agent has drifted. */
+  rivals?: string;
 }
 
 interface Parts {
@@ -33,7 +35,7 @@ interface Parts {
   budget: Budget;
   stopper: Stopper;
   cache: TrialCache | null;
-  earlier: readonly TrialRecord[];
+  earlier: History;
   redact: Redact;
   emit: (event: RunEvent) => void;
 }
@@ -50,10 +52,10 @@ export function listingOf({ name, description }: ListedSkill, siblings: readonly
 export class TrialRunner {
   /** Names that the agent loaded though they were not on offer. */
   readonly strangers = new Set<string>();
-  lastError: string | null = null;
+  lastError: string | null;
   readonly #parts: Parts;
   readonly #agentId: string;
-  readonly #earlier: Map<string, readonly string[]>;
+  readonly #earlier: Map<string, Trial>;
   readonly #nextRun = new Map<string, number>();
   #progress = { stage: "", done: 0, total: 0 };
   #failuresInARow = 0;
@@ -64,8 +66,13 @@ export class TrialRunner {
     const { name, model, fingerprint } = parts.agent;
     this.#agentId = JSON.stringify([name, model, fingerprint]);
     // A control that did not fire is run again, since the user has mended something.
-    const usable = parts.earlier.filter(({ purpose }) => purpose !== "control");
-    this.#earlier = new Map(usable.flatMap((trial) => (trial.loaded ? [[keyOf(trial), trial.loaded]] : [])));
+    const usable = parts.earlier.trials.filter(({ purpose }) => purpose !== "control");
+    const settled = [
+      ...usable.filter(({ status }) => status === "given-up" && !parts.earlier.retryFailures),
+      ...usable.filter(({ loaded }) => loaded),
+    ];
+    this.#earlier = new Map(settled.map((trial) => [keyOf(trial), trial.loaded]));
+    this.lastError = settled.findLast(({ error }) => error)?.error ?? null;
   }
 
   /** Sets `count` trial numbers aside, and gives the first. */
@@ -87,7 +94,7 @@ export class TrialRunner {
     };
     if (orders.length > 0) advance(0, orders.length);
     return Promise.all(
-      orders.map(async ({ listing, item, run }) => {
+      orders.map(async ({ listing, item, run, rivals = "" }) => {
         const { skill, description, id } = listing;
         const trial = {
           stage,
@@ -99,7 +106,8 @@ export class TrialRunner {
           query: item.query,
           run,
         };
-        const loaded = this.#earlier.get(keyOf(trial)) ?? (await this.#fetch(trial, listing.skills));
+        const earlier = this.#earlier.get(keyOf(trial));
+        const loaded = earlier === undefined ? await this.#fetch(trial, listing.skills, rivals) : earlier;
         for (const name of loaded ?? []) if (!isOffered(name, listing.skills)) this.strangers.add(name);
         advance(1, 0);
         return loaded;
@@ -107,14 +115,22 @@ export class TrialRunner {
     );
   }
 
-  async #fetch(trial: Identity, offered: readonly ListedSkill[]): Promise<Trial> {
+  async #fetch(trial: Identity, offered: readonly ListedSkill[], rivals: string): Promise<Trial> {
     const { agent, caller, budget, emit, redact, timeout } = this.#parts;
     const { query, run, skill, purpose } = trial;
     const cache = purpose === "control" ? null : this.#parts.cache;
     // Where trials stop at their target, even those that ran to the end are a biased sample for another skill.
     const keys = cache && {
       listing: digest(this.#agentId + trial.listing),
-      trial: digest(JSON.stringify([agent.stopsAtTarget ? skill : null, query, purpose, run])),
+      trial: digest(
+        JSON.stringify([
+          agent.stopsAtTarget ? skill : null,
+          query,
+          purpose,
+          run,
+          agent.rehearsal ? "" : rivals,
+        ]),
+      ),
     };
     const cached = keys && cache.get(keys.listing, keys.trial);
     if (cached) {
@@ -137,7 +153,7 @@ export class TrialRunner {
         emit({ type: "trial", trial: { ...trial, loaded, ...ended } });
         if (loaded && keys) cache.set(keys.listing, keys.trial, loaded);
         if (loaded) [this.#proven, this.#failuresInARow] = [true, 0];
-        if (ended.status === "failed") this.#noteFailure(ended.error, firstFailure);
+        if (isFailure(ended)) this.#noteFailure(ended.error, firstFailure);
       },
     });
   }

@@ -1,4 +1,5 @@
 import type { OptimizeResult } from "../core/documents.js";
+import { tooManyUnscored } from "../core/outcomes.js";
 import { plural } from "../core/text.js";
 import { changedCaseList, wordDiff } from "./changes.js";
 import { scoreTable, tally } from "./scores.js";
@@ -33,6 +34,8 @@ export function optimizeText(terminal: Terminal, result: OptimizeResult): string
 function heldOutText(terminal: Terminal, result: OptimizeResult): string | null {
   const { original, best, heldOutSplit, heldOutGain, settings, verdict } = result;
   if (!original.heldOut) return null;
+  if (tooManyUnscored(original.cases))
+    return "There are no held-out figures, since too few of their trials were scored.";
   const source =
     heldOutSplit === "test"
       ? "test cases, which took no part in the search"
@@ -59,7 +62,10 @@ function meaningOf(result: OptimizeResult): string {
   const { verdict, status, unproven, stopReason, original, heldOutGain, rehearsal, cases } = result;
   if (verdict === "improved") {
     const proof = rehearsal ? "the gain is spread over enough cases" : "fresh trials confirmed the gain";
-    const doubt = heldOutGain && heldOutGain.f1 <= 0 ? " The held-out cases do not bear it out." : "";
+    const doubt =
+      status === "complete" && heldOutGain && heldOutGain.f1 <= 0
+        ? " The held-out cases do not bear it out."
+        : "";
     return `On validation, F1 rose and false triggers did not, and ${proof}.${doubt}`;
   }
   if (verdict === "unchanged") {

@@ -4,6 +4,9 @@ import { paragraph, type Terminal, table } from "./terminal.js";
 
 type Metric = "precision" | "recall" | "f1" | "falseTriggerRate";
 
+/** Five differing cases give p = 0.0625 at best. */
+const FEWEST_TO_TEST = 6;
+
 const LABELS: [Metric, string][] = [
   ["precision", "Precision"],
   ["recall", "Recall"],
@@ -52,8 +55,10 @@ export function shortScore(score: Score | null): string {
 }
 
 export function tally({ fixed, broken, pValue, beyondNoise }: Difference): string {
+  const counts = `${plural(fixed, "case")} fixed, ${broken} broken`;
+  if (fixed + broken < FEWEST_TO_TEST) return `${counts}: too few to tell from noise on these cases alone.`;
   const chance = pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`;
-  return `${plural(fixed, "case")} fixed, ${broken} broken, p ${chance}: ${beyondNoise ? "beyond" : "within"} noise.`;
+  return `${counts}, p ${chance}: ${beyondNoise ? "beyond" : "within"} noise.`;
 }
 
 export function caseLine(terminal: Terminal, label: string, result: CaseResult, note: string): string {

@@ -1,8 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { EVAL, isProposal, model, OPTIMIZE, reply, routing, say, scripted } from "../support/anthropic.js";
+import {
+  EVAL,
+  failure,
+  isProposal,
+  model,
+  OPTIMIZE,
+  reply,
+  routing,
+  say,
+  scripted,
+} from "../support/anthropic.js";
 import {
   CASES,
   commandAgent,
+  GOOD,
   KEYWORDS,
   kitchen,
   SKILL,
@@ -92,6 +103,23 @@ describe("limits", () => {
     },
   );
 
+  test("a request whose connection is lost counts against --max-cost-usd", async () => {
+    const { json, requests } = await scripted(() => "hang up");
+    const { stoppedBy, warnings } = await json([...EVAL, "--max-cost-usd", "0.3"]);
+    expect([stoppedBy, requests.length, warnings.join()]).toEqual([
+      "budget",
+      2,
+      expect.stringContaining("without a bill"),
+    ]);
+  });
+
+  test("a busy server's refusals do not use up --max-trials", async () => {
+    let seen = 0;
+    const { json } = await scripted((body) => (seen++ % 2 ? failure(429, "Slow down") : routing(body)));
+    const result = await json([...EVAL, "--max-trials", "20", "--concurrency", "1"]);
+    expect(result).toMatchObject({ exitCode: 0, usage: { trials: 20 } });
+  });
+
   test("a dear proposal uses up the limit", async () => {
     const usage = { input_tokens: 1000, output_tokens: 15_000 };
     const { json, requests } = await scripted((body) => ({
@@ -159,6 +187,20 @@ describe("the cache", () => {
       "confirm done",
       "held-out done",
     ]);
+  });
+
+  test.each([
+    [(file) => [...OPTIMIZE, "--candidates", file], { verdict: "unchanged" }],
+    [(file) => ["compare", ...EVAL.slice(1), "--candidates", file], { winner: null }],
+  ])("an agent that has drifted does not make a no-op look better (%#)", async (command, expected) => {
+    let drifted = false;
+    const alwaysRight = (body) => JSON.parse(JSON.stringify(body).replace(/Helps with bread./, GOOD));
+    const { json } = await scripted((body) => routing(drifted ? alwaysRight(body) : body), {
+      "no-op.json": ["Helps with bread!"],
+    });
+    await json(command("good.json"));
+    drifted = true;
+    expect(await json(command("no-op.json"))).toMatchObject(expected);
   });
 
   test("a trial that stops at one skill's load is no evidence about another", async () => {

@@ -157,6 +157,33 @@ describe("resume", () => {
     expect(resumed.warnings.join()).toContain("has changed since the run began");
   });
 
+  test("tries failed trials again if they kept the run from a result", async () => {
+    let broken = true;
+    const { json } = await scripted((body) =>
+      broken && body.messages[0].content.includes("taps") ? failure(400, "Bad") : routing(body),
+    );
+    expect(await json(EVAL)).toMatchObject({ exitCode: 3, stoppedBy: null, usage: { trials: 15 + 50 } });
+    broken = false;
+    expect(await json(["resume"])).toMatchObject({ exitCode: 0, usage: { trials: 15 + 50 + 5 } });
+  });
+
+  test("does not take a key to another server for lack of ANTHROPIC_BASE_URL", async () => {
+    const { json, url, dir } = await scripted(routing);
+    await json([...EVAL, "--max-trials", "1"]);
+    // The limit is still spent, so no request could start even without the check.
+    const { error } = await project().json(["resume"], { cwd: dir, env: { ANTHROPIC_API_KEY: KEY } });
+    expect(error).toContain(`began with ANTHROPIC_BASE_URL=${url}`);
+  });
+
+  test("names an unfinished run behind a complete one, and rebuilds a damaged result", async () => {
+    const { json, run, write } = project(kitchen);
+    const { id } = await json([...LOCAL, "--max-trials", "5"]);
+    await json(["eval", ...KEYWORDS]);
+    write(`runs/${id}/run.json`, "{");
+    expect((await run(["resume"])).stderr).toContain(id);
+    expect((await json(["resume", id, "--max-trials", "500"])).verdict).toBe("improved");
+  });
+
   test("shows a complete run again, and calls nothing", async () => {
     const { json, requests } = await scripted(routing);
     const result = await json(EVAL);

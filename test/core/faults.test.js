@@ -60,7 +60,7 @@ test.each([1, 7, 100])("a limit of %i trials holds under concurrency, and loses 
 });
 
 /** A search with siblings, on the engine itself, so that it can be given any part of its own record. */
-async function play(seed, records, settings = {}) {
+async function play(seed, records, { broken, ...settings } = {}) {
   const written = [];
   const route = agentOf(noisy(seed));
   const having = (type) => records.flatMap((event) => event[type] ?? []);
@@ -70,7 +70,8 @@ async function play(seed, records, settings = {}) {
       model: null,
       rehearsal: false,
       priceOfTrial: () => null,
-      trial: (request) => async () => route(request),
+      trial: (request) => async () =>
+        request.query === broken ? Promise.reject(new Error("down")) : route(request),
     },
     settings: trialSettings.parse(settings),
     onEvent: (event) => (event.trial || event.proposal) && written.push(event),
@@ -114,6 +115,12 @@ test("a run cut off after any record goes on to the same result, and repeats not
   }
 });
 
+test("a trial that was given up is not paid for again", async () => {
+  const whole = await play(5, [], { broken: "n9" });
+  expect(whole.document).toMatchObject({ status: "complete", usage: { errors: 20 } });
+  expect(await play(5, whole.written)).toEqual({ ...whole, written: [] });
+});
+
 test("a run stopped by any limit keeps only what the whole run keeps", async () => {
   const whole = await play(5, []);
   for (let maxTrials = 1; maxTrials < whole.written.length; maxTrials += 3) {
@@ -154,6 +161,11 @@ test.each([
   ["MY_API_KEY=abcdefgh1 agent --auth-token 'abcdefgh2'", "MY_API_KEY=[key] agent --auth-token '[key]'"],
   ["https://me:hunter2@host/v1?key=abcdefgh3&x=1", "https://[key]@host/v1?key=[key]&x=1"],
   ["agent --max-tokens 100000000 --keywords something monkey=bananarama task-runner-for-2026", null],
+  [
+    `agent -H 'x-api-key: abcd1234efgh' '{"apiKey":"abcd1234efgh"}'`,
+    `agent -H 'x-api-key: [key]' '{"apiKey":"[key]"}'`,
+  ],
+  ["Unexpected token: somethingorother", null],
   ["Checks Bearer authentication-headers.", null],
 ])("%s is saved as %s", (text, saved) => {
   expect(redactor([])(text)).toBe(saved ?? text);

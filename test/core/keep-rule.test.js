@@ -159,6 +159,17 @@ describe("rule 4", () => {
     expect((await optimize(search(WEAK, listed, memoriser, ALL))).verdict).toBe("improved");
   });
 
+  test("failures cannot hide a candidate's false triggers on validation", async () => {
+    const fires = (description, query) => {
+      if (description === ALL && query === "n0") throw new Error("cut off");
+      return listed(description, query);
+    };
+    expect(await optimize(search(WEAK, fires, ALL))).toMatchObject({
+      verdict: "inconclusive",
+      status: "partial",
+    });
+  });
+
   test("the z has its textbook value", () => {
     const duel = (incumbent, candidate, trials) => ({
       incumbent: { shouldTrigger: true },
@@ -240,7 +251,9 @@ describe("what a search says", () => {
   test("it names the cases that no candidate got right", async () => {
     const result = await optimize(search(WEAK, listed, ALL.replace(", p7", "")));
     expect(result.neverRight.map(({ query }) => query)).toEqual(["p7"]);
-    expect(result.warnings.join()).toMatch(/may be mislabelled, or two skills may truly overlap: "p7"/);
+    expect(result.warnings.join()).toMatch(
+      /ever got these cases right.*: "p7" \(does not fire\)\. They may be mislabelled/,
+    );
   });
 
   test("an original that passes all of validation leaves a leader unproven", async () => {
@@ -250,6 +263,11 @@ describe("what a search says", () => {
       stopReason: "perfect",
       unproven: { description: ALL },
     });
+  });
+
+  test("it says when no candidate was fit to try", async () => {
+    const { warnings } = await optimize(search(WEAK, listed, "<b>"));
+    expect(warnings.join()).toMatch(/No candidate was fit to try.*angle brackets/);
   });
 
   test("a small suite is warned of", async () => {

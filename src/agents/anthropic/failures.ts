@@ -12,6 +12,9 @@ const CURES: Record<number, string> = {
 const EMPTY_BALANCE = /credit balance/i;
 const SPEND_LIMIT = /enforced_spend_limit_reached|specified (?:workspace )?API usage limits/i;
 
+const NEVER_CONNECTED =
+  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:NET|HOST)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
+
 /** Sorts an error of the SDK by what the run should do about it. */
 export function explained(error: unknown, redact: Redact): Error {
   const text = redact(messageOf(error)).slice(0, 400);
@@ -38,7 +41,11 @@ export function explained(error: unknown, redact: Redact): Error {
 
 /** Whether the server turned the request down, or never got it, so that nothing is billed. */
 export function isUnbilled(error: unknown): boolean {
-  return error instanceof APIConnectionError || (error instanceof APIError && error.status !== undefined);
+  if (error instanceof APIError && error.status !== undefined) return true;
+  for (let cause = error; cause instanceof Error; cause = cause.cause) {
+    if (NEVER_CONNECTED.test(String((cause as NodeJS.ErrnoException).code))) return true;
+  }
+  return false;
 }
 
 /** In milliseconds. `retry-after` holds seconds or a date. */

@@ -53,13 +53,15 @@ export class Duels {
     const { trials } = this.#run;
     const { incumbent, candidate } = this.#rivals;
     const slots = Array.from({ length: pairs }, () => this.all).flat();
-    const orders = slots.flatMap(({ item }) =>
-      [incumbent, candidate].map(({ listing }) => ({
+    const orders = slots.flatMap(({ item }) => {
+      const pair = [incumbent, candidate].map(({ listing }) => ({
         listing,
         item,
         run: trials.claimRuns(listing, item.query, 1),
-      })),
-    );
+      }));
+      const rivals = pair.map(({ listing, run }) => [listing.id, run]).join();
+      return pair.map((order) => ({ ...order, rivals }));
+    });
     const loaded = await trials.runAll(stage, "confirm", orders);
     this.#pairsOrdered += slots.length;
     const { skill } = incumbent.listing;

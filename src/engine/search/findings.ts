@@ -1,6 +1,6 @@
 // What a finished search has to say, beside its scores.
 import type { Case } from "../../core/cases.js";
-import type { CaseResult, Difference, Score } from "../../core/documents.js";
+import type { CaseResult, Difference, OptimizeResult, Score } from "../../core/documents.js";
 import { isRight, isScored, isWrong } from "../../core/outcomes.js";
 import { excerpt, plural } from "../../core/text.js";
 import type { Arm } from "../arm.js";
@@ -21,7 +21,7 @@ export function neverRightCases(
   });
 }
 
-export function warnOfNeverRight(run: Run, results: readonly CaseResult[]): void {
+export function warnOfNeverRight(run: Run, results: readonly CaseResult[], candidates: number): void {
   if (results.length === 0) return;
   const named = results
     .slice(0, CASES_NAMED)
@@ -34,8 +34,16 @@ export function warnOfNeverRight(run: Run, results: readonly CaseResult[]): void
   const more =
     results.length > CASES_NAMED ? `, and ${results.length - CASES_NAMED} more in "neverRight"` : "";
   run.warn(
-    `No candidate got ${plural(results.length, "case")} right. A case like that may be mislabelled, or two skills may truly overlap: ${named.join(", ")}${more}.`,
+    `No description ever got these cases right (the original and ${plural(candidates, "candidate")} were tried): ${named.join(", ")}${more}. They may be mislabelled, or two skills may truly overlap.`,
   );
+}
+
+export function warnOfRefusals(run: Run, rounds: OptimizeResult["rounds"]): void {
+  const last = rounds.flatMap(({ candidates }) => candidates).at(-1);
+  if (last)
+    run.warn(
+      `No candidate was fit to try, so this run says nothing about rewrites. The last was refused since ${last.reason}.`,
+    );
 }
 
 export function warnOfOverfitting(run: Run, hearings: readonly Hearing[]): void {

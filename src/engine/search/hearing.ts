@@ -120,7 +120,9 @@ export class Hearing {
     const { train, validation } = this.#cases;
     if (!(await this.#measureValidation())) return;
     const contest = contestOf(...this.#on(validation));
-    if (!contest) return this.#undecided();
+    // Failures of the candidate alone may be just its false triggers.
+    const hasGaps = tooManyUnscored(this.arm.on(this.#where(validation, isScored)));
+    if (!contest || hasGaps) return this.#undecided();
     this.record.validation = contest.candidate;
     this.record.incumbentValidation = contest.incumbent;
     this.#validationDidNotRise = contest.candidate.f1 <= contest.incumbent.f1;

@@ -11,7 +11,13 @@ import { Arm } from "../arm.js";
 import { planOf } from "../planning.js";
 import type { Run, Subject, Work } from "../run.js";
 import { checkKeptTextFits, checkSplit, warnOfQuotedCases } from "./checks.js";
-import { neverRightCases, warnOfHeldOut, warnOfNeverRight, warnOfOverfitting } from "./findings.js";
+import {
+  neverRightCases,
+  warnOfHeldOut,
+  warnOfNeverRight,
+  warnOfOverfitting,
+  warnOfRefusals,
+} from "./findings.js";
 import { CONTROL_TRIALS, preflight } from "./preflight.js";
 import { Proposals } from "./proposals.js";
 import { Search, type SearchOptions } from "./search.js";
@@ -106,8 +112,9 @@ async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
   const neverRight = run.stopped ? [] : neverRightCases(original, hearings, searched);
 
   if (stopReason === "no-candidates" && rounds.length === 0) run.warn(NO_CANDIDATE);
+  if (hearings.length === 0) warnOfRefusals(run, rounds);
   if (!improved) warnOfOverfitting(run, hearings);
-  warnOfNeverRight(run, neverRight);
+  warnOfNeverRight(run, neverRight, hearings.length);
   if (heldOutGain && scoreBefore && scoreAfter && !run.stopped)
     warnOfHeldOut(run, heldOutGain, scoreBefore, scoreAfter);
 

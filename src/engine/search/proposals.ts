@@ -1,5 +1,6 @@
 import { type Constraints, refusalOf } from "../../core/candidate-checks.js";
 import type { Brief, Call, Proposer } from "../../core/ports.js";
+import { isFailure } from "../../core/records.js";
 import { oneLine } from "../../core/text.js";
 import type { Run } from "../run.js";
 
@@ -79,7 +80,7 @@ export class Proposals {
       retries: false,
       attempt,
       onEnd: (ended, candidates) => {
-        if (ended.status === "failed") this.lastError = ended.error;
+        if (isFailure(ended)) this.lastError = ended.error;
         this.#run.emit({ type: "proposal", proposal: { round, paid, candidates, ...ended } });
       },
     });

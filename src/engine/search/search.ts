@@ -45,7 +45,11 @@ export class Search {
   /** Whether errors kept candidates from being proposed or judged, so that "nothing is better" was not shown. */
   get undecided(): boolean {
     const lostRounds = this.rounds.filter(({ candidates }) => candidates.length === 0).length;
-    return lostRounds * 2 > this.rounds.length || this.hearings.some(({ ruling }) => ruling === "undecided");
+    return (
+      this.#proposerIsDown() ||
+      lostRounds * 2 > this.rounds.length ||
+      this.hearings.some(({ ruling }) => ruling === "undecided")
+    );
   }
 
   async playRounds(): Promise<OptimizeResult["stopReason"]> {
@@ -57,8 +61,13 @@ export class Search {
       );
       if (proposed.length > 0 || !(exhausted || run.stopped)) await this.#judge(round, proposed);
       if (exhausted) return "no-candidates";
+      if (this.#proposerIsDown()) return "errors";
     }
     return "rounds";
+  }
+
+  #proposerIsDown(): boolean {
+    return this.rounds.length > 1 && this.rounds.slice(-2).every(({ candidates }) => candidates.length === 0);
   }
 
   /** Validation F1 cannot rise above 1. If that is the original's, a leader is still sought for its train errors. */

@@ -44,6 +44,8 @@ const launch = z.object({
   id: z.string(),
   startedAt: z.string(),
   agent: z.object({ name: z.string(), model: z.string().nullable(), fingerprint: z.string() }),
+  /** ANTHROPIC_BASE_URL, if the run used it. */
+  server: z.string().nullable(),
   /** From reading the inputs. */
   warnings: z.array(z.string()),
 });

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
@@ -10,13 +10,18 @@ import { attempt, shown } from "../text-file.js";
  */
 export function lockRun(folder: string): () => void {
   const path = join(folder, "lock");
-  const [pid = "", host] = textOf(path).trim().split(" ");
+  const holder = textOf(path);
+  const [pid, host] = holder.trim().split(" ");
   if (host === hostname() && isRunning(Number(pid))) {
     throw new InputError(
       `${shown(folder)} is still running, in process ${pid}. Wait for it or stop it. If that process is not triggerfit, delete ${shown(path)}.`,
     );
   }
-  attempt("write", path, () => writeFileSync(path, `${process.pid} ${hostname()}\n`));
+  attempt("write", path, () => {
+    if (existsSync(path) && textOf(path) === holder) rmSync(path, { force: true });
+    // Of two processes that get this far together, one fails here.
+    writeFileSync(path, `${process.pid} ${hostname()}\n`, { flag: "wx" });
+  });
   return () => rmSync(path, { force: true });
 }
 
