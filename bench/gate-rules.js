@@ -4,7 +4,7 @@ import { f1Of } from "../dist/core/metrics.js";
 import { ORIGINAL, ROUNDS, RUNS, SKILL, simulate } from "./simulation.js";
 
 /** The real `optimize`. `trials` are counted at the agent. */
-export async function triggerfit(world, seed, { exhaustive = false } = {}) {
+async function triggerfit(world, seed, { exhaustive = false } = {}) {
   let trials = 0;
   const result = await optimize({
     skill: { name: SKILL, description: ORIGINAL },
@@ -14,12 +14,11 @@ export async function triggerfit(world, seed, { exhaustive = false } = {}) {
       trials++;
       return world.fires(skills.find(({ name }) => name === SKILL).description, query) ? [SKILL] : [];
     },
-    proposer: ({ round, train }) => [
+    proposer: ({ round, train }) =>
       world.propose(
         round,
         train.filter(({ outcome }) => outcome !== "correct"),
       ),
-    ],
     rounds: ROUNDS,
     runs: RUNS,
     seed,
@@ -57,8 +56,9 @@ function everyTrial(world, seed, beats) {
   };
   let best = measure(ORIGINAL);
   for (let round = 1; round <= ROUNDS; round++) {
-    const candidate = measure(world.propose(round, best.trainErrors));
-    if (beats(candidate, best)) best = candidate;
+    for (const candidate of world.propose(round, best.trainErrors).map(measure)) {
+      if (beats(candidate, best)) best = candidate;
+    }
   }
   return best.description;
 }

@@ -7,6 +7,8 @@ export const ROUNDS = 5;
 export const RUNS = 3;
 const CASE_SD = 3;
 const SIBLING_CASES = 10;
+/** How many candidates the built-in proposers write in each round. */
+const BUILT_IN = [3, 2, 2, 2, 2];
 const MEMORISED = 0.99;
 
 const sigmoid = (x) => 1 / (1 + Math.exp(-x));
@@ -27,11 +29,14 @@ export const SCENARIOS = {
   "lateral, wording sd 2": { ...lateral, wordingSd: 2 },
   "memorises, wording sd 2": { ...lateral, memorises: true, wordingSd: 2 },
   "lateral, exhaustive": { ...lateral, exhaustive: true },
+  "lateral, 11 candidates": { ...lateral, perRound: BUILT_IN },
+  "memorises, 11 candidates": { ...lateral, memorises: true, perRound: BUILT_IN },
+  "one good, 11 candidates": { ...oneGood, perRound: BUILT_IN },
 };
 
-/** One skill with `size` cases, half of them positive, and five candidates. */
+/** One skill with `size` cases, half of them positive, and its candidates. */
 export function simulate(scenario, size, seed) {
-  const { wordingSd = 1, deterministic = false } = scenario;
+  const { wordingSd = 1, deterministic = false, perRound = Array(ROUNDS).fill(1) } = scenario;
   const random = seedrandom.alea(seed);
   const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
   const truths = new Map();
@@ -57,7 +62,10 @@ export function simulate(scenario, size, seed) {
       ]),
     ),
   });
-  const candidates = Array.from({ length: ROUNDS }, (_, index) => `Candidate ${index + 1}.`);
+  const rounds = perRound.map((length, round) =>
+    Array.from({ length }, (_, index) => `Candidate ${round}-${index}.`),
+  );
+  const candidates = rounds.flat();
   const good = scenario.good ? candidates[Math.floor(random() * 4)] : null;
   const descriptions = new Map([
     [ORIGINAL, describe(scenario.original)],
@@ -72,12 +80,14 @@ export function simulate(scenario, size, seed) {
     fires: (description, query) => random() < descriptions.get(description).chances.get(query),
     /** A memoriser gets right every train error that it has been shown, in this round or an earlier one. */
     propose(round, trainErrors) {
-      const text = candidates[round - 1];
+      const texts = rounds[round - 1];
       for (const { query, shouldTrigger } of scenario.memorises ? trainErrors : []) {
         memorised.set(query, shouldTrigger ? MEMORISED : 1 - MEMORISED);
       }
-      for (const [query, firing] of memorised) descriptions.get(text).chances.set(query, firing);
-      return text;
+      for (const text of texts) {
+        for (const [query, firing] of memorised) descriptions.get(text).chances.set(query, firing);
+      }
+      return texts;
     },
     /** On endless new cases, half of them positive, each judged by two trials of three. */
     trueF1(description) {

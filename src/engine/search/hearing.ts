@@ -1,16 +1,5 @@
 import type { Case } from "../../core/cases.js";
-import {
-  FRESH,
-  isPromising,
-  isTheft,
-  onValidation,
-  overall,
-  overallObjection,
-  tallyOf,
-  tallyText,
-  trainGainOf,
-  validationObjection,
-} from "../../core/confirmation.js";
+import { tallyText, trainGainOf } from "../../core/confirmation.js";
 import type { Candidate } from "../../core/documents.js";
 import { reasonToDrop } from "../../core/early-stopping.js";
 import {
@@ -32,7 +21,8 @@ import {
 } from "../../core/outcomes.js";
 import { Arm, type Depth } from "../arm.js";
 import type { Run } from "../run.js";
-import { Duels, type Rivals } from "./duels.js";
+import type { Rivals } from "./duels.js";
+import { type Bout, checkGain, checkSiblings } from "./fresh-checks.js";
 
 /** The rest of train is tried in about this many parts, of at least this many cases. */
 const TRAIN_PARTS = 4;
@@ -170,56 +160,28 @@ export class Hearing {
     const borrowed = this.#where(this.#cases.borrowed, isScored);
     if (borrowed.length === 0) return true;
     if (!(await this.#measure("siblings' cases", borrowed, "settled"))) return false;
-    const duels = new Duels(this.#run, this.#rivals, borrowed, (rise) => rise > 0);
-    const suspect = (): boolean => !isTheft(duels.all) && isPromising(-tallyOf(duels.all).z);
-    const sound = this.arm.on(borrowed).every(isScored);
-    if (!sound || !(await duels.fight(this.#stage("siblings' cases"), FRESH.borrowed, suspect))) {
-      this.#undecided();
-      return false;
-    }
-    if (duels.all.length > 0) this.record.borrowedTrials = tallyOf(duels.all);
-    if (!isTheft(duels.all)) return true;
-
-    const owners = [...new Set(duels.all.flatMap(({ item }) => item.expectedSkill ?? []))];
-    this.record.takesFrom = owners.filter((owner) => {
-      const { trials, z } = tallyOf(duels.all.filter(({ item }) => item.expectedSkill === owner));
-      return trials === 0 || isPromising(-z);
-    });
-    this.#rule("dropped", `it takes cases from ${this.record.takesFrom.join(", ")}`);
-    return false;
+    const found =
+      this.arm.on(borrowed).every(isScored) && (await checkSiblings(this.#bout("siblings' cases"), borrowed));
+    if (found) Object.assign(this.record, found);
+    if (!found) this.#undecided();
+    else if (found.takesFrom.length > 0)
+      this.#rule("dropped", `it takes cases from ${found.takesFrom.join(", ")}`);
+    return this.ruling === null;
   }
 
   /** Rule 4. `gain` tells of rules 1 and 2, which it has met. */
   async #confirm(overfitted: number, gain: string): Promise<void> {
-    const { train, validation } = this.#cases;
-    const differing = (cases: readonly Case[]): Duels => new Duels(this.#run, this.#rivals, cases, Boolean);
-    const [held, seen] = [differing(validation), differing(train)];
-    const both = [...held.all, ...seen.all];
-    const stage = this.#stage("fresh trials");
-    const current = (): ReturnType<typeof onValidation> =>
-      onValidation(held.all, validation.length, overfitted);
-    const promising = (): boolean => isPromising(current().validation.z);
+    const found = await checkGain(this.#bout("fresh trials"), this.#cases, overfitted);
+    if (!found) return this.#undecided();
+    const { confirmation, objection, ahead } = found;
+    this.record.confirmation = confirmation;
+    if (objection) return this.#rule(ahead ? "leads" : "dropped", `${gain}, but ${objection}`);
 
-    if (!(await held.fight(stage, FRESH.validation, () => !!validationObjection(current()) && promising()))) {
-      return this.#undecided();
-    }
-    this.record.confirmation = current();
-    let objection = validationObjection(current());
-    if (!objection) {
-      if (!(await seen.fight(stage, FRESH.train, () => !!overallObjection(both)))) return this.#undecided();
-      this.record.confirmation.overall = overall(both);
-      objection = overallObjection(both);
-    }
-    const fresh = tallyOf(both);
-    if (objection) {
-      const leads = overall(both).gain > 0 && (fresh.trials === 0 || promising());
-      return this.#rule(leads ? "leads" : "dropped", `${gain}, but ${objection}`);
-    }
-    const { fixed, broken } = changedCases(...this.#on([...train, ...validation]));
-    const proof =
-      fresh.trials > 0
-        ? `fresh trials: ${tallyText(fresh)}`
-        : `${fixed.length} cases fixed, ${broken.length} broken`;
+    const fresh = confirmation.overall?.all;
+    const { fixed, broken } = changedCases(...this.#on([...this.#cases.train, ...this.#cases.validation]));
+    const proof = fresh?.trials
+      ? `fresh trials: ${tallyText(fresh)}`
+      : `${fixed.length} cases fixed, ${broken.length} broken`;
     this.#rule("kept", `${gain}; ${proof}`);
   }
 
@@ -256,6 +218,10 @@ export class Hearing {
   /** The cases on which the incumbent's result passes `test`. */
   #where(cases: readonly Case[], test: typeof isRight): Case[] {
     return cases.filter((item) => this.#rivals.incumbent.on([item]).every(test));
+  }
+
+  #bout(step: string): Bout {
+    return { run: this.#run, rivals: this.#rivals, stage: this.#stage(step) };
   }
 
   #stage(step: string): string {

@@ -5,10 +5,9 @@ import { differenceOf } from "../../core/difference.js";
 import type { CaseResult, OptimizeResult } from "../../core/documents.js";
 import { scoreOf } from "../../core/metrics.js";
 import { isWrong, onSharedCases, tooManyUnscored } from "../../core/outcomes.js";
-import { type Plan, searchTrials } from "../../core/plan.js";
+import type { Plan } from "../../core/plan.js";
 import { type Sides, splitCases } from "../../core/split.js";
 import { Arm } from "../arm.js";
-import { planOf } from "../planning.js";
 import type { Run, Subject, Work } from "../run.js";
 import { checkKeptTextFits, checkSplit, warnOfQuotedCases } from "./checks.js";
 import {
@@ -18,25 +17,13 @@ import {
   warnOfOverfitting,
   warnOfRefusals,
 } from "./findings.js";
-import { CONTROL_TRIALS, preflight } from "./preflight.js";
+import { preflight } from "./preflight.js";
 import { Proposals } from "./proposals.js";
-import { Search, type SearchOptions } from "./search.js";
+import { Search } from "./search.js";
+import { type OptimizeOptions, planOfSearch, type Setting } from "./setting.js";
 
 const NO_CANDIDATE =
   'The proposer found no candidate. Give the body an opening sentence and a "When to use" list, allow a greater length, or use another proposer.';
-
-export interface OptimizeOptions extends SearchOptions {
-  /** The patch that puts a description in place. */
-  patchFor: (description: string) => string;
-}
-
-interface Setting {
-  run: Run;
-  subject: Subject;
-  own: Sides<Case>;
-  borrowed: Sides<Case>;
-  options: OptimizeOptions;
-}
 
 export function optimization(
   run: Run,
@@ -56,30 +43,6 @@ export function optimization(
   const setting = { run, subject, own, borrowed, options };
   const plan = planOfSearch(setting);
   return { plan, perform: () => optimize(setting, plan) };
-}
-
-function planOfSearch({ run, subject, own, borrowed, options: { proposer, rounds } }: Setting): Plan {
-  const { runs, exhaustive, seed } = run.settings;
-  const sizes = ({ train, validation, test }: Sides<Case>): Record<Split, number> => ({
-    train: train.length,
-    validation: validation.length,
-    test: test.length,
-  });
-  const candidates = Array.from({ length: rounds }, (_, index) => proposer.mostCandidates(index + 1));
-  const shape = { own: sizes(own), borrowed: sizes(borrowed), candidates, runs, exhaustive };
-  const { likelyTrials, mostTrials } = searchTrials({ ...shape, deterministic: run.agent.rehearsal });
-  const lenders = Object.values(borrowed).flatMap((cases) =>
-    cases.flatMap(({ expectedSkill }) => expectedSkill ?? []),
-  );
-  const shown = {
-    proposer: { name: proposer.name, model: proposer.model },
-    rounds,
-    seed,
-    split: shape.own,
-    borrowed: { cases: lenders.length, from: [...new Set(lenders)].sort() },
-  };
-  const counts = { likelyTrials, mostTrials: mostTrials + (run.agent.paid ? CONTROL_TRIALS : 0) };
-  return planOf(run, [{ subject, ...counts }], { shown, proposer, proposals: rounds });
 }
 
 async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
