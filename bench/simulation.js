@@ -1,5 +1,6 @@
 // A simulated agent whose truth is known: it fires with probability sigmoid(level + case offset + wording offset).
 import seedrandom from "seedrandom";
+import { candidatesWanted } from "../dist/core/defaults.js";
 
 export const SKILL = "target";
 export const ORIGINAL = "The original.";
@@ -7,8 +8,8 @@ export const ROUNDS = 5;
 export const RUNS = 3;
 const CASE_SD = 3;
 const SIBLING_CASES = 10;
-/** How many candidates the built-in proposers write in each round. */
-const BUILT_IN = [3, 2, 2, 2, 2];
+/** How many candidates the model proposer writes in each round. */
+const BUILT_IN = Array.from({ length: ROUNDS }, (_, index) => candidatesWanted(index + 1));
 const MEMORISED = 0.99;
 
 const sigmoid = (x) => 1 / (1 + Math.exp(-x));
@@ -29,9 +30,9 @@ export const SCENARIOS = {
   "lateral, wording sd 2": { ...lateral, wordingSd: 2 },
   "memorises, wording sd 2": { ...lateral, memorises: true, wordingSd: 2 },
   "lateral, exhaustive": { ...lateral, exhaustive: true },
-  "lateral, 11 candidates": { ...lateral, perRound: BUILT_IN },
-  "memorises, 11 candidates": { ...lateral, memorises: true, perRound: BUILT_IN },
-  "one good, 11 candidates": { ...oneGood, perRound: BUILT_IN },
+  "lateral, 7 candidates": { ...lateral, perRound: BUILT_IN },
+  "memorises, 7 candidates": { ...lateral, memorises: true, perRound: BUILT_IN },
+  "one good, 7 candidates": { ...oneGood, perRound: BUILT_IN },
 };
 
 /** One skill with `size` cases, half of them positive, and its candidates. */

@@ -13,5 +13,5 @@ export const DEFAULTS = {
 
 /** Most of the gain comes from the first rewrite, so variety is bought early. */
 export function candidatesWanted(round: number): number {
-  return round === 1 ? 3 : 2;
+  return round === 1 ? 3 : 1;
 }

@@ -80,9 +80,13 @@ export function promptFor({ skill, siblings, train, earlier, count, keep, maxLen
     errors.length > 0
       ? `The present description gets ${errors.length} of ${train.length} training requests wrong.`
       : "The present description passes every training request, so look for what the body offers and the description omits or overstates.";
+  const wanted =
+    count === 1
+      ? `one candidate of at most ${maxLength} characters. Take another approach than the earlier candidates did`
+      : `${count} candidates of at most ${maxLength} characters each, the most promising first. Make them differ in approach, not just in wording`;
   return `${JSON.stringify(material, null, 1)}
 
-${situation} Write a short diagnosis, then ${count} candidates of at most ${maxLength} characters each, the most promising first. Make them differ in approach, not just in wording: for instance the smallest edit that removes the causes, a fresh text built around users' goals, or one that draws the line against the nearest neighbour. Name each approach in a few words.`;
+${situation} Write a short diagnosis, then ${wanted}: for instance the smallest edit that removes the causes, a fresh text built around users' goals, or one that draws the line against the nearest neighbour. Name each approach in a few words.`;
 }
 
 function shownResult({ query, fired, runs, loadedInstead, expectedSkill }: TrainResult): object {

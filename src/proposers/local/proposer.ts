@@ -24,7 +24,8 @@ export function localProposer(model: string, route: Router): Proposer {
     paid: false,
     priceOfProposal: () => 0,
     isDone: nothingLeftToLearn,
-    mostCandidates: candidatesWanted,
+    // It cannot reason about errors as a model does, so it makes up for that with a second try.
+    mostCandidates: (round) => Math.max(2, candidatesWanted(round)),
     async propose(brief, { signal }) {
       const { skill, train, earlier, keep, maxLength, count } = brief;
       const copiesACase = copyDetector(
