@@ -10,7 +10,9 @@ export const FRESH = {
   train: { pairs: 2, batches: 2 },
 } as const;
 
-const Z = { promising: 0.5, theft: 1.645, validation: 1.96, overall: 2, negatives: -1.28, cases: 1.75 };
+const Z = { promising: 0.5, theft: 1.645, validation: 1.96, overall: 2, negatives: -1.28 };
+/** A small suite could never reach the higher bar, and a large one has the power to spare. */
+const CASE_Z = { few: 1.75, many: 2.33, manyFrom: 20 };
 /** Times the root of the number of validation cases: after no, one, and more overfitted candidates. */
 const GAIN_BARS = [0.2, 0.5, 0.7] as const;
 const LARGE_TRAIN_GAIN = { share: 0.6, cases: 2 };
@@ -116,7 +118,7 @@ export function overallObjection(duels: readonly Duel[]): string | null {
   }
   if (!deterministic && all.z <= Z.overall)
     return `fresh trials did not confirm the gain (${tallyText(all)})`;
-  return caseZ < Z.cases
+  return caseZ < (all.cases < CASE_Z.manyFrom ? CASE_Z.few : CASE_Z.many)
     ? `the gain rests on too few cases to rule out luck (a net ${cases(gain)}, of ${all.cases} that differ)`
     : null;
 }

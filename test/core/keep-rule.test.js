@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { optimize } from "triggerfit";
 import { describe, expect, test } from "vitest";
-import { tallyOf } from "../../dist/core/confirmation.js";
+import { overallObjection, tallyOf } from "../../dist/core/confirmation.js";
 import { trialsToSettle } from "../../dist/core/early-stopping.js";
 import { caseResult } from "../../dist/core/outcomes.js";
 import { agentOf, listed, noisy, pinnedCases, search, TARGET } from "../support/simulated.js";
@@ -168,6 +168,21 @@ describe("rule 4", () => {
       verdict: "inconclusive",
       status: "partial",
     });
+  });
+
+  test.each([
+    [3, 0, false],
+    [4, 0, true],
+    [5, 1, false],
+    [6, 1, true],
+    [8, 2, true],
+    [17, 8, false],
+    [19, 6, true],
+  ])("%i cases fixed and %i broken are beyond luck: %s", (fixed, broken, beyondLuck) => {
+    const result = (fired) => ({ shouldTrigger: true, fired, runs: 1 });
+    const duels = (length, won) =>
+      Array(length).fill({ incumbent: result(1 - won), candidate: result(won), fresh: [] });
+    expect(overallObjection([...duels(fixed, 1), ...duels(broken, 0)]) === null).toBe(beyondLuck);
   });
 
   test("the z has its textbook value", () => {
