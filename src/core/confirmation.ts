@@ -68,7 +68,7 @@ export function trainGainOf(
 }
 
 /**
- * Rule 4 on validation alone. A candidate with a large train gain passes the overall tests whatever it is worth,
+ * Rule 4 on validation alone. A candidate with a large train gain can pass the overall tests by fitting train,
  * so each one that validation turned down (`overfitted`) raises the bar for the next.
  */
 export function onValidation(

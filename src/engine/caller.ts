@@ -88,7 +88,7 @@ export class Caller {
     const fatal = error instanceof FatalAgentError;
     if (fatal)
       this.#stopper.halt(error instanceof UsageLimitError ? "usage-limit" : "errors", `Stopped: ${message}`);
-    const nowUsed = used + weightOf(error, spent.costUsd + spent.unsureUsd > 0, task.retries);
+    const nowUsed = used + weightOf(error, meter.billed, task.retries);
     const status = nowUsed < ATTEMPTS || fatal ? "failed" : "given-up";
     task.onEnd({ status, error: message, ...spent }, null, used === 0);
     return { error, used: nowUsed };

@@ -4,6 +4,8 @@ import type { Budget } from "./budget.js";
 
 /** What one attempt spends of a budget. */
 export class Meter {
+  /** Whether a request may have cost something, even at an unknown price. */
+  billed = false;
   readonly #budget: Budget;
   readonly #open = new Set<Hold>();
   readonly #spent = { costUsd: 0, unsureUsd: 0 };
@@ -34,6 +36,7 @@ export class Meter {
       usd,
       settle: (costUsd) => {
         if (!this.#open.delete(hold)) return;
+        this.billed ||= costUsd !== 0;
         if (costUsd === null) this.#spent.unsureUsd += usd;
         else this.#spent.costUsd += costUsd;
         settle(costUsd);

@@ -81,6 +81,18 @@ describe("the agent", () => {
     });
   });
 
+  test.each(["claude-sonnet-5-6", "claude-unpriced"])(
+    "a billed failure is tried three times on %s",
+    async (name) => {
+      const { json, requests } = await scripted(
+        (body) => reply(body, [say("I")], { stop_reason: "max_tokens" }),
+        ONE_NEGATIVE,
+      );
+      await json([...EVAL, "--model", name]);
+      expect(requests).toHaveLength(3);
+    },
+  );
+
   test("a bad key stops the run, and stays out of the record", async () => {
     const { json, requests, read } = await scripted(() => failure(401, `invalid x-api-key ${KEY}`));
     const { exitCode, id, warnings } = await json(OPTIMIZE);
