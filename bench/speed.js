@@ -34,7 +34,7 @@ function measure(args, times) {
 await requireModel();
 const out = mkdtempSync(join(tmpdir(), "triggerfit-bench-"));
 try {
-  const run = measure(["optimize", "--skill", "pdf-forms", "--rounds", "5", "--out", out], 5);
+  const run = measure(["optimize", "--skill", "pdf-forms", "--rounds", "5", "--no-cache", "--out", out], 5);
   const help = measure(["--help"], 21);
   check(
     "the README's run takes under 10 s",
