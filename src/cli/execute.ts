@@ -64,13 +64,10 @@ export async function execute(
   const run = new Run({ agent, settings: options, signal, onEvent, cache, redact, resumes });
   const work = await workOf(run, job, providers);
   const server = providers.serverFromEnvironment;
-  if (stopped?.launched.server && !server && options.baseUrl === undefined) {
-    // Going on would send that server's key to another.
-    throw new InputError(
-      `The run began with ANTHROPIC_BASE_URL=${stopped.launched.server}. Set it again, or give --base-url.`,
-    );
+  if (stopped) {
+    checkSameServer(stopped.launched, server ?? options.baseUrl);
+    checkSameAgent(stopped.launched, agent, output.warn);
   }
-  if (stopped) checkSameAgent(stopped.launched, agent, output.warn);
   if (dryRun) return presentDryRun(run, work.plan, output);
 
   folder = stopped?.folder ?? createRunFolder(out, run.id);
@@ -120,6 +117,15 @@ async function workOf(
   // A SKILL.md that cannot be rewritten is refused before anything is spent.
   patchFor("A trial description.");
   return optimization(run, subjects[0], { rounds, keep, maxLength, proposer, patchFor });
+}
+
+/** Falling back to the default server would send it another server's key. */
+function checkSameServer({ server: before }: Launch, now: string | undefined): void {
+  if (before && now === undefined) {
+    throw new InputError(
+      `The run began with ANTHROPIC_BASE_URL=${before}. Set it again, or give --base-url.`,
+    );
+  }
 }
 
 function checkSameAgent({ agent: before }: Launch, agent: Agent, warn: (message: string) => void): void {

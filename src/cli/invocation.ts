@@ -9,7 +9,6 @@ export const EXIT = { done: 0, badInput: 2, noResult: 3 } as const;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Invocation {
-  command: string;
   output: Output;
   signal: AbortSignal;
   args: readonly string[];
@@ -36,7 +35,7 @@ export async function invoke<Flags extends CommonFlags>(
   };
   for (const name of SIGNALS) process.on(name, stop);
   try {
-    const code = await handler(flags, { command: kind, output, signal: controller.signal, args });
+    const code = await handler(flags, { output, signal: controller.signal, args });
     return signalCode ?? code;
   } catch (error) {
     const expected = error instanceof InputError || signalCode;

@@ -5,9 +5,14 @@ import type { Invocation } from "./invocation.js";
 import { start } from "./start.js";
 
 export function optimizeCommand(flags: OptimizeFlags, invocation: Invocation): Promise<number> {
-  return start(flags, invocation, ({ skill }) => ({
-    kind: "optimize",
-    candidates: flags.candidates === undefined ? null : readCandidates(flags.candidates),
-    file: { text: skill.text, patchPath: patchPathOf(skill, flags.dir) },
-  }));
+  return start(
+    flags,
+    invocation,
+    ({ skill }) => ({
+      kind: "optimize",
+      candidates: flags.candidates === undefined ? null : readCandidates(flags.candidates),
+      file: { text: skill.text, patchPath: patchPathOf(skill, flags.dir) },
+    }),
+    { withSiblingCases: true },
+  );
 }

@@ -13,11 +13,12 @@ export function start(
   flags: RunFlags,
   invocation: Invocation,
   taskFor: (first: FoundSubject) => Task,
+  scope: { withSiblingCases?: boolean } = {},
 ): Promise<number> {
   const { warn } = invocation.output;
   const options = parseInput(jobOptions, flags, flagName);
   checkProviderFlags(options);
-  const subjects = findSubjects(flags, warn, { withSiblingCases: invocation.command === "optimize" });
+  const subjects = findSubjects(flags, warn, scope);
   const inputs = {
     cwd: resolve(),
     dir: resolve(flags.dir),

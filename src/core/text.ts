@@ -44,6 +44,10 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function fixedAndBroken(fixed: number, broken: number): string {
+  return `${plural(fixed, "case")} fixed, ${broken} broken`;
+}
+
 export function dollars(usd: number): string {
   return `$${usd > 0 && usd < 0.1 ? Number(usd.toPrecision(2)) : usd.toFixed(2)}`;
 }

@@ -5,7 +5,7 @@ import { caseResult, type Trial } from "../core/outcomes.js";
 import type { ListedSkill } from "../core/ports.js";
 import type { Purpose } from "../core/records.js";
 import type { Run } from "./run.js";
-import { type Listing, listingOf } from "./trial-runner.js";
+import { type Listing, listingOf, rivalsKey } from "./trial-runner.js";
 
 /** `all`: k trials. `settled`: until the outcome is certain. `glance`: one, and `settled` if that one is wrong. */
 export type Depth = "all" | "settled" | "glance";
@@ -62,7 +62,7 @@ export class Arm {
   ): Promise<void> {
     const slots = cases.toSorted(byId).flatMap((item) => {
       const row = arms.map((arm) => ({ arm, item, cell: arm.#cellOf(item) }));
-      const rivals = row.length > 1 ? row.map(({ arm, cell }) => [arm.listing.id, cell.firstRun]).join() : "";
+      const rivals = rivalsKey(row.map(({ arm, cell }) => ({ listing: arm.listing, run: cell.firstRun })));
       return row.map((slot) => ({ ...slot, rivals }));
     });
     for (;;) {

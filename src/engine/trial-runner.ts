@@ -4,6 +4,7 @@ import type { RunEvent } from "../core/events.js";
 import type { Trial } from "../core/outcomes.js";
 import type { Agent, ListedSkill, TrialCache } from "../core/ports.js";
 import { type History, isFailure, type Purpose, type TrialRecord } from "../core/records.js";
+import { remembering } from "../core/remembering.js";
 import type { Redact } from "../core/secrets.js";
 import type { Budget } from "./budget.js";
 import type { Caller } from "./caller.js";
@@ -48,13 +49,18 @@ export function listingOf({ name, description }: ListedSkill, siblings: readonly
   return { skill: name, description, skills, id };
 }
 
+/** The `rivals` of trials that are set against each other. A lone one has none. */
+export function rivalsKey(trials: readonly Pick<Order, "listing" | "run">[]): string {
+  return trials.length > 1 ? trials.map(({ listing, run }) => [listing.id, run]).join() : "";
+}
+
 /** Gets each trial from the run's own record, from the cache, or else from the agent. */
 export class TrialRunner {
   /** Names that the agent loaded though they were not on offer. */
   readonly strangers = new Set<string>();
   lastError: string | null;
   readonly #parts: Parts;
-  readonly #agentId: string;
+  readonly #cacheKeyOf: (listingId: string) => string;
   readonly #earlier: Map<string, Trial>;
   readonly #nextRun = new Map<string, number>();
   #progress = { stage: "", done: 0, total: 0 };
@@ -64,7 +70,7 @@ export class TrialRunner {
   constructor(parts: Parts) {
     this.#parts = parts;
     const { name, model, fingerprint } = parts.agent;
-    this.#agentId = JSON.stringify([name, model, fingerprint]);
+    this.#cacheKeyOf = remembering((id: string) => digest(JSON.stringify([name, model, fingerprint]) + id));
     // A control that did not fire is run again, since the user has mended something.
     const usable = parts.earlier.trials.filter(({ purpose }) => purpose !== "control");
     const settled = [
@@ -121,7 +127,7 @@ export class TrialRunner {
     const cache = purpose === "control" ? null : this.#parts.cache;
     // Where trials stop at their target, even those that ran to the end are a biased sample for another skill.
     const keys = cache && {
-      listing: digest(this.#agentId + trial.listing),
+      listing: this.#cacheKeyOf(trial.listing),
       trial: digest(
         JSON.stringify([
           agent.stopsAtTarget ? skill : null,

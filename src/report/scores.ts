@@ -1,5 +1,5 @@
 import type { CaseResult, Difference, Rates, Score } from "../core/documents.js";
-import { plural, shortened } from "../core/text.js";
+import { fixedAndBroken, plural, shortened } from "../core/text.js";
 import { paragraph, type Terminal, table } from "./terminal.js";
 
 type Metric = "precision" | "recall" | "f1" | "falseTriggerRate";
@@ -55,7 +55,7 @@ export function shortScore(score: Score | null): string {
 }
 
 export function tally({ fixed, broken, pValue, beyondNoise }: Difference): string {
-  const counts = `${plural(fixed, "case")} fixed, ${broken} broken`;
+  const counts = fixedAndBroken(fixed, broken);
   if (fixed + broken < FEWEST_TO_TEST) return `${counts}: too few to tell from noise on these cases alone.`;
   const chance = pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`;
   return `${counts}, p ${chance}: ${beyondNoise ? "beyond" : "within"} noise.`;

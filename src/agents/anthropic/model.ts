@@ -22,13 +22,13 @@ export function anthropicModel(connection: Connection): LanguageModel {
         },
         call,
       );
-      const text = content.flatMap((block) => (block.type === "text" ? block.text : [])).join("");
+      const text = connection.redact(
+        content.flatMap((block) => (block.type === "text" ? block.text : [])).join(""),
+      );
       try {
-        return schema.parse(JSON.parse(connection.redact(text)));
+        return schema.parse(JSON.parse(text));
       } catch {
-        throw new Error(
-          `expected JSON in the shape asked for, but the model wrote ${excerpt(connection.redact(text), 120)}`,
-        );
+        throw new Error(`expected JSON in the shape asked for, but the model wrote ${excerpt(text, 120)}`);
       }
     },
   };

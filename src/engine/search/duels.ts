@@ -3,6 +3,7 @@ import { type Duel, firingRate } from "../../core/confirmation.js";
 import { isScored } from "../../core/outcomes.js";
 import type { Arm } from "../arm.js";
 import type { Run } from "../run.js";
+import { rivalsKey } from "../trial-runner.js";
 
 export interface Rivals {
   incumbent: Arm;
@@ -59,7 +60,7 @@ export class Duels {
         item,
         run: trials.claimRuns(listing, item.query, 1),
       }));
-      const rivals = pair.map(({ listing, run }) => [listing.id, run]).join();
+      const rivals = rivalsKey(pair);
       return pair.map((order) => ({ ...order, rivals }));
     });
     const loaded = await trials.runAll(stage, "confirm", orders);

@@ -2,7 +2,7 @@
 import type { Case } from "../../core/cases.js";
 import type { CaseResult, Difference, OptimizeResult, Score } from "../../core/documents.js";
 import { isRight, isScored, isWrong } from "../../core/outcomes.js";
-import { excerpt, plural } from "../../core/text.js";
+import { excerpt, fixedAndBroken, plural } from "../../core/text.js";
 import type { Arm } from "../arm.js";
 import type { Run } from "../run.js";
 import type { Hearing } from "./hearing.js";
@@ -55,7 +55,7 @@ export function warnOfOverfitting(run: Run, hearings: readonly Hearing[]): void 
 }
 
 export function warnOfHeldOut(run: Run, gain: Difference, before: Score, after: Score): void {
-  const tally = `${plural(gain.fixed, "case")} fixed, ${gain.broken} broken`;
+  const tally = fixedAndBroken(gain.fixed, gain.broken);
   if (gain.f1 <= 0) {
     run.warn(
       `The held-out trials do not bear out the gain (${tally}). Add cases and run again before you apply it.`,

@@ -19,6 +19,7 @@ import {
   onSharedCases,
   tooManyUnscored,
 } from "../../core/outcomes.js";
+import { fixedAndBroken } from "../../core/text.js";
 import { Arm, type Depth } from "../arm.js";
 import type { Run } from "../run.js";
 import type { Rivals } from "./duels.js";
@@ -181,7 +182,7 @@ export class Hearing {
     const { fixed, broken } = changedCases(...this.#on([...this.#cases.train, ...this.#cases.validation]));
     const proof = fresh?.trials
       ? `fresh trials: ${tallyText(fresh)}`
-      : `${fixed.length} cases fixed, ${broken.length} broken`;
+      : fixedAndBroken(fixed.length, broken.length);
     this.#rule("kept", `${gain}; ${proof}`);
   }
 
