@@ -29,7 +29,10 @@ export function hubSettings(signal: AbortSignal, onDownload: (message: string) =
   };
 }
 
-export function anthropicSettings(): { apiKey: string | undefined; baseUrl: string | undefined } {
-  const { ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL } = process.env;
-  return { apiKey: ANTHROPIC_API_KEY?.trim() || undefined, baseUrl: ANTHROPIC_BASE_URL || undefined };
+/** `prefix` is ANTHROPIC or OPENAI. */
+export function apiSettings(prefix: string): { apiKey: string | undefined; baseUrl: string | undefined } {
+  return {
+    apiKey: process.env[`${prefix}_API_KEY`]?.trim() || undefined,
+    baseUrl: process.env[`${prefix}_BASE_URL`] || undefined,
+  };
 }

@@ -42,6 +42,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
         new Option("--proposer <name>", "who rewrites (default: the agent's provider, else local)").choices([
           "local",
           "anthropic",
+          "openai",
         ]),
       )
       .option("--proposer-model <model>", "the proposer's model (default: the agent's)")
@@ -152,7 +153,7 @@ function withRunOptions(command: Command): Command {
     .option("--exclude <name>", "leave a sibling out; repeats", repeated)
     .addOption(
       new Option("--agent <name>", "what decides which skills to load")
-        .choices(["local", "anthropic", "command"])
+        .choices(["local", "anthropic", "openai", "command"])
         .default("local"),
     )
     .option("--model <model>", 'the agent\'s model; for local, a folder or "keywords"')
@@ -168,6 +169,7 @@ function withRunOptions(command: Command): Command {
     .option("--seed <n>", "decides the split", number, DEFAULTS.seed)
     .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
     .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
+    .option("--max-turns <n>", `the turns in which a load counts (default: ${DEFAULTS.maxTurns})`, number)
     .option("--dry-run", "show the trials and the price, and call nothing");
   return withCostOptions(command).option("--out <dir>", OUT_HELP).option("--json", JSON_HELP);
 }

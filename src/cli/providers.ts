@@ -1,10 +1,11 @@
 // Turns flags into an agent and a proposer. Each is imported only when chosen, since they are slow to load.
-import type { Connection } from "../agents/anthropic/client.js";
+import type { Chat } from "../agents/chat/chat.js";
 import type { LocalModel } from "../agents/local/agent.js";
+import { DEFAULTS } from "../core/defaults.js";
 import { InputError } from "../core/errors.js";
 import type { Agent, Proposer } from "../core/ports.js";
 import type { Job, JobOptions } from "../files/runs/job.js";
-import { anthropicSettings, hubSettings, redact, searchPath } from "./environment.js";
+import { apiSettings, hubSettings, redact, searchPath } from "./environment.js";
 import type { Invocation } from "./invocation.js";
 
 /** A flag that is ignored would let a rehearsal pass for the real thing. */
@@ -18,7 +19,10 @@ export function checkProviderFlags({
 }: JobOptions): void {
   if (agentCommand !== undefined && agent !== "command")
     throw new InputError("--agent-command needs --agent command.");
-  if ((baseUrl ?? price) !== undefined && agent !== "anthropic" && proposer !== "anthropic") {
+  if (
+    (baseUrl ?? price) !== undefined &&
+    ![agent, proposer].some((name) => name === "anthropic" || name === "openai")
+  ) {
     const flag = baseUrl === undefined ? "--price" : "--base-url";
     throw new InputError(`${flag} needs --agent anthropic or --proposer anthropic.`);
   }
@@ -48,8 +52,12 @@ export class Providers {
 
   async agent(): Promise<Agent> {
     const { agent, model, agentCommand } = this.#options;
-    if (agent === "anthropic") {
-      return (await import("../agents/anthropic/agent.js")).anthropicAgent(await this.#connection(model));
+    if (agent === "anthropic" || agent === "openai") {
+      const chat = await this.#chat(agent, model);
+      return (await import("../agents/chat/agent.js")).chatAgent(
+        chat,
+        this.#options.maxTurns ?? DEFAULTS.maxTurns,
+      );
     }
     if (agent === "command") {
       if (!agentCommand?.trim())
@@ -61,16 +69,21 @@ export class Providers {
   }
 
   async proposer(): Promise<Proposer> {
-    const { agent, model, proposerModel, proposer = agent === "anthropic" ? agent : "local" } = this.#options;
+    const {
+      agent,
+      model,
+      proposerModel,
+      proposer = agent === "anthropic" || agent === "openai" ? agent : "local",
+    } = this.#options;
     const wanted = proposerModel ?? (proposer === agent ? model : undefined);
     if (proposer === "local") {
       const { name, route } = await this.#localModel(wanted);
       return (await import("../proposers/local/proposer.js")).localProposer(name, route);
     }
-    const connection = await this.#connection(wanted);
-    const { anthropicModel } = await import("../agents/anthropic/model.js");
+    const chat = await this.#chat(proposer, wanted);
+    const { chatModel } = await import("../agents/chat/model.js");
     const { modelProposer } = await import("../proposers/model.js");
-    return modelProposer({ name: proposer, model: connection.model }, anthropicModel(connection));
+    return modelProposer({ name: proposer, model: chat.connection.model }, chatModel(chat));
   }
 
   async #localModel(name: string | undefined): Promise<LocalModel> {
@@ -85,12 +98,11 @@ export class Providers {
     return model;
   }
 
-  async #connection(model: string | undefined): Promise<Connection> {
-    const settings = anthropicSettings();
+  async #chat(api: "anthropic" | "openai", model: string | undefined): Promise<Chat> {
+    const { apiKey, ...settings } = apiSettings(api.toUpperCase());
     const baseUrl = this.#options.baseUrl ?? settings.baseUrl;
     if (this.#options.baseUrl === undefined && baseUrl) this.serverFromEnvironment = redact(baseUrl);
-    const apiKey = this.#dryRun ? "unused" : settings.apiKey;
-    if (!apiKey) {
+    if (!apiKey && !this.#dryRun && api === "anthropic") {
       throw new InputError(
         "ANTHROPIC_API_KEY is not set. Set it to use the Anthropic API, or use the free local agent and proposer.",
       );
@@ -100,11 +112,18 @@ export class Providers {
         "The base URL (--base-url or ANTHROPIC_BASE_URL) is not valid. Write it as https://host.",
       );
     }
-    const { DEFAULT_MODEL } = await import("../agents/anthropic/client.js");
-    const { listPriceOf } = await import("../agents/anthropic/prices.js");
-    const name = model ?? DEFAULT_MODEL;
     const given = this.#options.price;
-    const price = given ? { input: given[0], output: given[1] } : listPriceOf(name);
-    return { apiKey, baseUrl, model: name, price, redact };
+    const price = given ? { input: given[0], output: given[1] } : null;
+    if (api === "openai") {
+      if (!model) throw new InputError("--agent openai needs --model.");
+      return (await import("../agents/openai/chat.js")).openaiChat(
+        { apiKey, baseUrl, model, price, redact },
+        null,
+      );
+    }
+    const { DEFAULT_MODEL, anthropicChat } = await import("../agents/anthropic/chat.js");
+    const { listPriceOf } = await import("../agents/prices.js");
+    const name = model ?? DEFAULT_MODEL;
+    return anthropicChat({ apiKey, baseUrl, model: name, price: price ?? listPriceOf(name), redact });
   }
 }

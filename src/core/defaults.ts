@@ -5,6 +5,8 @@ export const DEFAULTS = {
   seed: 1,
   concurrency: 4,
   timeout: 120,
+  /** A model often looks around before it loads a skill. */
+  maxTurns: 4,
   rounds: 5,
   maxLength: 1024,
   /** The limit on trials where the agent is a paid one. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULTS } from "./defaults.js";
 
-const wholeNumber = (min: number, max: number): z.ZodInt => {
+export const wholeNumber = (min: number, max: number): z.ZodInt => {
   const error = `expected a whole number from ${min} to ${max}`;
   return z.int({ error }).min(min, { error }).max(max, { error });
 };

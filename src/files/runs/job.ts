@@ -5,7 +5,7 @@ import type { Sibling } from "../../core/borrowing.js";
 import { type TriggerCase, triggerCase } from "../../core/cases.js";
 import { SCHEMA_VERSION } from "../../core/documents.js";
 import type { Skill } from "../../core/ports.js";
-import { searchSettings, trialSettings } from "../../core/settings.js";
+import { searchSettings, trialSettings, wholeNumber } from "../../core/settings.js";
 import { JOB } from "./folders.js";
 import { type RunInputs, readRecord, writeRecord } from "./record-file.js";
 
@@ -16,11 +16,12 @@ const dollarsAMillion = z
 /** The flags that shape a run. */
 export const jobOptions = trialSettings.extend({
   ...searchSettings.shape,
-  agent: z.enum(["local", "anthropic", "command"]),
+  agent: z.enum(["local", "anthropic", "openai", "command"]),
   model: z.string().optional(),
+  maxTurns: wholeNumber(1, 100).optional(),
   baseUrl: z.string().optional(),
   agentCommand: z.string().optional(),
-  proposer: z.enum(["local", "anthropic"]).optional(),
+  proposer: z.enum(["local", "anthropic", "openai"]).optional(),
   proposerModel: z.string().optional(),
   price: z
     .tuple([dollarsAMillion, dollarsAMillion], { error: "expected two numbers, as in 3,15" })

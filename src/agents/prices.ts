@@ -9,6 +9,7 @@ export interface Price {
   long?: { over: number; times: number };
 }
 
+export const CHARACTERS_A_TOKEN = 3.5;
 const CACHE_WRITE = 1.25;
 const MILLION = 1_000_000;
 
@@ -55,4 +56,8 @@ export function costOf({ input, output, cacheRead = input / 10, long }: Price, u
   const times = long && usage.input_tokens + written + read > long.over ? long.times : 1;
   const inputUsd = (usage.input_tokens + CACHE_WRITE * written) * input + read * cacheRead;
   return (times * (inputUsd + usage.output_tokens * output)) / MILLION;
+}
+
+export function priceOfTokens(price: Price | null, input: number, output: number): number | null {
+  return price && costOf(price, { input_tokens: input, output_tokens: output });
 }

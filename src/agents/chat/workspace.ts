@@ -1,17 +1,22 @@
 // What the model is shown in a trial: a working agent's set-up, with no hint that skills are being measured.
-import type Anthropic from "@anthropic-ai/sdk";
 import type { ListedSkill } from "../../core/ports.js";
 
 export const SKILL_TOOL = "Skill";
 /** Claude Code cuts a line of its listing here. */
 const MAX_ENTRY_LENGTH = 1536;
 
-const ROLE = `You are an assistant at work in the user's project folder, from a terminal. Carry out the user's request, using the tools where they help. Keep your messages short.`;
+export const ROLE = `You are an assistant at work in the user's project folder, from a terminal. Carry out the user's request, using the tools where they help. Keep your messages short.`;
 
-const tool = (name: string, description: string, fields: Record<string, string>): Anthropic.Tool => ({
+interface Tool {
+  name: string;
+  description: string;
+  parameters: { type: "object"; properties: object; required: string[] };
+}
+
+const tool = (name: string, description: string, fields: Record<string, string>): Tool => ({
   name,
   description,
-  input_schema: {
+  parameters: {
     type: "object",
     properties: Object.fromEntries(
       Object.entries(fields).map(([field, meaning]) => [field, { type: "string", description: meaning }]),
@@ -20,7 +25,7 @@ const tool = (name: string, description: string, fields: Record<string, string>)
   },
 });
 
-export const TOOLS: Anthropic.Tool[] = [
+export const TOOLS: Tool[] = [
   tool("Bash", "Runs a shell command in the project folder.", { command: "The command line." }),
   tool("Read", "Reads a file.", { file_path: "The file's path." }),
   tool("Write", "Creates or replaces a file.", { file_path: "The file's path.", content: "The new text." }),
@@ -39,19 +44,11 @@ export const SKILL_LOADED = "The skill is loaded. Go on with the request.";
 export const TOOL_OUTPUT =
   "Done. The output is not shown here. Take it that whatever the user mentioned exists, and go on with the next step.";
 
-/** The listing comes last and carries the cache mark, so tools and system prompt are cached with it. */
-export function systemPrompt(skills: readonly ListedSkill[]): Anthropic.TextBlockParam[] {
+export function listingText(skills: readonly ListedSkill[]): string {
   const lines = skills.map(({ name, description }) =>
     `- ${name}: ${description.slice(0, MAX_ENTRY_LENGTH).replace(/\p{Cs}$/u, "")}`
       .replaceAll("<", "&lt;")
       .replaceAll(">", "&gt;"),
   );
-  return [
-    { type: "text", text: ROLE },
-    {
-      type: "text",
-      text: `Skills that the ${SKILL_TOOL} tool can load:\n\n${lines.join("\n")}`,
-      cache_control: { type: "ephemeral" },
-    },
-  ];
+  return `Skills that the ${SKILL_TOOL} tool can load:\n\n${lines.join("\n")}`;
 }

@@ -1,0 +1,60 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
+import { type Chat, type Connection, PING } from "../chat/chat.js";
+import { listingText, ROLE, TOOLS } from "../chat/workspace.js";
+import { Client } from "./client.js";
+
+export const DEFAULT_MODEL = "claude-sonnet-5-6";
+
+const tools: Anthropic.Tool[] = TOOLS.map(({ parameters, ...tool }) => ({
+  ...tool,
+  input_schema: parameters,
+}));
+
+export function anthropicChat(connection: Connection): Chat {
+  const client = new Client(connection);
+  return {
+    name: "anthropic",
+    connection,
+    setUp: null,
+    converse(query, skills) {
+      // The listing comes last and carries the cache mark, so tools and system prompt are cached with it.
+      const system: Anthropic.TextBlockParam[] = [
+        { type: "text", text: ROLE },
+        { type: "text", text: listingText(skills), cache_control: { type: "ephemeral" } },
+      ];
+      const messages: Anthropic.MessageParam[] = [{ role: "user", content: query }];
+      return {
+        async next(call) {
+          const { content } = await client.send({ system, tools, messages }, call);
+          if (content.length === 0) return null;
+          messages.push({ role: "assistant", content });
+          return content.filter((block) => block.type === "tool_use");
+        },
+        answer(results) {
+          const content = results.map(({ id, text, failed }) => ({
+            type: "tool_result" as const,
+            tool_use_id: id,
+            content: text,
+            ...(failed && { is_error: true }),
+          }));
+          messages.push({ role: "user", content });
+        },
+      };
+    },
+    async complete({ system, prompt, schema }, call) {
+      const { content } = await client.send(
+        {
+          system,
+          messages: [{ role: "user", content: prompt }],
+          output_config: { format: zodOutputFormat(schema) },
+        },
+        call,
+      );
+      return content.flatMap((block) => (block.type === "text" ? block.text : [])).join("");
+    },
+    async ping(call) {
+      await client.post({ messages: [{ role: "user", content: PING.text }] }, PING.tokens, call);
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { digest } from "../../core/digest.js";
+import type { Agent, Call, ListedSkill } from "../../core/ports.js";
+import { CHARACTERS_A_TOKEN, priceOfTokens } from "../prices.js";
+import type { Chat, ToolCall, ToolResult } from "./chat.js";
+import { listingText, ROLE, SKILL_LOADED, SKILL_TOOL, TOOL_OUTPUT, TOOLS } from "./workspace.js";
+
+/** A guess, for estimates: the turns of a trial, and the tokens that each reads beside the set-up and writes. */
+const USUAL = { turns: 2, input: 700, output: 300 };
+
+const skillInput = z.object({ skill: z.string() });
+
+/** Gives the model the query as a task and notes which skills it loads. No tool is really run. */
+export function chatAgent(chat: Chat, maxTurns: number): Agent {
+  const { baseUrl, model, price } = chat.connection;
+  const warming = cacheWarming();
+  const setUp = [baseUrl, chat.setUp, maxTurns, ROLE, listingText([]), TOOLS, SKILL_LOADED, TOOL_OUTPUT];
+  return {
+    name: chat.name,
+    model,
+    rehearsal: false,
+    paid: true,
+    stopsAtTarget: true,
+    fingerprint: digest(JSON.stringify(setUp)),
+    priceOfTrial(skills) {
+      const tokens = JSON.stringify([ROLE, listingText(skills), TOOLS]).length / CHARACTERS_A_TOKEN;
+      const turn = priceOfTokens(price, tokens + USUAL.input, USUAL.output);
+      return turn && turn * Math.min(USUAL.turns, maxTurns);
+    },
+    trial({ query, skills }, target) {
+      // These outlive an attempt, so that a retry does not pay for the earlier turns again.
+      const conversation = chat.converse(query, skills);
+      const loaded = new Set<string>();
+      let turn = 1;
+      return async (call) => {
+        for (; turn <= maxTurns && !loaded.has(target); turn++) {
+          const calls = await warming(listingText(skills), call, () => conversation.next(call));
+          if (turn === 1 && calls === null) throw new Error("the model's reply was empty");
+          if (!calls?.length) break;
+          conversation.answer(calls.map((toolCall) => resultOf(toolCall, skills, loaded)));
+        }
+        return [...loaded];
+      };
+    },
+  };
+}
+
+function resultOf(
+  { id, name, input }: ToolCall,
+  skills: readonly ListedSkill[],
+  loaded: Set<string>,
+): ToolResult {
+  if (name !== SKILL_TOOL) return { id, text: TOOL_OUTPUT, failed: false };
+  const wanted = skillInput.safeParse(input).data?.skill.trim().replace(/^\//, "");
+  const skill = skills.find((offered) => offered.name === wanted);
+  if (!skill) return { id, text: "There is no skill of that name.", failed: true };
+  loaded.add(skill.name);
+  return { id, text: SKILL_LOADED, failed: false };
+}
+
+/** Parallel first requests would all miss the prompt cache, so a listing's first request goes alone. */
+function cacheWarming(): <T>(listing: string, call: Call, send: () => Promise<T>) => Promise<T> {
+  const firstRequests = new Map<string, Promise<unknown>>();
+  return async (listing, call, send) => {
+    const first = firstRequests.get(listing);
+    if (first) await call.untimed(first);
+    const reply = send();
+    if (!first) firstRequests.set(listing, Promise.allSettled([reply]));
+    return reply;
+  };
+}

@@ -1,0 +1,51 @@
+// What the Messages API and the Chat Completions API have in common.
+import type { z } from "zod";
+import type { Call, ListedSkill } from "../../core/ports.js";
+import { REDACTED, type Redact } from "../../core/secrets.js";
+import type { Price } from "../prices.js";
+
+export interface Connection {
+  apiKey: string | undefined;
+  baseUrl: string | undefined;
+  model: string;
+  price: Price | null;
+  redact: Redact;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ToolResult {
+  id: string;
+  text: string;
+  failed: boolean;
+}
+
+/** One trial's messages. A request that fails adds none, so it can be sent again. */
+export interface Conversation {
+  /** The calls in the model's next reply, or null if that is empty. */
+  next(call: Call): Promise<ToolCall[] | null>;
+  answer(results: readonly ToolResult[]): void;
+}
+
+export interface Chat {
+  name: string;
+  connection: Connection;
+  /** What else the server's answers depend on. */
+  setUp: unknown;
+  converse(query: string, skills: readonly ListedSkill[]): Conversation;
+  /** The text of a whole reply, which was asked to be JSON of that shape. */
+  complete(question: { system: string; prompt: string; schema: z.ZodType }, call: Call): Promise<string>;
+  /** The smallest request that is paid for. Listing the models would be free, but would not show an empty balance. */
+  ping(call: Call): Promise<void>;
+}
+
+export const PING = { text: "Say OK.", tokens: 16 };
+
+/** A proxy may echo the key, and this text is saved with the run. */
+export function serverText({ apiKey, redact }: Pick<Connection, "apiKey" | "redact">, text: string): string {
+  return redact(apiKey ? text.replaceAll(apiKey, REDACTED) : text).slice(0, 400);
+}

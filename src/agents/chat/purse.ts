@@ -1,0 +1,53 @@
+import type { Call } from "../../core/ports.js";
+import { costOf, type Price, type Usage } from "../prices.js";
+
+// Thinking counts against this, and a reply that is cut off cannot be scored.
+export const MAX_TOKENS = 16_000;
+/** Near a cost limit a reply is allowed fewer tokens, but not fewer than these. */
+const FEWEST_TOKENS = 1000;
+/** The server's own text about tools and formats. */
+const ADDED_TOKENS = 1000;
+
+export interface Allowance {
+  maxTokens: number;
+  /** With null, the request may have been billed at a cost that is unknown. */
+  settle(usage: Usage | "unbilled" | null): void;
+}
+
+/** Pays for one model's requests out of the run's budget. */
+export class Purse {
+  readonly #price: Price | null;
+  #dearestUsd = 0;
+
+  constructor(price: Price | null) {
+    this.#price = price;
+  }
+
+  /** Holds the most that the request can cost: a token is at least a byte, and the reply is cut to fit. */
+  async reserve(request: object, mostTokens: number, call: Call): Promise<Allowance> {
+    const price = this.#price;
+    const input = {
+      input_tokens: 0,
+      cache_creation_input_tokens: Buffer.byteLength(JSON.stringify(request)) + ADDED_TOKENS,
+    };
+    const bound = (output: number): number =>
+      price ? costOf(price, { ...input, output_tokens: output }) : 0;
+    // A gateway may bill for text of its own, which only its earlier bills can show.
+    const atLeastTheDearest = (output: number): number => Math.max(bound(output), this.#dearestUsd);
+    const hold = await call.reserve(
+      atLeastTheDearest(Math.min(FEWEST_TOKENS, mostTokens)),
+      atLeastTheDearest(mostTokens),
+    );
+    return {
+      maxTokens:
+        hold.usd >= bound(mostTokens)
+          ? mostTokens
+          : Math.floor((hold.usd - bound(0)) / (bound(1) - bound(0))),
+      settle: (usage) => {
+        const usd = usage === "unbilled" ? 0 : price && usage && costOf(price, usage);
+        this.#dearestUsd = Math.max(this.#dearestUsd, usd ?? 0);
+        hold.settle(usd);
+      },
+    };
+  }
+}

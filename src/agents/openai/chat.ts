@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { type Chat, type Connection, PING } from "../chat/chat.js";
+import { listingText, ROLE, SKILL_TOOL, TOOLS } from "../chat/workspace.js";
+import { Client } from "./client.js";
+import { jsonIn } from "./http.js";
+import type { ServedModel } from "./models.js";
+
+const tools = TOOLS.map((tool) => ({ type: "function", function: tool }));
+/** What a server leaves in the text when it has no parser for the model's calls. */
+const UNPARSED_CALL = new RegExp(`"name"\\s*:\\s*"${SKILL_TOOL}"|<function=${SKILL_TOOL}>`);
+
+/** `served` is what the server says of the model, if anything. */
+export function openaiChat(connection: Connection, served: ServedModel | null): Chat {
+  const client = new Client(connection);
+  const opening = (system: string, user: string): object[] => [
+    { role: "system", content: system },
+    { role: "user", content: user },
+  ];
+  return {
+    name: "openai",
+    connection,
+    setUp: served,
+    converse(query, skills) {
+      const messages = opening(`${ROLE}\n\n${listingText(skills)}`, query);
+      return {
+        async next(call) {
+          const reply = await client.send({ messages, tools }, call);
+          const calls = (reply.tool_calls ?? []).map((toolCall, index) => ({
+            ...toolCall,
+            id: toolCall.id || `call_${messages.length}_${index}`,
+          }));
+          if (calls.length === 0 && UNPARSED_CALL.test(reply.content ?? "")) {
+            throw new Error(
+              "the model wrote a tool call as text. Start the server with a tool parser or chat template for this model.",
+            );
+          }
+          if (calls.length === 0) return reply.content?.trim() ? [] : null;
+          messages.push({ ...reply, role: "assistant", tool_calls: calls });
+          return calls.map(({ id, function: { name, arguments: given } }) => ({
+            id,
+            name,
+            input: typeof given === "string" ? jsonIn(given) : given,
+          }));
+        },
+        answer(results) {
+          messages.push(
+            ...results.map(({ id, text }) => ({ role: "tool", tool_call_id: id, content: text })),
+          );
+        },
+      };
+    },
+    async complete({ system, prompt, schema }, call) {
+      const format = { name: "answer", strict: true, schema: z.toJSONSchema(schema) };
+      const { content } = await client.send(
+        { messages: opening(system, prompt), response_format: { type: "json_schema", json_schema: format } },
+        call,
+      );
+      return content ?? "";
+    },
+    async ping(call) {
+      await client.post({ messages: [{ role: "user", content: PING.text }] }, PING.tokens, call);
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { Agent, request } from "undici";
+import { messageOf } from "../../core/errors.js";
+import { type Connection, serverText } from "../chat/chat.js";
+import { refusalError, unreachableError } from "../failures.js";
+
+const DEFAULT_BASE_URL = "https://api.openai.com/v1";
+
+// A model on a CPU may take longer than the five minutes that `fetch` waits. The run has its own time-out.
+const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+
+export type Server = Omit<Connection, "model" | "price">;
+
+/** The JSON of a successful answer, or the error. `body` makes it a POST. */
+export async function exchange(
+  server: Server,
+  path: string,
+  body: object | null,
+  signal: AbortSignal,
+): Promise<{ json: unknown } | { error: Error; cause: unknown; turnedDown: boolean }> {
+  const { apiKey, baseUrl = DEFAULT_BASE_URL } = server;
+  const url = new URL(baseUrl);
+  // Every local server has the API under /v1, and people often leave that out.
+  url.pathname = `${url.pathname.replace(/\/+$/, "") || "/v1"}/${path}`;
+  try {
+    const answer = await request(url, {
+      dispatcher,
+      signal,
+      method: body ? "POST" : "GET",
+      headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
+      body: body && JSON.stringify(body),
+    });
+    const [status, text] = [answer.statusCode, await answer.body.text()];
+    if (status < 300) return { json: jsonIn(text) };
+    const error = refusalError({
+      status,
+      message: `${url.host} answered ${status} ${serverText(server, text)}`,
+      loginCure: "Check OPENAI_API_KEY.",
+      header: (name) => answer.headers[name]?.toString(),
+    });
+    return { error, cause: null, turnedDown: true };
+  } catch (cause) {
+    const text = serverText(server, messageOf(cause) || String((cause as NodeJS.ErrnoException).code));
+    return { error: unreachableError(url.host, `${text}.`), cause, turnedDown: false };
+  }
+}
+
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}

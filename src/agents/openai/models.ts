@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { exchange, type Server } from "./http.js";
+
+const WAIT_MS = 10_000;
+
+// llama.cpp's `meta` has the size of the weights, which tells two files of one name apart.
+const listing = z.object({ data: z.array(z.object({ id: z.string(), meta: z.unknown().optional() })) });
+
+export type ServedModel = z.infer<typeof listing>["data"][number];
+
+/** The models that the server says it has, or why it does not say. It costs nothing. */
+export async function servedModels(server: Server, signal: AbortSignal): Promise<ServedModel[] | Error> {
+  const answer = await exchange(
+    server,
+    "models",
+    null,
+    AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]),
+  );
+  signal.throwIfAborted();
+  if ("error" in answer) return answer.error;
+  return listing.safeParse(answer.json).data?.data ?? new Error("the server's answer is no list of models.");
+}
