@@ -1,6 +1,9 @@
 import type { z } from "zod";
 import { excerpt } from "../core/text.js";
 
+/** The smallest request that is paid for, to check a login. */
+export const PING = { text: "Say OK.", tokens: 16 };
+
 /** The JSON in a model's reply. A model that is not held to the shape may add thinking, a fence or a greeting. */
 export function answerIn<Answer>(text: string, schema: z.ZodType<Answer>): Answer {
   const spoken = text.replace(/^\s*<think>.*?<\/think>/s, "");
@@ -8,5 +11,14 @@ export function answerIn<Answer>(text: string, schema: z.ZodType<Answer>): Answe
     return schema.parse(JSON.parse(spoken.slice(spoken.indexOf("{"), spoken.lastIndexOf("}") + 1)));
   } catch {
     throw new Error(`expected JSON in the shape asked for, but the model wrote ${excerpt(text, 120)}`);
+  }
+}
+
+/** Null if the text is not JSON. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
   }
 }

@@ -10,7 +10,8 @@ export interface Price {
 }
 
 export const CHARACTERS_A_TOKEN = 3.5;
-const CACHE_WRITE = 1.25;
+/** Times the price of input, for five minutes in the cache and for an hour. */
+const CACHE_WRITE = { short: 1.25, long: 2 };
 const MILLION = 1_000_000;
 
 // List prices in December 2026. A model that is not here is never priced like its neighbours.
@@ -33,13 +34,14 @@ const usageSchema = z.object({
   output_tokens: tokens,
   cache_creation_input_tokens: tokens.nullish(),
   cache_read_input_tokens: tokens.nullish(),
+  cache_creation: z.object({ ephemeral_1h_input_tokens: tokens.nullish() }).nullish(),
 });
 
 export type Usage = z.infer<typeof usageSchema>;
 
-/** An alias is answered under its dated id, and a gateway may add a prefix. */
+/** An alias is answered under its dated id, a gateway may add a prefix, and Claude Code adds "[1m]". */
 export function familyOf(model: string): string {
-  return String(model).replace(/^.*\/|-(?:\d{8}|latest)$/g, "");
+  return String(model).replace(/^.*\/|-(?:\d{8}|latest)(?=$|\[)|\[\w+\]$/g, "");
 }
 
 export function listPriceOf(model: string): Price | null {
@@ -54,7 +56,9 @@ export function usageIn(reply: { usage?: unknown } | null): Usage | null {
 export function costOf({ input, output, cacheRead = input / 10, long }: Price, usage: Usage): number {
   const [written, read] = [usage.cache_creation_input_tokens ?? 0, usage.cache_read_input_tokens ?? 0];
   const times = long && usage.input_tokens + written + read > long.over ? long.times : 1;
-  const inputUsd = (usage.input_tokens + CACHE_WRITE * written) * input + read * cacheRead;
+  const forAnHour = Math.min(written, usage.cache_creation?.ephemeral_1h_input_tokens ?? 0);
+  const writing = CACHE_WRITE.short * (written - forAnHour) + CACHE_WRITE.long * forAnHour;
+  const inputUsd = (usage.input_tokens + writing) * input + read * cacheRead;
   return (times * (inputUsd + usage.output_tokens * output)) / MILLION;
 }
 

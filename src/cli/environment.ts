@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
 import envPaths from "env-paths";
 import type { Hub } from "../agents/local/model-files.js";
 import { type Redact, redactor } from "../core/secrets.js";
@@ -29,10 +32,18 @@ export function hubSettings(signal: AbortSignal, onDownload: (message: string) =
   };
 }
 
-/** `prefix` is ANTHROPIC or OPENAI. */
-export function apiSettings(prefix: string): { apiKey: string | undefined; baseUrl: string | undefined } {
-  return {
-    apiKey: process.env[`${prefix}_API_KEY`]?.trim() || undefined,
-    baseUrl: process.env[`${prefix}_BASE_URL`] || undefined,
-  };
+export function variable(name: string): string | undefined {
+  return process.env[name]?.trim() || undefined;
+}
+
+/** For the agents' programs, which each take a part of it. */
+export function userEnvironment(): { env: NodeJS.ProcessEnv; home: string } {
+  return { env: { ...process.env }, home: homedir() };
+}
+
+export function isOnPath(program: string): boolean {
+  const endings = process.platform === "win32" ? (process.env.PATHEXT ?? ".EXE;.CMD").split(";") : [""];
+  return searchPath
+    .split(delimiter)
+    .some((folder) => folder && endings.some((ending) => existsSync(join(folder, program + ending))));
 }

@@ -10,9 +10,18 @@ export interface ScopeFlags extends CommonFlags {
   cases?: string;
 }
 
-export interface RunFlags extends ScopeFlags {
+export interface AgentFlags {
+  agent?: string[];
+  model?: string[];
+  fixture?: string;
+}
+
+export interface DoctorFlags extends ScopeFlags, AgentFlags {
   siblings?: string[];
   exclude?: string[];
+}
+
+export interface RunFlags extends DoctorFlags {
   out?: string;
   dryRun?: boolean;
 }

@@ -4,7 +4,7 @@ import { InputError, messageOf } from "../core/errors.js";
 import type { CommonFlags } from "./flags.js";
 import { Output } from "./output.js";
 
-export const EXIT = { done: 0, badInput: 2, noResult: 3 } as const;
+export const EXIT = { done: 0, checkFailed: 1, badInput: 2, noResult: 3 } as const;
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

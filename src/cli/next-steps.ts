@@ -32,7 +32,7 @@ function checkCommand({ folder, document, inputs }: SavedRun): string {
   return commandLine(
     compares ? "compare" : "eval",
     "--agent",
-    "anthropic",
+    "claude",
     ...pathFlag("--dir", shown(inputs.dir) === "." ? null : inputs.dir),
     ...pathFlag("--skill", inputs.skill && dirname(inputs.skill)),
     ...pathFlag("--cases", inputs.cases),

@@ -31,7 +31,6 @@ export class Output {
   };
 
   show(event: RunEvent): void {
-    if (event.type === "warning") this.warn(event.message);
     if (event.type === "progress") this.#progress.update(printable(event.stage), event.done, event.total);
     if (event.type === "baseline" || event.type === "round")
       this.#live((terminal) => eventText(terminal, event));

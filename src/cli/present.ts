@@ -1,9 +1,7 @@
 // How a run's result is printed, with what to do next.
 import { join } from "node:path";
-import type { OptimizeResult, RunDocument } from "../core/documents.js";
+import type { OptimizeResult, RunDocument, Usage } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
-import type { Plan } from "../core/plan.js";
-import type { Run } from "../engine/run.js";
 import { PATCH, type SavedRun, UNPROVEN_PATCH } from "../files/runs/result.js";
 import { replaceDescription } from "../files/skill-file.js";
 import { shown } from "../files/text-file.js";
@@ -12,33 +10,50 @@ import { evalText } from "../report/eval-text.js";
 import { optimizeText } from "../report/optimize-text.js";
 import { planText, usageText } from "../report/plan-text.js";
 import { printable, sections, type Terminal } from "../report/terminal.js";
+import type { Execution, Outcome } from "./execution.js";
 import { EXIT } from "./invocation.js";
 import { applyCommandFor, rehearsalNotice, resumeCommandFor } from "./next-steps.js";
 import type { Output } from "./output.js";
 
-interface Ending {
-  write?: boolean;
-  /** The limits that stopped the run. */
-  reached?: Partial<Plan["limits"]>;
+export const DRY_RUN = "This was a dry run: no model was called, and nothing was saved.";
+export const NO_USAGE: Usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };
+
+export function dryRunFields({ run, plan }: Execution): object {
+  return { dryRun: true, agent: plan.agent, rehearsal: run.agent.rehearsal, usage: NO_USAGE, plan };
 }
 
-export function presentDryRun({ agent }: Run, plan: Plan, output: Output): number {
-  const usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };
-  output.result({ dryRun: true, agent: plan.agent, rehearsal: agent.rehearsal, usage, plan }, (terminal) =>
-    sections(planText(terminal, plan), "This was a dry run: nothing was called or saved."),
-  );
+export function presentDryRun(execution: Execution, output: Output): number {
+  output.result(dryRunFields(execution), (terminal) => sections(planText(terminal, execution.plan), DRY_RUN));
   return EXIT.done;
 }
 
+export function exitCodeOf({ saved, lostRecords }: Outcome): number {
+  if (saved.document.status !== "complete") return EXIT.noResult;
+  return lostRecords ? EXIT.badInput : EXIT.done;
+}
+
+export function resumeLine({ saved: { document, folder }, reached }: Outcome): string | null {
+  return document.status === "complete" ? null : `To go on: ${resumeCommandFor(folder, reached)}`;
+}
+
+/** It is not wrapped, so that its commands can be copied. */
+export function footerOf(outcome: Outcome, written = false): string[] {
+  const { document, folder } = outcome.saved;
+  const resume = resumeLine(outcome);
+  return [
+    usageText(document),
+    `Run${resume ? ` (${document.status})` : ""}: ${shown(folder)}`,
+    ...(document.kind === "optimize" ? patchLines({ ...outcome.saved, document }, written) : []),
+    ...(resume ? [resume] : []),
+  ];
+}
+
 /** Gives the exit code. */
-export function presentResult(
-  saved: SavedRun,
-  output: Output,
-  { write = false, reached = {} }: Ending,
-): number {
-  const { document, folder, inputs } = saved;
+export function presentResult(outcome: Outcome, output: Output, write = false): number {
+  const { saved } = outcome;
+  const { document, inputs } = saved;
   const complete = document.status === "complete";
-  let exitCode: number = complete ? EXIT.done : EXIT.noResult;
+  let exitCode = exitCodeOf(outcome);
   let written = false;
   if (write && complete && document.kind === "optimize" && document.verdict === "improved") {
     try {
@@ -56,20 +71,13 @@ export function presentResult(
   }
 
   if (write && !complete) output.note("--write waits until the run is complete.");
-  const resume = complete ? null : `To go on: ${resumeCommandFor(folder, reached)}`;
-  // The footer is not wrapped, so that its commands can be copied.
-  const footer = [
-    usageText(document),
-    `Run${complete ? "" : ` (${document.status})`}: ${shown(folder)}`,
-    ...(document.kind === "optimize" ? patchLines({ ...saved, document }, written) : []),
-    ...(resume ? [resume] : []),
-  ];
+  const resume = resumeLine(outcome);
   const notice = rehearsalNotice(saved);
   const warnings = [...document.warnings, ...(resume ? [resume] : [])];
   output.result({ ...document, warnings, ...(document.kind === "optimize" && { written }) }, (terminal) =>
     sections(
       bodyOf(terminal, document),
-      footer.map(printable).join("\n"),
+      footerOf(outcome, written).map(printable).join("\n"),
       notice && terminal.paint("yellow", printable(notice)),
     ),
   );

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import type { Command } from "commander";
 import { DEFAULTS } from "../core/defaults.js";
+import { AGENTS, PROPOSERS } from "../core/provider-names.js";
 import type { CommonFlags } from "./flags.js";
 import type { Handler } from "./invocation.js";
 
@@ -10,6 +11,7 @@ const require = createRequire(import.meta.url);
 const { Option, createCommand }: typeof import("commander") = require("commander");
 
 const SKILL_HELP = "a skill's name, its folder or its SKILL.md";
+const DIR_HELP = "where skills and cases are looked for";
 const OUT_HELP = 'where runs and the trial cache are kept (default: "runs")';
 const JSON_HELP = "print one JSON document and nothing else";
 
@@ -39,11 +41,9 @@ export function createProgram(setExitCode: (code: number) => void): Command {
       .requiredOption("--skill <skill>", SKILL_HELP)
       .option("--rounds <n>", "most rounds of rewriting", number, DEFAULTS.rounds)
       .addOption(
-        new Option("--proposer <name>", "who rewrites (default: the agent's provider, else local)").choices([
-          "local",
-          "anthropic",
-          "openai",
-        ]),
+        new Option("--proposer <name>", "who rewrites (default: the agent's provider, else local)").choices(
+          PROPOSERS,
+        ),
       )
       .option("--proposer-model <model>", "the proposer's model (default: the agent's)")
       .addOption(
@@ -124,12 +124,24 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .addHelpText("after", example("triggerfit cases list --skill pdf-forms"))
     .action(action("cases list", async () => (await import("./cases-list.js")).casesListCommand));
 
+  withAgentOptions(
+    program
+      .command("doctor")
+      .description("check an agent's version and login, and show what it lists of each skill, at no cost")
+      .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`)
+      .option("--dir <path>", DIR_HELP, "."),
+    "every agent's program on the PATH",
+  )
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit doctor --agent claude"))
+    .action(action("doctor", async () => (await import("./doctor.js")).doctorCommand));
+
   return program;
 }
 
 function withScopeOptions(command: Command): Command {
   return command
-    .option("--dir <path>", "where skills and cases are looked for", ".")
+    .option("--dir <path>", DIR_HELP, ".")
     .option("--cases <file>", "a case file to use in place of those found");
 }
 
@@ -147,18 +159,27 @@ function withCostOptions(command: Command): Command {
     .option("--no-cache", "neither use nor add to the trials of earlier runs");
 }
 
-function withRunOptions(command: Command): Command {
-  withScopeOptions(command)
+function withAgentOptions(command: Command, byDefault: string): Command {
+  return command
     .option("--siblings <path>", "also offer every skill under this path; repeats", repeated)
     .option("--exclude <name>", "leave a sibling out; repeats", repeated)
-    .addOption(
-      new Option("--agent <name>", "what decides which skills to load")
-        .choices(["local", "anthropic", "openai", "command"])
-        .default("local"),
+    .option(
+      "--agent <name[:model]>",
+      `what decides which skills to load: ${AGENTS.join(", ")}; repeats, except in optimize (default: ${byDefault})`,
+      repeated,
     )
-    .option("--model <model>", 'the agent\'s model; for local, a folder or "keywords"')
-    .option("--base-url <url>", "the server, for anthropic")
-    .option("--agent-command <command>", "the program to start for each trial, for command")
+    .option(
+      "--model <model>",
+      'the agent\'s model, for local a folder or "keywords"; repeats like --agent',
+      repeated,
+    )
+    .option("--base-url <url>", "the model's server")
+    .option("--agent-command <command>", "the agent's program (default: its name, on the PATH)");
+}
+
+function withRunOptions(command: Command): Command {
+  withAgentOptions(withScopeOptions(command), "local")
+    .option("--fixture <dir>", "a sample project that each trial of an agent's program starts in a copy of")
     .option("-k, --runs <n>", "trials a case; local runs one", number, DEFAULTS.runs)
     .option(
       "--threshold <share>",
@@ -170,6 +191,6 @@ function withRunOptions(command: Command): Command {
     .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
     .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
     .option("--max-turns <n>", `the turns in which a load counts (default: ${DEFAULTS.maxTurns})`, number)
-    .option("--dry-run", "show the trials and the price, and call nothing");
+    .option("--dry-run", "show the trials and the price, and call no model");
   return withCostOptions(command).option("--out <dir>", OUT_HELP).option("--json", JSON_HELP);
 }

@@ -4,18 +4,20 @@ import { dirname } from "node:path";
 import { InputError, parseInput } from "../core/errors.js";
 import { REDACTED } from "../core/secrets.js";
 import { findRunFolder, JOB, runFolders } from "../files/runs/folders.js";
-import { type Job, type JobOptions, jobOptions, loadJob } from "../files/runs/job.js";
+import { type Job, type JobOptions, jobOptions, type Launch, loadJob } from "../files/runs/job.js";
 import { reopenJournal } from "../files/runs/journal.js";
 import { lockRun } from "../files/runs/lock.js";
 import { loadResult, type SavedRun } from "../files/runs/result.js";
 import { folderName, readUtf8, shown } from "../files/text-file.js";
-import { execute } from "./execute.js";
+import { providerText } from "../report/plan-text.js";
+import { variable } from "./environment.js";
+import { prepare } from "./execution.js";
 import { flagName, type ResumeFlags } from "./flags.js";
 import type { Invocation } from "./invocation.js";
 import { resumeCommandFor } from "./next-steps.js";
 import { outFolder } from "./out-folder.js";
 import { presentResult } from "./present.js";
-import { checkProviderFlags } from "./providers.js";
+import { checkFlagsFit } from "./providers/choices.js";
 
 export async function resumeCommand(flags: ResumeFlags, invocation: Invocation): Promise<number> {
   const { output, args } = invocation;
@@ -32,7 +34,7 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
       runFolders(out).find((other) => readableResult(other)?.document.status !== "complete");
     if (unfinished)
       output.warn(`An earlier run is unfinished. To go on with it: ${resumeCommandFor(unfinished)}`);
-    return presentResult(saved, output, {});
+    return presentResult({ saved, reached: {}, lostRecords: false }, output);
   }
 
   const { job, launched } = loadJob(folder);
@@ -45,8 +47,11 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
     output.note(`Going on with ${shown(folder)}.`);
     for (const warning of launched.warnings) output.warn(warning);
     warnIfEdited(job, output.warn);
-    const place = { out: dirname(folder), stopped: { folder, launched, history } };
-    return await execute({ ...job, options }, place, invocation);
+    const place = { out: dirname(folder), warnings: output.warnings, stopped: { folder, launched, history } };
+    checkSameServers(launched, options);
+    const { run, launch, perform } = await prepare({ ...job, options }, place, invocation);
+    checkSameAgent(launched, launch, (message) => run.warn(message));
+    return presentResult(await perform(), output, options.write);
   } finally {
     unlock();
   }
@@ -73,7 +78,7 @@ function optionsFor(folder: string, saved: JobOptions, flags: ResumeFlags): JobO
   }
   const given = { ...saved, ...flags, cache: saved.cache && flags.cache };
   const options = parseInput(jobOptions, given, flagName);
-  checkProviderFlags(options);
+  checkFlagsFit([options], null);
   return options;
 }
 
@@ -81,6 +86,28 @@ function optionsFor(folder: string, saved: JobOptions, flags: ResumeFlags): JobO
 function isInGit(folder: string): boolean {
   const args = ["-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", JOB];
   return spawnSync("git", args, { cwd: folder, stdio: "ignore" }).status === 0;
+}
+
+/** Falling back to the default server would send it another server's key. */
+function checkSameServers({ servers }: Launch, { baseUrl }: JobOptions): void {
+  for (const [name, url] of Object.entries(servers)) {
+    if (baseUrl === undefined && variable(name) === undefined) {
+      throw new InputError(`The run began with ${name}=${url}. Set it again, or give --base-url.`);
+    }
+  }
+}
+
+function checkSameAgent({ agent: before }: Launch, { agent }: Launch, warn: (message: string) => void): void {
+  if (before.model !== agent.model) {
+    throw new InputError(
+      `The run began on ${providerText(before)}, and would go on with ${providerText(agent)}. Mend that, or make a new run.`,
+    );
+  }
+  if (before.fingerprint !== agent.fingerprint) {
+    warn(
+      "The agent's program, server, version or fixture has changed since the run began. If it routes differently now, make a new run.",
+    );
+  }
 }
 
 function warnIfEdited({ task, inputs: { skill } }: Job, warn: (message: string) => void): void {

@@ -1,9 +1,11 @@
 import type { Sibling } from "../core/borrowing.js";
 import type { TriggerCase } from "../core/cases.js";
 import { InputError } from "../core/errors.js";
+import type { SkillSource } from "../core/sources.js";
 import { casesFor, noCasesError } from "../files/case-places.js";
 import { SkillFinder } from "../files/discovery.js";
 import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
+import { sourceOf } from "../files/skill-source.js";
 import { folderName } from "../files/text-file.js";
 import type { RunFlags, ScopeFlags } from "./flags.js";
 
@@ -15,7 +17,7 @@ export interface FoundSkill {
 }
 
 export interface FoundSubject extends FoundSkill {
-  siblings: Sibling[];
+  siblings: (SkillFile & Sibling)[];
 }
 
 /** The skill that `--skill` names, or every skill under `--dir`, each with its cases. */
@@ -67,8 +69,21 @@ export function findSubjects(
   return [first, ...rest];
 }
 
+export function withSources(subject: FoundSubject): FoundSubject {
+  return { ...subject, skill: withSource(subject.skill), siblings: subject.siblings.map(withSource) };
+}
+
+const sources = new WeakMap<SkillFile, SkillSource>();
+
+/** In a collection, each skill is the sibling of many. */
+export function withSource<S extends SkillFile>(skill: S): S & { source: SkillSource } {
+  const source = sources.get(skill) ?? sourceOf(skill);
+  sources.set(skill, source);
+  return { ...skill, source };
+}
+
 /** A sibling's own faults are not this run's, so a file that cannot be read only costs a warning. */
-function withCases(sibling: SkillFile, finder: SkillFinder, warn: Warn): Sibling {
+function withCases(sibling: SkillFile, finder: SkillFinder, warn: Warn): SkillFile & Sibling {
   try {
     const positives = casesFor(sibling, finder, undefined, () => {}).filter(
       ({ shouldTrigger }) => shouldTrigger,

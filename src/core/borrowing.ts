@@ -3,11 +3,11 @@ import { byId, type Case, caseId, type Split, type TriggerCase } from "./cases.j
 import { digest } from "./digest.js";
 import type { CaseResult } from "./documents.js";
 import { isWrong } from "./outcomes.js";
-import type { ListedSkill } from "./ports.js";
+import type { ListedSkill, OfferedSkill } from "./ports.js";
 import { areNearDuplicates, type Sides, wordsOfQuery } from "./split.js";
 import { overlap, words } from "./text.js";
 
-export interface Sibling extends ListedSkill {
+export interface Sibling extends OfferedSkill {
   cases?: readonly TriggerCase[] | undefined;
 }
 

@@ -11,14 +11,16 @@ export interface TrialCounts {
 
 export interface Plan extends TrialCounts {
   skills: { name: string; siblings: string[]; positives: number; negatives: number }[];
-  agent: Provider;
+  agent: Pick<Provider, "name" | "model">;
+  /** Who pays for the agent, and for the proposer if that is someone else. */
+  billing: string[];
   runs: number;
   /** Estimates for the two counts, with the proposer. Null where a price is unknown. */
   likelyCostUsd: number | null;
   mostCostUsd: number | null;
   limits: { maxTrials: number | null; maxCostUsd: number | null };
   search: {
-    proposer: Provider;
+    proposer: Plan["agent"];
     rounds: number;
     seed: number;
     split: Record<Split, number>;

@@ -1,10 +1,17 @@
 import type { z } from "zod";
 import type { CaseResult, Score } from "./documents.js";
+import type { SeenListing } from "./listing.js";
+import type { SkillSource } from "./sources.js";
 
 /** All that an agent sees of a skill before loading it. */
 export interface ListedSkill {
   name: string;
   description: string;
+}
+
+/** Agents with a model are also given the skill's files. */
+export interface OfferedSkill extends ListedSkill {
+  source?: SkillSource;
 }
 
 export interface Skill extends ListedSkill {
@@ -24,6 +31,16 @@ export interface TrialRequest {
 export interface Provider {
   name: string;
   model: string | null;
+  standing?: Standing;
+}
+
+/** What is known of a paid agent or proposer before its first call. */
+export interface Standing {
+  version: string | null;
+  /** Who pays, as the end of a sentence that begins "billed to". */
+  billing: string | null;
+  /** Why it cannot be used, with the cure. */
+  problem: string | null;
 }
 
 /** Money set aside for one request. */
@@ -52,12 +69,19 @@ export interface Agent extends Provider {
   /** All else that can change an answer: the agent's version, its settings and its fixture. */
   fingerprint: string;
   /** About how many dollars a trial costs, or null if that is unknown. */
-  priceOfTrial(skills: readonly ListedSkill[]): number | null;
+  priceOfTrial(skills: readonly OfferedSkill[]): number | null;
+  /** What it shows its model of these skills, or why that cannot be seen. It is free. Without it, all is shown. */
+  listing?(skills: readonly OfferedSkill[], signal: AbortSignal): Promise<SeenListing | Error>;
+  /** Why its server would refuse it, or null, as far as a free request can tell. */
+  checkServer?(signal: AbortSignal): Promise<string | null>;
   /**
    * Gives the function that attempts a trial, which resolves to the names loaded, in order.
    * After a throw it is called again, and may go on from where it failed.
    */
-  trial(request: Omit<TrialRequest, "signal">, target: string): (call: Call) => Promise<readonly string[]>;
+  trial(
+    request: Pick<TrialRequest, "query" | "run"> & { skills: readonly OfferedSkill[] },
+    target: string,
+  ): (call: Call) => Promise<readonly string[]>;
 }
 
 /** Trials of earlier runs. `listing` stands for the agent and all that it was offered. */

@@ -2,7 +2,7 @@ import { byId, type Case } from "../core/cases.js";
 import type { CaseResult } from "../core/documents.js";
 import { trialsToSettle } from "../core/early-stopping.js";
 import { caseResult, type Trial } from "../core/outcomes.js";
-import type { ListedSkill } from "../core/ports.js";
+import type { OfferedSkill } from "../core/ports.js";
 import type { Purpose } from "../core/records.js";
 import type { Run } from "./run.js";
 import { type Listing, listingOf, rivalsKey } from "./trial-runner.js";
@@ -25,7 +25,7 @@ export class Arm {
   readonly #run: Run;
   readonly #cells = new Map<string, Cell>();
 
-  constructor(run: Run, skill: ListedSkill, siblings: readonly ListedSkill[]) {
+  constructor(run: Run, skill: OfferedSkill, siblings: readonly OfferedSkill[]) {
     this.#run = run;
     this.listing = listingOf(skill, siblings);
   }

@@ -16,10 +16,18 @@ export class Budget {
   /** The limits that stopped the run. */
   readonly reached: Partial<Plan["limits"]> = {};
   readonly #stopper: Stopper;
+  readonly #before: readonly Budget[];
   readonly #holds = new Set<Hold>();
   readonly #waiting: (() => void)[] = [];
 
-  constructor(limits: Plan["limits"], { trials, proposals }: History, stopper: Stopper) {
+  /** What the budgets `before` it have used counts against its limits too. */
+  constructor(
+    limits: Plan["limits"],
+    { trials, proposals }: History,
+    stopper: Stopper,
+    before: readonly Budget[] = [],
+  ) {
+    this.#before = before;
     this.limits = limits;
     this.#stopper = stopper;
     const attempts = [...trials, ...proposals];
@@ -40,7 +48,7 @@ export class Budget {
   /** Counts a call that is about to start. False if there is no room for it. */
   admit(counter: Counter): boolean {
     const { maxTrials } = this.limits;
-    if (maxTrials !== null && this.usage.trials + this.usage.proposerCalls >= maxTrials) {
+    if (maxTrials !== null && this.#total(({ usage }) => usage.trials + usage.proposerCalls) >= maxTrials) {
       this.reached.maxTrials = maxTrials;
       this.#stopper.halt("budget", `Stopped at the limit of ${plural(maxTrials, "trial")}.`);
       return false;
@@ -91,6 +99,14 @@ export class Budget {
 
   #freeUsd(): number {
     const held = [...this.#holds].reduce((sum, { usd }) => sum + usd, 0);
-    return (this.limits.maxCostUsd ?? Infinity) - this.usage.costUsd - this.unsureUsd - held;
+    return (
+      (this.limits.maxCostUsd ?? Infinity) -
+      this.#total(({ usage, unsureUsd }) => usage.costUsd + unsureUsd) -
+      held
+    );
+  }
+
+  #total(amount: (budget: Budget) => number): number {
+    return [...this.#before, this].reduce((sum, budget) => sum + amount(budget), 0);
   }
 }

@@ -13,7 +13,8 @@ const ATTEMPTS = 10;
 /** A time-out or a billed failure uses up this many, so it is tried three times. */
 const COSTLY = 4;
 const FIRST_WAIT_MS = 25;
-const LONGEST_WAIT_MS = 2000;
+/** A server that has answered in this run is given longer to come back. */
+const LONGEST_WAIT_MS = { unproven: 500, proven: 2000 };
 
 export interface Task<T> {
   counter: Counter | null;
@@ -46,7 +47,9 @@ export class Caller {
       if (ended === null || "value" in ended) return ended ? ended.value : null;
       used = ended.used;
       if (ended.error instanceof TransientError && used < ATTEMPTS) {
-        await this.#stopper.sleep(Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** used));
+        await this.#stopper.sleep(
+          Math.min(LONGEST_WAIT_MS[this.#throttle.proven ? "proven" : "unproven"], FIRST_WAIT_MS * 2 ** used),
+        );
       }
     }
     return null;

@@ -4,9 +4,11 @@ import type { CompareResult } from "../core/documents.js";
 import { byMerit, summarize } from "../core/metrics.js";
 import { onSharedCases } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
+import type { Subject } from "../core/subject.js";
 import { Arm } from "./arm.js";
+import { checkListing } from "./listing-checks.js";
 import { planOfFullTrials } from "./planning.js";
-import type { Run, Subject, Work } from "./run.js";
+import type { Run, Work } from "./run.js";
 
 /** Scores the descriptions on the same cases. The leader wins only if it beats every other beyond noise. */
 export function comparison(
@@ -16,7 +18,16 @@ export function comparison(
 ): Work<CompareResult> {
   const subject = run.prepare(given);
   const plan = planOfFullTrials(run, [subject], descriptions.length);
-  return { plan, perform: () => compare(run, plan, subject, descriptions) };
+  const check = async (): Promise<void> => {
+    for (const [index, description] of descriptions.entries()) {
+      await checkListing(
+        run,
+        { ...subject, skill: { ...subject.skill, description } },
+        { label: `With #${index + 1}, ` },
+      );
+    }
+  };
+  return { plan, check, perform: () => compare(run, plan, subject, descriptions) };
 }
 
 async function compare(

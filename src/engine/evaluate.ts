@@ -1,9 +1,11 @@
 import type { TriggerCase } from "../core/cases.js";
 import type { EvalResult } from "../core/documents.js";
 import { summarize } from "../core/metrics.js";
+import type { Subject } from "../core/subject.js";
 import { Arm } from "./arm.js";
+import { checkListing } from "./listing-checks.js";
 import { planOfFullTrials } from "./planning.js";
-import type { Run, Subject, Work } from "./run.js";
+import type { Run, Work } from "./run.js";
 
 /** Scores each skill's present description on all of its cases. */
 export function evaluation(run: Run, given: readonly Subject<TriggerCase>[]): Work<EvalResult> {
@@ -24,5 +26,8 @@ export function evaluation(run: Run, given: readonly Subject<TriggerCase>[]): Wo
     const measured = skills.map(({ cases }) => cases);
     return { kind: "eval", ...run.finish(plan, measured), skills };
   };
-  return { plan, perform };
+  const check = async (): Promise<void> => {
+    for (const subject of subjects) await checkListing(run, subject);
+  };
+  return { plan, check, perform };
 }

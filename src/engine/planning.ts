@@ -1,8 +1,9 @@
 import { InputError } from "../core/errors.js";
 import type { Plan, TrialCounts } from "../core/plan.js";
-import type { Proposer } from "../core/ports.js";
+import type { Proposer, Provider } from "../core/ports.js";
+import type { Subject } from "../core/subject.js";
 import { dollars } from "../core/text.js";
-import type { Run, Subject } from "./run.js";
+import type { Run } from "./run.js";
 
 interface SearchPlan {
   shown: Plan["search"];
@@ -54,6 +55,7 @@ export function planOf(
       negatives: cases.filter(({ shouldTrigger }) => !shouldTrigger).length,
     })),
     agent: { name: agent.name, model: agent.model },
+    billing: billingOf(agent, search?.proposer),
     runs: settings.runs,
     likelyTrials,
     mostTrials,
@@ -75,12 +77,19 @@ export function planOfFullTrials(run: Run, subjects: readonly Subject[], descrip
   );
 }
 
+function billingOf(agent: Provider, proposer: Provider | undefined): string[] {
+  const [trials, rewrites] = [agent.standing?.billing, proposer?.standing?.billing];
+  return [trials, rewrites && rewrites !== trials && `for the rewrites, ${rewrites}`].filter(
+    (route): route is string => Boolean(route),
+  );
+}
+
 /** A limit that cannot hold is refused. `proposerCosts` is null if its price is unknown. */
 function checkCostLimit(run: Run, agentIsPriced: boolean, proposerCosts: boolean | null): void {
   if (run.budget.limits.maxCostUsd === null) return;
   if (proposerCosts === null || (run.agent.paid && !agentIsPriced)) {
     throw new InputError(
-      "--max-cost-usd cannot hold, since the model's price is unknown. Give it with --price, or use --max-trials.",
+      "--max-cost-usd cannot hold, since the model's price is unknown. Use --max-trials, or for anthropic, claude and openai give --price.",
     );
   }
   if (agentIsPriced) return;

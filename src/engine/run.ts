@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
-import type { Sibling } from "../core/borrowing.js";
-import { type Case, prepareCases, type TriggerCase } from "../core/cases.js";
+import { prepareCases, type TriggerCase } from "../core/cases.js";
 import { DEFAULTS } from "../core/defaults.js";
 import { type CaseResult, type RunHeader, SCHEMA_VERSION } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
 import { isScored, tooManyUnscored } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
-import type { Agent, Skill, TrialCache } from "../core/ports.js";
+import type { Agent, TrialCache } from "../core/ports.js";
 import type { History } from "../core/records.js";
 import { type Redact, redactor } from "../core/secrets.js";
 import type { TrialSettings } from "../core/settings.js";
+import type { Subject } from "../core/subject.js";
 import { dollars, excerpt, plural } from "../core/text.js";
 import { Budget } from "./budget.js";
 import { Caller } from "./caller.js";
@@ -18,16 +18,11 @@ import { Stopper } from "./stopper.js";
 import { Throttle } from "./throttle.js";
 import { TrialRunner } from "./trial-runner.js";
 
-/** A skill under test, with what it is offered beside and tried on. */
-export interface Subject<C extends TriggerCase = Case> {
-  skill: Skill;
-  siblings: readonly Sibling[];
-  cases: readonly C[];
-}
-
 /** A run whose input has been checked. Nothing is called or spent before `perform`. */
 export interface Work<Document> {
   plan: Plan;
+  /** Looks at what the agent lists, which is free, and throws if that makes the run pointless. */
+  check(): Promise<void>;
   perform(): Promise<Document>;
 }
 
@@ -40,6 +35,8 @@ export interface RunOptions {
   redact?: Redact;
   /** A stopped run to go on with. It is played again from the start, on the answers that it already has. */
   resumes?: (History & Pick<RunHeader, "id" | "startedAt">) | null;
+  /** Runs that come before it, and use up the same limits. */
+  after?: readonly Budget[];
 }
 
 /** What `eval`, `compare` and `optimize` share: an id, calls, warnings and the head of the document. */
@@ -53,6 +50,7 @@ export class Run {
   readonly budget: Budget;
   readonly caller: Caller;
   readonly trials: TrialRunner;
+  readonly redact: Redact;
   readonly emit: (event: RunEvent) => void;
   readonly #warnings = new Set<string>();
 
@@ -63,13 +61,14 @@ export class Run {
     const time = this.startedAt.replace(/[-:.Z]/g, "").replace("T", "-");
     this.id = resumes?.id ?? `${time}-${randomBytes(2).toString("hex")}`;
     this.agent = agent;
+    this.redact = redact;
     this.settings = agent.rehearsal ? { ...settings, runs: 1, concurrency: 1, exhaustive: true } : settings;
     this.history = resumes ?? { trials: [], proposals: [] };
     this.emit = options.onEvent ?? (() => {});
 
     const { maxTrials = agent.paid ? DEFAULTS.paidTrials : null, maxCostUsd = null } = settings;
     const stopper = new Stopper(signal);
-    const budget = new Budget({ maxTrials, maxCostUsd }, this.history, stopper);
+    const budget = new Budget({ maxTrials, maxCostUsd }, this.history, stopper, options.after);
     const throttle = new Throttle(this.settings.concurrency, stopper);
     const caller = new Caller({ budget, throttle, stopper, redact });
     [this.stopper, this.budget, this.caller] = [stopper, budget, caller];
@@ -139,7 +138,7 @@ export class Run {
     const { usage, unsureUsd } = this.budget;
     if (strangers.size > 0) {
       this.warn(
-        `The agent loaded skills that were not on offer: ${excerpt([...strangers].sort().join(", "), 200)}. They count as other skills. Check that it gives names exactly as listed.`,
+        `The agent loaded skills that were not on offer: ${excerpt([...strangers].sort().join(", "), 200)}. They count as other skills.${this.agent.listing ? "" : " Check that it gives names exactly as listed."}`,
       );
     }
     if (unsureUsd > 0) {

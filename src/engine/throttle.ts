@@ -3,11 +3,11 @@ import type { BusyError } from "../core/errors.js";
 import type { Stopper } from "./stopper.js";
 
 const FIRST_WAIT_MS = 100;
-const LONGEST_WAIT_MS = 30_000;
+const LONGEST_WAIT_MS = { unproven: 1000, proven: 30_000 };
 /** A longer wait than this is a usage limit, which `resume` serves better than an idle process. */
 const LONGEST_NAMED_WAIT_MS = 120_000;
 /** How long a server may stay busy: one that has never answered, and one that has. */
-const PATIENCE_MS = { unproven: 10_000, proven: 180_000 };
+const PATIENCE_MS = { unproven: 6000, proven: 180_000 };
 /** Refusals in a row: these many are always borne, and never more than those many. */
 const REFUSALS = { least: 5, most: 20 };
 
@@ -40,6 +40,11 @@ export class Throttle {
     }
   }
 
+  /** Whether any call has been answered. */
+  get proven(): boolean {
+    return this.#proven;
+  }
+
   answered(): void {
     this.#proven = true;
     this.#refusals = 0;
@@ -58,7 +63,8 @@ export class Throttle {
       this.#answers = 0;
       this.#limit.concurrency = Math.ceil(this.#limit.concurrency / 2);
     }
-    const doubled = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** Math.max(0, this.#refusals - 1));
+    const longest = LONGEST_WAIT_MS[this.#proven ? "proven" : "unproven"];
+    const doubled = Math.min(longest, FIRST_WAIT_MS * 2 ** Math.max(0, this.#refusals - 1));
     const wait = waitMs ?? doubled * (1 + Math.random() / 4);
     this.#pausedUntil = Math.max(this.#pausedUntil, now + wait);
 

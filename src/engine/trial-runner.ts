@@ -2,7 +2,7 @@ import type { Case } from "../core/cases.js";
 import { digest } from "../core/digest.js";
 import type { RunEvent } from "../core/events.js";
 import type { Trial } from "../core/outcomes.js";
-import type { Agent, ListedSkill, TrialCache } from "../core/ports.js";
+import type { Agent, OfferedSkill, TrialCache } from "../core/ports.js";
 import { type History, isFailure, type Purpose, type TrialRecord } from "../core/records.js";
 import { remembering } from "../core/remembering.js";
 import type { Redact } from "../core/secrets.js";
@@ -17,7 +17,7 @@ const HOPELESS = { unproven: 12, proven: 24 };
 export interface Listing {
   skill: string;
   description: string;
-  skills: readonly ListedSkill[];
+  skills: readonly OfferedSkill[];
   id: string;
 }
 
@@ -43,10 +43,14 @@ interface Parts {
 
 type Identity = Omit<TrialRecord, "status" | "error" | "loaded" | "costUsd" | "unsureUsd">;
 
-export function listingOf({ name, description }: ListedSkill, siblings: readonly ListedSkill[]): Listing {
-  const skills = [{ name, description }, ...siblings].sort((a, b) => (a.name < b.name ? -1 : 1));
-  const id = digest(JSON.stringify(skills.map((skill) => [skill.name, skill.description])));
-  return { skill: name, description, skills, id };
+export function listingOf(skill: OfferedSkill, siblings: readonly OfferedSkill[]): Listing {
+  const skills = [skill, ...siblings].sort((a, b) => (a.name < b.name ? -1 : 1));
+  const id = digest(
+    JSON.stringify(
+      skills.map(({ name, description, source }) => [name, description, ...(source ? [source] : [])]),
+    ),
+  );
+  return { skill: skill.name, description: skill.description, skills, id };
 }
 
 /** The `rivals` of trials that are set against each other. A lone one has none. */
@@ -121,7 +125,7 @@ export class TrialRunner {
     );
   }
 
-  async #fetch(trial: Identity, offered: readonly ListedSkill[], rivals: string): Promise<Trial> {
+  async #fetch(trial: Identity, offered: readonly OfferedSkill[], rivals: string): Promise<Trial> {
     const { agent, caller, budget, emit, redact, timeout } = this.#parts;
     const { query, run, skill, purpose } = trial;
     const cache = purpose === "control" ? null : this.#parts.cache;
@@ -152,7 +156,7 @@ export class TrialRunner {
       seconds: timeout,
       retries: true,
       attempt: async (call) => {
-        attempt ??= agent.trial({ query, run, skills: offered.map(copyOf) }, skill);
+        attempt ??= agent.trial({ query, run, skills: offered }, skill);
         return (await attempt(call)).map((name) => (isOffered(name, offered) ? name : redact(name)));
       },
       onEnd: (ended, loaded, firstFailure) => {
@@ -178,11 +182,6 @@ function keyOf({ skill, listing, query, purpose, run }: Identity): string {
   return JSON.stringify([skill, listing, query, purpose, run]);
 }
 
-function isOffered(name: string, skills: readonly ListedSkill[]): boolean {
+function isOffered(name: string, skills: readonly OfferedSkill[]): boolean {
   return skills.some((skill) => skill.name === name);
-}
-
-/** The agent may be a user's own code, and must see no more than an agent would. */
-function copyOf({ name, description }: ListedSkill): ListedSkill {
-  return { name, description };
 }

@@ -3,11 +3,13 @@ import type { Split, TriggerCase } from "../core/cases.js";
 import { candidatesWanted } from "../core/defaults.js";
 import type { EvalResult, OptimizeResult } from "../core/documents.js";
 import { parseInput } from "../core/errors.js";
+import { namesAndDescriptions } from "../core/offer.js";
 import { gitPatch } from "../core/patch.js";
 import { trialSettings } from "../core/settings.js";
 import { splitCases as split } from "../core/split.js";
+import type { Subject } from "../core/subject.js";
 import { evaluation } from "../engine/evaluate.js";
-import { Run, type Subject } from "../engine/run.js";
+import { Run } from "../engine/run.js";
 import { optimization } from "../engine/search/optimize.js";
 import {
   caseList,
@@ -75,7 +77,11 @@ function start(options: EvaluateOptions): { run: Run; subject: Subject<TriggerCa
       trial:
         (request) =>
         async ({ signal }) =>
-          parseInput(strings, await options.agent({ ...request, signal }), () => "the agent's answer"),
+          parseInput(
+            strings,
+            await options.agent({ ...request, skills: namesAndDescriptions(request.skills), signal }),
+            () => "the agent's answer",
+          ),
     },
     settings,
     signal,

@@ -6,11 +6,11 @@ import { paragraph, sections, type Terminal } from "./terminal.js";
 /** As many as fit in 80 columns. */
 const COLUMNS_A_TABLE = 2;
 
-const nameOf = (index: number): string => `#${index + 1}`;
+export const armName = (index: number): string => `#${index + 1}`;
 
 export function compareText(terminal: Terminal, result: CompareResult): string {
   const { arms, leader, settings } = result;
-  const columns = arms.map(({ score }, index) => ({ title: nameOf(index), score }));
+  const columns = arms.map(({ score }, index) => ({ title: armName(index), score }));
   const tables = Array.from({ length: Math.ceil(arms.length / COLUMNS_A_TABLE) }, (_, index) =>
     scoreTable(columns.slice(index * COLUMNS_A_TABLE, (index + 1) * COLUMNS_A_TABLE), settings.runs),
   );
@@ -20,20 +20,29 @@ export function compareText(terminal: Terminal, result: CompareResult): string {
       : {
           changes: changedCaseList(
             terminal,
-            `From ${nameOf(index)} to ${nameOf(leader)}`,
+            `From ${armName(index)} to ${armName(leader)}`,
             cases,
             arms[leader]?.cases ?? [],
           ),
-          summary: paragraph(terminal, `${nameOf(leader)} against ${nameOf(index)}: ${gainText(leaderGain)}`),
+          summary: paragraph(
+            terminal,
+            `${armName(leader)} against ${armName(index)}: ${gainText(leaderGain)}`,
+          ),
         },
   );
   return sections(
-    arms.map(({ description }, index) => paragraph(terminal, description, `${nameOf(index)}  `)).join("\n"),
+    armsText(terminal, arms),
     ...gains.map(({ changes }) => changes),
     tables.join("\n"),
     gains.map(({ summary }) => summary).join("\n"),
     terminal.paint("bold", paragraph(terminal, conclusion(result))),
   );
+}
+
+export function armsText(terminal: Terminal, arms: CompareResult["arms"]): string {
+  return arms
+    .map(({ description }, index) => paragraph(terminal, description, `${armName(index)}  `))
+    .join("\n");
 }
 
 function gainText(gain: Difference): string {
@@ -43,8 +52,8 @@ function gainText(gain: Difference): string {
 
 function conclusion({ arms, leader, winner }: CompareResult): string {
   if (leader === null) return "No verdict: the run could not score enough cases; see the warnings.";
-  if (winner !== null) return `Winner: ${nameOf(winner)}. The difference is beyond noise.`;
+  if (winner !== null) return `Winner: ${armName(winner)}. The difference is beyond noise.`;
   return arms.some(({ leaderGain }) => leaderGain?.moreFalseTriggers)
-    ? `No winner: ${nameOf(leader)} has the highest F1, but pays for it with false triggers.`
+    ? `No winner: ${armName(leader)} has the highest F1, but pays for it with false triggers.`
     : "No winner: the difference at the top is within noise. More cases might tell them apart.";
 }

@@ -1,5 +1,5 @@
 import type { CaseResult, EvalResult } from "../core/documents.js";
-import { caseLine, rate, rateWithInterval, scoreTable, whatHappened } from "./scores.js";
+import { caseLine, RATES_HEAD, ratesRow, scoreTable, whatHappened } from "./scores.js";
 import { paragraph, sections, type Terminal, table } from "./terminal.js";
 
 export function evalText(terminal: Terminal, { skills, settings }: EvalResult): string {
@@ -7,15 +7,9 @@ export function evalText(terminal: Terminal, { skills, settings }: EvalResult): 
   if (!only || skills.length > 1) {
     const rows = skills
       .toSorted((a, b) => (a.score?.f1 ?? -1) - (b.score?.f1 ?? -1))
-      .map(({ name, score }) => [
-        name,
-        rateWithInterval(score, "f1"),
-        rate(score, "precision"),
-        rate(score, "recall"),
-        rate(score, "falseTriggerRate"),
-      ]);
+      .map(({ name, score }) => [name, ...ratesRow(score)]);
     return sections(
-      table(["Skill, worst first", "F1 (95%)", "Prec.", "Recall", "False"], rows),
+      table(["Skill, worst first", ...RATES_HEAD], rows),
       'For one skill\'s cases, add "--skill NAME".',
     );
   }

@@ -23,6 +23,7 @@ export function planText(terminal: Terminal, plan: Plan): string {
     limits.maxCostUsd !== null && dollars(limits.maxCostUsd),
   ];
   const rows: [string, string | false | null | undefined][] = [
+    ...plan.billing.map((route): [string, string] => ["billed to", route]),
     only ? ["skill", only.name] : ["skills", `${skills.length}, each beside its siblings`],
     ["siblings", only && siblingText(only.siblings)],
     ["cases", `${sum("positives")} that should trigger, ${sum("negatives")} that should not`],

@@ -30,6 +30,17 @@ export function rateWithInterval(
   return `${rates[metric].toFixed(2)} (${low.toFixed(2)}-${high.toFixed(2)})`;
 }
 
+export const RATES_HEAD = ["F1 (95%)", "Prec.", "Recall", "False"];
+
+export function ratesRow(score: Score | null): string[] {
+  return [
+    rateWithInterval(score, "f1"),
+    rate(score, "precision"),
+    rate(score, "recall"),
+    rate(score, "falseTriggerRate"),
+  ];
+}
+
 /** One column a score. Trial-level rates are shown where a case had several trials. */
 export function scoreTable(columns: readonly { title: string; score: Score | null }[], runs: number): string {
   const rows = (level: "case" | "trial", suffix: string): string[][] =>

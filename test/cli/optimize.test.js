@@ -15,7 +15,7 @@ import { project } from "../support/project.js";
 
 const OPTIMIZE = ["optimize", "--skill", "baking", "--candidates", "good.json", ...KEYWORDS];
 const REWRITTEN = skillText({ ...skill, description: GOOD });
-const NOTICE = /^This is a local rehearsal, not Claude\. .*triggerfit compare --agent anthropic .*$/m;
+const NOTICE = /^This is a local rehearsal, not Claude\. .*triggerfit compare --agent claude .*$/m;
 
 describe("optimize", () => {
   test("shows the plan, the rounds, the held-out figures and the diff, and leaves SKILL.md alone", async () => {

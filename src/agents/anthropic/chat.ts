@@ -1,10 +1,14 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
-import { type Chat, type Connection, PING } from "../chat/chat.js";
+import { PING } from "../answer.js";
+import { atServer } from "../billing.js";
+import type { Chat, Connection } from "../chat/chat.js";
 import { listingText, ROLE, TOOLS } from "../chat/workspace.js";
 import { Client } from "./client.js";
 
 export const DEFAULT_MODEL = "claude-sonnet-5-6";
+const NO_KEY =
+  "ANTHROPIC_API_KEY is not set. Set it to use the Anthropic API, or use a subscription with --agent claude.";
 
 const tools: Anthropic.Tool[] = TOOLS.map(({ parameters, ...tool }) => ({
   ...tool,
@@ -17,6 +21,14 @@ export function anthropicChat(connection: Connection): Chat {
     name: "anthropic",
     connection,
     setUp: null,
+    standing: connection.apiKey
+      ? {
+          version: null,
+          billing: `the API key in ANTHROPIC_API_KEY${atServer(connection.baseUrl)}`,
+          problem: null,
+        }
+      : { version: null, billing: null, problem: NO_KEY },
+    checkServer: (signal) => client.checkModel(signal),
     converse(query, skills) {
       // The listing comes last and carries the cache mark, so tools and system prompt are cached with it.
       const system: Anthropic.TextBlockParam[] = [

@@ -30,6 +30,17 @@ export class Client {
     });
   }
 
+  /** Why the server does not give the model's details, or null. It costs nothing. */
+  async checkModel(signal: AbortSignal): Promise<string | null> {
+    try {
+      await this.#sdk.models.retrieve(this.#connection.model, {}, { signal, timeout: 10_000 });
+      return null;
+    } catch (error) {
+      signal.throwIfAborted();
+      return explained(error, serverText(this.#connection, messageOf(error))).message;
+    }
+  }
+
   /** Gives a whole reply from the model that was asked, or throws. */
   async send(request: Request, call: Call): Promise<Anthropic.Message> {
     const { model } = this.#connection;

@@ -1,12 +1,24 @@
 import { z } from "zod";
 import { digest } from "../../core/digest.js";
-import type { Agent, Call, ListedSkill } from "../../core/ports.js";
+import { sight } from "../../core/listing.js";
+import type { Agent, Call, ListedSkill, OfferedSkill } from "../../core/ports.js";
+import { hiddenCause } from "../../core/sources.js";
 import { CHARACTERS_A_TOKEN, priceOfTokens } from "../prices.js";
 import type { Chat, ToolCall, ToolResult } from "./chat.js";
-import { listingText, ROLE, SKILL_LOADED, SKILL_TOOL, TOOL_OUTPUT, TOOLS } from "./workspace.js";
+import {
+  listingText,
+  MAX_ENTRY_LENGTH,
+  ROLE,
+  SKILL_LOADED,
+  SKILL_TOOL,
+  TOOL_OUTPUT,
+  TOOLS,
+} from "./workspace.js";
 
 /** A guess, for estimates: the turns of a trial, and the tokens that each reads beside the set-up and writes. */
 const USUAL = { turns: 2, input: 700, output: 300 };
+
+const TOO_LONG = "Shorten it to 1,024 characters.";
 
 const skillInput = z.object({ skill: z.string() });
 
@@ -18,16 +30,31 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
   return {
     name: chat.name,
     model,
+    standing: chat.standing,
+    checkServer: chat.checkServer,
     rehearsal: false,
     paid: true,
     stopsAtTarget: true,
     fingerprint: digest(JSON.stringify(setUp)),
     priceOfTrial(skills) {
-      const tokens = JSON.stringify([ROLE, listingText(skills), TOOLS]).length / CHARACTERS_A_TOKEN;
+      const tokens = JSON.stringify([ROLE, listingText(asListed(skills)), TOOLS]).length / CHARACTERS_A_TOKEN;
       const turn = priceOfTokens(price, tokens + USUAL.input, USUAL.output);
       return turn && turn * Math.min(USUAL.turns, maxTurns);
     },
-    trial({ query, skills }, target) {
+    listing: async (skills) =>
+      sight(
+        skills.map((skill) => ({
+          ...skill,
+          listedAs: skill.name,
+          causeOf: () => hiddenCause(skill.source) ?? TOO_LONG,
+        })),
+        asListed(skills).map(({ name, description }) => ({
+          name,
+          description: description.slice(0, MAX_ENTRY_LENGTH),
+        })),
+      ),
+    trial({ query, skills: offered }, target) {
+      const skills = asListed(offered);
       // These outlive an attempt, so that a retry does not pay for the earlier turns again.
       const conversation = chat.converse(query, skills);
       const loaded = new Set<string>();
@@ -43,6 +70,16 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
       };
     },
   };
+}
+
+/** As Claude Code has it: with `when_to_use`, and without the skills that their authors hide. */
+function asListed(skills: readonly OfferedSkill[]): ListedSkill[] {
+  return skills
+    .filter(({ source }) => !source?.hiddenBy)
+    .map(({ name, description, source }) => ({
+      name,
+      description: source?.whenToUse ? `${description} - ${source.whenToUse}` : description,
+    }));
 }
 
 function resultOf(

@@ -1,6 +1,6 @@
 // What the Messages API and the Chat Completions API have in common.
 import type { z } from "zod";
-import type { Call, ListedSkill } from "../../core/ports.js";
+import type { Call, ListedSkill, Standing } from "../../core/ports.js";
 import { REDACTED, type Redact } from "../../core/secrets.js";
 import type { Price } from "../prices.js";
 
@@ -36,14 +36,15 @@ export interface Chat {
   connection: Connection;
   /** What else the server's answers depend on. */
   setUp: unknown;
+  standing: Standing;
+  /** Why the server would refuse the key or the model, or null. It costs nothing. */
+  checkServer(signal: AbortSignal): Promise<string | null>;
   converse(query: string, skills: readonly ListedSkill[]): Conversation;
   /** The text of a whole reply, which was asked to be JSON of that shape. */
   complete(question: { system: string; prompt: string; schema: z.ZodType }, call: Call): Promise<string>;
   /** The smallest request that is paid for. Listing the models would be free, but would not show an empty balance. */
   ping(call: Call): Promise<void>;
 }
-
-export const PING = { text: "Say OK.", tokens: 16 };
 
 /** A proxy may echo the key, and this text is saved with the run. */
 export function serverText({ apiKey, redact }: Pick<Connection, "apiKey" | "redact">, text: string): string {

@@ -3,7 +3,7 @@ import type { ListedSkill } from "../../core/ports.js";
 
 export const SKILL_TOOL = "Skill";
 /** Claude Code cuts a line of its listing here. */
-const MAX_ENTRY_LENGTH = 1536;
+export const MAX_ENTRY_LENGTH = 1536;
 
 export const ROLE = `You are an assistant at work in the user's project folder, from a terminal. Carry out the user's request, using the tools where they help. Keep your messages short.`;
 

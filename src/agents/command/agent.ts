@@ -1,15 +1,16 @@
-import { execa, execaSync } from "execa";
+import { execa } from "execa";
 import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
+import { namesAndDescriptions } from "../../core/offer.js";
 import type { Agent } from "../../core/ports.js";
 import type { Redact } from "../../core/secrets.js";
 import { excerpt } from "../../core/text.js";
+import { killTree, WINDOWS } from "../process-tree.js";
 import { fingerprintOf } from "./fingerprint.js";
 
 const MAX_OUTPUT_CHARACTERS = 1_000_000;
 /** What a shell exits with when it cannot find or start the program. */
 const CANNOT_START = [126, 127];
-const WINDOWS = process.platform === "win32";
 
 const answer = z.object({ loaded: z.array(z.string()) });
 
@@ -34,7 +35,7 @@ export function commandAgent(program: Program, model: string | null): Agent {
     trial:
       ({ query, skills, run }) =>
       ({ signal }) =>
-        execute(program, `${JSON.stringify({ query, skills, run })}\n`, signal),
+        execute(program, `${JSON.stringify({ query, skills: namesAndDescriptions(skills), run })}\n`, signal),
   };
 }
 
@@ -76,15 +77,5 @@ async function execute(
     throw new Error(
       `expected the command to print {"loaded": ["name"]}, but it printed ${excerpt(redact(result.stdout), 200)}`,
     );
-  }
-}
-
-function killTree(pid: number | undefined): void {
-  if (pid === undefined) return;
-  try {
-    if (WINDOWS) execaSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, "SIGKILL");
-  } catch {
-    // It has ended already.
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { digest } from "../../core/digest.js";
+import { commandWords } from "../../core/text.js";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|bash|rb|pl|php|lua|jar|ps1|cmd|bat|exe)$/i;
 const LARGEST_READ_BYTES = 1_000_000;
@@ -10,11 +11,8 @@ const LARGEST_READ_BYTES = 1_000_000;
  * scripts that it names. Other files are left out, since they may be logs that every trial changes.
  */
 export function fingerprintOf(command: string, cwd: string, searchPath: string): string {
-  const words = (command.match(/"[^"]*"|'[^']*'|[^\s"';|&<>()]+/g) ?? []).map((word) =>
-    word.replace(/^["']|["']$/g, ""),
-  );
   const folders = [cwd, ...searchPath.split(delimiter).filter(Boolean)];
-  const versions = words.map((word) =>
+  const versions = commandWords(command).map((word) =>
     folders.map((folder) => versionOf(resolve(cwd, folder, word))).find(Boolean),
   );
   return digest(JSON.stringify([command, versions]));

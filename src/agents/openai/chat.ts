@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { type Chat, type Connection, PING } from "../chat/chat.js";
+import { jsonIn, PING } from "../answer.js";
+import { atServer } from "../billing.js";
+import type { Chat, Connection } from "../chat/chat.js";
 import { listingText, ROLE, SKILL_TOOL, TOOLS } from "../chat/workspace.js";
 import { Client } from "./client.js";
-import { jsonIn } from "./http.js";
-import type { ServedModel } from "./models.js";
+import { type ServedModel, servedModels } from "./models.js";
 
 const tools = TOOLS.map((tool) => ({ type: "function", function: tool }));
 /** What a server leaves in the text when it has no parser for the model's calls. */
@@ -20,6 +21,18 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
     name: "openai",
     connection,
     setUp: served,
+    standing: {
+      version: null,
+      problem: null,
+      billing: `${connection.apiKey ? "the API key in OPENAI_API_KEY" : "no key"}${atServer(connection.baseUrl)}`,
+    },
+    async checkServer(signal) {
+      const models = await servedModels(connection, signal);
+      if (models instanceof Error) return models.message;
+      return models.length > 1 && !served
+        ? `The server does not list the model ${connection.model}. Check its name.`
+        : null;
+    },
     converse(query, skills) {
       const messages = opening(`${ROLE}\n\n${listingText(skills)}`, query);
       return {

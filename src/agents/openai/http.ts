@@ -1,7 +1,9 @@
 import { Agent, request } from "undici";
 import { messageOf } from "../../core/errors.js";
+import { jsonIn } from "../answer.js";
 import { type Connection, serverText } from "../chat/chat.js";
 import { refusalError, unreachableError } from "../failures.js";
+import { apiRoot } from "./api-root.js";
 
 const DEFAULT_BASE_URL = "https://api.openai.com/v1";
 
@@ -18,9 +20,8 @@ export async function exchange(
   signal: AbortSignal,
 ): Promise<{ json: unknown } | { error: Error; cause: unknown; turnedDown: boolean }> {
   const { apiKey, baseUrl = DEFAULT_BASE_URL } = server;
-  const url = new URL(baseUrl);
-  // Every local server has the API under /v1, and people often leave that out.
-  url.pathname = `${url.pathname.replace(/\/+$/, "") || "/v1"}/${path}`;
+  const url = new URL(apiRoot(baseUrl));
+  url.pathname += `/${path}`;
   try {
     const answer = await request(url, {
       dispatcher,
@@ -41,13 +42,5 @@ export async function exchange(
   } catch (cause) {
     const text = serverText(server, messageOf(cause) || String((cause as NodeJS.ErrnoException).code));
     return { error: unreachableError(url.host, `${text}.`), cause, turnedDown: false };
-  }
-}
-
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
   }
 }

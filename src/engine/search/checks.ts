@@ -3,8 +3,9 @@ import { type Case, SPLITS } from "../../core/cases.js";
 import { InputError } from "../../core/errors.js";
 import type { SearchSettings } from "../../core/settings.js";
 import { MIN_POSITIVES_A_SIDE, nearDuplicateGroups, type Sides } from "../../core/split.js";
+import type { Subject } from "../../core/subject.js";
 import { codePoints, excerpt, plural, spaced, words } from "../../core/text.js";
-import type { Run, Subject } from "../run.js";
+import type { Run } from "../run.js";
 
 const SMALL_SUITE = 20;
 

@@ -7,8 +7,10 @@ import { scoreOf } from "../../core/metrics.js";
 import { isWrong, onSharedCases, tooManyUnscored } from "../../core/outcomes.js";
 import type { Plan } from "../../core/plan.js";
 import { type Sides, splitCases } from "../../core/split.js";
+import type { Subject } from "../../core/subject.js";
 import { Arm } from "../arm.js";
-import type { Run, Subject, Work } from "../run.js";
+import { checkListing } from "../listing-checks.js";
+import type { Run, Work } from "../run.js";
 import { checkKeptTextFits, checkSplit, warnOfQuotedCases } from "./checks.js";
 import {
   neverRightCases,
@@ -42,7 +44,11 @@ export function optimization(
   );
   const setting = { run, subject, own, borrowed, options };
   const plan = planOfSearch(setting);
-  return { plan, perform: () => optimize(setting, plan) };
+  return {
+    plan,
+    check: () => checkListing(run, subject, { mustBeShown: true }),
+    perform: () => optimize(setting, plan),
+  };
 }
 
 async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
@@ -50,7 +56,7 @@ async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
   const { skill, siblings } = subject;
   const queries = [...subject.cases, ...Object.values(borrowed).flat()].map(({ query }) => query);
   const constraints = { ...options, copiesACase: copyDetector(queries, skill.description) };
-  const proposals = new Proposals(run, options.proposer, skill.description, constraints);
+  const proposals = new Proposals(run, options.proposer, subject, constraints);
   const original = new Arm(run, skill, siblings);
   await preflight(run, original.listing, proposals);
 

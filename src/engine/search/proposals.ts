@@ -1,7 +1,9 @@
 import { type Constraints, refusalOf } from "../../core/candidate-checks.js";
 import type { Brief, Call, Proposer } from "../../core/ports.js";
 import { isFailure } from "../../core/records.js";
+import type { Subject } from "../../core/subject.js";
 import { oneLine } from "../../core/text.js";
+import { refusalByListing } from "../listing-checks.js";
 import type { Run } from "../run.js";
 
 const TIMEOUT_SECONDS = 600;
@@ -19,13 +21,15 @@ export class Proposals {
   readonly #run: Run;
   readonly #proposer: Proposer;
   readonly #constraints: Constraints;
+  readonly #subject: Subject;
   readonly #seen: Set<string>;
 
-  constructor(run: Run, proposer: Proposer, original: string, constraints: Constraints) {
+  constructor(run: Run, proposer: Proposer, subject: Subject, constraints: Constraints) {
     this.#run = run;
     this.#proposer = proposer;
     this.#constraints = constraints;
-    this.#seen = new Set([original]);
+    this.#seen = new Set([subject.skill.description]);
+    this.#subject = subject;
   }
 
   /** False if the proposer cannot be reached or paid. */
@@ -58,7 +62,7 @@ export class Proposals {
       if (answer.length === 0) return { proposed, exhausted: true };
       if (JSON.stringify(answer) === previous) break;
       previous = JSON.stringify(answer);
-      proposed.push(...answer.map((text) => this.#checked(oneLine(text))));
+      for (const text of answer) proposed.push(await this.#checked(oneLine(text)));
     }
     return { proposed, exhausted: false };
   }
@@ -86,10 +90,12 @@ export class Proposals {
     });
   }
 
-  #checked(description: string): Proposed {
+  async #checked(description: string): Promise<Proposed> {
     const refused =
       refusalOf(description, this.#constraints) ??
-      (this.#seen.has(description) ? "it was tried before" : null);
+      (this.#seen.has(description)
+        ? "it was tried before"
+        : await refusalByListing(this.#run, this.#subject, description));
     this.#seen.add(description);
     return { description, refused };
   }

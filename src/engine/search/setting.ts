@@ -2,8 +2,9 @@
 import type { Case, Split } from "../../core/cases.js";
 import { type Plan, searchTrials } from "../../core/plan.js";
 import type { Sides } from "../../core/split.js";
+import type { Subject } from "../../core/subject.js";
 import { planOf } from "../planning.js";
-import type { Run, Subject } from "../run.js";
+import type { Run } from "../run.js";
 import { CONTROL_TRIALS } from "./preflight.js";
 import type { SearchOptions } from "./search.js";
 

@@ -4,8 +4,10 @@ import { z } from "zod";
 import type { Sibling } from "../../core/borrowing.js";
 import { type TriggerCase, triggerCase } from "../../core/cases.js";
 import { SCHEMA_VERSION } from "../../core/documents.js";
-import type { Skill } from "../../core/ports.js";
+import { AGENTS, PROPOSERS } from "../../core/provider-names.js";
 import { searchSettings, trialSettings, wholeNumber } from "../../core/settings.js";
+import { skillSource } from "../../core/sources.js";
+import type { Subject } from "../../core/subject.js";
 import { JOB } from "./folders.js";
 import { type RunInputs, readRecord, writeRecord } from "./record-file.js";
 
@@ -16,12 +18,12 @@ const dollarsAMillion = z
 /** The flags that shape a run. */
 export const jobOptions = trialSettings.extend({
   ...searchSettings.shape,
-  agent: z.enum(["local", "anthropic", "openai", "command"]),
+  agent: z.enum(AGENTS),
   model: z.string().optional(),
   maxTurns: wholeNumber(1, 100).optional(),
   baseUrl: z.string().optional(),
   agentCommand: z.string().optional(),
-  proposer: z.enum(["local", "anthropic", "openai"]).optional(),
+  proposer: z.enum(PROPOSERS).optional(),
   proposerModel: z.string().optional(),
   price: z
     .tuple([dollarsAMillion, dollarsAMillion], { error: "expected two numbers, as in 3,15" })
@@ -45,13 +47,14 @@ const launch = z.object({
   id: z.string(),
   startedAt: z.string(),
   agent: z.object({ name: z.string(), model: z.string().nullable(), fingerprint: z.string() }),
-  /** ANTHROPIC_BASE_URL, if the run used it. */
-  server: z.string().nullable(),
+  /** The servers that the run took from the environment, by their variables. */
+  servers: z.record(z.string(), z.string()),
   /** From reading the inputs. */
   warnings: z.array(z.string()),
 });
+const offered = z.object({ name: z.string(), description: z.string(), source: skillSource.exactOptional() });
 const subject = z.object({
-  skill: z.object({ name: z.string(), description: z.string(), body: z.string() }),
+  skill: offered.extend({ body: z.string() }),
   /** Indexes into `siblings`: a collection's skills all have much the same ones. */
   siblings: z.array(z.int().nonnegative()),
   cases,
@@ -62,7 +65,7 @@ const savedJob = launch
     task,
     options: jobOptions,
     subjects: z.array(subject).min(1),
-    siblings: z.array(z.object({ name: z.string(), description: z.string(), cases: cases.optional() })),
+    siblings: z.array(offered.extend({ cases: cases.optional() })),
   })
   .refine(
     (job) => job.subjects.every(({ siblings }) => siblings.every((index) => index < job.siblings.length)),
@@ -76,11 +79,7 @@ export type JobOptions = z.infer<typeof jobOptions>;
 export type Task = z.infer<typeof task>;
 export type Launch = z.infer<typeof launch>;
 
-export interface JobSubject {
-  skill: Skill;
-  siblings: readonly Sibling[];
-  cases: readonly TriggerCase[];
-}
+type JobSubject = Subject<TriggerCase>;
 
 export interface Job {
   task: Task;
@@ -91,13 +90,13 @@ export interface Job {
 
 export function saveJob(folder: string, { task, options, subjects, inputs }: Job, launched: Launch): void {
   const table = new Map<string, number>();
-  const indexOf = ({ name, description, cases }: Sibling): number => {
-    const text = JSON.stringify({ name, description, cases });
+  const indexOf = ({ name, description, source, cases }: Sibling): number => {
+    const text = JSON.stringify({ name, description, source, cases });
     if (!table.has(text)) table.set(text, table.size);
     return table.get(text) as number;
   };
-  const packed = subjects.map(({ skill: { name, description, body }, siblings, cases }) => ({
-    skill: { name, description, body: task.kind === "optimize" ? body : "" },
+  const packed = subjects.map(({ skill: { name, description, source, body }, siblings, cases }) => ({
+    skill: { name, description, source, body: task.kind === "optimize" ? body : "" },
     siblings: siblings.map(indexOf),
     cases,
   }));

@@ -15,6 +15,7 @@ const inputsSchema = z.object({
   /** SKILL.md, unless the run took every skill. */
   skill: z.string().nullable(),
   cases: z.string().nullable(),
+  fixture: z.string().nullable(),
   siblings: z.array(z.string()),
   exclude: z.array(z.string()),
 });
@@ -49,12 +50,13 @@ export function readRecord<T>(path: string, schema: z.ZodType<T>): { content: T;
 }
 
 function withPaths(inputs: RunInputs, convert: (path: string) => string): RunInputs {
-  const { cwd, dir, skill, cases, siblings, exclude } = inputs;
+  const { cwd, dir, skill, cases, fixture, siblings, exclude } = inputs;
   return {
     cwd: convert(cwd),
     dir: convert(dir),
     skill: skill && convert(skill),
     cases: cases && convert(cases),
+    fixture: fixture && convert(fixture),
     siblings: siblings.map(convert),
     exclude,
   };

@@ -1,0 +1,136 @@
+import { join } from "node:path";
+import { digest } from "../../core/digest.js";
+import { hiddenCause } from "../../core/sources.js";
+import {
+  type Adapter,
+  DUMMY_KEY,
+  type Environment,
+  type Launch,
+  PROJECT,
+  type Stage,
+  type StagedSkill,
+  type User,
+} from "../harness/adapter.js";
+import { entriesMatching } from "../harness/adapter-parts.js";
+import { loginIn } from "./login.js";
+import { claudeReader } from "./reader.js";
+import { type UserSetUp, userSetUp } from "./user-set-up.js";
+
+const LIST = /Skill tool:\n\n(- .*?)(?:\n\n|\n<|$)/gs;
+const ENTRY = /^- (?<name>.+?)(?: \((?<alias>[^()\n]*)\))?(?::(?: (?<description>.*))?)?$/gm;
+
+/** These need no permission, and reach beyond the trial's folder or its lifetime. */
+const DENIED_TOOLS = [
+  "RemoteTrigger",
+  "CronCreate",
+  "ScheduleWakeup",
+  "SendMessage",
+  "PushNotification",
+  "Artifact",
+];
+const CLOUDS = ["BEDROCK", "VERTEX", "FOUNDRY"];
+
+/** Holds the target's call until the trial is ended. The next request would otherwise leave within milliseconds. */
+const BRAKE = 'grep -qFf "$TF_TARGET_CALLS" && sleep 10; exit 0';
+
+export function claudeAdapter(user: User): Adapter {
+  const own = userSetUp(user);
+  return {
+    name: "claude",
+    product: "Claude Code",
+    npmPackage: "@anthropic-ai/claude-code",
+    reportsUsage: true,
+    carried: own.settings,
+    placeOf: ({ source: { plugin, folder } }) =>
+      plugin === null ? `${PROJECT}/.claude/skills/${folder}` : `${pluginFolder(plugin)}/skills/${folder}`,
+    namesOf,
+    launch: (stage) => launch(own, stage),
+    question: (_, prompt) => prompt,
+    login: async (ask, baseUrl) => loginIn(await ask(["auth", "status"]), own, baseUrl),
+    reader: claudeReader,
+    entriesIn: (request) =>
+      [...request.matchAll(LIST)].flatMap(([, list = ""]) => entriesMatching(ENTRY, list)),
+    causeOf({ source }, visibility) {
+      if (visibility === "cut")
+        return 'It cuts a description at "---", and at 1,536 characters with when_to_use. Shorten or reword it.';
+      if (visibility === "name-only") {
+        return "The list is over its budget, so whole descriptions are dropped. Shorten the descriptions, offer fewer siblings with --exclude, or raise SLASH_COMMAND_TOOL_CHAR_BUDGET.";
+      }
+      return (
+        hiddenCause(source) ??
+        "Check its frontmatter and its folder's name, and that no managed setting turns skills off."
+      );
+    },
+  };
+}
+
+function namesOf({ name, source: { plugin, folder } }: StagedSkill): [string, ...string[]] {
+  return plugin === null ? [folder, name] : [`${plugin}:${folder}`, `${plugin}:${name}`, folder, name];
+}
+
+function pluginFolder(plugin: string): string {
+  return `plugins/${digest(plugin, 8)}`;
+}
+
+function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server, system }: Stage): Launch {
+  const plugins = [...new Set(skills.flatMap(({ source }) => source.plugin ?? []))];
+  const settings = {
+    ...own.settings,
+    autoMemoryEnabled: false,
+    disableSkillShellExecution: true,
+    permissions: { deny: DENIED_TOOLS },
+    ...(target && {
+      hooks: { PreToolUse: [{ matcher: "Skill", hooks: [{ type: "command", command: BRAKE }] }] },
+    }),
+  };
+  const calls = (target ? namesOf(target) : [])
+    .flatMap((name) => [name, `/${name}`])
+    .map((name) => `"skill":${JSON.stringify(name)}`);
+  return {
+    // The query goes by standard input, and JSON by files, so that no quoting of cmd.exe can harm them.
+    args: [
+      ...["-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
+      ...["--setting-sources", "user,project", "--strict-mcp-config", "--no-session-persistence"],
+      ...["--permission-mode", "dontAsk", "--max-turns", String(maxTurns)],
+      ...plugins.flatMap((plugin) => ["--plugin-dir", join(root, pluginFolder(plugin))]),
+      ...(model ? [`--model=${model}`] : []),
+      ...(system === null
+        ? []
+        : ["--system-prompt-file", join(root, "system.txt"), "--disable-slash-commands", "--tools="]),
+    ],
+    env: {
+      ...own.env,
+      ...(server && (server.isDummy ? dummyServer(own.env, server.url) : { ANTHROPIC_BASE_URL: server.url })),
+      ...(server?.withoutLogin && { ANTHROPIC_API_KEY: DUMMY_KEY }),
+      // A private "user" folder keeps out the user's skills and permissions, and takes the usage counts.
+      CLAUDE_CONFIG_DIR: join(root, "config"),
+      CLAUDE_SECURESTORAGE_CONFIG_DIR: own.loginFolder,
+      CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: "1",
+      CLAUDE_CODE_MAX_RETRIES: "0",
+      DISABLE_AUTOUPDATER: "1",
+      // An "@path" in a skill's body would attach that file.
+      ...(system !== null && { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" }),
+      TF_TARGET_CALLS: join(root, "calls.txt"),
+    },
+    files: {
+      "config/settings.json": JSON.stringify(settings),
+      "config/.claude.json": JSON.stringify(own.account),
+      "calls.txt": calls.join("\n"),
+      "system.txt": system ?? "",
+      ...Object.fromEntries(
+        plugins.map((name) => [`${pluginFolder(name)}/.claude-plugin/plugin.json`, JSON.stringify({ name })]),
+      ),
+    },
+  };
+}
+
+/** The login stays, since the default model, and with it the list's budget, goes by the plan. */
+function dummyServer(env: Environment, url: string): Environment {
+  const clouds = CLOUDS.filter((cloud) => env[`CLAUDE_CODE_USE_${cloud}`]).flatMap((cloud) => [
+    [`ANTHROPIC_${cloud}_BASE_URL`, url],
+    [`CLAUDE_CODE_SKIP_${cloud}_AUTH`, "1"],
+  ]);
+  return { ANTHROPIC_BASE_URL: url, ...Object.fromEntries(clouds) };
+}

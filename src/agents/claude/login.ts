@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { jsonIn } from "../answer.js";
+import { atServer } from "../billing.js";
+import type { Login } from "../harness/adapter.js";
+import type { UserSetUp } from "./user-set-up.js";
+
+export const LOGIN_CURE = 'Run "claude auth login", or check ANTHROPIC_API_KEY.';
+
+const status = z.object({
+  loggedIn: z.boolean(),
+  authMethod: z.string().nullish(),
+  apiProvider: z.string().nullish(),
+  apiKeySource: z.string().nullish(),
+  subscriptionType: z.string().nullish(),
+});
+
+/** Reads the output of `claude auth status`. */
+export function loginIn(printed: string, { env }: UserSetUp, baseUrl: string | undefined): Login {
+  const { data } = status.safeParse(jsonIn(printed.slice(printed.indexOf("{"), printed.indexOf("\n}") + 2)));
+  if (!data?.loggedIn) {
+    return {
+      billing: null,
+      problem: `Claude Code is not logged in, or is older than 2.1.220. ${LOGIN_CURE}`,
+    };
+  }
+  const { authMethod, apiProvider, apiKeySource, subscriptionType } = data;
+  const server = atServer(baseUrl ?? env.ANTHROPIC_BASE_URL);
+  const billed = (billing: string): Login => ({ billing, problem: null });
+  if (apiProvider && apiProvider !== "firstParty") return billed(`your ${apiProvider} account`);
+  if (env.ANTHROPIC_AUTH_TOKEN)
+    return billed(`the token in ANTHROPIC_AUTH_TOKEN${server}, not a subscription`);
+  if (apiKeySource === "ANTHROPIC_API_KEY") {
+    return billed(`the API key in ANTHROPIC_API_KEY${server}. Unset it to use a subscription`);
+  }
+  if (apiKeySource) return billed(`the API key from ${apiKeySource}${server}, not a subscription`);
+  if (authMethod !== "claude.ai" && authMethod !== "oauth_token")
+    return billed(`the ${authMethod} login${server}`);
+  return billed(
+    `your Claude ${subscriptionType ? `${subscriptionType} ` : ""}subscription${server}. Dollars are what the API would charge`,
+  );
+}

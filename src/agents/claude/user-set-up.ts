@@ -1,0 +1,41 @@
+// What a trial takes over from the user's own Claude Code: the login and the choice of model.
+import { join } from "node:path";
+import type { Environment, User } from "../harness/adapter.js";
+import { picked, without } from "../harness/adapter-parts.js";
+
+const SETTINGS = [
+  ...["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "forceLoginMethod"],
+  ...["model", "modelOverrides", "effortLevel", "alwaysThinkingEnabled"],
+  ...["skillListingBudgetFraction", "skillListingMaxDescChars", "disableBundledSkills"],
+];
+const ACCOUNT = [
+  "oauthAccount",
+  "primaryApiKey",
+  "customApiKeyResponses",
+  "userID",
+  "hasCompletedOnboarding",
+];
+
+/** Other variables tie it to the session that started triggerfit, add plugins, or silently remove skills. */
+const FOREIGN =
+  /^CLAUDE(?!_CODE_(?:OAUTH_(?:TOKEN|SCOPES|REFRESH_TOKEN)$|USE_|SKIP_\w+_AUTH|CLIENT_|CERT_|PROXY_|GIT_BASH_PATH|API_KEY_HELPER|EFFORT_|EXTRA_BODY|MAX_OUTPUT|SUBAGENT_MODEL|DISABLE_(?:EXPERIMENTAL|1M|THINKING|ADAPTIVE|BUNDLED)))/;
+
+export interface UserSetUp {
+  env: Environment;
+  settings: Record<string, unknown>;
+  account: Record<string, unknown>;
+  /** Empty for the default, whose entry in the macOS keychain has another name than that of the same path. */
+  loginFolder: string;
+}
+
+export function userSetUp({ env, home, settings: read }: User): UserSetUp {
+  const folder = env.CLAUDE_CONFIG_DIR || null;
+  const settings = read(join(folder ?? join(home, ".claude"), "settings.json"));
+  const added = Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]);
+  return {
+    env: without({ ...env, ...Object.fromEntries(added) }, FOREIGN),
+    settings: picked(settings, SETTINGS),
+    account: picked(read(join(folder ?? home, ".claude.json")), ACCOUNT),
+    loginFolder: env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? folder ?? "",
+  };
+}

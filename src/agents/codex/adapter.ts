@@ -1,0 +1,137 @@
+import { join } from "node:path";
+import { stringify } from "smol-toml";
+import { atServer } from "../billing.js";
+import {
+  type Adapter,
+  DUMMY_KEY,
+  type Launch,
+  type Login,
+  type Stage,
+  type User,
+} from "../harness/adapter.js";
+import {
+  entriesMatching,
+  picked,
+  plainQuestion,
+  STANDARD_SKILLS,
+  without,
+} from "../harness/adapter-parts.js";
+import { apiRoot } from "../openai/api-root.js";
+import { codexReader, LOGIN_CURE } from "./reader.js";
+
+const ENTRY = /^- (?<name>\S+?): (?<description>.*)\(file: (?<path>.*)\)$/gm;
+const SETTINGS = [
+  "model",
+  "model_provider",
+  "model_providers",
+  "model_reasoning_effort",
+  "model_context_window",
+  "openai_base_url",
+  "chatgpt_base_url",
+];
+const OMIT = "omit_skill_descriptions";
+const OFF = [
+  "plugins",
+  "apps",
+  "hooks",
+  "shell_snapshot",
+  "daemon_auto_start",
+  "browser_use",
+  "computer_use",
+  "enable_request_compression",
+  "unbounded_connection_retries",
+];
+
+type Providers = Record<string, { env_key?: string; base_url?: string; requires_openai_auth?: boolean }>;
+
+export function codexAdapter({ env, home, settings: read }: User): Adapter {
+  const folder = env.CODEX_HOME || join(home, ".codex");
+  const config = read(join(folder, "config.toml"));
+  // Whether descriptions are sent at all is the user's setting, and is measured as it stands.
+  const carried = { ...picked(config, SETTINGS), features: picked(config.features, [OMIT]) };
+  const providers = (config.model_providers ?? {}) as Providers;
+
+  const launch = ({ root, model, server }: Stage): Launch => {
+    const key = server?.isDummy ? DUMMY_KEY : env.OPENAI_API_KEY;
+    const own = server && {
+      name: "server",
+      base_url: apiRoot(server.url),
+      wire_api: "responses",
+      ...(key && { env_key: "TF_SERVER_KEY" }),
+    };
+    const retried = Object.entries(own ? { server: own } : providers).map(([name, provider]) => [
+      name,
+      { ...provider, request_max_retries: 0, stream_max_retries: 0 },
+    ]);
+    const settings = {
+      ...carried,
+      ...(own && { model_provider: "server" }),
+      ...(model && { model }),
+      model_providers: Object.fromEntries(retried),
+      approval_policy: "never",
+      analytics: { enabled: false },
+      features: { ...carried.features, ...Object.fromEntries(OFF.map((feature) => [feature, false])) },
+    };
+    const emptyHome = join(root, "home");
+    return {
+      args: ["exec", "--json", "--skip-git-repo-check", "--ephemeral", "-s", "read-only"],
+      env: {
+        ...without(env, /^CODEX_(?!API_KEY$|ACCESS_TOKEN$|CA_)/),
+        ...{
+          CODEX_HOME: join(emptyHome, ".codex"),
+          HOME: emptyHome,
+          USERPROFILE: emptyHome,
+          TF_SERVER_KEY: server ? key : undefined,
+        },
+      },
+      files: { "home/.codex/config.toml": stringify(settings) },
+      links: server ? {} : { "home/.codex/auth.json": join(folder, "auth.json") },
+    };
+  };
+
+  const login: Adapter["login"] = async (ask, baseUrl) => {
+    const billed = (billing: string): Login => ({ billing, problem: null });
+    const [name, provider] = [
+      String(config.model_provider ?? "openai"),
+      providers[String(config.model_provider)],
+    ];
+    if (baseUrl)
+      return billed(`${env.OPENAI_API_KEY ? "the API key in OPENAI_API_KEY" : "no key"}${atServer(baseUrl)}`);
+    if (provider?.env_key && !env[provider.env_key]) {
+      return { billing: null, problem: `Codex's provider ${name} needs ${provider.env_key}. Set it.` };
+    }
+    if (name !== "openai" && !provider?.requires_openai_auth)
+      return billed(`the provider ${name}${atServer(provider?.base_url)}`);
+    if (env.CODEX_API_KEY) return billed("the API key in CODEX_API_KEY");
+    const status = await ask(["login", "status"]);
+    if (/^Not logged in/m.test(status))
+      return { billing: null, problem: `Codex has no login in ${join(folder, "auth.json")}. ${LOGIN_CURE}` };
+    const payer = /ChatGPT/.test(status)
+      ? "your ChatGPT plan"
+      : `Codex's ${/API key/.test(status) ? "saved API key" : "login"}`;
+    return billed(payer + atServer(provider?.base_url ?? config.openai_base_url));
+  };
+
+  return {
+    ...STANDARD_SKILLS,
+    name: "codex",
+    product: "Codex",
+    npmPackage: "@openai/codex",
+    reportsUsage: false,
+    carried,
+    launch,
+    login,
+    question: plainQuestion,
+    reader: codexReader,
+    entriesIn: (request) => entriesMatching(ENTRY, request),
+    causeOf(skill, visibility) {
+      if (visibility === "name-only" && carried.features[OMIT] !== false) {
+        return `Codex sends no descriptions unless ${join(folder, "config.toml")} has "${OMIT} = false" under [features].`;
+      }
+      return visibility === "hidden" &&
+        /allow_implicit_invocation:\s*false/.test(skill.source.codexPolicy ?? "")
+        ? 'Its agents/openai.yaml has "allow_implicit_invocation: false". Remove that to let the model load it.'
+        : STANDARD_SKILLS.causeOf(skill, visibility);
+    },
+  };
+}

@@ -1,0 +1,83 @@
+// Reads `gemini -o stream-json`.
+import { z } from "zod";
+import { UsageLimitError } from "../../core/errors.js";
+import { refusalError, unreachableError } from "../failures.js";
+import type { Reader, Signal } from "../harness/adapter.js";
+import { fieldText, toolSignals } from "../harness/adapter-parts.js";
+
+export const LOGIN_CURE = 'Start "gemini" and log in, or set GEMINI_API_KEY.';
+
+const line = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("init"), model: z.string() }),
+  z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
+  z.object({
+    type: z.literal("tool_use"),
+    tool_id: z.string(),
+    tool_name: z.string(),
+    parameters: z.object({ name: fieldText, file_path: fieldText }),
+  }),
+  z.object({ type: z.literal("tool_result"), tool_id: z.string() }),
+  z.object({ type: z.literal("error"), message: z.string() }),
+  z.object({
+    type: z.literal("result"),
+    status: z.string(),
+    error: z.object({ message: z.string() }).optional(),
+  }),
+]);
+
+export function geminiReader(): Reader {
+  const running = new Set<string>();
+  let [said, status] = ["it gave no reason", 0];
+  return {
+    event(given) {
+      const { data } = line.safeParse(given);
+      switch (data?.type) {
+        case "init":
+          return [{ type: "model", name: data.model }];
+        case "message":
+          return [{ type: "text", text: data.content }];
+        case "tool_use":
+          running.add(data.tool_id);
+          return toolSignals({
+            skill: data.tool_name === "activate_skill" && data.parameters.name,
+            file: data.tool_name === "read_file" && data.parameters.file_path,
+          });
+        case "tool_result":
+          running.delete(data.tool_id);
+          return running.size === 0 ? [{ type: "turn" }] : [];
+        case "error":
+          said = data.message;
+          return [];
+        case "result":
+          return [
+            data.status === "success"
+              ? { type: "end" }
+              : { type: "failure", error: explained(data.error?.message ?? said, status) },
+          ];
+        default:
+          return [];
+      }
+    },
+    // Its events leave out the status.
+    errorLine(text): Signal[] {
+      const named = /TerminalQuotaError/.test(text)
+        ? 402
+        : /RetryableQuotaError/.test(text)
+          ? 429
+          : /ModelNotFoundError/.test(text)
+            ? 404
+            : 0;
+      if (text.startsWith("Error when talking"))
+        status = named || Number(/"code": ?(\d{3})/.exec(text)?.[1] ?? 0);
+      return [];
+    },
+  };
+}
+
+function explained(said: string, status: number): Error {
+  const message = `Gemini CLI said: ${said.slice(0, 400)}`;
+  if (status === 402) return new UsageLimitError(message);
+  if (/API key not valid/.test(said)) return refusalError({ status: 401, message, loginCure: LOGIN_CURE });
+  if (/fetch failed/.test(said)) return unreachableError("Gemini CLI's server", said);
+  return refusalError({ status, message, loginCure: LOGIN_CURE });
+}

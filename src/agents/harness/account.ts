@@ -1,0 +1,72 @@
+import type { Call } from "../../core/ports.js";
+import { costOf, listPriceOf, type Price } from "../prices.js";
+import type { Signal } from "./adapter.js";
+
+/** What is charged for a reply that was cut short, whose thinking is never seen. */
+const UNSEEN_OUTPUT_TOKENS = 2000;
+
+export interface Tariff {
+  /** Null where the cost is unknown. `isGiven`: by the user, so that it also goes for a subagent's model. */
+  price: Price | null;
+  isGiven: boolean;
+  /** Whether the run has a limit on cost. */
+  capped: boolean;
+}
+
+/** What one session has cost. Its requests are the program's own, so they can only be watched, not sized. */
+export interface Tab {
+  note(signal: Signal): void;
+  /** Whether a reply is under way whose usage is not yet known. */
+  isOpen(): boolean;
+  /** False if the next request could pass what is held. `neededUsd` is then what a new attempt must hold. */
+  allowsAnother(): boolean;
+  neededUsd(): number;
+  settle(answered: boolean): void;
+}
+
+/** Pays for one program's sessions out of the run's budget. */
+export class Account {
+  readonly #tariff: Tariff;
+  #dearestUsd = 0;
+
+  constructor(tariff: Tariff) {
+    this.#tariff = tariff;
+  }
+
+  /** Holds the price of `turns` requests of `inputTokens`, or of the dearest request so far. */
+  async open(
+    call: Call,
+    { inputTokens, turns, leastUsd = 0 }: { inputTokens: number; turns: number; leastUsd?: number },
+  ): Promise<Tab> {
+    const { price, isGiven, capped } = this.#tariff;
+    const uncached = {
+      input_tokens: 0,
+      cache_creation_input_tokens: inputTokens,
+      cache_creation: { ephemeral_1h_input_tokens: inputTokens },
+      output_tokens: UNSEEN_OUTPUT_TOKENS,
+    };
+    const requestUsd = (): number => Math.max(price ? costOf(price, uncached) : 0, this.#dearestUsd);
+    const hold = await call.reserve(
+      Math.max(leastUsd, requestUsd()),
+      Math.max(leastUsd, turns * requestUsd()),
+    );
+
+    const requests = new Map<string, { usd: number; final: boolean }>();
+    const spentUsd = (): number => [...requests.values()].reduce((sum, { usd }) => sum + usd, 0);
+    const neededUsd = (): number => spentUsd() + requestUsd();
+    return {
+      note: (signal) => {
+        if (signal.type !== "usage" || !price || requests.get(signal.request)?.final) return;
+        const { usage, final, model } = signal;
+        const output = final ? usage.output_tokens : Math.max(usage.output_tokens, UNSEEN_OUTPUT_TOKENS);
+        const usd = costOf((!isGiven && listPriceOf(model)) || price, { ...usage, output_tokens: output });
+        requests.set(signal.request, { usd, final });
+        this.#dearestUsd = Math.max(this.#dearestUsd, usd);
+      },
+      isOpen: () => [...requests.values()].at(-1)?.final === false,
+      allowsAnother: () => !capped || neededUsd() <= hold.usd + Number.EPSILON,
+      neededUsd,
+      settle: (answered) => hold.settle(answered && requests.size === 0 ? null : spentUsd()),
+    };
+  }
+}

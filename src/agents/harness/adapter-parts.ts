@@ -1,0 +1,66 @@
+// Pieces that several adapters are made of.
+import { z } from "zod";
+import type { Entry } from "../../core/listing.js";
+import { type Adapter, PROJECT, type Signal } from "./adapter.js";
+
+const TAGGED_ENTRY =
+  /<name>(?<name>[^\n]*)<\/name>\s*<description>(?<description>.*?)<\/description>\s*<location>(?<path>[^\n]*)<\/location>/gs;
+
+/** The specification's way: skills lie in `.agents/skills`, and go by the name in their frontmatter. */
+export const STANDARD_SKILLS: Pick<Adapter, "placeOf" | "namesOf" | "causeOf"> = {
+  placeOf: ({ source }) => `${PROJECT}/.agents/skills/${source.folder}`,
+  namesOf: ({ name }) => [name],
+  causeOf({ source }, visibility) {
+    if (visibility !== "hidden") return "Shorten it, or offer fewer siblings with --exclude.";
+    return source.text.startsWith("---")
+      ? "It may have refused the SKILL.md. Check that the frontmatter has a plain name and a description of at most 1,024 characters."
+      : 'Its SKILL.md has a byte order mark or a blank before the first "---". Save it without.';
+  },
+};
+
+/** `pattern` has the groups `name` and `description`, and may have `alias` and `path`. */
+export function entriesMatching(pattern: RegExp, text: string): Entry[] {
+  return [...text.matchAll(pattern)].map(({ groups: { name = "", description = "", alias, path } = {} }) => ({
+    name,
+    description,
+    alias,
+    path,
+  }));
+}
+
+export function taggedEntries(request: string): Entry[] {
+  return entriesMatching(TAGGED_ENTRY, request);
+}
+
+/** The fields of `from` that have one of these names. */
+export function picked(from: unknown, names: readonly string[]): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(from ?? {}).filter(([name]) => names.includes(name)));
+}
+
+export function without<T>(from: Readonly<Record<string, T>>, unwanted: RegExp): Record<string, T> {
+  return Object.fromEntries(Object.entries(from).filter(([name]) => !unwanted.test(name)));
+}
+
+export function plainQuestion(system: string, prompt: string): string {
+  return `${system}\n\n${prompt}`;
+}
+
+/** A field that a model may have left out, or filled with anything. */
+export const fieldText = z.string().optional().catch(undefined);
+
+type Maybe = string | false | undefined;
+
+/** What one tool call means. */
+export function toolSignals({
+  skill,
+  file,
+  command,
+}: {
+  skill: Maybe;
+  file: Maybe;
+  command?: Maybe;
+}): Signal[] {
+  if (skill) return [{ type: "skill", name: skill }];
+  if (file) return [{ type: "file", path: file }];
+  return command ? [{ type: "command", line: command }] : [];
+}

@@ -1,0 +1,82 @@
+// An agent's own events do not tell what it lists. Its first request does, and on loopback that is free.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { FatalAgentError } from "../../core/errors.js";
+import { jsonIn } from "../answer.js";
+import type { Signal, StagedSkill } from "./adapter.js";
+import type { Harness } from "./harness.js";
+
+const QUERY = "Say hello to the list-7f3a.";
+/** Side requests, such as for a title or a choice of model, also hold the query, but offer no tools. */
+const OFFERS_TOOLS = /"tools":\s*\[\s*\{/;
+
+export interface Capture {
+  /** All the text of the request. */
+  text: string;
+  bytes: number;
+  model: string | null;
+}
+
+/** Starts the agent against a server of ours, and ends it at its first request. Gives the error if none came. */
+export async function captureRequest(
+  harness: Harness,
+  skills: readonly StagedSkill[],
+  signal: AbortSignal,
+): Promise<Capture | Error> {
+  const capture = await attempt(harness, skills, signal, false);
+  // The list can be seen before the user has logged in.
+  return capture instanceof FatalAgentError ? attempt(harness, skills, signal, true) : capture;
+}
+
+async function attempt(
+  harness: Harness,
+  skills: readonly StagedSkill[],
+  signal: AbortSignal,
+  withoutLogin: boolean,
+): Promise<Capture | Error> {
+  const done = new AbortController();
+  let body = "";
+  let model: string | null = null;
+  let failure: Error | null = null;
+  const server = createServer(async (request, response) => {
+    const sent = await text(request).catch(() => "");
+    if (!sent.includes(QUERY) || !OFFERS_TOOLS.test(sent)) return void response.writeHead(404).end("{}");
+    body ||= sent;
+    // The line that names the model was printed before the request, and is read first.
+    setImmediate(() => done.abort());
+  });
+  const onSignal = (heard: Signal): void => {
+    if (heard.type === "model") model = heard.name;
+    if (heard.type === "failure") failure = heard.error;
+    // An answer means that the agent went to another server, and each further turn would be paid for.
+    if (heard.type !== "model" && heard.type !== "skill") done.abort();
+  };
+  try {
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const dummy = {
+      url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+      isDummy: true,
+      withoutLogin,
+    };
+    const exit = await harness.session({ skills, server: dummy }, QUERY, onSignal, [signal, done.signal]);
+    if (!body)
+      return (
+        failure ??
+        (done.signal.aborted
+          ? new Error("a managed setting sent its request to another server")
+          : harness.earlyEnd(exit))
+      );
+  } finally {
+    server.close().closeAllConnections();
+  }
+  const request = jsonIn(body) as { model?: unknown } | null;
+  model ??= typeof request?.model === "string" ? request.model : null;
+  return { text: textsIn(request).join("\n"), bytes: Buffer.byteLength(body), model };
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" ? Object.values(value ?? {}).flatMap(textsIn) : [];
+}

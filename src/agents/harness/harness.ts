@@ -1,0 +1,100 @@
+import { join } from "node:path";
+import { FatalAgentError, messageOf } from "../../core/errors.js";
+import type { Redact } from "../../core/secrets.js";
+import type { Fixture } from "../../core/sources.js";
+import { excerpt } from "../../core/text.js";
+import { jsonIn } from "../answer.js";
+import { type Adapter, type Launch, PROJECT, type Signal, type Stage, type StagedSkill } from "./adapter.js";
+import { inPrivateFolder } from "./private-folder.js";
+import { type Exit, type Listener, runProcess } from "./process.js";
+import { confined, fill } from "./staging.js";
+
+export interface Setting {
+  command: readonly [string, ...string[]];
+  model: string | undefined;
+  baseUrl: string | undefined;
+  maxTurns: number;
+  fixture: Fixture | null;
+  /** A skill's SKILL.md, with the description that it is offered under. */
+  textOf(skill: StagedSkill): string;
+  redact: Redact;
+}
+
+export type Scene = Partial<Pick<Stage, "skills" | "target" | "model" | "server" | "system">>;
+
+/** Starts an agent's program in a private folder, and clears up after it. */
+export class Harness {
+  constructor(
+    readonly adapter: Adapter,
+    readonly setting: Setting,
+  ) {}
+
+  /** Gives it `query`, and hands on what its output means, until it ends or one of `until` aborts. */
+  session(
+    scene: Scene,
+    query: string,
+    onSignal: (signal: Signal) => void,
+    until: readonly AbortSignal[],
+  ): Promise<Exit> {
+    const reader = this.adapter.reader(query);
+    const onLine: Listener["onLine"] = (line, stream) => {
+      const signals = stream === "out" ? reader.event(jsonIn(line)) : (reader.errorLine?.(line) ?? []);
+      for (const signal of signals) onSignal(signal);
+    };
+    return this.#run(scene, null, query, { onLine, until });
+  }
+
+  /** All that it prints for other arguments, such as `--version`. */
+  async ask(args: string[], signal: AbortSignal): Promise<string> {
+    const lines = { out: [] as string[], error: [] as string[] };
+    await this.#run({}, args, "", { onLine: (line, stream) => lines[stream].push(line), until: [signal] });
+    signal.throwIfAborted();
+    return [...lines.out, ...lines.error].join("\n");
+  }
+
+  /** For a program that ended before its outcome was known. */
+  earlyEnd({ status, said }: Exit): Error {
+    const last = said && `: ${excerpt(this.setting.redact(said).slice(-300), 300)}`;
+    return new Error(`${this.adapter.product} ended without a result (${status})${last}`);
+  }
+
+  #run(scene: Scene, otherArgs: string[] | null, input: string, listener: Listener): Promise<Exit> {
+    const { command, fixture } = this.setting;
+    return inPrivateFolder(async (root) => {
+      const launch = this.#launch(root, scene);
+      await fill(root, launch, scene.skills ? fixture : null).catch((error: unknown) => {
+        throw new FatalAgentError(
+          `a trial's folder could not be filled (${messageOf(error)}). Check TMPDIR.`,
+        );
+      });
+      const start = { root, input, cwd: join(root, PROJECT), env: confined(launch.env, root) };
+      const exit = await runProcess(
+        { ...start, command: [...command, ...(otherArgs ?? launch.args)] },
+        listener,
+      );
+      if (exit.startError === null) return exit;
+      throw new FatalAgentError(
+        `${command[0]} could not be started (${exit.startError}). Install ${this.adapter.product} (npm install -g ${this.adapter.npmPackage}), or give its path with --agent-command.`,
+      );
+    });
+  }
+
+  #launch(root: string, scene: Scene): Launch {
+    const { model, baseUrl, maxTurns, textOf } = this.setting;
+    const server = baseUrl === undefined ? null : { url: baseUrl, isDummy: false };
+    const stage: Stage = { root, skills: [], target: null, system: null, model, maxTurns, server, ...scene };
+    const launch = this.adapter.launch(stage);
+    // Only these two files go in: a skill's folder may also hold its cases, and scripts.
+    const skillFiles = stage.skills.flatMap((skill) => {
+      const [place, { codexPolicy }] = [this.adapter.placeOf(skill), skill.source];
+      return [
+        [`${place}/SKILL.md`, textOf(skill)],
+        ...(codexPolicy ? [[`${place}/agents/openai.yaml`, codexPolicy]] : []),
+      ];
+    });
+    // A proxy would not find our server.
+    const direct = [launch.env.NO_PROXY ?? launch.env.no_proxy, "127.0.0.1"].filter(Boolean).join();
+    const env = { ...launch.env, ...(stage.server?.isDummy && { NO_PROXY: direct, no_proxy: direct }) };
+    return { ...launch, env, files: { ...launch.files, ...Object.fromEntries(skillFiles) } };
+  }
+}

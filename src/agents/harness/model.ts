@@ -1,0 +1,56 @@
+import { z } from "zod";
+import type { Call, LanguageModel, Standing } from "../../core/ports.js";
+import { answerIn, PING } from "../answer.js";
+import { CHARACTERS_A_TOKEN, priceOfTokens } from "../prices.js";
+import { Account } from "./account.js";
+import type { Signal } from "./adapter.js";
+import type { Harness } from "./harness.js";
+import { inspect, type Terms } from "./inspection.js";
+
+/** An agent's program as a writer, on the login that it has. */
+export async function programModel(
+  harness: Harness,
+  terms: Terms,
+  signal: AbortSignal,
+): Promise<{ model: string | null; standing: Standing; writer: LanguageModel }> {
+  const { standing, model, tariff } = await inspect(harness, [], terms, signal);
+  const account = new Account(tariff);
+
+  const complete = async (system: string, prompt: string, call: Call): Promise<string> => {
+    const inputTokens = (system.length + prompt.length) / CHARACTERS_A_TOKEN;
+    const tab = await account.open(call, { inputTokens, turns: harness.setting.maxTurns });
+    const done = new AbortController();
+    let [text, turns] = ["", 0];
+    let outcome: "ended" | Error | null = null;
+    const onSignal = (heard: Signal): void => {
+      tab.note(heard);
+      if (heard.type === "text") text += heard.text;
+      if (heard.type === "turn") [text, turns] = ["", turns + 1];
+      if (heard.type === "end") outcome ??= "ended";
+      if (heard.type === "failure") outcome ??= heard.error;
+      if (turns >= harness.setting.maxTurns)
+        outcome ??= new Error("the model went on calling tools, and gave no answer");
+      if (outcome) done.abort();
+    };
+    try {
+      const scene = { system, model: model ?? undefined };
+      const query = harness.adapter.question(system, prompt);
+      const exit = await harness.session(scene, query, onSignal, [call.signal, done.signal]);
+      call.signal.throwIfAborted();
+      if (outcome === "ended") return harness.setting.redact(text);
+      throw outcome ?? harness.earlyEnd(exit);
+    } finally {
+      tab.settle(text !== "" || turns > 0);
+    }
+  };
+
+  const writer: LanguageModel = {
+    priceOf: (input, output) => priceOfTokens(tariff.price, input, output),
+    checkLogin: async (call) => void (await complete("Answer in one word.", PING.text, call)),
+    async ask({ system, prompt, schema }, call) {
+      const form = `Answer with one JSON object and nothing else, and use no tool. Its schema: ${JSON.stringify(z.toJSONSchema(schema))}`;
+      return answerIn(await complete(system, `${prompt}\n\n${form}`, call), schema);
+    },
+  };
+  return { model, standing, writer };
+}

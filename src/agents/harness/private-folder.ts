@@ -1,0 +1,65 @@
+// Temporary folders that do not outlive the run.
+import { lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { FatalAgentError, messageOf } from "../../core/errors.js";
+
+// The model sees the path, so it does not say what it is for. Windows holds a folder for a moment after a kill.
+const NAME = /^tf-work-(\d+)-\w{6}$/;
+const REMOVAL = { recursive: true, force: true, maxRetries: 5 };
+const STALE_AFTER_MS = 3_600_000;
+
+const open = new Set<string>();
+let swept = false;
+
+// A second Ctrl-C exits without waiting for the trials.
+process.on("exit", () => open.forEach(removeNow));
+
+export async function inPrivateFolder<T>(work: (root: string) => Promise<T>): Promise<T> {
+  const root = create();
+  open.add(root);
+  try {
+    return await work(root);
+  } finally {
+    await rm(root, REMOVAL).then(
+      () => open.delete(root),
+      () => {},
+    );
+  }
+}
+
+function create(): string {
+  try {
+    if (!swept) sweep();
+    return realpathSync.native(mkdtempSync(join(tmpdir(), `tf-work-${process.pid}-`)));
+  } catch (error) {
+    throw new FatalAgentError(`no temporary folder could be made (${messageOf(error)}). Check TMPDIR.`);
+  }
+}
+
+/** Clears up after a run that was killed. The age allows for containers, which share a folder but not their pids. */
+function sweep(): void {
+  swept = true;
+  for (const name of readdirSync(tmpdir())) {
+    const [path, pid] = [join(tmpdir(), name), NAME.exec(name)?.[1]];
+    const stats = pid ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+    if (stats && Date.now() - stats.mtimeMs > STALE_AFTER_MS && !isRunning(Number(pid))) removeNow(path);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+function removeNow(path: string): void {
+  try {
+    rmSync(path, REMOVAL);
+  } catch {
+    // It is another user's, or still held. A later run tries again.
+  }
+}

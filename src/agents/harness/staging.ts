@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { appendFile, link, mkdir, symlink, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import type { Fixture } from "../../core/sources.js";
+import { type Environment, type Launch, PROJECT } from "./adapter.js";
+import { without } from "./adapter-parts.js";
+
+const OWNER_WRITES = 0o200;
+
+/** Fills a private folder. Nothing in it is a link until the last step, so nothing is written through one. */
+export async function fill(
+  root: string,
+  { files, links = {}, env }: Launch,
+  fixture: Fixture | null,
+): Promise<void> {
+  const project = join(root, PROJECT);
+  // An agent looks for skills in the folders above, up to the nearest .git.
+  await Promise.all(
+    [join(project, ".git"), join(root, "tmp")].map((path) => mkdir(path, { recursive: true })),
+  );
+  for (const { path, content, mode } of fixture?.entries ?? []) {
+    if (content) await writeFile(join(project, path), content, { mode: mode | OWNER_WRITES });
+    else await mkdir(join(project, path), { recursive: true });
+  }
+  await Promise.all(
+    Object.entries(files).map(async ([path, text]) => writeFile(await prepared(root, path), text)),
+  );
+  if (existsSync(join(project, ".git", "index")))
+    await hideFromGit(project, fixture?.leftOut ?? [], confined(env, root));
+
+  // A copy of a login would be refreshed in the trial, and the user's own would then be void.
+  for (const [path, original] of Object.entries(links).filter(([, original]) => existsSync(original))) {
+    const place = await prepared(root, path);
+    // Windows allows a symbolic link only to some users.
+    await symlink(original, place, "file").catch(() => link(original, place));
+  }
+}
+
+/** The environment without what points at the user's project, and with temporary files inside `root`. */
+export function confined(env: Environment, root: string): Environment {
+  const tmp = join(root, "tmp");
+  return {
+    ...without(
+      env,
+      /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)|OLDPWD|INIT_CWD|TE?MP|TMPDIR)$/i,
+    ),
+    ...{
+      PWD: join(root, PROJECT),
+      GIT_CEILING_DIRECTORIES: root,
+      TMPDIR: tmp,
+      TMP: tmp,
+      TEMP: tmp,
+      NO_COLOR: "1",
+    },
+  };
+}
+
+async function prepared(root: string, path: string): Promise<string> {
+  await mkdir(dirname(join(root, path)), { recursive: true });
+  return join(root, path);
+}
+
+/** Agents show the model `git status`, where the skills put in and left out would stand as changes. */
+async function hideFromGit(project: string, leftOut: readonly string[], env: Environment): Promise<void> {
+  await appendFile(await prepared(project, ".git/info/exclude"), "\n/.claude/\n/.agents/\n");
+  if (leftOut.length === 0) return;
+  const options = { cwd: project, env, extendEnv: false, reject: false };
+  const git = ["-c", "core.fsmonitor=false", "--work-tree=."];
+  const { stdout: input } = await execa(
+    "git",
+    [...git, "ls-files", "-z", "--", ...leftOut.map((path) => `:(literal)${path}`)],
+    options,
+  );
+  if (input)
+    await execa("git", [...git, "update-index", "--skip-worktree", "-z", "--stdin"], { ...options, input });
+}

@@ -1,0 +1,122 @@
+import { join } from "node:path";
+import { InputError } from "../../core/errors.js";
+import { jsonIn } from "../answer.js";
+import { atServer } from "../billing.js";
+import {
+  type Adapter,
+  DUMMY_KEY,
+  type Launch,
+  type Login,
+  PROJECT,
+  type Stage,
+  type User,
+} from "../harness/adapter.js";
+import { picked, plainQuestion, STANDARD_SKILLS, taggedEntries, without } from "../harness/adapter-parts.js";
+import { apiRoot } from "../openai/api-root.js";
+import { opencodeReader } from "./reader.js";
+
+const CONFIG_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
+/** It runs commands unasked. With nobody there, "ask" refuses them, and unlike "deny" leaves the tools on offer. */
+const PERMISSION = {
+  "*": "ask",
+  ...Object.fromEntries(
+    ["skill", "read", "glob", "grep", "list", "todowrite"].map((tool) => [tool, "allow"]),
+  ),
+};
+
+type Providers = Record<string, { options?: { baseURL?: string } } | undefined>;
+
+export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
+  const configFolder = join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
+  const authFile = join(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode", "auth.json");
+  const layers = [
+    ...[
+      ...CONFIG_FILES.map((name) => join(configFolder, name)),
+      ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
+    ].map(read),
+    jsonIn(env.OPENCODE_CONFIG_CONTENT ?? ""),
+  ].map((layer) => picked(layer, ["model", "provider"]));
+  const provider: Providers = Object.assign({}, ...layers.map((layer) => layer.provider));
+  const carried = { model: layers.findLast((layer) => layer.model)?.model, provider };
+
+  const modelFor = (given: string | undefined): string => {
+    const model = given ?? carried.model;
+    if (typeof model === "string") return model;
+    throw new InputError(
+      `OpenCode's settings in ${configFolder} name no model. Give --model, as in anthropic/claude-sonnet-5-6.`,
+    );
+  };
+
+  const launch = ({ root, model: given, server }: Stage): Launch => {
+    const model = modelFor(given);
+    const own = server && {
+      npm: "@ai-sdk/openai-compatible",
+      options: { baseURL: apiRoot(server.url), apiKey: server.isDummy ? DUMMY_KEY : "{env:OPENAI_API_KEY}" },
+      models: { [model]: {} },
+    };
+    const config = {
+      ...(own ? { model: `server/${model}`, provider: { server: own } } : { model, provider }),
+      skills: { paths: [join(root, PROJECT, ".agents", "skills")] },
+      permission: PERMISSION,
+      experimental: { continue_loop_on_deny: true },
+      ...{ snapshot: false, autoupdate: false, share: "disabled", formatter: false, lsp: false },
+    };
+    const emptyHome = join(root, "home");
+    return {
+      args: ["run", "--format", "json", "--title", "trial", "--pure", "--print-logs", "--log-level", "ERROR"],
+      env: {
+        ...without(env, /^OPENCODE(?!_(?:API_KEY|AUTH_CONTENT|GIT_BASH_PATH|MODELS_\w+)$)/),
+        ...Object.fromEntries(
+          ["CONFIG", "DATA", "STATE"].map((kind) => [
+            `XDG_${kind}_HOME`,
+            join(emptyHome, kind.toLowerCase()),
+          ]),
+        ),
+        ...Object.fromEntries(
+          ["EXTERNAL_SKILLS", "CLAUDE_CODE", "PROJECT_CONFIG", "MODELS_FETCH", "LSP_DOWNLOAD"].map((part) => [
+            `OPENCODE_DISABLE_${part}`,
+            "1",
+          ]),
+        ),
+        // It would read ~/.opencode. HOME itself stays, for a cloud provider's login.
+        OPENCODE_TEST_HOME: emptyHome,
+      },
+      files: {
+        "home/config/opencode/opencode.json": JSON.stringify(config),
+        // Without these it downloads its plugin library at every start.
+        "home/config/opencode/node_modules/.keep": "",
+        "home/config/opencode/package-lock.json": JSON.stringify({
+          packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } },
+        }),
+      },
+      links: server ? {} : { "home/data/opencode/auth.json": authFile },
+    };
+  };
+
+  // It also finds keys in the environment, so only a request can show that there is none.
+  const login: Adapter["login"] = async (_, baseUrl, model): Promise<Login> => {
+    const [name = ""] = modelFor(model).split("/");
+    const saved = (read(authFile)[name] as { type?: string } | undefined)?.type;
+    const payer = saved === "oauth" ? `your ${name} plan` : `the key for ${name}`;
+    return {
+      billing: baseUrl
+        ? `any key in OPENAI_API_KEY${atServer(baseUrl)}`
+        : payer + atServer(provider[name]?.options?.baseURL),
+      problem: null,
+    };
+  };
+
+  return {
+    ...STANDARD_SKILLS,
+    name: "opencode",
+    product: "OpenCode",
+    npmPackage: "opencode-ai",
+    reportsUsage: false,
+    carried,
+    launch,
+    login,
+    question: plainQuestion,
+    reader: opencodeReader,
+    entriesIn: taggedEntries,
+  };
+}

@@ -1,0 +1,74 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+
+export const WINDOWS = process.platform === "win32";
+const LINUX = process.platform === "linux";
+
+interface Process {
+  pid: number;
+  parent: number;
+  group: number;
+  cwd: () => string;
+}
+
+/**
+ * Ends a process that leads a group, and all that it started. Agents start their shells in groups of
+ * their own, so the group is not enough. On Linux, orphans are found too, by their working in `folder`.
+ */
+export function killTree(pid: number | undefined, folder?: string): void {
+  if (pid === undefined) return;
+  if (WINDOWS) return void spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+
+  // Each is stopped first, so that it can neither start another nor leave orphans while the rest are sought.
+  const groups = new Set([pid]);
+  const found = new Set<number>();
+  const belongs = ({ parent, group, cwd }: Process): boolean =>
+    groups.has(group) || found.has(parent) || (folder !== undefined && `${cwd()}/`.startsWith(`${folder}/`));
+  send(-pid, "SIGSTOP");
+  for (let known = -1; known < found.size; ) {
+    known = found.size;
+    for (const other of LINUX ? linuxProcesses() : psProcesses()) {
+      if (found.has(other.pid) || other.pid === process.pid || !belongs(other)) continue;
+      send(other.pid, "SIGSTOP");
+      found.add(other.pid);
+      if (other.group === other.pid) groups.add(other.pid);
+    }
+  }
+  for (const target of [-pid, ...found]) send(target, "SIGKILL");
+}
+
+function send(pid: number, signal: NodeJS.Signals): void {
+  orElse(() => process.kill(pid, signal), false);
+}
+
+function linuxProcesses(): Process[] {
+  return orElse(() => readdirSync("/proc"), []).flatMap((name) => {
+    const stat = /^\d+$/.test(name) ? orElse(() => readFileSync(`/proc/${name}/stat`, "latin1"), "") : "";
+    if (!stat) return [];
+    const [, parent, group, , terminal] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    // One that has a terminal is the user's own, even if it has gone into the folder.
+    const cwd = (): string => (terminal === "0" ? orElse(() => readlinkSync(`/proc/${name}/cwd`), "") : "");
+    return { pid: Number(name), parent: Number(parent), group: Number(group), cwd };
+  });
+}
+
+function psProcesses(): Process[] {
+  const { stdout } = spawnSync("/bin/ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="], {
+    encoding: "utf8",
+  });
+  return [...(stdout ?? "").matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    cwd: () => "",
+  }));
+}
+
+/** A process may end at any moment. */
+function orElse<T>(operation: () => T, otherwise: T): T {
+  try {
+    return operation();
+  } catch {
+    return otherwise;
+  }
+}

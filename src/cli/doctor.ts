@@ -1,0 +1,109 @@
+import { resolve } from "node:path";
+import { InputError } from "../core/errors.js";
+import type { Sighting } from "../core/listing.js";
+import type { Agent, OfferedSkill } from "../core/ports.js";
+import { PROGRAMS } from "../core/provider-names.js";
+import { SkillFinder } from "../files/discovery.js";
+import type { JobOptions } from "../files/runs/job.js";
+import { type Checkup, doctorText } from "../report/doctor-text.js";
+import { isOnPath, redact } from "./environment.js";
+import type { DoctorFlags } from "./flags.js";
+import { EXIT, type Invocation } from "./invocation.js";
+import { optionsByAgent } from "./providers/choices.js";
+import { Providers } from "./providers/providers.js";
+import { withSource } from "./scope.js";
+
+/** A skill, and all the skills of a trial of it. */
+type Offer = [skill: OfferedSkill, ...siblings: OfferedSkill[]];
+
+export async function doctorCommand(flags: DoctorFlags, invocation: Invocation): Promise<number> {
+  const { output } = invocation;
+  const missing = flags.agent ? [] : PROGRAMS.filter((name) => !isOnPath(name));
+  const agents = flags.agent ?? PROGRAMS.filter((name) => !missing.includes(name));
+  const byAgent = optionsByAgent({ ...flags, agent: agents.length > 0 ? agents : ["local"] });
+  const offers = offersIn(flags, output.warn);
+  const checkups: Checkup[] = [];
+  for (const options of byAgent) checkups.push(await checkup(options, offers, invocation));
+  const ok = checkups.every(({ problems }) => problems.length === 0);
+  output.result({ ok, agents: checkups, notInstalled: missing }, (terminal) =>
+    doctorText(terminal, checkups, missing),
+  );
+  return ok ? EXIT.done : EXIT.checkFailed;
+}
+
+function offersIn(
+  { dir, skill, siblings = [], exclude = [] }: DoctorFlags,
+  warn: (message: string) => void,
+): Offer[] {
+  const finder = new SkillFinder(dir, warn);
+  const skills =
+    skill === undefined ? finder.all().filter(({ name }) => !exclude.includes(name)) : [finder.find(skill)];
+  if (skills.length === 0)
+    warn("No skill was found, so only the agents are checked. Give --dir the folder that holds your skills.");
+  return skills.map((one) => [
+    withSource(one),
+    ...finder
+      .siblingsOf(one, siblings)
+      .filter(({ name }) => !exclude.includes(name))
+      .map(withSource),
+  ]);
+}
+
+async function checkup(
+  options: JobOptions,
+  offers: readonly Offer[],
+  { output, signal }: Invocation,
+): Promise<Checkup> {
+  const result: Checkup = {
+    name: options.agent,
+    model: options.model ?? null,
+    version: null,
+    billing: null,
+    problems: [],
+    skills: [],
+  };
+  // The local model is not downloaded just to be looked at.
+  const context = {
+    cwd: resolve(),
+    signal,
+    offline: options.agent === "local",
+    note: output.note,
+    warn: output.warn,
+  };
+  try {
+    const agent = await new Providers(options, context).agent(offers[0] ?? [], null);
+    const { version = null, billing = null, problem = null } = agent.standing ?? {};
+    Object.assign(result, { model: agent.model, version, billing });
+    const refused = problem ?? (await agent.checkServer?.(signal));
+    if (refused) result.problems.push(redact(refused));
+    for (const offer of offers) result.skills.push(await sightingOf(agent, offer, signal));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    result.problems.push(error.message);
+  }
+  // An author who hides a skill from the model has no fault to mend.
+  const byChoice = (index: number): boolean =>
+    offers[index]?.[0].source?.hiddenBy != null && result.skills[index]?.visibility === "hidden";
+  const faulty = result.skills.filter(
+    ({ visibility, copies }, index) => copies.length > 0 || (visibility !== "shown" && !byChoice(index)),
+  );
+  if (faulty.length > 0)
+    result.problems.push(`Not shown as written: ${faulty.map(({ name }) => name).join(", ")}.`);
+  return result;
+}
+
+async function sightingOf(agent: Agent, offer: Offer, signal: AbortSignal): Promise<Sighting> {
+  const [{ name, description }] = offer;
+  const seen = await agent.listing?.(offer, signal);
+  if (seen instanceof Error)
+    throw new InputError(`What ${agent.name} lists could not be seen: ${redact(seen.message)}`);
+  const whole: Sighting = {
+    name,
+    visibility: "shown",
+    listedAs: name,
+    text: description,
+    cause: null,
+    copies: [],
+  };
+  return seen?.skills.find((sighting) => sighting.name === name) ?? whole;
+}

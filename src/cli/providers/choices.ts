@@ -1,0 +1,126 @@
+// Which agents the flags name, and which of them each flag is for.
+import { InputError, parseInput } from "../../core/errors.js";
+import { AGENTS, type AgentName, hasModel, isApi, isProgram } from "../../core/provider-names.js";
+import { type JobOptions, jobOptions } from "../../files/runs/job.js";
+import { type AgentFlags, flagName } from "../flags.js";
+
+/** What one agent or proposer is given. */
+export interface Choice {
+  name: AgentName;
+  model: string | undefined;
+  baseUrl: string | undefined;
+  command: string | undefined;
+}
+
+const SPEAK_MESSAGES = ["anthropic", "claude"];
+const takesPrice = (name: string): boolean => isApi(name) || name === "claude";
+const takesCommand = (name: string | undefined): boolean => isProgram(name) || name === "command";
+
+/** The options of one run for each agent and model in the flags. */
+export function optionsByAgent(flags: AgentFlags): [JobOptions, ...JobOptions[]] {
+  const { agent: agents = ["local"], model: models = [] } = flags;
+  const named = agents.map(agentAndModel);
+  if (models.length > 0 && (named.length > 1 || named.some(({ model }) => model !== undefined))) {
+    throw new InputError("--model does not say which agent it is for. Write --agent NAME:MODEL for each.");
+  }
+  const pairs = models.length > 0 ? models.map((model) => ({ ...named[0], model })) : named;
+  const unique = [...new Map(pairs.map((pair) => [JSON.stringify(pair), pair])).values()];
+  const all = unique.map((pair) => parseInput(jobOptions, { ...flags, ...pair }, flagName));
+  checkFlagsFit(all, flags.fixture);
+  return all.map((options) => (all.length > 1 ? withOwnFlags(options) : options)) as [
+    JobOptions,
+    ...JobOptions[],
+  ];
+}
+
+export function agentChoice({ agent: name, model, baseUrl, agentCommand }: JobOptions): Choice {
+  return { name, model, baseUrl, command: agentCommand };
+}
+
+/** The agent's server and program go to a proposer only where they can be its own: a key must not stray. */
+export function proposerChoice(options: JobOptions): Choice {
+  const { agent, proposer: name = hasModel(agent) ? agent : "local" } = options;
+  const sameServer =
+    name === agent || !hasModel(agent) || [name, agent].every((one) => SPEAK_MESSAGES.includes(one));
+  return {
+    name,
+    model: options.proposerModel ?? (name === agent ? options.model : undefined),
+    baseUrl: sameServer ? options.baseUrl : undefined,
+    command: name === agent || !takesCommand(agent) ? options.agentCommand : undefined,
+  };
+}
+
+/** A flag that is ignored would let a rehearsal pass for the real thing. */
+export function checkFlagsFit(all: readonly JobOptions[], fixture: string | null | undefined): void {
+  const [first] = all as [JobOptions];
+  const agents = [...new Set(all.map(({ agent }) => agent))];
+  const check = (
+    flag: string,
+    value: unknown,
+    users: readonly string[],
+    needs: string,
+    ifSeveral = "",
+  ): void => {
+    if (value === undefined || value === null) return;
+    if (users.length === 0) throw new InputError(`${flag} needs ${needs}.`);
+    if (ifSeveral && users.length > 1)
+      throw new InputError(`${flag} cannot serve both ${users.join(" and ")}. ${ifSeveral}`);
+  };
+  const using = (test: (name: string) => boolean): string[] =>
+    agents.some(test) ? agents.filter(test) : [first.proposer ?? "local"].filter(test);
+
+  check(
+    "--agent-command",
+    first.agentCommand,
+    using(takesCommand),
+    "--agent command, claude, codex, gemini or opencode",
+    "Put the programs on the PATH.",
+  );
+  check(
+    "--base-url",
+    first.baseUrl,
+    using(hasModel),
+    "an agent or proposer with a model, such as --agent openai",
+    "Name each server in its agent's own settings or environment.",
+  );
+  const models = all.flatMap(({ agent, model }) => (takesPrice(agent) ? (model ?? agent) : []));
+  check(
+    "--price",
+    first.price,
+    models.length > 0 ? models : using(takesPrice),
+    "anthropic, claude or openai as the agent or the proposer",
+    "Limit the run with --max-trials.",
+  );
+  check(
+    "--max-turns",
+    first.maxTurns,
+    agents.filter(hasModel),
+    "an agent with a model, such as --agent claude",
+  );
+  check("--fixture", fixture, agents.filter(isProgram), "--agent claude, codex, gemini or opencode");
+  for (const { agent, model = "" } of all) {
+    if (agent === "local" && /^claude-[\w.-]+$/.test(model)) {
+      throw new InputError(
+        `--model ${model} needs --agent anthropic or claude. The local agent takes a folder or "keywords".`,
+      );
+    }
+  }
+}
+
+/** A model's name may have a colon of its own, as in openai:qwen3:4b. */
+function agentAndModel(text: string): { agent: string; model: string | undefined } {
+  const [agent = "", ...rest] = text.split(":");
+  if (AGENTS.some((name) => name === agent)) return { agent, model: rest.join(":") || undefined };
+  throw new InputError(`--agent ${text}: there is no such agent. The choices are ${AGENTS.join(", ")}.`);
+}
+
+function withOwnFlags(options: JobOptions): JobOptions {
+  const { agent, baseUrl, agentCommand, price, maxTurns } = options;
+  return {
+    ...options,
+    baseUrl: hasModel(agent) ? baseUrl : undefined,
+    maxTurns: hasModel(agent) ? maxTurns : undefined,
+    agentCommand: takesCommand(agent) ? agentCommand : undefined,
+    price: takesPrice(agent) ? price : undefined,
+  };
+}

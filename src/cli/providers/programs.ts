@@ -1,0 +1,56 @@
+import { existsSync, statSync } from "node:fs";
+import { extname, resolve } from "node:path";
+import { getNodeValue } from "jsonc-parser";
+import { parse as parseToml, TomlError } from "smol-toml";
+import type { Adapter, User } from "../../agents/harness/adapter.js";
+import { Harness, type Setting } from "../../agents/harness/harness.js";
+import { InputError } from "../../core/errors.js";
+import type { ProgramName } from "../../core/provider-names.js";
+import { commandWords } from "../../core/text.js";
+import { stagedText } from "../../files/skill-source.js";
+import { readJson, readUtf8, shown } from "../../files/text-file.js";
+import { redact, userEnvironment } from "../environment.js";
+import type { Choice } from "./choices.js";
+
+const ADAPTERS: Record<ProgramName, () => Promise<(user: User) => Adapter>> = {
+  claude: async () => (await import("../../agents/claude/adapter.js")).claudeAdapter,
+  codex: async () => (await import("../../agents/codex/adapter.js")).codexAdapter,
+  gemini: async () => (await import("../../agents/gemini/adapter.js")).geminiAdapter,
+  opencode: async () => (await import("../../agents/opencode/adapter.js")).opencodeAdapter,
+};
+
+export async function harnessFor(
+  name: ProgramName,
+  { model, baseUrl, command = name }: Choice,
+  { cwd, ...rest }: Pick<Setting, "maxTurns" | "fixture"> & { cwd: string },
+): Promise<Harness> {
+  const adapter = (await ADAPTERS[name]())({ ...userEnvironment(), settings: settingsIn });
+  return new Harness(adapter, {
+    ...rest,
+    command: wordsOf(command, cwd),
+    model,
+    baseUrl,
+    textOf: stagedText,
+    redact,
+  });
+}
+
+/** A path, which may hold spaces, or a command line. The program starts elsewhere, so paths are made absolute. */
+function wordsOf(command: string, cwd: string): Setting["command"] {
+  const isPath = (word: string): boolean => /[\\/]/.test(word) && existsSync(resolve(cwd, word));
+  const words = isPath(command) ? [command] : commandWords(command);
+  const [file, ...args] = words.map((word) => (isPath(word) ? resolve(cwd, word) : word));
+  if (!file) throw new InputError("--agent-command is empty. Give it the program to start.");
+  return [file, ...args];
+}
+
+function settingsIn(path: string): Record<string, unknown> {
+  if (!existsSync(path) || statSync(path).size === 0) return {};
+  if (extname(path) !== ".toml") return { ...getNodeValue(readJson(path).root) };
+  try {
+    return parseToml(readUtf8(path).replace(/^\uFEFF/, ""));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new InputError(`${shown(path)}:${error.line}: this is not valid TOML. Mend that line.`);
+  }
+}
