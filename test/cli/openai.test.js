@@ -114,3 +114,25 @@ test("with a price, the cost limit holds", async () => {
   expect(result.usage.costUsd).toBeLessThanOrEqual(0.15);
   expect(posts()[0].body.max_completion_tokens).toBeLessThan(15_000);
 });
+
+test("the model may be left out only if the server has one", async () => {
+  const one = await scripted(routing, { files: ONE_NEGATIVE });
+  expect((await one.json(EVAL)).agent.model).toBe("small");
+  expect((await one.json([...EVAL, "--model", "large"])).warnings).toEqual([
+    expect.stringContaining("only the model small"),
+  ]);
+  const two = await scripted(routing, { models: [{ id: "a" }, { id: "b" }] });
+  expect(await two.json(EVAL)).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining("The server has a, b"),
+  });
+});
+
+test("trials are not reused once other weights are served under the same name", async () => {
+  const models = [{ id: "small", meta: { size: 1 } }];
+  const { json } = await scripted(routing, { files: ONE_NEGATIVE, models });
+  const executed = async () => (await json(EVAL)).usage.trials;
+  expect([await executed(), await executed()]).toEqual([1, 0]);
+  models[0].meta.size = 2;
+  expect(await executed()).toBe(1);
+});

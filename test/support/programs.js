@@ -81,7 +81,7 @@ export async function withProgram(agents, script, { files, home: ownHome, env: o
     if (content !== null) inHome(name, content);
   }
   const env = Object.assign(
-    { PATH, TMPDIR: tmp, XDG_CACHE_HOME: place.path("../cache") },
+    { PATH, TMPDIR: tmp, XDG_RUNTIME_DIR: tmp, XDG_CACHE_HOME: place.path("../cache") },
     proxy.env,
     ...users.map((user) => user.env),
     ownEnv,

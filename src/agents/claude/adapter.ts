@@ -105,6 +105,9 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
       // A private "user" folder keeps out the user's skills and permissions, and takes the usage counts.
       CLAUDE_CONFIG_DIR: join(root, "config"),
       CLAUDE_SECURESTORAGE_CONFIG_DIR: own.loginFolder,
+      // A killed session leaves its socket and scratch files in these.
+      XDG_RUNTIME_DIR: root,
+      CLAUDE_CODE_TMPDIR: join(root, "tmp"),
       CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: "1",
