@@ -22,3 +22,9 @@ export function jsonIn(text: string): unknown {
     return null;
   }
 }
+
+/** Every string in a JSON value. */
+export function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" ? Object.values(value ?? {}).flatMap(textsIn) : [];
+}

@@ -84,11 +84,17 @@ async function checkup(
   // An author who hides a skill from the model has no fault to mend.
   const byChoice = (index: number): boolean =>
     offers[index]?.[0].source?.hiddenBy != null && result.skills[index]?.visibility === "hidden";
-  const faulty = result.skills.filter(
-    ({ visibility, copies }, index) => copies.length > 0 || (visibility !== "shown" && !byChoice(index)),
+  const report = (what: string, skills: readonly Sighting[]): void => {
+    if (skills.length > 0) result.problems.push(`${what}: ${skills.map(({ name }) => name).join(", ")}.`);
+  };
+  report(
+    "Not shown as written",
+    result.skills.filter(({ visibility }, index) => visibility !== "shown" && !byChoice(index)),
   );
-  if (faulty.length > 0)
-    result.problems.push(`Not shown as written: ${faulty.map(({ name }) => name).join(", ")}.`);
+  report(
+    "Another copy, perhaps built into the agent, would take the requests of",
+    result.skills.filter(({ copies }) => copies.length > 0),
+  );
   return result;
 }
 

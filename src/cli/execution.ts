@@ -89,6 +89,8 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
     if (standing?.problem && !dryRun) throw new InputError(standing.problem);
   };
   checkLogin(agent);
+  if (agent.model?.startsWith("auto"))
+    warn(`${agent.name} picks a model for each query, so the scores mix models. Name one with --model.`);
   const cache = options.cache ? trialCache(out, warn) : null;
   const resumes = stopped ? { ...stopped.launched, ...stopped.history } : null;
   const run = new Run({ agent, settings: options, signal, onEvent, cache, redact, resumes, after });

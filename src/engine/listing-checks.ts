@@ -23,7 +23,7 @@ export async function checkListing(
   if (!seen || !own) return;
   if (own.copies.length > 0) {
     throw new InputError(
-      `${agent} also lists another copy of ${name}, which would take its requests: ${own.copies.join(", ")}. Remove or disable that copy, or rename the skill.`,
+      `${agent} also lists another copy of ${name}, which would take its requests: ${own.copies.join(", ")}. Remove that copy. If it is built into the agent, rename the skill.`,
     );
   }
   if (mustBeShown && own.visibility !== "shown" && own.visibility !== "cut") {

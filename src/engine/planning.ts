@@ -89,7 +89,7 @@ function checkCostLimit(run: Run, agentIsPriced: boolean, proposerCosts: boolean
   if (run.budget.limits.maxCostUsd === null) return;
   if (proposerCosts === null || (run.agent.paid && !agentIsPriced)) {
     throw new InputError(
-      "--max-cost-usd cannot hold, since the model's price is unknown. Use --max-trials, or for anthropic, claude and openai give --price.",
+      "--max-cost-usd cannot hold, since the model's price is unknown. Use --max-trials, or give the price of an anthropic, claude or openai agent with --price.",
     );
   }
   if (agentIsPriced) return;

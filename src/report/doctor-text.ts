@@ -24,7 +24,7 @@ export function doctorText(
       paragraph(terminal, `Skipped, since they are not on the PATH: ${notInstalled.join(", ")}.`),
     terminal.paint(
       "bold",
-      `${problems > 0 ? plural(problems, "problem") : "No problem found"}. No model was asked.`,
+      problems > 0 ? `${plural(problems, "problem")}.` : "No problem found. No model was asked.",
     ),
   );
 }

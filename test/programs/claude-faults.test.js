@@ -33,6 +33,28 @@ describe("errors are never scored", () => {
     expect(outcomesOf(await json(EVAL))).toEqual(["unscored"]);
   });
 
+  const delegate = {
+    tool: ["Agent", { description: "d", prompt: "sub task", subagent_type: "general-purpose" }],
+  };
+
+  test.each([
+    ["a subagent's error", (turn) => (turn.query === "sub task" ? { status: 500 } : steps(delegate)(turn))],
+    [
+      "another model after a sibling's load",
+      steps({ load: "soups" }, { say: "Done.", model: "claude-haiku-4-5" }),
+    ],
+  ])("%s", async (_, script) => {
+    const { json } = await withProgram("claude", script, { files: ONE_NEGATIVE });
+    expect(outcomesOf(await json(EVAL))).toEqual(["unscored"]);
+  });
+
+  test("a subagent's load after its turns does not count", async () => {
+    const late = steps(...Array(3).fill({ shell: "ls" }), { load: "baking" });
+    const script = (turn) => (turn.query === "sub task" ? late : steps(delegate))(turn);
+    const { json } = await withProgram("claude", script, { files: ONE_POSITIVE });
+    expect(outcomesOf(await json([...EVAL, "--max-turns", "2"]))).toEqual(["miss"]);
+  });
+
   test("a crash", async () => {
     const crash = `if [ "$1" = -p ]; then echo "out of memory" >&2; kill -9 $$; fi; exec claude "$@"`;
     const { json } = await withProgram("claude", routing, { files: { ...ONE_NEGATIVE, "crash.sh": crash } });
@@ -110,6 +132,22 @@ describe("before anything is spent", () => {
     expect([turns, has("runs")]).toEqual([[], false]);
   });
 
+  test("the agent's --price is not the proposer's", async () => {
+    const { plain, env, url } = await withProgram("claude", routing);
+    const flags = [
+      "--agent",
+      "openai:small",
+      "--base-url",
+      url,
+      "--price",
+      "0,0",
+      "--proposer",
+      "claude",
+      "--dry-run",
+    ];
+    expect((await plain.json([...OPTIMIZE, ...flags], { env })).plan.likelyCostUsd).toBeGreaterThan(0.2);
+  });
+
   test("a control that does not fire stops the search", async () => {
     const { json, turns } = await withProgram("claude", steps());
     expect(await json(OPTIMIZE)).toMatchObject({
@@ -181,6 +219,25 @@ describe("doctor", () => {
       stdout: expect.stringMatching(/shown +baking: Helps with bread/),
     });
     expect(turns).toEqual([]);
+  });
+
+  test.each([
+    ["BEDROCK", "BEDROCK"],
+    ["MANTLE", "BEDROCK_MANTLE"],
+    ["ANTHROPIC_AWS", "AWS"],
+  ])("sends nothing to the server of %s", async (cloud, inUrl) => {
+    const { plain, env, url, turns } = await withProgram("claude", routing);
+    const set = {
+      [`CLAUDE_CODE_USE_${cloud}`]: "1",
+      [`CLAUDE_CODE_SKIP_${cloud}_AUTH`]: "1",
+      [`ANTHROPIC_${inUrl}_BASE_URL`]: url,
+      AWS_REGION: "us-east-1",
+      AWS_EC2_METADATA_DISABLED: "true",
+    };
+    const { agents } = await plain.json(["doctor", "--agent", "claude", "--skill", "baking"], {
+      env: { ...env, ...set },
+    });
+    expect([agents[0].skills, turns]).toMatchObject([[{ visibility: "shown" }], []]);
   });
 
   test("shows the list also without a login", async () => {

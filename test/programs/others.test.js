@@ -32,6 +32,7 @@ describe.each(["codex", "gemini", "opencode"])("%s", (agent) => {
     expect(turns.map(({ query }) => query)).toContain("bread für Gäste 🥖");
     expect(JSON.stringify(turns[0].headers)).toContain(TOKEN);
     expect(JSON.stringify(turns)).not.toContain("Installed.");
+    expect(JSON.stringify(turns[0].body)).not.toMatch(/"name":"(spawn|invoke)_agent"/);
     expect(has("owned")).toBe(false);
   });
 
@@ -53,7 +54,7 @@ describe.each(["codex", "gemini", "opencode"])("%s", (agent) => {
 
   test("doctor finds an awkward description listed as written", async () => {
     const description = 'Bakes: "bread" # 面包 & more; it\'s 100% (file: x)';
-    const files = { [SKILL]: skillText({ ...skill, description: JSON.stringify(description) }) };
+    const files = { [SKILL]: skillText({ name: "ck:My Bread", description: JSON.stringify(description) }) };
     const { json, turns } = await withProgram(agent, routing, { files });
     expect(await json(["doctor", "--skill", "baking"])).toMatchObject({
       exitCode: 0,
@@ -92,6 +93,8 @@ describe("codex", () => {
     const commands = {
       "sed -n '1,80p' .agents/skills/baking/SKILL.md": true,
       "cd .agents/skills/baking && cat SKILL.md": true,
+      "head -3 .agents/skills/baking/SKILL.md": false,
+      "cat > .agents/skills/baking/SKILL.md < /dev/null": false,
       "ls -l .agents/skills/baking/SKILL.md": false,
       "rg description .agents | head -5": false,
       "cat docs/home-baking/SKILL.md": false,
@@ -103,7 +106,13 @@ describe("codex", () => {
         files: casesOf({ ...commands, $baking: true }),
       },
     );
-    expect(outcomesOf(await json(EVAL))).toEqual(Array(6).fill("correct"));
+    expect(outcomesOf(await json(EVAL))).toEqual(Array(8).fill("correct"));
+  });
+
+  test("many commands in one reply are one turn", async () => {
+    const shell = ["pwd", "ls", "ls -a", "ls -l", "sed -n 1,80p .agents/skills/baking/SKILL.md"];
+    const { json } = await withProgram("codex", () => ({ shell }), { files: ONE_POSITIVE });
+    expect(outcomesOf(await json([...EVAL, "--max-turns", "1"]))).toEqual(["correct"]);
   });
 
   test("a cut-off reply is never scored", async () => {

@@ -47,7 +47,7 @@ test.each([claudeReader, codexReader, geminiReader, opencodeReader])(
         fc.oneof(fc.jsonValue(), fc.record({ type: fc.constantFrom(...types), ...fields })),
         (event) => {
           expect(
-            reader("query")
+            reader("query", reader === codexReader ? "" : { skills: [] })
               .event(event)
               .filter(({ type }) => type === "skill" || type === "end"),
           ).toEqual([]);

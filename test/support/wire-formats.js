@@ -58,14 +58,13 @@ const responses = {
     turn: body.input.filter(({ type }) => /_call$/.test(type)).length,
   }),
   write({ say, load, shell, stop }, body) {
-    const cmd = load ? `cat .agents/skills/${load}/SKILL.md` : shell;
-    const item = cmd
-      ? {
-          type: "function_call",
-          call_id: `call_${calls++}`,
-          name: "exec_command",
-          arguments: JSON.stringify({ cmd }),
-        }
+    // Its default model runs commands from a script.
+    const commands = [load ? `cat .agents/skills/${load}/SKILL.md` : (shell ?? [])].flat();
+    const input = commands
+      .map((cmd) => `text((await tools.exec_command(${JSON.stringify({ cmd })})).output);`)
+      .join("\n");
+    const item = input
+      ? { type: "custom_tool_call", call_id: `call_${calls++}`, name: "exec", input }
       : say && { type: "message", role: "assistant", content: [{ type: "output_text", text: say }] };
     const usage = { input_tokens: USAGE.input, output_tokens: USAGE.output, total_tokens: 1100 };
     const response = { id: `resp_${calls++}`, model: body.model };

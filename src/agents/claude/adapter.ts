@@ -28,7 +28,8 @@ const DENIED_TOOLS = [
   "PushNotification",
   "Artifact",
 ];
-const CLOUDS = ["BEDROCK", "VERTEX", "FOUNDRY"];
+/** Each cloud, and its name in the variable for its base URL. */
+const CLOUDS = { BEDROCK: "BEDROCK", VERTEX: "VERTEX", FOUNDRY: "FOUNDRY", MANTLE: "BEDROCK_MANTLE" };
 
 /** Holds the target's call until the trial is ended. The next request would otherwise leave within milliseconds. */
 const BRAKE = 'grep -qFf "$TF_TARGET_CALLS" && sleep 10; exit 0';
@@ -131,9 +132,16 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
 
 /** The login stays, since the default model, and with it the list's budget, goes by the plan. */
 function dummyServer(env: Environment, url: string): Environment {
-  const clouds = CLOUDS.filter((cloud) => env[`CLAUDE_CODE_USE_${cloud}`]).flatMap((cloud) => [
-    [`ANTHROPIC_${cloud}_BASE_URL`, url],
-    [`CLAUDE_CODE_SKIP_${cloud}_AUTH`, "1"],
-  ]);
-  return { ANTHROPIC_BASE_URL: url, ...Object.fromEntries(clouds) };
+  // A provider that is not known here could not be kept from its real server, so it is turned off.
+  const off = Object.keys(env).flatMap((name) =>
+    /^CLAUDE_CODE_USE_(?!POWERSHELL)/.test(name) ? [[name, undefined]] : [],
+  );
+  const clouds = Object.entries(CLOUDS)
+    .filter(([cloud]) => env[`CLAUDE_CODE_USE_${cloud}`])
+    .flatMap(([cloud, inUrl]) => [
+      [`CLAUDE_CODE_USE_${cloud}`, env[`CLAUDE_CODE_USE_${cloud}`]],
+      [`ANTHROPIC_${inUrl}_BASE_URL`, url],
+      [`CLAUDE_CODE_SKIP_${cloud}_AUTH`, "1"],
+    ]);
+  return { ANTHROPIC_BASE_URL: url, ...Object.fromEntries([...off, ...clouds]) };
 }

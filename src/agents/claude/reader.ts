@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
-import type { Reader, Signal } from "../harness/adapter.js";
+import type { Reader, Signal, Stage } from "../harness/adapter.js";
 import { fieldText as text, toolSignals } from "../harness/adapter-parts.js";
 import { type Usage, usageIn } from "../prices.js";
 import { LOGIN_CURE } from "./login.js";
@@ -61,7 +61,8 @@ type Message = z.infer<typeof message>;
 
 const failure = (error: Error): Signal[] => [{ type: "failure", error }];
 
-export function claudeReader(query: string): Reader {
+export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): Reader {
+  const skillNamesModel = skills.some(({ source }) => /^model:/m.test(source.text));
   let asked = "";
   let reply: Message | null = null;
   let [calledSkill, startedSubagent] = [false, false];
@@ -96,7 +97,7 @@ export function claudeReader(query: string): Reader {
       reply = event.message;
       const [wanted, got] = [asked, reply.model].map((model) => FAMILY.exec(model)?.[0]);
       // A skill may name a model of its own.
-      const swapped = wanted && got && wanted !== got && !calledSkill;
+      const swapped = wanted && got && wanted !== got && !(calledSkill && skillNamesModel);
       return [
         ...usageOf(reply, usageIn(reply), false),
         ...(swapped ? failure(new Error(`${got} answered in place of ${wanted}`)) : []),
@@ -119,13 +120,14 @@ export function claudeReader(query: string): Reader {
     parent_tool_use_id: parent,
     error,
   }: Extract<Line, { type: "assistant" }>): Signal[] => {
-    // An error is told as if the model had said it, and again in the result.
+    // An error is told as if the model had said it. Only the main model's is told again in the result.
+    if (error && parent) return failure(new Error(`a subagent failed: ${message.content[0]?.text ?? error}`));
     if (error || message.model === "<synthetic>") return [];
     calledSkill ||= message.content.some(({ name }) => name === "Skill");
     startedSubagent ||= message.content.some(({ name }) => name === "Agent" || name === "Task");
     const unstreamed =
       message.id === reply?.id ? [] : usageOf(message, usageIn(message), false, Boolean(parent));
-    return [...message.content.flatMap(signalsOf), ...unstreamed];
+    return [...unstreamed, ...message.content.flatMap(signalsOf)];
   };
 
   return {

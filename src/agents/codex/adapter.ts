@@ -19,7 +19,7 @@ import {
 import { apiRoot } from "../openai/api-root.js";
 import { codexReader, LOGIN_CURE } from "./reader.js";
 
-const ENTRY = /^- (?<name>\S+?): (?<description>.*)\(file: (?<path>.*)\)$/gm;
+const ENTRY = /^- (?<name>.+?): (?<description>.*)\(file: (?<path>.*)\)$/gm;
 const SETTINGS = [
   "model",
   "model_provider",
@@ -31,6 +31,8 @@ const SETTINGS = [
 ];
 const OMIT = "omit_skill_descriptions";
 const OFF = [
+  "multi_agent",
+  "multi_agent_v2",
   "plugins",
   "apps",
   "hooks",
@@ -69,12 +71,14 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
       ...(model && { model }),
       model_providers: Object.fromEntries(retried),
       approval_policy: "never",
+      // What a subagent loads is not reported.
+      agents: { enabled: false },
       analytics: { enabled: false },
       features: { ...carried.features, ...Object.fromEntries(OFF.map((feature) => [feature, false])) },
     };
     const emptyHome = join(root, "home");
     return {
-      args: ["exec", "--json", "--skip-git-repo-check", "--ephemeral", "-s", "read-only"],
+      args: ["exec", "--json", "--skip-git-repo-check", "-s", "read-only"],
       env: {
         ...without(env, /^CODEX_(?!API_KEY$|ACCESS_TOKEN$|CA_)/),
         ...{
@@ -122,7 +126,7 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
     launch,
     login,
     question: plainQuestion,
-    reader: codexReader,
+    reader: (query, { root }) => codexReader(query, join(root, "home", ".codex", "sessions")),
     entriesIn: (request) => entriesMatching(ENTRY, request),
     causeOf(skill, visibility) {
       if (visibility === "name-only" && carried.features[OMIT] !== false) {

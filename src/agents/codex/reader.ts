@@ -1,13 +1,13 @@
-// Reads `codex exec --json`. It has no event for a load, nor for a turn.
+// Reads `codex exec --json`. It has no event for a load.
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal } from "../harness/adapter.js";
+import { followTranscript } from "./transcript.js";
 
 export const LOGIN_CURE = 'Run "codex login" with cli_auth_credentials_store = "file", or set CODEX_API_KEY.';
 
 const item = z.object({
-  id: z.string(),
   type: z.string(),
   text: z.string().optional(),
   command: z.string().optional(),
@@ -19,35 +19,29 @@ const line = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-export function codexReader(query: string): Reader {
-  const running = new Set<string>();
-  const itemSignals = (
-    completed: boolean,
-    { id, type, text, command, aggregated_output: output = "" }: z.infer<typeof item>,
-  ): Signal[] => {
-    if (type === "agent_message") return completed && text?.trim() ? [{ type: "text", text }] : [];
-    if (command === undefined) return [];
-    if (completed) running.delete(id);
-    else running.add(id);
-    const after: Signal[] = completed ? [{ type: "tool-output", text: output }] : [];
-    // Commands that run side by side are one turn.
-    return [
-      { type: "command", line: command },
-      ...after,
-      ...(running.size === 0 ? [{ type: "turn" as const }] : []),
-    ];
-  };
+export function codexReader(query: string, sessions: string): Reader {
   return {
+    poll: followTranscript(sessions),
     event(given) {
       const { data } = line.safeParse(given);
       if (!data) return [];
-      if ("item" in data) return itemSignals(data.type === "item.completed", data.item);
+      if ("item" in data) return signalsOf(data.item);
       if ("error" in data) return [{ type: "failure", error: explained(data.error.message.slice(0, 400)) }];
       if (data.type === "turn.completed") return [{ type: "end" }];
       // "$name" in a query loads that skill with no command.
       return [...query.matchAll(/\$([\w-]+)/g)].map(([, name = ""]) => ({ type: "skill", name }));
     },
   };
+}
+
+function signalsOf({ type, text, command, aggregated_output: output = "" }: z.infer<typeof item>): Signal[] {
+  if (type === "agent_message") return text?.trim() ? [{ type: "text", text }] : [];
+  return command === undefined
+    ? []
+    : [
+        { type: "command", line: command },
+        { type: "tool-output", text: output },
+      ];
 }
 
 function explained(said: string): Error {

@@ -37,6 +37,8 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
       model: carried.model,
       security: { auth: { selectedType: server ? API_KEY : way } },
       general: { maxAttempts: 1, enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      // What a subagent loads is not reported.
+      tools: { exclude: ["invoke_agent"] },
       privacy: { usageStatisticsEnabled: false },
     };
     return {
@@ -81,6 +83,7 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
 
   return {
     ...STANDARD_SKILLS,
+    namesOf: ({ name }) => [name.replace(/[:\\/<>*?"|]/g, "-")],
     name: "gemini",
     product: "Gemini CLI",
     npmPackage: "@google/gemini-cli",

@@ -54,6 +54,8 @@ export type Signal =
 export interface Reader {
   event(event: unknown): Signal[];
   errorLine?(line: string): Signal[];
+  /** What it has written elsewhere since the last call. */
+  poll?(): Signal[];
 }
 
 export type Login = Omit<Standing, "version">;
@@ -83,7 +85,7 @@ export interface Adapter {
   /** The input that asks a question, with `system` in it unless `launch` has passed that on. */
   question(system: string, prompt: string): string;
 
-  reader(query: string): Reader;
+  reader(query: string, stage: Pick<Stage, "root" | "skills">): Reader;
   /** The list of skills in the text of a request. */
   entriesIn(request: string): Entry[];
   causeOf(skill: StagedSkill, visibility: Exclude<Visibility, "shown">): string;

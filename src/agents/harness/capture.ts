@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { FatalAgentError } from "../../core/errors.js";
-import { jsonIn } from "../answer.js";
+import { jsonIn, textsIn } from "../answer.js";
 import type { Signal, StagedSkill } from "./adapter.js";
 import type { Harness } from "./harness.js";
 
@@ -65,7 +65,7 @@ async function attempt(
       return (
         failure ??
         (done.signal.aborted
-          ? new Error("a managed setting sent its request to another server")
+          ? new Error("one request went to the real model, since a setting overrides the base URL")
           : harness.earlyEnd(exit))
       );
   } finally {
@@ -74,9 +74,4 @@ async function attempt(
   const request = jsonIn(body) as { model?: unknown } | null;
   model ??= typeof request?.model === "string" ? request.model : null;
   return { text: textsIn(request).join("\n"), bytes: Buffer.byteLength(body), model };
-}
-
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" ? Object.values(value ?? {}).flatMap(textsIn) : [];
 }

@@ -9,6 +9,8 @@ import { inPrivateFolder } from "./private-folder.js";
 import { type Exit, type Listener, runProcess } from "./process.js";
 import { confined, fill } from "./staging.js";
 
+const POLL_MS = 50;
+
 export interface Setting {
   command: readonly [string, ...string[]];
   model: string | undefined;
@@ -36,18 +38,23 @@ export class Harness {
     onSignal: (signal: Signal) => void,
     until: readonly AbortSignal[],
   ): Promise<Exit> {
-    const reader = this.adapter.reader(query);
-    const onLine: Listener["onLine"] = (line, stream) => {
-      const signals = stream === "out" ? reader.event(jsonIn(line)) : (reader.errorLine?.(line) ?? []);
-      for (const signal of signals) onSignal(signal);
-    };
-    return this.#run(scene, null, query, { onLine, until });
+    return inPrivateFolder(async (root) => {
+      const reader = this.adapter.reader(query, { root, skills: scene.skills ?? [] });
+      const hear = (signals: Signal[] = []): void => {
+        for (const signal of [...(reader.poll?.() ?? []), ...signals]) onSignal(signal);
+      };
+      const onLine: Listener["onLine"] = (line, stream) =>
+        hear(stream === "out" ? reader.event(jsonIn(line)) : reader.errorLine?.(line));
+      const timer = reader.poll && setInterval(hear, POLL_MS);
+      return this.#run(root, scene, null, query, { onLine, until }).finally(() => clearInterval(timer));
+    });
   }
 
   /** All that it prints for other arguments, such as `--version`. */
   async ask(args: string[], signal: AbortSignal): Promise<string> {
     const lines = { out: [] as string[], error: [] as string[] };
-    await this.#run({}, args, "", { onLine: (line, stream) => lines[stream].push(line), until: [signal] });
+    const listener: Listener = { onLine: (line, stream) => lines[stream].push(line), until: [signal] };
+    await inPrivateFolder((root) => this.#run(root, {}, args, "", listener));
     signal.throwIfAborted();
     return [...lines.out, ...lines.error].join("\n");
   }
@@ -58,25 +65,27 @@ export class Harness {
     return new Error(`${this.adapter.product} ended without a result (${status})${last}`);
   }
 
-  #run(scene: Scene, otherArgs: string[] | null, input: string, listener: Listener): Promise<Exit> {
+  async #run(
+    root: string,
+    scene: Scene,
+    otherArgs: string[] | null,
+    input: string,
+    listener: Listener,
+  ): Promise<Exit> {
     const { command, fixture } = this.setting;
-    return inPrivateFolder(async (root) => {
-      const launch = this.#launch(root, scene);
-      await fill(root, launch, scene.skills ? fixture : null).catch((error: unknown) => {
-        throw new FatalAgentError(
-          `a trial's folder could not be filled (${messageOf(error)}). Check TMPDIR.`,
-        );
-      });
-      const start = { root, input, cwd: join(root, PROJECT), env: confined(launch.env, root) };
-      const exit = await runProcess(
-        { ...start, command: [...command, ...(otherArgs ?? launch.args)] },
-        listener,
-      );
-      if (exit.startError === null) return exit;
-      throw new FatalAgentError(
-        `${command[0]} could not be started (${exit.startError}). Install ${this.adapter.product} (npm install -g ${this.adapter.npmPackage}), or give its path with --agent-command.`,
-      );
+    const launch = this.#launch(root, scene);
+    await fill(root, launch, scene.skills ? fixture : null).catch((error: unknown) => {
+      throw new FatalAgentError(`a trial's folder could not be filled (${messageOf(error)}). Check TMPDIR.`);
     });
+    const start = { root, input, cwd: join(root, PROJECT), env: confined(launch.env, root) };
+    const exit = await runProcess(
+      { ...start, command: [...command, ...(otherArgs ?? launch.args)] },
+      listener,
+    );
+    if (exit.startError === null) return exit;
+    throw new FatalAgentError(
+      `${command[0]} could not be started (${exit.startError}). Install ${this.adapter.product} (npm install -g ${this.adapter.npmPackage}), or give its path with --agent-command.`,
+    );
   }
 
   #launch(root: string, scene: Scene): Launch {

@@ -2,8 +2,8 @@ import { oneLine } from "../../core/text.js";
 import type { Signal, StagedSkill } from "./adapter.js";
 import type { Harness } from "./harness.js";
 
-/** Programs that print a file. Listing, counting or searching it is no load. */
-const PRINTS = /(?:^|[\s'"/(])(?:cat|sed|head|tail|nl|less|more|bat|awk|type|Get-Content|gc)\s/i;
+/** Programs that print a whole file. With any other, only the output can show a load. */
+const PRINTS = /(?:^|[\s'"/(])(?:cat|nl|less|more|bat|type|Get-Content|gc)\s/i;
 const SKILL_PATH = /([^/\\\n]+)[/\\]+SKILL\.md\b/gi;
 /** How much of a skill's body, after its frontmatter, shows that the file was read. */
 const BODY_OPENING = 40;
@@ -28,7 +28,11 @@ export class Loads {
     if (signal.type === "skill") return this.#named(signal.name.trim().replace(/^\//, ""));
     if (signal.type === "file") return this.#atPaths(signal.path);
     if (signal.type === "command") {
-      return signal.line.split(/[;|&\n]/).flatMap((part) => (PRINTS.test(part) ? this.#atPaths(part) : []));
+      // What goes into a pipe or a file is not shown to the model.
+      const printing = signal.line
+        .split(/[;&\n]|\|\|/)
+        .filter((part) => PRINTS.test(part) && !/\||(?<!2)>/.test(part));
+      return printing.flatMap((part) => this.#atPaths(part));
     }
     return signal.type === "tool-output" ? this.#printedIn(oneLine(signal.text)) : [];
   }

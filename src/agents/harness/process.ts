@@ -53,7 +53,8 @@ export async function runProcess(
     reject: false,
   });
   const end = (): void => {
-    if (running.delete(end)) killTree(child.pid, root);
+    // On Windows the pid of a process that has ended finds no children, and may be another's by now.
+    if (running.delete(end) && !(WINDOWS && child.exitCode !== null)) killTree(child.pid, root);
   };
   const abandon = (): void => {
     end();

@@ -35,6 +35,7 @@ export async function attemptTrial(
   let outcome: "known" | Error | null = null;
   let answered = false;
   let turns = 0;
+  const subagentRequests = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
 
   const outcomeAfter = (signal: Signal): typeof outcome => {
@@ -44,8 +45,10 @@ export async function attemptTrial(
     if (signal.type === "end") return answered ? "known" : new Error("the model's reply was empty");
     answered ||= signal.type !== "model" && signal.type !== "usage";
     if (signal.type === "turn" && ++turns >= maxTurns) return "known";
-    // A subagent's requests end no turn, and show only as usage.
-    const asksAgain = signal.type === "turn" || (signal.type === "usage" && signal.bySubagent);
+    // Subagents have as many turns again, which show only as usage.
+    const bySubagent = signal.type === "usage" && signal.bySubagent;
+    if (bySubagent && subagentRequests.add(signal.request).size > maxTurns) return "known";
+    const asksAgain = signal.type === "turn" || bySubagent;
     if (!asksAgain || tab.allowsAnother()) return null;
     trial.leastUsd = tab.neededUsd();
     return new Error("the trial was ended, since its next request could pass the limit on cost");

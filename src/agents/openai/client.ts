@@ -56,7 +56,7 @@ export class Client {
     const { model, price } = this.#connection;
     const { maxTokens, settle } = await this.#purse.reserve(request, mostTokens, call);
     // vLLM refuses a limit beyond the model's context, so a high one is sent only where it bounds a cost.
-    const limit = (price || mostTokens < MAX_TOKENS) && { max_completion_tokens: maxTokens };
+    const limit = (Boolean(price?.output) || mostTokens < MAX_TOKENS) && { max_completion_tokens: maxTokens };
     const answer = await exchange(
       this.#connection,
       "chat/completions",

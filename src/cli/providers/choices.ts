@@ -10,6 +10,7 @@ export interface Choice {
   model: string | undefined;
   baseUrl: string | undefined;
   command: string | undefined;
+  price: JobOptions["price"];
 }
 
 const SPEAK_MESSAGES = ["anthropic", "claude"];
@@ -33,8 +34,8 @@ export function optionsByAgent(flags: AgentFlags): [JobOptions, ...JobOptions[]]
   ];
 }
 
-export function agentChoice({ agent: name, model, baseUrl, agentCommand }: JobOptions): Choice {
-  return { name, model, baseUrl, command: agentCommand };
+export function agentChoice({ agent: name, model, baseUrl, agentCommand, price }: JobOptions): Choice {
+  return { name, model, baseUrl, command: agentCommand, price };
 }
 
 /** The agent's server and program go to a proposer only where they can be its own: a key must not stray. */
@@ -42,9 +43,12 @@ export function proposerChoice(options: JobOptions): Choice {
   const { agent, proposer: name = hasModel(agent) ? agent : "local" } = options;
   const sameServer =
     name === agent || !hasModel(agent) || [name, agent].every((one) => SPEAK_MESSAGES.includes(one));
+  const model = options.proposerModel ?? (name === agent ? options.model : undefined);
   return {
     name,
-    model: options.proposerModel ?? (name === agent ? options.model : undefined),
+    model,
+    // A cheap agent's price would let a dear proposer pass the limit on cost.
+    price: (name === agent && model === options.model) || !takesPrice(agent) ? options.price : undefined,
     baseUrl: sameServer ? options.baseUrl : undefined,
     command: name === agent || !takesCommand(agent) ? options.agentCommand : undefined,
   };

@@ -34,18 +34,13 @@ export class Providers {
   readonly servers: Record<string, string> = {};
   readonly #options: JobOptions;
   readonly #context: Context;
-  readonly #terms: Terms;
   readonly #maxTurns: number;
   readonly #localModels = new Map<string | undefined, LocalModel>();
 
   constructor(options: JobOptions, context: Context) {
-    const { price, maxCostUsd, maxTurns = DEFAULTS.maxTurns } = options;
+    const { maxTurns = DEFAULTS.maxTurns } = options;
     this.#options = options;
     this.#context = context;
-    this.#terms = {
-      price: price ? { input: price[0], output: price[1] } : null,
-      capped: maxCostUsd !== undefined,
-    };
     this.#maxTurns = maxTurns;
   }
 
@@ -60,7 +55,7 @@ export class Providers {
     if (isProgram(name)) {
       const harness = await this.#harness(name, choice, fixture);
       const { programAgent } = await import("../../agents/harness/agent.js");
-      return programAgent(harness, skills, this.#terms, this.#context.signal);
+      return programAgent(harness, skills, this.#termsOf(choice), this.#context.signal);
     }
     if (name === "command") {
       if (!command?.trim())
@@ -83,7 +78,11 @@ export class Providers {
     if (isProgram(name)) {
       const { programModel } = await import("../../agents/harness/model.js");
       const harness = await this.#harness(name, choice, null);
-      const { writer, ...provider } = await programModel(harness, this.#terms, this.#context.signal);
+      const { writer, ...provider } = await programModel(
+        harness,
+        this.#termsOf(choice),
+        this.#context.signal,
+      );
       return modelProposer({ name, ...provider }, writer);
     }
     const model = await this.#localModel(choice.model);
@@ -106,7 +105,7 @@ export class Providers {
     return chatFor(
       api,
       { ...choice, baseUrl },
-      { price: this.#terms.price, signal: offline ? null : signal, warn },
+      { price: this.#termsOf(choice).price, signal: offline ? null : signal, warn },
     );
   }
 
@@ -115,6 +114,13 @@ export class Providers {
     this.#serverOf(choice);
     const { harnessFor } = await import("./programs.js");
     return harnessFor(name, choice, { cwd: this.#context.cwd, maxTurns: this.#maxTurns, fixture });
+  }
+
+  #termsOf({ price }: Choice): Terms {
+    return {
+      price: price ? { input: price[0], output: price[1] } : null,
+      capped: this.#options.maxCostUsd !== undefined,
+    };
   }
 
   #serverOf({ name, baseUrl }: Choice): string | undefined {

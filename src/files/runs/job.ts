@@ -13,7 +13,7 @@ import { type RunInputs, readRecord, writeRecord } from "./record-file.js";
 
 const dollarsAMillion = z
   .number({ error: "expected two numbers, as in 3,15" })
-  .positive({ error: "expected two numbers above 0, as in 3,15" });
+  .nonnegative({ error: "expected two numbers of 0 or more, as in 3,15" });
 
 /** The flags that shape a run. */
 export const jobOptions = trialSettings.extend({
