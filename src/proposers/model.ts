@@ -1,7 +1,14 @@
 import { z } from "zod";
 import { candidatesWanted } from "../core/defaults.js";
-import type { LanguageModel, Proposer, Provider } from "../core/ports.js";
-import { MAX_BODY_CHARACTERS, promptFor, SYSTEM_PROMPT } from "./prompt.js";
+import { messageOf } from "../core/errors.js";
+import type { Brief, Call, LanguageModel, Proposer, Provider } from "../core/ports.js";
+import {
+  MAX_BODY_CHARACTERS,
+  promptFor,
+  SHORT_SYSTEM_PROMPT,
+  SYSTEM_PROMPT,
+  shortPromptFor,
+} from "./prompt.js";
 import { nothingLeftToLearn } from "./stopping.js";
 
 // The diagnosis comes first, so that the rewrites follow from it.
@@ -9,6 +16,11 @@ const answer = z.object({
   diagnosis: z.string(),
   candidates: z.array(z.object({ approach: z.string(), description: z.string() })),
 });
+
+const shortAnswer = z.object({ what_it_does: z.string(), when_to_use: z.string() });
+
+/** How llama.cpp, vLLM and others refuse a prompt that does not fit. */
+const TOO_LONG = /context[ _](?:size|length|window)/i;
 
 /** A guess, for estimates: the tokens of a prompt beside the skill's body, and of an answer with its thinking. */
 const USUAL_TOKENS = { input: 3500, output: 2500, aBodyCharacter: 0.3 };
@@ -26,12 +38,25 @@ export function modelProposer(provider: Provider, model: LanguageModel): Propose
     isDone: nothingLeftToLearn,
     mostCandidates: candidatesWanted,
     async propose(brief, call) {
-      const { candidates } = await model.ask(
-        { system: SYSTEM_PROMPT, prompt: promptFor(brief), schema: answer },
-        call,
-      );
-      if (candidates.length === 0) throw new Error("the model gave no candidate");
-      return candidates.slice(0, brief.count).map(({ description }) => description);
+      const descriptions = await inFull(model, brief, call).catch((error: unknown) => {
+        if (!TOO_LONG.test(messageOf(error))) throw error;
+        return inShort(model, brief, call);
+      });
+      return descriptions.slice(0, brief.count);
     },
   };
+}
+
+async function inFull(model: LanguageModel, brief: Brief, call: Call): Promise<string[]> {
+  const question = { system: SYSTEM_PROMPT, prompt: promptFor(brief), schema: answer };
+  const { candidates } = await model.ask(question, call);
+  if (candidates.length === 0) throw new Error("the model gave no candidate");
+  return candidates.map(({ description }) => description);
+}
+
+async function inShort(model: LanguageModel, brief: Brief, call: Call): Promise<string[]> {
+  const question = { system: SHORT_SYSTEM_PROMPT, prompt: shortPromptFor(brief), schema: shortAnswer };
+  const { what_it_does: does, when_to_use: when } = await model.ask(question, call);
+  // The second sentence is the one that may copy a request, so the first also stands alone.
+  return [`${does} ${when}`, does];
 }

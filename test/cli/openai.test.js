@@ -136,3 +136,16 @@ test("trials are not reused once other weights are served under the same name", 
   models[0].meta.size = 2;
   expect(await executed()).toBe(1);
 });
+
+test("a prompt that overflows the model's context is followed by a short one", async () => {
+  const { json } = await scripted((body) => {
+    if (!body.response_format) return routing(body);
+    return JSON.stringify(body.messages).length > 4000
+      ? { status: 400, body: { error: { message: "request exceeds the available context size" } } }
+      : completion({ content: JSON.stringify({ what_it_does: GOOD, when_to_use: "Use when asked." }) });
+  });
+  expect(await json(["optimize", "--skill", "baking", "--rounds", "1", ...MODEL])).toMatchObject({
+    verdict: "improved",
+    rounds: [{ candidates: [{ description: `${GOOD} Use when asked.` }, { description: GOOD }] }],
+  });
+});
