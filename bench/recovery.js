@@ -15,9 +15,11 @@ export async function evaluated(model, subject) {
   return (await evaluation(newRun(model, 1), [subject]).perform()).skills[0];
 }
 
+export const vagueDescription = ({ name }) => `Helps with ${name}.`;
+
 /** A seeded third of each label. */
-function holdAway(cases, seed) {
-  const random = seedrandom(seed);
+export function holdAway({ skill, cases }, seed) {
+  const random = seedrandom(`${skill.name} ${seed}`);
   const away = [true, false].flatMap((label) => {
     const drawn = cases
       .filter(({ shouldTrigger }) => shouldTrigger === label)
@@ -30,7 +32,7 @@ function holdAway(cases, seed) {
 
 /** F1 on a third of the cases, before and after optimizing on the rest, from a vague start and the author's. */
 export async function recovery(model, subject, seed) {
-  const { away, rest } = holdAway(subject.cases, `${subject.skill.name} ${seed}`);
+  const { away, rest } = holdAway(subject, seed);
   const f1 = async (description) =>
     (await evaluated(model, { ...describedAs(subject, description), cases: away })).score.f1;
   const from = async (description) => {
@@ -54,7 +56,7 @@ export async function recovery(model, subject, seed) {
     return { verdict: result.verdict, chosen, before: await f1(description), after: await f1(chosen) };
   };
   return {
-    vague: await from(`Helps with ${subject.skill.name}.`),
+    vague: await from(vagueDescription(subject.skill)),
     author: await from(subject.skill.description),
   };
 }
