@@ -17,6 +17,9 @@ export function printRewrites(result) {
     const { verdict, description } = result[text];
     console.log(`  ${TEXTS[text]} (${verdict}, ${endingOf(result[text])}): ${description}`);
   }
+  for (const { description, reason } of result.model.candidates) {
+    if (description !== result.model.description) console.log(`  Not taken (${reason}): ${description}`);
+  }
   console.log();
 }
 

@@ -11,10 +11,11 @@ import { hub } from "./shared.js";
 
 const BIN = fileURLToPath(new URL("../bin/triggerfit.js", import.meta.url));
 const SEED = 1;
+const CONTROL_FAILED = /the control did not fire/;
 /** A model on a CPU answers one request at a time, and slowly. */
 const PATIENCE = ["--concurrency", "1", "--timeout", "1800"];
 
-/** Optimizes a vague description on the model and on `local`, then scores each text on the model. */
+/** Optimizes a vague description on the model and on `local`, then scores each text on the model. Null if it fails the control. */
 export async function measure(subject, { baseUrl, model, rounds, out }) {
   const { away, rest } = holdAway(subject, SEED);
   const vague = vagueDescription(subject.skill);
@@ -22,16 +23,19 @@ export async function measure(subject, { baseUrl, model, rounds, out }) {
   const server = ["--agent", "openai", "--base-url", baseUrl, "--model", model];
   const onModel = [...server, "--max-turns", "1", "-k", "1", ...PATIENCE];
   const scored = async (description) => (await run(["eval", ...onModel], description, away)).skills[0];
-  const optimized = async (args) => {
-    const { verdict, unproven, best, usage } = await run(["optimize", ...args], vague, rest);
+  const optimize = (args) => run(["optimize", ...args], vague, rest);
+  const outcomeOf = async ({ verdict, unproven, best, usage, rounds: tried }) => {
     const rewritten = verdict === "improved" || unproven !== null;
-    return { verdict, usage, rewritten, ...(await scored((unproven ?? best).description)) };
+    const candidates = tried.flatMap((round) => round.candidates);
+    return { verdict, usage, rewritten, candidates, ...(await scored((unproven ?? best).description)) };
   };
+  const byModel = await optimize([...onModel, "--rounds", String(rounds)]);
+  if (byModel.status !== "complete") return null;
   return {
     name: subject.skill.name,
     vague: await scored(vague),
-    model: await optimized([...onModel, "--rounds", String(rounds)]),
-    local: await optimized(["--agent", "local"]),
+    model: await outcomeOf(byModel),
+    local: await outcomeOf(await optimize(["--agent", "local"])),
     author: await scored(subject.skill.description),
   };
 }
@@ -67,7 +71,10 @@ async function execute(args, { skill, files }) {
     for (const [path, text] of files) write(join(cwd, path), text);
     const env = { HOME: cwd, TRIGGERFIT_CACHE_DIR: hub.cacheDir, HF_HUB_OFFLINE: "1" };
     const line = [BIN, ...args, "--skill", skill, "--json"];
-    const { stdout } = await promisify(execFile)(process.execPath, line, { cwd, env });
+    const { stdout } = await promisify(execFile)(process.execPath, line, { cwd, env }).catch((error) => {
+      if (CONTROL_FAILED.test(error.stdout)) return error;
+      throw new Error(`triggerfit ${args[0]} gave no result for ${skill}.\n${error.stderr}`);
+    });
     return stdout;
   } finally {
     rmSync(cwd, { recursive: true });

@@ -15,7 +15,7 @@ const FEWEST_CASES = 16;
 const SIBLINGS = 3;
 
 /** From each suite in turn, in the order of their names' digests. */
-export function pickSubjects(corpus, count) {
+export function subjectsInOrder(corpus) {
   return SUITES.flatMap((folder) => {
     const dir = join(corpus, "suites", folder);
     return findSubjects({ dir, siblings: [dir] }, () => {})
@@ -24,11 +24,10 @@ export function pickSubjects(corpus, count) {
       .map((subject, turn) => ({ subject, turn }));
   })
     .sort((a, b) => a.turn - b.turn)
-    .slice(0, count)
     .map(({ subject }) => withNearestSiblings(subject));
 }
 
-export function withNearestSiblings({ skill, cases, siblings }) {
+function withNearestSiblings({ skill, cases, siblings }) {
   const wordsOf = ({ name, description }) => new Set(words(`${name} ${description}`));
   const nearness = (sibling) => overlap(wordsOf(skill), wordsOf(sibling));
   return {

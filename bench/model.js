@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { startAdapter } from "./model-adapter.js";
 import { printFigures, printRewrites } from "./model-report.js";
 import { measure } from "./model-runs.js";
-import { pickSubjects } from "./model-skills.js";
+import { subjectsInOrder } from "./model-skills.js";
 import { corpusArgument, requireModel } from "./shared.js";
 
 const corpus = corpusArgument("bench:model");
@@ -14,7 +14,7 @@ const { values } = parseArgs({
     "base-url": { type: "string", default: "http://127.0.0.1:8080/v1" },
     "adapter-port": { type: "string" },
     model: { type: "string", default: "smollm2" },
-    skills: { type: "string", default: "8" },
+    skills: { type: "string", default: "12" },
     rounds: { type: "string", default: "1" },
     out: { type: "string", default: "runs/bench-model" },
   },
@@ -25,8 +25,13 @@ const out = resolve(process.env.INIT_CWD ?? ".", values.out);
 await requireModel();
 const baseUrl = adapterPort ? await startAdapter(server, Number(adapterPort)) : server;
 const results = [];
-for (const subject of pickSubjects(corpus, Number(skills))) {
-  results.push(await measure(subject, { baseUrl, model, rounds, out }));
-  printRewrites(results.at(-1));
+for (const subject of subjectsInOrder(corpus)) {
+  const result = await measure(subject, { baseUrl, model, rounds, out });
+  if (!result) {
+    console.log(`${subject.skill.name}\n  Passed over: the model does not load it even when told to.\n`);
+    continue;
+  }
+  printRewrites(result);
+  if (results.push(result) >= Number(skills)) break;
 }
 printFigures(results);
