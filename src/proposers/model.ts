@@ -56,7 +56,13 @@ async function inFull(model: LanguageModel, brief: Brief, call: Call): Promise<s
 
 async function inShort(model: LanguageModel, brief: Brief, call: Call): Promise<string[]> {
   const question = { system: SHORT_SYSTEM_PROMPT, prompt: shortPromptFor(brief), schema: shortAnswer };
-  const { what_it_does: does, when_to_use: when } = await model.ask(question, call);
+  const reply = await model.ask(question, call);
+  const [does, when] = [sentence(reply.what_it_does), sentence(reply.when_to_use)];
   // The second sentence is the one that may copy a request, so the first also stands alone.
   return [`${does} ${when}`, does];
+}
+
+/** A small model may leave the full stop out. */
+function sentence(text: string): string {
+  return text.trim().replace(/[\p{L}\p{N})]$/u, "$&.");
 }

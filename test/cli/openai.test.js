@@ -142,7 +142,7 @@ test("a prompt that overflows the model's context is followed by a short one", a
     if (!body.response_format) return routing(body);
     return JSON.stringify(body.messages).length > 4000
       ? { status: 400, body: { error: { message: "request exceeds the available context size" } } }
-      : completion({ content: JSON.stringify({ what_it_does: GOOD, when_to_use: "Use when asked." }) });
+      : completion({ content: JSON.stringify({ what_it_does: GOOD, when_to_use: "Use when asked" }) });
   });
   expect(await json(["optimize", "--skill", "baking", "--rounds", "1", ...MODEL])).toMatchObject({
     verdict: "improved",
