@@ -1,7 +1,7 @@
 // What an agent really shows its model of each skill.
 import { excerpt, oneLine, words } from "./text.js";
 
-export const VISIBILITIES = ["shown", "cut", "name-only", "hidden"] as const;
+const VISIBILITIES = ["shown", "cut", "name-only", "hidden"] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
 
 /** One item of an agent's list of skills. */

@@ -1,7 +1,7 @@
 // Apart from the schemas, so that `--help` need not load zod.
 
 /** Agents that are a model behind an API, and those that are a program of the user's. */
-export const APIS = ["anthropic", "openai"] as const;
+const APIS = ["anthropic", "openai"] as const;
 export const PROGRAMS = ["claude", "codex", "gemini", "opencode"] as const;
 
 export const PROPOSERS = ["local", ...APIS, ...PROGRAMS] as const;

@@ -19,11 +19,7 @@ export function rate(score: Score | null, metric: Metric): string {
   return score && isDefined(score, metric) ? score[metric].toFixed(2) : "-";
 }
 
-export function rateWithInterval(
-  score: Score | null,
-  metric: Metric,
-  level: "case" | "trial" = "case",
-): string {
+function rateWithInterval(score: Score | null, metric: Metric, level: "case" | "trial" = "case"): string {
   const rates = level === "case" ? score : score?.trialLevel;
   if (!rates || !isDefined(rates, metric)) return "-";
   const [low, high] = rates.intervals[metric];

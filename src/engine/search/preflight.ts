@@ -29,6 +29,6 @@ async function control(run: Run, listing: Listing): Promise<void> {
   }
   run.stopper.halt(
     "errors",
-    `Stopped, since the control did not fire: in ${CONTROL_TRIALS} trials the agent never loaded the skill for ${excerpt(query, 120)} No description can mend that. Check that the model and the server support tools.`,
+    `Stopped, since the control did not fire: in ${CONTROL_TRIALS} trials the agent never loaded the skill for ${excerpt(query, 120)} A search would measure nothing. Check that the model and the server support tools, or try a stronger model.`,
   );
 }
