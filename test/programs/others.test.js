@@ -4,7 +4,8 @@ import { codexConfig, TOKEN, VERSIONS } from "../support/clis.js";
 import { GOOD, SKILL, skill, skillText, VAGUE } from "../support/kitchen.js";
 import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing, withProgram } from "../support/programs.js";
 
-describe.each(["codex", "gemini", "opencode"])("%s", (agent) => {
+// OpenCode takes many seconds to start on a busy machine.
+describe.each(["codex", "gemini", "opencode"])("%s", { timeout: 300_000 }, (agent) => {
   test("is measured on the user's login, without the user's skills, and changes no file", async () => {
     const files = casesOf({ "bread für Gäste 🥖": true, "kitchen broth": false });
     const { json, turns, inHome, user, path, has } = await withProgram(
