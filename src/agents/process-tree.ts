@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { type ChildProcess, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 export const WINDOWS = process.platform === "win32";
@@ -15,8 +15,9 @@ interface Process {
  * Ends a process that leads a group, and all that it started. Agents start their shells in groups of
  * their own, so the group is not enough. On Linux, orphans are found too, by their working in `folder`.
  */
-export function killTree(pid: number | undefined, folder?: string): void {
-  if (pid === undefined) return;
+export function killTree({ pid, exitCode }: Pick<ChildProcess, "pid" | "exitCode">, folder?: string): void {
+  // On Windows the pid of a process that has ended finds no children, and may be another's by now.
+  if (pid === undefined || (WINDOWS && exitCode !== null)) return;
   if (WINDOWS) return void spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
 
   // Each is stopped first, so that it can neither start another nor leave orphans while the rest are sought.

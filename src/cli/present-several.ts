@@ -5,7 +5,6 @@ import { sideBySideText } from "../report/side-by-side.js";
 import { printable, sections } from "../report/terminal.js";
 import type { Execution, Outcome } from "./execution.js";
 import { EXIT } from "./invocation.js";
-import { rehearsalNotice } from "./next-steps.js";
 import type { Output } from "./output.js";
 import { DRY_RUN, dryRunFields, exitCodeOf, footerOf, NO_USAGE, resumeLine } from "./present.js";
 
@@ -29,19 +28,17 @@ export function presentResults(outcomes: readonly Outcome[], output: Output): nu
   };
   const statuses = new Set(runs.map(({ status }) => status));
   const status = statuses.size === 1 ? runs[0]?.status : "partial";
-  const notices = outcomes.flatMap(({ saved }) =>
-    rehearsalNotice(saved) ? "local is a rehearsal, not a real agent." : [],
-  );
+  const notice = runs.some(({ rehearsal }) => rehearsal) && "local is a rehearsal, not a real agent.";
   const warnings = [
     ...output.warnings,
-    ...new Set(notices),
+    ...(notice ? [notice] : []),
     ...outcomes.flatMap((outcome) => resumeLine(outcome) ?? []),
   ];
   output.result({ warnings, status, usage, runs }, (terminal) =>
     sections(
       sideBySideText(terminal, runs),
       ...outcomes.map((outcome) => footerOf(outcome).map(printable).join("\n")),
-      notices[0] && terminal.paint("yellow", notices[0]),
+      notice && terminal.paint("yellow", notice),
     ),
   );
   return Math.max(...outcomes.map(exitCodeOf));

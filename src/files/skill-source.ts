@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { getNodeValue } from "jsonc-parser";
 import type { OfferedSkill } from "../core/ports.js";
+import { remembering } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
 import { oneLine } from "../core/text.js";
 import { withDescription } from "./description-edit.js";
@@ -23,11 +24,20 @@ export function sourceOf({ path, text }: SkillFile): SkillSource {
   };
 }
 
-/** The SKILL.md of a trial: the author's own bytes, or those that `apply` would write. */
+const stagedTexts = new WeakMap<SkillSource, (description: string) => string>();
+
+/** The SKILL.md of a trial: the author's own bytes, or those that `apply` would write. Every trial asks for each skill's. */
 export function stagedText({ name, description, source }: Required<OfferedSkill>): string {
   const file = `${name}'s SKILL.md`;
-  const unchanged = parseFrontmatter(source.text, file).description === description;
-  return unchanged ? source.text : withDescription(source.text, description, file);
+  const textWith =
+    stagedTexts.get(source) ??
+    remembering((wanted: string) =>
+      parseFrontmatter(source.text, file).description === wanted
+        ? source.text
+        : withDescription(source.text, wanted, file),
+    );
+  stagedTexts.set(source, textWith);
+  return textWith(description);
 }
 
 /** A skill under a plugin's `.claude` or `.agents` serves that plugin's developers, and is no part of it. */

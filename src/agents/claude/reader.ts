@@ -1,9 +1,10 @@
 // Reads `claude -p --output-format stream-json --include-partial-messages`.
+
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal, Stage } from "../harness/adapter.js";
-import { fieldText as text, toolSignals } from "../harness/adapter-parts.js";
+import { failure, fieldText as text, textSignals, toolSignals } from "../harness/adapter-parts.js";
 import { type Usage, usageIn } from "../prices.js";
 import { LOGIN_CURE } from "./login.js";
 
@@ -58,8 +59,6 @@ const line = z.discriminatedUnion("type", [
 
 type Line = z.infer<typeof line>;
 type Message = z.infer<typeof message>;
-
-const failure = (error: Error): Signal[] => [{ type: "failure", error }];
 
 export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): Reader {
   const skillNamesModel = skills.some(({ source }) => /^model:/m.test(source.text));
@@ -146,7 +145,7 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
 }
 
 function signalsOf({ type, text, name, input }: z.infer<typeof block>): Signal[] {
-  if (type === "text" && text?.trim()) return [{ type: "text", text }];
+  if (type === "text") return textSignals(text);
   return toolSignals({
     skill: name === "Skill" && input?.skill,
     file: name === "Read" && input?.file_path,

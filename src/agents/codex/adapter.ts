@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
-import { atServer } from "../billing.js";
+import { atServer, openaiRoute } from "../billing.js";
 import {
   type Adapter,
   DUMMY_KEY,
@@ -99,8 +99,7 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
       String(config.model_provider ?? "openai"),
       providers[String(config.model_provider)],
     ];
-    if (baseUrl)
-      return billed(`${env.OPENAI_API_KEY ? "the API key in OPENAI_API_KEY" : "no key"}${atServer(baseUrl)}`);
+    if (baseUrl) return billed(openaiRoute(env.OPENAI_API_KEY, baseUrl));
     if (provider?.env_key && !env[provider.env_key]) {
       return { billing: null, problem: `Codex's provider ${name} needs ${provider.env_key}. Set it.` };
     }

@@ -1,8 +1,10 @@
 // Reads `codex exec --json`. It has no event for a load.
+
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal } from "../harness/adapter.js";
+import { failure, textSignals } from "../harness/adapter-parts.js";
 import { followTranscript } from "./transcript.js";
 
 export const LOGIN_CURE = 'Run "codex login" with cli_auth_credentials_store = "file", or set CODEX_API_KEY.';
@@ -26,7 +28,7 @@ export function codexReader(query: string, sessions: string): Reader {
       const { data } = line.safeParse(given);
       if (!data) return [];
       if ("item" in data) return signalsOf(data.item);
-      if ("error" in data) return [{ type: "failure", error: explained(data.error.message.slice(0, 400)) }];
+      if ("error" in data) return failure(explained(data.error.message.slice(0, 400)));
       if (data.type === "turn.completed") return [{ type: "end" }];
       // "$name" in a query loads that skill with no command.
       return [...query.matchAll(/\$([\w-]+)/g)].map(([, name = ""]) => ({ type: "skill", name }));
@@ -35,7 +37,7 @@ export function codexReader(query: string, sessions: string): Reader {
 }
 
 function signalsOf({ type, text, command, aggregated_output: output = "" }: z.infer<typeof item>): Signal[] {
-  if (type === "agent_message") return text?.trim() ? [{ type: "text", text }] : [];
+  if (type === "agent_message") return textSignals(text);
   return command === undefined
     ? []
     : [

@@ -1,11 +1,14 @@
 // Reads `gemini -o stream-json`.
+
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal } from "../harness/adapter.js";
-import { fieldText, toolSignals } from "../harness/adapter-parts.js";
+import { failure, fieldText, toolSignals } from "../harness/adapter-parts.js";
 
 export const LOGIN_CURE = 'Start "gemini" and log in, or set GEMINI_API_KEY.';
+
+const STATUS_OF_ERROR = { TerminalQuotaError: 402, RetryableQuotaError: 429, ModelNotFoundError: 404 };
 
 const line = z.discriminatedUnion("type", [
   z.object({ type: z.literal("init"), model: z.string() }),
@@ -49,26 +52,19 @@ export function geminiReader(): Reader {
           said = data.message;
           return [];
         case "result":
-          return [
-            data.status === "success"
-              ? { type: "end" }
-              : { type: "failure", error: explained(data.error?.message ?? said, status) },
-          ];
+          return data.status === "success"
+            ? [{ type: "end" }]
+            : failure(explained(data.error?.message ?? said, status));
         default:
           return [];
       }
     },
     // Its events leave out the status.
     errorLine(text): Signal[] {
-      const named = /TerminalQuotaError/.test(text)
-        ? 402
-        : /RetryableQuotaError/.test(text)
-          ? 429
-          : /ModelNotFoundError/.test(text)
-            ? 404
-            : 0;
-      if (text.startsWith("Error when talking"))
-        status = named || Number(/"code": ?(\d{3})/.exec(text)?.[1] ?? 0);
+      if (text.startsWith("Error when talking")) {
+        const named = Object.entries(STATUS_OF_ERROR).find(([name]) => text.includes(name))?.[1];
+        status = named ?? Number(/"code": ?(\d{3})/.exec(text)?.[1] ?? 0);
+      }
       return [];
     },
   };

@@ -64,3 +64,12 @@ export function toolSignals({
   if (file) return [{ type: "file", path: file }];
   return command ? [{ type: "command", line: command }] : [];
 }
+
+export function failure(error: Error): Signal[] {
+  return [{ type: "failure", error }];
+}
+
+/** Blank text is no answer. */
+export function textSignals(text: string | undefined): Signal[] {
+  return text?.trim() ? [{ type: "text", text }] : [];
+}

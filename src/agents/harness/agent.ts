@@ -21,10 +21,11 @@ export async function programAgent(
   signal: AbortSignal,
 ): Promise<Agent> {
   const { adapter, setting } = harness;
-  const { standing, capture, model, tariff } = await inspect(harness, staged(harness, first), terms, signal);
+  const firstSkills = staged(harness, first);
+  const { standing, capture, model, tariff } = await inspect(harness, firstSkills, terms, signal);
   const account = new Account(tariff);
   const inputTokens = (capture instanceof Error ? USUAL.requestBytes : capture.bytes) / CHARACTERS_A_TOKEN;
-  const firstSeen = listingIn(harness, staged(harness, first), capture);
+  const firstSeen = listingIn(harness, firstSkills, capture);
   const others = firstSeen instanceof Error ? [] : firstSeen.others;
   const listings = new Map([[keyOf(first), firstSeen]]);
   return {
@@ -56,14 +57,15 @@ export async function programAgent(
     },
     async listing(offered, stop) {
       const skills = staged(harness, offered);
+      const key = keyOf(skills);
       const seen =
-        listings.get(keyOf(skills)) ??
+        listings.get(key) ??
         listingIn(
           harness,
           skills,
           await inTime(harness, stop, (limited) => captureRequest(harness, skills, limited)),
         );
-      listings.set(keyOf(skills), seen);
+      listings.set(key, seen);
       return seen;
     },
     trial({ query, skills: offered }, name) {

@@ -53,8 +53,7 @@ export async function runProcess(
     reject: false,
   });
   const end = (): void => {
-    // On Windows the pid of a process that has ended finds no children, and may be another's by now.
-    if (running.delete(end) && !(WINDOWS && child.exitCode !== null)) killTree(child.pid, root);
+    if (running.delete(end)) killTree(child, root);
   };
   const abandon = (): void => {
     end();

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jsonIn, PING } from "../answer.js";
-import { atServer } from "../billing.js";
+import { openaiRoute } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
 import { listingText, ROLE, SKILL_TOOL, TOOLS } from "../chat/workspace.js";
 import { Client } from "./client.js";
@@ -24,7 +24,7 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
     standing: {
       version: null,
       problem: null,
-      billing: `${connection.apiKey ? "the API key in OPENAI_API_KEY" : "no key"}${atServer(connection.baseUrl)}`,
+      billing: openaiRoute(connection.apiKey, connection.baseUrl),
     },
     async checkServer(signal) {
       const models = await servedModels(connection, signal);

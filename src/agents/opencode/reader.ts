@@ -1,9 +1,10 @@
 // Reads `opencode run --format json --print-logs`.
+
 import { z } from "zod";
 import { BusyError } from "../../core/errors.js";
 import { refusalError } from "../failures.js";
-import type { Reader, Signal } from "../harness/adapter.js";
-import { fieldText, toolSignals } from "../harness/adapter-parts.js";
+import type { Reader } from "../harness/adapter.js";
+import { failure, fieldText, textSignals, toolSignals } from "../harness/adapter-parts.js";
 
 const LOGIN_CURE = 'Run "opencode auth login", or check the provider\'s key.';
 
@@ -26,15 +27,13 @@ const line = z.discriminatedUnion("type", [
   }),
 ]);
 
-const failure = (error: Error): Signal[] => [{ type: "failure", error }];
-
 export function opencodeReader(): Reader {
   let [calledTool, retries, logged] = [false, 0, ""];
   return {
     event(given) {
       const { data } = line.safeParse(given);
       if (!data) return [];
-      if (data.type === "text") return data.part.text.trim() ? [{ type: "text", text: data.part.text }] : [];
+      if (data.type === "text") return textSignals(data.part.text);
       if (data.type === "tool_use") {
         const {
           tool,
