@@ -18,7 +18,7 @@ export async function checkListing(
 ): Promise<void> {
   const { name } = offer.skill;
   const agent = run.agent.name;
-  const seen = await listingOf(run, offer);
+  const seen = await seenListing(run, offer);
   const own = seen?.skills.find((sighting) => sighting.name === name);
   if (!seen || !own) return;
   if (own.copies.length > 0) {
@@ -48,8 +48,8 @@ export async function checkListing(
 /** Why the agent's list would make a candidate's trials unfair, or null. */
 export async function refusalByListing(run: Run, offer: Offer, description: string): Promise<string | null> {
   try {
-    const before = await listingOf(run, offer);
-    const after = before && (await listingOf(run, { ...offer, skill: { ...offer.skill, description } }));
+    const before = await seenListing(run, offer);
+    const after = before && (await seenListing(run, { ...offer, skill: { ...offer.skill, description } }));
     return before && after && listingRefusal(offer.skill.name, before, after);
   } catch (error) {
     if (!run.stopped && !(error instanceof InputError)) throw error;
@@ -58,7 +58,7 @@ export async function refusalByListing(run: Run, offer: Offer, description: stri
   }
 }
 
-async function listingOf(run: Run, { skill, siblings }: Offer): Promise<SeenListing | null> {
+async function seenListing(run: Run, { skill, siblings }: Offer): Promise<SeenListing | null> {
   const seen = await run.agent.listing?.([skill, ...siblings], run.stopper.signal);
   if (!(seen instanceof Error)) return seen ?? null;
   run.warn(`The check of what ${run.agent.name} lists was skipped: ${run.redact(seen.message)}`);

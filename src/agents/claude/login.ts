@@ -2,6 +2,7 @@ import { z } from "zod";
 import { jsonIn } from "../answer.js";
 import { atServer } from "../billing.js";
 import type { Login } from "../harness/adapter.js";
+import { billed, unusable } from "../harness/adapter-parts.js";
 import type { UserSetUp } from "./user-set-up.js";
 
 export const LOGIN_CURE = 'Run "claude auth login", or check ANTHROPIC_API_KEY.';
@@ -18,14 +19,10 @@ const status = z.object({
 export function loginIn(printed: string, { env }: UserSetUp, baseUrl: string | undefined): Login {
   const { data } = status.safeParse(jsonIn(printed.slice(printed.indexOf("{"), printed.indexOf("\n}") + 2)));
   if (!data?.loggedIn) {
-    return {
-      billing: null,
-      problem: `Claude Code is not logged in, or is older than 2.1.220. ${LOGIN_CURE}`,
-    };
+    return unusable(`Claude Code is not logged in, or is older than 2.1.220. ${LOGIN_CURE}`);
   }
   const { authMethod, apiProvider, apiKeySource, subscriptionType } = data;
   const server = atServer(baseUrl ?? env.ANTHROPIC_BASE_URL);
-  const billed = (billing: string): Login => ({ billing, problem: null });
   if (apiProvider && apiProvider !== "firstParty") return billed(`your ${apiProvider} account`);
   if (env.ANTHROPIC_AUTH_TOKEN)
     return billed(`the token in ANTHROPIC_AUTH_TOKEN${server}, not a subscription`);

@@ -4,7 +4,13 @@ import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal, Stage } from "../harness/adapter.js";
-import { failure, fieldText as text, textSignals, toolSignals } from "../harness/adapter-parts.js";
+import {
+  asSentence,
+  failure,
+  fieldText as text,
+  textSignals,
+  toolSignals,
+} from "../harness/adapter-parts.js";
 import { type Usage, usageIn } from "../prices.js";
 import { LOGIN_CURE } from "./login.js";
 
@@ -174,7 +180,7 @@ function result({
 function apiError(status: number, said: string): Error {
   return refusalError({
     status,
-    message: `Claude Code got ${status}: ${said.slice(0, 400).replace(/\.?$/, ".")}`,
+    message: `Claude Code got ${status}: ${asSentence(said)}`,
     loginCure: LOGIN_CURE,
   });
 }

@@ -1,19 +1,14 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { atServer, openaiRoute } from "../billing.js";
+import { type Adapter, DUMMY_KEY, type Launch, type Stage, type User } from "../harness/adapter.js";
 import {
-  type Adapter,
-  DUMMY_KEY,
-  type Launch,
-  type Login,
-  type Stage,
-  type User,
-} from "../harness/adapter.js";
-import {
+  billed,
   entriesMatching,
   picked,
   plainQuestion,
   STANDARD_SKILLS,
+  unusable,
   without,
 } from "../harness/adapter-parts.js";
 import { apiRoot } from "../openai/api-root.js";
@@ -94,21 +89,20 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
   };
 
   const login: Adapter["login"] = async (ask, baseUrl) => {
-    const billed = (billing: string): Login => ({ billing, problem: null });
     const [name, provider] = [
       String(config.model_provider ?? "openai"),
       providers[String(config.model_provider)],
     ];
     if (baseUrl) return billed(openaiRoute(env.OPENAI_API_KEY, baseUrl));
     if (provider?.env_key && !env[provider.env_key]) {
-      return { billing: null, problem: `Codex's provider ${name} needs ${provider.env_key}. Set it.` };
+      return unusable(`Codex's provider ${name} needs ${provider.env_key}. Set it.`);
     }
     if (name !== "openai" && !provider?.requires_openai_auth)
       return billed(`the provider ${name}${atServer(provider?.base_url)}`);
     if (env.CODEX_API_KEY) return billed("the API key in CODEX_API_KEY");
     const status = await ask(["login", "status"]);
     if (/^Not logged in/m.test(status))
-      return { billing: null, problem: `Codex has no login in ${join(folder, "auth.json")}. ${LOGIN_CURE}` };
+      return unusable(`Codex has no login in ${join(folder, "auth.json")}. ${LOGIN_CURE}`);
     const payer = /ChatGPT/.test(status)
       ? "your ChatGPT plan"
       : `Codex's ${/API key/.test(status) ? "saved API key" : "login"}`;

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal } from "../harness/adapter.js";
-import { failure, textSignals } from "../harness/adapter-parts.js";
+import { asSentence, failure, textSignals } from "../harness/adapter-parts.js";
 import { followTranscript } from "./transcript.js";
 
 export const LOGIN_CURE = 'Run "codex login" with cli_auth_credentials_store = "file", or set CODEX_API_KEY.';
@@ -47,7 +47,7 @@ function signalsOf({ type, text, command, aggregated_output: output = "" }: z.in
 }
 
 function explained(said: string): Error {
-  const message = `Codex said: ${said.replace(/\.?$/, ".")}`;
+  const message = `Codex said: ${asSentence(said)}`;
   const status = /status:? (\d{3})/.exec(said)?.[1] ?? (/high demand|at capacity/.test(said) ? 503 : null);
   if (/usage limit|quota exceeded/i.test(said)) return new UsageLimitError(message);
   if (status) return refusalError({ status: Number(status), message, loginCure: LOGIN_CURE });

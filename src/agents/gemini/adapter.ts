@@ -10,7 +10,14 @@ import {
   type Stage,
   type User,
 } from "../harness/adapter.js";
-import { plainQuestion, STANDARD_SKILLS, taggedEntries, without } from "../harness/adapter-parts.js";
+import {
+  billed,
+  plainQuestion,
+  STANDARD_SKILLS,
+  taggedEntries,
+  unusable,
+  without,
+} from "../harness/adapter-parts.js";
 import { geminiReader, LOGIN_CURE } from "./reader.js";
 
 const API_KEY = "gemini-api-key";
@@ -70,15 +77,10 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
     const hasKey = env.GEMINI_API_KEY || LOGIN_FILES.some((name) => existsSync(join(folder, name)));
     if (baseUrl || way === API_KEY) {
       const billing = `a Gemini API key${atServer(baseUrl ?? env.GOOGLE_GEMINI_BASE_URL)}`;
-      return hasKey
-        ? { billing, problem: null }
-        : { billing: null, problem: "Gemini CLI has no API key. Set GEMINI_API_KEY." };
+      return hasKey ? billed(billing) : unusable("Gemini CLI has no API key. Set GEMINI_API_KEY.");
     }
-    if (!way) return { billing: null, problem: `Gemini CLI is not logged in. ${LOGIN_CURE}` };
-    return {
-      billing: way === "oauth-personal" ? "your Google account's plan" : `the ${way} login`,
-      problem: null,
-    };
+    if (!way) return unusable(`Gemini CLI is not logged in. ${LOGIN_CURE}`);
+    return billed(way === "oauth-personal" ? "your Google account's plan" : `the ${way} login`);
   };
 
   return {

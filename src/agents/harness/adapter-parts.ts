@@ -1,7 +1,7 @@
 // Pieces that several adapters are made of.
 import { z } from "zod";
 import type { Entry } from "../../core/listing.js";
-import { type Adapter, PROJECT, type Signal } from "./adapter.js";
+import { type Adapter, type Login, PROJECT, type Signal } from "./adapter.js";
 
 const TAGGED_ENTRY =
   /<name>(?<name>[^\n]*)<\/name>\s*<description>(?<description>.*?)<\/description>\s*<location>(?<path>[^\n]*)<\/location>/gs;
@@ -43,6 +43,19 @@ export function without<T>(from: Readonly<Record<string, T>>, unwanted: RegExp):
 
 export function plainQuestion(system: string, prompt: string): string {
   return `${system}\n\n${prompt}`;
+}
+
+export function billed(billing: string): Login {
+  return { billing, problem: null };
+}
+
+export function unusable(problem: string): Login {
+  return { billing: null, problem };
+}
+
+/** A program's own words, cut short and with a full stop, since a cure may follow them. */
+export function asSentence(said: string): string {
+  return said.slice(0, 400).replace(/\.?$/, ".");
 }
 
 /** A field that a model may have left out, or filled with anything. */

@@ -11,7 +11,14 @@ import {
   type Stage,
   type User,
 } from "../harness/adapter.js";
-import { picked, plainQuestion, STANDARD_SKILLS, taggedEntries, without } from "../harness/adapter-parts.js";
+import {
+  billed,
+  picked,
+  plainQuestion,
+  STANDARD_SKILLS,
+  taggedEntries,
+  without,
+} from "../harness/adapter-parts.js";
 import { apiRoot } from "../openai/api-root.js";
 import { opencodeReader } from "./reader.js";
 
@@ -98,12 +105,11 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
     const [name = ""] = modelFor(model).split("/");
     const saved = (read(authFile)[name] as { type?: string } | undefined)?.type;
     const payer = saved === "oauth" ? `your ${name} plan` : `the key for ${name}`;
-    return {
-      billing: baseUrl
+    return billed(
+      baseUrl
         ? `any key in OPENAI_API_KEY${atServer(baseUrl)}`
         : payer + atServer(provider[name]?.options?.baseURL),
-      problem: null,
-    };
+    );
   };
 
   return {

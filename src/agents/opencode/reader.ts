@@ -4,7 +4,7 @@ import { z } from "zod";
 import { BusyError } from "../../core/errors.js";
 import { refusalError } from "../failures.js";
 import type { Reader } from "../harness/adapter.js";
-import { failure, fieldText, textSignals, toolSignals } from "../harness/adapter-parts.js";
+import { asSentence, failure, fieldText, textSignals, toolSignals } from "../harness/adapter-parts.js";
 
 const LOGIN_CURE = 'Run "opencode auth login", or check the provider\'s key.';
 
@@ -48,7 +48,7 @@ export function opencodeReader(): Reader {
       }
       if (data.type === "error") {
         const { name, data: { message = name, statusCode } = {} } = data.error;
-        const said = `OpenCode said: ${`${message} ${statusCode ? "" : logged}`.trim().slice(0, 400).replace(/\.?$/, ".")}`;
+        const said = `OpenCode said: ${asSentence(`${message} ${statusCode ? "" : logged}`.trim())}`;
         const status =
           statusCode ??
           (name === "ProviderAuthError" ? 401 : /ModelNotFound|Model not found/.test(said) ? 404 : 0);
