@@ -6,7 +6,7 @@ import { parse as parseCsv } from "csv-parse/sync";
 import seedrandom from "seedrandom";
 import { globSync } from "tinyglobby";
 import { parse as parseYaml } from "yaml";
-import { keywordsOf } from "../dist/agents/local/keywords.js";
+import { keywordsOf } from "../dist/core/keywords.js";
 import { overlap } from "../dist/core/text.js";
 
 const read = (...path) => readFileSync(join(...path), "utf8");

@@ -3,7 +3,6 @@ import { InputError } from "../core/errors.js";
 import type { Sighting } from "../core/listing.js";
 import type { Agent, OfferedSkill } from "../core/ports.js";
 import { PROGRAMS } from "../core/provider-names.js";
-import { SkillFinder } from "../files/discovery.js";
 import type { JobOptions } from "../files/runs/job.js";
 import { type Checkup, doctorText } from "../report/doctor-text.js";
 import { isOnPath, redact } from "./environment.js";
@@ -11,7 +10,7 @@ import type { DoctorFlags } from "./flags.js";
 import { EXIT, type Invocation } from "./invocation.js";
 import { optionsByAgent } from "./providers/choices.js";
 import { Providers } from "./providers/providers.js";
-import { withSource } from "./scope.js";
+import { Scope } from "./scope.js";
 
 /** A skill, and all the skills of a trial of it. */
 type Offer = [skill: OfferedSkill, ...siblings: OfferedSkill[]];
@@ -31,22 +30,14 @@ export async function doctorCommand(flags: DoctorFlags, invocation: Invocation):
   return ok ? EXIT.done : EXIT.checkFailed;
 }
 
-function offersIn(
-  { dir, skill, siblings = [], exclude = [] }: DoctorFlags,
-  warn: (message: string) => void,
-): Offer[] {
-  const finder = new SkillFinder(dir, warn);
+function offersIn(flags: DoctorFlags, warn: (message: string) => void): Offer[] {
+  const { skill, exclude = [] } = flags;
+  const scope = new Scope(flags, warn);
   const skills =
-    skill === undefined ? finder.all().filter(({ name }) => !exclude.includes(name)) : [finder.find(skill)];
+    skill === undefined ? scope.finder.all().filter(({ name }) => !exclude.includes(name)) : scope.skills();
   if (skills.length === 0)
-    warn("No skill was found, so only the agents are checked. Give --dir the folder that holds your skills.");
-  return skills.map((one) => [
-    withSource(one),
-    ...finder
-      .siblingsOf(one, siblings)
-      .filter(({ name }) => !exclude.includes(name))
-      .map(withSource),
-  ]);
+    warn(`No skill was found, so only the agents are checked. ${scope.finder.cureForNone()}`);
+  return skills.map((one) => [scope.withSource(one), ...scope.siblingsOf(one).map(scope.withSource)]);
 }
 
 async function checkup(

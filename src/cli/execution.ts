@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { RunDocument } from "../core/documents.js";
 import { InputError, messageOf } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
@@ -83,7 +84,7 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
     note: output.note,
     warn,
   });
-  const fixture = inputs.fixture ? readFixture(inputs.fixture, out, warn) : null;
+  const fixture = inputs.fixture ? readFixture(inputs.fixture, [out, ...caseFilesOf(job)], warn) : null;
   const agent = await providers.agent([subjects[0].skill, ...subjects[0].siblings], fixture);
   const checkLogin = ({ standing }: Provider): void => {
     if (standing?.problem && !dryRun) throw new InputError(standing.problem);
@@ -141,6 +142,12 @@ async function workOf(
   // A SKILL.md that cannot be rewritten is refused before anything is spent.
   patchFor("A trial description.");
   return optimization(run, subjects[0], { rounds, keep, maxLength, proposer, patchFor });
+}
+
+/** A case of `claude plugin eval` is its whole folder. */
+function caseFilesOf({ subjects, inputs }: Job): string[] {
+  const files = new Set(subjects.flatMap(({ cases }) => cases.flatMap(({ origin }) => origin?.file ?? [])));
+  return [...files].map((file) => resolve(inputs.cwd, file.replace(/(?:prompt\.md|case\.yaml)$/, "")));
 }
 
 function withoutKeys(job: Job): Job {

@@ -8,6 +8,8 @@ export interface ScopeFlags extends CommonFlags {
   dir: string;
   skill?: string;
   cases?: string;
+  siblings?: string[];
+  exclude?: string[];
 }
 
 export interface AgentFlags {
@@ -16,10 +18,7 @@ export interface AgentFlags {
   fixture?: string;
 }
 
-export interface DoctorFlags extends ScopeFlags, AgentFlags {
-  siblings?: string[];
-  exclude?: string[];
-}
+export interface DoctorFlags extends ScopeFlags, AgentFlags {}
 
 export interface RunFlags extends DoctorFlags {
   out?: string;
@@ -35,6 +34,21 @@ export interface CompareFlags extends RunFlags {
 export interface OptimizeFlags extends RunFlags {
   skill: string;
   candidates?: string;
+}
+
+export interface GenerateFlags extends RunFlags {
+  skill: string;
+  count: number;
+}
+
+export interface ExportFlags extends ScopeFlags {
+  format: "skill-creator" | "plugin-eval";
+  to?: string;
+  force?: boolean;
+}
+
+export interface LintFlags extends ScopeFlags {
+  disable?: string[];
 }
 
 export interface ResumeFlags extends CommonFlags {

@@ -1,6 +1,7 @@
 import { constants } from "node:os";
 import { CommanderError } from "commander";
 import { InputError, messageOf } from "../core/errors.js";
+import { type FlagSources, withConfig } from "./config-defaults.js";
 import type { CommonFlags } from "./flags.js";
 import { Output } from "./output.js";
 
@@ -22,7 +23,7 @@ export async function invoke<Flags extends CommonFlags>(
   kind: string,
   handler: Handler<Flags>,
   flags: Flags,
-  args: readonly string[],
+  { args, sources }: { args: readonly string[]; sources: FlagSources },
 ): Promise<number> {
   const output = new Output(kind, flags.json ?? false);
   const controller = new AbortController();
@@ -35,7 +36,11 @@ export async function invoke<Flags extends CommonFlags>(
   };
   for (const name of SIGNALS) process.on(name, stop);
   try {
-    const code = await handler(flags, { output, signal: controller.signal, args });
+    const code = await handler(withConfig(flags, sources, output.note), {
+      output,
+      signal: controller.signal,
+      args,
+    });
     return signalCode ?? code;
   } catch (error) {
     const expected = error instanceof InputError || signalCode;

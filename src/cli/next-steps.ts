@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
 import type { OptimizeResult } from "../core/documents.js";
 import type { Plan } from "../core/plan.js";
+import { shown } from "../files/paths.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
-import { shown } from "../files/text-file.js";
 import { programName } from "./environment.js";
 import { flagName } from "./flags.js";
 
@@ -48,8 +48,12 @@ function asArgument(path: string): string {
   return text === "." || /^[^-].*[\\/]|^\//.test(text) ? text : `./${text}`;
 }
 
-function commandLine(...args: string[]): string {
+export function commandLine(...args: string[]): string {
+  return `${programName} ${shellWords(...args)}`;
+}
+
+export function shellWords(...args: string[]): string {
   const quoted = (arg: string): string =>
     /^[\w@+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
-  return [programName, ...args.map(quoted)].join(" ");
+  return args.map(quoted).join(" ");
 }

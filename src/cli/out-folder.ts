@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { digest } from "../core/digest.js";
-import { foldersUpFrom, SKILL_FILE } from "../files/skill-file.js";
-import { folderName } from "../files/text-file.js";
+import { folderName, foldersUpFrom } from "../files/paths.js";
+import { SKILL_FILE } from "../files/skill-file.js";
 import { stateFolder } from "./environment.js";
 
 /** Installers copy a skill's whole folder, so runs go inside one only if the user says so. */

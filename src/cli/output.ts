@@ -10,6 +10,7 @@ import { Progress } from "./progress.js";
 /** All printing. With `--json`, standard output gets one document and the rest goes to standard error. */
 export class Output {
   readonly warnings: string[] = [];
+  readonly #warned = new Set<string>();
   readonly #kind: string;
   readonly #json: boolean;
   readonly #progress = new Progress(process.stderr);
@@ -24,7 +25,8 @@ export class Output {
   };
 
   readonly warn = (message: string): void => {
-    if (this.warnings.includes(message)) return;
+    if (this.#warned.has(message)) return;
+    this.#warned.add(message);
     this.warnings.push(message);
     const terminal = terminalOf(process.stderr);
     this.#write(process.stderr, terminal.paint("yellow", paragraph(terminal, message, "Warning: ")));
@@ -33,11 +35,11 @@ export class Output {
   show(event: RunEvent): void {
     if (event.type === "progress") this.#progress.update(printable(event.stage), event.done, event.total);
     if (event.type === "baseline" || event.type === "round")
-      this.#live((terminal) => eventText(terminal, event));
+      this.live((terminal) => eventText(terminal, event));
   }
 
   plan(plan: Plan): void {
-    this.#live((terminal) => planText(terminal, plan));
+    this.live((terminal) => planText(terminal, plan));
   }
 
   result(fields: object, text: (terminal: Terminal) => string): void {
@@ -46,16 +48,21 @@ export class Output {
   }
 
   fail(message: string): void {
+    this.printError(message);
+    if (this.#json) this.errorDocument(message);
+  }
+
+  printError(message: string): void {
     const label = terminalOf(process.stderr).paint("red", "Error:");
     this.#write(process.stderr, `${label} ${message.split("\n").map(printable).join("\n")}`);
-    if (this.#json) this.errorDocument(message);
   }
 
   errorDocument(message: string): void {
     this.#document({ error: message });
   }
 
-  #live(text: (terminal: Terminal) => string): void {
+  /** Text that comes before the result. */
+  live(text: (terminal: Terminal) => string): void {
     const stream = this.#json ? process.stderr : process.stdout;
     this.#write(stream, `${text(terminalOf(stream))}\n`);
   }

@@ -1,10 +1,11 @@
 // How a run's result is printed, with what to do next.
+
 import { join } from "node:path";
 import type { OptimizeResult, RunDocument, Usage } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
+import { shown } from "../files/paths.js";
 import { PATCH, type SavedRun, UNPROVEN_PATCH } from "../files/runs/result.js";
 import { replaceDescription } from "../files/skill-file.js";
-import { shown } from "../files/text-file.js";
 import { compareText } from "../report/compare-text.js";
 import { evalText } from "../report/eval-text.js";
 import { optimizeText } from "../report/optimize-text.js";

@@ -2,25 +2,34 @@
 import { createRequire } from "node:module";
 import type { Command } from "commander";
 import { DEFAULTS } from "../core/defaults.js";
-import { AGENTS, PROPOSERS } from "../core/provider-names.js";
 import type { CommonFlags } from "./flags.js";
 import type { Handler } from "./invocation.js";
+import {
+  createCommand,
+  DIR_HELP,
+  example,
+  JSON_HELP,
+  number,
+  Option,
+  OUT_HELP,
+  repeated,
+  SKILL_HELP,
+  withAgentOptions,
+  withCostOptions,
+  withPriceOptions,
+  withProposerOptions,
+  withRunOptions,
+  withScopeOptions,
+  withSiblingOptions,
+} from "./options.js";
 
-const require = createRequire(import.meta.url);
-// commander is CommonJS: `import` would first scan its source for exports, at every start.
-const { Option, createCommand }: typeof import("commander") = require("commander");
-
-const SKILL_HELP = "a skill's name, its folder or its SKILL.md";
-const DIR_HELP = "where skills and cases are looked for";
-const OUT_HELP = 'where runs and the trial cache are kept (default: "runs")';
-const JSON_HELP = "print one JSON document and nothing else";
-
-const number = (text: string): number => (text.trim() === "" ? Number.NaN : Number(text));
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+type Action = <Flags extends CommonFlags>(
+  kind: string,
+  load: () => Promise<Handler<Flags>>,
+) => (this: Command) => Promise<void>;
 
 export function createProgram(setExitCode: (code: number) => void): Command {
-  const { version } = require("../../package.json");
+  const { version } = createRequire(import.meta.url)("../../package.json");
   const program = createCommand("triggerfit")
     .description("Measure and rewrite the description that decides when an agent loads a skill.")
     .version(version)
@@ -28,24 +37,34 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .showHelpAfterError("(add --help for the options)")
     .addHelpText("after", example("triggerfit optimize --skill pdf-forms --rounds 5"));
 
-  const action = <Flags extends CommonFlags>(kind: string, load: () => Promise<Handler<Flags>>) =>
+  const action: Action = (kind, load) =>
     async function (this: Command): Promise<void> {
       const [{ invoke }, handler] = await Promise.all([import("./invocation.js"), load()]);
-      setExitCode(await invoke(kind, handler, this.opts<Flags>(), this.args));
+      const sources = {
+        // A stopped run keeps the settings that it began with.
+        takes: (name: string) =>
+          (name === "out" || !["resume", "apply"].includes(kind)) &&
+          this.options.some((option) => option.attributeName() === name),
+        isTyped: (name: string) => this.getOptionValueSource(name) === "cli",
+      };
+      setExitCode(await invoke(kind, handler, this.opts(), { args: this.args, sources }));
     };
+  addRunCommands(program, action);
+  addCasesCommands(program.command("cases").description("work with trigger cases"), action);
+  addChecks(program, action);
+  return program;
+}
 
+function addRunCommands(program: Command, action: Action): void {
   withRunOptions(
-    program
-      .command("optimize")
-      .description("search for a description that triggers better")
-      .requiredOption("--skill <skill>", SKILL_HELP)
-      .option("--rounds <n>", "most rounds of rewriting", number, DEFAULTS.rounds)
-      .addOption(
-        new Option("--proposer <name>", "who rewrites (default: the agent's provider, else local)").choices(
-          PROPOSERS,
-        ),
-      )
-      .option("--proposer-model <model>", "the proposer's model (default: the agent's)")
+    withProposerOptions(
+      program
+        .command("optimize")
+        .description("search for a description that triggers better")
+        .requiredOption("--skill <skill>", SKILL_HELP)
+        .option("--rounds <n>", "most rounds of rewriting", number, DEFAULTS.rounds),
+      "rewrites",
+    )
       .addOption(
         new Option(
           "--candidates <file>",
@@ -111,18 +130,73 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit apply"))
     .action(action("apply", async () => (await import("./apply.js")).applyCommand));
+}
 
-  withScopeOptions(
-    program
-      .command("cases")
-      .description("work with trigger cases")
-      .command("list")
-      .description("show the skills and cases that were found")
-      .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`),
+function addCasesCommands(cases: Command, action: Action): void {
+  withSiblingOptions(
+    withScopeOptions(
+      cases
+        .command("list")
+        .description("show the skills and cases that were found")
+        .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`),
+    ),
   )
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit cases list --skill pdf-forms"))
-    .action(action("cases list", async () => (await import("./cases-list.js")).casesListCommand));
+    .action(action("cases list", async () => (await import("./cases/list.js")).casesListCommand));
+
+  const generate = cases
+    .command("generate")
+    .description("draft cases with the proposer's model, or without one write a starter file")
+    .requiredOption("--skill <skill>", SKILL_HELP)
+    .option("--count <n>", "how many cases to add", number, DEFAULTS.drafts)
+    .option("--dir <path>", DIR_HELP, ".")
+    .option("--cases <file>", "the file to add to or create (default: the skill's own)");
+  withPriceOptions(withAgentOptions(withProposerOptions(generate, "drafts"), "local"))
+    .option("--dry-run", "show the price, and call no model")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit cases generate --skill pdf-forms --proposer claude"))
+    .action(action("cases generate", async () => (await import("./cases/generate.js")).casesGenerateCommand));
+
+  withScopeOptions(
+    cases
+      .command("export")
+      .description("write the cases for skill-creator or for claude plugin eval")
+      .option("--skill <skill>", `${SKILL_HELP} (default: every skill with cases)`),
+  )
+    .addOption(
+      new Option("--format <name>", "the tool that they are for")
+        .choices(["skill-creator", "plugin-eval"])
+        .default("skill-creator"),
+    )
+    .option(
+      "--to <path>",
+      "a folder, or for skill-creator a .json file (default: standard output; for plugin-eval, the plugin's evals/triggers)",
+    )
+    .option("--force", "replace files that have other content")
+    .option("--json", JSON_HELP)
+    .addHelpText(
+      "after",
+      example(
+        "triggerfit cases export --skill pdf-forms > eval_set.json",
+        "triggerfit cases export --format plugin-eval",
+      ),
+    )
+    .action(action("cases export", async () => (await import("./cases/export.js")).casesExportCommand));
+}
+
+function addChecks(program: Command, action: Action): void {
+  withSiblingOptions(
+    program
+      .command("lint")
+      .description("check skills and cases against the specification and the clients, at no cost")
+      .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`)
+      .option("--dir <path>", DIR_HELP, "."),
+  )
+    .option("--disable <rule>", "leave a rule out; repeats", repeated)
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit lint", "triggerfit lint --disable unknown-field"))
+    .action(action("lint", async () => (await import("./lint.js")).lintCommand));
 
   withAgentOptions(
     program
@@ -135,62 +209,4 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit doctor --agent claude"))
     .action(action("doctor", async () => (await import("./doctor.js")).doctorCommand));
-
-  return program;
-}
-
-function withScopeOptions(command: Command): Command {
-  return command
-    .option("--dir <path>", DIR_HELP, ".")
-    .option("--cases <file>", "a case file to use in place of those found");
-}
-
-function withCostOptions(command: Command): Command {
-  return command
-    .option(
-      "--max-trials <n>",
-      `stop at this many trials and paid proposals (a paid agent's default: ${DEFAULTS.paidTrials})`,
-      number,
-    )
-    .option("--max-cost-usd <n>", "stop before the agent and the proposer have cost more", number)
-    .option("--price <in,out>", "dollars a million tokens, in place of the list price", (text) =>
-      text.split(",").map(number),
-    )
-    .option("--no-cache", "neither use nor add to the trials of earlier runs");
-}
-
-function withAgentOptions(command: Command, byDefault: string): Command {
-  return command
-    .option("--siblings <path>", "also offer every skill under this path; repeats", repeated)
-    .option("--exclude <name>", "leave a sibling out; repeats", repeated)
-    .option(
-      "--agent <name[:model]>",
-      `what decides which skills to load: ${AGENTS.join(", ")}; repeats, except in optimize (default: ${byDefault})`,
-      repeated,
-    )
-    .option(
-      "--model <model>",
-      'the agent\'s model, for local a folder or "keywords"; repeats like --agent',
-      repeated,
-    )
-    .option("--base-url <url>", "the model's server")
-    .option("--agent-command <command>", "the agent's program (default: its name, on the PATH)");
-}
-
-function withRunOptions(command: Command): Command {
-  withAgentOptions(withScopeOptions(command), "local")
-    .option("--fixture <dir>", "a sample project that each trial of an agent's program starts in a copy of")
-    .option("-k, --runs <n>", "trials a case; local runs one", number, DEFAULTS.runs)
-    .option(
-      "--threshold <share>",
-      "the share of a case's trials that must load the skill",
-      number,
-      DEFAULTS.threshold,
-    )
-    .option("--seed <n>", "decides the split", number, DEFAULTS.seed)
-    .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
-    .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
-    .option("--max-turns <n>", `the turns in which a load counts (default: ${DEFAULTS.maxTurns})`, number)
-    .option("--dry-run", "show the trials and the price, and call no model");
-  return withCostOptions(command).option("--out <dir>", OUT_HELP).option("--json", JSON_HELP);
 }

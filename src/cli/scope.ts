@@ -1,97 +1,127 @@
 import type { Sibling } from "../core/borrowing.js";
-import type { TriggerCase } from "../core/cases.js";
 import { InputError } from "../core/errors.js";
+import { type FileError, remarkText } from "../core/remarks.js";
+import { remembering } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
-import { casesFor, noCasesError } from "../files/case-places.js";
+import { didYouMean } from "../core/suggestion.js";
+import type { FoundCase } from "../files/cases/claims.js";
+import { CaseFinder, type Suite } from "../files/cases/finder.js";
 import { SkillFinder } from "../files/discovery.js";
+import { folderName } from "../files/paths.js";
 import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
-import { sourceOf } from "../files/skill-source.js";
-import { folderName } from "../files/text-file.js";
-import type { RunFlags, ScopeFlags } from "./flags.js";
+import { byHandRemark, sourceOf } from "../files/skill-source.js";
+import type { ScopeFlags } from "./flags.js";
 
-type Warn = (message: string) => void;
-
-export interface FoundSkill {
+export interface FoundSubject {
   skill: SkillFile;
-  cases: TriggerCase[];
-}
-
-export interface FoundSubject extends FoundSkill {
+  cases: FoundCase[];
   siblings: (SkillFile & Sibling)[];
 }
 
-/** The skill that `--skill` names, or every skill under `--dir`, each with its cases. */
-export function findSkills(flags: ScopeFlags, warn: Warn): { finder: SkillFinder; found: FoundSkill[] } {
-  const finder = new SkillFinder(flags.dir, warn);
-  const skills = flags.skill === undefined ? finder.all() : [finder.find(flags.skill)];
-  if (skills.length === 0) {
-    throw new InputError(
-      `There is no readable ${SKILL_FILE} under ${folderName(finder.dir)}. Give --dir the folder that holds your skills.`,
-    );
+/** The skills, siblings and cases that the flags select. */
+export class Scope {
+  readonly finder: SkillFinder;
+  readonly cases: CaseFinder;
+  readonly #flags: ScopeFlags;
+  readonly #warn: (message: string) => void;
+  readonly #siblingNames = new Set<string>();
+  /** In a collection, each skill is the sibling of many. */
+  readonly #sourceAt = remembering((path: string) =>
+    sourceOf(this.finder.entryAt(path).file as SkillFile, this.finder.plugins),
+  );
+
+  constructor(flags: ScopeFlags, warn: (message: string) => void) {
+    this.#flags = flags;
+    this.#warn = warn;
+    this.finder = new SkillFinder(flags.dir, warn);
+    this.cases = new CaseFinder(this.finder);
   }
-  if (flags.cases !== undefined && skills.length > 1) {
-    throw new InputError("--cases needs --skill, to say which skill the cases are for.");
+
+  /** The skill that `--skill` names, or every skill under `--dir`. */
+  skills(): [SkillFile, ...SkillFile[]] {
+    const { skill, cases } = this.#flags;
+    const [first, ...rest] = skill === undefined ? this.finder.all() : [this.finder.find(skill)];
+    if (!first) {
+      for (const reading of this.cases.readings())
+        for (const remark of reading.remarks) this.#warn(remarkText(remark));
+      throw new InputError(
+        `There is no readable ${SKILL_FILE} under ${folderName(this.finder.dir)}. ${this.finder.cureForNone()}`,
+      );
+    }
+    if (cases !== undefined && rest.length > 0)
+      throw new InputError("--cases needs --skill, to say which skill the cases are for.");
+    return [first, ...rest];
   }
-  return {
-    finder,
-    found: skills.map((skill) => ({ skill, cases: casesFor(skill, finder, flags.cases, warn) })),
-  };
-}
 
-/** The skills in scope that have cases, with their siblings. */
-export function findSubjects(
-  flags: RunFlags,
-  warn: Warn,
-  { withSiblingCases = false } = {},
-): [FoundSubject, ...FoundSubject[]] {
-  const { siblings = [], exclude = [] } = flags;
-  const { finder, found } = findSkills(flags, warn);
-  const known = new Set<string>();
-  const [first, ...rest] = found
-    .filter(({ cases }) => cases.length > 0)
-    .map(({ skill, cases }) => {
-      const all = finder.siblingsOf(skill, siblings);
-      for (const { name } of all) known.add(name);
-      const offered = all.filter(({ name }) => !exclude.includes(name));
-      return {
-        skill,
-        cases,
-        siblings: withSiblingCases ? offered.map((sibling) => withCases(sibling, finder, warn)) : offered,
-      };
-    });
-  const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
-  if (!first) throw noCasesError(skipped[0] as SkillFile, finder);
-
-  if (skipped.length > 0) warn(`Skipped, for lack of cases: ${skipped.map(({ name }) => name).join(", ")}.`);
-  for (const name of exclude) {
-    if (!known.has(name)) warn(`--exclude ${name} changes nothing: no sibling has that name.`);
+  /** Warns of all that was left out, and leaves the files that cannot be read to the caller. */
+  suiteOf(skill: SkillFile, file = this.#flags.cases): Suite {
+    const suite = this.cases.suiteOf(skill, file);
+    const byHand = suite.cases.length > 0 ? byHandRemark(skill) : null;
+    for (const remark of [...suite.remarks, ...(byHand ? [byHand] : [])]) this.#warn(remarkText(remark));
+    return suite;
   }
-  return [first, ...rest];
-}
 
-export function withSources(subject: FoundSubject): FoundSubject {
-  return { ...subject, skill: withSource(subject.skill), siblings: subject.siblings.map(withSource) };
-}
+  /** Those in scope that have cases. */
+  skillsWithCases(): { skill: SkillFile; cases: FoundCase[] }[] {
+    const found = this.skills().map((skill) => ({ skill, ...this.suiteOf(skill) }));
+    throwIfAny(found.flatMap(({ errors }) => errors));
+    const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
+    if (skipped.length === found.length)
+      throw this.cases.noCasesError(skipped[0] as SkillFile, this.#flags.cases);
+    if (skipped.length > 0)
+      this.#warn(`Skipped, for lack of cases: ${skipped.map(({ name }) => name).join(", ")}.`);
+    return found.flatMap(({ skill, cases }) => (cases.length > 0 ? { skill, cases } : []));
+  }
 
-const sources = new WeakMap<SkillFile, SkillSource>();
+  subjects({ withSiblingCases = false } = {}): [FoundSubject, ...FoundSubject[]] {
+    const subjects = this.skillsWithCases().map(({ skill, cases }) => ({
+      skill,
+      cases,
+      siblings: this.siblingsOf(skill).map((sibling) =>
+        withSiblingCases ? this.withPositives(sibling) : sibling,
+      ),
+    }));
+    const known = [...this.#siblingNames];
+    for (const name of this.#flags.exclude ?? []) {
+      if (!known.includes(name))
+        this.#warn(
+          `--exclude ${name} changes nothing: no sibling has that name. ${didYouMean(name, known)}`.trim(),
+        );
+    }
+    return subjects as [FoundSubject, ...FoundSubject[]];
+  }
 
-/** In a collection, each skill is the sibling of many. */
-export function withSource<S extends SkillFile>(skill: S): S & { source: SkillSource } {
-  const source = sources.get(skill) ?? sourceOf(skill);
-  sources.set(skill, source);
-  return { ...skill, source };
-}
+  siblingsOf(skill: SkillFile): SkillFile[] {
+    const { siblings = [], exclude = [] } = this.#flags;
+    const all = this.finder.siblingsOf(skill, siblings);
+    for (const { name } of all) this.#siblingNames.add(name);
+    return all.filter(({ name }) => !exclude.includes(name));
+  }
 
-/** A sibling's own faults are not this run's, so a file that cannot be read only costs a warning. */
-function withCases(sibling: SkillFile, finder: SkillFinder, warn: Warn): SkillFile & Sibling {
-  try {
-    const positives = casesFor(sibling, finder, undefined, () => {}).filter(
-      ({ shouldTrigger }) => shouldTrigger,
-    );
-    return { ...sibling, cases: positives };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    warn(`No cases are borrowed from ${sibling.name}. ${error.message}`);
+  /** A sibling's own faults are not this run's, so a file that cannot be read only costs a warning. */
+  withPositives(sibling: SkillFile): SkillFile & Sibling {
+    const { cases, errors } = this.cases.suiteOf(sibling);
+    if (!errors[0]) return { ...sibling, cases: cases.filter(({ shouldTrigger }) => shouldTrigger) };
+    this.#warn(`No cases are borrowed from ${sibling.name}. ${errors[0].message}`);
     return sibling;
   }
+
+  readonly withSource = <S extends SkillFile>(skill: S): S & { source: SkillSource } => ({
+    ...skill,
+    source: this.#sourceAt(skill.path),
+  });
+
+  readonly withSources = (subject: FoundSubject): FoundSubject => ({
+    ...subject,
+    skill: this.withSource(subject.skill),
+    siblings: subject.siblings.map(this.withSource),
+  });
+}
+
+export function messagesOf(errors: readonly FileError[]): string {
+  return [...new Set(errors.map(({ message }) => message))].join("\n");
+}
+
+export function throwIfAny(errors: readonly FileError[]): void {
+  if (errors.length > 0) throw new InputError(messagesOf(errors));
 }

@@ -9,18 +9,19 @@ import { outFolder, warnIfInsideSkill } from "./out-folder.js";
 import { presentDryRun, presentResult } from "./present.js";
 import { presentDryRuns, presentResults } from "./present-several.js";
 import { optionsByAgent } from "./providers/choices.js";
-import { type FoundSubject, findSubjects, withSources } from "./scope.js";
+import { type FoundSubject, Scope } from "./scope.js";
 
 /** Starts a new run for each agent. `taskFor` says what to do with the skill in scope. */
 export async function start(
   flags: RunFlags,
   invocation: Invocation,
   taskFor: (first: FoundSubject) => Task,
-  scope: { withSiblingCases?: boolean } = {},
+  wanted: { withSiblingCases?: boolean } = {},
 ): Promise<number> {
   const { output } = invocation;
   const byAgent = optionsByAgent(flags);
-  const found = findSubjects(flags, output.warn, scope);
+  const scope = new Scope(flags, output.warn);
+  const found = scope.subjects(wanted);
   const task = taskFor(found[0]);
   if (task.kind === "optimize" && byAgent.length > 1) {
     throw new InputError(
@@ -42,7 +43,7 @@ export async function start(
   const warnings = [...output.warnings];
   const executions: Execution[] = [];
   for (const options of byAgent) {
-    const subjects = hasModel(options.agent) ? (found.map(withSources) as typeof found) : found;
+    const subjects = hasModel(options.agent) ? (found.map(scope.withSources) as typeof found) : found;
     const fixture = flags.fixture !== undefined && isProgram(options.agent) ? resolve(flags.fixture) : null;
     // A rehearsal is free, and must not use up what the others may spend.
     const after = executions.flatMap(({ run }) =>

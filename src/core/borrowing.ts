@@ -74,14 +74,20 @@ function offerOf(
   ground: ReadonlySet<string>,
 ): { name: string; nearness: number; cases: Case[] } {
   const nearness = (text: string): number => overlap(ground, new Set(words(text)));
-  const queries = cases.filter(({ shouldTrigger }) => shouldTrigger).map(({ query }) => query);
+  const positives = cases.filter(({ shouldTrigger }) => shouldTrigger);
   return {
     name,
-    nearness: nearness([name, description, ...queries].join(" ")),
-    cases: queries
-      .map((query) => ({ query, id: caseId({ query, shouldTrigger: false }), near: nearness(query) }))
+    nearness: nearness([name, description, ...positives.map(({ query }) => query)].join(" ")),
+    cases: positives
+      .map((item) => ({ ...item, id: caseId({ ...item, shouldTrigger: false }), near: nearness(item.query) }))
       .sort((a, b) => b.near - a.near || byId(a, b))
-      .map(({ id, query }) => ({ id, query, shouldTrigger: false, expectedSkill: name })),
+      .map(({ id, query, modelLabelled = false }) => ({
+        id,
+        query,
+        shouldTrigger: false,
+        expectedSkill: name,
+        modelLabelled,
+      })),
   };
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { digest } from "./digest.js";
-import { excerpt, oneLine } from "./text.js";
+import type { Origin } from "./remarks.js";
+import { oneLine } from "./text.js";
 
 export const SPLITS = ["train", "validation", "test"] as const;
 export type Split = (typeof SPLITS)[number];
@@ -12,6 +13,10 @@ export interface TriggerCase {
   expectedSkill?: string | null | undefined;
   /** Pins the case to one side of the split. */
   split?: Split | undefined;
+  /** A model gave the label. Such cases are also scored apart. */
+  modelLabelled?: boolean | undefined;
+  /** Where it is written, for messages. */
+  origin?: Origin | undefined;
 }
 
 export const triggerCase = z.object({
@@ -19,12 +24,15 @@ export const triggerCase = z.object({
   shouldTrigger: z.boolean(),
   expectedSkill: z.string().nullish(),
   split: z.enum(SPLITS).optional(),
+  modelLabelled: z.boolean().optional(),
+  origin: z.object({ file: z.string(), line: z.int() }).optional(),
 });
 
 /** A case that is ready to be scored. */
 export interface Case extends TriggerCase {
   id: string;
   expectedSkill: string | null;
+  modelLabelled: boolean;
 }
 
 export function caseId({ query, shouldTrigger }: TriggerCase): string {
@@ -36,39 +44,20 @@ export function byId(a: { id: string }, b: { id: string }): number {
 }
 
 /** Gives ids, and counts a repeated case once: a copy is no new evidence. */
-export function prepareCases(
-  cases: readonly TriggerCase[],
-  siblingNames: readonly string[],
-): { cases: Case[]; warnings: string[] } {
+export function prepareCases(cases: readonly TriggerCase[], siblingNames: readonly string[]): Case[] {
   const prepared = new Map<string, Case>();
-  const warnings: string[] = [];
-  const absent = new Set<string>();
   for (const given of cases) {
     const id = caseId(given);
     const twin = prepared.get(id);
-    if (twin) {
-      warnings.push(
-        `${excerpt(given.query)} is listed more than once, and is counted once. Remove the copy.`,
-      );
-    } else if (prepared.has(caseId({ ...given, shouldTrigger: !given.shouldTrigger }))) {
-      warnings.push(
-        `${excerpt(given.query)} is both a positive and a negative, so one must fail. Remove one.`,
-      );
-    }
     const named = given.shouldTrigger ? null : given.expectedSkill;
-    if (named && !siblingNames.includes(named)) absent.add(named);
     prepared.set(id, {
       id,
       query: given.query,
       shouldTrigger: given.shouldTrigger,
-      expectedSkill: twin?.expectedSkill ?? (named && !absent.has(named) ? named : null),
+      expectedSkill: twin?.expectedSkill ?? (named && siblingNames.includes(named) ? named : null),
       split: twin?.split ?? given.split,
+      modelLabelled: given.modelLabelled === true && twin?.modelLabelled !== false,
     });
   }
-  if (absent.size > 0) {
-    warnings.push(
-      `Some cases expect a skill that is not among the siblings (${[...absent].join(", ")}). They count as plain negatives.`,
-    );
-  }
-  return { cases: [...prepared.values()], warnings };
+  return [...prepared.values()];
 }

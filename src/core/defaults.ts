@@ -9,6 +9,8 @@ export const DEFAULTS = {
   maxTurns: 4,
   rounds: 5,
   maxLength: 1024,
+  /** The cases that `cases generate` adds. */
+  drafts: 20,
   /** The limit on trials where the agent is a paid one. */
   paidTrials: 1000,
 } as const;

@@ -20,7 +20,12 @@ const score = rates.extend({
   trialLevel: rates,
 });
 
-const caseFields = { id: z.string(), query: z.string(), shouldTrigger: z.boolean() };
+const caseFields = {
+  id: z.string(),
+  query: z.string(),
+  shouldTrigger: z.boolean(),
+  modelLabelled: z.boolean().default(false),
+};
 
 const caseResult = z.object({
   ...caseFields,
@@ -34,6 +39,8 @@ const caseResult = z.object({
 
 const scoredCases = z.object({
   score: score.nullable(),
+  /** Null unless a model labelled some of the cases. */
+  byLabeller: z.object({ author: score.nullable(), model: score.nullable() }).nullable().default(null),
   outcomes: z.record(z.enum(OUTCOMES), count),
   cases: z.array(caseResult),
 });

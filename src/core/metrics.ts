@@ -21,7 +21,13 @@ export function scoreOf(results: readonly CaseResult[]): Score | null {
 export function summarize(cases: CaseResult[]): ScoredCases {
   const outcomes = { correct: 0, miss: 0, misroute: 0, false_positive: 0, unscored: 0 };
   for (const { outcome } of cases) outcomes[outcome]++;
-  return { score: scoreOf(cases), outcomes, cases };
+  return { score: scoreOf(cases), byLabeller: scoresByLabeller(cases), outcomes, cases };
+}
+
+export function scoresByLabeller(cases: readonly CaseResult[]): ScoredCases["byLabeller"] {
+  const part = (wanted: boolean): CaseResult[] =>
+    cases.filter(({ modelLabelled }) => modelLabelled === wanted);
+  return part(true).length > 0 ? { author: scoreOf(part(false)), model: scoreOf(part(true)) } : null;
 }
 
 export function f1Of({ tp, fp, fn }: Omit<Confusion, "tn">): number {

@@ -27,6 +27,7 @@ export function caseResult(
     id: item.id,
     query: item.query,
     shouldTrigger: item.shouldTrigger,
+    modelLabelled: item.modelLabelled,
     expectedSkill: item.expectedSkill,
     fired,
     runs: scored.length,

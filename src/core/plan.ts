@@ -10,7 +10,7 @@ export interface TrialCounts {
 }
 
 export interface Plan extends TrialCounts {
-  skills: { name: string; siblings: string[]; positives: number; negatives: number }[];
+  skills: { name: string; siblings: string[]; positives: number; negatives: number; modelLabelled: number }[];
   agent: Pick<Provider, "name" | "model">;
   /** Who pays for the agent, and for the proposer if that is someone else. */
   billing: string[];

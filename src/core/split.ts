@@ -5,6 +5,8 @@ import { oneLine, overlap, words } from "./text.js";
 export type Sides<T> = Record<Split, T[]>;
 
 export const MIN_POSITIVES_A_SIDE = 2;
+/** With fewer cases, even a good rewrite is often inconclusive. */
+export const SMALL_SUITE = 20;
 const MIN_CASES_FOR_TEST = 40;
 const NEAR_DUPLICATE_OVERLAP = 0.8;
 

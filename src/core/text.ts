@@ -44,6 +44,10 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function firstNames(names: readonly string[], most: number): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}
+
 export function fixedAndBroken(fixed: number, broken: number): string {
   return `${plural(fixed, "case")} fixed, ${broken} broken`;
 }

@@ -53,6 +53,7 @@ export function planOf(
       siblings: siblings.map(({ name }) => name),
       positives: cases.filter(({ shouldTrigger }) => shouldTrigger).length,
       negatives: cases.filter(({ shouldTrigger }) => !shouldTrigger).length,
+      modelLabelled: cases.filter(({ modelLabelled }) => modelLabelled).length,
     })),
     agent: { name: agent.name, model: agent.model },
     billing: billingOf(agent, search?.proposer),

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { faultTexts, reviewCases } from "../core/case-review.js";
 import { prepareCases, type TriggerCase } from "../core/cases.js";
 import { DEFAULTS } from "../core/defaults.js";
 import { type CaseResult, type RunHeader, SCHEMA_VERSION } from "../core/documents.js";
@@ -96,14 +97,10 @@ export class Run {
   }
 
   prepare({ skill, siblings, cases }: Subject<TriggerCase>): Subject {
-    const prepared = prepareCases(
-      cases,
-      siblings.map(({ name }) => name),
-    );
-    if (prepared.cases.length === 0)
-      throw new InputError(`${skill.name} has no cases. Give it at least one.`);
-    for (const warning of prepared.warnings) this.warn(`${skill.name}: ${warning}`);
-    return { skill, siblings, cases: prepared.cases };
+    if (cases.length === 0) throw new InputError(`${skill.name} has no cases. Give it at least one.`);
+    const names = siblings.map(({ name }) => name);
+    for (const text of faultTexts(skill.name, reviewCases(skill.name, cases, names))) this.warn(text);
+    return { skill, siblings, cases: prepareCases(cases, names) };
   }
 
   /** Ends the run. Each of `measured` is a set of results that the document's conclusions rest on. */

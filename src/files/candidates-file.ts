@@ -1,16 +1,21 @@
-import { InputError } from "../core/errors.js";
+import { FileError } from "../core/remarks.js";
 import { oneLine } from "../core/text.js";
-import { readJson } from "./text-file.js";
+import { readJson } from "./data/json.js";
+import { textOf } from "./data/tree.js";
+import { shown } from "./paths.js";
 
 export function readCandidates(path: string): string[] {
-  const { root, placeOf } = readJson(path);
-  const items = root.type === "array" ? (root.children ?? []) : [];
+  const root = readJson(path);
+  const { items = [] } = root;
   const wrong =
-    items.length === 0 ? root : items.find(({ type, value }) => type !== "string" || !oneLine(value));
+    items.length === 0 ? root : items.find(({ value }) => typeof value !== "string" || !oneLine(value));
   if (wrong) {
-    throw new InputError(
-      `${placeOf(wrong)}: expected an array of descriptions. Write it as ["First text.", "Second text."].`,
+    const origin = { file: shown(path), line: wrong.line };
+    throw new FileError(
+      origin,
+      "expected an array of descriptions.",
+      'Write it as ["First text.", "Second text."].',
     );
   }
-  return items.map(({ value }) => oneLine(value));
+  return items.map((item) => oneLine(textOf(item)));
 }

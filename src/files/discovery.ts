@@ -1,71 +1,128 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { globSync } from "tinyglobby";
 import { InputError } from "../core/errors.js";
-import { foldersUpFrom, readSkill, SKILL_FILE, type SkillFile } from "./skill-file.js";
-import { folderName, isInside, shown } from "./text-file.js";
+import { remarkText } from "../core/remarks.js";
+import { remembering } from "../core/remembering.js";
+import { didYouMean } from "../core/suggestion.js";
+import { folderName, foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
+import { Plugins } from "./plugins.js";
+import {
+  isSkillFileName,
+  readingRemarks,
+  readSkill,
+  SKILL_FILE,
+  type SkillFile,
+  skillFileAmong,
+} from "./skill-file.js";
+import { entriesOf, type Survey, survey } from "./survey.js";
 
 const NAMES_LISTED = 12;
+
+/** A skill, whether or not it can be read. Links to it share one entry. */
+export interface SkillEntry {
+  path: string;
+  name: string;
+  /** Its folder, under every path that it was found by. */
+  folders: string[];
+  file: SkillFile | InputError;
+}
 
 /** The skills under one folder, and how they belong together. */
 export class SkillFinder {
   readonly dir: string;
+  readonly plugins: Plugins;
+  readonly survey: (folder: string) => Survey = remembering((folder: string) => survey(folder, this.#warn));
   readonly #warn: (message: string) => void;
-  readonly #paths = new Map<string, string[]>();
-  readonly #files = new Map<string, SkillFile | InputError>();
+  readonly #byRealPath = new Map<string, SkillEntry>();
+  readonly #entriesUnder = remembering((folder: string) => this.#entriesAt(this.survey(folder).skillFiles));
+  readonly #installedIn = remembering((home: string) => this.#entriesAt(this.#pathsIn(home)));
 
   constructor(dir: string, warn: (message: string) => void) {
     this.dir = resolve(dir);
     this.#warn = warn;
+    this.plugins = new Plugins(warn);
     if (!isFolder(this.dir)) throw new InputError(`--dir ${dir}: there is no such folder. Check the path.`);
   }
 
+  entries(): SkillEntry[] {
+    return this.#entriesUnder(this.dir);
+  }
+
   all(): SkillFile[] {
-    return this.#readable(this.#pathsUnder(this.dir));
+    return this.#readable(this.entries());
   }
 
   /** By name, by its folder's name, or by the path of its folder or its SKILL.md. */
   find(wanted: string): SkillFile {
-    const file = [resolve(wanted), resolve(this.dir, wanted)]
-      .map((path) => (basename(path) === SKILL_FILE ? path : join(path, SKILL_FILE)))
-      .find(existsSync);
-    if (file && /[\\/]|^\.\.?$|^SKILL\.md$/.test(wanted)) return readSkill(file);
+    const entry = this.findEntry(wanted);
+    if (entry.file instanceof InputError) throw entry.file;
+    return this.#readable([entry])[0] as SkillFile;
+  }
 
-    const paths = this.#pathsUnder(this.dir);
-    const named = paths.filter((path) => this.#nameOf(path) === wanted);
-    const matches = named.length > 0 ? named : paths.filter((path) => basename(dirname(path)) === wanted);
-    if (matches.length > 1) {
+  findEntry(wanted: string): SkillEntry {
+    const entries = this.entries();
+    const file = [resolve(wanted), resolve(this.dir, wanted)].map(skillFileAt).find(Boolean);
+    if (file && (/[\\/]|^\.\.?$/.test(wanted) || isSkillFileName(wanted))) return this.entryAt(file);
+
+    const folderOf = ({ path }: SkillEntry): string => basename(dirname(path));
+    const inPlugin = (entry: SkillEntry): boolean =>
+      wanted.includes(":") &&
+      [entry.name, folderOf(entry)].some((name) => `${this.plugins.of(entry.path)?.name}:${name}` === wanted);
+    const [first, ...others] =
+      [({ name }: SkillEntry) => name === wanted, (entry: SkillEntry) => folderOf(entry) === wanted, inPlugin]
+        .map((test) => entries.filter(test))
+        .find((matches) => matches.length > 0) ?? [];
+    if (first && others.length > 0) {
       throw new InputError(
-        `Several skills are named ${wanted}. Give --skill one of their paths:\n${matches.map((path) => `  ${shown(path)}`).join("\n")}`,
+        `Several skills are named ${wanted}. Give --skill one of their paths:\n${[first, ...others].map(({ path }) => `  ${shown(path)}`).join("\n")}`,
       );
     }
-    const path = matches[0] ?? file;
-    if (path) return readSkill(path);
-    const names = paths.map((other) => this.#nameOf(other));
+    if (first || file) return first ?? this.entryAt(file as string);
+    const names = entries.map(({ name }) => name);
     const more = names.length > NAMES_LISTED ? ', and more: see "triggerfit cases list"' : "";
     const cure =
       names.length > 0
-        ? `The skills there are ${names.slice(0, NAMES_LISTED).join(", ")}${more}.`
-        : `It has no ${SKILL_FILE} at all. Give --dir the folder that holds your skills.`;
+        ? `${didYouMean(wanted, names)}The skills there are ${names.slice(0, NAMES_LISTED).join(", ")}${more}.`
+        : this.cureForNone();
     throw new InputError(`There is no skill ${wanted} under ${folderName(this.dir)}. ${cure}`);
+  }
+
+  cureForNone(): string {
+    return "Give --dir the folder that holds your skills. Folders that git ignores are passed over, unless --dir or --skill names them.";
+  }
+
+  entryAt(path: string): SkillEntry {
+    const real = realpathSync(path);
+    const entry = this.#byRealPath.get(real) ?? newEntry(path);
+    this.#byRealPath.set(real, entry);
+    if (!entry.folders.includes(dirname(path))) entry.folders.push(dirname(path));
+    return entry;
+  }
+
+  wasFound(path: string): boolean {
+    return this.entries().includes(this.entryAt(path));
+  }
+
+  /** The skill at `path` and those in its skills folder or its plugin. */
+  entriesWith(path: string): SkillEntry[] {
+    const listed = (this.plugins.of(path)?.folders ?? []).flatMap(skillFilesAround);
+    return [
+      ...new Set([this.entryAt(path), ...this.#installedIn(this.homeOf(path)), ...this.#entriesAt(listed)]),
+    ];
   }
 
   /** The skills installed with `skill`, and those under `extra`. */
   siblingsOf(skill: SkillFile, extra: readonly string[]): SkillFile[] {
-    const home = this.homeOf(skill.path);
-    const own = isInside(this.dir, home)
-      ? this.#pathsUnder(this.dir).filter((path) => this.homeOf(path) === home)
-      : this.#pathsUnder(home, "*");
     const added = extra.flatMap((given) => {
-      const folder = resolve(basename(given) === SKILL_FILE ? dirname(given) : given);
-      const paths = isFolder(folder) ? this.#pathsUnder(folder) : [];
-      if (paths.length === 0)
+      const folder = resolve(isSkillFileName(basename(given)) ? dirname(given) : given);
+      const entries = isFolder(folder) ? this.#entriesUnder(folder) : [];
+      if (entries.length === 0)
         throw new InputError(`--siblings ${given}: there is no ${SKILL_FILE} there. Check the path.`);
-      return paths;
+      return entries;
     });
 
     const offered = new Map([[skill.name, skill]]);
-    for (const sibling of this.#readable([...own, ...added])) {
+    for (const sibling of this.#readable([...this.entriesWith(skill.path), ...added])) {
       const namesake = offered.get(sibling.name);
       if (!namesake) offered.set(sibling.name, sibling);
       else if (namesake.text !== sibling.text) {
@@ -76,64 +133,74 @@ export class SkillFinder {
   }
 
   /** The folder that a skill is installed from: its skills folder or plugin, else the folder above it. */
-  homeOf(path: string): string {
+  readonly homeOf: (path: string) => string = remembering((path: string) => {
     const folder = dirname(path);
     const parent = dirname(folder);
+    const isCollection = (above: string): boolean =>
+      basename(above) === "skills" || existsSync(join(above, ".claude-plugin", "plugin.json"));
     const collection = foldersUpFrom(parent)
       .filter((above) => above === parent || isInside(this.dir, above))
-      .find(
-        (above) => basename(above) === "skills" || existsSync(join(above, ".claude-plugin", "plugin.json")),
-      );
+      // A SKILL.md inside another skill is a sample or a part of it, and is not installed beside it.
+      .find((above) => isCollection(above) || isFile(join(above, SKILL_FILE)));
+    if (collection && isCollection(collection)) return collection;
     // Beside a repository that is one skill lie other projects, not siblings.
-    return collection ?? (folder === this.dir || existsSync(join(folder, ".git")) ? folder : parent);
+    return isRepository(folder) || (folder === this.dir && !isRepository(parent)) ? folder : parent;
+  });
+
+  /** The folder that holds a skill's collection, and beside it the collection's evals. */
+  rootOf(path: string): string {
+    const home = this.homeOf(path);
+    if (basename(home) !== "skills" || isRepository(home)) return home;
+    const [above, project] = [dirname(home), dirname(dirname(home))];
+    const isSettings = basename(above).startsWith(".") && !isRepository(above);
+    return isSettings && (isInside(this.dir, project) || isRepository(project)) ? project : above;
   }
 
-  #pathsUnder(folder: string, depth: "*" | "**" = "**"): string[] {
-    const key = join(folder, depth);
-    const paths = this.#paths.get(key) ?? skillPaths(folder, depth);
-    this.#paths.set(key, paths);
-    return paths;
+  #pathsIn(home: string): string[] {
+    // Outside --dir only the folder's own skills count, since it may be as large as a home folder.
+    const paths = isInside(this.dir, home) ? this.survey(home).skillFiles : skillFilesAround(home);
+    return paths.filter((path) => this.homeOf(path) === home);
   }
 
-  #nameOf(path: string): string {
-    const file = this.#read(path);
-    return file instanceof InputError ? basename(dirname(path)) : file.name;
+  #entriesAt(paths: readonly string[]): SkillEntry[] {
+    const entries = [...new Set(paths.map((path) => this.entryAt(path)))];
+    return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  #readable(paths: readonly string[]): SkillFile[] {
-    return paths.flatMap((path) => {
-      const file = this.#read(path);
-      if (!(file instanceof InputError)) return file;
-      this.#warn(`A skill is left out. ${file.message}`);
-      return [];
-    });
+  #readable(entries: readonly SkillEntry[]): SkillFile[] {
+    for (const entry of entries) this.#warnOf(entry);
+    return entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
   }
 
-  #read(path: string): SkillFile | InputError {
-    let file = this.#files.get(path);
-    try {
-      file ??= readSkill(path);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      file = error;
-    }
-    this.#files.set(path, file);
-    return file;
+  readonly #warnOf = remembering(({ file }: SkillEntry): true => {
+    if (file instanceof InputError) this.#warn(`A skill is left out. ${file.message}`);
+    else for (const remark of readingRemarks(file)) this.#warn(remarkText(remark));
+    return true;
+  });
+}
+
+function newEntry(path: string): SkillEntry {
+  try {
+    const file = readSkill(path);
+    return { path, name: file.name, folders: [], file };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { path, name: basename(dirname(path)), folders: [], file: error };
   }
 }
 
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
+/** `path` is a skill's file or its folder. */
+function skillFileAt(path: string): string | undefined {
+  if (!isFolder(path)) return isSkillFileName(basename(path)) && isFile(path) ? path : undefined;
+  const names = entriesOf(path, () => {}).map(({ name }) => name);
+  return skillFileAmong(
+    path,
+    names.filter((name) => isSkillFileName(name) && isFile(join(path, name))),
+  );
 }
 
-/** A skill that is also linked from elsewhere counts once, under its real path if that was found. */
-function skillPaths(folder: string, depth: string): string[] {
-  const ignore = ["**/node_modules/**", "**/.git/**"];
-  const byRealPath = new Map<string, string>();
-  for (const found of globSync(`${depth}/${SKILL_FILE}`, { cwd: folder, dot: true, ignore }).sort()) {
-    const real = realpathSync(join(folder, found));
-    if (!byRealPath.has(real) || real === join(realpathSync(folder), found))
-      byRealPath.set(real, join(folder, found));
-  }
-  return [...byRealPath.values()];
+/** The skill in `folder`, and those one level below. */
+function skillFilesAround(folder: string): string[] {
+  const inner = isFolder(folder) ? entriesOf(folder, () => {}).map(({ name }) => join(folder, name)) : [];
+  return [folder, ...inner].filter(isFolder).flatMap((one) => skillFileAt(one) ?? []);
 }

@@ -1,12 +1,13 @@
 // A fixture is read once and never written to, so no trial can reach the original through a link.
+
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { digest } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import type { Fixture } from "../core/sources.js";
-import { isFolder } from "./discovery.js";
+import { folderName, isFolder, isInside, portablePath } from "./paths.js";
 import { SKILL_FILE } from "./skill-file.js";
-import { attempt, folderName, isInside, portablePath } from "./text-file.js";
+import { attempt } from "./text-file.js";
 
 const MOST = { files: 20_000, megabytes: 200 };
 
@@ -16,19 +17,23 @@ const LEFT_OUT =
 /** git rewrites its other files even when nothing has changed. */
 const UNSTEADY = /(?:^|\/)\.git\/(?!HEAD$|refs\/|packed-refs$)/;
 
-/** `out` is the folder of runs, which changes with every trial. */
-export function readFixture(given: string, out: string, warn: (message: string) => void): Fixture {
+/** `withheld` are the folder of runs, which changes with every trial, and the files with the cases' labels. */
+export function readFixture(
+  given: string,
+  withheld: readonly string[],
+  warn: (message: string) => void,
+): Fixture {
   if (!isFolder(given))
     throw new InputError(`--fixture ${folderName(given)}: there is no such folder. Check the path.`);
   const root = realpathSync(given);
-  const runs = existsSync(out) ? realpathSync(out) : resolve(out);
+  const hidden = new Set(withheld.map((path) => (existsSync(path) ? realpathSync(path) : resolve(path))));
   const entries: Fixture["entries"] = [];
   const leftOut: string[] = [];
   let bytes = 0;
 
   const isLeftOut = (real: string): boolean =>
     real !== root &&
-    (real === runs ||
+    (hidden.has(real) ||
       LEFT_OUT.test(portablePath(root, real)) ||
       existsSync(join(real, SKILL_FILE)) ||
       isLeftOut(dirname(real)));

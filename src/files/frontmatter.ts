@@ -1,65 +1,142 @@
-import { isMap, isNode, parseDocument } from "yaml";
-import { InputError } from "../core/errors.js";
+import { FileError, orFileError, type Remark } from "../core/remarks.js";
 import { oneLine } from "../core/text.js";
+import { type Entry, fieldOf, plainOf, type Tree } from "./data/tree.js";
+import { parseYaml } from "./data/yaml.js";
+import { LIMITS, limitError } from "./limits.js";
 
-const FENCED = /^(\uFEFF?\s*---[ \t]*\r?\n)((?:[^\n]*\n)*?)---[ \t]*(?:\r?\n|$)/;
+const OPENING = /^\uFEFF?\s*---[ \t]*\r?\n/;
+const CLOSING = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/;
+/** A top-level key, with the indented lines, list items and comments under it. */
+const BLOCK = /(?<=\n)(?=[^\s#-])/;
+const KEY = /^([\w.-]+)[ \t]*:[ \t\u00A0]\s*/;
 
-export interface Frontmatter {
+/** A Markdown file's text, split at its "---" lines. */
+export interface Fenced {
   /** The YAML text, and where in the file it starts. */
   source: string;
   offset: number;
-  fields: Record<string, unknown>;
-  description: string;
-  /** Where the description's value stands in `source`. */
-  range: [start: number, end: number];
+  line: number;
   body: string;
 }
 
-/** Reads the head of a SKILL.md. `file` is only for messages. */
-export function parseFrontmatter(text: string, file: string): Frontmatter {
-  const match = FENCED.exec(text);
-  if (!match && /^\uFEFF?---\r[^\n]/.test(text)) {
-    throw new InputError(`${file}:1: its lines end in CR alone. Save it with LF or CRLF line ends.`);
-  }
-  if (!match) {
-    throw new InputError(
-      `${file}:1: there is no frontmatter. Start the file with name and description between two "---" lines.`,
-    );
-  }
-  const [whole, opening = "", source = ""] = match;
-  const document = parseDocument(source, { prettyErrors: false, logLevel: "silent" });
-  const invalid = (position: number, cause: string): InputError => {
-    const line = text.slice(0, opening.length + position).split("\n").length;
-    return new InputError(
-      `${file}:${line}: the frontmatter is not valid YAML (${cause}). Mend that line; a value that holds ": " needs quotes.`,
-    );
-  };
-  const [error] = document.errors;
-  if (error) throw invalid(error.pos[0], error.message);
+export interface Frontmatter extends Fenced {
+  tree: Tree;
+  fields: Record<string, unknown>;
+  /** What a strict YAML parser refuses, and was read as its author meant it. */
+  faults: Remark[];
+}
 
-  let fields: Record<string, unknown>;
-  try {
-    fields = isMap(document.contents) ? document.toJS() : {};
-  } catch (aliasError) {
-    throw invalid(0, (aliasError as Error).message);
-  }
-  const node = document.get("description", true);
-  if (
-    typeof fields.description !== "string" ||
-    !oneLine(fields.description) ||
-    !isNode(node) ||
-    !node.range
-  ) {
-    throw new InputError(
-      `${file}: the frontmatter has no description text. Add a line such as "description: What it does."`,
+export interface Described extends Frontmatter {
+  description: string;
+  /** The description's value, and its place in `source`. */
+  node: Tree;
+}
+
+/** Null if the text does not start with "---". `file` is only for messages. */
+export function fenced(text: string, file: string): Fenced | null {
+  const [opening] = OPENING.exec(text) ?? [];
+  if (opening === undefined) return null;
+  const rest = text.slice(opening.length);
+  const closing = CLOSING.exec(rest);
+  const line = opening.split("\n").length;
+  if (!closing)
+    throw new FileError(
+      { file, line: line - 1 },
+      "the frontmatter is not closed.",
+      'End it with a "---" line.',
     );
+  if (closing.index > LIMITS.frontmatterCharacters)
+    throw limitError(
+      { file, line },
+      "the frontmatter is",
+      LIMITS.frontmatterCharacters,
+      "characters",
+      "Move text to the body.",
+    );
+  const body = rest.slice(closing.index + closing[0].length);
+  return { source: rest.slice(0, closing.index), offset: opening.length, line, body };
+}
+
+/** Reads the head of a SKILL.md, leniently, as the specification asks of clients. */
+export function parseFrontmatter(text: string, file: string): Frontmatter {
+  const parts = fenced(text, file);
+  if (!parts) throw missingFrontmatter(text, file);
+  const strict = orFileError(() => parseYaml(parts.source, file, parts.line));
+  const faults: Remark[] = [];
+  const tree = strict instanceof FileError ? salvaged(parts, strict, faults) : strict;
+  const keys = new Set<string>();
+  for (const [key, { line }] of tree.entries ?? []) {
+    const twice = new FileError(
+      { file, line },
+      `"${key}" is given twice, which is not valid YAML.`,
+      "Remove one.",
+    );
+    if (keys.has(key) && key === "description") throw twice;
+    if (keys.has(key)) faults.push(twice.remark);
+    keys.add(key);
   }
-  return {
-    source,
-    offset: opening.length,
-    fields,
-    description: oneLine(fields.description),
-    range: [node.range[0], node.range[1]],
-    body: text.slice(whole.length),
-  };
+  return { ...parts, tree, faults, fields: tree.entries ? (plainOf(tree) as Frontmatter["fields"]) : {} };
+}
+
+export function described(head: Frontmatter, file: string): Described {
+  const node = fieldOf(head.tree, "description");
+  const origin = { file, line: node?.line ?? head.line };
+  if (node?.items || node?.entries)
+    throw new FileError(origin, "the description is a YAML list or map, not text.", "Put it in quotes.");
+  const description = oneLine(String(node?.value ?? ""));
+  if (node && description) return { ...head, description, node };
+  throw new FileError(
+    origin,
+    "the frontmatter has no description text.",
+    'Add a line such as "description: What it does."',
+  );
+}
+
+/** Reads each key alone. A value that is not YAML, most often for an unquoted colon, is taken as plain text. */
+function salvaged({ source, line: firstLine }: Fenced, error: FileError, faults: Remark[]): Tree {
+  const { file, problem } = error.remark;
+  if (!problem.includes("not valid YAML")) throw error;
+  const entries: Entry[] = [];
+  let [offset, line] = [0, firstLine];
+  for (const block of source.split(BLOCK)) {
+    const alone = orFileError(() => parseYaml(block, file, line));
+    const [lead, key] = KEY.exec(block) ?? [];
+    if (!(alone instanceof FileError) && (alone.entries || alone.items?.length === 0)) {
+      for (const [name, tree] of alone.entries ?? [])
+        entries.push([name, { ...tree, start: tree.start + offset, end: tree.end + offset }]);
+    } else if (lead !== undefined && key !== undefined) {
+      const value = block.slice(lead.length).replace(/\n#.*/s, "").trimEnd();
+      // Where a broken quote or block was meant to end cannot be told.
+      if (key === "description" && /^(?:[>|]|"(?:[^"]*|.*")$|'(?:[^']*|.*')$)/s.test(value)) throw error;
+      const start = offset + lead.length;
+      entries.push([key, { line, start, end: start + value.length, value }]);
+      const cause = /:(?:\s|$)/.test(value) ? 'it holds an unquoted ":"' : "it needs quotes";
+      faults.push({
+        file,
+        line,
+        problem: `the value of "${key}" is not valid YAML (${cause}), so a strict client drops the skill.`,
+        cure: "Put the value in quotes.",
+      });
+    } else if (alone instanceof FileError && /^[\w.-]+:\r?\n/.test(block)) {
+      faults.push(alone.remark);
+    } else {
+      throw error;
+    }
+    offset += block.length;
+    line += block.split("\n").length - 1;
+  }
+  if (faults.length === 0) throw error;
+  return { line: firstLine, start: 0, end: source.length, entries };
+}
+
+function missingFrontmatter(text: string, file: string): FileError {
+  const origin = { file, line: 1 };
+  if (/^\uFEFF?---\r[^\n]/.test(text))
+    return new FileError(origin, "its lines end in CR alone.", "Save it with LF or CRLF line ends.");
+  if (/^---[ \t]*\r?\n(?:name|description):/m.test(text.slice(0, 2000))) {
+    const problem = "there is text before the frontmatter, so clients find none.";
+    return new FileError(origin, problem, 'Make "---" the first line.');
+  }
+  const cure = 'Start the file with name and description between two "---" lines.';
+  return new FileError(origin, "there is no frontmatter.", cure);
 }

@@ -1,38 +1,88 @@
-import { accessSync, constants, existsSync, realpathSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../core/errors.js";
 import { gitPatch } from "../core/patch.js";
 import type { Skill } from "../core/ports.js";
-import { oneLine } from "../core/text.js";
+import type { Remark } from "../core/remarks.js";
+import { excerpt, oneLine } from "../core/text.js";
 import { withDescription } from "./description-edit.js";
-import { parseFrontmatter } from "./frontmatter.js";
-import { attempt, isInside, portablePath, readUtf8, shown } from "./text-file.js";
+import { type Described, described, parseFrontmatter } from "./frontmatter.js";
+import { LIMITS } from "./limits.js";
+import { foldersUpFrom, isInside, isRepository, portablePath, shown } from "./paths.js";
+import { attempt, readUtf8, writeText } from "./text-file.js";
 
 export const SKILL_FILE = "SKILL.md";
 
 export interface SkillFile extends Skill {
   path: string;
   text: string;
+  head: Described;
+}
+
+/** In another letter case it may be just a page or a command about skills, so it must look like one. */
+export function skillFileAmong(folder: string, names: readonly string[]): string | undefined {
+  if (names.includes(SKILL_FILE)) return join(folder, SKILL_FILE);
+  return names
+    .filter(isSkillFileName)
+    .map((name) => join(folder, name))
+    .find(
+      (path) =>
+        basename(dirname(folder)) === "skills" ||
+        (!["commands", "agents", "docs"].includes(basename(folder)) &&
+          /^\uFEFF?---\r?\n(?:.*\r?\n){0,20}name:/.test(
+            attempt("read", path, () => readFileSync(path, "utf8")),
+          )),
+    );
+}
+
+export function isSkillFileName(name: string): boolean {
+  return name.toLowerCase() === SKILL_FILE.toLowerCase();
+}
+
+export function readSkillText(path: string): string {
+  return readUtf8(path, LIMITS.skillMegabytes);
 }
 
 export function readSkill(path: string): SkillFile {
-  const text = readUtf8(path);
-  const { fields, description, body } = parseFrontmatter(text, shown(path));
-  const name = (typeof fields.name === "string" && oneLine(fields.name)) || basename(dirname(path));
-  return { name, description, body, path, text };
+  const text = readSkillText(path);
+  const head = described(parseFrontmatter(text, shown(path)), shown(path));
+  const { name } = head.fields;
+  const { description, body } = head;
+  return {
+    name: (typeof name === "string" && oneLine(name)) || basename(dirname(path)),
+    description,
+    body,
+    path,
+    text,
+    head,
+  };
 }
 
-/** `folder` and those above it, nearest first. */
-export function foldersUpFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+/** Where the skill was read more kindly than a client would, or not as its author meant. */
+export function readingRemarks({ path, head }: SkillFile): Remark[] {
+  return [...head.faults, cutByComment(head, shown(path)) ?? [], misspeltFileName(path) ?? []].flat();
+}
+
+export function cutByComment({ source, node, description }: Described, file: string): Remark | null {
+  const [, lost] = /^ (#.*)/.exec(source.slice(node.end)) ?? [];
+  const isPlain = !/["'>|]/.test(source.charAt(node.start));
+  // After a finished sentence, "# " starts a real comment.
+  if (!lost || !isPlain || (/[.!?。]$/.test(description) && lost.startsWith("# "))) return null;
+  const problem = `YAML takes " #" for the start of a comment, so the description ends before ${excerpt(lost, 40)}.`;
+  return { file, line: node.line, problem, cure: "Put the description in quotes." };
+}
+
+export function misspeltFileName(path: string): Remark | null {
+  if (basename(path) === SKILL_FILE) return null;
+  const problem = `clients look for ${SKILL_FILE}, and miss ${basename(path)} where letter case counts.`;
+  return { file: shown(path), line: 1, problem, cure: `Rename it to ${SKILL_FILE}.` };
 }
 
 /** The file's path in a patch, which applies at the repository's root, or without git at `dir`. */
 export function patchPathOf(skill: SkillFile, dir: string): string {
   // git does not apply a patch through a link.
   const [path, realDir] = [realpathSync(skill.path), realpathSync(dir)];
-  const repository = foldersUpFrom(dirname(path)).find((folder) => existsSync(join(folder, ".git")));
+  const repository = foldersUpFrom(dirname(path)).find(isRepository);
   return portablePath(repository ?? (isInside(realDir, path) ? realDir : dirname(path)), path);
 }
 
@@ -52,11 +102,6 @@ export function replaceDescription(path: string, { from, to }: { from: string; t
       `${shown(path)}: the description was edited since the run, so it was left as it is. Run optimize again, or merge the run's patch by hand.`,
     );
   }
-  const edited = withDescription(text, to, shown(path));
-  attempt("write", path, () => {
-    // A rename would get past a read-only file.
-    accessSync(path, constants.W_OK);
-    writeFileAtomic.sync(path, edited);
-  });
+  writeText(path, withDescription(text, to, shown(path)));
   return true;
 }

@@ -1,27 +1,30 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { getNodeValue } from "jsonc-parser";
 import type { OfferedSkill } from "../core/ports.js";
+import type { Remark } from "../core/remarks.js";
 import { remembering } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
 import { oneLine } from "../core/text.js";
+import { fieldOf } from "./data/tree.js";
 import { withDescription } from "./description-edit.js";
-import { parseFrontmatter } from "./frontmatter.js";
-import { foldersUpFrom, type SkillFile } from "./skill-file.js";
-import { readJson, readUtf8 } from "./text-file.js";
+import { described, parseFrontmatter } from "./frontmatter.js";
+import { isFile, shown } from "./paths.js";
+import type { Plugins } from "./plugins.js";
+import { readSkillText, type SkillFile } from "./skill-file.js";
 
-export function sourceOf({ path, text }: SkillFile): SkillSource {
-  const { fields } = parseFrontmatter(text, path);
+export function sourceOf({ path, text, head: { fields } }: SkillFile, plugins: Plugins): SkillSource {
   const policy = join(dirname(path), "agents", "openai.yaml");
-  const byHandOnly = String(fields["disable-model-invocation"]) === "true";
   return {
     folder: basename(dirname(path)),
-    plugin: pluginOf(dirname(path)),
+    plugin: plugins.of(path)?.name ?? null,
     text,
-    codexPolicy: existsSync(policy) ? readUtf8(policy) : null,
+    codexPolicy: isFile(policy) ? readSkillText(policy) : null,
     whenToUse: typeof fields.when_to_use === "string" ? oneLine(fields.when_to_use) : null,
-    hiddenBy: byHandOnly ? "disable-model-invocation" : fields.paths ? "paths" : null,
+    hiddenBy: isByHandOnly(fields) ? "disable-model-invocation" : fields.paths ? "paths" : null,
   };
+}
+
+export function isByHandOnly(fields: Record<string, unknown>): boolean {
+  return String(fields["disable-model-invocation"]) === "true";
 }
 
 const stagedTexts = new WeakMap<SkillSource, (description: string) => string>();
@@ -32,7 +35,7 @@ export function stagedText({ name, description, source }: Required<OfferedSkill>
   const textWith =
     stagedTexts.get(source) ??
     remembering((wanted: string) =>
-      parseFrontmatter(source.text, file).description === wanted
+      described(parseFrontmatter(source.text, file), file).description === wanted
         ? source.text
         : withDescription(source.text, wanted, file),
     );
@@ -40,15 +43,13 @@ export function stagedText({ name, description, source }: Required<OfferedSkill>
   return textWith(description);
 }
 
-/** A skill under a plugin's `.claude` or `.agents` serves that plugin's developers, and is no part of it. */
-function pluginOf(skillFolder: string): string | null {
-  for (const folder of foldersUpFrom(skillFolder)) {
-    const manifest = join(folder, ".claude-plugin", "plugin.json");
-    if (existsSync(manifest)) {
-      const name: unknown = getNodeValue(readJson(manifest).root)?.name;
-      return typeof name === "string" && name ? name : basename(folder);
-    }
-    if ([".claude", ".agents"].includes(basename(folder)) || existsSync(join(folder, ".git"))) break;
-  }
-  return null;
+/** For a skill that has cases, and that no description can trigger in Claude Code. */
+export function byHandRemark({ path, name, head }: SkillFile): Remark | null {
+  if (!isByHandOnly(head.fields)) return null;
+  return {
+    file: shown(path),
+    line: fieldOf(head.tree, "disable-model-invocation")?.line ?? 1,
+    problem: `${name} has "disable-model-invocation: true", so Claude Code never sees its description, and its cases test nothing there.`,
+    cure: "Remove the field, or the cases.",
+  };
 }

@@ -1,7 +1,10 @@
-import { readFileSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, readSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { InputError, messageOf } from "../core/errors.js";
+import { FileError } from "../core/remarks.js";
+import { LIMITS, limitError } from "./limits.js";
+import { foldersUpFrom, shown } from "./paths.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",
@@ -14,24 +17,7 @@ const CAUSES: Record<string, string> = {
   ENOSPC: "the disk is full. Free some space",
 };
 
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
-/** A path as the user would type it. */
-export function shown(path: string): string {
-  return isInside(".", path) ? relative(".", path) || "." : path;
-}
-
-/** A folder in a sentence, where "." would read as a full stop. */
-export function folderName(path: string): string {
-  return shown(path) === "." ? "the current folder" : shown(path);
-}
-
-export function portablePath(from: string, to: string): string {
-  return relative(from, to).split(sep).join("/");
-}
+const CHUNK_BYTES = 65_536;
 
 /** Runs a file operation, and turns its failure into a message for the user. */
 export function attempt<T>(verb: "read" | "write", path: string, operation: () => T): T {
@@ -44,45 +30,70 @@ export function attempt<T>(verb: "read" | "write", path: string, operation: () =
 }
 
 /** The file's text with its byte order mark, so that writing it back changes nothing. */
-export function readUtf8(path: string): string {
-  return decode(path, readBytes(path), "utf-8");
+export function readUtf8(path: string, megabytes = Infinity): string {
+  return decode(path, readBytes(path, megabytes), "utf-8");
 }
 
-export interface JsonFile {
-  root: Node;
-  /** `file:line` of a node. */
-  placeOf(node: Node): string;
-}
-
-/** JSON as editors save it: with comments, trailing commas, or in UTF-16. */
-export function readJson(path: string): JsonFile {
-  const bytes = readBytes(path);
+/** Text as editors and spreadsheets save it, which may be UTF-16. Its line ends become LF. */
+export function readText(path: string): string {
+  const bytes = readBytes(path, LIMITS.dataMegabytes);
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  const text = decode(path, bytes, encoding).replace(/^\uFEFF/, "");
-  const placeOf = ({ offset }: { offset: number }): string =>
-    `${shown(path)}:${text.slice(0, offset).split(/\r\n?|\n/).length}`;
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (root && !first) return { root, placeOf };
-  const cause = first
-    ? printParseErrorCode(first.error)
-        .replace(/\B[A-Z]/g, " $&")
-        .toLowerCase()
-    : "it is empty";
-  throw new InputError(
-    `${placeOf(first ?? { offset: 0 })}: this is not valid JSON (${cause}). Mend that line.`,
-  );
+  return withPlainLines(decode(path, bytes, encoding));
 }
 
-function readBytes(path: string): Buffer {
-  return attempt("read", path, () => readFileSync(path));
+export function withPlainLines(text: string): string {
+  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
+/** Atomically, through a link, and keeping the file's mode. */
+export function writeText(path: string, text: string): void {
+  attempt("write", path, () => {
+    // A rename would get past a read-only file.
+    if (existsSync(path)) accessSync(path, constants.W_OK);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileAtomic.sync(path, text);
+  });
+}
+
+/** So that nothing is spent on what could not be saved. */
+export function checkWritable(path: string): void {
+  attempt("write", path, () => {
+    const nearest = foldersUpFrom(path).find(existsSync) as string;
+    accessSync(nearest === path ? path : `${nearest}/.`, constants.W_OK);
+  });
+}
+
+/** In chunks, since a pipe or a device does not tell its size. */
+function readBytes(path: string, megabytes: number): Buffer {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  attempt("read", path, () => {
+    const file = openSync(path, "r");
+    try {
+      for (let count = 1; count > 0 && size <= megabytes * 1e6; size += count) {
+        const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+        count = readSync(file, chunk);
+        chunks.push(chunk.subarray(0, count));
+      }
+    } finally {
+      closeSync(file);
+    }
+  });
+  if (size <= megabytes * 1e6) return Buffer.concat(chunks);
+  throw limitError(
+    { file: shown(path), line: 1 },
+    "the file is",
+    megabytes,
+    "MB",
+    "Split it into smaller files.",
+  );
 }
 
 function decode(path: string, bytes: Buffer, encoding: string): string {
   try {
     return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    throw new InputError(`${shown(path)}: this is not UTF-8 text. Save it as UTF-8.`);
+    const line = bytes.toString().split("\uFFFD", 1).join().split("\n").length;
+    throw new FileError({ file: shown(path), line }, "this is not UTF-8 text.", "Save it as UTF-8.");
   }
 }

@@ -20,7 +20,9 @@ const answer = z.object({
 const shortAnswer = z.object({ what_it_does: z.string(), when_to_use: z.string() });
 
 /** How llama.cpp, vLLM and others refuse a prompt that does not fit. */
-const TOO_LONG = /context[ _](?:size|length|window)/i;
+export function isTooLong(error: unknown): boolean {
+  return /context[ _](?:size|length|window)/i.test(messageOf(error));
+}
 
 /** A guess, for estimates: the tokens of a prompt beside the skill's body, and of an answer with its thinking. */
 const USUAL_TOKENS = { input: 3500, output: 2500, aBodyCharacter: 0.3 };
@@ -39,7 +41,7 @@ export function modelProposer(provider: Provider, model: LanguageModel): Propose
     mostCandidates: candidatesWanted,
     async propose(brief, call) {
       const descriptions = await inFull(model, brief, call).catch((error: unknown) => {
-        if (!TOO_LONG.test(messageOf(error))) throw error;
+        if (!isTooLong(error)) throw error;
         return inShort(model, brief, call);
       });
       return descriptions.slice(0, brief.count);

@@ -1,6 +1,6 @@
 import type { CompareResult, Difference } from "../core/documents.js";
 import { changedCaseList } from "./changes.js";
-import { scoreTable, tally } from "./scores.js";
+import { labellerText, scoreTable, tally } from "./scores.js";
 import { paragraph, sections, type Terminal } from "./terminal.js";
 
 /** As many as fit in 80 columns. */
@@ -34,6 +34,11 @@ export function compareText(terminal: Terminal, result: CompareResult): string {
     armsText(terminal, arms),
     ...gains.map(({ changes }) => changes),
     tables.join("\n"),
+    labellerText(
+      terminal,
+      arms.map(({ cases }) => cases),
+      " / ",
+    ),
     gains.map(({ summary }) => summary).join("\n"),
     terminal.paint("bold", paragraph(terminal, conclusion(result))),
   );

@@ -1,5 +1,5 @@
 import type { CaseResult, EvalResult } from "../core/documents.js";
-import { caseLine, RATES_HEAD, ratesRow, scoreTable, whatHappened } from "./scores.js";
+import { caseLine, labellerText, RATES_HEAD, ratesRow, scoreTable, whatHappened } from "./scores.js";
 import { paragraph, sections, type Terminal, table } from "./terminal.js";
 
 export function evalText(terminal: Terminal, { skills, settings }: EvalResult): string {
@@ -10,6 +10,7 @@ export function evalText(terminal: Terminal, { skills, settings }: EvalResult): 
       .map(({ name, score }) => [name, ...ratesRow(score)]);
     return sections(
       table(["Skill, worst first", ...RATES_HEAD], rows),
+      labellerText(terminal, [skills.flatMap(({ cases }) => cases)]),
       'For one skill\'s cases, add "--skill NAME".',
     );
   }
@@ -26,5 +27,6 @@ export function evalText(terminal: Terminal, { skills, settings }: EvalResult): 
     score && lines.length > 0 && [terminal.paint("bold", "Cases to look at"), ...lines].join("\n"),
     score ? scoreTable([{ title: name, score }], settings.runs) : "No score: no case could be scored.",
     paragraph(terminal, `${counts.join(", ")}; ${cases.filter(({ flaky }) => flaky).length} flaky.`),
+    labellerText(terminal, [cases]),
   );
 }

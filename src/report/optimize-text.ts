@@ -2,7 +2,7 @@ import type { OptimizeResult } from "../core/documents.js";
 import { tooManyUnscored } from "../core/outcomes.js";
 import { plural } from "../core/text.js";
 import { changedCaseList, wordDiff } from "./changes.js";
-import { scoreTable, tally } from "./scores.js";
+import { labellerText, scoreTable, tally } from "./scores.js";
 import { paragraph, sections, type Terminal } from "./terminal.js";
 
 const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
@@ -51,6 +51,7 @@ function heldOutText(terminal: Terminal, result: OptimizeResult): string | null 
   return [
     terminal.paint("bold", `Held-out: ${original.cases.length} ${source}`),
     scoreTable(columns, settings.runs),
+    labellerText(terminal, verdict === "improved" ? [original.cases, best.cases] : [original.cases]),
     heldOutGain && tally(heldOutGain),
     flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
   ]

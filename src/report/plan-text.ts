@@ -2,7 +2,7 @@
 import type { RunHeader } from "../core/documents.js";
 import type { Plan } from "../core/plan.js";
 import type { Provider } from "../core/ports.js";
-import { dollars, plural } from "../core/text.js";
+import { dollars, firstNames, plural } from "../core/text.js";
 import { paragraph, type Terminal } from "./terminal.js";
 
 const SIBLINGS_NAMED = 8;
@@ -13,11 +13,12 @@ export function providerText({ name, model }: Provider): string {
 
 export function planText(terminal: Terminal, plan: Plan): string {
   const { skills, agent, runs, likelyTrials, mostTrials, limits, search } = plan;
-  const sum = (key: "positives" | "negatives"): number =>
+  const sum = (key: "positives" | "negatives" | "modelLabelled"): number =>
     skills.reduce((total, skill) => total + skill[key], 0);
   const only = skills.length === 1 ? skills[0] : undefined;
   const test = search?.split.test ? `, ${search.split.test} test` : "";
   const likely = likelyTrials < mostTrials ? `about ${likelyTrials}, and ` : "";
+  const byModel = sum("modelLabelled") > 0 ? ` (${sum("modelLabelled")} model-labelled)` : "";
   const stops = [
     limits.maxTrials !== null && plural(limits.maxTrials, "trial"),
     limits.maxCostUsd !== null && dollars(limits.maxCostUsd),
@@ -26,7 +27,7 @@ export function planText(terminal: Terminal, plan: Plan): string {
     ...plan.billing.map((route): [string, string] => ["billed to", route]),
     only ? ["skill", only.name] : ["skills", `${skills.length}, each beside its siblings`],
     ["siblings", only && siblingText(only.siblings)],
-    ["cases", `${sum("positives")} that should trigger, ${sum("negatives")} that should not`],
+    ["cases", `${sum("positives")} that should trigger, ${sum("negatives")} that should not${byModel}`],
     [
       "split",
       search &&
@@ -73,6 +74,5 @@ function borrowedText({ cases, from }: NonNullable<Plan["search"]>["borrowed"]):
 }
 
 function siblingText(names: readonly string[]): string {
-  const more = names.length > SIBLINGS_NAMED ? ` and ${names.length - SIBLINGS_NAMED} more` : "";
-  return names.slice(0, SIBLINGS_NAMED).join(", ") + more || "none (add some with --siblings)";
+  return firstNames(names, SIBLINGS_NAMED) || "none (add some with --siblings)";
 }

@@ -1,4 +1,5 @@
 import type { CaseResult, Difference, Rates, Score } from "../core/documents.js";
+import { scoresByLabeller } from "../core/metrics.js";
 import { fixedAndBroken, plural, shortened } from "../core/text.js";
 import { paragraph, type Terminal, table } from "./terminal.js";
 
@@ -59,6 +60,24 @@ export function shortScore(score: Score | null): string {
   return score
     ? `F1 ${rate(score, "f1")}, false-trigger rate ${rate(score, "falseTriggerRate")}`
     : "not scored";
+}
+
+/** How many of the cases a model labelled, and each column's F1 on the two kinds. Null if it labelled none. */
+export function labellerText(
+  terminal: Terminal,
+  columns: readonly (readonly CaseResult[])[],
+  joint = " to ",
+): string | null {
+  const [cases = []] = columns;
+  const byModel = cases.filter(({ modelLabelled }) => modelLabelled).length;
+  if (byModel === 0) return null;
+  if (byModel === cases.length) return `All ${plural(byModel, "case")} are model-labelled.`;
+  const f1 = (labeller: "author" | "model"): string =>
+    columns.map((column) => rate(scoresByLabeller(column)?.[labeller] ?? null, "f1")).join(joint);
+  return paragraph(
+    terminal,
+    `F1 is ${f1("model")} on the ${plural(byModel, "model-labelled case")}, and ${f1("author")} on the other ${cases.length - byModel}.`,
+  );
 }
 
 export function tally({ fixed, broken, pValue, beyondNoise }: Difference): string {

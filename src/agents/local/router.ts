@@ -1,6 +1,6 @@
+import { type Keywords, keywordScores, keywordsOf } from "../../core/keywords.js";
 import type { ListedSkill, Router } from "../../core/ports.js";
 import { remembering } from "../../core/remembering.js";
-import { type Keywords, keywordScores, keywordsOf } from "./keywords.js";
 import { statementsOf } from "./statements.js";
 import { dot, type Embed, unit } from "./vectors.js";
 

@@ -1,14 +1,15 @@
 import { existsSync, statSync } from "node:fs";
 import { extname, resolve } from "node:path";
-import { getNodeValue } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import type { Adapter, User } from "../../agents/harness/adapter.js";
 import { Harness, type Setting } from "../../agents/harness/harness.js";
 import { InputError } from "../../core/errors.js";
 import type { ProgramName } from "../../core/provider-names.js";
 import { commandWords } from "../../core/text.js";
+import { readPlainJson } from "../../files/data/json.js";
+import { shown } from "../../files/paths.js";
 import { stagedText } from "../../files/skill-source.js";
-import { readJson, readUtf8, shown } from "../../files/text-file.js";
+import { readUtf8 } from "../../files/text-file.js";
 import { redact, userEnvironment } from "../environment.js";
 import type { Choice } from "./choices.js";
 
@@ -46,7 +47,7 @@ function wordsOf(command: string, cwd: string): Setting["command"] {
 
 function settingsIn(path: string): Record<string, unknown> {
   if (!existsSync(path) || statSync(path).size === 0) return {};
-  if (extname(path) !== ".toml") return { ...getNodeValue(readJson(path).root) };
+  if (extname(path) !== ".toml") return { ...(readPlainJson(path) as object) };
   try {
     return parseToml(readUtf8(path).replace(/^\uFEFF/, ""));
   } catch (error) {

@@ -5,7 +5,7 @@ import type { Terms } from "../../agents/harness/inspection.js";
 import type { LocalModel } from "../../agents/local/agent.js";
 import { DEFAULTS } from "../../core/defaults.js";
 import { InputError } from "../../core/errors.js";
-import type { Agent, OfferedSkill, Proposer } from "../../core/ports.js";
+import type { Agent, LanguageModel, OfferedSkill, Proposer, Provider } from "../../core/ports.js";
 import { type ApiName, isApi, isProgram, type ProgramName } from "../../core/provider-names.js";
 import type { Fixture } from "../../core/sources.js";
 import type { JobOptions } from "../../files/runs/job.js";
@@ -67,26 +67,30 @@ export class Providers {
   }
 
   async proposer(): Promise<Proposer> {
+    const writer = await this.writer();
+    if (writer)
+      return (await import("../../proposers/model.js")).modelProposer(writer.provider, writer.model);
+    const model = await this.#localModel(proposerChoice(this.#options).model);
+    return (await import("../../proposers/local/proposer.js")).localProposer(model.name, model.route);
+  }
+
+  /** The proposer's language model, if it has one. */
+  async writer(): Promise<{ provider: Provider; model: LanguageModel } | null> {
     const choice = proposerChoice(this.#options);
     const { name } = choice;
-    const { modelProposer } = await import("../../proposers/model.js");
     if (isApi(name)) {
       const chat = await this.#chat(name, choice);
       const { chatModel } = await import("../../agents/chat/model.js");
-      return modelProposer({ name, model: chat.connection.model, standing: chat.standing }, chatModel(chat));
+      return {
+        provider: { name, model: chat.connection.model, standing: chat.standing },
+        model: chatModel(chat),
+      };
     }
-    if (isProgram(name)) {
-      const { programModel } = await import("../../agents/harness/model.js");
-      const harness = await this.#harness(name, choice, null);
-      const { writer, ...provider } = await programModel(
-        harness,
-        this.#termsOf(choice),
-        this.#context.signal,
-      );
-      return modelProposer({ name, ...provider }, writer);
-    }
-    const model = await this.#localModel(choice.model);
-    return (await import("../../proposers/local/proposer.js")).localProposer(model.name, model.route);
+    if (!isProgram(name)) return null;
+    const { programModel } = await import("../../agents/harness/model.js");
+    const harness = await this.#harness(name, choice, null);
+    const { writer, ...provider } = await programModel(harness, this.#termsOf(choice), this.#context.signal);
+    return { provider: { name, ...provider }, model: writer };
   }
 
   async #localModel(name: string | undefined): Promise<LocalModel> {

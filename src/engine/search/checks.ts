@@ -2,12 +2,10 @@
 import { type Case, SPLITS } from "../../core/cases.js";
 import { InputError } from "../../core/errors.js";
 import type { SearchSettings } from "../../core/settings.js";
-import { MIN_POSITIVES_A_SIDE, nearDuplicateGroups, type Sides } from "../../core/split.js";
+import { MIN_POSITIVES_A_SIDE, nearDuplicateGroups, type Sides, SMALL_SUITE } from "../../core/split.js";
 import type { Subject } from "../../core/subject.js";
 import { codePoints, excerpt, plural, spaced, words } from "../../core/text.js";
 import type { Run } from "../run.js";
-
-const SMALL_SUITE = 20;
 
 export function checkKeptTextFits({ keep, maxLength }: SearchSettings): void {
   const unfit = keep.find((text) => codePoints(text) > maxLength || /[<>]|---/.test(text));
@@ -31,12 +29,12 @@ export function checkSplit(
     const alike =
       groups.length < cases.length ? " Near-duplicates stay on one side, so vary the wording." : "";
     throw new InputError(
-      `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike}`,
+      `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike} To draft some: triggerfit cases generate --skill ${skill.name}`,
     );
   }
   if (cases.length < SMALL_SUITE) {
     run.warn(
-      `With only ${cases.length} cases, even a good rewrite will often be inconclusive. Add cases, to ${SMALL_SUITE} or more.`,
+      `With only ${cases.length} cases, even a good rewrite will often be inconclusive. Add cases, to ${SMALL_SUITE} or more; "triggerfit cases generate" drafts them.`,
     );
   }
   if ([...own.validation, ...borrowed.validation].every(({ shouldTrigger }) => shouldTrigger)) {

@@ -123,6 +123,7 @@ async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
         id: item.id,
         query: item.query,
         shouldTrigger: item.shouldTrigger,
+        modelLabelled: item.modelLabelled,
         split,
         borrowedFrom: borrowed[split].includes(item) ? item.expectedSkill : null,
       })),

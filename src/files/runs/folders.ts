@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { isFolder } from "../discovery.js";
-import { attempt, folderName } from "../text-file.js";
+import { folderName, isFolder } from "../paths.js";
+import { attempt } from "../text-file.js";
 
 /** What the run was asked to do, written before its first call. */
 export const JOB = "job.json";

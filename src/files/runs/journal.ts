@@ -4,7 +4,8 @@ import type { z } from "zod";
 import type { RunEvent } from "../../core/events.js";
 import { type History, proposalRecord, trialRecord } from "../../core/records.js";
 import { plural } from "../../core/text.js";
-import { attempt, shown } from "../text-file.js";
+import { shown } from "../paths.js";
+import { attempt } from "../text-file.js";
 import { appendLine, readLines } from "./json-lines.js";
 
 const TRIALS = "trials.jsonl";

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { attempt, shown } from "../text-file.js";
+import { shown } from "../paths.js";
+import { attempt } from "../text-file.js";
 
 /**
  * Keeps two processes from working on one run, and gives the function that lets go.

@@ -1,12 +1,13 @@
 // What job.json and run.json have in common.
+
 import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { getNodeValue } from "jsonc-parser";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { SCHEMA_VERSION } from "../../core/documents.js";
 import { InputError, parseInput } from "../../core/errors.js";
-import { attempt, portablePath, readJson, shown } from "../text-file.js";
+import { readPlainJson } from "../data/json.js";
+import { portablePath, shown } from "../paths.js";
+import { attempt, writeText } from "../text-file.js";
 
 const inputsSchema = z.object({
   /** The folder that the run was started in. */
@@ -23,10 +24,6 @@ const inputsSchema = z.object({
 /** What a run read. Paths are absolute in memory, and saved relative to the run so that a project can move. */
 export type RunInputs = z.infer<typeof inputsSchema>;
 
-export function writeText(path: string, text: string): void {
-  attempt("write", path, () => writeFileAtomic.sync(path, text));
-}
-
 export function writeJson(path: string, value: unknown): void {
   writeText(path, `${JSON.stringify(value, null, 2)}\n`);
 }
@@ -37,8 +34,8 @@ export function writeRecord(path: string, content: object, inputs: RunInputs): v
 }
 
 export function readRecord<T>(path: string, schema: z.ZodType<T>): { content: T; inputs: RunInputs } {
-  const record = getNodeValue(readJson(path).root);
-  if (record?.schemaVersion > SCHEMA_VERSION) {
+  const record = readPlainJson(path) as { schemaVersion?: number } | null;
+  if ((record?.schemaVersion ?? 0) > SCHEMA_VERSION) {
     throw new InputError(`${shown(path)} was saved by a newer triggerfit. Upgrade to read it.`);
   }
   const place = (field: string): string =>

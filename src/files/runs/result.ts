@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type RunDocument, runDocument } from "../../core/documents.js";
-import { attempt } from "../text-file.js";
+import { attempt, writeText } from "../text-file.js";
 import { RESULT } from "./folders.js";
-import { type RunInputs, readRecord, writeJson, writeRecord, writeText } from "./record-file.js";
+import { type RunInputs, readRecord, writeJson, writeRecord } from "./record-file.js";
 
 export const PATCH = "description.patch";
 export const UNPROVEN_PATCH = "unproven.patch";

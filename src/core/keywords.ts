@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { words } from "../../core/text.js";
+import { words } from "./text.js";
 
 // Function words, and words that every description has. A short listing is too small to learn them from.
 const STOP_WORDS = new Set(

@@ -1,0 +1,93 @@
+// What makes a suite's scores mean less than they seem to.
+import { caseId, type TriggerCase } from "./cases.js";
+import { originText } from "./remarks.js";
+import { didYouMean } from "./suggestion.js";
+import { excerpt, plural } from "./text.js";
+
+export interface CaseFault<C extends TriggerCase = TriggerCase> {
+  rule: "duplicate-case" | "contradicting-labels" | "unknown-sibling" | "bypasses-description";
+  item: C;
+  problem: string;
+  cure: string;
+}
+
+const SHOWN_OF_A_RULE = 3;
+
+export function reviewCases<C extends TriggerCase>(
+  skill: string,
+  cases: readonly C[],
+  siblingNames: readonly string[],
+): CaseFault<C>[] {
+  return [...repeats(cases), ...unknownSiblings(skill, cases, siblingNames), ...bypasses(skill, cases)];
+}
+
+/** A few sentences for each rule, so that a large suite does not bury the result. */
+export function faultTexts(skill: string, faults: readonly CaseFault[]): string[] {
+  return [...new Set(faults.map(({ rule }) => rule))].flatMap((rule) => {
+    const all = faults.filter((fault) => fault.rule === rule);
+    const texts = all
+      .slice(0, SHOWN_OF_A_RULE)
+      .map(
+        ({ item, problem, cure }) => `${item.origin ? originText(item.origin) : skill}: ${problem} ${cure}`,
+      );
+    const more = all.length - texts.length;
+    return more > 0 ? texts.with(-1, `${texts.at(-1)} "triggerfit lint" shows ${more} more like it.`) : texts;
+  });
+}
+
+function repeats<C extends TriggerCase>(cases: readonly C[]): CaseFault<C>[] {
+  const seen = new Map<string, C>();
+  const at = ({ origin }: C): string => (origin ? ` (see ${originText(origin)})` : "");
+  return cases.flatMap((item): CaseFault<C>[] => {
+    const id = caseId(item);
+    const twin = seen.get(id);
+    if (twin) {
+      const problem = `${excerpt(item.query)} is a duplicate: it is listed more than once${at(twin)}, and is counted once.`;
+      return [{ rule: "duplicate-case", item, problem, cure: "Remove the copy." }];
+    }
+    seen.set(id, item);
+    const opposite = seen.get(caseId({ ...item, shouldTrigger: !item.shouldTrigger }));
+    if (!opposite) return [];
+    const problem = `the labels contradict each other: ${excerpt(item.query)} is both a positive and a negative${at(opposite)}, so one must fail.`;
+    return [{ rule: "contradicting-labels", item, problem, cure: "Remove one." }];
+  });
+}
+
+function unknownSiblings<C extends TriggerCase>(
+  skill: string,
+  cases: readonly C[],
+  siblingNames: readonly string[],
+): CaseFault<C>[] {
+  const known = [skill, ...siblingNames];
+  const naming = new Map<string, C[]>();
+  for (const item of cases) {
+    const name = item.shouldTrigger ? null : item.expectedSkill;
+    if (name && !known.includes(name) && !naming.get(name)?.push(item)) naming.set(name, [item]);
+  }
+  return [...naming].map(([name, items]) => ({
+    rule: "unknown-sibling",
+    item: items[0] as C,
+    problem: `${name} is expected in ${plural(items.length, "case")}, and is not among the siblings of ${skill}. Such a case counts as a plain negative.`,
+    cure: `${didYouMean(name, known)}Mend the name, or add that skill with --siblings.`,
+  }));
+}
+
+function bypasses<C extends TriggerCase>(skill: string, cases: readonly C[]): CaseFault<C>[] {
+  const positives = cases.filter(({ shouldTrigger }) => shouldTrigger);
+  const commands = positives.filter(({ query }) => /^\s*\/[^\s/.]+(?:\s|$)/.test(query));
+  // A name of one word is often just the word for the task.
+  const name = skill.toLowerCase();
+  const calls = /[-_]/.test(name) ? [name] : [`$${name}`, `/${name} `, `${name} skill`];
+  const naming = positives.filter(
+    (item) => calls.some((call) => item.query.toLowerCase().includes(call)) && !commands.includes(item),
+  );
+  const cure = "Word it as a user who does not know of the skill would.";
+  const faults = commands.map((item): CaseFault<C> => {
+    const problem = `${excerpt(item.query)} starts with a slash command, which bypasses the description.`;
+    return { rule: "bypasses-description", item, problem, cure };
+  });
+  const [item] = naming;
+  if (!item) return faults;
+  const problem = `${excerpt(item.query)} names ${skill}, which bypasses the description (${naming.length} of its ${plural(positives.length, "positive")} ${naming.length > 1 ? "do" : "does"}).`;
+  return [{ rule: "bypasses-description", item, problem, cure }, ...faults];
+}

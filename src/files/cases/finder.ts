@@ -1,0 +1,160 @@
+// Each skill's cases, from all the files around it.
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { caseId } from "../../core/cases.js";
+import { InputError } from "../../core/errors.js";
+import type { FileError, Remark } from "../../core/remarks.js";
+import { remembering } from "../../core/remembering.js";
+import { excerpt, plural } from "../../core/text.js";
+import type { SkillEntry, SkillFinder } from "../discovery.js";
+import { foldersUpFrom, isFolder, isInside, shown } from "../paths.js";
+import type { SkillFile } from "../skill-file.js";
+import { DATA_FILE, entriesOf, type Survey } from "../survey.js";
+import type { Claim, FoundCase } from "./claims.js";
+import { CASE_PLACE, Places } from "./places.js";
+import { OWN_SHAPE, type Reading, readCases } from "./reading.js";
+
+export interface Suite {
+  cases: FoundCase[];
+  /** The files and case folders that they came from, or that could not be read. */
+  readings: Reading[];
+  remarks: Remark[];
+  errors: FileError[];
+}
+
+/** The skills and case files of one collection. */
+interface Shelf {
+  places: Places;
+  readings: () => Reading[];
+}
+
+export class CaseFinder {
+  readonly #skills: SkillFinder;
+  readonly #shelfAt = remembering((home: string | null) => this.#shelve(home));
+
+  constructor(skills: SkillFinder) {
+    this.#skills = skills;
+  }
+
+  /** `file` takes the place of all others. It may be a folder. */
+  suiteOf(skill: SkillFile, file?: string): Suite {
+    const entry = this.#skills.entryAt(skill.path);
+    const shelf = this.#shelfOf(skill);
+    const all = file === undefined ? shelf.readings() : this.#given(resolve(file), skill);
+    const readings = all.filter((reading) => file !== undefined || concerns(reading, entry));
+    const remarks = readings.flatMap((reading) => reading.remarks);
+    const cases = withSplits(withoutCopies(readings, entry, remarks), remarks);
+    return { cases, readings, remarks, errors: readings.flatMap(({ error }) => error ?? []) };
+  }
+
+  /** How a file would be read for the skill, if it had this text. */
+  preview(skill: SkillFile, path: string, text: string, isGiven: boolean): Claim[] {
+    const entry = this.#skills.entryAt(skill.path);
+    const reading = readCases(path, this.#shelfOf(skill).places, {
+      text,
+      given: isGiven ? entry : undefined,
+    });
+    return reading.claims.filter((claim) => claim.entry === entry);
+  }
+
+  /** Every file under --dir that was looked at. */
+  readings(): Reading[] {
+    return this.#shelfAt(null).readings();
+  }
+
+  /** Where new cases go: outside the skill, since installers copy its whole folder. */
+  ownFolderOf(skill: SkillFile): string {
+    const name = /^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u.test(skill.name)
+      ? skill.name
+      : basename(dirname(skill.path));
+    return join(this.#skills.rootOf(skill.path), "evals", "skills", name);
+  }
+
+  noCasesError(skill: SkillFile, file: string | undefined): InputError {
+    if (file !== undefined)
+      return new InputError(
+        `${file}: it has no trigger cases for ${skill.name}. Write them as ${OWN_SHAPE}.`,
+      );
+    const place = shown(join(this.ownFolderOf(skill), "triggers.json"));
+    return new InputError(
+      `${skill.name} has no trigger cases. Draft some with "triggerfit cases generate --skill ${skill.name}", write them in ${place} as ${OWN_SHAPE}, or name a file with --cases.`,
+    );
+  }
+
+  #given(path: string, skill: SkillFile): Reading[] {
+    const given = this.#skills.entryAt(skill.path);
+    const paths = isFolder(path) ? pathsIn(this.#skills.survey(path)) : [path];
+    return paths.map((one) => readCases(one, this.#shelfOf(skill).places, { given }));
+  }
+
+  #shelfOf({ path }: SkillFile): Shelf {
+    const isCovered = isInside(this.#skills.dir, this.#skills.rootOf(path)) && this.#skills.wasFound(path);
+    return this.#shelfAt(isCovered ? null : path);
+  }
+
+  /** All under --dir, or for a skill whose collection reaches beyond it, only the folders that may hold cases. */
+  #shelve(path: string | null): Shelf {
+    const finder = this.#skills;
+    const skills = path === null ? finder.entries() : finder.entriesWith(path);
+    const places = new Places(skills);
+    const paths = remembering((): string[] => {
+      if (path === null) return pathsIn(finder.survey(finder.dir));
+      const root = finder.rootOf(path);
+      const inner = foldersUpFrom(dirname(dirname(path)))
+        .filter((folder) => isInside(root, folder))
+        .flatMap((folder) => entriesOf(folder, () => {}).map(({ name }) => join(folder, name)))
+        .filter((found) => CASE_PLACE.test(basename(found)) && existsSync(found));
+      const folders = [...skills.map((skill) => dirname(skill.path)), ...inner.filter(isFolder)];
+      const files = inner.filter((found) => DATA_FILE.test(found) && !isFolder(found));
+      return [...new Set([...folders.flatMap((folder) => pathsIn(finder.survey(folder))), ...files])];
+    });
+    const readings = remembering(() => paths(null).map((one) => readCases(one, places)));
+    return { places, readings: () => readings(null) };
+  }
+}
+
+function pathsIn({ dataFiles, caseFolders }: Survey): string[] {
+  return [...dataFiles, ...caseFolders];
+}
+
+function concerns({ claims, place, error, remarks }: Reading, skill: SkillEntry): boolean {
+  if (claims.some(({ entry }) => entry === skill)) return true;
+  return (
+    (error !== null || remarks.length > 0) &&
+    (place.owners.length > 0 ? place.owners : place.near).includes(skill)
+  );
+}
+
+/** A case that also stands in an earlier file is the same case. Copies within a file stay, to be warned of. */
+function withoutCopies(readings: readonly Reading[], skill: SkillEntry, remarks: Remark[]): FoundCase[] {
+  const earlier = new Map<string, { item: FoundCase; path: string }>();
+  return readings.flatMap(({ path, claims }) => {
+    const own = claims.filter(({ entry }) => entry === skill).map(({ item }) => ({ item, id: caseId(item) }));
+    const copies = own.filter(({ id }) => earlier.has(id));
+    const fresh = own.filter(({ id }) => !earlier.has(id));
+    const [copy] = copies;
+    const original = copy && earlier.get(copy.id);
+    for (const { item, id } of copies) {
+      const first = earlier.get(id)?.item as FoundCase;
+      first.split ??= item.split;
+      first.expectedSkill ??= item.expectedSkill;
+    }
+    // An export, or a link, is a copy by design.
+    if (copy && original && !isFolder(path) && realpathSync(original.path) !== realpathSync(path)) {
+      const more = copies.length > 1 ? ` and ${plural(copies.length - 1, "more case")}` : "";
+      const problem = `${excerpt(copy.item.query)}${more} of ${skill.name} also ${more ? "stand" : "stands"} in ${original.item.origin.file}, and ${more ? "are" : "is"} counted once.`;
+      remarks.push({ ...copy.item.origin, problem, cure: "Remove the copy." });
+    }
+    for (const { item, id } of fresh) earlier.set(id, { item, path });
+    return fresh.map(({ item }) => item);
+  });
+}
+
+/** Where an author has only "train" and "test", the second is what candidates are chosen on. */
+function withSplits(cases: FoundCase[], remarks: Remark[]): FoundCase[] {
+  const test = cases.find(({ split }) => split === "test");
+  if (!test || !cases.every(({ split }) => split === "train" || split === "test")) return cases;
+  const problem = 'every case is "train" or "test", so the test cases serve as validation.';
+  remarks.push({ ...test.origin, problem, cure: 'To keep them apart, mark some others "validation".' });
+  return cases.map((item) => (item.split === "test" ? { ...item, split: "validation" } : item));
+}

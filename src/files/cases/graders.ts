@@ -1,0 +1,49 @@
+// The checks on a skill's loading in output evals: those of `claude plugin eval`, Vally and promptfoo.
+import { fieldOf, type Tree, textOf, textsOf } from "../data/tree.js";
+import { snakeCase } from "./vocabulary.js";
+
+export interface Demand {
+  /** Empty if it is about any skill. To load one of them is enough. */
+  names: string[];
+  loads: boolean;
+}
+
+export function demandsOf(grader: Tree): Demand[] {
+  const field = (key: string): Tree | undefined =>
+    fieldOf(grader, key) ?? fieldOf(fieldOf(grader, "config"), key);
+  const each = (key: string, loads: boolean): Demand[] =>
+    textsOf(field(key)).map((name) => ({ names: [name], loads }));
+  switch (snakeCase(textOf(field("type")))) {
+    case "skill_invocation":
+      return [
+        ...each("required", true),
+        ...each("required_skills", true),
+        ...each("disallowed", false),
+        ...each("forbidden_skills", false),
+      ];
+    case "skill_used":
+      return each("value", true);
+    case "not_skill_used":
+      return each("value", false);
+    case "tool_used": {
+      const [least, most] = [textOf(field("min")), textOf(field("max"))];
+      // With a minimum of 0 and room for more, it asks for nothing.
+      if (textOf(field("tool")) !== "Skill" || (least === "0" && most !== "0")) return [];
+      return [{ names: namesIn(textOf(field("input_match"))), loads: most !== "0" }];
+    }
+    default:
+      return [...each("skill_invoked", true), ...each("skill_not_invoked", false)];
+  }
+}
+
+/** The literal names in a regular expression. It is never run, since one from a clone could run without end. */
+function namesIn(pattern: string): string[] {
+  const literals =
+    pattern
+      .replace(/\\[a-zA-Z"]|(?<!\\)\[[^[\]]*\]|\{[\d,]*\}|\.[*+]|\(\?[:!=]?/g, "|")
+      .match(/(?:\\.|[^\\"'()[\]{}|?*+^$:])+:?/g) ?? [];
+  // What ends in a colon is a plugin's name.
+  return literals
+    .map((literal) => literal.replace(/\\(.)/g, "$1").trim())
+    .filter((name) => /[\p{L}\p{N}]/u.test(name) && !name.endsWith(":") && name !== "skill");
+}

@@ -1,0 +1,121 @@
+// Which files may hold cases, and whose they are by where they lie.
+import { basename, dirname, relative, sep } from "node:path";
+import type { SkillEntry } from "../discovery.js";
+import { foldersUpFrom, isInside } from "../paths.js";
+import { ABOUT_TRIGGERS, snakeCase } from "./vocabulary.js";
+
+/** In the name of a folder or a file, this suggests cases. */
+export const CASE_PLACE =
+  /eval|trigger|test|cases|quer(?:y|ies)|routing|activation|prompts|bench|examples|misc|workspace/i;
+/** What lies in these is an eval's input, its output or a pattern to copy. */
+const NOT_CASES = /^(?:files|inputs?|outputs?|results?|logs|mocks|templates?|schemas?|iteration-\d+)$/i;
+/** Words that say what a file is, not which skill it is for. */
+const GENERIC =
+  /^(?:eval\w*|trigger\w*|tests?|cases?|quer(?:y|ies)|routing|activation|prompts?|bench\w*|examples?|misc|workspace|skills?|fixtures?|data(?:set)?|sets?|specs?|suites?|train|val(?:idation)?|golden|shared|generated|description|positives?|negatives?|agents|claude|github|v?\d+)$/;
+
+export interface Place {
+  /** The nearest folder, from the file up, that has skills under it. */
+  scope: string;
+  owners: SkillEntry[];
+  /** The skills under `scope`. */
+  near: SkillEntry[];
+  mayHoldCases: boolean;
+  aboutTriggers: boolean;
+  /** A part of the path that may be the name of a skill that is not there. */
+  strangeFolder: string | undefined;
+  strangeName: string | undefined;
+}
+
+export class Places {
+  readonly #skills: readonly SkillEntry[];
+  readonly #under = new Map<string, SkillEntry[]>();
+  readonly #byName = new Map<string, SkillEntry[]>();
+
+  constructor(skills: readonly SkillEntry[]) {
+    this.#skills = skills;
+    const add = (map: Map<string, SkillEntry[]>, key: string, skill: SkillEntry): void => {
+      if (!map.get(key)?.includes(skill)) map.set(key, [...(map.get(key) ?? []), skill]);
+    };
+    for (const skill of skills) add(this.#byName, snakeCase(skill.name), skill);
+    const names = new Set(this.#byName.keys());
+    for (const skill of skills) {
+      const folder = snakeCase(basename(dirname(skill.path)));
+      if (!names.has(folder)) add(this.#byName, folder, skill);
+      for (const above of skill.folders.flatMap(foldersUpFrom)) {
+        const under = this.#under.get(above) ?? [];
+        if (under.at(-1) !== skill) under.push(skill);
+        this.#under.set(above, under);
+      }
+    }
+  }
+
+  get names(): string[] {
+    return this.#skills.map(({ name }) => name);
+  }
+
+  /** The skills of that name that lie nearest to `path`. The name may be a folder's, or have a plugin before it. */
+  named(written: string, path: string): SkillEntry[] {
+    const all =
+      this.#byName.get(snakeCase(written)) ??
+      this.#byName.get(snakeCase(written.replace(/^.*[:/](?=.)/, ""))) ??
+      [];
+    if (all.length < 2) return all;
+    const exact = all.filter(({ name }) => name === written);
+    const within = (folder: string): SkillEntry[] =>
+      (exact.length > 0 ? exact : all).filter(({ folders }) => folders.some((own) => isInside(folder, own)));
+    return (
+      foldersUpFrom(dirname(path))
+        .map(within)
+        .find((skills) => skills.length > 0) ?? all
+    );
+  }
+
+  /** `path` is a file, or with `isFolder` a case's folder, whose own name says nothing of its skill. */
+  placeOf(path: string, isFolder = false): Place {
+    const scope = foldersUpFrom(dirname(path)).find((folder) => this.#under.has(folder)) ?? dirname(path);
+    const near = this.#under.get(scope) ?? [];
+    const folders = relative(scope, dirname(path)).split(sep).filter(Boolean);
+    const stem = basename(path).replace(/\.[^.]*$/, "");
+    const parts = isFolder ? folders.toReversed() : [...folders.toReversed(), stem];
+    const container = near.filter((skill) => skill.folders.includes(scope));
+    // A skill that has others under it is the root of a collection.
+    const inSkill = container.length > 0 && near.length === 1;
+    const byName = parts
+      .toSorted((a, b) => Number(isGeneric(a)) - Number(isGeneric(b)))
+      .flatMap(namesIn)
+      .map((name) => this.named(name, path))
+      .find((skills) => skills.length > 0);
+    const owners = inSkill ? container : (byName ?? []);
+    const others = parts.filter((part) => inSkill || this.named(part, path).length === 0);
+    return {
+      scope,
+      owners,
+      near,
+      mayHoldCases:
+        !folders.some((folder) => NOT_CASES.test(folder) && others.includes(folder)) &&
+        (isFolder ||
+          parts.some((part) => CASE_PLACE.test(part)) ||
+          (inSkill ? folders.length === 0 : owners.length > 0)),
+      aboutTriggers: others.some((part) => ABOUT_TRIGGERS.test(part)),
+      strangeFolder: folders.findLast((folder) => !isGeneric(folder)),
+      strangeName: isFolder || isGeneric(stem) ? undefined : stem,
+    };
+  }
+}
+
+function isGeneric(name: string): boolean {
+  return snakeCase(name)
+    .split("_")
+    .every((word) => GENERIC.test(word));
+}
+
+/** The name, and then without the generic words at its ends, as in pdf-forms.eval or test_pdf_forms. */
+function namesIn(name: string): string[] {
+  const words = snakeCase(name).split("_");
+  const first = words.findIndex((word) => !GENERIC.test(word));
+  const last = words.findLastIndex((word) => !GENERIC.test(word));
+  const names = [name];
+  for (let start = 0; start <= first; start++)
+    for (let end = words.length; end > last; end--) names.push(words.slice(start, end).join("_"));
+  return names;
+}

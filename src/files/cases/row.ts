@@ -1,0 +1,231 @@
+// What one row of a case file says, whatever its keys are called.
+import type { Split } from "../../core/cases.js";
+import { FileError } from "../../core/remarks.js";
+import { excerpt } from "../../core/text.js";
+import { type Entry, type Tree, textOf, textsOf } from "../data/tree.js";
+import { LIMITS, limitError } from "../limits.js";
+import { type Demand, demandsOf } from "./graders.js";
+import {
+  isKey,
+  type KeyKind,
+  labelIn,
+  labelOfKey,
+  NO_SKILL,
+  QUERY_KEYS,
+  snakeCase,
+  splitIn,
+} from "./vocabulary.js";
+
+/** What the place of a row, and the keys above it, say of it. */
+export interface Setting {
+  file: string;
+  isSkill(name: string): boolean;
+  /** Whether "positive", "yes" and the like are about loading a skill here. */
+  aboutTriggers: boolean;
+  subject: string | null;
+  label: boolean | null;
+  rival: string | null;
+  split: Split | undefined;
+  modelLabelled: boolean;
+  remark(line: number, problem: string, cure: string): void;
+}
+
+export interface Row extends Pick<Setting, "subject" | "label" | "rival" | "split" | "modelLabelled"> {
+  query: string;
+  line: number;
+  /** The skills that should win. Empty if none should, and null if the row does not say. */
+  winners: string[] | null;
+  demands: Demand[];
+  /** The row as written, and the list that holds it. */
+  tree: Tree;
+  list: Tree;
+}
+
+/** How the rows of one list are labelled, which a single row cannot tell. */
+export interface Habits {
+  /** The keys, such as "expect", that hold a skill's name. */
+  nameKeys: ReadonlySet<string>;
+  /** Without this, the category "trigger" only sets trigger cases of both labels apart from others. */
+  hasNegativeCategory: boolean;
+}
+
+/** With those of the records and steps nested in it. */
+export function fieldsOf({ entries = [] }: Tree): Entry[] {
+  return entries.flatMap((entry) => {
+    const [key, tree] = entry;
+    const inner = isKey(key, "nested") ? (tree.items ?? [tree]).flatMap((part) => part.entries ?? []) : [];
+    if (inner.length === 0) return [entry];
+    // Under "expected", a skill is the one that should win.
+    return inner.map(
+      ([name, value]): Entry => [
+        /^expect/i.test(key) && /^skills?$/i.test(name) ? "expected_skill" : name,
+        value,
+      ],
+    );
+  });
+}
+
+export function queryEntry(fields: readonly Entry[]): Entry | undefined {
+  const rank = ([key]: Entry): number => QUERY_KEYS.indexOf(snakeCase(key));
+  return fields
+    .filter((entry) => rank(entry) >= 0 && typeof entry[1].value !== "boolean" && textOf(entry[1]))
+    .sort((a, b) => rank(a) - rank(b))[0];
+}
+
+export function habitsOf(rows: readonly Entry[][], { isSkill, aboutTriggers }: Setting): Habits {
+  const values = new Map<string, string[]>();
+  for (const [key, tree] of rows.flat()) {
+    if (!isKey(key, "verdict", "mayForbid")) continue;
+    const texts = values.get(snakeCase(key)) ?? [];
+    values.set(snakeCase(key), texts);
+    for (const text of textsOf(tree)) texts.push(text);
+  }
+  const holdsNames = ([key, texts]: [string, string[]]): boolean =>
+    texts.some((text) => isSkill(text) && labelIn(text, true) === null) ||
+    (aboutTriggers &&
+      key.startsWith("expect") &&
+      texts.length > 0 &&
+      texts.every((text) => /^[\w:-]+$/.test(text) && labelIn(text, true) === null));
+  return {
+    nameKeys: new Set([...values].filter(holdsNames).map(([key]) => key)),
+    hasNegativeCategory: rows
+      .flat()
+      .some(([key, tree]) => isKey(key, "category") && labelIn(textOf(tree), true) === false),
+  };
+}
+
+/** All but the query. */
+export function meaningOf(
+  fields: readonly Entry[],
+  setting: Setting,
+  { nameKeys, hasNegativeCategory }: Habits,
+): Omit<Row, "query" | "line" | "tree" | "list"> {
+  const having = (kind: KeyKind): Entry[] => fields.filter(([key]) => isKey(key, kind));
+  const naming = (kind: KeyKind): Entry[] => having(kind).filter(([key]) => nameKeys.has(snakeCase(key)));
+  const namesOf = (entries: readonly Entry[]): string[] =>
+    entries
+      .flatMap(([, tree]) => textsOf(tree))
+      .filter((name) => !NO_SKILL.test(snakeCase(name)) || setting.isSkill(name));
+  // "should_trigger" may hold skills' names in place of true or false.
+  const lists = (label: boolean): Entry[] =>
+    fields.filter(([key, tree]) => labelOfKey(key, false) === label && holdsNames(tree, setting));
+
+  const stated = statedLabel(fields, setting) ?? setting.label;
+  const named = [
+    having("winners"),
+    lists(true),
+    naming("verdict").filter(([key]) => /^expect/i.test(key)),
+    stated === null ? naming("verdict") : [],
+  ].find((entries) => entries.length > 0);
+  const demands = [
+    ...namesOf([...having("forbidden"), ...naming("mayForbid"), ...lists(false)]).map((name) => ({
+      names: [name],
+      loads: false,
+    })),
+    ...having("checks").flatMap(([, { items = [] }]) => items.flatMap(demandsOf)),
+  ];
+  const byCategory = (loosely: boolean): boolean | null =>
+    having("category")
+      .filter(([, tree]) => hasNegativeCategory || !/^(?:trigger|activat)[a-z]*$/i.test(textOf(tree)))
+      .map(([, tree]) => labelIn(textOf(tree), loosely))
+      .find((label) => label !== null) ?? null;
+  const tags = fields.flatMap(([key, tree]) => (key === "tags" ? textsOf(tree) : []));
+  const tagged = (name: string): string | undefined =>
+    tags.find((tag) => tag.startsWith(`${name}:`))?.slice(name.length + 1);
+  const [subject] = namesOf(having("subject").filter(([key, tree]) => isSubject(key, tree, setting)));
+  const aboutNone =
+    having("subject").some(([, tree]) => textOf(tree) !== "") && namesOf(having("subject")).length === 0;
+  return {
+    subject: subject ?? setting.subject,
+    // A category such as "negative" often means only a hard case, so every other label comes first.
+    label: stated ?? (named || demands.length > 0 ? null : byCategory(setting.aboutTriggers)),
+    winners: named ? namesOf(named) : aboutNone ? [] : null,
+    demands,
+    rival:
+      namesOf(having("rival")).find((name) => !/\s/.test(name) || setting.isSkill(name)) ??
+      tagged("expects") ??
+      setting.rival,
+    split: splitOf(fields, setting) ?? splitIn(tagged("split") ?? "") ?? setting.split,
+    modelLabelled: saysModel(fields) ?? (tags.includes("model-labelled") || setting.modelLabelled),
+  };
+}
+
+export function saysModel(fields: readonly Entry[]): boolean | undefined {
+  const labeller = textOf(fields.find(([key]) => isKey(key, "labeller"))?.[1]);
+  return labeller ? /^(?:model|llm|ai)\b/i.test(labeller) : undefined;
+}
+
+/** A "target" may as well be a file or an answer. */
+export function isSubject(key: string, tree: Tree, { aboutTriggers, isSkill }: Setting): boolean {
+  const text = textOf(tree);
+  if (!isKey(key, "subject") || !text) return false;
+  return snakeCase(key) !== "target" || isSkill(text) || (aboutTriggers && /^[\w:-]+$/.test(text));
+}
+
+export function queryOf(tree: Tree, { file, remark }: Setting): string {
+  const query = textOf(tree).normalize("NFC").replace(/\r\n?/g, "\n");
+  if (query.length > LIMITS.queryCharacters)
+    throw limitError(
+      { file, line: tree.line },
+      "this query is",
+      LIMITS.queryCharacters,
+      "characters",
+      "Shorten it.",
+    );
+  if (tree.cutOff)
+    remark(
+      tree.line,
+      `YAML takes ${excerpt(tree.cutOff)} for a comment, so the query ends before it.`,
+      "Put the query in quotes.",
+    );
+  return query;
+}
+
+function holdsNames(tree: Tree, { isSkill }: Setting): boolean {
+  return tree.items !== undefined || (labelIn(textOf(tree), true) === null && isSkill(textOf(tree)));
+}
+
+function statedLabel(fields: readonly Entry[], setting: Setting): boolean | null {
+  const { file, aboutTriggers } = setting;
+  const outright = fields.flatMap(([key, tree]) => {
+    const sense = labelOfKey(key, false);
+    if (sense === null || !textOf(tree) || holdsNames(tree, setting)) return [];
+    const said = labelIn(textOf(tree), true);
+    // "near_miss: false" says nothing of the label.
+    if (snakeCase(key).startsWith("near_")) return said ? [{ label: false, line: tree.line }] : [];
+    if (said !== null) return [{ label: said === sense, line: tree.line }];
+    throw new FileError(
+      { file, line: tree.line },
+      `"${key}" is ${excerpt(textOf(tree))}.`,
+      "Write true or false.",
+    );
+  });
+  const [first] = outright;
+  const against = outright.find(({ label }) => label !== (setting.label ?? first?.label));
+  if (against)
+    throw new FileError(
+      { file, line: against.line },
+      "this case is labelled both to trigger and not to.",
+      "Remove one label, or move it to the other list.",
+    );
+  if (first || setting.label !== null) return first?.label ?? null;
+
+  for (const [key, tree] of fields) {
+    const sense = isKey(key, "verdict") ? true : labelOfKey(key, aboutTriggers);
+    const said = sense === null ? null : labelIn(textOf(tree), aboutTriggers || snakeCase(key) === "expect");
+    if (said !== null) return said === sense;
+  }
+  return null;
+}
+
+function splitOf(fields: readonly Entry[], { remark }: Setting): Split | undefined {
+  const given = fields.find(([key, tree]) => snakeCase(key) === "split" && textOf(tree))?.[1];
+  const split = splitIn(textOf(given));
+  if (given && !split)
+    remark(
+      given.line,
+      `the split ${excerpt(textOf(given))} is unknown, and is ignored.`,
+      'Write "train", "validation" or "test", or leave it out.',
+    );
+  return split;
+}

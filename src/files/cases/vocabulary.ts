@@ -1,0 +1,178 @@
+// The keys and words that authors use. All are matched in snake case.
+import type { Split } from "../../core/cases.js";
+import { remembering } from "../../core/remembering.js";
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join("|")})$`);
+
+const VERB =
+  "(?:auto_)?(?:trigger(?:s|ed|ing)?|activat(?:e|ed|ion)|fire[sd]?|load(?:ed)?|invo(?:ked?|cation)|match)";
+const MODAL = "(?:should|must|expect(?:ed|s)?|is|skill)";
+const DENIAL = "(?:(?:should|must|do|does|expect(?:ed)?|skill)_?(?:not|no|n_?t)|don_?t|no|non|not|anti)";
+const PLURAL = "(?:_(?:prompts|queries|cases|phrases|examples|tests|triggers|skills?))?";
+
+/** The first that a row has is its query. */
+export const QUERY_KEYS = [
+  ...[
+    "query",
+    "prompt",
+    "q",
+    "question",
+    "phrase",
+    "user_query",
+    "user_prompt",
+    "user_message",
+    "user_input",
+  ],
+  ...["user_request", "utterance", "request", "input", "message", "text", "task", "intent"],
+];
+
+export const KEYS = {
+  queries: anyOf(
+    "queries",
+    "prompts",
+    "phrases",
+    "utterances",
+    "requests",
+    "trigger_(?:phrases|prompts|queries)",
+  ),
+  /** The skill that a row, a group or a file is about. */
+  subject: anyOf("skill(?:_name|_id|_under_test)?", "target(?:_skill)?"),
+  /** These ask whether the skill loads, or hold the queries for which it does. */
+  fires: anyOf(`${MODAL}_?(?:to_)?${VERB}${PLURAL}`),
+  staysQuiet: anyOf(`${DENIAL}_?(?:to_)?${VERB}${PLURAL}`, "near_(?:neighbou?rs?|miss(?:es)?)"),
+  /** These mean the same only where the file is known to be about triggers. */
+  mayFire: anyOf("should", "want", "trigger", "activate", "triggers", `positives?${PLURAL}`, "paraphrases"),
+  mayStayQuiet: anyOf("should_not", `(?:hard_)?negatives?${PLURAL}`),
+  /** These hold a label's word or a skill's name, or something else altogether. */
+  verdict: anyOf(
+    "expect(?:ed|s|ation)?",
+    "expected_(?:result|outcome|route|owner|decision)",
+    "label",
+    "route",
+    "required",
+  ),
+  category: anyOf("type", "kind", "category", "class", "polarity", "group"),
+  winners: anyOf("expect(?:ed|s)?_skills?", "(?:required|correct|winning)_skills?", "should_route_to"),
+  forbidden: anyOf("(?:forbidden|disallowed|reject(?:ed)?|excluded)_(?:skills?|owners?)", "must_not_select"),
+  mayForbid: anyOf("forbid(?:den)?", "disallowed", "reject", "not"),
+  /** On a negative, the sibling that should win. */
+  rival: anyOf("near_miss_of", "owner", "route(?:s?_to)?", "belongs_to", "expected_(?:owner|route)"),
+  checks: anyOf("graders", "assert(?:ions)?"),
+  /** The fields of these count as the row's own. */
+  nested: anyOf("expect(?:ed)?", "vars", "inputs?", "execution", "constraints", "when", "then"),
+  labeller: anyOf("labell?ed_by"),
+  /** A row with one of these tests what the agent makes, whatever else it does. */
+  output: anyOf(
+    "expected_(?:output|behaviou?rs?|script)",
+    ...[
+      "expectations",
+      "assert(?:ions)?",
+      "graders",
+      "ground_truth",
+      "rubric",
+      "checks",
+      "criteria",
+      "files",
+    ],
+  ),
+  /** A row with one of these records a run. */
+  result: anyOf(
+    ...[
+      "trigger_(?:rate|count)",
+      "pass(?:ed)?",
+      "correct",
+      "triggered",
+      "activated(?:_skills?)?",
+      "did_trigger",
+    ],
+    ...["actual(?:_\\w+)?", "predicted(?:_\\w+)?", "got", "picked", "fired", "borrowed_from"],
+  ),
+  aside: anyOf(
+    "_?(?:notes?|comments?)",
+    "tags",
+    "keywords",
+    "description",
+    "reasons?",
+    "why",
+    "id",
+    "name",
+    "split",
+  ),
+};
+
+export type KeyKind = keyof typeof KEYS;
+
+/** In a path or a key, this says that the cases are about triggers. */
+export const ABOUT_TRIGGERS = /trigger|routing|activation/i;
+export const NO_SKILL = anyOf("none", "null", "no_skills?", "nothing", "n_a", "");
+
+const WORDS = {
+  fires: anyOf(`(?:${MODAL}_)?${VERB}`),
+  staysQuiet: anyOf(`${DENIAL}_?${VERB}`),
+  yes: anyOf("true", "yes", "y", "1(?:_0)?", "positive", "pos", "should"),
+  no: anyOf(
+    "false",
+    "no",
+    "n",
+    "0(?:_0)?",
+    "negative",
+    "neg",
+    "should_not",
+    "skip",
+    "near_miss",
+    "hard_negative",
+  ),
+};
+
+const SPLIT_WORDS: [Split, RegExp][] = [
+  ["train", anyOf("train(?:ing)?")],
+  ["validation", anyOf("val(?:id(?:ation)?)?")],
+  ["test", anyOf("test", "hold_?out", "held_?out")],
+];
+
+export const snakeCase = remembering(
+  (text: string): string =>
+    text
+      .replace(/([a-z])([A-Z])/g, "$1_$2")
+      .toLowerCase()
+      .split(/[^\p{L}\p{N}]+/u)
+      .filter(Boolean)
+      .join("_"),
+  10_000,
+);
+
+export function isKey(key: string, ...kinds: KeyKind[]): boolean {
+  return kinds.some((kind) => KEYS[kind].test(snakeCase(key)));
+}
+
+/** What a word such as "no-trigger" says. With `loosely`, also "yes" or "negative", which could be about anything. */
+export function labelIn(text: string, loosely: boolean): boolean | null {
+  const word = snakeCase(text);
+  if (WORDS.fires.test(word) || (loosely && WORDS.yes.test(word) && !text.startsWith("-"))) return true;
+  return WORDS.staysQuiet.test(word) || (loosely && WORDS.no.test(word)) ? false : null;
+}
+
+/** What a key says of its value, or of the queries under it. */
+export function labelOfKey(key: string, loosely: boolean): boolean | null {
+  if (isKey(key, "fires") || (loosely && isKey(key, "mayFire"))) return true;
+  return isKey(key, "staysQuiet") || (loosely && isKey(key, "mayStayQuiet")) ? false : null;
+}
+
+export function splitIn(text: string): Split | undefined {
+  return SPLIT_WORDS.find(([, pattern]) => pattern.test(snakeCase(text)))?.[0];
+}
+
+/** The split that a name such as train_queries stands for. "Test" means a split only beside a "train". */
+export function splitAmong(name: string, neighbours: readonly string[]): Split | undefined {
+  const splitOf = (text: string): Split | undefined =>
+    snakeCase(text)
+      .split("_")
+      .map(splitIn)
+      .sort((a, b) => Number(a === "test") - Number(b === "test"))
+      .find(Boolean);
+  const own = splitOf(name);
+  const others = own ? neighbours.map(splitOf).filter((split) => split && split !== own) : [];
+  if (own === "test" && /^tests?_(?:cases|prompts)$/.test(snakeCase(name.replace(/\..*/, ""))))
+    return undefined;
+  return (own === "train" ? others.length > 0 : others.includes("train")) ? own : undefined;
+}

@@ -1,0 +1,110 @@
+// triggerfit.config.json comes with a clone, so it is trusted with nothing but the repository's own defaults.
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { z } from "zod";
+import { AGENTS, PROPOSERS } from "../core/provider-names.js";
+import { FileError } from "../core/remarks.js";
+import { searchSettings, trialSettings, wholeNumber } from "../core/settings.js";
+import { didYouMean } from "../core/suggestion.js";
+import { excerpt } from "../core/text.js";
+import { readJson } from "./data/json.js";
+import { plainOf } from "./data/tree.js";
+import { foldersUpFrom, foldersUpToRepository, isFile, isInside, shown } from "./paths.js";
+
+const CONFIG_FILE = "triggerfit.config.json";
+
+const text = z.string({ error: "expected text" }).trim().min(1, { error: "expected text" });
+const texts = z.union([text.transform((one) => [one]), z.array(text)], { error: "expected a list of texts" });
+/** A model's name is handed to an agent's program, which must not take it for a flag. */
+const MODEL = "[\\w.][\\w.:/@+[\\]-]*";
+const model = text.regex(new RegExp(`^${MODEL}$`), { error: "expected a model's name" });
+
+const config = z.object({
+  ...trialSettings.shape,
+  ...searchSettings.shape,
+  agent: text.regex(new RegExp(`^(?:${AGENTS.join("|")})(?::${MODEL})?$`), {
+    error: `expected one of ${AGENTS.join(", ")}`,
+  }),
+  model,
+  proposer: z.enum(PROPOSERS, { error: `expected one of ${PROPOSERS.join(", ")}` }),
+  proposerModel: model,
+  maxTurns: wholeNumber(1, 100),
+  cache: z.boolean({ error: "expected true or false" }),
+  dir: text,
+  out: text,
+  fixture: text,
+  siblings: texts,
+  exclude: texts,
+  disable: texts,
+});
+
+export type Config = Partial<z.infer<typeof config>>;
+
+const PATHS = ["dir", "out", "fixture", "siblings"];
+const BY_FLAG_ONLY: [key: RegExp, reason: string][] = [
+  [/command|program|exec/i, "name a program to run. Give --agent-command"],
+  [/url|server|endpoint|host/i, "name a server to send a key to. Give --base-url"],
+  [/key|token|^env/i, "hold a key or set variables. Use the environment"],
+  [/^price$/, "set the price that the limit on cost rests on. Give --price"],
+  [/^write$/, "have SKILL.md rewritten unasked. Give --write"],
+];
+
+/** The nearest config file: from `dir` up to its repository's root, else in the current folder if that holds `dir`. */
+export function findConfig(dir: string): string | undefined {
+  const current = isInside(".", dir)
+    ? foldersUpFrom(resolve(dir)).filter((folder) => isInside(".", folder))
+    : [];
+  return [...foldersUpToRepository(resolve(dir)), ...current]
+    .map((folder) => join(folder, CONFIG_FILE))
+    .find(isFile);
+}
+
+/** Paths come back as the user would type them. */
+export function readConfig(path: string): Config {
+  const root = readJson(path);
+  const file = shown(path);
+  if (!root.entries)
+    throw new FileError({ file, line: root.line }, "expected an object.", 'Write it as {"runs": 3}.');
+  const shapes: Record<string, z.ZodType> = config.shape;
+  const seen = new Set<string>();
+  const entries = root.entries
+    .filter(([key]) => key !== "$schema")
+    .map(([key, tree]) => {
+      const fail = (problem: string, cure: string): never => {
+        throw new FileError({ file, line: tree.line }, problem, cure);
+      };
+      if (!Object.hasOwn(shapes, key)) {
+        const [, reason] = BY_FLAG_ONLY.find(([pattern]) => pattern.test(key)) ?? [];
+        if (reason)
+          fail(
+            `${excerpt(key)} is not allowed.`,
+            `This file comes with a clone, so it cannot ${reason} instead.`,
+          );
+        const keys = Object.keys(shapes);
+        fail(
+          `there is no setting ${excerpt(key)}.`,
+          `${didYouMean(key, keys)}The settings are ${keys.sort().join(", ")}.`,
+        );
+      }
+      if (seen.has(key)) fail(`"${key}" is given twice.`, "Remove one.");
+      seen.add(key);
+      const { data, error } = (shapes[key] as z.ZodType).safeParse(plainOf(tree));
+      if (error) fail(`"${key}" is wrong: ${error.issues[0]?.message}.`, "Mend it, or remove it.");
+      const inRepository = (given: string): string =>
+        staysIn(dirname(path), given)
+          ? shown(resolve(dirname(path), given))
+          : fail(
+              `"${key}" leads out of this file's folder.`,
+              `This file comes with a clone, so give --${key} instead.`,
+            );
+      if (!PATHS.includes(key)) return [key, data];
+      return [key, Array.isArray(data) ? data.map(inRepository) : inRepository(data as string)];
+    });
+  return Object.fromEntries(entries);
+}
+
+/** Also through links, which come with the clone too. */
+function staysIn(folder: string, given: string): boolean {
+  const existing = foldersUpFrom(resolve(folder, given)).find(existsSync) as string;
+  return isInside(realpathSync(folder), realpathSync(existing));
+}

@@ -1,0 +1,78 @@
+import { CsvError, type Options, parse } from "csv-parse/sync";
+import { FileError } from "../../core/remarks.js";
+import { checkSize, type Entry, type Tree } from "./tree.js";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const MOST_TITLE_LINES = 50;
+const LENIENT: Options = { record_delimiter: "\n", relax_column_count: true, relax_quotes: true };
+
+/** The rows under the first line that `isHeader` accepts, as records. Null if there is no such line. */
+export function parseCsv(text: string, file: string, isHeader: (cells: string[]) => boolean): Tree | null {
+  const lines = text.split("\n");
+  for (const [index, line] of lines.slice(0, MOST_TITLE_LINES).entries()) {
+    for (const delimiter of DELIMITERS) {
+      const header = cellsOf(line, delimiter, LENIENT);
+      if (!header || !isHeader(header)) continue;
+      const items = rowsOf(lines, index + 1, header, delimiter, file);
+      return { line: index + 1, start: 0, end: text.length, items };
+    }
+  }
+  return null;
+}
+
+function rowsOf(lines: string[], first: number, header: string[], delimiter: string, file: string): Tree[] {
+  const rows: Tree[] = [];
+  for (let index = first; index < lines.length; index++) {
+    const origin = { file, line: index + 1 };
+    const source = lines[index] as string;
+    const commentedOut = /^\s*(?:#(?![\p{L}\p{N}])|\/\/)/u.test(source);
+    let cells = cellsOf(source, delimiter, LENIENT);
+    if (!cells && !commentedOut) {
+      // Over several lines the quotes must be exact, or a stray one would swallow the rows below.
+      const last = closingLine(lines, index);
+      cells = cellsOf(lines.slice(index, last + 1).join("\n"), delimiter, { relax_quotes: false });
+      if (!cells)
+        throw new FileError(
+          origin,
+          "a quote opens here and is not closed.",
+          'Close it, and write a quote inside a cell as "".',
+        );
+      index = last;
+    }
+    const filled = cells?.filter(Boolean) ?? [];
+    if (!cells || filled.length === 0 || (filled.length === 1 && /^\s*#/.test(source))) continue;
+    if (!commentedOut && cells.slice(header.findLastIndex(Boolean) + 1).some(Boolean)) {
+      const cure = `Put quotes around a cell that holds ${JSON.stringify(delimiter)}, and name every column.`;
+      throw new FileError(origin, "this row has more cells than the header.", cure);
+    }
+    checkSize(origin, 0, rows.length * header.length);
+    const place = { line: origin.line, start: 0, end: 0 };
+    const entries = header.map((key, column): Entry => [key, { ...place, value: cells[column] || null }]);
+    rows.push({ ...place, entries, commentedOut });
+  }
+  return rows;
+}
+
+/** The line on which the quotes that open at `first` are even again. */
+function closingLine(lines: string[], first: number): number {
+  let quotes = 0;
+  for (let index = first; index < lines.length; index++) {
+    quotes += (lines[index] as string).split('"').length - 1;
+    if (quotes % 2 === 0) return index;
+  }
+  return first;
+}
+
+function cellsOf(record: string, delimiter: string, options: Options): string[] | null {
+  if (!record.includes('"')) return record.split(delimiter).map((cell) => cell.trim());
+  for (const trim of [true, false]) {
+    try {
+      const [cells, more] = parse(record, { ...LENIENT, ...options, delimiter, trim });
+      return cells && !more ? cells.map((cell) => cell.trim()) : null;
+    } catch (error) {
+      // With `trim`, the parser refuses a cell that goes on after its quoted start.
+      if (!(error instanceof CsvError)) throw error;
+    }
+  }
+  return null;
+}

@@ -1,0 +1,83 @@
+import { printParseErrorCode, visit } from "jsonc-parser";
+import { FileError } from "../../core/remarks.js";
+import { shown } from "../paths.js";
+import { readText, readUtf8 } from "../text-file.js";
+import { checkSize, plainOf, type Tree } from "./tree.js";
+
+/** JSON as people save it: with comments and trailing commas. */
+export function readJson(path: string): Tree {
+  return parseJson(readText(path), shown(path));
+}
+
+/** A program's own file, which has no limit on its size. */
+export function readPlainJson(path: string): unknown {
+  try {
+    return JSON.parse(readUtf8(path));
+  } catch {
+    return plainOf(readJson(path));
+  }
+}
+
+function parseJson(text: string, file: string): Tree {
+  const [only] = valuesIn(text, file, false).items ?? [];
+  if (only) return only;
+  throw invalid(file, 1, "it is empty");
+}
+
+/** The values as a list. Several in a row are JSON Lines, and one list is itself. */
+export function parseJsonLines(text: string, file: string): Tree {
+  const all = valuesIn(text, file, true);
+  const [first, second] = all.items ?? [];
+  return first && !second && (first.items || text.slice(first.start, first.end).includes("\n")) ? first : all;
+}
+
+/** The parser reads one value, so the text is put in a list, whose own commas may be missing. */
+function valuesIn(text: string, file: string, several: boolean): Tree {
+  const outer: Tree = { line: 1, start: 0, end: text.length, items: [] };
+  const open: Tree[] = [];
+  let [key, values] = ["", 0];
+  const add = (content: Partial<Tree>, offset: number, length: number, line: number): Tree => {
+    const tree = { line: line + 1, start: offset - 1, end: offset - 1 + length, ...content };
+    checkSize({ file, line: tree.line }, open.length - 1, ++values);
+    const parent = open.at(-1);
+    if (parent === outer && !several && outer.items?.length)
+      throw invalid(file, tree.line, "end of file expected");
+    parent?.items?.push(tree);
+    parent?.entries?.push([key, tree]);
+    return tree;
+  };
+  const close = (offset: number, _: number, line: number): void => {
+    const tree = open.pop() as Tree;
+    if (tree !== outer) tree.end = offset;
+    else if (offset <= text.length) throw invalid(file, line + 1, 'a "]" too many');
+  };
+  // Blanking keeps the offsets. No line of valid JSON starts with "#".
+  const source = text.replace(/^[ \t]*#.*/gm, (comment) => " ".repeat(comment.length));
+  visit(
+    `[${source}\n]`,
+    {
+      onObjectBegin: (...place) => void open.push(add({ entries: [] }, place[0], 1, place[2])),
+      onArrayBegin: (offset, _, line) =>
+        void open.push(offset === 0 ? outer : add({ items: [] }, offset, 1, line)),
+      onObjectEnd: close,
+      onArrayEnd: close,
+      onObjectProperty: (name) => {
+        key = name;
+      },
+      onLiteralValue: (value, offset, length, line) => void add({ value }, offset, length, line),
+      onError: (code, offset, _, line) => {
+        const cause = printParseErrorCode(code);
+        if (cause === "CommaExpected" && open.length === 1) return;
+        if (offset > text.length)
+          throw invalid(file, (open.at(-1) ?? outer).line, "what opens here is not closed");
+        throw invalid(file, line + 1, cause.replace(/\B[A-Z]/g, " $&").toLowerCase());
+      },
+    },
+    { allowTrailingComma: true },
+  );
+  return outer;
+}
+
+function invalid(file: string, line: number, cause: string): FileError {
+  return new FileError({ file, line }, `this is not valid JSON (${cause}).`, "Mend that line.");
+}

@@ -1,0 +1,50 @@
+// JSON, YAML and CSV in one form, in which every value knows its line.
+import type { Origin } from "../../core/remarks.js";
+import { LIMITS, limitError } from "../limits.js";
+
+export type Scalar = string | number | boolean | null;
+
+export interface Tree {
+  line: number;
+  /** Where it stands in the text. */
+  start: number;
+  end: number;
+  /** One of these three is set. A record keeps a key that is given twice. */
+  value?: Scalar;
+  items?: Tree[];
+  entries?: Entry[];
+  /** Text that looks like a part of it, and was read as a comment. */
+  cutOff?: string | undefined;
+  /** A row of a table that starts like a comment. */
+  commentedOut?: boolean;
+}
+
+export type Entry = [key: string, tree: Tree];
+
+export function plainOf({ value = null, items, entries }: Tree): unknown {
+  if (items) return items.map(plainOf);
+  return entries ? Object.fromEntries(entries.map(([key, tree]) => [key, plainOf(tree)])) : value;
+}
+
+export function fieldOf(tree: Tree | undefined, key: string): Tree | undefined {
+  return tree?.entries?.findLast(([name]) => name === key)?.[1];
+}
+
+/** A scalar as trimmed text. It is empty for null and for all else. */
+export function textOf(tree: Tree | undefined): string {
+  return String(tree?.value ?? "").trim();
+}
+
+/** The texts of a list, or of one scalar. */
+export function textsOf(tree: Tree | undefined): string[] {
+  return (tree?.items ?? [tree]).map(textOf).filter(Boolean);
+}
+
+export function checkSize(origin: Origin, depth: number, values: number): void {
+  if (depth > LIMITS.nesting)
+    throw limitError(origin, "the nesting is", LIMITS.nesting, "levels", "Flatten it.");
+  if (values > LIMITS.values) {
+    const cure = "Split the file, or use fewer YAML aliases, which count as copies.";
+    throw limitError(origin, "the content is", LIMITS.values, "values", cure);
+  }
+}

@@ -1,0 +1,101 @@
+import {
+  Composer,
+  type CST,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type ParsedNode,
+  Parser,
+} from "yaml";
+import { FileError } from "../../core/remarks.js";
+import { LIMITS, limitError } from "../limits.js";
+import { checkSize, type Entry, type Tree } from "./tree.js";
+
+/** Several documents become a list. `firstLine` is the number of the text's first line in its file. */
+export function parseYaml(text: string, file: string, firstLine = 1): Tree {
+  if (text.length > LIMITS.yamlMegabytes * 1e6)
+    throw limitError(
+      { file, line: 1 },
+      "the YAML is",
+      LIMITS.yamlMegabytes,
+      "MB",
+      "Split it, or save it as JSON.",
+    );
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  const originOf = (offset: number): { file: string; line: number } => ({
+    file,
+    line: lines.linePos(offset).line + firstLine - 1,
+  });
+  const invalid = (offset: number, cause: string): FileError =>
+    new FileError(
+      originOf(offset),
+      `this is not valid YAML (${cause}).`,
+      'Mend that line; text that holds ": " needs quotes.',
+    );
+
+  /** Deep nesting is refused as it is met, since composing it would use up the stack. */
+  function* tokens(): Generator<CST.Token> {
+    const parser = new Parser(lines.addNewLine);
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme);
+      if (parser.stack.length > 2 * LIMITS.nesting) checkSize(originOf(parser.offset), Infinity, 0);
+    }
+    yield* parser.end();
+  }
+
+  const anchors = new Map<string, ParsedNode>();
+  const copying = new Set<ParsedNode>();
+  let values = 0;
+  const treeOf = (node: ParsedNode | null, offset: number, depth: number): Tree => {
+    const [start, end] = node?.range ?? [offset, offset];
+    const origin = originOf(start);
+    const place = { line: origin.line, start, end };
+    checkSize(origin, depth, ++values);
+    if (isAlias(node)) {
+      const target = anchors.get(node.source);
+      if (!target) throw invalid(start, `the alias *${node.source} has no anchor`);
+      copying.add(node);
+      const copy = treeOf(target, start, depth + 1);
+      copying.delete(node);
+      return { ...copy, ...place };
+    }
+    if (node?.anchor && copying.size === 0) anchors.set(node.anchor, node);
+    if (isSeq(node)) return { ...place, items: node.items.map((item) => treeOf(item, start, depth + 1)) };
+    if (isMap(node)) {
+      const entries = node.items.map(({ key, value }): Entry => {
+        const name = treeOf(key, start, depth + 1);
+        return [String(name.value), treeOf(value, name.end, depth + 1)];
+      });
+      return { ...place, entries: merged(entries) };
+    }
+    if (!isScalar(node) || node.value === null) return { ...place, value: null };
+    // A number stays as it was typed.
+    const value = typeof node.value === "boolean" ? node.value : node.source;
+    const cutOff = node.type === "PLAIN" ? /^ (#[^\s#].*)/.exec(text.slice(end, end + 80))?.[1] : undefined;
+    return { ...place, value, cutOff };
+  };
+
+  const documents: Tree[] = [];
+  for (const { errors, contents } of new Composer({ uniqueKeys: false }).compose(tokens())) {
+    if (errors[0]) throw invalid(errors[0].pos[0], errors[0].message);
+    const tree = treeOf(contents, 0, 0);
+    if (tree.value !== null) documents.push(tree);
+  }
+  const [first, second] = documents;
+  return first && !second ? first : { line: firstLine, start: 0, end: text.length, items: documents };
+}
+
+/** With the entries that "<<" brings in. */
+function merged(entries: Entry[]): Entry[] {
+  const own = entries.filter(([key]) => key !== "<<");
+  if (own.length === entries.length) return entries;
+  const inherited = entries
+    .flatMap(([key, tree]) => (key === "<<" ? (tree.items ?? tree) : []))
+    .flatMap((tree) => tree.entries ?? []);
+  const taken = new Set(own.map(([key]) => key));
+  return [...own, ...inherited.filter(([key]) => !taken.has(key) && taken.add(key))];
+}

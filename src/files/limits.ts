@@ -1,0 +1,26 @@
+import { FileError, type Origin } from "../core/remarks.js";
+
+/** Far above real use. They turn a stray or crafted file into a quick refusal. */
+export const LIMITS = {
+  skillMegabytes: 2,
+  frontmatterCharacters: 100_000,
+  dataMegabytes: 32,
+  /** YAML is some fifty times slower to parse than JSON. */
+  yamlMegabytes: 4,
+  nesting: 64,
+  /** In one file, counting each alias as a copy. */
+  values: 1_000_000,
+  casesInFile: 100_000,
+  queryCharacters: 100_000,
+  folderEntries: 500_000,
+} as const;
+
+export function limitError(
+  origin: Origin,
+  what: string,
+  limit: number,
+  unit: string,
+  cure: string,
+): FileError {
+  return new FileError(origin, `${what} over the limit of ${limit.toLocaleString("en")} ${unit}.`, cure);
+}

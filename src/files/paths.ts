@@ -1,0 +1,49 @@
+import { existsSync, type Stats, statSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** A path as the user would type it. */
+export function shown(path: string): string {
+  return isInside(".", path) ? relative(".", path) || "." : path;
+}
+
+/** A folder in a sentence, where "." would read as a full stop. */
+export function folderName(path: string): string {
+  return shown(path) === "." ? "the current folder" : shown(path);
+}
+
+export function portablePath(from: string, to: string): string {
+  return relative(from, to).split(sep).join("/");
+}
+
+/** `folder` and those above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+}
+
+export function isRepository(folder: string): boolean {
+  return existsSync(join(folder, ".git"));
+}
+
+/** `folder` and those above it in its git repository, nearest first. Outside one, `folder` alone. */
+export function foldersUpToRepository(folder: string): string[] {
+  const above = foldersUpFrom(folder);
+  return above.slice(0, Math.max(above.findIndex(isRepository), 0) + 1);
+}
+
+export function isFolder(path: string): boolean {
+  return statsOf(path)?.isDirectory() ?? false;
+}
+
+export function isFile(path: string): boolean {
+  return statsOf(path)?.isFile() ?? false;
+}
+
+/** Null also for a link that leads nowhere, or in a circle. */
+function statsOf(path: string): Stats | null {
+  return existsSync(path) ? statSync(path) : null;
+}

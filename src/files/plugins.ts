@@ -1,0 +1,115 @@
+// Claude Code's plugin.json and marketplace.json: which skills each plugin installs.
+import { basename, dirname, join, resolve } from "node:path";
+import { FileError, type Origin, orFileError } from "../core/remarks.js";
+import { remembering } from "../core/remembering.js";
+import { readJson } from "./data/json.js";
+import { fieldOf, type Tree, textOf } from "./data/tree.js";
+import { foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
+
+export interface Plugin {
+  name: string;
+  root: string;
+  /** Each is a skill, or a folder of skills. */
+  folders: string[];
+}
+
+export interface Marketplace {
+  root: string;
+  origin: Origin;
+  plugins: Plugin[];
+  /** The paths in it that lead to no folder. */
+  deadPaths: (Origin & { path: string })[];
+}
+
+export class Plugins {
+  /** The manifests that could not be read. */
+  readonly errors: FileError[] = [];
+  readonly #warn: (message: string) => void;
+  readonly #manifest = remembering((path: string) => this.#read(path));
+  readonly #marketplaceAt = remembering((folder: string) => this.#readMarketplace(folder));
+
+  constructor(warn: (message: string) => void) {
+    this.#warn = warn;
+  }
+
+  /** The plugin that the skill at `path` belongs to. */
+  of(path: string): Plugin | null {
+    const listed = this.marketplaceOf(path)?.plugins.find((plugin) => installs(plugin, dirname(path)));
+    if (listed) return listed;
+    const root = foldersAround(path).find((folder) => this.#manifest(manifestIn(folder, "plugin")));
+    return root === undefined ? null : this.#pluginAt(root, basename(root), [join(root, "skills")]);
+  }
+
+  marketplaceOf(path: string): Marketplace | null {
+    return foldersAround(path).map(this.#marketplaceAt).find(Boolean) ?? null;
+  }
+
+  #pluginAt(root: string, name: string, folders: readonly string[]): Plugin {
+    const manifest = this.#manifest(manifestIn(root, "plugin")) ?? undefined;
+    const own = pathsIn(fieldOf(manifest, "skills")).map((tree) => resolve(root, textOf(tree)));
+    const itself = isFile(join(root, "SKILL.md")) && !isFolder(join(root, "skills")) ? [root] : [];
+    return {
+      name: textOf(fieldOf(manifest, "name")) || name,
+      root,
+      folders: [...folders, ...own, ...itself].filter((folder) => isInside(root, folder)),
+    };
+  }
+
+  #readMarketplace(base: string): Marketplace | null {
+    const file = shown(manifestIn(base, "marketplace"));
+    const manifest = this.#manifest(manifestIn(base, "marketplace"));
+    if (!manifest) return null;
+    const entries = fieldOf(manifest, "plugins");
+    const pluginRoot = textOf(fieldOf(fieldOf(manifest, "metadata"), "pluginRoot"));
+    const deadPaths: Marketplace["deadPaths"] = [];
+    const folderAt = (from: string, tree: Tree): string[] => {
+      const folder = resolve(from, textOf(tree));
+      if (isInside(base, folder) && isFolder(folder)) return [folder];
+      deadPaths.push({ file, line: tree.line, path: textOf(tree) });
+      return [];
+    };
+    const plugins = (entries?.items ?? []).flatMap((entry) => {
+      // A source that is not a path lies in another repository.
+      const [source] = pathsIn(fieldOf(entry, "source"));
+      const [root] = source
+        ? folderAt(textOf(source).startsWith(".") ? base : resolve(base, pluginRoot), source)
+        : [];
+      if (root === undefined) return [];
+      const listed = pathsIn(fieldOf(entry, "skills")).flatMap((tree) => folderAt(root, tree));
+      // Plugins that share the marketplace's own folder get only the skills that they list.
+      const folders = root === base && listed.length > 0 ? listed : [join(root, "skills"), ...listed];
+      return this.#pluginAt(root, textOf(fieldOf(entry, "name")) || basename(root), folders);
+    });
+    return { root: base, origin: { file, line: entries?.line ?? 1 }, plugins, deadPaths };
+  }
+
+  #read(path: string): Tree | null {
+    const tree = isFile(path) ? orFileError(() => readJson(path)) : null;
+    if (!(tree instanceof FileError)) return tree;
+    this.errors.push(tree);
+    this.#warn(`A manifest is passed over. ${tree.message}`);
+    return null;
+  }
+}
+
+/** Claude Code looks one level deep. */
+export function installs({ folders }: Plugin, skillFolder: string): boolean {
+  return folders.includes(skillFolder) || folders.includes(dirname(skillFolder));
+}
+
+/** A skill under a plugin's `.claude` or `.agents` serves that plugin's developers, and is no part of it. */
+function foldersAround(path: string): string[] {
+  const above = foldersUpFrom(dirname(path));
+  const last = above.findIndex(
+    (folder) => [".claude", ".agents"].includes(basename(folder)) || isRepository(folder),
+  );
+  return last < 0 ? above : above.slice(0, last + 1);
+}
+
+function manifestIn(folder: string, kind: "plugin" | "marketplace"): string {
+  return join(folder, ".claude-plugin", `${kind}.json`);
+}
+
+function pathsIn(tree: Tree | undefined): Tree[] {
+  return (tree?.items ?? (tree ? [tree] : [])).filter(({ value }) => typeof value === "string");
+}

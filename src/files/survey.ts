@@ -1,0 +1,106 @@
+// One walk of a folder, which finds every file that may be a skill or hold cases.
+import { type Dirent, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { basename, join } from "node:path";
+import { InputError } from "../core/errors.js";
+import { IgnoreRules } from "./ignore-rules.js";
+import { LIMITS } from "./limits.js";
+import { folderName, isFile, isFolder, isInside } from "./paths.js";
+import { isSkillFileName, skillFileAmong } from "./skill-file.js";
+import { attempt } from "./text-file.js";
+
+export const DATA_FILE = /\.(?:json[lc]?|ndjson|ya?ml|[ct]sv)$/i;
+
+/** These are not read, and their authors are told so. */
+const UNREAD_CASES = /evals?[\\/][^\\/]*trigger[^\\/]*\.(?:md|txt|toml|xlsx)$/i;
+const DEPENDENCIES =
+  /^(?:\.git|\.hg|\.svn|node_modules|bower_components|site-packages|__pycache__|\.?venv|\.tox)$/;
+/** These are also names that a skill or a group of skills may have. */
+const VENDORED = /^(?:vendor|third[_-]party)$/;
+
+export interface Survey {
+  /** A file that is also linked from elsewhere stands first under its own path. */
+  skillFiles: string[];
+  dataFiles: string[];
+  /** Cases of `claude plugin eval`. */
+  caseFolders: string[];
+}
+
+export function survey(root: string, warn: (message: string) => void): Survey {
+  const found: Survey = { skillFiles: [], dataFiles: [], caseFolders: [] };
+  const links = new Map<string, () => void>();
+  let seen = 0;
+
+  const visit = (folder: string, real: string, outer: IgnoreRules): void => {
+    const entries = entriesOf(folder, warn);
+    seen += entries.length;
+    if (seen > LIMITS.folderEntries) throw tooLarge(root);
+    const names = entries.map(({ name }) => name);
+    if (folder !== root && isBorrowed(folder, names)) return;
+    const rules = outer.within(folder, names);
+    const files: string[] = [];
+    for (const entry of entries) {
+      const path = join(folder, entry.name);
+      const isLink = entry.isSymbolicLink();
+      if (isLink ? isFile(path) : entry.isFile()) {
+        if (isSkillFileName(entry.name) || mayHoldCases(path)) files.push(entry.name);
+      } else if ((isLink ? isFolder(path) : entry.isDirectory()) && !DEPENDENCIES.test(entry.name)) {
+        const own = join(real, entry.name);
+        if (rules.ignores(path, true)) continue;
+        if (!isLink) visit(path, own, rules);
+        // Each link is followed once, and none that leads back up, so no loop can go on.
+        else if (!links.has(own)) links.set(own, () => follow(path, own, rules));
+      }
+    }
+    const kept = files.filter((name) => !rules.ignores(join(folder, name), false));
+    const skillFile = skillFileAmong(folder, kept);
+    if (skillFile) found.skillFiles.push(skillFile);
+    if (isCaseFolder(names)) found.caseFolders.push(folder);
+    else
+      for (const name of kept) if (mayHoldCases(join(folder, name))) found.dataFiles.push(join(folder, name));
+  };
+  const realRoot = realpathSync(root);
+  const follow = (link: string, own: string, rules: IgnoreRules): void => {
+    const target = realpathSync(link);
+    if (!isInside(target, own) && !isInside(target, realRoot)) visit(link, target, rules);
+  };
+
+  visit(root, realRoot, IgnoreRules.above(root));
+  for (const followLink of links.values()) followLink();
+  return found;
+}
+
+function mayHoldCases(path: string): boolean {
+  return !basename(path).startsWith(".") && (DATA_FILE.test(path) || UNREAD_CASES.test(path));
+}
+
+function isCaseFolder(names: readonly string[]): boolean {
+  return names.includes("case.yaml") || (names.includes("prompt.md") && names.includes("graders"));
+}
+
+/** Sorted. A folder that cannot be read costs a warning. */
+export function entriesOf(folder: string, warn: (message: string) => void): Dirent[] {
+  try {
+    const entries = attempt("read", folder, () => readdirSync(folder, { withFileTypes: true }));
+    return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch (error) {
+    warn((error as InputError).message);
+    return [];
+  }
+}
+
+/** Other people's code, or a second checkout of the user's own. */
+function isBorrowed(folder: string, names: readonly string[]): boolean {
+  if (VENDORED.test(basename(folder)))
+    return !names.includes("SKILL.md") && !/skills[\\/][^\\/]+$/.test(folder);
+  const git = join(folder, ".git");
+  return (
+    names.includes("pyvenv.cfg") ||
+    (names.includes(".git") && isFile(git) && /\/worktrees\/[^/]+$/.test(readFileSync(git, "utf8")))
+  );
+}
+
+function tooLarge(root: string): InputError {
+  return new InputError(
+    `There are over ${LIMITS.folderEntries.toLocaleString("en")} files under ${folderName(root)}. Give --dir a smaller folder, or list the large ones in .triggerfitignore.`,
+  );
+}

@@ -1,0 +1,55 @@
+import type { Remark } from "../core/remarks.js";
+
+/** An error breaks the specification or a client. Advice may be the author's choice. */
+export const RULES = {
+  frontmatter: "error",
+  "file-name": "error",
+  "byte-order-mark": "error",
+  name: "error",
+  "duplicate-name": "error",
+  "description-length": "error",
+  "description-cut": "error",
+  "description-markup": "error",
+  compatibility: "error",
+  "unknown-field": "error",
+  manifest: "error",
+  "case-file": "error",
+  "client-field": "advice",
+  "yaml-style": "advice",
+  "angle-brackets": "advice",
+  "when-to-use-cut": "advice",
+  "listing-budget": "advice",
+  overlap: "advice",
+  "not-in-marketplace": "advice",
+  "mentions-evals": "advice",
+  "evals-in-skill": "advice",
+  "thin-suite": "advice",
+  "one-sided-suite": "advice",
+  "unread-cases": "advice",
+  "duplicate-case": "advice",
+  "contradicting-labels": "advice",
+  "unknown-sibling": "advice",
+  "bypasses-description": "advice",
+} as const;
+
+export type Rule = keyof typeof RULES;
+
+export interface Finding extends Remark {
+  rule: Rule;
+  /** The skills that it is about. */
+  skills: string[];
+}
+
+export function finding(
+  rule: Rule,
+  skills: readonly string[],
+  { file, line }: Pick<Remark, "file" | "line">,
+  problem: string,
+  cure: string,
+): Finding {
+  return { rule, skills: [...skills], file, line, problem, cure };
+}
+
+export function findingOf(rule: Rule, skills: readonly string[], remark: Remark): Finding {
+  return finding(rule, skills, remark, remark.problem, remark.cure);
+}

@@ -1,0 +1,70 @@
+import { InputError } from "../core/errors.js";
+import { remembering } from "../core/remembering.js";
+import type { CaseFinder } from "../files/cases/finder.js";
+import type { SkillEntry, SkillFinder } from "../files/discovery.js";
+import type { SkillFile } from "../files/skill-file.js";
+import { sourceOf } from "../files/skill-source.js";
+import { collectionFindings, marketplaceFindings } from "./collection-rules.js";
+import type { Finding } from "./findings.js";
+import { skillFindings } from "./skill-rules.js";
+import { shippedFindings, suiteFindings } from "./suite-rules.js";
+
+export interface Material {
+  entries: readonly SkillEntry[];
+  finder: SkillFinder;
+  cases: CaseFinder;
+  siblingsOf(skill: SkillFile): SkillFile[];
+}
+
+/** Every finding on the entries, once, by file and line. */
+export function lint({ entries, finder, cases, siblingsOf }: Material): Finding[] {
+  const skills = entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
+  const names = new Set(entries.map(({ name }) => name));
+  const firstOfEachHome = [...new Map(skills.map((skill) => [finder.homeOf(skill.path), skill])).values()];
+  const installedIn = remembering((home: string): SkillFile[] => {
+    const skill = firstOfEachHome.find(({ path }) => finder.homeOf(path) === home) as SkillFile;
+    const offered = [skill, ...siblingsOf(skill)];
+    const offeredNames = new Set(offered.map(({ name }) => name));
+    // Namesakes are not offered in a trial, and are installed all the same.
+    const namesakes = finder
+      .entriesWith(skill.path)
+      .flatMap(({ file }) => (file instanceof InputError || !offeredNames.has(file.name) ? [] : file));
+    return [...new Set([...offered, ...namesakes])].sort((a, b) => (a.path < b.path ? -1 : 1));
+  });
+
+  const findings = [
+    ...entries.flatMap(skillFindings),
+    ...skills.flatMap((skill) => {
+      const suite = cases.suiteOf(skill);
+      const siblings = installedIn(finder.homeOf(skill.path)).map(({ name }) => name);
+      return [
+        ...suiteFindings(skill, suite, siblings),
+        ...shippedFindings(skill, suite, finder, cases.ownFolderOf(skill)),
+      ];
+    }),
+    ...firstOfEachHome
+      .flatMap(({ path }) =>
+        collectionFindings(
+          installedIn(finder.homeOf(path)).map((skill) => ({
+            ...skill,
+            source: sourceOf(skill, finder.plugins),
+          })),
+        ),
+      )
+      .filter((found) => found.skills.some((name) => names.has(name))),
+    ...marketplaceFindings(entries, finder.entries(), finder.plugins),
+  ];
+  return merged(findings).sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : a.line - b.line));
+}
+
+/** A pooled file's fault is found for each of its skills. */
+function merged(findings: readonly Finding[]): Finding[] {
+  const byText = new Map<string, Finding>();
+  for (const found of findings) {
+    const key = [found.file, found.line, found.problem].join("\n");
+    const first = byText.get(key);
+    if (first) first.skills = [...new Set([...first.skills, ...found.skills])];
+    else byText.set(key, found);
+  }
+  return [...byText.values()];
+}

@@ -1,0 +1,87 @@
+// How the clients fit a list of skills into their budgets, as measured on the pinned programs.
+// Gemini CLI and OpenCode have no budget.
+import stringWidth from "string-width";
+import type { ListedSkill } from "../core/ports.js";
+import type { SkillSource } from "../core/sources.js";
+
+export interface Installed extends ListedSkill {
+  source: SkillSource;
+}
+
+export interface Overflow {
+  /** The skills whose description is dropped or cut. */
+  losers: Installed[];
+  /** By how much the list is over, in the budget's unit. */
+  excess: number;
+}
+
+export const CLAUDE_CUT = 1536;
+export const CLAUDE_BUDGETS = { current: 30_000, older: 8000 };
+/** What its own skills take first, on a subscription. */
+const CLAUDE_BUNDLED = 6778;
+
+export const CODEX_BUDGET = 5440;
+const CODEX_CUT = 1024;
+const CODEX_BUNDLED = { imagegen: 570, "openai-docs": 624, "skill-creator": 106, "skill-installer": 225 };
+
+export function claudeText(description: string, whenToUse: string | null): string {
+  return (whenToUse ? `${description} - ${whenToUse}` : description).replace(/[<>]/g, "&lt;");
+}
+
+/** Names always stay. Each description in turn stays if there is room for all of it. */
+export function claudeOverflow(skills: readonly Installed[], budget: number): Overflow {
+  const lines = skills
+    .filter(({ source }) => source.hiddenBy === null)
+    .map((skill) => {
+      const { plugin, folder, whenToUse } = skill.source;
+      const prefix = plugin === null ? "" : `${plugin}:`;
+      const alias = skill.name === folder || skill.name.includes(" ") ? "" : ` (${prefix}${skill.name})`;
+      const text = claudeText(skill.description, whenToUse).slice(0, CLAUDE_CUT);
+      return {
+        skill,
+        order: prefix + folder,
+        name: stringWidth(`- ${prefix}${folder}${alias}`) + 1,
+        text: stringWidth(`: ${text}`),
+      };
+    })
+    .sort((a, b) => a.order.localeCompare(b.order, "en"));
+  let room = lines.reduce((left, { name }) => left - name, budget - CLAUDE_BUNDLED);
+  const excess = lines.reduce((sum, { text }) => sum + text, -room);
+  const losers = lines.filter(({ text }) => {
+    if (text > room) return true;
+    room -= text;
+    return false;
+  });
+  return { losers: losers.map(({ skill }) => skill), excess };
+}
+
+/** All descriptions are cut to one length, the greatest that fits. A token is taken as four bytes. */
+export function codexOverflow(skills: readonly Installed[]): Overflow & { length: number } {
+  const own = skills
+    .filter(({ source }) => !/allow_implicit_invocation:\s*false/.test(source.codexPolicy ?? ""))
+    .map((skill) => ({ skill, name: skill.name, folder: skill.source.folder, text: [...skill.description] }));
+  const bundled = Object.entries(CODEX_BUNDLED).map(([name, length]) => ({
+    name,
+    folder: name,
+    text: [..."x".repeat(length)],
+  }));
+  const tokens = (length: number): number =>
+    [...bundled, ...own].reduce(
+      (sum, { name, folder, text }) =>
+        sum +
+        Math.ceil(
+          Buffer.byteLength(`- ${name}: ${text.slice(0, length).join("")} (file: r1/${folder}/SKILL.md)\n`) /
+            4,
+        ),
+      0,
+    );
+  const excess = tokens(CODEX_CUT) - CODEX_BUDGET;
+  let length = 0;
+  for (let step = CODEX_CUT; step >= 1; step /= 2)
+    if (length + step <= CODEX_CUT && tokens(length + step) <= CODEX_BUDGET) length += step;
+  return {
+    excess,
+    length,
+    losers: excess > 0 ? own.filter(({ text }) => text.length > length).map(({ skill }) => skill) : [],
+  };
+}

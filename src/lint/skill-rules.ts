@@ -1,0 +1,219 @@
+// One SKILL.md, against the specification (agentskills.io) and what clients do with it.
+import { basename, dirname } from "node:path";
+import { isAlias, isCollection, parseDocument, visit } from "yaml";
+import { DEFAULTS } from "../core/defaults.js";
+import { messageOf } from "../core/errors.js";
+import { FileError } from "../core/remarks.js";
+import { didYouMean } from "../core/suggestion.js";
+import { codePoints, excerpt } from "../core/text.js";
+import { fieldOf, textOf } from "../files/data/tree.js";
+import type { SkillEntry } from "../files/discovery.js";
+import { type Described, described, type Frontmatter, parseFrontmatter } from "../files/frontmatter.js";
+import { shown } from "../files/paths.js";
+import { cutByComment, misspeltFileName, readSkillText } from "../files/skill-file.js";
+import { type Finding, finding, findingOf, type Rule } from "./findings.js";
+import { CLAUDE_CUT, claudeText } from "./listings.js";
+
+const MOST = { name: 64, compatibility: 500 };
+const STANDARD_FIELDS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const CLAUDE_CODE_FIELDS = [
+  ...[
+    "when_to_use",
+    "argument-hint",
+    "arguments",
+    "disable-model-invocation",
+    "user-invocable",
+    "disallowed-tools",
+  ],
+  ...["model", "effort", "context", "agent", "background", "hooks", "paths", "shell"],
+];
+
+type Report = (rule: Rule, line: number | undefined, problem: string, cure: string) => void;
+
+/** It goes on past a fault where it can, so that one run shows all that is to be mended. */
+export function skillFindings({ path, name }: SkillEntry): Finding[] {
+  const file = shown(path);
+  const findings: Finding[] = [];
+  const report: Report = (rule, line = 1, problem, cure) =>
+    void findings.push(finding(rule, [name], { file, line }, problem, cure));
+  const misspelt = misspeltFileName(path);
+  if (misspelt) findings.push(findingOf("file-name", [name], misspelt));
+  try {
+    const text = readSkillText(path);
+    if (text.startsWith("\uFEFF"))
+      report(
+        "byte-order-mark",
+        1,
+        "the file starts with a byte order mark (BOM), so Codex drops the skill.",
+        "Save it as UTF-8 without one.",
+      );
+    const head = parseFrontmatter(text, file);
+    if (!/^\uFEFF?---/.test(text))
+      report(
+        "frontmatter",
+        1,
+        "there is white space before the frontmatter, so clients find none.",
+        'Make "---" the first line.',
+      );
+    for (const fault of head.faults) findings.push(findingOf("frontmatter", [name], fault));
+    checkName(head, basename(dirname(path)), report);
+    checkOtherFields(head, report);
+    checkStyle(head, report);
+    const withDescription = described(head, file);
+    const cut = cutByComment(withDescription, file);
+    if (cut) findings.push(findingOf("description-cut", [name], cut));
+    checkDescription(withDescription, report);
+  } catch (error) {
+    if (error instanceof FileError) findings.push(findingOf("frontmatter", [name], error.remark));
+    else report("frontmatter", 1, "the file cannot be read.", messageOf(error));
+  }
+  return findings;
+}
+
+function checkName({ tree, line: firstLine }: Frontmatter, folder: string, report: Report): void {
+  const node = fieldOf(tree, "name");
+  const name = textOf(node).normalize("NFKC");
+  const line = node?.line ?? firstLine;
+  if (!name) {
+    report(
+      "name",
+      line,
+      "the frontmatter has no name, so Gemini CLI and OpenCode drop the skill.",
+      `Add "name: ${folder}".`,
+    );
+    return;
+  }
+
+  const tidy = name
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
+  const faults = [
+    name !== name.toLowerCase() && "has upper-case letters",
+    /[^\p{L}\p{N}-]/u.test(name) && "has characters other than letters, digits and hyphens",
+    /^-|-$/.test(name) && "starts or ends with a hyphen",
+    name.includes("--") && "has consecutive hyphens",
+  ].filter(Boolean);
+  if (faults.length > 0)
+    report(
+      "name",
+      line,
+      `the name ${excerpt(name)} ${faults.join(", and ")}.`,
+      `Use lower-case letters, digits and single hyphens${tidy ? `, as in ${excerpt(tidy)}` : ""}.`,
+    );
+  if (codePoints(name) > MOST.name)
+    report(
+      "name",
+      line,
+      `the name has ${codePoints(name)} characters, over the limit of ${MOST.name}, so Codex drops the skill.`,
+      "Shorten it.",
+    );
+  if (name !== folder.normalize("NFKC"))
+    report(
+      "name",
+      line,
+      `the name ${excerpt(name)} does not match its folder, ${excerpt(folder)}, so clients list it under different names.`,
+      "Rename one of them.",
+    );
+}
+
+function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report: Report): void {
+  const compatibility = fieldOf(tree, "compatibility");
+  const length = codePoints(String(compatibility?.value ?? ""));
+  if (compatibility && compatibility.value === undefined)
+    report("compatibility", compatibility.line, "compatibility is not text.", "Write it as one sentence.");
+  if (length > MOST.compatibility)
+    report(
+      "compatibility",
+      compatibility?.line,
+      `compatibility has ${length} characters, over the limit of ${MOST.compatibility}.`,
+      "Shorten it.",
+    );
+
+  const extra = (tree.entries ?? []).map(([key]) => key).filter((key) => !STANDARD_FIELDS.includes(key));
+  const lineOf = (key = ""): number =>
+    firstLine +
+    Math.max(
+      0,
+      source.split("\n").findIndex((line) => line.startsWith(key)),
+    );
+  const [known, unknown] = [true, false].map((wanted) =>
+    extra.filter((key) => CLAUDE_CODE_FIELDS.includes(key) === wanted),
+  ) as [string[], string[]];
+  if (unknown.length > 0) {
+    const guess =
+      unknown.map((key) => didYouMean(key, [...STANDARD_FIELDS, ...CLAUDE_CODE_FIELDS])).find(Boolean) ?? "";
+    report(
+      "unknown-field",
+      lineOf(unknown[0]),
+      `the specification has no field ${unknown.join(", ")}, and its validator refuses unexpected fields.`,
+      `${guess}Move fields of your own under "metadata".`,
+    );
+  }
+  if (known.length > 0)
+    report(
+      "client-field",
+      lineOf(known[0]),
+      `only Claude Code knows the field ${known.join(", ")}. The specification's validator refuses it as unexpected.`,
+      "Remove it if the skill must pass that validator.",
+    );
+}
+
+/** The specification's validator reads only a part of YAML. */
+function checkStyle({ source, line: firstLine, faults }: Frontmatter, report: Report): void {
+  const lineAt = (offset: number): number => firstLine + source.slice(0, offset).split("\n").length - 1;
+  if (source.includes("---"))
+    report(
+      "description-cut",
+      lineAt(source.indexOf("---")),
+      'Claude Code ends the frontmatter at this "---", and cuts or loses the description.',
+      "Use another mark.",
+    );
+  if (faults.length > 0) return;
+  visit(parseDocument(source, { uniqueKeys: false }), {
+    Node(_, node) {
+      if (!(isCollection(node) && node.flow) && !isAlias(node) && !node.anchor && !node.tag) return;
+      const problem = "the specification's validator refuses YAML in brackets or braces, anchors and tags.";
+      report(
+        "yaml-style",
+        lineAt(node.range?.[0] ?? 0),
+        problem,
+        "Put the value in quotes, or write a list with one item a line.",
+      );
+      return visit.BREAK;
+    },
+  });
+}
+
+function checkDescription({ node, description, fields }: Described, report: Report): void {
+  const length = codePoints(String(node.value));
+  if (length > DEFAULTS.maxLength) {
+    const problem = `the description has ${length} characters, over the limit of ${DEFAULTS.maxLength}. Codex cuts it there, and some clients refuse it.`;
+    report("description-length", node.line, problem, `Shorten it by ${length - DEFAULTS.maxLength}.`);
+  } else if (
+    typeof fields.when_to_use === "string" &&
+    claudeText(description, fields.when_to_use).length > CLAUDE_CUT
+  ) {
+    report(
+      "when-to-use-cut",
+      node.line,
+      `Claude Code cuts the description and when_to_use at ${CLAUDE_CUT} characters together.`,
+      "Shorten one of them.",
+    );
+  }
+  const [tag] = /<\/?\p{L}[^<>]*>/u.exec(description) ?? [];
+  if (tag)
+    report(
+      "description-markup",
+      node.line,
+      `the description has ${excerpt(tag, 30)} in angle brackets, which clients refuse as an XML tag.`,
+      "Reword it without them.",
+    );
+  else if (/[<>]/.test(description))
+    report(
+      "angle-brackets",
+      node.line,
+      "the description has an angle bracket, which Claude Code escapes and skill-creator's validator refuses.",
+      "Reword it.",
+    );
+}

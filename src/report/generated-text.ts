@@ -1,0 +1,92 @@
+import type { TriggerCase } from "../core/cases.js";
+import type { Counts } from "../core/drafts.js";
+import type { Provider } from "../core/ports.js";
+import { SMALL_SUITE } from "../core/split.js";
+import { dollars, plural } from "../core/text.js";
+import { caseLines, type ListedCase } from "./cases-text.js";
+import { providerText } from "./plan-text.js";
+import { paragraph, printable, sections, type Terminal } from "./terminal.js";
+
+export interface DraftingPlan extends Counts {
+  proposer: Provider;
+  billing: string | null;
+  likelyCostUsd: number | null;
+}
+
+export interface Generated {
+  proposer: Provider;
+  cases: readonly ListedCase[];
+  dropped: { nearDuplicates: number; unfit: number };
+  usage: { proposerCalls: number; costUsd: number | null };
+  /** Null if nothing was written. */
+  file: string | null;
+  /** The skill's cases, with the new ones. */
+  all: readonly TriggerCase[];
+  next: { evaluate: string; withModel: string };
+}
+
+export function draftingPlanText(
+  terminal: Terminal,
+  { positives, negatives, proposer, billing, likelyCostUsd }: DraftingPlan,
+): string {
+  if (proposer.name === "local")
+    return paragraph(
+      terminal,
+      `With no language model, up to ${negatives} of the siblings' positives become negatives.`,
+    );
+  const price = likelyCostUsd === null ? "an unknown price" : `roughly ${dollars(likelyCostUsd)}`;
+  return paragraph(
+    terminal,
+    `Asking ${providerText(proposer)} for ${plural(positives, "positive")} and ${plural(negatives, "negative")}, at ${price}${billing ? `, billed to ${billing}` : ""}.`,
+  );
+}
+
+export function generatedText(terminal: Terminal, result: Generated): string {
+  const { cases, next } = result;
+  const isBorrowed = result.proposer.name === "local";
+  const sentences = isBorrowed ? starterSentences(result) : draftSentences(result);
+  const canScore = result.all.some(({ shouldTrigger }) => shouldTrigger);
+  return sections(
+    caseLines(terminal, cases),
+    ...sentences.map((text) => paragraph(terminal, text)),
+    [
+      isBorrowed && `To have a model draft them: ${next.withModel}`,
+      canScore && `To score the description: ${next.evaluate}`,
+    ]
+      .flatMap((line) => (line ? printable(line) : []))
+      .join("\n"),
+  );
+}
+
+function draftSentences({ cases, file, dropped, usage }: Generated): string[] {
+  const details = [
+    plural(usage.proposerCalls, "call"),
+    usage.costUsd && dollars(usage.costUsd),
+    dropped.nearDuplicates && `${plural(dropped.nearDuplicates, "near-duplicate")} dropped`,
+    dropped.unfit && `${dropped.unfit} dropped as unfit`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+  if (file === null) return [`Nothing was written (${details}).`];
+  return [
+    `Added ${plural(cases.length, "model-labelled case")} to ${file} (${details}).`,
+    'Read them, since a wrong label steers the search wrongly. Remove "labelled_by" from each that you vouch for.',
+  ];
+}
+
+function starterSentences({ cases, file, all }: Generated): string[] {
+  const lacking = (label: boolean): number =>
+    Math.max(0, SMALL_SUITE / 2 - all.filter(({ shouldTrigger }) => shouldTrigger === label).length);
+  const none = `No sibling has a new positive to lend, so ${file === null ? "nothing was written" : `${file} is empty`}.`;
+  const toAdd = [
+    lacking(true) > 0 &&
+      `${plural(lacking(true), "request")} that should load the skill, worded as users would and not as the description does, each as {"query": "...", "should_trigger": true}`,
+    `${lacking(false) || "a few"} that share its words and need something else, with "should_trigger": false`,
+  ];
+  return [
+    cases.length === 0
+      ? none
+      : `Added ${plural(cases.length, "negative")} to ${file}. Each is a positive of a sibling; remove any that this skill should serve too.`,
+    `Now add ${toAdd.filter(Boolean).join("; and ")}.`,
+  ];
+}
