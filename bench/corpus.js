@@ -88,9 +88,8 @@ async function formats() {
     const isBare = globSync("**/SKILL.md", { cwd: copy }).length === 0;
     for (const evals of isBare ? globSync("**/skills/*/evals", { cwd: copy, onlyDirectories: true }) : [])
       addSkill(dirname(join(copy, evals)));
-    const { warnings } = await triggerfit(copy, "cases", "list");
-    for (const [, skill] of warnings.join().matchAll(/there is no skill "([\w-]+)" here/g))
-      addSkill(join(copy, "skills", skill));
+    const { unmatched } = await triggerfit(copy, "cases", "list");
+    for (const { name: skill } of unmatched) if (skill) addSkill(join(copy, "skills", skill));
     const listed = await triggerfit(copy, "cases", "list");
     rows.push([
       name,

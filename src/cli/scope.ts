@@ -42,8 +42,6 @@ export class Scope {
     const { skill, cases } = this.#flags;
     const [first, ...rest] = skill === undefined ? this.finder.all() : [this.finder.find(skill)];
     if (!first) {
-      for (const reading of this.cases.readings())
-        for (const remark of reading.remarks) this.#warn(remarkText(remark));
       throw new InputError(
         `There is no readable ${SKILL_FILE} under ${folderName(this.finder.dir)}. ${this.finder.cureForNone()}`,
       );

@@ -14,7 +14,8 @@ import { type Finding, finding, findingOf } from "./findings.js";
 
 /** A label with a smaller share of the cases is hardly measured. */
 const LEAST_SHARE = 0.2;
-const EVAL_PATH = /(?<![\w-])(?:evals?\/[\w./<>*-]*|[\w-]*(?:evals?|trigger[\w-]*)\.(?:jsonl?|ya?ml|csv)\b)/;
+const EVAL_PATH =
+  /(?<![\w-])(?:evals\/[\w./<>*-]*[\w>*]|[\w-]{0,60}(?:evals?|trigger[\w-]{0,60})\.(?:jsonl?|ya?ml|csv)\b)|(?<![\w-])evals\//;
 
 export function suiteFindings(skill: SkillFile, suite: Suite, siblingNames: readonly string[]): Finding[] {
   const about = [skill.name];

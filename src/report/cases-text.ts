@@ -11,43 +11,57 @@ export interface ListedCase {
 export interface SkillCases {
   name: string;
   path: string;
-  cases: (ListedCase & { file: string })[];
+  cases: (ListedCase & { split: string | null; file: string; line: number })[];
+}
+
+export interface CaseListing {
+  skills: readonly SkillCases[];
+  /** Cases for a skill that is not there, or for one that nothing names. */
+  unmatched: readonly { name: string | null; cases: readonly ListedCase[] }[];
+  resultFiles: readonly string[];
 }
 
 const FILES_NAMED = 3;
 
 /** One skill's cases in full, or a row for each of several. */
-export function casesText(
-  terminal: Terminal,
-  skills: readonly SkillCases[],
-  resultFiles: readonly string[],
-): string {
+export function casesText(terminal: Terminal, { skills, unmatched, resultFiles }: CaseListing): string {
   const all = skills.flatMap(({ cases }) => cases);
   const [positives, negatives, naming, byModel] = counts(all);
-  const bare = skills.filter(({ cases }) => cases.length === 0);
+  const bare = skills.find(({ cases }) => cases.length === 0);
   const footer = [
     `${plural(skills.length, "skill")}, ${plural(all.length, "case")}: ${positives} positive, ${negatives} negative, ${naming} naming a sibling${byModel ? `, ${byModel} model-labelled` : ""}.`,
     resultFiles.length > 0 && `Passed over, as results of runs: ${firstNames(resultFiles, FILES_NAMED)}.`,
   ].flatMap((line) => (line ? paragraph(terminal, line) : []));
-  if (bare[0]) footer.push(printable(`To draft cases: triggerfit cases generate --skill ${bare[0].name}`));
+  if (bare) footer.push(printable(`To draft cases: triggerfit cases generate --skill ${bare.name}`));
 
-  const [only] = skills;
-  if (!only || skills.length > 1) {
-    const columns = byModel ? 4 : 3;
-    const head = ["Skill", ...["Positive", "Negative", "Name a sibling", "By a model"].slice(0, columns)];
-    const isShared = (name: string): boolean => skills.filter((other) => other.name === name).length > 1;
-    const rows = skills.map(({ name, path, cases }) => [
-      isShared(name) ? path.replace(/\/[^/]*$/, "") : name,
-      ...counts(cases).slice(0, columns).map(String),
-    ]);
-    return sections(table(head, rows), footer.join("\n"));
-  }
-  const files = [...new Set(only.cases.map(({ file }) => file))];
+  const isShared = (name: string): boolean => skills.filter((other) => other.name === name).length > 1;
+  const rows = skills.map(({ name, path, cases }) => ({
+    name: isShared(name) ? path.replace(/\/[^/]*$/, "") : name,
+    cases,
+  }));
   return sections(
-    `${terminal.paint("bold", printable(only.name))} (${printable(only.path)})`,
-    caseLines(terminal, only.cases),
-    files.length > 0 && paragraph(terminal, `From ${firstNames(files, FILES_NAMED)}.`),
+    unmatched.length > 0 && countsTable("No such skill here", unmatched),
+    skills.length === 1
+      ? skillText(terminal, skills[0] as SkillCases)
+      : rows.length > 0 && countsTable("Skill", rows),
     footer.join("\n"),
+  );
+}
+
+function skillText(terminal: Terminal, { name, path, cases }: SkillCases): string {
+  const files = [...new Set(cases.map(({ file }) => file))];
+  return sections(
+    `${terminal.paint("bold", printable(name))} (${printable(path)})`,
+    caseLines(terminal, cases),
+    files.length > 0 && paragraph(terminal, `From ${firstNames(files, FILES_NAMED)}.`),
+  );
+}
+
+function countsTable(title: string, rows: CaseListing["unmatched"]): string {
+  const columns = rows.some(({ cases }) => cases.some(({ modelLabelled }) => modelLabelled)) ? 4 : 3;
+  return table(
+    [title, ...["Positive", "Negative", "Name a sibling", "By a model"].slice(0, columns)],
+    rows.map(({ name, cases }) => [name ?? "(unnamed)", ...counts(cases).slice(0, columns).map(String)]),
   );
 }
 

@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { faultTexts, reviewCases } from "../../core/case-review.js";
+import { remarkText } from "../../core/remarks.js";
+import type { FoundCase } from "../../files/cases/claims.js";
 import { portablePath } from "../../files/paths.js";
-import { casesText } from "../../report/cases-text.js";
+import { casesText, type SkillCases } from "../../report/cases-text.js";
 import type { ScopeFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { messagesOf, Scope, throwIfAny } from "../scope.js";
@@ -9,8 +11,33 @@ import { messagesOf, Scope, throwIfAny } from "../scope.js";
 export async function casesListCommand(flags: ScopeFlags, { output }: Invocation): Promise<number> {
   const scope = new Scope(flags, output.warn);
   const relative = (path: string): string => portablePath(scope.finder.dir, resolve(path));
-  const found = scope.skills().map((skill) => ({ skill, ...scope.suiteOf(skill) }));
-  const errors = found.flatMap((suite) => suite.errors);
+  const listed = ({
+    query,
+    shouldTrigger,
+    expectedSkill,
+    split,
+    modelLabelled,
+    origin,
+  }: FoundCase): SkillCases["cases"][number] => ({
+    query,
+    shouldTrigger,
+    expectedSkill,
+    split: split ?? null,
+    modelLabelled: modelLabelled ?? false,
+    file: relative(origin.file),
+    line: origin.line,
+  });
+
+  const readings = flags.skill === undefined && flags.cases === undefined ? scope.cases.readings() : [];
+  const strays = readings.flatMap((reading) => reading.strays);
+  const unmatched = [...new Set(strays.map(({ skill }) => skill))].map((name) => ({
+    name,
+    cases: strays.filter(({ skill }) => skill === name).map(({ item }) => listed(item)),
+  }));
+  const onlyStrays = strays.length > 0 && scope.finder.entries().length === 0;
+  const found = (onlyStrays ? [] : scope.skills()).map((skill) => ({ skill, ...scope.suiteOf(skill) }));
+  for (const remark of readings.flatMap(({ remarks }) => remarks)) output.warn(remarkText(remark));
+  const errors = [...found.flatMap((suite) => suite.errors), ...readings.flatMap(({ error }) => error ?? [])];
   if (found.length === 1) throwIfAny(errors);
 
   const skills = found.map(({ skill, cases }) => {
@@ -21,26 +48,14 @@ export async function casesListCommand(flags: ScopeFlags, { output }: Invocation
       name: skill.name,
       path: relative(skill.path),
       description: skill.description,
-      cases: cases.map(
-        ({ query, shouldTrigger, expectedSkill, split = null, modelLabelled = false, origin }) => ({
-          query,
-          shouldTrigger,
-          expectedSkill,
-          split,
-          modelLabelled,
-          file: relative(origin.file),
-          line: origin.line,
-        }),
-      ),
+      cases: cases.map(listed),
     };
   });
-  const resultFiles =
-    flags.skill === undefined && flags.cases === undefined
-      ? scope.cases.readings().flatMap(({ path, holdsResults }) => (holdsResults ? relative(path) : []))
-      : [];
+  const resultFiles = readings.flatMap(({ path, holdsResults }) => (holdsResults ? relative(path) : []));
+  const listing = { skills, unmatched, resultFiles };
   // One broken file does not hide the rest of a collection.
   const error = errors.length > 0 ? messagesOf(errors) : undefined;
-  output.result({ skills, resultFiles, error }, (terminal) => casesText(terminal, skills, resultFiles));
+  output.result({ ...listing, error }, (terminal) => casesText(terminal, listing));
   if (error === undefined) return EXIT.done;
   output.printError(error);
   return EXIT.badInput;

@@ -1,8 +1,8 @@
 // Turns rows into each skill's cases. In a pooled file, one row can be a case of several skills.
 import type { TriggerCase } from "../../core/cases.js";
 import type { Origin, Remark } from "../../core/remarks.js";
-import { didYouMean } from "../../core/suggestion.js";
-import { excerpt, plural } from "../../core/text.js";
+import { excerpt } from "../../core/text.js";
+import type { Demand } from "./graders.js";
 import type { Row } from "./row.js";
 
 export interface FoundCase extends TriggerCase {
@@ -11,7 +11,8 @@ export interface FoundCase extends TriggerCase {
 }
 
 export interface Claim {
-  skill: string;
+  /** Null if nothing says whose case it is. It may name a skill that is not there. */
+  skill: string | null;
   item: FoundCase;
   row: Row;
 }
@@ -26,122 +27,112 @@ export interface Audience {
   sole: string | null;
   /** The skills beside the file. */
   near: readonly string[];
-  all: readonly string[];
   /** The skill's own name, for its folder's name or `plugin:name`. */
   nameOf(written: string): string | null;
 }
 
 type Verdict = [skill: string | null, shouldTrigger: boolean, rival?: string | null | undefined];
 
-export function claimsOf(
-  rows: readonly Row[],
-  file: string,
-  audience: Audience,
-): { claims: Claim[]; remarks: Remark[] } {
-  const { owner, byPlace, sole, near, all, nameOf } = audience;
-  const remarks: Remark[] = [];
-  const remark = ({ line }: Row, problem: string, cure: string): void =>
-    void remarks.push({ file, line, problem, cure });
-  const known = (written: string): string => nameOf(written) ?? written;
-  const subjectsOf = (row: Row): string[] =>
-    [row.subject ?? [], row.winners ?? [], row.demands.flatMap(({ names }) => names)].flat();
-  const named = [...new Set(rows.flatMap(subjectsOf).flatMap((name) => nameOf(name) ?? []))];
-  const hasUnnamedPositive = rows.some((row) => row.label === true && subjectsOf(row).length === 0);
-  const renamed = new Set<string>();
+export class Claims {
+  readonly all: Claim[];
+  readonly remarks: Remark[] = [];
+  readonly #file: string;
+  readonly #audience: Audience;
+  /** The skills that the file names. */
+  readonly #named: string[];
+  readonly #hasUnnamedPositive: boolean;
+  readonly #oldNames = new Set<string>();
 
-  /** In a skill's own file, a name that fits no skill is taken for that skill's. */
-  const orOwner = (row: Row, written: string): string => {
-    if (nameOf(written) || !byPlace || owner === null || named.includes(owner)) return known(written);
-    if (!renamed.has(written))
-      remark(
-        row,
-        `there is no skill ${excerpt(written)}, so its cases count for ${owner}, whose file this is.`,
-        `Write ${owner} there.`,
-      );
-    renamed.add(written);
-    return owner;
-  };
+  constructor(rows: readonly Row[], file: string, audience: Audience) {
+    this.#file = file;
+    this.#audience = audience;
+    this.#named = [...new Set(rows.flatMap(namesIn).flatMap((name) => audience.nameOf(name) ?? []))];
+    this.#hasUnnamedPositive = rows.some(isUnnamedPositive);
+    this.all = rows.flatMap((row) => this.#claimsOf(row));
+  }
 
-  const byLabel = (row: Row, subject: string | null): Verdict[] => {
-    const winners = row.winners?.map(known) ?? [];
-    const rival = winners.find((name) => name !== subject) ?? (row.rival && known(row.rival));
-    if (row.label === true) {
-      if (winners.length === 0 || winners.some((name) => name === subject)) return [[subject ?? sole, true]];
-      if (subject !== null && (row.subject !== null || byPlace) && winners.some(nameOf))
-        remark(
-          row,
-          `this positive of ${subject} expects ${winners.join(", ")}, and counts for that skill.`,
-          `If it is a near miss of ${subject}, label it false.`,
-        );
-      return winners.map((name) => [orOwner(row, name), true]);
-    }
+  #claimsOf(row: Row): Claim[] {
+    const { query, split, modelLabelled, line } = row;
+    const subject = row.subject === null ? this.#audience.owner : this.#orOwner(row, row.subject);
+    const verdicts = [
+      ...this.#byLabel(row, subject),
+      ...row.demands.flatMap((demand) => this.#byDemand(demand, row, subject)),
+    ];
+    const once = new Map(verdicts.toReversed().map((verdict) => [String(verdict.slice(0, 2)), verdict]));
+    return [...once.values()].map(([skill, shouldTrigger, rival]) => {
+      const expectedSkill = !shouldTrigger && rival && rival !== skill ? rival : null;
+      const origin = { file: this.#file, line };
+      return { skill, row, item: { query, shouldTrigger, expectedSkill, split, modelLabelled, origin } };
+    });
+  }
+
+  #byLabel(row: Row, subject: string | null): Verdict[] {
+    const { sole } = this.#audience;
+    const winners = row.winners?.map((name) => this.#known(name)) ?? [];
+    const rival = winners.find((name) => name !== subject) ?? (row.rival && this.#known(row.rival));
+    if (row.label === true) return this.#positives(row, subject, winners);
     if (row.label === null && row.winners === null) return [];
     if (subject !== null) return [[subject, row.label === null && winners.includes(subject), rival]];
     if (row.label === null && winners.length > 0) return winners.map((name) => [name, true]);
-    if (sole !== null || hasUnnamedPositive) return [[sole, false, rival]];
+    if (sole !== null || this.#hasUnnamedPositive) return [[sole, false, rival]];
     if (rival) return [[rival, false]];
     if (row.demands.length > 0) return [];
     // No skill should load, which is a negative of each that the file is about.
-    return named.length > 0 ? named.map((name) => [name, false]) : [[null, false]];
-  };
+    return this.#named.length > 0 ? this.#named.map((name) => [name, false]) : [[null, false]];
+  }
 
-  const byDemands = (row: Row, subject: string | null): Verdict[] => {
-    const required = row.demands.flatMap(({ names, loads }) => (loads && names.length === 1 ? names : []));
-    const [winner = row.rival] = [...(row.winners ?? []), ...required];
-    const rival = winner && known(winner);
-    return row.demands.flatMap(({ names, loads }): Verdict[] => {
-      if (names.length === 0)
-        return loads || subject ? [[subject ?? sole, loads, rival]] : near.map((name) => [name, false]);
-      const here = [...new Set(names.flatMap((name) => nameOf(name) ?? []))];
-      if (!loads || here.length < 2)
-        return (
-          here.length > 0 ? here : names.slice(-1).map((name) => (loads ? orOwner(row, name) : name))
-        ).map((name) => [name, loads, rival]);
-      remark(
-        row,
-        `any of ${here.join(", ")} passes this case, so it is left out.`,
-        "Name the one skill that should load.",
-      );
-      return [];
-    });
-  };
-
-  const claims: Claim[] = [];
-  const lost = new Map<string | null, Row[]>();
-  for (const row of rows) {
-    const subject = row.subject === null ? owner : orOwner(row, row.subject);
-    const seen = new Set<string>();
-    for (const [skill, shouldTrigger, rival] of [...byLabel(row, subject), ...byDemands(row, subject)]) {
-      const key = `${shouldTrigger} ${skill}`;
-      if (seen.has(key)) continue;
-      seen.add(key);
-      if (skill === null || nameOf(skill) === null) {
-        if (!lost.get(skill)?.push(row)) lost.set(skill, [row]);
-        continue;
-      }
-      const { query, split, modelLabelled, line } = row;
-      const expectedSkill = !shouldTrigger && rival && rival !== skill ? rival : null;
-      claims.push({
-        skill,
-        row,
-        item: { query, shouldTrigger, expectedSkill, split, modelLabelled, origin: { file, line } },
-      });
+  #positives(row: Row, subject: string | null, winners: readonly string[]): Verdict[] {
+    const { sole, byPlace, nameOf } = this.#audience;
+    if (winners.length === 0 || winners.some((name) => name === subject)) return [[subject ?? sole, true]];
+    if (subject !== null && (row.subject !== null || byPlace) && winners.some(nameOf)) {
+      const problem = `this positive of ${subject} expects ${winners.join(", ")}, and counts for that skill.`;
+      this.#remark(row, problem, `If it is a near miss of ${subject}, label it false.`);
     }
+    return winners.map((name) => [this.#orOwner(row, name), true]);
   }
-  for (const [skill, [first, ...others]] of lost) {
-    const count = `${plural(others.length + 1, "case")} ${others.length > 0 ? "are" : "is"} left out`;
-    if (skill === null)
-      remark(
-        first as Row,
-        `${count}, since nothing says which skill they are for.`,
-        'Add "skill" to them, move the file to evals/skills/<skill>/, or name it with --cases.',
-      );
-    else
-      remark(
-        first as Row,
-        `${count}, since there is no skill ${excerpt(skill)} here.`,
-        `${didYouMean(skill, all)}Mend the name, or remove them.`,
-      );
+
+  #byDemand({ names, loads }: Demand, row: Row, subject: string | null): Verdict[] {
+    const { sole, near, nameOf } = this.#audience;
+    const required = row.demands.flatMap((other) =>
+      other.loads && other.names.length === 1 ? other.names : [],
+    );
+    const [winner = row.rival] = [...(row.winners ?? []), ...required];
+    const rival = winner && this.#known(winner);
+    const last = names.at(-1);
+    if (last === undefined)
+      return loads || subject ? [[subject ?? sole, loads, rival]] : near.map((name) => [name, false]);
+    const here = [...new Set(names.flatMap((name) => nameOf(name) ?? []))];
+    if (here.length === 0) return [[loads ? this.#orOwner(row, last) : last, loads, rival]];
+    if (!loads || here.length === 1) return here.map((name) => [name, loads, rival]);
+    const problem = `any of ${here.join(", ")} passes this case, so it is left out.`;
+    this.#remark(row, problem, "Name the one skill that should load.");
+    return [];
   }
-  return { claims, remarks };
+
+  #known(written: string): string {
+    return this.#audience.nameOf(written) ?? written;
+  }
+
+  /** In a skill's own file that never names it, a name that fits no skill is taken for its old one. */
+  #orOwner(row: Row, written: string): string {
+    const { owner, byPlace, nameOf } = this.#audience;
+    if (nameOf(written) || !byPlace || owner === null || this.#named.includes(owner))
+      return this.#known(written);
+    const problem = `there is no skill ${excerpt(written)}, so its cases count for ${owner}, whose file this is.`;
+    if (!this.#oldNames.has(written)) this.#remark(row, problem, `Write ${owner} there.`);
+    this.#oldNames.add(written);
+    return owner;
+  }
+
+  #remark({ line }: Row, problem: string, cure: string): void {
+    this.remarks.push({ file: this.#file, line, problem, cure });
+  }
+}
+
+export function isUnnamedPositive(row: Row): boolean {
+  return row.label === true && namesIn(row).length === 0;
+}
+
+function namesIn({ subject, winners, demands }: Row): string[] {
+  return [subject ?? [], winners ?? [], demands.flatMap(({ names }) => names)].flat();
 }

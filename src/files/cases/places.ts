@@ -72,7 +72,8 @@ export class Places {
 
   /** `path` is a file, or with `isFolder` a case's folder, whose own name says nothing of its skill. */
   placeOf(path: string, isFolder = false): Place {
-    const scope = foldersUpFrom(dirname(path)).find((folder) => this.#under.has(folder)) ?? dirname(path);
+    const scope =
+      foldersUpFrom(dirname(path)).find((folder) => this.#under.has(folder)) ?? dirname(dirname(path));
     const near = this.#under.get(scope) ?? [];
     const folders = relative(scope, dirname(path)).split(sep).filter(Boolean);
     const stem = basename(path).replace(/\.[^.]*$/, "");

@@ -155,7 +155,7 @@ class ShapeReader {
     for (const [key, tree] of inner) {
       const aboutTriggers = setting.aboutTriggers || ABOUT_TRIGGERS.test(key);
       const label = keyLabel(key, tree, loosely);
-      const below = { ...setting, aboutTriggers, split: splitAmong(key, keys) ?? setting.split };
+      const below = { ...setting, aboutTriggers, split: splitAmong(key, () => keys) ?? setting.split };
       const isTexts = tree.items?.some((item) => item.value !== undefined) ?? false;
       if (label !== null) {
         this.visit(tree, { ...below, label });
@@ -181,7 +181,7 @@ class ShapeReader {
     )
       return true;
     const hasLists = ([key, tree]: Entry): boolean =>
-      !splitAmong(key, ["train", "test"]) &&
+      !splitAmong(key, () => ["train", "test"]) &&
       (tree.entries?.some(([inner, list]) => list.items && labelOfKey(inner, true) !== null) ?? false);
     return (
       subject === null && label === null && !this.#options.isOwned && entries.filter(hasLists).length > 1

@@ -163,7 +163,7 @@ export function splitIn(text: string): Split | undefined {
 }
 
 /** The split that a name such as train_queries stands for. "Test" means a split only beside a "train". */
-export function splitAmong(name: string, neighbours: readonly string[]): Split | undefined {
+export function splitAmong(name: string, neighbours: () => readonly string[]): Split | undefined {
   const splitOf = (text: string): Split | undefined =>
     snakeCase(text)
       .split("_")
@@ -171,7 +171,11 @@ export function splitAmong(name: string, neighbours: readonly string[]): Split |
       .sort((a, b) => Number(a === "test") - Number(b === "test"))
       .find(Boolean);
   const own = splitOf(name);
-  const others = own ? neighbours.map(splitOf).filter((split) => split && split !== own) : [];
+  const others = own
+    ? neighbours()
+        .map(splitOf)
+        .filter((split) => split && split !== own)
+    : [];
   if (own === "test" && /^tests?_(?:cases|prompts)$/.test(snakeCase(name.replace(/\..*/, ""))))
     return undefined;
   return (own === "train" ? others.length > 0 : others.includes("train")) ? own : undefined;
