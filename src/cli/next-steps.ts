@@ -43,7 +43,7 @@ function checkCommand({ folder, document, inputs }: SavedRun): string {
 }
 
 /** A path that cannot be taken for a name or a flag. */
-function asArgument(path: string): string {
+export function asArgument(path: string): string {
   const text = shown(path);
   return text === "." || /^[^-].*[\\/]|^\//.test(text) ? text : `./${text}`;
 }

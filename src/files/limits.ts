@@ -8,8 +8,9 @@ export const LIMITS = {
   /** YAML is some fifty times slower to parse than JSON. */
   yamlMegabytes: 4,
   nesting: 64,
-  /** In one file, counting each alias as a copy. */
   values: 1_000_000,
+  /** The values that all of a file's YAML aliases stand for. */
+  aliasedValues: 100_000,
   casesInFile: 100_000,
   queryCharacters: 100_000,
   folderEntries: 500_000,

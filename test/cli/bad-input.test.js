@@ -6,7 +6,11 @@ const OPTIMIZE = ["optimize", "--skill", "baking", ...KEYWORDS];
 
 test.each([
   [["optimize"], {}, /--skill/],
-  [["optimize", "--skill", "bakin"], {}, /no skill bakin under the current folder.*baking, soups/s],
+  [
+    ["optimize", "--skill", "bakin"],
+    {},
+    /no skill bakin under the current folder\. Did you mean baking\?.*baking, soups/s,
+  ],
   [["optimize", "--skill", "soups"], {}, /no trigger cases.*evals\/skills\/soups\/triggers\.json/s],
   [[...OPTIMIZE, "--rounds", "five"], {}, /--rounds.*whole number/s],
   [[...OPTIMIZE, "--threshold", "2"], {}, /--threshold/],
@@ -16,7 +20,7 @@ test.each([
   [[...OPTIMIZE, "--out", "good.json"], {}, /Cannot write good\.json/],
   [[...OPTIMIZE, "--agent-command", "x"], {}, /needs --agent command/],
   [["eval", "--agent", "anthropic"], {}, /ANTHROPIC_API_KEY is not set/],
-  [OPTIMIZE, { [CASES]: kitchen[CASES].slice(8) }, /too few cases/],
+  [OPTIMIZE, { [CASES]: kitchen[CASES].slice(8) }, /too few cases.*cases generate --skill baking/],
   [OPTIMIZE, { [SKILL]: "---\nname: baking\n---\n" }, /SKILL\.md.*no description/s],
   [OPTIMIZE, { [SKILL]: Buffer.from("---\ndescription: caf\xe9\n---\n", "latin1") }, /Save it as UTF-8/],
   [OPTIMIZE, { [SKILL]: kitchen[SKILL].replaceAll("\n", "\r") }, /LF or CRLF/],

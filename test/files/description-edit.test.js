@@ -11,6 +11,11 @@ const STYLES = [
   ">\n  Old\n  text.",
   "|-\n    Old text.",
   "Old\n  text.",
+  "\n  Old text.",
+  '"Old\n  text."',
+  "|\n  Old.\n\n  Text.",
+  ">2+ # why\n  Old text.",
+  "Old: not YAML.",
 ];
 const awkward = fc.constantFrom(
   "yes",
@@ -27,11 +32,14 @@ const awkward = fc.constantFrom(
   "*a",
   "日本語",
   "12",
+  "---",
+  "👩‍🍳",
+  "\u0085",
 );
 const descriptions = fc
   .array(fc.oneof(awkward, fc.string({ unit: "grapheme" })), { minLength: 1, maxLength: 12 })
   .map((parts) => oneLine(parts.join(" ")))
-  .filter((text) => text && !text.includes("---"));
+  .filter(Boolean);
 
 test("any description reads back, and no other byte changes", () => {
   fc.assert(
@@ -47,7 +55,7 @@ test("any description reads back, and no other byte changes", () => {
         const edited = withDescription(head + lines(old) + tail, description, "SKILL.md");
         expect([edited.slice(0, head.length), edited.slice(-tail.length)]).toEqual([head, tail]);
         for (const version of ["1.1", "1.2"]) {
-          expect(parse(edited.split(`---${newline}`)[1], { version }).description).toBe(description);
+          expect(parse(edited.split(/^\uFEFF?---\r?\n/m)[1], { version }).description).toBe(description);
         }
       },
     ),
@@ -59,10 +67,20 @@ test.each([
   ["'Old.'", "'New text.'"],
   ['"Old."', '"New text."'],
   [">-\n  Old.", ">-\n  New text."],
+  ["\n  Old.", "\n  New text."],
   ["Old. # why", "New text. # why"],
 ])("keeps the style of %j", (old, expected) => {
   const file = (value) => `---\ndescription: ${value}\n---\n`;
   expect(withDescription(file(old), "New text.", "SKILL.md")).toBe(file(expected));
+});
+
+test("a plain description over several lines stays so", () => {
+  const edited = withDescription(
+    "---\ndescription: Old\n  text.\n---\n",
+    "word ".repeat(20).trim(),
+    "SKILL.md",
+  );
+  expect(edited).toMatch(/^---\ndescription: word( word)+\n {2}word( word)+\n---\n$/);
 });
 
 test("refuses an edit that would change another field", () => {

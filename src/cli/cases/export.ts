@@ -1,19 +1,18 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { faultTexts, reviewCases } from "../../core/case-review.js";
 import { prepareCases, type TriggerCase } from "../../core/cases.js";
 import { InputError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { ownFormatText, ownRow } from "../../files/cases/own-format.js";
-import { caseFolders } from "../../files/cases/plugin-eval-format.js";
-import { isFile, isFolder, portablePath, shown } from "../../files/paths.js";
+import { pluginEvalFiles, TAG, targetOf } from "../../files/cases/plugin-eval-format.js";
+import { isFile, isInside, portablePath, shown } from "../../files/paths.js";
 import type { SkillFile } from "../../files/skill-file.js";
-import { entriesOf } from "../../files/survey.js";
 import { checkWritable, readUtf8, writeText } from "../../files/text-file.js";
 import { printable } from "../../report/terminal.js";
 import type { ExportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { shellWords } from "../next-steps.js";
+import { asArgument, shellWords } from "../next-steps.js";
 import { Scope } from "../scope.js";
 
 interface Suite {
@@ -25,6 +24,7 @@ interface Suite {
 interface Export extends Suite {
   path: string;
   files: [path: string, text: string][];
+  hint: string | null;
 }
 
 export async function casesExportCommand(flags: ExportFlags, { output }: Invocation): Promise<number> {
@@ -55,13 +55,28 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
     );
   const exports = suites.map((suite): Export => {
     const name = basename(scope.cases.ownFolderOf(suite.skill));
-    if (format === "plugin-eval")
-      return pluginEvalExport(
-        suite,
-        resolve(to ?? join(pluginRootOf(suite.skill, scope), "evals", "triggers"), name),
-      );
-    const path = isOneFile ? resolve(to as string) : resolve(to as string, name, "triggers.json");
-    return { ...suite, path, files: [[path, ownFormatText(suite.cases)]] };
+    if (format === "skill-creator") {
+      const path = isOneFile ? resolve(to as string) : resolve(to as string, name, "triggers.json");
+      return { ...suite, path, files: [[path, ownFormatText(suite.cases)]], hint: null };
+    }
+    const target = targetOf(suite.skill, scope.finder);
+    const evals = join(target.root, "evals");
+    const path = resolve(to ?? join(evals, TAG), name);
+    const run = shellWords(
+      "claude",
+      "plugin",
+      "eval",
+      asArgument(target.root),
+      "--tag",
+      TAG,
+      "--ablation",
+      "none",
+      "--no-publish",
+    );
+    const hint = isInside(evals, path)
+      ? `To run them: ${run}`
+      : `claude plugin eval looks for cases under ${shown(evals)}; see its --eval-dir.`;
+    return { ...suite, path, files: pluginEvalFiles(suite.skill, suite.cases, path, target), hint };
   });
   write(exports, flags.force ?? false);
 
@@ -70,37 +85,14 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
     path: portablePath(scope.finder.dir, path),
     cases: cases.map(ownRow),
   }));
-  const roots =
-    format === "plugin-eval" && to === undefined
-      ? new Set(exports.map(({ skill }) => shown(pluginRootOf(skill, scope))))
-      : [];
   const lines = [
     ...exports.map(
       ({ skill, path, cases }) => `Wrote ${plural(cases.length, "case")} of ${skill.name} to ${shown(path)}`,
     ),
-    ...[...roots].map(
-      (root) =>
-        `To run them: ${shellWords("claude", "plugin", "eval", root, "--tag", "triggers", "--ablation", "none", "--no-publish")}`,
-    ),
+    ...new Set(exports.flatMap(({ hint }) => hint ?? [])),
   ];
   output.result({ format, skills }, () => lines.map(printable).join("\n"));
   return EXIT.done;
-}
-
-/** `claude plugin eval` looks for cases in the evals folder of what it is pointed at. */
-function pluginRootOf({ path }: SkillFile, { finder }: Scope): string {
-  return finder.plugins.of(path)?.root ?? dirname(path);
-}
-
-function pluginEvalExport(suite: Suite, path: string): Export {
-  const earlier = isFolder(path) ? entriesOf(path, () => {}).map(({ name }) => name) : [];
-  const files = caseFolders(suite.skill, suite.cases, basename(path)).flatMap(
-    ({ name, id, files: inFolder }) => {
-      const folder = join(path, earlier.find((other) => other.endsWith(`-${id}`)) ?? name);
-      return Object.entries(inFolder).map(([file, text]): [string, string] => [join(folder, file), text]);
-    },
-  );
-  return { ...suite, path, files };
 }
 
 /** Every file is checked before the first is written. */

@@ -1,42 +1,91 @@
 // The case folders of `claude plugin eval`.
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { caseId, type TriggerCase } from "../../core/cases.js";
+import type { SkillFinder } from "../discovery.js";
+import { isFile, isFolder, isInside, portablePath } from "../paths.js";
 import type { SkillFile } from "../skill-file.js";
+import { entriesOf } from "../survey.js";
 
-export interface CaseFolder {
-  name: string;
-  /** The end of its name, which stays when other cases come and go. */
-  id: string;
-  files: Record<string, string>;
+export const TAG = "triggers";
+
+export interface Target {
+  /** What the tool is pointed at. It looks for cases in the evals folder there. */
+  root: string;
+  /** What it must load as plugins, for the skill to be offered beside its siblings. */
+  plugins: string[];
 }
 
-export function caseFolders(skill: SkillFile, cases: readonly TriggerCase[], prefix: string): CaseFolder[] {
+export function targetOf({ path }: SkillFile, finder: SkillFinder): Target {
+  const plugin = finder.plugins.of(path)?.root;
+  if (plugin && isFile(join(plugin, ".claude-plugin", "plugin.json")))
+    return { root: plugin, plugins: [plugin] };
+  const root = finder.rootOf(path);
+  // With no manifest, a folder that has skills/ serves as a plugin, and so does a skill's own.
+  if (dirname(dirname(path)) === join(root, "skills")) return { root, plugins: [root] };
+  const folders = finder.entriesWith(path).map((entry) => dirname(entry.path));
+  return { root, plugins: folders.filter((folder) => isInside(root, folder)) };
+}
+
+/** The path and text of every file under `folder`. A case that is there already keeps its folder. */
+export function pluginEvalFiles(
+  skill: SkillFile,
+  cases: readonly TriggerCase[],
+  folder: string,
+  { plugins }: Target,
+): [string, string][] {
+  const earlier = isFolder(folder) ? entriesOf(folder, () => {}).map(({ name }) => name) : [];
+  const digits = Math.max(3, String(cases.length).length);
+  return cases.flatMap((item, index): [string, string][] => {
+    const id = caseId(item).slice(0, 8);
+    const fresh = `${basename(folder)}-${String(index + 1).padStart(digits, "0")}-${id}`;
+    const own = join(folder, earlier.find((name) => name.endsWith(`-${id}`)) ?? fresh);
+    return [
+      [
+        join(own, "prompt.md"),
+        promptText(
+          item,
+          plugins.map((plugin) => portablePath(own, plugin)),
+        ),
+      ],
+      [join(own, "graders", "skill.md"), graderText(skill, item.shouldTrigger)],
+    ];
+  });
+}
+
+function promptText(
+  { query, expectedSkill, split, modelLabelled }: TriggerCase,
+  plugins: readonly string[],
+): string {
+  // The tool refuses unknown keys, so tags carry what it has no field for.
+  const tags = [
+    TAG,
+    expectedSkill && `expects:${expectedSkill}`,
+    split && `split:${split}`,
+    modelLabelled && "model-labelled",
+  ];
+  return `---
+tags: ${JSON.stringify(tags.filter(Boolean))}
+plugins: ${JSON.stringify(plugins)}
+allowed_tools: [Read, Glob, Grep, Skill]
+---
+
+${query}
+`;
+}
+
+function graderText({ path, name }: SkillFile, shouldTrigger: boolean): string {
   // Claude Code takes the folder's name or the skill's, with or without a plugin's before it.
-  const names = [...new Set([basename(dirname(skill.path)), skill.name])].map((name) =>
-    JSON.stringify(name)
+  const names = [...new Set([basename(dirname(path)), name])].map((one) =>
+    JSON.stringify(one)
       .slice(1, -1)
       .replace(/[\\^$.*+?()[\]{}|':]/g, "\\$&"),
   );
   const pattern = `"skill"\\s*:\\s*"(?:[^":]+:)?${names.length > 1 ? `(?:${names.join("|")})` : names[0]}"`;
-  const digits = Math.max(3, String(cases.length).length);
-  return cases.map((item, index) => {
-    const { query, shouldTrigger, expectedSkill, split, modelLabelled } = item;
-    // The tool refuses unknown keys, so tags carry what it has no field for.
-    const tags = [
-      "triggers",
-      expectedSkill && `expects:${expectedSkill}`,
-      split && `split:${split}`,
-      modelLabelled && "model-labelled",
-    ];
-    const bounds = shouldTrigger ? "min: 1" : "min: 0\nmax: 0";
-    const id = caseId(item).slice(0, 8);
-    return {
-      name: `${prefix}-${String(index + 1).padStart(digits, "0")}-${id}`,
-      id,
-      files: {
-        "prompt.md": `---\ntags: ${JSON.stringify(tags.filter(Boolean))}\nallowed_tools: [Read, Glob, Grep, Skill]\n---\n\n${query}\n`,
-        "graders/skill.md": `---\ntype: tool_used\ntool: Skill\ninput_match: '${pattern.replaceAll("'", "''")}'\n${bounds}\n---\n`,
-      },
-    };
-  });
+  return `---
+type: tool_used
+tool: Skill
+input_match: '${pattern.replaceAll("'", "''")}'
+${shouldTrigger ? "min: 1" : "min: 0\nmax: 0"}
+---
+`;
 }

@@ -5,7 +5,7 @@ import { fieldOf } from "../data/tree.js";
 import type { SkillEntry } from "../discovery.js";
 import { isFolder, shown } from "../paths.js";
 import { DATA_FILE } from "../survey.js";
-import { readText } from "../text-file.js";
+import { readText, withPlainLines } from "../text-file.js";
 import { type Attribution, attribute, type Source } from "./attribution.js";
 import { parseCaseFile, promptFileOf, readCaseFolder } from "./case-file.js";
 import type { Places } from "./places.js";
@@ -69,7 +69,7 @@ function readFile(blank: Reading, places: Places, draft: string | undefined): Re
   if (!given && !DATA_FILE.test(path))
     return byName ? passedOver("it is passed over, since only JSON, YAML and CSV are read.") : blank;
 
-  const text = draft ?? orFileError(() => readText(path));
+  const text = draft === undefined ? orFileError(() => readText(path)) : withPlainLines(draft);
   if (typeof text === "string" && !given && !byName && !HINT.test(text)) return blank;
   const tree = typeof text === "string" ? orFileError(() => parseCaseFile(path, text)) : text;
   if (tree instanceof FileError) {

@@ -149,11 +149,12 @@ class ShapeReader {
     const inner = entries.filter(([key, tree]) => tree.value === undefined && !isKey(key, "aside", "output"));
     const keys = inner.map(([key]) => key);
     const isKeyedBySkill = this.#isKeyedBySkill(inner, setting);
+    const hasLabelLists = keys.some((key) => labelOfKey(key, false) !== null);
     // Lists called "positive" and "negative" may be any data, unless they belong to a skill.
     const loosely = setting.aboutTriggers || this.#options.isOwned || setting.isSkill(subject ?? "");
 
     for (const [key, tree] of inner) {
-      const aboutTriggers = setting.aboutTriggers || ABOUT_TRIGGERS.test(key);
+      const aboutTriggers = setting.aboutTriggers || hasLabelLists || ABOUT_TRIGGERS.test(key);
       const label = keyLabel(key, tree, loosely);
       const below = { ...setting, aboutTriggers, split: splitAmong(key, () => keys) ?? setting.split };
       const isTexts = tree.items?.some((item) => item.value !== undefined) ?? false;

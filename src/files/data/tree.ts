@@ -43,8 +43,6 @@ export function textsOf(tree: Tree | undefined): string[] {
 export function checkSize(origin: Origin, depth: number, values: number): void {
   if (depth > LIMITS.nesting)
     throw limitError(origin, "the nesting is", LIMITS.nesting, "levels", "Flatten it.");
-  if (values > LIMITS.values) {
-    const cure = "Split the file, or use fewer YAML aliases, which count as copies.";
-    throw limitError(origin, "the content is", LIMITS.values, "values", cure);
-  }
+  if (values > LIMITS.values)
+    throw limitError(origin, "the content is", LIMITS.values, "values", "Split the file.");
 }

@@ -49,12 +49,14 @@ export function parseYaml(text: string, file: string, firstLine = 1): Tree {
 
   const anchors = new Map<string, ParsedNode>();
   const copying = new Set<ParsedNode>();
-  let values = 0;
+  let [values, aliased] = [0, 0];
   const treeOf = (node: ParsedNode | null, offset: number, depth: number): Tree => {
     const [start, end] = node?.range ?? [offset, offset];
     const origin = originOf(start);
     const place = { line: origin.line, start, end };
     checkSize(origin, depth, ++values);
+    if (copying.size > 0 && ++aliased > LIMITS.aliasedValues)
+      throw limitError(origin, "what the aliases stand for is", LIMITS.aliasedValues, "values", "Use fewer.");
     if (isAlias(node)) {
       const target = anchors.get(node.source);
       if (!target) throw invalid(start, `the alias *${node.source} has no anchor`);

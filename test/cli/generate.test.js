@@ -1,0 +1,155 @@
+import { expect, test } from "vitest";
+import { failure, KEY, model, scripted } from "../support/anthropic.js";
+import { CASES, KEYWORDS, kitchen, SKILL } from "../support/kitchen.js";
+import { project } from "../support/project.js";
+import { brief } from "../support/reader.js";
+
+const GENERATE = ["cases", "generate", "--skill", "baking", "--proposer", "anthropic", "--count"];
+const drafts = (positives, negatives) =>
+  JSON.stringify({
+    situations: [],
+    should_trigger: positives.map((query) => ({ query })),
+    near_misses: negatives.map(([query, belongs_to = ""]) => ({ query, belongs_to })),
+  });
+const ONE_OF_EACH = model(() => drafts(["my bread is flat"], [["a clear broth", "soups"]]));
+const NEW = ["+my bread is flat", "-a clear broth>soups"];
+const listed = async ({ json }) => (await json(["cases", "list", "--skill", "baking"])).skills[0].cases;
+
+test("drafts come from the body and the siblings, never from the description or the author's cases", async () => {
+  const place = await scripted(ONE_OF_EACH, {
+    [SKILL]:
+      "---\nname: baking\ndescription: Proves zebra loaves (fast). Use for quagga buns.\nwhen_to_use: okapi\n---\n> Proves zebra\n> loaves (fast).\n\nKnead the dough. use for quagga buns\n",
+  });
+  const result = await place.json([...GENERATE, "2"]);
+  expect(result).toMatchObject({
+    exitCode: 0,
+    kind: "cases generate",
+    path: CASES,
+    created: false,
+    usage: { proposerCalls: 1 },
+  });
+  const sent = JSON.stringify(place.requests);
+  expect(sent).toMatch(/Knead the dough.*Simmers broth/);
+  expect(sent).not.toMatch(/zebra|quagga|okapi|monday/);
+
+  const cases = await listed(place);
+  expect(cases.filter(({ modelLabelled }) => modelLabelled).map(brief)).toEqual(NEW);
+  expect(JSON.parse(place.read(CASES)).slice(0, -2)).toEqual(kitchen[CASES]);
+});
+
+test("reports count model-labelled cases apart", async () => {
+  const { json, run } = await scripted(ONE_OF_EACH);
+  await json([...GENERATE, "2"]);
+  const EVAL = ["--skill", "baking", ...KEYWORDS];
+  const { byLabeller } = (await json(["eval", ...EVAL])).skills[0];
+  expect(byLabeller).toMatchObject({
+    model: { counts: { tp: 1, tn: 1, fn: 0 } },
+    author: { counts: { tp: 2, fn: 8 } },
+  });
+  expect((await run(["eval", ...EVAL])).stdout).toContain(
+    "F1 is 1.00 on the 2 model-labelled cases, and 0.33 on the other 20.",
+  );
+  expect((await run(["compare", ...EVAL, "--description", "Sourdough."])).stdout).toContain(
+    "F1 is 1.00 / 0.00 on the 2",
+  );
+  expect(
+    (await json(["optimize", ...EVAL, "--candidates", "good.json"])).cases.filter(
+      (item) => item.modelLabelled,
+    ),
+  ).toHaveLength(2);
+});
+
+test("near-duplicates and unfit drafts are dropped, and the model is asked for the rest", async () => {
+  const answers = [
+    drafts(
+      ["Bread, Monday!", "/baking go", "use the baking skill", " ", "a rye loaf", "A rye loaf."],
+      [["taps", "ghost"]],
+    ),
+    drafts(["soft buns", "one too many"], [["a stew"]]),
+  ];
+  const { json, requests } = await scripted(model(() => answers.shift()));
+  const { cases, dropped } = await json([...GENERATE, "4"]);
+  expect(cases.map(brief)).toEqual(["+a rye loaf", "-taps", "+soft buns", "-a stew"]);
+  expect(dropped).toEqual({ nearDuplicates: 2, unfit: 3 });
+  expect(JSON.stringify(requests[1].body)).toMatch(/a rye loaf.*Write 1 requests/);
+});
+
+test.each([
+  [
+    "evals/baking.yaml",
+    "positive:\n  - prompt: a loaf # why\nnegative:\n  - prompt: jam\n    route: none\n\n# End\n",
+    true,
+  ],
+  [
+    "evals/all.jsonl",
+    '{"skill": "baking", "q": "a loaf", "expect": "trigger"}\n{"skill": "baking", "q": "jam", "expect": "no-trigger"}\n',
+    true,
+  ],
+  ["evals/baking.csv", "prompt,should_trigger\na loaf,true\njam,false\n", false],
+  ["evals/baking.json", '{"should_trigger": ["a loaf"], "should_not_trigger": ["jam"]}', false],
+  [
+    "evals/baking/evals.json",
+    '[{"prompt": "a loaf", "should_trigger": true, "assertions": []}, {"prompt": "jam", "should_trigger": false, "assertions": []}]',
+    false,
+  ],
+])("%s takes the new cases if its shape can mark them", async (file, content, takes) => {
+  const place = await scripted(ONE_OF_EACH, { [CASES]: "[]", [file]: content });
+  expect((await place.json([...GENERATE, "2"])).path).toBe(takes ? file : CASES);
+  expect((await listed(place)).map(brief).sort()).toEqual(["+a loaf", "-jam", ...NEW].sort());
+  for (const line of content.split("\n")) expect(place.read(file).split("\n")).toContain(line);
+});
+
+test("an edit that the author makes while the model writes is kept", async () => {
+  const place = await scripted((body) => {
+    place.write(CASES, [{ query: "typed just now", should_trigger: true }]);
+    return ONE_OF_EACH(body);
+  });
+  await place.json([...GENERATE, "2"]);
+  expect((await listed(place)).map(brief)).toEqual(["+typed just now", ...NEW]);
+});
+
+test.each([
+  ["a refusal", () => failure(401, `bad key ${KEY}`), [], {}, 3, 1],
+  ["nonsense", model(() => "Sorry."), [], {}, 3, 3],
+  ["a dry run", ONE_OF_EACH, ["--dry-run"], {}, 0, 0],
+  ["a limit on cost", ONE_OF_EACH, ["--max-cost-usd", "0.000001"], {}, 3, 0],
+  [
+    "a file that cannot take cases",
+    ONE_OF_EACH,
+    ["--cases", "x.csv"],
+    { "x.csv": "q,should_trigger\na,1" },
+    2,
+    0,
+  ],
+  [
+    "a skill with no body",
+    ONE_OF_EACH,
+    [],
+    { [SKILL]: "---\ndescription: Helps with bread.\n---\n# Baking\nHelps with bread." },
+    2,
+    0,
+  ],
+])("after %s the file is as it was", async (_, script, flags, files, exitCode, calls) => {
+  const { json, read, requests } = await scripted(script, files);
+  const before = read(CASES);
+  const result = await json([...GENERATE, "2", ...flags]);
+  expect([result.exitCode, requests.length, read(CASES)]).toEqual([exitCode, calls, before]);
+  expect(JSON.stringify(result)).not.toContain(KEY);
+});
+
+test("with no model, a starter file holds the siblings' positives as negatives", async () => {
+  const { run, read } = project(kitchen);
+  const starter = () => run(["cases", "generate", "--skill", "soups"], { env: { ANTHROPIC_API_KEY: KEY } });
+  const { stdout, exitCode } = await starter();
+  expect([exitCode, stdout]).toEqual([
+    0,
+    expect.stringContaining("Now add 10 requests that should load the skill"),
+  ]);
+  const text = read("evals/skills/soups/triggers.json");
+  const positives = kitchen[CASES].filter((row) => row.should_trigger);
+  expect(new Set(JSON.parse(text))).toEqual(
+    new Set(positives.map(({ query }) => ({ query, should_trigger: false, expected_skill: "baking" }))),
+  );
+  await starter();
+  expect(read("evals/skills/soups/triggers.json")).toBe(text);
+});

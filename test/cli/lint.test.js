@@ -1,0 +1,125 @@
+import { expect, test } from "vitest";
+import { CASES, kitchen, SKILL } from "../support/kitchen.js";
+import { project } from "../support/project.js";
+import { skillAt } from "../support/reader.js";
+
+const soupCases = {
+  "evals/skills/soups/triggers.json": kitchen[CASES].map(({ query, should_trigger }) => ({
+    query,
+    should_trigger,
+  })),
+};
+const lint = (files, ...flags) => project({ ...kitchen, ...soupCases, ...files }).json(["lint", ...flags]);
+const placesOf = ({ findings }) => findings.map(({ rule, file, line }) => `${rule} ${file}:${line}`);
+
+test("a sound collection has no finding", async () => {
+  expect(await lint()).toMatchObject({ kind: "lint", exitCode: 0, ok: true, checked: 2, findings: [] });
+});
+
+test("each rule on a SKILL.md gives its line, its severity and a cure", async () => {
+  const long = "n".repeat(65);
+  const head = (name, rest = "description: Fine.") => `name: ${name}\n${rest}`;
+  const faults = {
+    Upper: [head("Upper"), "error name 2"],
+    "two--hyphens": [head("two--hyphens"), "error name 2"],
+    under_score: [head("under_score"), "error name 2"],
+    [long]: [head(long), "error name 2"],
+    folder: [head("other"), "error name 2"],
+    nameless: ["description: Fine.", "error name 2"],
+    bare: ["name: bare", "error frontmatter 2"],
+    colon: [head("colon", "description: Use: now"), "error frontmatter 3"],
+    long: [head("long", `description: ${"🍞".repeat(1025)}`), "error description-length 3"],
+    hash: [head("hash", "description: Mends issue #12"), "error description-cut 3"],
+    dashes: [head("dashes", 'description: "A --- b"'), "error description-cut 3"],
+    tag: [head("tag", "description: Reads <file>"), "error description-markup 3"],
+    compat: [
+      head("compat", `description: Fine.\ncompatibility: ${"c".repeat(501)}`),
+      "error compatibility 4",
+    ],
+    extra: [head("extra", "description: Fine.\nversion: 1"), "error unknown-field 4"],
+    known: [head("known", "description: Fine.\nargument-hint: file"), "advice client-field 4"],
+    flow: [head("flow", "description: Fine.\nallowed-tools: [Read]"), "advice yaml-style 4"],
+    less: [head("less", "description: Under < 5"), "advice angle-brackets 3"],
+    when: [
+      head("when", `description: Fine.\nwhen_to_use: ${"w".repeat(1536)}`),
+      "advice when-to-use-cut 3",
+      "advice client-field 4",
+    ],
+    full: [head("full", `description: ${"🍞".repeat(1024)}`)],
+    "pâte-2": [head("pâte-2")],
+  };
+  const files = Object.entries(faults).map(([folder, [text]], index) => skillAt(`${index}/${folder}`, text));
+  const { findings, exitCode } = await project(
+    Object.assign(
+      {
+        "x/bom/SKILL.md": `\uFEFF---\n${head("bom")}\n---\n`,
+        "y/small/skill.md": `---\n${head("small")}\n---\n`,
+      },
+      ...files,
+    ),
+  ).json(["lint", "--disable", "thin-suite", "--disable", "listing-budget"]);
+  const found = (folder) =>
+    findings
+      .filter(({ file }) => file.includes(`/${folder}/`))
+      .map(({ severity, rule, line }) => `${severity} ${rule} ${line}`);
+  for (const [folder, [, ...expected]] of Object.entries(faults))
+    expect([folder, ...found(folder)]).toEqual([folder, ...expected]);
+  expect([found("bom"), found("small"), exitCode]).toEqual([
+    ["error byte-order-mark 1"],
+    ["error file-name 1"],
+    1,
+  ]);
+  for (const { cure } of findings) expect(cure).toMatch(/\w/);
+});
+
+const marketplace = (...skills) => ({
+  ".claude-plugin/marketplace.json": { plugins: [{ name: "kitchen", source: "./", skills }] },
+});
+
+test.each([
+  [{ [CASES]: kitchen[CASES].slice(7, 13) }, [`thin-suite ${CASES}:2`]],
+  [
+    { [CASES]: kitchen[CASES].map(({ query }) => ({ query, should_trigger: true })) },
+    [`one-sided-suite ${CASES}:2`],
+  ],
+  [{ [SKILL]: `${kitchen[SKILL]}See evals/triggers.json.\n` }, [`mentions-evals ${SKILL}:6`]],
+  [{ "skills/baking/evals/evals.json": { evals: [] } }, ["evals-in-skill skills/baking/evals/evals.json:1"]],
+  [skillAt("skills/soups", "name: soups\ndescription: Helps with bread soup."), [`overlap ${SKILL}:3`]],
+  [
+    {
+      ...marketplace("./skills/baking"),
+      ...skillAt(".claude/skills/dev", "name: dev\ndescription: Own.\ndisable-model-invocation: true"),
+    },
+    ["not-in-marketplace .claude-plugin/marketplace.json:2", "client-field .claude/skills/dev/SKILL.md:4"],
+  ],
+  [marketplace("./skills"), []],
+])("advice does not fail (%#)", async (files, expected) => {
+  const result = await lint(files);
+  expect([result.exitCode, ...placesOf(result)]).toEqual([0, ...expected]);
+});
+
+test.each([
+  [{ [CASES]: '[\n{"query": "a", "should_trigger": "maybe"}]' }, `case-file ${CASES}:2`],
+  [marketplace("./skills", "./gone"), "manifest .claude-plugin/marketplace.json:8"],
+  [{ ".claude-plugin/plugin.json": "{" }, "manifest .claude-plugin/plugin.json:1"],
+  [
+    skillAt("skills/more/baking", "name: baking\ndescription: Again."),
+    "duplicate-name skills/more/baking/SKILL.md:3",
+  ],
+])("an error exits 1 (%#)", async (files, expected) => {
+  const result = await lint(files);
+  expect([result.exitCode, result.ok, ...placesOf(result)]).toEqual([1, false, expected]);
+});
+
+test("--skill keeps to one skill, and a mistyped rule gets a suggestion", async () => {
+  const broken = { "skills/soups/SKILL.md": "No head." };
+  expect((await lint(broken, "--skill", "baking")).exitCode).toBe(0);
+  expect(placesOf(await lint(broken, "--skill", "soups"))).toEqual(["frontmatter skills/soups/SKILL.md:1"]);
+  expect((await lint({}, "--disable", "overlpa")).error).toContain("Did you mean overlap?");
+});
+
+test("the text shows the place and the cure, and no control code", async () => {
+  const { stdout } = await project(skillAt("a", 'name: "\\e[2Jb"\ndescription: Fine.')).run(["lint"]);
+  expect(stdout).toMatch(/^a\/SKILL\.md:2: error \[name\]\n.*Rename one of them/ms);
+  expect(stdout.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
+});
