@@ -9,9 +9,9 @@ export interface FlagSources {
   isTyped(name: string): boolean;
 }
 
-type Flags = AgentFlags & { dir?: string; proposer?: string; candidates?: string };
+type Flags = AgentFlags & { dir?: string; proposer?: string; disable?: string[] };
 
-/** The flags, with the repository's defaults for those that were not typed. */
+/** The flags, with the repository's defaults for those that were not typed. --disable adds to its list. */
 export function withConfig<F extends object>(
   flags: F,
   sources: FlagSources,
@@ -19,8 +19,16 @@ export function withConfig<F extends object>(
 ): F {
   const path = findConfig((flags as Flags).dir ?? ".");
   if (path === undefined) return flags;
-  const used = Object.entries(fitted(readConfig(path), flags)).filter(
-    ([name, value]) => value !== undefined && sources.takes(name) && !sources.isTyped(name),
+  const config = readConfig(path);
+  const typed = (flags as Flags).disable ?? [];
+  const defaults = {
+    ...config,
+    ...forChosenAgent(config, flags),
+    disable: config.disable && [...new Set([...config.disable, ...typed])],
+  };
+  const used = Object.entries(defaults).filter(
+    ([name, value]) =>
+      value !== undefined && sources.takes(name) && (name === "disable" || !sources.isTyped(name)),
   );
   if (used.length > 0)
     note(`From ${shown(path)}: ${used.map(([name, value]) => `${name} ${value}`).join(", ")}.`);
@@ -28,7 +36,7 @@ export function withConfig<F extends object>(
 }
 
 /** What was set for one agent or proposer is not carried over to another that the user has typed. */
-function fitted(config: Config, typed: Flags): object {
+function forChosenAgent(config: Config, typed: Flags): object {
   const [agent = "local", ...suffix] = config.agent?.split(":") ?? [];
   const model = config.model ?? (suffix.join(":") || undefined);
   const agents = typed.agent ?? [agent];
@@ -36,7 +44,6 @@ function fitted(config: Config, typed: Flags): object {
   const isSameAgent = agents.length === 1 && agents[0] === agent;
   const isSameProposer = (typed.proposer ?? config.proposer ?? names[0]) === (config.proposer ?? agent);
   return {
-    ...config,
     agent: config.agent && [agent],
     model: isSameAgent && model ? [model] : undefined,
     proposerModel: isSameProposer ? config.proposerModel : undefined,

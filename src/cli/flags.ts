@@ -39,6 +39,8 @@ export interface OptimizeFlags extends RunFlags {
 export interface GenerateFlags extends RunFlags {
   skill: string;
   count: number;
+  proposerModel?: string;
+  maxCostUsd?: number;
 }
 
 export interface ExportFlags extends ScopeFlags {

@@ -34,13 +34,17 @@ export async function invoke<Flags extends CommonFlags>(
     signalCode = 128 + constants.signals[name];
     controller.abort(new Error("Interrupted."));
   };
-  for (const name of SIGNALS) process.on(name, stop);
+  const invocation = {
+    output,
+    args,
+    // A command that never asks for this has nothing to save, so a signal ends it at once.
+    get signal(): AbortSignal {
+      for (const name of SIGNALS) if (!process.listeners(name).includes(stop)) process.on(name, stop);
+      return controller.signal;
+    },
+  };
   try {
-    const code = await handler(withConfig(flags, sources, output.note), {
-      output,
-      signal: controller.signal,
-      args,
-    });
+    const code = await handler(withConfig(flags, sources, output.note), invocation);
     return signalCode ?? code;
   } catch (error) {
     const expected = error instanceof InputError || signalCode;

@@ -16,7 +16,7 @@ export async function lintCommand(flags: LintFlags, { output }: Invocation): Pro
   const unknown = disable.find((rule) => !rules.includes(rule));
   if (unknown !== undefined)
     throw new InputError(
-      `--disable ${unknown}: there is no such rule. ${didYouMean(unknown, rules)}The rules are ${rules.join(", ")}.`,
+      `There is no rule ${unknown} to disable. ${didYouMean(unknown, rules)}The rules are ${rules.join(", ")}.`,
     );
 
   // What other commands warn of is a finding here. Only a folder that cannot be read is not.

@@ -27,7 +27,7 @@ export function withScopeOptions(command: Command): Command {
 
 export function withSiblingOptions(command: Command): Command {
   return command
-    .option("--siblings <path>", "also offer every skill under this path; repeats", repeated)
+    .option("--siblings <path>", "also count every skill under this path as a sibling; repeats", repeated)
     .option("--exclude <name>", "leave a sibling out; repeats", repeated);
 }
 
@@ -60,7 +60,7 @@ export function withCostOptions(command: Command): Command {
 }
 
 export function withAgentOptions(command: Command, byDefault: string): Command {
-  return withSiblingOptions(command)
+  withSiblingOptions(command)
     .option(
       "--agent <name[:model]>",
       `what decides which skills to load: ${AGENTS.join(", ")}; repeats, except in optimize (default: ${byDefault})`,
@@ -70,7 +70,12 @@ export function withAgentOptions(command: Command, byDefault: string): Command {
       "--model <model>",
       'the agent\'s model, for local a folder or "keywords"; repeats like --agent',
       repeated,
-    )
+    );
+  return withConnectionOptions(command);
+}
+
+export function withConnectionOptions(command: Command): Command {
+  return command
     .option("--base-url <url>", "the model's server")
     .option("--agent-command <command>", "the agent's program (default: its name, on the PATH)");
 }

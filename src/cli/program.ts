@@ -15,6 +15,7 @@ import {
   repeated,
   SKILL_HELP,
   withAgentOptions,
+  withConnectionOptions,
   withCostOptions,
   withPriceOptions,
   withProposerOptions,
@@ -152,7 +153,11 @@ function addCasesCommands(cases: Command, action: Action): void {
     .option("--count <n>", "how many cases to add", number, DEFAULTS.drafts)
     .option("--dir <path>", DIR_HELP, ".")
     .option("--cases <file>", "the file to add to or create (default: the skill's own)");
-  withPriceOptions(withAgentOptions(withProposerOptions(generate, "drafts"), "local"))
+  withProposerOptions(withSiblingOptions(generate), "drafts")
+    .option("--agent <name[:model]>", "the proposer, unless --proposer names another", repeated)
+    .option("--model <model>", "the same as --proposer-model")
+    .hook("preAction", takeModelForProposer);
+  withPriceOptions(withConnectionOptions(generate))
     .option("--dry-run", "show the price, and call no model")
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit cases generate --skill pdf-forms --proposer claude"))
@@ -178,11 +183,18 @@ function addCasesCommands(cases: Command, action: Action): void {
     .addHelpText(
       "after",
       example(
-        "triggerfit cases export --skill pdf-forms > eval_set.json",
+        "triggerfit cases export --skill pdf-forms > ../eval_set.json",
         "triggerfit cases export --format plugin-eval",
       ),
     )
     .action(action("cases export", async () => (await import("./cases/export.js")).casesExportCommand));
+}
+
+/** Where no agent runs, the only model is the proposer's. */
+function takeModelForProposer(command: Command): void {
+  const { model, proposerModel = model } = command.opts();
+  if (model === undefined) return;
+  command.setOptionValueWithSource("proposerModel", proposerModel, "cli").setOptionValue("model", undefined);
 }
 
 function addChecks(program: Command, action: Action): void {

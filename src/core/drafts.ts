@@ -1,13 +1,10 @@
 // Cases that a model drafts, and which of them are worth keeping.
 import { reviewCases } from "./case-review.js";
 import type { TriggerCase } from "./cases.js";
-import type { Call, ListedSkill, Provider, Skill } from "./ports.js";
+import type { Call, ListedSkill, Provider } from "./ports.js";
 import { areNearDuplicates, wordsOfQuery } from "./split.js";
-import { sentences } from "./text.js";
 
 const LONGEST_QUERY = 2000;
-/** A shorter sentence, such as "Use it.", may stand in the body by chance. */
-const SHORTEST_QUOTED = 12;
 
 export interface Counts {
   positives: number;
@@ -36,22 +33,6 @@ export function countsWanted(existing: readonly TriggerCase[], count: number): C
   const least = Math.floor(count / 4);
   const positives = Math.min(Math.max(Math.ceil((existing.length + count) / 2) - held, least), count - least);
   return { positives, negatives: count - positives };
-}
-
-/** Many a body repeats the description. */
-export function withoutDescription(text: string, { description }: Skill): string {
-  return [description, ...sentences(description).filter(({ length }) => length >= SHORTEST_QUOTED)].reduce(
-    (rest, sentence) => {
-      const parts = sentence
-        .replace(/[.。]$/, "")
-        .split(" ")
-        .map((word) =>
-          word.replace(/[^\p{L}\p{N}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`),
-        );
-      return rest.replace(new RegExp(`(?<![a-z])${parts.join("[\\s>*]+")}(?![a-z])[.。]?`, "giu"), "");
-    },
-    text,
-  );
 }
 
 /** Takes drafts until it has the counts, and turns away those that would add nothing or mislead. */

@@ -1,14 +1,9 @@
 // New cases for a skill: from a model, or without one from its siblings' positives.
 import type { Sibling } from "../core/borrowing.js";
 import type { TriggerCase } from "../core/cases.js";
-import {
-  type Counts,
-  type DraftBrief,
-  type Drafter,
-  DraftSieve,
-  withoutDescription,
-} from "../core/drafts.js";
+import { type Counts, type DraftBrief, type Drafter, DraftSieve } from "../core/drafts.js";
 import { keywordsOf } from "../core/keywords.js";
+import { quotationCutter } from "../core/quotations.js";
 import { isFailure } from "../core/records.js";
 import type { Redact } from "../core/secrets.js";
 import type { Subject } from "../core/subject.js";
@@ -43,13 +38,15 @@ export function asksFor({ positives, negatives }: Counts): number {
 }
 
 export function draftBrief({ skill, siblings, cases }: Subject<TriggerCase>, wanted: Counts): DraftBrief {
-  const body = withoutDescription(skill.body, skill).trim();
+  // Many a body repeats the description.
+  const withoutDescription = quotationCutter(skill.description);
+  const body = withoutDescription(skill.body).trim();
   return {
     name: skill.name,
     body,
     siblings: nearestFirst(`${skill.name} ${body}`, siblings).map(({ name, description }) => ({
       name,
-      description: withoutDescription(description, skill),
+      description: withoutDescription(description),
     })),
     drafted: cases.flatMap(({ query, modelLabelled }) => (modelLabelled ? query : [])),
     positives: Math.min(wanted.positives, OF_A_LABEL_AT_ONCE),
@@ -96,7 +93,7 @@ export function borrowNegatives(
   { skill, siblings, cases }: Subject<TriggerCase>,
   negatives: number,
 ): Drafted {
-  const ground = `${skill.name} ${withoutDescription(skill.body, skill)}`;
+  const ground = `${skill.name} ${quotationCutter(skill.description)(skill.body)}`;
   const sieve = new DraftSieve(skill.name, siblings, cases, { positives: 0, negatives });
   const lenders = nearestFirst(
     ground,

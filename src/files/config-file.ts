@@ -1,5 +1,4 @@
 // triggerfit.config.json comes with a clone, so it is trusted with nothing but the repository's own defaults.
-import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { AGENTS, PROPOSERS } from "../core/provider-names.js";
@@ -9,7 +8,7 @@ import { didYouMean } from "../core/suggestion.js";
 import { excerpt } from "../core/text.js";
 import { readJson } from "./data/json.js";
 import { plainOf } from "./data/tree.js";
-import { foldersUpFrom, foldersUpToRepository, isFile, isInside, shown } from "./paths.js";
+import { foldersUpFrom, foldersUpToRepository, isFile, isInside, shown, staysIn } from "./paths.js";
 
 const CONFIG_FILE = "triggerfit.config.json";
 
@@ -91,7 +90,7 @@ export function readConfig(path: string): Config {
       const { data, error } = (shapes[key] as z.ZodType).safeParse(plainOf(tree));
       if (error) fail(`"${key}" is wrong: ${error.issues[0]?.message}.`, "Mend it, or remove it.");
       const inRepository = (given: string): string =>
-        staysIn(dirname(path), given)
+        staysIn(dirname(path), resolve(dirname(path), given))
           ? shown(resolve(dirname(path), given))
           : fail(
               `"${key}" leads out of this file's folder.`,
@@ -101,10 +100,4 @@ export function readConfig(path: string): Config {
       return [key, Array.isArray(data) ? data.map(inRepository) : inRepository(data as string)];
     });
   return Object.fromEntries(entries);
-}
-
-/** Also through links, which come with the clone too. */
-function staysIn(folder: string, given: string): boolean {
-  const existing = foldersUpFrom(resolve(folder, given)).find(existsSync) as string;
-  return isInside(realpathSync(folder), realpathSync(existing));
 }

@@ -1,10 +1,20 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
+import { groupedBy } from "../core/grouping.js";
 import { remarkText } from "../core/remarks.js";
 import { remembering } from "../core/remembering.js";
 import { didYouMean } from "../core/suggestion.js";
-import { folderName, foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
+import {
+  folderName,
+  foldersUpFrom,
+  foldersUpToRepository,
+  isFile,
+  isFolder,
+  isInside,
+  isRepository,
+  shown,
+} from "./paths.js";
 import { Plugins } from "./plugins.js";
 import {
   isSkillFileName,
@@ -35,6 +45,9 @@ export class SkillFinder {
   readonly #warn: (message: string) => void;
   readonly #byRealPath = new Map<string, SkillEntry>();
   readonly #entriesUnder = remembering((folder: string) => this.#entriesAt(this.survey(folder).skillFiles));
+  readonly #byName = remembering((folder: string) =>
+    groupedBy(this.#entriesUnder(folder), ({ name }) => name),
+  );
   readonly #installedIn = remembering((home: string) => this.#entriesAt(this.#pathsIn(home)));
 
   constructor(dir: string, warn: (message: string) => void) {
@@ -87,6 +100,13 @@ export class SkillFinder {
     throw new InputError(`There is no skill ${wanted} under ${folderName(this.dir)}. ${cure}`);
   }
 
+  /** What --skill takes for this skill: its name, or its folder where it has a namesake. */
+  selectorOf({ name, path }: SkillFile): string {
+    const [only, ...others] = this.#byName(this.dir).get(name) ?? [];
+    if (only === this.entryAt(path) && others.length === 0) return name;
+    return /[\\/]/.test(shown(dirname(path))) ? shown(dirname(path)) : shown(path);
+  }
+
   cureForNone(): string {
     return "Give --dir the folder that holds your skills. Folders that git ignores are passed over, unless --dir or --skill names them.";
   }
@@ -100,7 +120,8 @@ export class SkillFinder {
   }
 
   wasFound(path: string): boolean {
-    return this.entries().includes(this.entryAt(path));
+    const entry = this.entryAt(path);
+    return this.#byName(this.dir).get(entry.name)?.includes(entry) ?? false;
   }
 
   /** The skill at `path` and those in its skills folder or its plugin. */
@@ -154,6 +175,12 @@ export class SkillFinder {
     const [above, project] = [dirname(home), dirname(dirname(home))];
     const isSettings = basename(above).startsWith(".") && !isRepository(above);
     return isSettings && (isInside(this.dir, project) || isRepository(project)) ? project : above;
+  }
+
+  /** The repository, or else the folder, that the user is working on with this skill. */
+  projectOf(path: string): string {
+    const root = this.rootOf(path);
+    return foldersUpToRepository(isInside(this.dir, root) ? this.dir : root).at(-1) as string;
   }
 
   #pathsIn(home: string): string[] {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { foldersUpToRepository, isFile, portablePath } from "./paths.js";
+import { foldersUpFrom, foldersUpToRepository, isFile, isInside, portablePath } from "./paths.js";
 import { attempt } from "./text-file.js";
 
 /** A later one overrides an earlier one. */
@@ -48,4 +48,15 @@ export class IgnoreRules {
     }
     return false;
   }
+}
+
+/** Whether a walk from `root` would pass over this file, which need not exist yet. */
+export function isIgnored(file: string, root: string): boolean {
+  let rules = IgnoreRules.above(root);
+  const steps = foldersUpFrom(file).filter((step) => step !== root && isInside(root, step));
+  for (const step of steps.toReversed()) {
+    rules = rules.within(dirname(step));
+    if (rules.ignores(step, step !== file)) return true;
+  }
+  return false;
 }

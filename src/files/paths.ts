@@ -1,9 +1,14 @@
-import { existsSync, type Stats, statSync } from "node:fs";
+import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** Also through links. `path` need not exist yet. */
+export function staysIn(folder: string, path: string): boolean {
+  return isInside(realpathSync(folder), realpathSync(foldersUpFrom(path).find(existsSync) as string));
 }
 
 /** A path as the user would type it. */

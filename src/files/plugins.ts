@@ -1,10 +1,11 @@
 // Claude Code's plugin.json and marketplace.json: which skills each plugin installs.
 import { basename, dirname, join, resolve } from "node:path";
-import { FileError, type Origin, orFileError } from "../core/remarks.js";
+import { FileError, type Origin, orFileError, type Remark } from "../core/remarks.js";
 import { remembering } from "../core/remembering.js";
-import { readJson } from "./data/json.js";
+import { excerpt } from "../core/text.js";
+import { readJson, strictJsonFault } from "./data/json.js";
 import { fieldOf, type Tree, textOf } from "./data/tree.js";
-import { foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
+import { folderName, foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
 
 export interface Plugin {
   name: string;
@@ -17,15 +18,20 @@ export interface Marketplace {
   root: string;
   origin: Origin;
   plugins: Plugin[];
-  /** The paths in it that lead to no folder. */
-  deadPaths: (Origin & { path: string })[];
+  /** The plugins that it lists by an address, not by a path. */
+  remoteNames: string[];
 }
 
 export class Plugins {
-  /** The manifests that could not be read. */
-  readonly errors: FileError[] = [];
+  /** What is wrong with the manifests that have been read. */
+  readonly faults: Remark[] = [];
   readonly #warn: (message: string) => void;
   readonly #manifest = remembering((path: string) => this.#read(path));
+  readonly #listedIn = remembering((root: string) => {
+    const path = manifestIn(root, "plugin");
+    const listed = pathsIn(fieldOf(this.#manifest(path) ?? undefined, "skills"));
+    return listed.flatMap((tree) => this.#folderAt(root, tree, root, path));
+  });
   readonly #marketplaceAt = remembering((folder: string) => this.#readMarketplace(folder));
 
   constructor(warn: (message: string) => void) {
@@ -46,30 +52,22 @@ export class Plugins {
 
   #pluginAt(root: string, name: string, folders: readonly string[]): Plugin {
     const manifest = this.#manifest(manifestIn(root, "plugin")) ?? undefined;
-    const own = pathsIn(fieldOf(manifest, "skills")).map((tree) => resolve(root, textOf(tree)));
     const itself = isFile(join(root, "SKILL.md")) && !isFolder(join(root, "skills")) ? [root] : [];
     return {
       name: textOf(fieldOf(manifest, "name")) || name,
       root,
-      folders: [...folders, ...own, ...itself].filter((folder) => isInside(root, folder)),
+      folders: [...folders, ...this.#listedIn(root), ...itself].filter((folder) => isInside(root, folder)),
     };
   }
 
   #readMarketplace(base: string): Marketplace | null {
-    const file = shown(manifestIn(base, "marketplace"));
-    const manifest = this.#manifest(manifestIn(base, "marketplace"));
+    const path = manifestIn(base, "marketplace");
+    const manifest = this.#manifest(path);
     if (!manifest) return null;
     const entries = fieldOf(manifest, "plugins");
     const pluginRoot = textOf(fieldOf(fieldOf(manifest, "metadata"), "pluginRoot"));
-    const deadPaths: Marketplace["deadPaths"] = [];
-    const folderAt = (from: string, tree: Tree): string[] => {
-      const folder = resolve(from, textOf(tree));
-      if (isInside(base, folder) && isFolder(folder)) return [folder];
-      deadPaths.push({ file, line: tree.line, path: textOf(tree) });
-      return [];
-    };
+    const folderAt = (from: string, tree: Tree): string[] => this.#folderAt(from, tree, base, path);
     const plugins = (entries?.items ?? []).flatMap((entry) => {
-      // A source that is not a path lies in another repository.
       const [source] = pathsIn(fieldOf(entry, "source"));
       const [root] = source
         ? folderAt(textOf(source).startsWith(".") ? base : resolve(base, pluginRoot), source)
@@ -80,13 +78,27 @@ export class Plugins {
       const folders = root === base && listed.length > 0 ? listed : [join(root, "skills"), ...listed];
       return this.#pluginAt(root, textOf(fieldOf(entry, "name")) || basename(root), folders);
     });
-    return { root: base, origin: { file, line: entries?.line ?? 1 }, plugins, deadPaths };
+    const remoteNames = (entries?.items ?? []).flatMap((entry) =>
+      fieldOf(entry, "source")?.entries ? textOf(fieldOf(entry, "name")) : [],
+    );
+    return { root: base, origin: { file: shown(path), line: entries?.line ?? 1 }, plugins, remoteNames };
+  }
+
+  /** The folder that a path in `manifest` names, if it is there and inside `bounds`. */
+  #folderAt(from: string, tree: Tree, bounds: string, manifest: string): string[] {
+    const folder = resolve(from, textOf(tree));
+    if (isInside(bounds, folder) && isFolder(folder)) return [folder];
+    const problem = `the path ${excerpt(textOf(tree), 120)} leads to no folder in ${folderName(bounds)}.`;
+    this.faults.push({ file: shown(manifest), line: tree.line, problem, cure: "Mend it, or remove it." });
+    return [];
   }
 
   #read(path: string): Tree | null {
-    const tree = isFile(path) ? orFileError(() => readJson(path)) : null;
+    if (!isFile(path)) return null;
+    const tree = orFileError(() => readJson(path));
+    const fault = tree instanceof FileError ? tree.remark : strictJsonFault(path);
+    if (fault) this.faults.push(fault);
     if (!(tree instanceof FileError)) return tree;
-    this.errors.push(tree);
     this.#warn(`A manifest is passed over. ${tree.message}`);
     return null;
   }

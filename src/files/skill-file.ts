@@ -60,16 +60,27 @@ export function readSkill(path: string): SkillFile {
 
 /** Where the skill was read more kindly than a client would, or not as its author meant. */
 export function readingRemarks({ path, head }: SkillFile): Remark[] {
-  return [...head.faults, cutByComment(head, shown(path)) ?? [], misspeltFileName(path) ?? []].flat();
+  return [...head.faults, descriptionCuts(head, shown(path)), misspeltFileName(path) ?? []].flat();
 }
 
-export function cutByComment({ source, node, description }: Described, file: string): Remark | null {
-  const [, lost] = /^ (#.*)/.exec(source.slice(node.end)) ?? [];
-  const isPlain = !/["'>|]/.test(source.charAt(node.start));
+/** Where YAML takes a part of an unquoted description for something else. */
+export function descriptionCuts({ source, node, description }: Described, file: string): Remark[] {
+  if (/["'>|]/.test(source.charAt(node.start))) return [];
+  const [, mark] =
+    /(?:^|\s)(!(?!!)\S*|&\S+)\s+$/.exec(source.slice(Math.max(node.start - 200, 0), node.start)) ?? [];
+  const [, comment] = /^ (#.*)/.exec(source.slice(node.end)) ?? [];
   // After a finished sentence, "# " starts a real comment.
-  if (!lost || !isPlain || (/[.!?。]$/.test(description) && lost.startsWith("# "))) return null;
-  const problem = `YAML takes " #" for the start of a comment, so the description ends before ${excerpt(lost, 40)}.`;
-  return { file, line: node.line, problem, cure: "Put the description in quotes." };
+  const isMeant = /[.!?。]$/.test(description) && comment?.startsWith("# ");
+  return [
+    mark &&
+      !source.includes(`*${mark.slice(1)}`) &&
+      `YAML takes ${excerpt(mark, 40)} for a tag or an anchor, so the description starts after it.`,
+    comment &&
+      !isMeant &&
+      `YAML takes " #" for the start of a comment, so the description ends before ${excerpt(comment, 40)}.`,
+  ].flatMap((problem) =>
+    problem ? { file, line: node.line, problem, cure: "Put the description in quotes." } : [],
+  );
 }
 
 export function misspeltFileName(path: string): Remark | null {

@@ -1,12 +1,10 @@
 // Skills that are installed together.
-import { dirname, relative, sep } from "node:path";
+import { groupedBy } from "../core/grouping.js";
 import type { Origin } from "../core/remarks.js";
-import { excerpt, firstNames } from "../core/text.js";
-import type { SkillEntry } from "../files/discovery.js";
-import { isInside, portablePath, shown } from "../files/paths.js";
-import { installs, type Plugins } from "../files/plugins.js";
+import { firstNames } from "../core/text.js";
+import { shown } from "../files/paths.js";
 import type { SkillFile } from "../files/skill-file.js";
-import { type Finding, finding, findingOf } from "./findings.js";
+import { type Finding, finding } from "./findings.js";
 import {
   CLAUDE_BUDGETS,
   CODEX_BUDGET,
@@ -26,66 +24,14 @@ export function collectionFindings(skills: readonly Member[]): Finding[] {
   return [...duplicateNames(skills), ...budgets(skills), ...overlaps(skills)];
 }
 
-/** `entries` are those in scope, and `all` every skill that was found. */
-export function marketplaceFindings(
-  entries: readonly SkillEntry[],
-  all: readonly SkillEntry[],
-  plugins: Plugins,
-): Finding[] {
-  const findings: Finding[] = [];
-  for (const marketplace of new Set(entries.flatMap(({ path }) => plugins.marketplaceOf(path) ?? []))) {
-    const { root, origin, deadPaths } = marketplace;
-    for (const dead of deadPaths)
-      findings.push(
-        finding(
-          "manifest",
-          [],
-          dead,
-          `the path ${excerpt(dead.path, 120)} leads to no folder of this marketplace.`,
-          "Mend it, or remove it.",
-        ),
-      );
-    const installed = all.filter(({ folders }) =>
-      folders.some((folder) => marketplace.plugins.some((plugin) => installs(plugin, folder))),
-    );
-    for (const { name, path } of entries) {
-      if (plugins.marketplaceOf(path) !== marketplace || installed.some((other) => other.name === name))
-        continue;
-      // Hidden folders serve the repository's own developers, and a skill inside another is a part of it.
-      const isPrivate = relative(root, path)
-        .split(sep)
-        .some((part) => /^(?:\..+|tests?|fixtures|evals|templates?)$/.test(part));
-      if (
-        isPrivate ||
-        installed.some((other) => dirname(other.path) !== root && isInside(dirname(other.path), path))
-      )
-        continue;
-      const cure = `Add "./${portablePath(root, dirname(path))}" to a plugin's "skills", or give it a plugin of its own.`;
-      findings.push(
-        finding(
-          "not-in-marketplace",
-          [name],
-          origin,
-          `${name} is missing from the marketplace: no plugin installs it.`,
-          cure,
-        ),
-      );
-    }
-  }
-  return [...findings, ...plugins.errors.map(({ remark }) => findingOf("manifest", [], remark))];
-}
-
 function originOf({ path, head }: SkillFile): Origin {
   return { file: shown(path), line: head.node.line };
 }
 
 function duplicateNames(skills: readonly Member[]): Finding[] {
-  const seen = new Map<string, Member>();
-  return skills.flatMap((skill) => {
-    const first = seen.get(skill.name);
-    if (!first) return seen.set(skill.name, skill) && [];
-    const problem = `${shown(first.path)} is also named ${skill.name}, so Gemini CLI and OpenCode list only one of them.`;
-    return finding("duplicate-name", [skill.name], originOf(skill), problem, "Rename one.");
+  return [...groupedBy(skills, ({ name }) => name)].flatMap(([name, [first, ...others]]) => {
+    const problem = `${shown((first as Member).path)} is also named ${name}, so Gemini CLI and OpenCode list only one of them.`;
+    return others.map((skill) => finding("duplicate-name", [name], originOf(skill), problem, "Rename one."));
   });
 }
 

@@ -40,6 +40,9 @@ export interface Finding extends Remark {
   skills: string[];
 }
 
+/** Takes a finding on the file that is being checked. */
+export type Report = (rule: Rule, line: number | undefined, problem: string, cure: string) => void;
+
 export function finding(
   rule: Rule,
   skills: readonly string[],

@@ -1,11 +1,13 @@
 import { InputError } from "../core/errors.js";
+import { groupedBy } from "../core/grouping.js";
 import { remembering } from "../core/remembering.js";
 import type { CaseFinder } from "../files/cases/finder.js";
 import type { SkillEntry, SkillFinder } from "../files/discovery.js";
 import type { SkillFile } from "../files/skill-file.js";
 import { sourceOf } from "../files/skill-source.js";
-import { collectionFindings, marketplaceFindings } from "./collection-rules.js";
+import { collectionFindings } from "./collection-rules.js";
 import type { Finding } from "./findings.js";
+import { manifestFindings } from "./manifest-rules.js";
 import { skillFindings } from "./skill-rules.js";
 import { shippedFindings, suiteFindings } from "./suite-rules.js";
 
@@ -20,9 +22,9 @@ export interface Material {
 export function lint({ entries, finder, cases, siblingsOf }: Material): Finding[] {
   const skills = entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
   const names = new Set(entries.map(({ name }) => name));
-  const firstOfEachHome = [...new Map(skills.map((skill) => [finder.homeOf(skill.path), skill])).values()];
+  const byHome = groupedBy(skills, ({ path }) => finder.homeOf(path));
   const installedIn = remembering((home: string): SkillFile[] => {
-    const skill = firstOfEachHome.find(({ path }) => finder.homeOf(path) === home) as SkillFile;
+    const [skill] = byHome.get(home) as [SkillFile];
     const offered = [skill, ...siblingsOf(skill)];
     const offeredNames = new Set(offered.map(({ name }) => name));
     // Namesakes are not offered in a trial, and are installed all the same.
@@ -38,21 +40,21 @@ export function lint({ entries, finder, cases, siblingsOf }: Material): Finding[
       const suite = cases.suiteOf(skill);
       const siblings = installedIn(finder.homeOf(skill.path)).map(({ name }) => name);
       return [
-        ...suiteFindings(skill, suite, siblings),
+        ...suiteFindings(skill, suite, siblings, finder.selectorOf(skill)),
         ...shippedFindings(skill, suite, finder, cases.ownFolderOf(skill)),
       ];
     }),
-    ...firstOfEachHome
-      .flatMap(({ path }) =>
+    ...[...byHome.keys()]
+      .flatMap((home) =>
         collectionFindings(
-          installedIn(finder.homeOf(path)).map((skill) => ({
+          installedIn(home).map((skill) => ({
             ...skill,
             source: sourceOf(skill, finder.plugins),
           })),
         ),
       )
       .filter((found) => found.skills.some((name) => names.has(name))),
-    ...marketplaceFindings(entries, finder.entries(), finder.plugins),
+    ...manifestFindings(entries, finder.entries(), finder.plugins),
   ];
   return merged(findings).sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : a.line - b.line));
 }

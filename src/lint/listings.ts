@@ -47,12 +47,12 @@ export function claudeOverflow(skills: readonly Installed[], budget: number): Ov
     .sort((a, b) => a.order.localeCompare(b.order, "en"));
   let room = lines.reduce((left, { name }) => left - name, budget - CLAUDE_BUNDLED);
   const excess = lines.reduce((sum, { text }) => sum + text, -room);
-  const losers = lines.filter(({ text }) => {
-    if (text > room) return true;
-    room -= text;
-    return false;
-  });
-  return { losers: losers.map(({ skill }) => skill), excess };
+  const losers: Installed[] = [];
+  for (const { skill, text } of lines) {
+    if (text > room) losers.push(skill);
+    else room -= text;
+  }
+  return { losers, excess };
 }
 
 /** All descriptions are cut to one length, the greatest that fits. A token is taken as four bytes. */

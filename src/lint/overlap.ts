@@ -1,3 +1,4 @@
+import { groupedBy } from "../core/grouping.js";
 import { keywordsOf } from "../core/keywords.js";
 import type { ListedSkill } from "../core/ports.js";
 import { words } from "../core/text.js";
@@ -17,9 +18,10 @@ export interface Pair<S> {
 /** The pairs whose descriptions are most alike, the closest first. */
 export function closestPairs<S extends ListedSkill>(skills: readonly S[], most: number): Pair<S>[] {
   const counts = skills.map(({ description }) => keywordsOf(description).counts);
-  const holders = new Map<string, number[]>();
-  for (const [index, own] of counts.entries())
-    for (const stem of own.keys()) if (!holders.get(stem)?.push(index)) holders.set(stem, [index]);
+  const holders = groupedBy(
+    counts.flatMap((own, index) => [...own.keys()].map((stem) => ({ stem, index }))),
+    ({ stem }) => stem,
+  );
   const vectors = counts.map((own) => {
     const weights = [...own].map(
       ([stem, count]) =>
@@ -38,7 +40,8 @@ export function closestPairs<S extends ListedSkill>(skills: readonly S[], most: 
   for (const [a, vector] of vectors.entries()) {
     const sums = new Float64Array(skills.length);
     for (const stem of vector.keys())
-      for (const b of holders.get(stem) ?? []) if (b > a) sums[b] = (sums[b] as number) + product(a, b, stem);
+      for (const { index: b } of holders.get(stem) ?? [])
+        if (b > a) sums[b] = (sums[b] as number) + product(a, b, stem);
     for (const [b, similarity] of sums.entries())
       if (similarity >= LEAST_SIMILARITY) best.push({ a, b, similarity });
     best = best.sort((x, y) => y.similarity - x.similarity).slice(0, most);

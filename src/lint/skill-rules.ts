@@ -1,6 +1,5 @@
 // One SKILL.md, against the specification (agentskills.io) and what clients do with it.
 import { basename, dirname } from "node:path";
-import { isAlias, isCollection, parseDocument, visit } from "yaml";
 import { DEFAULTS } from "../core/defaults.js";
 import { messageOf } from "../core/errors.js";
 import { FileError } from "../core/remarks.js";
@@ -10,9 +9,10 @@ import { fieldOf, textOf } from "../files/data/tree.js";
 import type { SkillEntry } from "../files/discovery.js";
 import { type Described, described, type Frontmatter, parseFrontmatter } from "../files/frontmatter.js";
 import { shown } from "../files/paths.js";
-import { cutByComment, misspeltFileName, readSkillText } from "../files/skill-file.js";
-import { type Finding, finding, findingOf, type Rule } from "./findings.js";
+import { descriptionCuts, misspeltFileName, readSkillText } from "../files/skill-file.js";
+import { type Finding, finding, findingOf, type Report } from "./findings.js";
 import { CLAUDE_CUT, claudeText } from "./listings.js";
+import { checkYaml } from "./yaml-rules.js";
 
 const MOST = { name: 64, compatibility: 500 };
 const STANDARD_FIELDS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
@@ -27,8 +27,6 @@ const CLAUDE_CODE_FIELDS = [
   ],
   ...["model", "effort", "context", "agent", "background", "hooks", "paths", "shell"],
 ];
-
-type Report = (rule: Rule, line: number | undefined, problem: string, cure: string) => void;
 
 /** It goes on past a fault where it can, so that one run shows all that is to be mended. */
 export function skillFindings({ path, name }: SkillEntry): Finding[] {
@@ -58,10 +56,10 @@ export function skillFindings({ path, name }: SkillEntry): Finding[] {
     for (const fault of head.faults) findings.push(findingOf("frontmatter", [name], fault));
     checkName(head, basename(dirname(path)), report);
     checkOtherFields(head, report);
-    checkStyle(head, report);
+    checkYaml(head, report);
     const withDescription = described(head, file);
-    const cut = cutByComment(withDescription, file);
-    if (cut) findings.push(findingOf("description-cut", [name], cut));
+    for (const cut of descriptionCuts(withDescription, file))
+      findings.push(findingOf("description-cut", [name], cut));
     checkDescription(withDescription, report);
   } catch (error) {
     if (error instanceof FileError) findings.push(findingOf("frontmatter", [name], error.remark));
@@ -135,7 +133,9 @@ function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report
     firstLine +
     Math.max(
       0,
-      source.split("\n").findIndex((line) => line.startsWith(key)),
+      source
+        .split("\n")
+        .findIndex((line) => line.replaceAll(/["']/g, "").split(":", 1).join().trimEnd() === key),
     );
   const [known, unknown] = [true, false].map((wanted) =>
     extra.filter((key) => CLAUDE_CODE_FIELDS.includes(key) === wanted),
@@ -159,32 +159,6 @@ function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report
     );
 }
 
-/** The specification's validator reads only a part of YAML. */
-function checkStyle({ source, line: firstLine, faults }: Frontmatter, report: Report): void {
-  const lineAt = (offset: number): number => firstLine + source.slice(0, offset).split("\n").length - 1;
-  if (source.includes("---"))
-    report(
-      "description-cut",
-      lineAt(source.indexOf("---")),
-      'Claude Code ends the frontmatter at this "---", and cuts or loses the description.',
-      "Use another mark.",
-    );
-  if (faults.length > 0) return;
-  visit(parseDocument(source, { uniqueKeys: false }), {
-    Node(_, node) {
-      if (!(isCollection(node) && node.flow) && !isAlias(node) && !node.anchor && !node.tag) return;
-      const problem = "the specification's validator refuses YAML in brackets or braces, anchors and tags.";
-      report(
-        "yaml-style",
-        lineAt(node.range?.[0] ?? 0),
-        problem,
-        "Put the value in quotes, or write a list with one item a line.",
-      );
-      return visit.BREAK;
-    },
-  });
-}
-
 function checkDescription({ node, description, fields }: Described, report: Report): void {
   const length = codePoints(String(node.value));
   if (length > DEFAULTS.maxLength) {
@@ -201,7 +175,7 @@ function checkDescription({ node, description, fields }: Described, report: Repo
       "Shorten one of them.",
     );
   }
-  const [tag] = /<\/?\p{L}[^<>]*>/u.exec(description) ?? [];
+  const [tag] = /<\/?\p{L}(?:[^<>]*[^<>\s])?>/u.exec(description) ?? [];
   if (tag)
     report(
       "description-markup",

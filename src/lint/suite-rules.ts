@@ -15,9 +15,15 @@ import { type Finding, finding, findingOf } from "./findings.js";
 /** A label with a smaller share of the cases is hardly measured. */
 const LEAST_SHARE = 0.2;
 const EVAL_PATH =
-  /(?<![\w-])(?:evals\/[\w./<>*-]*[\w>*]|[\w-]{0,60}(?:evals?|trigger[\w-]{0,60})\.(?:jsonl?|ya?ml|csv)\b)|(?<![\w-])evals\//;
+  /(?<![\w-])(?:evals\/(?:[\w./<>*-]*[\w>*])?|(?:[\w-]{0,60}[_-])?(?:evals?|eval[_-]set|trigger[_-](?:cases|tests|queries))\.(?:jsonl?|ya?ml|csv)\b)/;
 
-export function suiteFindings(skill: SkillFile, suite: Suite, siblingNames: readonly string[]): Finding[] {
+/** `selector` is what --skill takes for it. */
+export function suiteFindings(
+  skill: SkillFile,
+  suite: Suite,
+  siblingNames: readonly string[],
+  selector: string,
+): Finding[] {
   const about = [skill.name];
   const byHand = suite.cases.length > 0 ? byHandRemark(skill) : null;
   return [
@@ -27,7 +33,9 @@ export function suiteFindings(skill: SkillFile, suite: Suite, siblingNames: read
       finding(rule, about, item.origin, problem, cure),
     ),
     ...(byHand ? [findingOf("bypasses-description", about, byHand)] : []),
-    ...(suite.errors.length > 0 || isByHandOnly(skill.head.fields) ? [] : sizeFindings(skill, suite)),
+    ...(suite.errors.length > 0 || isByHandOnly(skill.head.fields)
+      ? []
+      : sizeFindings(skill, suite, selector)),
     ...mentions(skill, suite),
   ];
 }
@@ -67,12 +75,12 @@ export function shippedFindings(
   ];
 }
 
-function sizeFindings({ name, path, head }: SkillFile, suite: Suite): Finding[] {
+function sizeFindings({ name, path, head }: SkillFile, suite: Suite, selector: string): Finding[] {
   const cases = prepareCases(suite.cases, []);
   const origin = suite.cases[0]?.origin ?? { file: shown(path), line: head.node.line };
   const positives = cases.filter(({ shouldTrigger }) => shouldTrigger).length;
   const negatives = cases.length - positives;
-  const cure = `To draft some: triggerfit cases generate --skill ${name}`;
+  const cure = `To draft some: triggerfit cases generate --skill ${selector}`;
   if (cases.length === 0)
     return [finding("thin-suite", [name], origin, `${name} has no trigger cases.`, cure)];
 

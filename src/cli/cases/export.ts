@@ -6,8 +6,11 @@ import { InputError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { ownFormatText, ownRow } from "../../files/cases/own-format.js";
 import { pluginEvalFiles, TAG, targetOf } from "../../files/cases/plugin-eval-format.js";
-import { isFile, isInside, portablePath, shown } from "../../files/paths.js";
+import { checkStaysIn } from "../../files/cases/saving.js";
+import type { SkillFinder } from "../../files/discovery.js";
+import { isFile, isFolder, isInside, portablePath, shown } from "../../files/paths.js";
 import type { SkillFile } from "../../files/skill-file.js";
+import { DATA_FILE } from "../../files/survey.js";
 import { checkWritable, readUtf8, writeText } from "../../files/text-file.js";
 import { printable } from "../../report/terminal.js";
 import type { ExportFlags } from "../flags.js";
@@ -48,7 +51,16 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
     return EXIT.done;
   }
 
-  const isOneFile = format === "skill-creator" && /\.json$/i.test(to ?? "");
+  if (
+    to !== undefined &&
+    DATA_FILE.test(to) &&
+    !isFolder(to) &&
+    !(format === "skill-creator" && isJson(to))
+  ) {
+    const wanted = format === "skill-creator" ? "a .json file or a folder" : "a folder";
+    throw new InputError(`--to ${to}: the ${format} format is not written to such a file. Name ${wanted}.`);
+  }
+  const isOneFile = format === "skill-creator" && isJson(to ?? "");
   if (isOneFile && second)
     throw new InputError(
       `--to ${to} is one file, and several skills have cases. Name one with --skill, or give a folder.`,
@@ -59,24 +71,7 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
       const path = isOneFile ? resolve(to as string) : resolve(to as string, name, "triggers.json");
       return { ...suite, path, files: [[path, ownFormatText(suite.cases)]], hint: null };
     }
-    const target = targetOf(suite.skill, scope.finder);
-    const evals = join(target.root, "evals");
-    const path = resolve(to ?? join(evals, TAG), name);
-    const run = shellWords(
-      "claude",
-      "plugin",
-      "eval",
-      asArgument(target.root),
-      "--tag",
-      TAG,
-      "--ablation",
-      "none",
-      "--no-publish",
-    );
-    const hint = isInside(evals, path)
-      ? `To run them: ${run}`
-      : `claude plugin eval looks for cases under ${shown(evals)}; see its --eval-dir.`;
-    return { ...suite, path, files: pluginEvalFiles(suite.skill, suite.cases, path, target), hint };
+    return forPluginEval(suite, name, to, scope.finder);
   });
   write(exports, flags.force ?? false);
 
@@ -93,6 +88,28 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
   ];
   output.result({ format, skills }, () => lines.map(printable).join("\n"));
   return EXIT.done;
+}
+
+function isJson(path: string): boolean {
+  return /\.json$/i.test(path);
+}
+
+function forPluginEval(suite: Suite, name: string, to: string | undefined, finder: SkillFinder): Export {
+  const target = targetOf(suite.skill, finder);
+  const evals = join(target.root, "evals");
+  const path = resolve(to ?? join(evals, TAG), name);
+  const files = pluginEvalFiles(suite.skill, suite.cases, path, target);
+  if (to === undefined) {
+    const project = finder.projectOf(suite.skill.path);
+    // The plugin may lie above the folder that was searched.
+    const bounds = isInside(project, target.root) ? project : target.root;
+    for (const [file] of files) checkStaysIn(bounds, file, "--to");
+  }
+  const flags = ["--tag", TAG, "--ablation", "none", "--no-publish"];
+  const hint = isInside(evals, path)
+    ? `To run them: ${shellWords("claude", "plugin", "eval", asArgument(target.root), ...flags)}`
+    : `claude plugin eval looks for cases under ${shown(evals)}; see its --eval-dir.`;
+  return { ...suite, path, files, hint };
 }
 
 /** Every file is checked before the first is written. */

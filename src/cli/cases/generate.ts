@@ -12,59 +12,51 @@ import { portablePath, shown } from "../../files/paths.js";
 import type { SkillFile } from "../../files/skill-file.js";
 import { checkWritable, writeText } from "../../files/text-file.js";
 import { modelDrafter } from "../../proposers/drafter.js";
-import { draftingPlanText, generatedText } from "../../report/generated-text.js";
+import {
+  type DraftingPlan,
+  draftingPlanText,
+  type Generated,
+  generatedText,
+} from "../../report/generated-text.js";
 import { redact } from "../environment.js";
 import type { GenerateFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { commandLine } from "../next-steps.js";
-import { optionsByAgent } from "../providers/choices.js";
+import { optionsByAgent, proposerChoice } from "../providers/choices.js";
 import { Providers } from "../providers/providers.js";
 import { Scope, throwIfAny } from "../scope.js";
 
 const MOST_CASES = 200;
 
-export async function casesGenerateCommand(
-  flags: GenerateFlags,
-  { output, signal }: Invocation,
-): Promise<number> {
+/** These stand in for the drafts, so that their file is known to be fit before anything is spent. */
+const SAMPLES = [true, false].map((shouldTrigger) => ({
+  query: "A trial.",
+  shouldTrigger,
+  modelLabelled: true,
+}));
+
+type SkillSubject = Subject<TriggerCase> & { skill: SkillFile };
+
+export async function casesGenerateCommand(flags: GenerateFlags, invocation: Invocation): Promise<number> {
+  const { output, signal } = invocation;
   const count = parseInput(wholeNumber(1, MOST_CASES), flags.count, () => "--count");
-  const [options, ...others] = optionsByAgent(flags);
-  if (others.length > 0) throw new InputError("cases generate takes one agent and one model.");
   const scope = new Scope(flags, output.warn);
-  const [skill] = scope.skills();
-  const subject = {
-    skill,
-    cases: existingCases(scope, skill, flags.cases),
-    siblings: scope.siblingsOf(skill).map((sibling) => scope.withPositives(sibling)),
-  };
+  const subject = subjectOf(scope, flags.cases);
+  const drafter = await drafterFor(flags, invocation);
   const wanted = countsWanted(subject.cases, count);
-  const dryRun = flags.dryRun ?? false;
-  const writer = await new Providers(options, {
-    cwd: resolve(),
-    signal,
-    offline: dryRun,
-    note: output.note,
-    warn: output.warn,
-  }).writer();
-  const drafter = writer && modelDrafter(writer.provider, writer.model);
+  // Without a model only negatives can be had, so one at least is sought.
+  if (!drafter) wanted.negatives ||= 1;
 
   // The file is looked at anew, since the author may edit it while the model writes.
   const destination = (cases: readonly TriggerCase[]): Destination =>
-    destinationOf(skill, cases, scope.cases, flags.cases);
-  const samples = [true, false].map((shouldTrigger) => ({
-    query: "A trial.",
-    shouldTrigger,
-    modelLabelled: true,
-  }));
-  const planned = destination(samples).path;
+    destinationOf(subject.skill, cases, scope, flags.cases);
+  const planned = destination(SAMPLES).path;
   checkWritable(planned);
-  const proposer = { name: drafter?.name ?? "local", model: drafter?.model ?? null };
-  const likelyCostUsd = drafter ? checkedPrice(drafter, subject, wanted, options.maxCostUsd, dryRun) : 0;
-  const plan = { ...wanted, proposer, billing: drafter?.standing?.billing ?? null, likelyCostUsd };
+  const plan = planOf(drafter, subject, wanted, flags);
   const pathOf = (path: string): string => portablePath(scope.finder.dir, path);
-  if (dryRun) {
+  if (flags.dryRun) {
     output.result(
-      { skill: skill.name, dryRun, plan, path: pathOf(planned) },
+      { skill: subject.skill.name, dryRun: true, plan, path: pathOf(planned) },
       (terminal) =>
         `${draftingPlanText(terminal, plan)}\nThis was a dry run: no model was called, and nothing was written.`,
     );
@@ -72,57 +64,58 @@ export async function casesGenerateCommand(
   }
 
   if (drafter) output.live((terminal) => draftingPlanText(terminal, plan));
-  const limits = { maxCostUsd: options.maxCostUsd ?? null, signal, redact };
   const drafted = drafter
-    ? await draftCases(subject, wanted, drafter, limits)
+    ? await draftCases(subject, wanted, drafter, { maxCostUsd: flags.maxCostUsd ?? null, signal, redact })
     : borrowNegatives(subject, wanted.negatives);
   if (drafter) warnOfShortfall(drafted, count, output.warn);
   const isStarter = !drafter && subject.cases.length === 0;
   const saved = drafted.kept.length > 0 || isStarter ? save(drafted.kept, destination) : null;
 
-  const cases = drafted.kept.map(({ query, shouldTrigger, expectedSkill = null, modelLabelled = false }) => ({
-    query,
-    shouldTrigger,
-    expectedSkill,
-    modelLabelled,
-  }));
-  const usage = {
-    proposerCalls: drafted.calls,
-    costUsd: likelyCostUsd === null ? null : Number(drafted.costUsd.toFixed(8)),
-  };
-  const result = { skill: skill.name, proposer, cases, dropped: drafted.dropped, usage };
-  const scopeFlags = [
-    ...(flags.dir === "." ? [] : ["--dir", flags.dir]),
-    "--skill",
-    flags.skill,
-    ...(flags.cases === undefined ? [] : ["--cases", flags.cases]),
-  ];
-  const all = [...subject.cases, ...cases];
-  const next = {
-    evaluate: commandLine("eval", ...scopeFlags),
-    withModel: commandLine("cases", "generate", ...scopeFlags, "--proposer", "claude"),
-  };
+  const result = { skill: subject.skill.name, ...resultOf(drafted, plan) };
+  const all = [...subject.cases, ...result.cases];
   output.result(
     { ...result, path: saved && pathOf(saved.path), created: saved?.isNew ?? false },
-    (terminal) => generatedText(terminal, { ...result, file: saved && shown(saved.path), all, next }),
+    (terminal) =>
+      generatedText(terminal, { ...result, file: saved && shown(saved.path), all, next: nextSteps(flags) }),
   );
-  return drafted.failure !== null || (drafter && cases.length === 0) ? EXIT.noResult : EXIT.done;
+  return drafted.failure !== null || (drafter && drafted.kept.length === 0) ? EXIT.noResult : EXIT.done;
 }
 
-function existingCases(scope: Scope, skill: SkillFile, given: string | undefined): TriggerCase[] {
+function subjectOf(scope: Scope, given: string | undefined): SkillSubject {
+  const [skill] = scope.skills();
   const suite = given === undefined || existsSync(given) ? scope.suiteOf(skill) : scope.cases.suiteOf(skill);
   throwIfAny(suite.errors);
-  return suite.cases;
+  const siblings = scope.siblingsOf(skill).map((sibling) => scope.withPositives(sibling));
+  return { skill, cases: suite.cases, siblings };
 }
 
-/** Throws unless the model can draft within the limit. */
-function checkedPrice(
-  drafter: Drafter,
-  subject: Subject<TriggerCase> & { skill: SkillFile },
+async function drafterFor(flags: GenerateFlags, { output, signal }: Invocation): Promise<Drafter | null> {
+  const [options, ...others] = optionsByAgent(flags);
+  if (others.length > 0) throw new InputError("cases generate takes one agent and one model.");
+  const { name, model } = proposerChoice(options);
+  if (name === "local" && flags.proposerModel !== undefined)
+    output.warn(`${model} is not asked, since no proposer has a language model. Name one with --proposer.`);
+  const context = {
+    cwd: resolve(),
+    signal,
+    offline: flags.dryRun ?? false,
+    note: output.note,
+    warn: output.warn,
+  };
+  // No agent runs, so --price is that of the proposer's model.
+  const writer = await new Providers({ ...options, model }, context).writer();
+  return writer && modelDrafter(writer.provider, writer.model);
+}
+
+/** Throws unless the model can draft, and within the limit on cost. */
+function planOf(
+  drafter: Drafter | null,
+  subject: SkillSubject,
   wanted: Counts,
-  maxCostUsd: number | undefined,
-  dryRun: boolean,
-): number | null {
+  { maxCostUsd, dryRun }: GenerateFlags,
+): DraftingPlan {
+  if (!drafter)
+    return { ...wanted, proposer: { name: "local", model: null }, billing: null, likelyCostUsd: 0 };
   const brief = draftBrief(subject, wanted);
   if (!/[\p{L}\p{N}]/u.test(brief.body.replace(/^#.*/gm, ""))) {
     throw new InputError(
@@ -135,7 +128,38 @@ function checkedPrice(
     throw new InputError(
       "--max-cost-usd cannot hold, since the model's price is unknown. Give it with --price, or limit the cases with --count.",
     );
-  return price && Number((price * asksFor(wanted)).toFixed(4));
+  return {
+    ...wanted,
+    proposer: { name: drafter.name, model: drafter.model },
+    billing: drafter.standing?.billing ?? null,
+    likelyCostUsd: price && Number((price * asksFor(wanted)).toFixed(4)),
+  };
+}
+
+function resultOf(
+  { kept, dropped, calls, costUsd }: Drafted,
+  { proposer, likelyCostUsd }: DraftingPlan,
+): Pick<Generated, "proposer" | "cases" | "dropped" | "usage"> {
+  const cases = kept.map(({ query, shouldTrigger, expectedSkill = null, modelLabelled = false }) => ({
+    query,
+    shouldTrigger,
+    expectedSkill,
+    modelLabelled,
+  }));
+  const usage = { proposerCalls: calls, costUsd: likelyCostUsd === null ? null : Number(costUsd.toFixed(8)) };
+  return { proposer, cases, dropped, usage };
+}
+
+function nextSteps({ dir, skill, cases }: GenerateFlags): Generated["next"] {
+  const flags = [
+    ...(dir === "." ? [] : ["--dir", dir]),
+    ...["--skill", skill],
+    ...(cases === undefined ? [] : ["--cases", cases]),
+  ];
+  return {
+    evaluate: commandLine("eval", ...flags),
+    withModel: commandLine("cases", "generate", ...flags, "--proposer", "claude"),
+  };
 }
 
 function warnOfShortfall({ kept, failure }: Drafted, count: number, warn: (message: string) => void): void {

@@ -1,6 +1,6 @@
 // Adds rows to an author's file, in the shape of those that it has. Nothing that was there changes.
 import { caseId, type TriggerCase } from "../../core/cases.js";
-import { plainOf, type Tree } from "../data/tree.js";
+import { type Entry, plainOf, type Tree, textOf } from "../data/tree.js";
 import { withPlainLines } from "../text-file.js";
 import { syntaxOf } from "./case-file.js";
 import type { Claim } from "./claims.js";
@@ -39,23 +39,23 @@ export function withCasesAdded(
   );
 }
 
-function rowLike(
-  { row: { tree }, item: other }: Claim,
-  item: TriggerCase,
-  claims: readonly Claim[],
-): Fields | null {
-  const { entries = [] } = tree;
+/** A row for `item`, with the keys of a row that the author wrote. */
+function rowLike(model: Claim, item: TriggerCase, claims: readonly Claim[]): Fields | null {
+  const { entries = [] } = model.row.tree;
   const [queryKey] = queryEntry(entries) ?? [];
   if (queryKey === undefined || entries.some(([key]) => isKey(key, "output"))) return null;
-  const row: Fields = {};
-  for (const [key, value] of entries) {
-    const isLabel = isKey(key, "fires", "verdict", "category") && labelIn(String(value.value), true) !== null;
-    if (key === queryKey) row[key] = item.query;
-    else if (snakeCase(key) === "id") row[key] = caseId(item);
-    else if (isKey(key, "fires") && other.shouldTrigger !== item.shouldTrigger) row[key] = item.shouldTrigger;
-    else if (isLabel || isKey(key, "subject") || (item.shouldTrigger && isKey(key, "winners", "verdict")))
-      row[key] = plainOf(value);
-  }
+  const valueFor = ([key, tree]: Entry): unknown => {
+    if (key === queryKey) return item.query;
+    if (snakeCase(key) === "id") return caseId(item);
+    if (isKey(key, "fires") && model.item.shouldTrigger !== item.shouldTrigger) return item.shouldTrigger;
+    const isLabel = isKey(key, "fires", "verdict", "category") && labelIn(textOf(tree), true) !== null;
+    if (isLabel || isKey(key, "subject")) return plainOf(tree);
+    if (!item.shouldTrigger || !isKey(key, "winners", "verdict")) return undefined;
+    return tree.items ? [model.skill] : plainOf(tree);
+  };
+  const row: Fields = Object.fromEntries(
+    entries.map((entry) => [entry[0], valueFor(entry)]).filter(([, value]) => value !== undefined),
+  );
   if (item.expectedSkill) {
     const keys = claims.flatMap((claim) => claim.row.tree.entries ?? []).map(([key]) => key);
     row[keys.find((key) => isKey(key, "rival")) ?? "expected_skill"] = item.expectedSkill;
@@ -66,30 +66,30 @@ function rowLike(
 function inserted(text: string, list: Tree, rows: readonly Fields[], isYaml: boolean): string {
   const last = list.items?.at(-1) as Tree;
   const lead = text.slice(text.lastIndexOf("\n", last.start) + 1, last.start);
-  const indent = /^[ \t]*$/.test(lead) ? `\n${lead}` : " ";
-  const at = (offset: number, parts: readonly string[]): string =>
-    text.slice(0, offset) + parts.join("") + text.slice(offset);
+  if (text[list.start] === "[") return insertedInBrackets(text, last, lead, rows);
+  const yamlRow = (row: Fields): string =>
+    lead +
+    Object.entries(row)
+      .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
+      .join(`\n${" ".repeat(lead.length)}`);
+  const lines = rows.map((row) => `\n${isYaml ? yamlRow(row) : oneLineJson(row)}`);
   const lineEnd = `${text}\n`.indexOf("\n", last.end - 1);
-  if (text[list.start] === "[") {
-    const [, inner] = /^\{\s*?\n([ \t]*)/.exec(text.slice(last.start, last.end)) ?? [];
-    const rowText = (row: Fields): string =>
-      inner === undefined
-        ? oneLineJson(row)
-        : JSON.stringify(row, null, inner.slice(lead.length) || "  ").replaceAll("\n", indent);
-    return at(
-      last.end,
-      rows.map((row) => `,${indent}${rowText(row)}`),
-    );
-  }
-  if (!isYaml)
-    return at(
-      lineEnd,
-      rows.map((row) => `\n${oneLineJson(row)}`),
-    );
-  const lines = (row: Fields): string[] =>
-    Object.entries(row).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
-  return at(
-    lineEnd,
-    rows.map((row) => `\n${lead}${lines(row).join(`\n${" ".repeat(lead.length)}`)}`),
-  );
+  return text.slice(0, lineEnd) + lines.join("") + text.slice(lineEnd);
+}
+
+/** `lead` is what stands before the last row on its line. */
+function insertedInBrackets(text: string, last: Tree, lead: string, rows: readonly Fields[]): string {
+  const gap = /^[ \t]*$/.test(lead) ? `\n${lead}` : " ";
+  const [, inner] = /^\{\s*?\n([ \t]*)/.exec(text.slice(last.start, last.end)) ?? [];
+  const rowText = (row: Fields): string =>
+    inner === undefined
+      ? oneLineJson(row)
+      : JSON.stringify(row, null, inner.slice(lead.length) || "  ").replaceAll("\n", gap);
+  const added = rows.map(rowText).join(`,${gap}`);
+  const [head, tail] = [text.slice(0, last.end), text.slice(last.end)];
+  const [ending, comma] = /^(,?)[ \t]*(?:\/\/.*|#.*|\/\*.*\*\/(?=[ \t]*\n))/.exec(tail) ?? [];
+  if (ending === undefined) return `${head},${gap}${added}${tail}`;
+  // A comment stays with the row that it is about.
+  const newLine = gap === " " ? "\n" : gap;
+  return `${head}${comma ? "" : ","}${ending}${newLine}${added}${comma}${tail.slice(ending.length)}`;
 }

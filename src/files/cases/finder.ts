@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { caseId } from "../../core/cases.js";
 import { InputError } from "../../core/errors.js";
+import { groupedBy } from "../../core/grouping.js";
 import type { FileError, Remark } from "../../core/remarks.js";
 import { remembering } from "../../core/remembering.js";
 import { excerpt, plural } from "../../core/text.js";
@@ -12,6 +13,7 @@ import type { SkillFile } from "../skill-file.js";
 import { DATA_FILE, entriesOf, type Survey } from "../survey.js";
 import type { Claim, FoundCase } from "./claims.js";
 import { CASE_PLACE, Places } from "./places.js";
+import { isExportedFolder } from "./plugin-eval-format.js";
 import { OWN_SHAPE, type Reading, readCases } from "./reading.js";
 
 export interface Suite {
@@ -22,10 +24,16 @@ export interface Suite {
   errors: FileError[];
 }
 
+interface Preview {
+  own: Claim[];
+  others: FoundCase[];
+}
+
 /** The skills and case files of one collection. */
 interface Shelf {
   places: Places;
   readings: () => Reading[];
+  readingsOf: (skill: SkillEntry) => Reading[];
 }
 
 export class CaseFinder {
@@ -39,22 +47,23 @@ export class CaseFinder {
   /** `file` takes the place of all others. It may be a folder. */
   suiteOf(skill: SkillFile, file?: string): Suite {
     const entry = this.#skills.entryAt(skill.path);
-    const shelf = this.#shelfOf(skill);
-    const all = file === undefined ? shelf.readings() : this.#given(resolve(file), skill);
-    const readings = all.filter((reading) => file !== undefined || concerns(reading, entry));
+    const readings =
+      file === undefined ? this.#shelfOf(skill).readingsOf(entry) : this.#given(resolve(file), skill);
     const remarks = readings.flatMap((reading) => reading.remarks);
     const cases = withSplits(withoutCopies(readings, entry, remarks), remarks);
+    remarks.push(...staleExports(readings, cases));
     return { cases, readings, remarks, errors: readings.flatMap(({ error }) => error ?? []) };
   }
 
-  /** How a file would be read for the skill, if it had this text. */
-  preview(skill: SkillFile, path: string, text: string, isGiven: boolean): Claim[] {
+  /** How a file would be read if it had this text: the skill's cases in it, and all others. */
+  preview(skill: SkillFile, path: string, text: string, isGiven: boolean): Preview {
     const entry = this.#skills.entryAt(skill.path);
-    const reading = readCases(path, this.#shelfOf(skill).places, {
-      text,
-      given: isGiven ? entry : undefined,
-    });
-    return reading.claims.filter((claim) => claim.entry === entry);
+    const given = isGiven ? entry : undefined;
+    const { claims } = readCases(path, this.#shelfOf(skill).places, { text, given });
+    return {
+      own: claims.filter((claim) => claim.entry === entry),
+      others: claims.flatMap((claim) => (claim.entry === entry ? [] : claim.item)),
+    };
   }
 
   /** Every file under --dir that was looked at. */
@@ -77,7 +86,7 @@ export class CaseFinder {
       );
     const place = shown(join(this.ownFolderOf(skill), "triggers.json"));
     return new InputError(
-      `${skill.name} has no trigger cases. Draft some with "triggerfit cases generate --skill ${skill.name}", write them in ${place} as ${OWN_SHAPE}, or name a file with --cases.`,
+      `${skill.name} has no trigger cases. Draft some with "triggerfit cases generate --skill ${this.#skills.selectorOf(skill)}", write them in ${place} as ${OWN_SHAPE}, or name a file with --cases.`,
     );
   }
 
@@ -109,7 +118,17 @@ export class CaseFinder {
       return [...new Set([...folders.flatMap((folder) => pathsIn(finder.survey(folder))), ...files])];
     });
     const readings = remembering(() => paths(null).map((one) => readCases(one, places)));
-    return { places, readings: () => readings(null) };
+    const bySkill = remembering(() =>
+      groupedBy(
+        readings(null).flatMap((reading) => skillsConcerned(reading).map((skill) => ({ skill, reading }))),
+        ({ skill }) => skill,
+      ),
+    );
+    return {
+      places,
+      readings: () => readings(null),
+      readingsOf: (skill) => (bySkill(null).get(skill) ?? []).map(({ reading }) => reading),
+    };
   }
 }
 
@@ -117,12 +136,29 @@ function pathsIn({ dataFiles, caseFolders }: Survey): string[] {
   return [...dataFiles, ...caseFolders];
 }
 
-function concerns({ claims, place, error, remarks }: Reading, skill: SkillEntry): boolean {
-  if (claims.some(({ entry }) => entry === skill)) return true;
-  return (
-    (error !== null || remarks.length > 0) &&
-    (place.owners.length > 0 ? place.owners : place.near).includes(skill)
+/** Those that have a case in the file, or may have one in what could not be read. */
+function skillsConcerned({ claims, place, error, remarks }: Reading): SkillEntry[] {
+  const suspects = place.owners.length > 0 ? place.owners : place.near;
+  return [
+    ...new Set([...claims.map(({ entry }) => entry), ...(error || remarks.length > 0 ? suspects : [])]),
+  ];
+}
+
+/** Nothing deletes an exported folder, so it would bring back a case that was changed or removed. */
+function staleExports(readings: readonly Reading[], cases: readonly FoundCase[]): Remark[] {
+  const exported = new Set(readings.flatMap(({ path, file }) => (isExportedFolder(path) ? file : [])));
+  const inFiles = new Set(
+    readings.flatMap(({ file, claims }) =>
+      exported.has(file) || exported.size === 0 ? [] : claims.map(({ item }) => caseId(item)),
+    ),
   );
+  return cases
+    .filter((item) => inFiles.size > 0 && exported.has(item.origin.file) && !inFiles.has(caseId(item)))
+    .map(({ query, origin }) => ({
+      ...origin,
+      problem: `${excerpt(query)} was exported, is no longer in a case file, and still counts.`,
+      cure: "Remove its folder, or put it back.",
+    }));
 }
 
 /** A case that also stands in an earlier file is the same case. Copies within a file stay, to be warned of. */

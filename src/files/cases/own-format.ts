@@ -1,4 +1,5 @@
 // skill-creator's array, which is also triggerfit's own format. That tool ignores the other fields.
+import { stringify } from "yaml";
 import type { TriggerCase } from "../../core/cases.js";
 
 export type Fields = Record<string, unknown>;
@@ -17,6 +18,15 @@ export function ownRow({ query, shouldTrigger, expectedSkill, split, modelLabell
 export function ownFormatText(cases: readonly TriggerCase[], skill?: string): string {
   const rows = cases.map((item) => `\n  ${oneLineJson({ skill, ...ownRow(item) })}`);
   return `[${rows.join(",")}\n]\n`;
+}
+
+/** The same rows, in the syntax that the file's ending promises. */
+export function newFileText(path: string, cases: readonly TriggerCase[], skill?: string): string {
+  const rows = cases.map((item) => ({ skill, ...ownRow(item) }));
+  if (/\.(?:jsonl|ndjson)$/i.test(path)) return rows.map((row) => `${oneLineJson(row)}\n`).join("");
+  return /\.ya?ml$/i.test(path)
+    ? stringify(rows, { lineWidth: 0, version: "1.1" })
+    : ownFormatText(cases, skill);
 }
 
 export function oneLineJson(fields: Fields): string {

@@ -52,6 +52,10 @@ export function pluginEvalFiles(
   });
 }
 
+export function isExportedFolder(path: string): boolean {
+  return basename(path).replace(/-\d{3,}-[\da-f]{8}$/, "/") === `${basename(dirname(path))}/`;
+}
+
 function promptText(
   { query, expectedSkill, split, modelLabelled }: TriggerCase,
   plugins: readonly string[],

@@ -1,15 +1,20 @@
 // Where new cases go. A text is written only if it reads back as the old cases and the new.
 import { existsSync, lstatSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { TriggerCase } from "../../core/cases.js";
 import { InputError } from "../../core/errors.js";
 import { orFileError } from "../../core/remarks.js";
-import { isFile, shown } from "../paths.js";
+import type { SkillFinder } from "../discovery.js";
+import { isIgnored } from "../ignore-rules.js";
+import { isFile, shown, staysIn } from "../paths.js";
 import type { SkillFile } from "../skill-file.js";
 import { readUtf8 } from "../text-file.js";
 import { withCasesAdded } from "./appending.js";
 import type { CaseFinder } from "./finder.js";
-import { ownFormatText } from "./own-format.js";
+import { newFileText } from "./own-format.js";
+
+const OWN_FILES = ["triggers.json", "triggers.generated.json"];
+const NO_ROWS = /^\s*(?:\[\s*\]\s*)?$/;
 
 export interface Destination {
   path: string;
@@ -17,48 +22,82 @@ export interface Destination {
   isNew: boolean;
 }
 
+export interface Finders {
+  finder: SkillFinder;
+  cases: CaseFinder;
+}
+
 /** `given` is the file that --cases names. Otherwise it is the author's, or where that will not do, one of our own. */
 export function destinationOf(
   skill: SkillFile,
-  cases: readonly TriggerCase[],
-  finder: CaseFinder,
+  added: readonly TriggerCase[],
+  { finder, cases }: Finders,
   given: string | undefined,
 ): Destination {
-  const fit = (path: string): Destination | null => {
-    const isNew = !existsSync(path) && !lstatSync(path, { throwIfNoEntry: false });
-    const read = (text: string): ReturnType<CaseFinder["preview"]> =>
-      finder.preview(skill, path, text, given !== undefined);
-    const old = isFile(path) ? orFileError(() => readUtf8(path)) : null;
-    const claims = typeof old === "string" ? read(old) : [];
-    const wanted = keysOf([...claims.map(({ item }) => item), ...cases]);
-    const texts =
-      isNew || (typeof old === "string" && /^\s*(?:\[\s*\]\s*)?$/.test(old))
-        ? [ownFormatText(cases), ownFormatText(cases, skill.name)]
-        : [typeof old === "string" ? withCasesAdded(path, old, claims, cases) : null];
-    const text = texts.find((one) => one !== null && keysOf(read(one).map(({ item }) => item)) === wanted);
-    return typeof text === "string" ? { path, text, isNew } : null;
-  };
-
+  const firstFitting = (paths: readonly string[]): Destination | undefined =>
+    paths.flatMap((path) => withCases(path, skill, added, cases, given !== undefined) ?? [])[0];
   if (given !== undefined) {
-    const destination = fit(resolve(given));
+    const destination = firstFitting([resolve(given)]);
     if (destination) return destination;
     throw new InputError(
       `${given}: cases cannot be added to a file of this shape. Give --cases a new .json file, or leave it out.`,
     );
   }
-  const authors = finder
+
+  const [folder, project] = [cases.ownFolderOf(skill), finder.projectOf(skill.path)];
+  const authors = cases
     .suiteOf(skill)
     .readings.map(({ path }) => path)
-    .filter(isFile);
-  const folder = finder.ownFolderOf(skill);
-  for (const path of [
-    ...authors,
-    ...["triggers.json", "triggers.generated.json"].map((name) => join(folder, name)),
-  ]) {
-    const destination = fit(path);
-    if (destination) return destination;
-  }
-  throw new InputError(`No file in ${shown(folder)} can take the new cases. Give --cases a new .json file.`);
+    .filter((path) => isFile(path) && staysIn(project, path))
+    .sort((a, b) => Number(dirname(b) === folder) - Number(dirname(a) === folder));
+  const author = firstFitting(authors);
+  if (author) return author;
+  const own = firstFitting(OWN_FILES.map((name) => join(folder, name)));
+  if (!own)
+    throw new InputError(
+      `No file in ${shown(folder)} can take the new cases. Give --cases a new .json file.`,
+    );
+  checkStaysIn(project, own.path, "--cases");
+  if (!isIgnored(own.path, finder.dir)) return own;
+  throw new InputError(
+    `${shown(own.path)} is ignored, so no command would find cases there. Bring it back in .triggerfitignore, as with "!evals/", or name a file with --cases.`,
+  );
+}
+
+/** A link comes with a clone, so only a typed path may lead out of the project. */
+export function checkStaysIn(project: string, path: string, flag: string): void {
+  if (!staysIn(project, path))
+    throw new InputError(
+      `${shown(path)} lies behind a link that leads out of the project. To write there all the same, name it with ${flag}.`,
+    );
+}
+
+/** Null if the file cannot take the cases. */
+function withCases(
+  path: string,
+  skill: SkillFile,
+  added: readonly TriggerCase[],
+  finder: CaseFinder,
+  isGiven: boolean,
+): Destination | null {
+  const isNew = !existsSync(path) && !lstatSync(path, { throwIfNoEntry: false });
+  const old = isNew ? "" : isFile(path) && orFileError(() => readUtf8(path));
+  if (typeof old !== "string") return null;
+
+  const before = finder.preview(skill, path, old, isGiven);
+  const readsBack = (text: string): boolean => {
+    const after = finder.preview(skill, path, text, isGiven);
+    return (
+      keysOf(after.own.map(({ item }) => item)) ===
+        keysOf([...before.own.map(({ item }) => item), ...added]) &&
+      keysOf(after.others) === keysOf(before.others)
+    );
+  };
+  const texts = NO_ROWS.test(old)
+    ? [newFileText(path, added), newFileText(path, added, skill.name)]
+    : [withCasesAdded(path, old, before.own, added)];
+  const text = texts.find((one) => one !== null && readsBack(one));
+  return typeof text === "string" ? { path, text, isNew } : null;
 }
 
 function keysOf(cases: readonly TriggerCase[]): string {

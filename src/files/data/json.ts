@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { FileError } from "../../core/remarks.js";
+import { FileError, type Remark } from "../../core/remarks.js";
 import { shown } from "../paths.js";
 import { readText, readUtf8 } from "../text-file.js";
 import { checkSize, plainOf, type Tree } from "./tree.js";
@@ -7,6 +7,15 @@ import { checkSize, plainOf, type Tree } from "./tree.js";
 /** JSON as people save it: with comments and trailing commas. */
 export function readJson(path: string): Tree {
   return parseJson(readText(path), shown(path));
+}
+
+/** Where a file that `readJson` accepts is not JSON to other programs. */
+export function strictJsonFault(path: string): Remark | null {
+  const lines: number[] = [];
+  visit(readText(path), { onError: (...error) => void lines.push(error[3] + 1) }, { disallowComments: true });
+  const [line] = lines;
+  const problem = "this is not valid JSON, which has no comments and no comma before a closing bracket.";
+  return line === undefined ? null : { file: shown(path), line, problem, cure: "Remove it." };
 }
 
 /** A program's own file, which has no limit on its size. */

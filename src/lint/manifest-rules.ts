@@ -1,0 +1,60 @@
+// Plugin and marketplace manifests, and the skills that they leave out.
+import { dirname, relative, sep } from "node:path";
+import { InputError } from "../core/errors.js";
+import { groupedBy } from "../core/grouping.js";
+import type { SkillEntry } from "../files/discovery.js";
+import { foldersUpFrom, portablePath } from "../files/paths.js";
+import { installs, type Marketplace, type Plugins } from "../files/plugins.js";
+import { type Finding, finding, findingOf } from "./findings.js";
+
+/** These serve the repository's own developers. */
+const PRIVATE_FOLDER = /^(?:\..+|tests?|fixtures|evals|templates?)$/;
+
+/** `entries` are those in scope, and `all` every skill that was found. */
+export function manifestFindings(
+  entries: readonly SkillEntry[],
+  all: readonly SkillEntry[],
+  plugins: Plugins,
+): Finding[] {
+  const missing = [...groupedBy(entries, ({ path }) => plugins.marketplaceOf(path))].flatMap(
+    ([marketplace, own]) => (marketplace ? missingFrom(marketplace, own, all, plugins) : []),
+  );
+  return [...missing, ...plugins.faults.map((remark) => findingOf("manifest", [], remark))];
+}
+
+function missingFrom(
+  { root, origin, plugins: listed, remoteNames }: Marketplace,
+  entries: readonly SkillEntry[],
+  all: readonly SkillEntry[],
+  plugins: Plugins,
+): Finding[] {
+  const installed = all.filter(({ path, folders }) => {
+    // A marketplace may list a plugin of its own repository by its address.
+    const own = plugins.of(path);
+    const installers = own && remoteNames.includes(own.name) ? [own, ...listed] : listed;
+    return folders.some((folder) => installers.some((plugin) => installs(plugin, folder)));
+  });
+  const copies = new Set(installed.map(identityOf));
+  const folders = new Set(installed.map(({ path }) => dirname(path)).filter((folder) => folder !== root));
+  const isPartOfAnother = (path: string): boolean =>
+    foldersUpFrom(path).some((folder) => folders.has(folder));
+  const isPrivate = (path: string): boolean =>
+    relative(root, path)
+      .split(sep)
+      .some((part) => PRIVATE_FOLDER.test(part));
+  return entries
+    .filter(
+      (entry) => !copies.has(identityOf(entry)) && !isPrivate(entry.path) && !isPartOfAnother(entry.path),
+    )
+    .map(({ name, path }) => {
+      const place = portablePath(root, dirname(path));
+      const problem = `${name} (${place || "."}) is missing from the marketplace: no plugin installs it.`;
+      const cure = `Add "./${place}" to a plugin's "skills", or give it a plugin of its own.`;
+      return finding("not-in-marketplace", [name], origin, problem, cure);
+    });
+}
+
+/** A plugin may hold a copy of a skill whose source lies elsewhere. */
+function identityOf({ name, path, file }: SkillEntry): string {
+  return file instanceof InputError ? path : `${name}\n${file.description}`;
+}

@@ -1,0 +1,86 @@
+// Frontmatter that triggerfit reads, and that a stricter YAML reader does not.
+import { isAlias, isCollection, isMap, isScalar, parseDocument, type Range, visit } from "yaml";
+import type { Frontmatter } from "../files/frontmatter.js";
+import type { Report, Rule } from "./findings.js";
+
+const CONTROL = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
+
+interface Fault {
+  rule: Rule;
+  /** Undefined or -1 where there is none. */
+  offset: number | undefined;
+  problem: string;
+  cure: string;
+}
+
+export function checkYaml({ source, line, faults }: Frontmatter, report: Report): void {
+  for (const { rule, offset = -1, problem, cure } of [
+    ...textFaults(source),
+    ...(faults.length > 0 ? [] : structureFaults(source)),
+  ])
+    if (offset >= 0) report(rule, line + source.slice(0, offset).split("\n").length - 1, problem, cure);
+}
+
+function textFaults(source: string): Fault[] {
+  return [
+    {
+      rule: "description-cut",
+      offset: source.indexOf("---"),
+      problem: 'Claude Code ends the frontmatter at this "---", and cuts or loses the description.',
+      cure: "Use another mark.",
+    },
+    {
+      rule: "frontmatter",
+      offset: source.search(CONTROL),
+      problem: "there is a control character, which is not valid YAML.",
+      cure: "Remove it.",
+    },
+  ];
+}
+
+function structureFaults(source: string): Fault[] {
+  const document = parseDocument(source);
+  const first: { flow?: number; indentation?: number } = {};
+  const quoted: Range[] = [];
+  const columnAt = (offset: number): number => offset - source.lastIndexOf("\n", offset - 1);
+  visit(document, {
+    Node(_, node) {
+      if ((isCollection(node) && node.flow) || isAlias(node) || node.anchor || node.tag)
+        first.flow ??= node.range?.[0];
+      if (isScalar(node) && node.type !== "PLAIN" && node.range) quoted.push(node.range);
+      if (!isMap(node) || node.flow) return;
+      const starts = node.items.flatMap(({ value }) =>
+        isMap(value) && !value.flow && value.range ? value.range[0] : [],
+      );
+      first.indentation ??= starts.find((start) => columnAt(start) !== columnAt(starts[0] as number));
+    },
+  });
+  const refused = (offset: number | undefined, what: string, cure: string): Fault => ({
+    rule: "yaml-style",
+    offset,
+    problem: `the specification's validator refuses ${what}.`,
+    cure,
+  });
+  return [
+    {
+      rule: "frontmatter",
+      offset: document.errors.find(({ code }) => code === "DUPLICATE_KEY")?.pos[0],
+      problem: "this key is given twice, which is not valid YAML.",
+      cure: "Remove one.",
+    },
+    refused(
+      first.flow,
+      "YAML in brackets or braces, anchors and tags",
+      "Put the value in quotes, or write a list with one item a line.",
+    ),
+    refused(bareTabIn(source, quoted), "a tab outside quotes", "Use spaces."),
+    refused(first.indentation, "maps that are indented unlike each other", "Indent them alike."),
+  ];
+}
+
+/** Quotes, block text and comments may hold tabs. */
+function bareTabIn(source: string, quoted: readonly Range[]): number | undefined {
+  return Array.from(source.matchAll(/(?<!\S)#.*|\t/g)).find(
+    ({ 0: found, index }) => found === "\t" && !quoted.some(([start, end]) => start <= index && index < end),
+  )?.index;
+}
