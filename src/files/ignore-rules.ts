@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { foldersUpFrom, foldersUpToRepository, isFile, isInside, portablePath } from "./paths.js";
-import { attempt } from "./text-file.js";
+import { attempt, readText } from "./text-file.js";
 
 /** A later one overrides an earlier one. */
 const IGNORE_FILES = [".git/info/exclude", ".gitignore", ".triggerfitignore"];
@@ -37,7 +37,7 @@ export class IgnoreRules {
       .filter(isFile);
     if (files.length === 0) return this;
     const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
-    for (const file of files) patterns.add(attempt("read", file, () => readFileSync(file, "utf8")));
+    for (const file of files) patterns.add(patternsIn(file));
     return new IgnoreRules([{ folder, patterns }, ...this.#layers]);
   }
 
@@ -59,4 +59,11 @@ export function isIgnored(file: string, root: string): boolean {
     if (rules.ignores(step, step !== file)) return true;
   }
   return false;
+}
+
+/** git's own files are read as git reads them, whatever bytes they hold. */
+function patternsIn(file: string): string {
+  return file.endsWith(".triggerfitignore")
+    ? readText(file)
+    : attempt("read", file, () => readFileSync(file, "utf8"));
 }

@@ -1,17 +1,20 @@
 // One walk of a folder, which finds every file that may be a skill or hold cases.
-import { type Dirent, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { IgnoreRules } from "./ignore-rules.js";
 import { LIMITS } from "./limits.js";
-import { folderName, isFile, isFolder, isInside } from "./paths.js";
+import { folderName, isFile, isFolder, isInside, shown } from "./paths.js";
 import { isSkillFileName, skillFileAmong } from "./skill-file.js";
 import { attempt } from "./text-file.js";
 
 export const DATA_FILE = /\.(?:json[lc]?|ndjson|ya?ml|[ct]sv)$/i;
 
 /** These are not read, and their authors are told so. */
-const UNREAD_CASES = /evals?[\\/][^\\/]*trigger[^\\/]*\.(?:md|txt|toml|xlsx)$/i;
+const UNREAD_CASES =
+  /\bevals?[\\/](?:[^\\/]+[\\/]){0,2}[^\\/]*(?:trigger|positive|negative)[^\\/]*\.(?:md|txt|toml|xlsx)$/i;
+/** A skill, or a file of cases. */
+const WORTH_A_LINK = /[\\/](?:SKILL\.md|(?:skills|evals)[\\/][^\\/]+|[^\\/]*trigger[^\\/]*)$/;
 const DEPENDENCIES =
   /^(?:\.git|\.hg|\.svn|node_modules|bower_components|site-packages|__pycache__|\.?venv|\.tox)$/;
 /** These are also names that a skill or a group of skills may have. */
@@ -41,7 +44,10 @@ export function survey(root: string, warn: (message: string) => void): Survey {
     for (const entry of entries) {
       const path = join(folder, entry.name);
       const isLink = entry.isSymbolicLink();
-      if (isLink ? isFile(path) : entry.isFile()) {
+      if (isLink && !existsSync(path)) {
+        if (WORTH_A_LINK.test(path) && !rules.ignores(path, false))
+          warn(`Cannot read ${shown(path)}: it is a link that leads nowhere. Mend it, or remove it.`);
+      } else if (isLink ? isFile(path) : entry.isFile()) {
         if (isSkillFileName(entry.name) || mayHoldCases(path)) files.push(entry.name);
       } else if ((isLink ? isFolder(path) : entry.isDirectory()) && !DEPENDENCIES.test(entry.name)) {
         const own = join(real, entry.name);
@@ -55,8 +61,9 @@ export function survey(root: string, warn: (message: string) => void): Survey {
     const skillFile = skillFileAmong(folder, kept);
     if (skillFile) found.skillFiles.push(skillFile);
     if (isCaseFolder(names)) found.caseFolders.push(folder);
-    else
-      for (const name of kept) if (mayHoldCases(join(folder, name))) found.dataFiles.push(join(folder, name));
+    // The other files of a case are its inputs.
+    const own = isCaseFolder(names) ? kept.filter((name) => /trigger/i.test(name)) : kept;
+    for (const name of own) if (mayHoldCases(join(folder, name))) found.dataFiles.push(join(folder, name));
   };
   const realRoot = realpathSync(root);
   const follow = (link: string, own: string, rules: IgnoreRules): void => {
@@ -91,7 +98,9 @@ export function entriesOf(folder: string, warn: (message: string) => void): Dire
 /** Other people's code, or a second checkout of the user's own. */
 function isBorrowed(folder: string, names: readonly string[]): boolean {
   if (VENDORED.test(basename(folder)))
-    return !names.includes("SKILL.md") && !/skills[\\/][^\\/]+$/.test(folder);
+    return (
+      !names.includes("SKILL.md") && !names.includes(".claude-plugin") && !/skills[\\/][^\\/]+$/.test(folder)
+    );
   const git = join(folder, ".git");
   return (
     names.includes("pyvenv.cfg") ||

@@ -38,7 +38,21 @@ export function readUtf8(path: string, megabytes = Infinity): string {
 export function readText(path: string): string {
   const bytes = readBytes(path, LIMITS.dataMegabytes);
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  return withPlainLines(decode(path, bytes, encoding));
+  const text = decode(path, bytes, encoding);
+  // UTF-16 without its mark passes for UTF-8.
+  if (text.slice(0, 2).includes("\0")) throw notText(path, 1);
+  return withPlainLines(text);
+}
+
+/** The ASCII at the start of a file in any encoding, to tell what it was meant to be. */
+export function peek(path: string): string {
+  const chunk = Buffer.alloc(CHUNK_BYTES);
+  attempt("read", path, () => {
+    const file = openSync(path, "r");
+    readSync(file, chunk);
+    closeSync(file);
+  });
+  return chunk.toString("latin1").replaceAll("\0", "");
 }
 
 export function withPlainLines(text: string): string {
@@ -94,6 +108,10 @@ function decode(path: string, bytes: Buffer, encoding: string): string {
     return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     const line = bytes.toString().split("\uFFFD", 1).join().split("\n").length;
-    throw new FileError({ file: shown(path), line }, "this is not UTF-8 text.", "Save it as UTF-8.");
+    throw notText(path, line);
   }
+}
+
+function notText(path: string, line: number): FileError {
+  return new FileError({ file: shown(path), line }, "this is not UTF-8 text.", "Save it as UTF-8.");
 }

@@ -207,3 +207,17 @@ test.each([
   expect([exitCode, error]).toEqual([2, expect.stringMatching(message)]);
   expect(error).toContain(`${name}:`);
 });
+
+test("a plugin called vendor is found, a dead link is named, and .triggerfitignore may be UTF-16", async () => {
+  const { json, path } = project({
+    ...skillAt("plugins/vendor/skills/a"),
+    ...skillAt("old/b"),
+    "plugins/vendor/.claude-plugin/plugin.json": { name: "vendor" },
+    ".triggerfitignore": Buffer.from("\uFEFFold/\r\n", "utf16le"),
+  });
+  symlinkSync("gone", path("plugins/vendor/skills/c"));
+  expect(await json(["cases", "list"])).toMatchObject({
+    skills: [{ name: "a" }],
+    warnings: [expect.stringMatching(/skills\/c: it is a link that leads nowhere/)],
+  });
+});

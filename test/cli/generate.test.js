@@ -1,3 +1,4 @@
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { failure, KEY, model, scripted } from "../support/anthropic.js";
 import { CASES, KEYWORDS, kitchen, SKILL } from "../support/kitchen.js";
@@ -85,6 +86,11 @@ test.each([
     '{"skill": "baking", "q": "a loaf", "expect": "trigger"}\n{"skill": "baking", "q": "jam", "expect": "no-trigger"}\n',
     true,
   ],
+  [
+    "evals/baking.json",
+    '[\n  {"q": "a loaf", "should_trigger": true},\n  {"q": "jam", "should_trigger": false}, // Why\n]\n',
+    true,
+  ],
   ["evals/baking.csv", "prompt,should_trigger\na loaf,true\njam,false\n", false],
   ["evals/baking.json", '{"should_trigger": ["a loaf"], "should_not_trigger": ["jam"]}', false],
   [
@@ -121,6 +127,7 @@ test.each([
     2,
     0,
   ],
+  ["a folder that is ignored", ONE_OF_EACH, [], { ".gitignore": "evals/" }, 2, 0],
   [
     "a skill with no body",
     ONE_OF_EACH,
@@ -152,4 +159,50 @@ test("with no model, a starter file holds the siblings' positives as negatives",
   );
   await starter();
   expect(read("evals/skills/soups/triggers.json")).toBe(text);
+});
+
+test("a row that several skills win is no pattern for giving them the drafts", async () => {
+  const pooled = [
+    { skill: "baking", q: "toast and broth", should_trigger: true, expected_skills: ["baking", "soups"] },
+  ];
+  const { json, read } = await scripted(ONE_OF_EACH, { [CASES]: "[]", "evals/all.json": pooled });
+  await json([...GENERATE, "2"]);
+  expect(JSON.parse(read("evals/all.json"))[1]).toMatchObject({
+    q: "my bread is flat",
+    expected_skills: ["baking"],
+  });
+});
+
+test.each([
+  ["new.jsonl", /^\{"query": "my bread is flat".*\}\n\{/],
+  ["new.yaml", /^- query: my bread is flat\n/],
+])("%s is written as its ending says, by the model that --model names", async (file, text) => {
+  const { json, read, requests } = await scripted(ONE_OF_EACH);
+  await json([...GENERATE, "2", "--cases", file, "--model", "claude-haiku-5-5"]);
+  expect([read(file), requests[0].body.model]).toEqual([expect.stringMatching(text), "claude-haiku-5-5"]);
+});
+
+test("neither generate nor export writes through a link that leads out of the project", async () => {
+  const { json, path } = project({ ...kitchen, [CASES]: "[]", "tests/baking.json": kitchen[CASES] });
+  mkdirSync(path("../outside"));
+  for (const link of ["evals/skills/soups", "evals/triggers"]) symlinkSync(path("../outside"), path(link));
+  for (const command of [
+    ["generate", "--skill", "soups"],
+    ["export", "--format", "plugin-eval", "--force"],
+  ])
+    expect(await json(["cases", ...command])).toMatchObject({
+      exitCode: 2,
+      error: expect.stringContaining("leads out"),
+    });
+  expect(readdirSync(path("../outside"))).toEqual([]);
+});
+
+test("an exported case that has left its file is warned of", async () => {
+  const { json, write } = project(kitchen);
+  await json(["cases", "export", "--format", "plugin-eval"]);
+  const warnings = async () => (await json(["cases", "list"])).warnings;
+  expect(await warnings()).toEqual([]);
+  write(CASES, kitchen[CASES].slice(1));
+  expect(await warnings()).toEqual([expect.stringMatching(/-001-.*no longer in a case file/)]);
+  expect((await json(["cases", "export", "--to", "out.csv"])).error).toContain("Name a .json file");
 });

@@ -45,6 +45,17 @@ test("each rule on a SKILL.md gives its line, its severity and a cure", async ()
       "advice when-to-use-cut 3",
       "advice client-field 4",
     ],
+    bang: [head("bang", "description: !important Use it."), "advice yaml-style 3", "error description-cut 3"],
+    twice: [head("twice", "description: Fine.\nmetadata:\n  a: b\n  a: c"), "error frontmatter 6"],
+    bell: [head("bell", "description: Fi\u0007ne."), "error frontmatter 3"],
+    tab: [head("tab", "description:\tFine."), "advice yaml-style 3"],
+    uneven: [
+      head("uneven", "description: Fine.\nmetadata:\n  a:\n    b: c\n  d:\n      e: f"),
+      "advice yaml-style 8",
+    ],
+    prefix: [head("prefix", "description: Fine.\ndesc: Fine."), "error unknown-field 4"],
+    between: [head("between", "description: For <p95 or size > 5"), "advice angle-brackets 3"],
+    quoted: [head("quoted", 'description: "A\tb. See retrieval.json"')],
     full: [head("full", `description: ${"🍞".repeat(1024)}`)],
     "pâte-2": [head("pâte-2")],
   };
@@ -93,6 +104,19 @@ test.each([
     ["not-in-marketplace .claude-plugin/marketplace.json:2", "client-field .claude/skills/dev/SKILL.md:4"],
   ],
   [marketplace("./skills"), []],
+  [
+    {
+      ".claude-plugin/marketplace.json": {
+        plugins: [{ name: "kitchen", source: { source: "github", repo: "a/b" } }],
+      },
+      ".claude-plugin/plugin.json": { name: "kitchen" },
+    },
+    [],
+  ],
+  [
+    { ...marketplace("./skills"), ...skillAt("more/soups", "name: soups\ndescription: Other.") },
+    ["not-in-marketplace .claude-plugin/marketplace.json:2"],
+  ],
 ])("advice does not fail (%#)", async (files, expected) => {
   const result = await lint(files);
   expect([result.exitCode, ...placesOf(result)]).toEqual([0, ...expected]);
@@ -101,6 +125,11 @@ test.each([
 test.each([
   [{ [CASES]: '[\n{"query": "a", "should_trigger": "maybe"}]' }, `case-file ${CASES}:2`],
   [marketplace("./skills", "./gone"), "manifest .claude-plugin/marketplace.json:8"],
+  [{ ".claude-plugin/plugin.json": '{\n"name": "a" // Why\n}' }, "manifest .claude-plugin/plugin.json:2"],
+  [
+    { ".claude-plugin/plugin.json": { name: "a", skills: "./gone" } },
+    "manifest .claude-plugin/plugin.json:3",
+  ],
   [{ ".claude-plugin/plugin.json": "{" }, "manifest .claude-plugin/plugin.json:1"],
   [
     skillAt("skills/more/baking", "name: baking\ndescription: Again."),
@@ -116,6 +145,11 @@ test("--skill keeps to one skill, and a mistyped rule gets a suggestion", async 
   expect((await lint(broken, "--skill", "baking")).exitCode).toBe(0);
   expect(placesOf(await lint(broken, "--skill", "soups"))).toEqual(["frontmatter skills/soups/SKILL.md:1"]);
   expect((await lint({}, "--disable", "overlpa")).error).toContain("Did you mean overlap?");
+});
+
+test("--disable adds to the config file's list", async () => {
+  const { disabled } = await lint({ "triggerfit.config.json": { disable: "overlap" } }, "--disable", "name");
+  expect(disabled).toEqual(["overlap", "name"]);
 });
 
 test("the text shows the place and the cure, and no control code", async () => {

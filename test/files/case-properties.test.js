@@ -72,11 +72,11 @@ test("cases are added to an author's file with every old byte kept", () => {
       (old, added, [ending, toText], encode) => {
         const [name, before] = [`x.${ending}`, encode(toText(rowsOf(old, [true, false])))];
         write(name, before);
-        const { skill, finder } = read();
+        const { skill, finders } = read();
         const { text } = destinationOf(
           skill,
           added.map((item) => ({ ...item, modelLabelled: true })),
-          finder,
+          finders,
           path(name),
         );
         const shared = before.split("").findIndex((unit, index) => unit !== text[index]);

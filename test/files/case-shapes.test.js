@@ -69,6 +69,25 @@ test.each([
     'prompt,should_trigger\n#12 is flat,true\na 9" tin,true\n"Rye" please,true\n',
     ["+#12 is flat", '+a 9" tin', '+"Rye" please'],
   ],
+  ["x.json", rows("q", "type", "should_trigger", "should_not_trigger", { expected_skill: "baking" }), PAIR],
+  ["x.json", rows("q", "expected", "yes", "soups"), ROUTED],
+  ["x.json", rows("q", "triggers", true, false), PAIR],
+  ["x.json", { cases: { t1: ROWS[0], t2: ROWS[1] } }, PAIR],
+  ["x.json", { should_trigger: ["a loaf"], should_not_trigger: [{ q: "a broth", correct: "soups" }] }, PAIR],
+  [
+    "x.json",
+    rows("q", "graders", grader({ Required: ["baking"] }), grader({ Disallowed: ["baking"] })),
+    PAIR,
+  ],
+  ["case.yaml", ROWS, PAIR],
+  ["x.json", [ROWS[0], { question: "a broth", expected_skill: null, ground_truth: "Soup." }], PAIR],
+  [
+    "x.csv",
+    "# columns: id, query, should_trigger\nquery,id,should_trigger\na loaf,1,true\na broth,2,false",
+    PAIR,
+  ],
+  ["x.csv", "#,query,should_trigger\n1,a loaf,true\n2,,\n#,should_trigger,Query\n3,false,a broth", PAIR],
+  ["x.csv", 'query,expected_skills\na loaf,"soups, baking"\na broth,soups', ROUTED],
 ])("a skill's own %s is read by its shape (%#)", (name, content, expected) => {
   expect(read({ [OWN + name]: content })).toMatchObject({ briefs: expected, warnings: [], errors: [] });
 });
@@ -117,6 +136,12 @@ test.each([
     PAIR,
     [],
   ],
+  [
+    [{ skill: "baking", q: "a loaf", type: "should_trigger", forbidden_skills: ["soups"] }],
+    ["+a loaf"],
+    ["-a loaf"],
+  ],
+  [[{ Name: "baking", Should_Trigger: ["a loaf"] }], ["+a loaf"], []],
 ])("a pooled file gives each skill its cases (%#)", (content, baking, soups) => {
   const { read: of } = reader({ ...TWO_SKILLS, "evals/routing.json": content });
   expect(of("baking")).toMatchObject({ briefs: baking, warnings: [], errors: [] });
@@ -217,6 +242,9 @@ test.each([
   ["x.yaml", "should_trigger:\n  - a loaf\n  - note this: a bun\n", /:3: .*needs quotes/],
   ["x.csv", "should_trigger,prompt\ntrue,a loaf, please\n", /:2: this row has more cells.*quotes/],
   ["x.csv", 'prompt,should_trigger\n"a loaf,true\n"a broth",false\n', /:2: a quote opens here/],
+  ["x.json", after('{"qeury": "b", "should_trigger": true, "meta": {}}'), /:3: this case has no query/],
+  ["x.yaml", "- query: a\n  should_trigger: true\n  query: b\n", /:3: this case has a second "query"/],
+  ["x.json", Buffer.from(JSON.stringify(ROWS), "utf16le"), /:1: .*Save it as UTF-8/],
   ["triggers.csv", "a loaf,true\n", /:1: no row names a column/],
   ["triggers.json", "", /:1: the file is empty/],
   ["triggers.csv", Buffer.from("prompt,should_trigger\ncaf\xe9,true\n", "latin1"), /:2: .*Save it as UTF-8/],
@@ -237,6 +265,19 @@ test.each([
   [`${OWN}x.json`, ROWS.map((row) => ({ ...row, passed: true })), /results of a run.*--cases/],
   [`${OWN}x.csv`, "prompt,should_trigger\n# a loaf,true\na bun,true\n", /:2: this row starts like a comment/],
   [`${OWN}x.yaml`, "should_trigger:\n  - mend loaf #12\n", /:2: YAML takes "#12" for a comment/],
+  [`${OWN}x.csv`, "q,should_trigger,expected_skill\na,true,\nb,,", /:3: "b" has no label.*left out/],
+  [`${OWN}x.csv`, "q,should_trigger\na,true\n#12 is flat", /:3: "#12 is flat" has no label/],
+  [`${OWN}x.csv`, "Prompt,Expected\na,Yes\nb,No", /:2: these rows are left out.*rename it "should_trigger"/],
+  [`${OWN}x.yaml`, "should_trigger: [a]\nshould_not_trigger: a broth", /:2: "a broth" is in no list/],
+  [`${OWN}x.yaml`, "should_trigger:\n- a\n- Why: no rise", /:3: this row is taken for a note/],
+  [
+    `${OWN}x.json`,
+    { should_trigger: ["a"], should_not_trigger: [{ q: "b", pass: true }] },
+    /list is left out/,
+  ],
+  [`${OWN}x.json`, [{ unheard_of: "a", should_trigger: true }], /no labelled case was recognised/],
+  ["evals/skills/baking/triggers.txt", "a loaf", /only JSON, YAML and CSV/],
+  ["evals/skills/baking/soups.json", ROWS, /count for baking.*named for soups/],
   [`${OWN}triggers.json`, { unheard_of: 1 }, /no labelled case was recognised/],
   [`${OWN}triggers.md`, "- a loaf", /only JSON, YAML and CSV/],
   ["evals/skills/bakking/triggers.json", ROWS, /2 cases are left out.*Did you mean baking\?/],
@@ -256,4 +297,39 @@ test("a case that stands in two files counts once", () => {
   const { briefs, warnings } = read({ [`${OWN}a.json`]: ROWS, [`${OWN}b.json`]: ROWS });
   expect(briefs).toEqual(PAIR);
   expect(warnings).toEqual([expect.stringMatching(/b\.json:2: .*also stand in .*a\.json/)]);
+});
+
+test("skills with everyday names do not take what is under a key or a top folder of that name", () => {
+  const { read: of } = reader({
+    ...Object.assign({}, ...["baking", "data", "tests"].map((name) => skillAt(`skills/${name}`))),
+    "evals/baking/x.json": { data: [ROWS[0]] },
+    "tests/triggers.json": [{ query: "a bun", expected_skill: "baking" }],
+    "evals/tests/x.json": [ROWS[1]],
+  });
+  expect(["baking", "data", "tests"].map((name) => of(name).briefs)).toEqual([
+    ["+a loaf", "+a bun"],
+    [],
+    ["-a broth"],
+  ]);
+});
+
+test("a plugin's name, before a skill's or on a file's path, tells skills apart", () => {
+  const { read: of, path } = reader({
+    ...Object.assign({}, ...["a/skills/baking", "b/skills/baking", "b/skills/b"].map((at) => skillAt(at))),
+    "evals/routing.json": rows("q", "expected_skill", "a:baking", "b:baking"),
+    "evals/b/baking.json": [{ query: "a bun", should_trigger: true }],
+  });
+  expect(["a", "b"].map((root) => of(path(`${root}/skills/baking`)).briefs)).toEqual([
+    ["+a loaf"],
+    ["+a bun", "+a broth"],
+  ]);
+});
+
+test("a word list and a pattern's fixtures are not cases", () => {
+  const { read: of } = reader({
+    ...skillAt("skills/baking"),
+    "skills/baking/lexicon.json": { positive: ["good"], negative: ["bad"] },
+    "tests/cases.json": rows("input", "should_match", true, false),
+  });
+  expect(of()).toMatchObject({ briefs: [], warnings: [], errors: [] });
 });

@@ -22,7 +22,7 @@ export function reader(files) {
     const text = ({ file, line, problem, cure }) => `${file}:${line}: ${problem} ${cure}`;
     return {
       skill,
-      finder: cases,
+      finders: { finder, cases },
       cases: suite.cases,
       briefs: suite.cases.map(brief),
       warnings: suite.remarks.map(text),

@@ -35,23 +35,36 @@ export interface Attribution {
 export function attribute(tree: Tree, { path, file, place, given }: Source, places: Places): Attribution {
   const owners = given ? [given] : place.owners;
   const owner = owners[0]?.name ?? null;
+  // Of several skills with one name, `plugin:name` means one.
+  const isQualified = (written: string): boolean =>
+    written.includes(":") && places.allNamed(written).length > 1;
   const skillsNamed = remembering((written: string | null): SkillEntry[] => {
-    const skills = written ? places.named(written, path) : [];
-    return skills.some(({ name }) => name === owner) ? owners : skills;
+    if (!written) return [];
+    const skills = places.named(written, path);
+    const isOwner = skills.some((skill) =>
+      isQualified(written) ? owners.includes(skill) : skill.name === owner,
+    );
+    return isOwner ? owners : skills;
   });
-  const nameOf = (written: string): string | null => skillsNamed(written)[0]?.name ?? null;
+  const nameOf = (written: string): string | null =>
+    skillsNamed(written) !== owners && isQualified(written)
+      ? written
+      : (skillsNamed(written)[0]?.name ?? null);
   const byPlace = owners.some((entry) => place.owners.includes(entry));
   const { rows, remarks, hasResults } = rowsIn(tree, {
     file,
     isSkill: (name) => nameOf(name) !== null,
     aboutTriggers: given !== undefined || place.aboutTriggers,
     isOwned: byPlace && !/fixtures?[\\/]/.test(path.slice(place.scope.length)),
+    inCasePlace: place.inCasePlace,
     readsResults: given !== undefined,
     split: given ? undefined : splitAmong(basename(path), () => dataFilesBeside(path)),
   });
 
-  const near = [...new Set(place.near.map(({ name }) => name))];
-  const root = place.near.find(({ folders }) => folders.includes(place.scope));
+  // With an owner, the other skills do not matter.
+  const around = owner === null ? place.near : [];
+  const near = [...new Set(around.map(({ name }) => name))];
+  const root = around.find(({ folders }) => folders.includes(place.scope));
   const sole = place.strangeFolder ? null : (root?.name ?? (near.length === 1 ? (near[0] as string) : null));
   const claims = new Claims(rows, file, { owner, byPlace, sole, near, nameOf });
   const strays = claims.all.filter(({ skill }) => skillsNamed(skill).length === 0);
@@ -65,6 +78,10 @@ export function attribute(tree: Tree, { path, file, place, given }: Source, plac
       problem,
       cure: 'If they are for another, add "skill" to them.',
     });
+  }
+  if (unnamed && !given && place.namesake) {
+    const problem = `these cases count for ${owner}, whose folder this is, though the file is named for ${place.namesake}.`;
+    remarks.push({ file, line: unnamed.line, problem, cure: 'Say whose they are with "skill".' });
   }
   return {
     claims: claims.all.flatMap((claim) => skillsNamed(claim.skill).map((entry) => ({ ...claim, entry }))),

@@ -48,6 +48,7 @@ export function readCaseFolder(folder: string): Tree {
     join(folder, "graders"),
   ];
   const yaml = isFile(yamlPath) ? parseYaml(readText(yamlPath), shown(yamlPath)) : undefined;
+  if (yaml?.items?.length) return yaml;
   const prompt = isFile(promptPath) ? markdownAt(promptPath) : undefined;
   const graders = (isFolder(gradersPath) ? entriesOf(gradersPath, () => {}) : [])
     .map(({ name }) => join(gradersPath, name))

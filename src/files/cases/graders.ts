@@ -1,6 +1,6 @@
 // The checks on a skill's loading in output evals: those of `claude plugin eval`, Vally and promptfoo.
-import { fieldOf, type Tree, textOf, textsOf } from "../data/tree.js";
-import { snakeCase } from "./vocabulary.js";
+import { type Tree, textOf, textsOf } from "../data/tree.js";
+import { fieldNamed, snakeCase } from "./vocabulary.js";
 
 export interface Demand {
   /** Empty if it is about any skill. To load one of them is enough. */
@@ -10,7 +10,7 @@ export interface Demand {
 
 export function demandsOf(grader: Tree): Demand[] {
   const field = (key: string): Tree | undefined =>
-    fieldOf(grader, key) ?? fieldOf(fieldOf(grader, "config"), key);
+    fieldNamed(grader, key) ?? fieldNamed(fieldNamed(grader, "config"), key);
   const each = (key: string, loads: boolean): Demand[] =>
     textsOf(field(key)).map((name) => ({ names: [name], loads }));
   switch (snakeCase(textOf(field("type")))) {

@@ -2,16 +2,13 @@
 import { basename, dirname, relative, sep } from "node:path";
 import type { SkillEntry } from "../discovery.js";
 import { foldersUpFrom, isInside } from "../paths.js";
-import { ABOUT_TRIGGERS, snakeCase } from "./vocabulary.js";
+import { ABOUT_TRIGGERS, GENERIC_WORD, isGeneric, snakeCase } from "./vocabulary.js";
 
 /** In the name of a folder or a file, this suggests cases. */
 export const CASE_PLACE =
   /eval|trigger|test|cases|quer(?:y|ies)|routing|activation|prompts|bench|examples|misc|workspace/i;
 /** What lies in these is an eval's input, its output or a pattern to copy. */
 const NOT_CASES = /^(?:files|inputs?|outputs?|results?|logs|mocks|templates?|schemas?|iteration-\d+)$/i;
-/** Words that say what a file is, not which skill it is for. */
-const GENERIC =
-  /^(?:eval\w*|trigger\w*|tests?|cases?|quer(?:y|ies)|routing|activation|prompts?|bench\w*|examples?|misc|workspace|skills?|fixtures?|data(?:set)?|sets?|specs?|suites?|train|val(?:idation)?|golden|shared|generated|description|positives?|negatives?|agents|claude|github|v?\d+)$/;
 
 export interface Place {
   /** The nearest folder, from the file up, that has skills under it. */
@@ -21,18 +18,21 @@ export interface Place {
   near: SkillEntry[];
   mayHoldCases: boolean;
   aboutTriggers: boolean;
+  inCasePlace: boolean;
+  /** Another skill than the owner, which the file is named for. */
+  namesake: string | undefined;
   /** A part of the path that may be the name of a skill that is not there. */
   strangeFolder: string | undefined;
   strangeName: string | undefined;
 }
 
 export class Places {
-  readonly #skills: readonly SkillEntry[];
+  readonly names: string[];
   readonly #under = new Map<string, SkillEntry[]>();
   readonly #byName = new Map<string, SkillEntry[]>();
 
   constructor(skills: readonly SkillEntry[]) {
-    this.#skills = skills;
+    this.names = skills.map(({ name }) => name);
     const add = (map: Map<string, SkillEntry[]>, key: string, skill: SkillEntry): void => {
       if (!map.get(key)?.includes(skill)) map.set(key, [...(map.get(key) ?? []), skill]);
     };
@@ -49,25 +49,33 @@ export class Places {
     }
   }
 
-  get names(): string[] {
-    return this.#skills.map(({ name }) => name);
-  }
-
-  /** The skills of that name that lie nearest to `path`. The name may be a folder's, or have a plugin before it. */
-  named(written: string, path: string): SkillEntry[] {
-    const all =
+  /** The name may be a folder's, or have a plugin before it. */
+  allNamed(written: string): SkillEntry[] {
+    return (
       this.#byName.get(snakeCase(written)) ??
       this.#byName.get(snakeCase(written.replace(/^.*[:/](?=.)/, ""))) ??
-      [];
+      []
+    );
+  }
+
+  /** The skills of that name that lie nearest to `path`. */
+  named(written: string, path: string): SkillEntry[] {
+    const all = this.allNamed(written);
     if (all.length < 2) return all;
     const exact = all.filter(({ name }) => name === written);
     const within = (folder: string): SkillEntry[] =>
       (exact.length > 0 ? exact : all).filter(({ folders }) => folders.some((own) => isInside(folder, own)));
-    return (
+    const nearest =
       foldersUpFrom(dirname(path))
         .map(within)
-        .find((skills) => skills.length > 0) ?? all
-    );
+        .find((skills) => skills.length > 0) ?? all;
+    // The plugin is written before the name, or has a folder on the file's path.
+    const [, plugin] = /^(.+)[:/]./.exec(written) ?? [];
+    const narrowed = (plugin ? [plugin] : dirname(path).split(sep).toReversed())
+      .filter((folder) => !isGeneric(folder))
+      .map((folder) => (plugin ? all : nearest).filter((skill) => liesUnder(skill, folder)))
+      .find((skills) => skills.length > 0);
+    return narrowed ?? nearest;
   }
 
   /** `path` is a file, or with `isFolder` a case's folder, whose own name says nothing of its skill. */
@@ -81,12 +89,21 @@ export class Places {
     const container = near.filter((skill) => skill.folders.includes(scope));
     // A skill that has others under it is the root of a collection.
     const inSkill = container.length > 0 && near.length === 1;
-    const byName = parts
+    const skillsOf = (part: string): SkillEntry[] =>
+      namesIn(part)
+        .map((name) => this.named(name, path))
+        .find((skills) => skills.length > 0) ?? [];
+    const byStem = isFolder || isGeneric(stem) ? [] : this.named(stem, path);
+    const [byName = []] = parts
+      // A top folder such as tests/ serves all skills, even beside one of its name.
+      .filter((part, index) => index !== folders.length - 1 || !isGeneric(part))
+      // In evals/<plugin>/<skill>.json, the plugin may have a skill of its own name.
+      .filter((part) => !byStem.some((skill) => part !== stem && liesUnder(skill, part)))
       .toSorted((a, b) => Number(isGeneric(a)) - Number(isGeneric(b)))
-      .flatMap(namesIn)
-      .map((name) => this.named(name, path))
-      .find((skills) => skills.length > 0);
-    const owners = inSkill ? container : (byName ?? []);
+      .map(skillsOf)
+      .filter((skills) => skills.length > 0);
+    const owners = inSkill ? container : byName;
+    const inCasePlace = isFolder || parts.some((part) => CASE_PLACE.test(part));
     const others = parts.filter((part) => inSkill || this.named(part, path).length === 0);
     return {
       scope,
@@ -94,9 +111,9 @@ export class Places {
       near,
       mayHoldCases:
         !folders.some((folder) => NOT_CASES.test(folder) && others.includes(folder)) &&
-        (isFolder ||
-          parts.some((part) => CASE_PLACE.test(part)) ||
-          (inSkill ? folders.length === 0 : owners.length > 0)),
+        (inCasePlace || (inSkill ? folders.length === 0 : owners.length > 0)),
+      inCasePlace,
+      namesake: inSkill ? undefined : byStem.find((skill) => !owners.includes(skill))?.name,
       aboutTriggers: others.some((part) => ABOUT_TRIGGERS.test(part)),
       strangeFolder: folders.findLast((folder) => !isGeneric(folder)),
       strangeName: isFolder || isGeneric(stem) ? undefined : stem,
@@ -104,17 +121,15 @@ export class Places {
   }
 }
 
-function isGeneric(name: string): boolean {
-  return snakeCase(name)
-    .split("_")
-    .every((word) => GENERIC.test(word));
+function liesUnder({ path }: SkillEntry, folderName: string): boolean {
+  return dirname(dirname(path)).split(sep).includes(folderName);
 }
 
 /** The name, and then without the generic words at its ends, as in pdf-forms.eval or test_pdf_forms. */
 function namesIn(name: string): string[] {
   const words = snakeCase(name).split("_");
-  const first = words.findIndex((word) => !GENERIC.test(word));
-  const last = words.findLastIndex((word) => !GENERIC.test(word));
+  const first = words.findIndex((word) => !GENERIC_WORD.test(word));
+  const last = words.findLastIndex((word) => !GENERIC_WORD.test(word));
   const names = [name];
   for (let start = 0; start <= first; start++)
     for (let end = words.length; end > last; end--) names.push(words.slice(start, end).join("_"));

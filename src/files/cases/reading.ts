@@ -5,11 +5,11 @@ import { fieldOf } from "../data/tree.js";
 import type { SkillEntry } from "../discovery.js";
 import { isFolder, shown } from "../paths.js";
 import { DATA_FILE } from "../survey.js";
-import { readText, withPlainLines } from "../text-file.js";
+import { peek, readText, withPlainLines } from "../text-file.js";
 import { type Attribution, attribute, type Source } from "./attribution.js";
 import { parseCaseFile, promptFileOf, readCaseFolder } from "./case-file.js";
 import type { Places } from "./places.js";
-import { ABOUT_TRIGGERS } from "./vocabulary.js";
+import { CASE_FILE_NAME } from "./vocabulary.js";
 
 /** A file with none of these is not worth parsing. */
 const HINT = /trigger|activat|skill|expect|positive|negative|should|quer|prompt/i;
@@ -62,10 +62,13 @@ function readFile(blank: Reading, places: Places, draft: string | undefined): Re
     remarks: [{ file, line: 1, problem, cure }],
   });
   const looksLikeResults = RESULTS.test(relative(place.scope, path));
-  const byName =
-    ABOUT_TRIGGERS.test(basename(path)) &&
-    !looksLikeResults &&
-    !/schema|template|config/i.test(basename(path));
+  const mayBeCases = !looksLikeResults && !/schema|template|config/i.test(basename(path));
+  const byName = mayBeCases && CASE_FILE_NAME.test(basename(path));
+  const isOwned = place.owners.length > 0;
+  const refused = ({ remark }: FileError): Reading => {
+    const way = given || isOwned ? "" : " If the file holds no cases, list it in .triggerfitignore.";
+    return { ...blank, error: new FileError(remark, remark.problem, remark.cure + way) };
+  };
   if (!given && !DATA_FILE.test(path))
     return byName ? passedOver("it is passed over, since only JSON, YAML and CSV are read.") : blank;
 
@@ -73,9 +76,9 @@ function readFile(blank: Reading, places: Places, draft: string | undefined): Re
   if (typeof text === "string" && !given && !byName && !HINT.test(text)) return blank;
   const tree = typeof text === "string" ? orFileError(() => parseCaseFile(path, text)) : text;
   if (tree instanceof FileError) {
-    const isOwned = place.owners.length > 0;
-    const byText = typeof text === "string" && SURE_HINT.test(text) && !looksLikeResults;
-    if (given || byText || (byName && isOwned)) return { ...blank, error: tree };
+    const byText =
+      !given && !looksLikeResults && SURE_HINT.test(typeof text === "string" ? text : peek(path));
+    if (given || byText || (byName && isOwned)) return refused(tree);
     // A file that could not even be looked into may hold anything.
     return byName || (tree === text && isOwned && !looksLikeResults)
       ? { ...blank, remarks: [tree.remark] }
@@ -86,12 +89,14 @@ function readFile(blank: Reading, places: Places, draft: string | undefined): Re
   if (fieldOf(tree, "schemaVersion") && fieldOf(tree, "warnings")) return { ...blank, holdsResults: true };
 
   const read = orFileError(() => attribute(tree, blank, places));
-  if (read instanceof FileError) return { ...blank, error: read };
+  if (read instanceof FileError) return refused(read);
   if (read.holdsResults && !looksLikeResults) {
     const problem = "it is passed over, since its rows also hold the results of a run.";
     return { ...passedOver(problem, "To use it, name it with --cases."), holdsResults: true };
   }
-  return read.rows === 0 && byName
+  const seemsMeant =
+    byName || (isOwned && mayBeCases && /should[ _-]?(?:not[ _-]?)?trigger\W{0,2}:/i.test(String(text)));
+  return read.rows === 0 && read.remarks.length === 0 && seemsMeant
     ? passedOver("no labelled case was recognised in it.")
     : { ...blank, ...read };
 }

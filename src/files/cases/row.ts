@@ -16,12 +16,17 @@ import {
   splitIn,
 } from "./vocabulary.js";
 
+/** A table has no lists, so its cell may hold "pdf, docx". */
+const SEVERAL_NAMES = /^[\w:-]+(?:\s*[,;|]\s*[\w:-]+)+$/;
+
 /** What the place of a row, and the keys above it, say of it. */
 export interface Setting {
   file: string;
   isSkill(name: string): boolean;
   /** Whether "positive", "yes" and the like are about loading a skill here. */
   aboutTriggers: boolean;
+  /** Whether the file's place gives it to one skill. */
+  isOwned: boolean;
   subject: string | null;
   label: boolean | null;
   rival: string | null;
@@ -47,6 +52,8 @@ export interface Habits {
   nameKeys: ReadonlySet<string>;
   /** Without this, the category "trigger" only sets trigger cases of both labels apart from others. */
   hasNegativeCategory: boolean;
+  /** With this, a row that has no flag and expects no skill has only lost its label, unless it is an output eval. */
+  hasFlags: boolean;
 }
 
 /** With those of the records and steps nested in it. */
@@ -72,6 +79,14 @@ export function queryEntry(fields: readonly Entry[]): Entry | undefined {
     .sort((a, b) => rank(a) - rank(b))[0];
 }
 
+/** One query, or several that share the row's label. */
+export function queriesIn(fields: readonly Entry[]): Tree[] {
+  const [, one] = queryEntry(fields) ?? [];
+  if (one) return [one];
+  const { items = [] } = fields.find(([key]) => isKey(key, "queries"))?.[1] ?? {};
+  return items.every((item) => item.value !== undefined) ? items.filter((item) => textOf(item)) : [];
+}
+
 export function habitsOf(rows: readonly Entry[][], { isSkill, aboutTriggers }: Setting): Habits {
   const values = new Map<string, string[]>();
   for (const [key, tree] of rows.flat()) {
@@ -88,29 +103,41 @@ export function habitsOf(rows: readonly Entry[][], { isSkill, aboutTriggers }: S
       texts.every((text) => /^[\w:-]+$/.test(text) && labelIn(text, true) === null));
   return {
     nameKeys: new Set([...values].filter(holdsNames).map(([key]) => key)),
+    hasFlags: rows.some(hasFlag),
     hasNegativeCategory: rows
       .flat()
       .some(([key, tree]) => isKey(key, "category") && labelIn(textOf(tree), true) === false),
   };
 }
 
+/** Whether it has a field such as "should_trigger": true. */
+export function hasFlag(fields: readonly Entry[]): boolean {
+  return fields.some(
+    ([key, tree]) => labelOfKey(key, false) !== null && labelIn(textOf(tree), true) !== null,
+  );
+}
+
 /** All but the query. */
 export function meaningOf(
   fields: readonly Entry[],
   setting: Setting,
-  { nameKeys, hasNegativeCategory }: Habits,
+  { nameKeys, hasNegativeCategory, hasFlags }: Habits,
 ): Omit<Row, "query" | "line" | "tree" | "list"> {
   const having = (kind: KeyKind): Entry[] => fields.filter(([key]) => isKey(key, kind));
-  const naming = (kind: KeyKind): Entry[] => having(kind).filter(([key]) => nameKeys.has(snakeCase(key)));
+  const naming = (kind: KeyKind): Entry[] =>
+    having(kind).filter(([key, tree]) => nameKeys.has(snakeCase(key)) && !isLabelWord(tree, setting));
   const namesOf = (entries: readonly Entry[]): string[] =>
     entries
       .flatMap(([, tree]) => textsOf(tree))
+      .flatMap((text) =>
+        SEVERAL_NAMES.test(text) && !setting.isSkill(text) ? text.split(/\s*[,;|]\s*/) : text,
+      )
       .filter((name) => !NO_SKILL.test(snakeCase(name)) || setting.isSkill(name));
   // "should_trigger" may hold skills' names in place of true or false.
   const lists = (label: boolean): Entry[] =>
     fields.filter(([key, tree]) => labelOfKey(key, false) === label && holdsNames(tree, setting));
 
-  const stated = statedLabel(fields, setting) ?? setting.label;
+  const stated = statedLabel(fields, setting, nameKeys) ?? setting.label;
   const named = [
     having("winners"),
     lists(true),
@@ -135,11 +162,13 @@ export function meaningOf(
   const [subject] = namesOf(having("subject").filter(([key, tree]) => isSubject(key, tree, setting)));
   const aboutNone =
     having("subject").some(([, tree]) => textOf(tree) !== "") && namesOf(having("subject")).length === 0;
+  const winners = named ? namesOf(named) : aboutNone ? [] : null;
+  const lostItsFlag = stated === null && hasFlags && having("output").length === 0;
   return {
     subject: subject ?? setting.subject,
     // A category such as "negative" often means only a hard case, so every other label comes first.
     label: stated ?? (named || demands.length > 0 ? null : byCategory(setting.aboutTriggers)),
-    winners: named ? namesOf(named) : aboutNone ? [] : null,
+    winners: lostItsFlag && winners?.length === 0 ? null : winners,
     demands,
     rival:
       namesOf(having("rival")).find((name) => !/\s/.test(name) || setting.isSkill(name)) ??
@@ -181,11 +210,19 @@ export function queryOf(tree: Tree, { file, remark }: Setting): string {
   return query;
 }
 
+function isLabelWord(tree: Tree, { isSkill }: Setting): boolean {
+  return labelIn(textOf(tree), true) !== null && !isSkill(textOf(tree));
+}
+
 function holdsNames(tree: Tree, { isSkill }: Setting): boolean {
   return tree.items !== undefined || (labelIn(textOf(tree), true) === null && isSkill(textOf(tree)));
 }
 
-function statedLabel(fields: readonly Entry[], setting: Setting): boolean | null {
+function statedLabel(
+  fields: readonly Entry[],
+  setting: Setting,
+  nameKeys: ReadonlySet<string>,
+): boolean | null {
   const { file, aboutTriggers } = setting;
   const outright = fields.flatMap(([key, tree]) => {
     const sense = labelOfKey(key, false);
@@ -211,11 +248,22 @@ function statedLabel(fields: readonly Entry[], setting: Setting): boolean | null
   if (first || setting.label !== null) return first?.label ?? null;
 
   for (const [key, tree] of fields) {
-    const sense = isKey(key, "verdict") ? true : labelOfKey(key, aboutTriggers);
-    const said = sense === null ? null : labelIn(textOf(tree), aboutTriggers || snakeCase(key) === "expect");
+    const [name, text] = [snakeCase(key), textOf(tree)];
+    const isPlain =
+      aboutTriggers ||
+      name === "expect" ||
+      (/^triggers?$/.test(name) && setting.isOwned) ||
+      nameKeys.has(name);
+    const sense = isKey(key, "verdict") ? true : labelOfKey(key, isPlain);
+    const said =
+      sense === null || (nameKeys.has(name) && setting.isSkill(text)) ? null : labelIn(text, isPlain);
     if (said !== null) return said === sense;
   }
-  return null;
+  // Unlike "trigger" or "negative", a category such as "should_trigger" can mean nothing else.
+  const category = fields.find(
+    ([key, tree]) => isKey(key, "category") && /^(?:should|must)/i.test(textOf(tree)),
+  );
+  return labelIn(textOf(category?.[1]), false);
 }
 
 function splitOf(fields: readonly Entry[], { remark }: Setting): Split | undefined {

@@ -1,25 +1,43 @@
 // Finds the rows in a file's content. A file's name does not tell its shape, so only keys and values do.
-import { FileError, orFileError, type Remark } from "../../core/remarks.js";
-import { excerpt } from "../../core/text.js";
-import { type Entry, fieldOf, type Tree, textOf } from "../data/tree.js";
+import type { Remark } from "../../core/remarks.js";
+import { type Entry, type Tree, textOf } from "../data/tree.js";
 import { LIMITS, limitError } from "../limits.js";
+import {
+  checkOneQuery,
+  doubtOn,
+  isOneWord,
+  noteCommentedOut,
+  noteLoneTexts,
+  noteUnread,
+} from "./leftovers.js";
 import {
   fieldsOf,
   type Habits,
   habitsOf,
+  hasFlag,
   isSubject,
   meaningOf,
+  queriesIn,
   queryEntry,
   queryOf,
   type Row,
   type Setting,
   saysModel,
 } from "./row.js";
-import { ABOUT_TRIGGERS, isKey, labelOfKey, QUERY_KEYS, snakeCase, splitAmong } from "./vocabulary.js";
+import {
+  ABOUT_TRIGGERS,
+  fieldNamed,
+  isGeneric,
+  isKey,
+  labelIn,
+  labelOfKey,
+  snakeCase,
+  splitAmong,
+} from "./vocabulary.js";
 
-export interface Options extends Pick<Setting, "file" | "isSkill" | "aboutTriggers" | "split"> {
-  /** Whether the file's place gives it to one skill. */
-  isOwned: boolean;
+export interface Options extends Pick<Setting, "file" | "isSkill" | "aboutTriggers" | "isOwned" | "split"> {
+  /** Whether its path has a word such as "evals". */
+  inCasePlace: boolean;
   /** Whether rows that also record a run's results are wanted. */
   readsResults: boolean;
 }
@@ -30,8 +48,6 @@ export interface Content {
   remarks: Remark[];
   hasResults: boolean;
 }
-
-const ADD_LABEL = 'Add "should_trigger": true or false.';
 
 export function rowsIn(root: Tree, options: Options): Content {
   const { file } = options;
@@ -45,18 +61,16 @@ export function rowsIn(root: Tree, options: Options): Content {
   };
   const setting = { ...options, subject: null, label: null, rival: null, modelLabelled: false, remark };
   // A file may be a single case.
-  const isOneRow =
-    root.entries &&
-    queryEntry(fieldsOf(root)) &&
-    !root.entries.some(([, tree]) => tree.items?.some((item) => queryEntry(fieldsOf(item))));
-  if (isOneRow) reader.list({ ...root, entries: undefined, items: [root] }, setting);
+  if (isLoneRow(root)) reader.list({ ...root, entries: undefined, items: [root] }, setting);
   if (reader.content.rows.length === 0) reader.visit(root, setting);
   const { content } = reader;
-  return content.rows.length > 0 ? content : { ...content, remarks: [] };
+  // In a file with no case, only what was nearly one is worth a word.
+  return content.rows.length > 0 ? content : { ...content, remarks: reader.doubts };
 }
 
 class ShapeReader {
   readonly content: Content = { rows: [], remarks: [], hasResults: false };
+  readonly doubts: Remark[] = [];
   readonly #options: Options;
 
   constructor(options: Options) {
@@ -78,9 +92,15 @@ class ShapeReader {
       rows.some(({ fields }) => queryEntry(fields) && fields.some(isResult))
     ) {
       this.content.hasResults = true;
+      outer.remark(
+        list.line,
+        "this list is left out, since its rows also hold the results of a run.",
+        "To use it, name the file with --cases.",
+      );
       return;
     }
-    const namesSkills = [...groups].some((group) => outer.isSkill(textOf(fieldOf(group, "name"))));
+    if (!outer.aboutTriggers && !outer.isOwned && rows.some(({ fields }) => testsAPattern(fields))) return;
+    const namesSkills = [...groups].some((group) => outer.isSkill(textOf(fieldNamed(group, "name"))));
     const habits = habitsOf(
       rows.map(({ fields }) => fields),
       outer,
@@ -91,7 +111,7 @@ class ShapeReader {
     for (const item of items) {
       if (item.items) this.list(item, outer);
       else if (groups.has(item)) this.#group(item, outer, namesSkills);
-      else if (item.commentedOut) this.#noteCommentedOut(item, outer, habits);
+      else if (item.commentedOut) noteCommentedOut(item, outer, habits);
       else if (!this.#add(item, list, outer, habits)) unread.push(item);
     }
     if (this.content.rows.length > LIMITS.casesInFile)
@@ -104,9 +124,11 @@ class ShapeReader {
       );
     const own = this.content.rows.slice(before).filter((row) => row.list === list);
     if (own.length === 0 && outer.label === null && this.#addBySubject(rows, list, outer, habits)) return;
+    const doubt = own.length === 0 ? doubtOn(rows, outer) : null;
+    if (doubt) this.doubts.push(doubt);
     const byFlag = own.some(({ tree }) => tree.entries?.some(([key]) => isKey(key, "fires")));
     for (const item of unread)
-      this.#noteUnread(item, outer, { amongCases: own.length > 0 || outer.label !== null, byFlag });
+      noteUnread(item, outer, { amongCases: own.length > 0 || outer.label !== null, byFlag });
   }
 
   /** False if the item is no labelled case. */
@@ -114,6 +136,7 @@ class ShapeReader {
     const fields = fieldsOf(item);
     const queries = item.entries ? queriesIn(fields) : [item];
     if (queries.length === 0) return false;
+    checkOneQuery(item, setting);
     const meaning = meaningOf(fields, setting, habits);
     if (meaning.label === null && meaning.winners === null && meaning.demands.length === 0) return false;
     for (const query of queries) {
@@ -142,7 +165,7 @@ class ShapeReader {
 
   #group(group: Tree, outer: Setting, namesSkills: boolean): void {
     const entries = group.entries ?? [];
-    const name = textOf(fieldOf(group, "name"));
+    const name = textOf(fieldNamed(group, "name"));
     const declared = textOf(entries.find(([key, tree]) => isSubject(key, tree, outer))?.[1]);
     const subject = declared || (name && (namesSkills || outer.isSkill(name)) ? name : outer.subject);
     const setting = { ...outer, subject, modelLabelled: saysModel(entries) ?? outer.modelLabelled };
@@ -151,17 +174,24 @@ class ShapeReader {
     const isKeyedBySkill = this.#isKeyedBySkill(inner, setting);
     const hasLabelLists = keys.some((key) => labelOfKey(key, false) !== null);
     // Lists called "positive" and "negative" may be any data, unless they belong to a skill.
-    const loosely = setting.aboutTriggers || this.#options.isOwned || setting.isSkill(subject ?? "");
+    const loosely = setting.aboutTriggers || setting.isOwned || setting.isSkill(subject ?? "");
+    const isKeyedById = inner.some(
+      ([, tree]) => isLoneRow(tree) && (setting.label !== null || hasFlag(fieldsOf(tree))),
+    );
+    if (hasLabelLists || setting.label !== null) noteLoneTexts(entries, setting);
 
-    for (const [key, tree] of inner) {
-      const aboutTriggers = setting.aboutTriggers || hasLabelLists || ABOUT_TRIGGERS.test(key);
-      const label = keyLabel(key, tree, loosely);
+    for (const [key, given] of inner) {
+      const isRow = isKeyedById && isLoneRow(given);
+      const tree = isRow ? { ...given, entries: undefined, items: [given] } : given;
+      const aboutTriggers = setting.aboutTriggers || hasLabelLists || isRow || ABOUT_TRIGGERS.test(key);
+      const mayBeLexicon = !aboutTriggers && !this.#options.inCasePlace && tree.items?.every(isOneWord);
+      const label = keyLabel(key, tree, loosely && !mayBeLexicon);
       const below = { ...setting, aboutTriggers, split: splitAmong(key, () => keys) ?? setting.split };
       const isTexts = tree.items?.some((item) => item.value !== undefined) ?? false;
       if (label !== null) {
         this.visit(tree, { ...below, label });
       } else if (isKeyedBySkill) {
-        const isRival = setting.label === false && (subject !== null || this.#options.isOwned);
+        const isRival = setting.label === false && (subject !== null || setting.isOwned);
         const implied = setting.label ?? (isTexts && setting.aboutTriggers ? true : null);
         this.visit(tree, isRival ? { ...below, rival: key } : { ...below, subject: key, label: implied });
       } else if (key === "skills" && tree.items) {
@@ -174,65 +204,13 @@ class ShapeReader {
   }
 
   /** Some of the keys may be skills that are gone, or all of them. */
-  #isKeyedBySkill(entries: readonly Entry[], { isSkill, subject, label }: Setting): boolean {
-    if (
-      entries.some(
-        ([key]) => isSkill(key) && !isKey(key, "queries") && !/^(?:evals|tests|cases|skills)$/.test(key),
-      )
-    )
-      return true;
+  #isKeyedBySkill(entries: readonly Entry[], { isSkill, isOwned, subject, label }: Setting): boolean {
+    if (entries.some(([key]) => isSkill(key) && !isKey(key, "queries") && !isGeneric(key))) return true;
     const hasLists = ([key, tree]: Entry): boolean =>
       !splitAmong(key, () => ["train", "test"]) &&
       (tree.entries?.some(([inner, list]) => list.items && labelOfKey(inner, true) !== null) ?? false);
-    return (
-      subject === null && label === null && !this.#options.isOwned && entries.filter(hasLists).length > 1
-    );
+    return subject === null && label === null && !isOwned && entries.filter(hasLists).length > 1;
   }
-
-  #noteCommentedOut(item: Tree, setting: Setting, habits: Habits): void {
-    const meaning = orFileError(() => meaningOf(fieldsOf(item), { ...setting, remark: () => {} }, habits));
-    if (meaning instanceof FileError || (meaning.label === null && !meaning.winners?.length)) return;
-    setting.remark(
-      item.line,
-      "this row starts like a comment, and is left out.",
-      "Remove it, or put its first cell in quotes.",
-    );
-  }
-
-  #noteUnread(
-    item: Tree,
-    { file, remark, aboutTriggers }: Setting,
-    { amongCases, byFlag }: { amongCases: boolean; byFlag: boolean },
-  ): void {
-    const fields = fieldsOf(item);
-    const [query] = item.entries ? queriesIn(fields) : [item];
-    const text = textOf(query);
-    const origin = { file, line: item.line };
-    const isOutputEval = fields.some(([key]) => isKey(key, "output"));
-    if (!query) {
-      // A record that holds only a comment is no case.
-      if (!amongCases || fields.every(([key]) => isKey(key, "aside"))) return;
-      if (isOutputEval) {
-        remark(item.line, "this row has no query, and is left out.", 'Add "query".');
-        return;
-      }
-      const cure =
-        'Write it as {"query": "...", "should_trigger": true}. In YAML, text that holds ": " needs quotes.';
-      throw new FileError(origin, "this case has no query.", cure);
-    }
-    if (byFlag && fields.every(([key]) => isKey(key, "aside") || QUERY_KEYS.includes(snakeCase(key))))
-      throw new FileError(origin, `${excerpt(text)} has no label.`, ADD_LABEL);
-    if (amongCases || (aboutTriggers && !isOutputEval && (item.entries || /\s|[^\p{ASCII}]/u.test(text))))
-      remark(item.line, `${excerpt(text)} has no label that is understood, and is left out.`, ADD_LABEL);
-  }
-}
-
-/** One query, or several that share the row's label. */
-function queriesIn(fields: readonly Entry[]): Tree[] {
-  const [, one] = queryEntry(fields) ?? [];
-  if (one) return [one];
-  const { items = [] } = fields.find(([key]) => isKey(key, "queries"))?.[1] ?? {};
-  return items.every((item) => item.value !== undefined) ? items.filter((item) => textOf(item)) : [];
 }
 
 /** A record that holds cases, rather than being one. */
@@ -243,6 +221,8 @@ function isGroup(fields: readonly Entry[]): boolean {
       (tree.items !== undefined &&
         (labelOfKey(key, true) !== null || tree.items.some((item) => item.entries))));
   const hasList = fields.some(([key, tree]) => tree.items && labelOfKey(key, true) !== null);
+  const hasRows = fields.some(([, tree]) => tree.items?.some((item) => queryEntry(fieldsOf(item))));
+  if (hasFlag(fields) && !hasRows && !hasList) return false;
   return !queryEntry(fields) && (hasList || (queriesIn(fields).length === 0 && fields.some(holdsRows)));
 }
 
@@ -254,5 +234,19 @@ function keyLabel(key: string, tree: Tree, loosely: boolean): boolean | null {
 }
 
 function isResult([key, tree]: Entry): boolean {
-  return isKey(key, "result") && textOf(tree) !== "";
+  return isKey(key, "mark")
+    ? labelIn(textOf(tree), true) !== null
+    : isKey(key, "result") && textOf(tree) !== "";
+}
+
+/** A record that has a query, and holds no others that do. */
+function isLoneRow(tree: Tree): boolean {
+  const holdsRows = tree.entries?.some(([, { items }]) => items?.some((item) => queryEntry(fieldsOf(item))));
+  return queryEntry(fieldsOf(tree)) !== undefined && !holdsRows;
+}
+
+/** As the fixtures of a regular expression do: {"input": "aaa", "should_match": true}. */
+function testsAPattern(fields: readonly Entry[]): boolean {
+  const [queryKey = ""] = queryEntry(fields) ?? [];
+  return /^(?:input|text)$/i.test(queryKey) && fields.some(([key]) => /match$/i.test(key));
 }

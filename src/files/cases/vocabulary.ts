@@ -1,6 +1,7 @@
 // The keys and words that authors use. All are matched in snake case.
 import type { Split } from "../../core/cases.js";
 import { remembering } from "../../core/remembering.js";
+import type { Tree } from "../data/tree.js";
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join("|")})$`);
 
@@ -24,6 +25,7 @@ export const QUERY_KEYS = [
     "user_input",
   ],
   ...["user_request", "utterance", "request", "input", "message", "text", "task", "intent"],
+  ...["test_prompt", "test_query", "trigger_phrase"],
 ];
 
 export const KEYS = {
@@ -77,17 +79,14 @@ export const KEYS = {
   ),
   /** A row with one of these records a run. */
   result: anyOf(
-    ...[
-      "trigger_(?:rate|count)",
-      "pass(?:ed)?",
-      "correct",
-      "triggered",
-      "activated(?:_skills?)?",
-      "did_trigger",
-    ],
+    ...["trigger_(?:rate|count)", "triggered", "activated(?:_skills?)?", "did_trigger"],
     ...["actual(?:_\\w+)?", "predicted(?:_\\w+)?", "got", "picked", "fired", "borrowed_from"],
   ),
+  /** The same, where they hold true or false. */
+  mark: anyOf("pass(?:ed)?", "correct"),
   aside: anyOf(
+    // A column called "#" has no name in snake case.
+    "",
     "_?(?:notes?|comments?)",
     "tags",
     "keywords",
@@ -104,6 +103,13 @@ export type KeyKind = keyof typeof KEYS;
 
 /** In a path or a key, this says that the cases are about triggers. */
 export const ABOUT_TRIGGERS = /trigger|routing|activation/i;
+export const CASE_FILE_NAME = /trigger|routing|activation|^(?:positive|negative)s?\./i;
+/** Words that say what a file or a key holds, not which skill it is for. */
+export const GENERIC_WORD = anyOf(
+  "eval\\w*|trigger\\w*|tests?|cases?|quer(?:y|ies)|routing|activation|prompts?|bench\\w*|examples?|misc",
+  "workspace|skills?|fixtures?|data(?:set)?|sets?|specs?|suites?|train|val(?:idation)?|golden|shared|generated",
+  "description|positives?|negatives?|agents|claude|github|config|settings|meta(?:data)?|v?\\d+",
+);
 export const NO_SKILL = anyOf("none", "null", "no_skills?", "nothing", "n_a", "");
 
 const WORDS = {
@@ -143,6 +149,17 @@ export const snakeCase = remembering(
 
 export function isKey(key: string, ...kinds: KeyKind[]): boolean {
   return kinds.some((kind) => KEYS[kind].test(snakeCase(key)));
+}
+
+export function isGeneric(name: string): boolean {
+  return snakeCase(name)
+    .split("_")
+    .every((word) => GENERIC_WORD.test(word));
+}
+
+/** `key` is in snake case, and is found in any other. */
+export function fieldNamed(tree: Tree | undefined, key: string): Tree | undefined {
+  return tree?.entries?.findLast(([name]) => snakeCase(name) === key)?.[1];
 }
 
 /** What a word such as "no-trigger" says. With `loosely`, also "yes" or "negative", which could be about anything. */

@@ -4,12 +4,17 @@ import { checkSize, type Entry, type Tree } from "./tree.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const MOST_TITLE_LINES = 50;
+const COMMENT = /^\s*(?:#(?![,;|\t])|\/\/)/;
 const LENIENT: Options = { record_delimiter: "\n", relax_column_count: true, relax_quotes: true };
 
 /** The rows under the first line that `isHeader` accepts, as records. Null if there is no such line. */
 export function parseCsv(text: string, file: string, isHeader: (cells: string[]) => boolean): Tree | null {
   const lines = text.split("\n");
-  for (const [index, line] of lines.slice(0, MOST_TITLE_LINES).entries()) {
+  // A comment may name the columns too, and is the header only if nothing else is.
+  const top = [...lines.slice(0, MOST_TITLE_LINES).entries()].sort(
+    ([, a], [, b]) => Number(COMMENT.test(a)) - Number(COMMENT.test(b)),
+  );
+  for (const [index, line] of top) {
     for (const delimiter of DELIMITERS) {
       const header = cellsOf(line, delimiter, LENIENT);
       if (!header || !isHeader(header)) continue;
@@ -20,8 +25,9 @@ export function parseCsv(text: string, file: string, isHeader: (cells: string[])
   return null;
 }
 
-function rowsOf(lines: string[], first: number, header: string[], delimiter: string, file: string): Tree[] {
+function rowsOf(lines: string[], first: number, columns: string[], delimiter: string, file: string): Tree[] {
   const rows: Tree[] = [];
+  let header = columns;
   for (let index = first; index < lines.length; index++) {
     const origin = { file, line: index + 1 };
     const source = lines[index] as string;
@@ -40,7 +46,12 @@ function rowsOf(lines: string[], first: number, header: string[], delimiter: str
       index = last;
     }
     const filled = cells?.filter(Boolean) ?? [];
-    if (!cells || filled.length === 0 || (filled.length === 1 && /^\s*#/.test(source))) continue;
+    if (!cells || filled.length === 0 || (filled.length === 1 && /^\s*#(?!\d)/.test(source))) continue;
+    // Tables that were joined have a header each.
+    if (namesOf(cells) === namesOf(header)) {
+      header = cells;
+      continue;
+    }
     if (!commentedOut && cells.slice(header.findLastIndex(Boolean) + 1).some(Boolean)) {
       const cure = `Put quotes around a cell that holds ${JSON.stringify(delimiter)}, and name every column.`;
       throw new FileError(origin, "this row has more cells than the header.", cure);
@@ -51,6 +62,14 @@ function rowsOf(lines: string[], first: number, header: string[], delimiter: str
     rows.push({ ...place, entries, commentedOut });
   }
   return rows;
+}
+
+function namesOf(cells: readonly string[]): string {
+  return cells
+    .filter(Boolean)
+    .map((cell) => cell.toLowerCase())
+    .sort()
+    .join("\n");
 }
 
 /** The line on which the quotes that open at `first` are even again. */

@@ -1,0 +1,114 @@
+// What is said of the parts of a case file that did not become cases. None may go in silence.
+import { FileError, orFileError, type Remark } from "../../core/remarks.js";
+import { excerpt } from "../../core/text.js";
+import { type Entry, type Tree, textOf } from "../data/tree.js";
+import { demandsOf } from "./graders.js";
+import { fieldsOf, type Habits, meaningOf, queriesIn, queryEntry, type Setting } from "./row.js";
+import { isKey, labelIn, labelOfKey, QUERY_KEYS, snakeCase } from "./vocabulary.js";
+
+const ADD_LABEL = 'Add "should_trigger": true or false.';
+const QUOTE_COLONS = 'In YAML, text that holds ": " needs quotes.';
+
+export function noteCommentedOut(item: Tree, setting: Setting, habits: Habits): void {
+  const meaning = orFileError(() => meaningOf(fieldsOf(item), { ...setting, remark: () => {} }, habits));
+  if (meaning instanceof FileError || (meaning.label === null && !meaning.winners?.length)) return;
+  setting.remark(
+    item.line,
+    "this row starts like a comment, and is left out.",
+    "Remove it, or put its first cell in quotes.",
+  );
+}
+
+export function noteUnread(
+  item: Tree,
+  { file, remark, aboutTriggers, label }: Setting,
+  { amongCases, byFlag }: { amongCases: boolean; byFlag: boolean },
+): void {
+  const fields = fieldsOf(item);
+  const [query] = item.entries ? queriesIn(fields) : [item];
+  const text = textOf(query);
+  const origin = { file, line: item.line };
+  const isOutputEval = fields.some(([key]) => isKey(key, "output"));
+  if (!query) {
+    if (!amongCases) return;
+    // A record that holds only a comment is no case, unless it is a query with a colon.
+    if (
+      fields.every(([key, { value }]) => isKey(key, "aside") || (value === null && /\.[ct]sv$/i.test(file)))
+    ) {
+      if (label !== null && fields.length === 1 && /\.ya?ml$/i.test(file))
+        remark(item.line, "this row is taken for a note, and is left out.", QUOTE_COLONS);
+      return;
+    }
+    if (isOutputEval) {
+      remark(item.line, "this row has no query, and is left out.", 'Add "query".');
+      return;
+    }
+    throw new FileError(
+      origin,
+      "this case has no query.",
+      `Give it one under "query", or remove it. ${QUOTE_COLONS}`,
+    );
+  }
+  if (byFlag && fields.every(([key]) => isKey(key, "aside") || QUERY_KEYS.includes(snakeCase(key))))
+    throw new FileError(origin, `${excerpt(text)} has no label.`, ADD_LABEL);
+  if (amongCases || (aboutTriggers && !isOutputEval && !isOneWord(item)))
+    remark(item.line, `${excerpt(text)} has no label that is understood, and is left out.`, ADD_LABEL);
+}
+
+/** Text where a list of queries belongs. */
+export function noteLoneTexts(entries: readonly Entry[], { label, remark }: Setting): void {
+  for (const [key, tree] of entries) {
+    const isUnderLabel = labelOfKey(key, false) !== null || (label !== null && !isKey(key, "aside"));
+    if (isUnderLabel && textOf(tree) && !isOneWord(tree))
+      remark(
+        tree.line,
+        `${excerpt(textOf(tree))} is in no list, and is left out.`,
+        "If it is a query, put it in one.",
+      );
+  }
+}
+
+/** In YAML, a forgotten dash joins two rows. */
+export function checkOneQuery({ entries = [] }: Tree, { file }: Setting): void {
+  const [queryKey] = queryEntry(entries) ?? [];
+  const [, second] = entries.filter(([key]) => key === queryKey);
+  if (second)
+    throw new FileError(
+      { file, line: second[1].line },
+      `this case has a second "${queryKey}".`,
+      "Give each query a row of its own.",
+    );
+}
+
+/** For a list that gave no case: why it may have been meant to. */
+export function doubtOn(
+  rows: readonly { tree: Tree; fields: Entry[] }[],
+  { file, isOwned }: Setting,
+): Remark | null {
+  const [first] = rows;
+  if (!first) return null;
+  const origin = { file, line: first.tree.line };
+  const checksLoading = first.fields.some(
+    ([key, { items }]) => isKey(key, "checks") && items?.flatMap(demandsOf).length,
+  );
+  if (checksLoading && queriesIn(first.fields).length === 0)
+    return { ...origin, problem: "this case has no query, and is left out.", cure: "Add one." };
+
+  const yesOrNoKey = (fields: readonly Entry[]): string | undefined =>
+    queryEntry(fields) && !fields.some(([key]) => isKey(key, "output"))
+      ? fields.find(
+          ([key, tree]) => isKey(key, "verdict", "mayFire") && labelIn(textOf(tree), true) !== null,
+        )?.[0]
+      : undefined;
+  if (!isOwned || !rows.every(({ fields }) => yesOrNoKey(fields))) return null;
+  const problem = `these rows are left out, since ${excerpt(yesOrNoKey(first.fields) ?? "")} may be the answer to a query and not its label.`;
+  return {
+    ...origin,
+    problem,
+    cure: 'If it says whether the skill should load, rename it "should_trigger".',
+  };
+}
+
+export function isOneWord(tree: Tree): boolean {
+  return tree.value !== undefined && !/\s|[^\p{ASCII}]/u.test(textOf(tree));
+}
