@@ -235,7 +235,7 @@ const after = (row) => `[\n{"query": "a", "should_trigger": true},\n${row}\n]`;
 test.each([
   ["x.json", after('{"query": "b"}'), /x\.json:3: "b" has no label\. Add/],
   ["x.json", after('{"query": "b", "should_trigger": "maybe"}'), /:3: "should_trigger" is "maybe"\. Write/],
-  ["x.json", after('{"query": " ", "should_trigger": true}'), /:3: this case has no query/],
+  ["x.json", after('{"query": " ", "should_trigger": true}'), /:3: this case has no query.*remove it\.$/],
   ["x.json", after('{"query": "b" "should_trigger": true}'), /:3: this is not valid JSON/],
   ["x.json", after('{"query": "b", "should_trigger": true, "should_trigger": false}'), /:3: .*both/],
   ["x.json", '{"should_trigger": [\n{"query": "b", "should_trigger": false}]}', /:2: .*both/],
@@ -246,6 +246,7 @@ test.each([
   ["x.yaml", "- query: a\n  should_trigger: true\n  query: b\n", /:3: this case has a second "query"/],
   ["x.json", Buffer.from(JSON.stringify(ROWS), "utf16le"), /:1: .*Save it as UTF-8/],
   ["triggers.csv", "a loaf,true\n", /:1: no row names a column/],
+  ["x.json", `\`\`\`json\n${JSON.stringify(ROWS)}\n\`\`\``, /:1: this is a Markdown code block/],
   ["triggers.json", "", /:1: the file is empty/],
   ["triggers.csv", Buffer.from("prompt,should_trigger\ncaf\xe9,true\n", "latin1"), /:2: .*Save it as UTF-8/],
 ])("a fault in %s is refused with its line and cure (%#)", (name, content, message) => {

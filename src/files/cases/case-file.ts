@@ -26,6 +26,8 @@ export function parseCaseFile(path: string, text: string): Tree {
   const syntax = syntaxOf(path, text);
   if (text.trim() === "")
     throw new FileError({ file, line: 1 }, "the file is empty.", "Add cases, or remove it.");
+  if (/^\s*```/.test(text))
+    throw new FileError({ file, line: 1 }, "this is a Markdown code block.", "Remove the lines with ```.");
   if (syntax === "json") return parseJsonLines(text, file);
   if (syntax === "yaml") return parseYaml(text, file);
   const table = parseCsv(text, file, isHeader);

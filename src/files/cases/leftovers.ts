@@ -29,13 +29,14 @@ export function noteUnread(
   const text = textOf(query);
   const origin = { file, line: item.line };
   const isOutputEval = fields.some(([key]) => isKey(key, "output"));
+  const isYaml = /\.ya?ml$/i.test(file);
   if (!query) {
     if (!amongCases) return;
     // A record that holds only a comment is no case, unless it is a query with a colon.
     if (
       fields.every(([key, { value }]) => isKey(key, "aside") || (value === null && /\.[ct]sv$/i.test(file)))
     ) {
-      if (label !== null && fields.length === 1 && /\.ya?ml$/i.test(file))
+      if (label !== null && fields.length === 1 && isYaml)
         remark(item.line, "this row is taken for a note, and is left out.", QUOTE_COLONS);
       return;
     }
@@ -46,7 +47,7 @@ export function noteUnread(
     throw new FileError(
       origin,
       "this case has no query.",
-      `Give it one under "query", or remove it. ${QUOTE_COLONS}`,
+      `Give it one under "query", or remove it.${isYaml ? ` ${QUOTE_COLONS}` : ""}`,
     );
   }
   if (byFlag && fields.every(([key]) => isKey(key, "aside") || QUERY_KEYS.includes(snakeCase(key))))
