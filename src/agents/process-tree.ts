@@ -14,11 +14,20 @@ interface Process {
 /**
  * Ends a process that leads a group, and all that it started. Agents start their shells in groups of
  * their own, so the group is not enough. On Linux, orphans are found too, by their working in `folder`.
+ * `mustGoOn` is asked while they all stand still. If it says so, they are spared, and the result is false.
  */
-export function killTree({ pid, exitCode }: Pick<ChildProcess, "pid" | "exitCode">, folder?: string): void {
+export function killTree(
+  { pid, exitCode }: Pick<ChildProcess, "pid" | "exitCode">,
+  folder?: string,
+  mustGoOn: () => boolean = () => false,
+): boolean {
   // On Windows the pid of a process that has ended finds no children, and may be another's by now.
-  if (pid === undefined || (WINDOWS && exitCode !== null)) return;
-  if (WINDOWS) return void spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+  if (pid === undefined || (WINDOWS && exitCode !== null)) return true;
+  if (WINDOWS) {
+    if (mustGoOn()) return false;
+    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    return true;
+  }
 
   // Each is stopped first, so that it can neither start another nor leave orphans while the rest are sought.
   const groups = new Set([pid]);
@@ -35,7 +44,9 @@ export function killTree({ pid, exitCode }: Pick<ChildProcess, "pid" | "exitCode
       if (other.group === other.pid) groups.add(other.pid);
     }
   }
-  for (const target of [-pid, ...found]) send(target, "SIGKILL");
+  const isSpared = mustGoOn();
+  for (const target of [-pid, ...found]) send(target, isSpared ? "SIGCONT" : "SIGKILL");
+  return !isSpared;
 }
 
 function send(pid: number, signal: NodeJS.Signals): void {

@@ -1,7 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { VERSIONS } from "../support/clis.js";
 import { GOOD, SKILL, skill, skillText, VAGUE } from "../support/kitchen.js";
-import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing, steps, withProgram } from "../support/programs.js";
+import {
+  casesOf,
+  EVAL,
+  filesUnder,
+  ONE_POSITIVE,
+  outcomesOf,
+  routing,
+  steps,
+  withProgram,
+} from "../support/programs.js";
 
 const OPTIMIZE = ["optimize", "--skill", "baking", "-k", "1"];
 const ONE_NEGATIVE = casesOf({ taps: false });
@@ -247,4 +257,21 @@ describe("doctor", () => {
       agents: [{ problems: [expect.stringContaining("not logged in")], skills: [{ visibility: "shown" }] }],
     });
   });
+});
+
+test("Ctrl-C lets a renewal of the login finish, so that its lock is not left", async () => {
+  const onTunnel = async (host) => {
+    if (!host.startsWith("platform.claude.com") || run.killed) return;
+    run.kill("SIGINT");
+    await sleep(500);
+  };
+  const { start, path, expectClean } = await withProgram("claude", () => ({ status: 401 }), {
+    files: ONE_POSITIVE,
+    onTunnel,
+  });
+  const before = filesUnder(path("../home"));
+  const run = start(EVAL);
+  expect((await run).exitCode).toBe(130);
+  await expectClean();
+  expect(filesUnder(path("../home"))).toEqual(before);
 });

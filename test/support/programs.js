@@ -53,12 +53,17 @@ export function processesIn(folder) {
 }
 
 /** A proxy that lets nothing through, and notes what tried. */
-async function closedProxy() {
+async function closedProxy(onTunnel) {
   const tried = [];
   const server = createServer(
     (request, response) => tried.push(request.url) && response.writeHead(403).end(),
   );
-  server.on("connect", (request, socket) => tried.push(request.url) && socket.destroy());
+  server.on("connect", async (request, socket) => {
+    tried.push(request.url);
+    socket.on("error", () => {});
+    await onTunnel?.(request.url);
+    socket.destroy();
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close());
   const url = `http://127.0.0.1:${server.address().port}`;
@@ -66,8 +71,8 @@ async function closedProxy() {
 }
 
 /** `agents` is one name or several. After each run it checks that nothing was left, changed or sent elsewhere. */
-export async function withProgram(agents, script, { files, home: ownHome, env: ownEnv } = {}) {
-  const [model, proxy] = await Promise.all([scriptedModel(script), closedProxy()]);
+export async function withProgram(agents, script, { files, home: ownHome, env: ownEnv, onTunnel } = {}) {
+  const [model, proxy] = await Promise.all([scriptedModel(script), closedProxy(onTunnel)]);
   onTestFinished(model.close);
   const names = [agents].flat();
   const users = names.map((name) => USERS[name](model.url));

@@ -118,6 +118,7 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
       ...(system !== null && { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" }),
       TF_TARGET_CALLS: join(root, "calls.txt"),
     },
+    loginLocks: own.loginLocks,
     files: {
       "config/settings.json": JSON.stringify(settings),
       "config/.claude.json": JSON.stringify(own.account),

@@ -1,5 +1,5 @@
 // What a trial takes over from the user's own Claude Code: the login and the choice of model.
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Environment, User } from "../harness/adapter.js";
 import { picked, without } from "../harness/adapter-parts.js";
 
@@ -26,16 +26,20 @@ export interface UserSetUp {
   account: Record<string, unknown>;
   /** Empty for the default, whose entry in the macOS keychain has another name than that of the same path. */
   loginFolder: string;
+  loginLocks: string[];
 }
 
 export function userSetUp({ env, home, settings: read }: User): UserSetUp {
   const folder = env.CLAUDE_CONFIG_DIR || null;
   const settings = read(join(folder ?? join(home, ".claude"), "settings.json"));
   const added = Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]);
+  const loginFolder = env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? folder ?? "";
+  const locked = resolve(loginFolder || join(home, ".claude"));
   return {
     env: without({ ...env, ...Object.fromEntries(added) }, FOREIGN),
     settings: picked(settings, SETTINGS),
     account: picked(read(join(folder ?? home, ".claude.json")), ACCOUNT),
-    loginFolder: env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? folder ?? "",
+    loginFolder,
+    loginLocks: [join(locked, ".oauth_refresh.lock"), `${locked}.lock`],
   };
 }

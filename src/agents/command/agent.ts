@@ -53,7 +53,7 @@ async function execute(
     maxBuffer: MAX_OUTPUT_CHARACTERS,
     reject: false,
   });
-  const end = (): void => killTree(child);
+  const end = (): void => void killTree(child);
   signal.addEventListener("abort", end);
   child.once("exit", end);
   const result = await child;

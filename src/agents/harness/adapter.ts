@@ -34,6 +34,8 @@ export interface Launch {
   /** Texts to write, and the user's files to link to, by their paths under `root`. */
   files: Record<string, string>;
   links?: Record<string, string>;
+  /** Paths that exist while the program renews the user's login. It is let finish that. */
+  loginLocks?: readonly string[];
 }
 
 /** What a line of the program's output can mean. */

@@ -79,7 +79,7 @@ export class Harness {
     });
     const start = { root, input, cwd: join(root, PROJECT), env: confined(launch.env, root) };
     const exit = await runProcess(
-      { ...start, command: [...command, ...(otherArgs ?? launch.args)] },
+      { ...start, command: [...command, ...(otherArgs ?? launch.args)], loginLocks: launch.loginLocks ?? [] },
       listener,
     );
     if (exit.startError === null) return exit;

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { execa } from "execa";
 import { killTree, WINDOWS } from "../process-tree.js";
@@ -5,6 +6,9 @@ import type { Environment } from "./adapter.js";
 
 const LONGEST_LINE = 20_000_000;
 const KEPT_OF_ERRORS = 2000;
+/** A lock that is older was left behind. */
+const LONGEST_RENEWAL_MS = 10_000;
+const LOCK_POLL_MS = 50;
 
 export interface Start {
   /** The program and its arguments. No shell reads them. */
@@ -14,6 +18,7 @@ export interface Start {
   input: string;
   /** Whatever works in this folder ends with the program. */
   root: string;
+  loginLocks: readonly string[];
 }
 
 export interface Listener {
@@ -39,7 +44,7 @@ process.prependListener("exit", () => {
 
 /** Runs a program to its end, or until it is no longer wanted. Nothing that it started is left. */
 export async function runProcess(
-  { command: [file, ...args], cwd, env, input, root }: Start,
+  { command: [file, ...args], cwd, env, input, root, loginLocks }: Start,
   { onLine, until }: Listener,
 ): Promise<Exit> {
   // A process group of its own also keeps a terminal's Ctrl-C from it, which would end it without its children.
@@ -55,9 +60,20 @@ export async function runProcess(
   const end = (): void => {
     if (running.delete(end)) killTree(child, root);
   };
-  const abandon = (): void => {
+  const cutOff = (): void => {
     end();
     for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+  };
+  let deadline: number | undefined;
+  // Ended halfway through a renewal, it would leave its lock, and might have spent the old token without saving the new.
+  const isRenewing = (): boolean => {
+    deadline ??= Date.now() + LONGEST_RENEWAL_MS;
+    return Date.now() < deadline && loginLocks.some(isHeld);
+  };
+  const abandon = (): void => {
+    if (running.has(end) && !killTree(child, root, isRenewing)) return void setTimeout(abandon, LOCK_POLL_MS);
+    running.delete(end);
+    cutOff();
   };
   running.add(end);
   for (const signal of until) signal.addEventListener("abort", abandon);
@@ -66,8 +82,8 @@ export async function runProcess(
 
   let said = "";
   const wanted = (): boolean => !until.some(({ aborted }) => aborted);
-  eachLine(child.stdout, abandon, (line) => wanted() && onLine(line, "out"));
-  eachLine(child.stderr, abandon, (line) => {
+  eachLine(child.stdout, cutOff, (line) => wanted() && onLine(line, "out"));
+  eachLine(child.stderr, cutOff, (line) => {
     said = `${said}\n${line}`.slice(-KEPT_OF_ERRORS);
     if (wanted()) onLine(line, "error");
   });
@@ -80,6 +96,14 @@ export async function runProcess(
     status: signal ?? `exit code ${exitCode}`,
     said: said.trim(),
   };
+}
+
+function isHeld(lock: string): boolean {
+  try {
+    return Date.now() - statSync(lock).mtimeMs < LONGEST_RENEWAL_MS;
+  } catch {
+    return false;
+  }
 }
 
 /** Lines are handed on at once, not through a promise, since the program may be about to pay for another request. */
