@@ -1,5 +1,6 @@
 // What makes a suite's scores mean less than they seem to.
 import { caseId, type TriggerCase } from "./cases.js";
+import { groupedBy } from "./grouping.js";
 import { originText } from "./remarks.js";
 import { didYouMean } from "./suggestion.js";
 import { excerpt, plural } from "./text.js";
@@ -59,11 +60,12 @@ function unknownSiblings<C extends TriggerCase>(
   siblingNames: readonly string[],
 ): CaseFault<C>[] {
   const known = [skill, ...siblingNames];
-  const naming = new Map<string, C[]>();
-  for (const item of cases) {
-    const name = item.shouldTrigger ? null : item.expectedSkill;
-    if (name && !known.includes(name) && !naming.get(name)?.push(item)) naming.set(name, [item]);
-  }
+  const naming = groupedBy(
+    cases.filter(
+      ({ shouldTrigger, expectedSkill }) => !shouldTrigger && expectedSkill && !known.includes(expectedSkill),
+    ),
+    ({ expectedSkill }) => expectedSkill as string,
+  );
   return [...naming].map(([name, items]) => ({
     rule: "unknown-sibling",
     item: items[0] as C,

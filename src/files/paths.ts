@@ -8,7 +8,12 @@ export function isInside(folder: string, path: string): boolean {
 
 /** Also through links. `path` need not exist yet. */
 export function staysIn(folder: string, path: string): boolean {
-  return isInside(realpathSync(folder), realpathSync(foldersUpFrom(path).find(existsSync) as string));
+  return isInside(realpathSync(folder), realpathSync(nearestExisting(path)));
+}
+
+/** The path itself, or the closest folder above it that is there. */
+export function nearestExisting(path: string): string {
+  return foldersUpFrom(path).find(existsSync) as string;
 }
 
 /** A path as the user would type it. */

@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { InputError, messageOf } from "../core/errors.js";
 import { FileError } from "../core/remarks.js";
 import { LIMITS, limitError } from "./limits.js";
-import { foldersUpFrom, shown } from "./paths.js";
+import { nearestExisting, shown } from "./paths.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",
@@ -46,13 +46,7 @@ export function readText(path: string): string {
 
 /** The ASCII at the start of a file in any encoding, to tell what it was meant to be. */
 export function peek(path: string): string {
-  const chunk = Buffer.alloc(CHUNK_BYTES);
-  attempt("read", path, () => {
-    const file = openSync(path, "r");
-    readSync(file, chunk);
-    closeSync(file);
-  });
-  return chunk.toString("latin1").replaceAll("\0", "");
+  return readAtLeast(path, 1).toString("latin1").replaceAll("\0", "");
 }
 
 export function withPlainLines(text: string): string {
@@ -72,19 +66,19 @@ export function writeText(path: string, text: string): void {
 /** So that nothing is spent on what could not be saved. */
 export function checkWritable(path: string): void {
   attempt("write", path, () => {
-    const nearest = foldersUpFrom(path).find(existsSync) as string;
+    const nearest = nearestExisting(path);
     accessSync(nearest === path ? path : `${nearest}/.`, constants.W_OK);
   });
 }
 
-/** In chunks, since a pipe or a device does not tell its size. */
-function readBytes(path: string, megabytes: number): Buffer {
+/** Whole chunks, until it has `bytes` or the file ends. A pipe or a device does not tell its size. */
+function readAtLeast(path: string, bytes: number): Buffer {
   const chunks: Buffer[] = [];
   let size = 0;
   attempt("read", path, () => {
     const file = openSync(path, "r");
     try {
-      for (let count = 1; count > 0 && size <= megabytes * 1e6; size += count) {
+      for (let count = 1; count > 0 && size < bytes; size += count) {
         const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
         count = readSync(file, chunk);
         chunks.push(chunk.subarray(0, count));
@@ -93,7 +87,12 @@ function readBytes(path: string, megabytes: number): Buffer {
       closeSync(file);
     }
   });
-  if (size <= megabytes * 1e6) return Buffer.concat(chunks);
+  return Buffer.concat(chunks);
+}
+
+function readBytes(path: string, megabytes: number): Buffer {
+  const bytes = readAtLeast(path, megabytes * 1e6 + 1);
+  if (bytes.length <= megabytes * 1e6) return bytes;
   throw limitError(
     { file: shown(path), line: 1 },
     "the file is",

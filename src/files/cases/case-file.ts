@@ -13,11 +13,18 @@ import { isKey, QUERY_KEYS, snakeCase } from "./vocabulary.js";
 
 export type Syntax = "json" | "yaml" | "csv";
 
+export function syntaxByEnding(path: string): Syntax | null {
+  const ending = extname(path);
+  if (/^\.ya?ml$/i.test(ending)) return "yaml";
+  if (/^\.[ct]sv$/i.test(ending)) return "csv";
+  return /json/i.test(ending) ? "json" : null;
+}
+
 /** By its ending, or for a file such as a pipe, by how it starts. */
 export function syntaxOf(path: string, text: string): Syntax {
-  if (/^\.ya?ml$/i.test(extname(path))) return "yaml";
-  if (/^\.[ct]sv$/i.test(extname(path))) return "csv";
-  if (/json/i.test(extname(path)) || /^\s*[[{/]/.test(text)) return "json";
+  const byEnding = syntaxByEnding(path);
+  if (byEnding) return byEnding;
+  if (/^\s*[[{/]/.test(text)) return "json";
   return /^(?:- |[\w-]+:\s)/m.test(text) ? "yaml" : "csv";
 }
 

@@ -2,6 +2,7 @@
 import { FileError, orFileError, type Remark } from "../../core/remarks.js";
 import { excerpt } from "../../core/text.js";
 import { type Entry, type Tree, textOf } from "../data/tree.js";
+import { syntaxByEnding } from "./case-file.js";
 import { demandsOf } from "./graders.js";
 import { fieldsOf, type Habits, meaningOf, queriesIn, queryEntry, type Setting } from "./row.js";
 import { isKey, labelIn, labelOfKey, QUERY_KEYS, snakeCase } from "./vocabulary.js";
@@ -29,12 +30,14 @@ export function noteUnread(
   const text = textOf(query);
   const origin = { file, line: item.line };
   const isOutputEval = fields.some(([key]) => isKey(key, "output"));
-  const isYaml = /\.ya?ml$/i.test(file);
+  const isYaml = syntaxByEnding(file) === "yaml";
   if (!query) {
     if (!amongCases) return;
     // A record that holds only a comment is no case, unless it is a query with a colon.
     if (
-      fields.every(([key, { value }]) => isKey(key, "aside") || (value === null && /\.[ct]sv$/i.test(file)))
+      fields.every(
+        ([key, { value }]) => isKey(key, "aside") || (value === null && syntaxByEnding(file) === "csv"),
+      )
     ) {
       if (label !== null && fields.length === 1 && isYaml)
         remark(item.line, "this row is taken for a note, and is left out.", QUOTE_COLONS);

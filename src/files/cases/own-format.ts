@@ -1,6 +1,7 @@
 // skill-creator's array, which is also triggerfit's own format. That tool ignores the other fields.
 import { stringify } from "yaml";
 import type { TriggerCase } from "../../core/cases.js";
+import { syntaxByEnding } from "./case-file.js";
 
 export type Fields = Record<string, unknown>;
 
@@ -24,7 +25,7 @@ export function ownFormatText(cases: readonly TriggerCase[], skill?: string): st
 export function newFileText(path: string, cases: readonly TriggerCase[], skill?: string): string {
   const rows = cases.map((item) => ({ skill, ...ownRow(item) }));
   if (/\.(?:jsonl|ndjson)$/i.test(path)) return rows.map((row) => `${oneLineJson(row)}\n`).join("");
-  return /\.ya?ml$/i.test(path)
+  return syntaxByEnding(path) === "yaml"
     ? stringify(rows, { lineWidth: 0, version: "1.1" })
     : ownFormatText(cases, skill);
 }

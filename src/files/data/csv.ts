@@ -27,6 +27,7 @@ export function parseCsv(text: string, file: string, isHeader: (cells: string[])
 
 function rowsOf(lines: string[], first: number, columns: string[], delimiter: string, file: string): Tree[] {
   const rows: Tree[] = [];
+  const names = namesOf(columns);
   let header = columns;
   for (let index = first; index < lines.length; index++) {
     const origin = { file, line: index + 1 };
@@ -48,7 +49,7 @@ function rowsOf(lines: string[], first: number, columns: string[], delimiter: st
     const filled = cells?.filter(Boolean) ?? [];
     if (!cells || filled.length === 0 || (filled.length === 1 && /^\s*#(?!\d)/.test(source))) continue;
     // Tables that were joined have a header each.
-    if (namesOf(cells) === namesOf(header)) {
+    if (namesOf(cells) === names) {
       header = cells;
       continue;
     }
