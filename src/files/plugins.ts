@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { FileError, type Origin, orFileError, type Remark } from "../core/remarks.js";
 import { remembering } from "../core/remembering.js";
 import { excerpt } from "../core/text.js";
-import { readJson, strictJsonFault } from "./data/json.js";
+import { readJson } from "./data/json.js";
 import { fieldOf, type Tree, textOf } from "./data/tree.js";
 import { folderName, foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
 
@@ -25,6 +25,8 @@ export interface Marketplace {
 export class Plugins {
   /** What is wrong with the manifests that have been read. */
   readonly faults: Remark[] = [];
+  /** The manifests that could be parsed. */
+  readonly parsedPaths: string[] = [];
   readonly #warn: (message: string) => void;
   readonly #manifest = remembering((path: string) => this.#read(path));
   readonly #listedIn = remembering((root: string) => {
@@ -96,9 +98,11 @@ export class Plugins {
   #read(path: string): Tree | null {
     if (!isFile(path)) return null;
     const tree = orFileError(() => readJson(path));
-    const fault = tree instanceof FileError ? tree.remark : strictJsonFault(path);
-    if (fault) this.faults.push(fault);
-    if (!(tree instanceof FileError)) return tree;
+    if (!(tree instanceof FileError)) {
+      this.parsedPaths.push(path);
+      return tree;
+    }
+    this.faults.push(tree.remark);
     this.#warn(`A manifest is passed over. ${tree.message}`);
     return null;
   }

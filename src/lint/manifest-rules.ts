@@ -2,6 +2,7 @@
 import { dirname, relative, sep } from "node:path";
 import { InputError } from "../core/errors.js";
 import { groupedBy } from "../core/grouping.js";
+import { strictJsonFault } from "../files/data/json.js";
 import type { SkillEntry } from "../files/discovery.js";
 import { foldersUpFrom, portablePath } from "../files/paths.js";
 import { installs, type Marketplace, type Plugins } from "../files/plugins.js";
@@ -19,7 +20,8 @@ export function manifestFindings(
   const missing = [...groupedBy(entries, ({ path }) => plugins.marketplaceOf(path))].flatMap(
     ([marketplace, own]) => (marketplace ? missingFrom(marketplace, own, all, plugins) : []),
   );
-  return [...missing, ...plugins.faults.map((remark) => findingOf("manifest", [], remark))];
+  const faults = [...plugins.parsedPaths.flatMap((path) => strictJsonFault(path) ?? []), ...plugins.faults];
+  return [...missing, ...faults.map((remark) => findingOf("manifest", [], remark))];
 }
 
 function missingFrom(

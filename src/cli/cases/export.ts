@@ -51,16 +51,11 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
     return EXIT.done;
   }
 
-  if (
-    to !== undefined &&
-    DATA_FILE.test(to) &&
-    !isFolder(to) &&
-    !(format === "skill-creator" && isJson(to))
-  ) {
+  const isOneFile = format === "skill-creator" && /\.json$/i.test(to ?? "");
+  if (to !== undefined && !isOneFile && DATA_FILE.test(to) && !isFolder(to)) {
     const wanted = format === "skill-creator" ? "a .json file or a folder" : "a folder";
     throw new InputError(`--to ${to}: the ${format} format is not written to such a file. Name ${wanted}.`);
   }
-  const isOneFile = format === "skill-creator" && isJson(to ?? "");
   if (isOneFile && second)
     throw new InputError(
       `--to ${to} is one file, and several skills have cases. Name one with --skill, or give a folder.`,
@@ -88,10 +83,6 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
   ];
   output.result({ format, skills }, () => lines.map(printable).join("\n"));
   return EXIT.done;
-}
-
-function isJson(path: string): boolean {
-  return /\.json$/i.test(path);
 }
 
 function forPluginEval(suite: Suite, name: string, to: string | undefined, finder: SkillFinder): Export {

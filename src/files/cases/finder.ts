@@ -147,9 +147,10 @@ function skillsConcerned({ claims, place, error, remarks }: Reading): SkillEntry
 /** Nothing deletes an exported folder, so it would bring back a case that was changed or removed. */
 function staleExports(readings: readonly Reading[], cases: readonly FoundCase[]): Remark[] {
   const exported = new Set(readings.flatMap(({ path, file }) => (isExportedFolder(path) ? file : [])));
+  if (exported.size === 0) return [];
   const inFiles = new Set(
     readings.flatMap(({ file, claims }) =>
-      exported.has(file) || exported.size === 0 ? [] : claims.map(({ item }) => caseId(item)),
+      exported.has(file) ? [] : claims.map(({ item }) => caseId(item)),
     ),
   );
   return cases

@@ -1,5 +1,6 @@
 // Which files may hold cases, and whose they are by where they lie.
 import { basename, dirname, relative, sep } from "node:path";
+import { groupedBy } from "../../core/grouping.js";
 import type { SkillEntry } from "../discovery.js";
 import { foldersUpFrom, isInside } from "../paths.js";
 import { ABOUT_TRIGGERS, GENERIC_WORD, isGeneric, snakeCase } from "./vocabulary.js";
@@ -29,18 +30,17 @@ export interface Place {
 export class Places {
   readonly names: string[];
   readonly #under = new Map<string, SkillEntry[]>();
-  readonly #byName = new Map<string, SkillEntry[]>();
+  readonly #byName: Map<string, SkillEntry[]>;
 
   constructor(skills: readonly SkillEntry[]) {
     this.names = skills.map(({ name }) => name);
-    const add = (map: Map<string, SkillEntry[]>, key: string, skill: SkillEntry): void => {
-      if (!map.get(key)?.includes(skill)) map.set(key, [...(map.get(key) ?? []), skill]);
-    };
-    for (const skill of skills) add(this.#byName, snakeCase(skill.name), skill);
-    const names = new Set(this.#byName.keys());
+    const distinct = new Set(skills);
+    // A skill's name wins over another's folder.
+    this.#byName = new Map([
+      ...groupedBy(distinct, ({ path }) => snakeCase(basename(dirname(path)))),
+      ...groupedBy(distinct, ({ name }) => snakeCase(name)),
+    ]);
     for (const skill of skills) {
-      const folder = snakeCase(basename(dirname(skill.path)));
-      if (!names.has(folder)) add(this.#byName, folder, skill);
       for (const above of skill.folders.flatMap(foldersUpFrom)) {
         const under = this.#under.get(above) ?? [];
         if (under.at(-1) !== skill) under.push(skill);

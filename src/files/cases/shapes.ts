@@ -61,7 +61,7 @@ export function rowsIn(root: Tree, options: Options): Content {
   };
   const setting = { ...options, subject: null, label: null, rival: null, modelLabelled: false, remark };
   // A file may be a single case.
-  if (isLoneRow(root)) reader.list({ ...root, entries: undefined, items: [root] }, setting);
+  if (isLoneRow(root)) reader.list(asList(root), setting);
   if (reader.content.rows.length === 0) reader.visit(root, setting);
   const { content } = reader;
   // In a file with no case, only what was nearly one is worth a word.
@@ -182,7 +182,7 @@ class ShapeReader {
 
     for (const [key, given] of inner) {
       const isRow = isKeyedById && isLoneRow(given);
-      const tree = isRow ? { ...given, entries: undefined, items: [given] } : given;
+      const tree = isRow ? asList(given) : given;
       const aboutTriggers = setting.aboutTriggers || hasLabelLists || isRow || ABOUT_TRIGGERS.test(key);
       const mayBeLexicon = !aboutTriggers && !this.#options.inCasePlace && tree.items?.every(isOneWord);
       const label = keyLabel(key, tree, loosely && !mayBeLexicon);
@@ -221,8 +221,7 @@ function isGroup(fields: readonly Entry[]): boolean {
       (tree.items !== undefined &&
         (labelOfKey(key, true) !== null || tree.items.some((item) => item.entries))));
   const hasList = fields.some(([key, tree]) => tree.items && labelOfKey(key, true) !== null);
-  const hasRows = fields.some(([, tree]) => tree.items?.some((item) => queryEntry(fieldsOf(item))));
-  if (hasFlag(fields) && !hasRows && !hasList) return false;
+  if (hasFlag(fields) && !hasList && !listsQueries(fields)) return false;
   return !queryEntry(fields) && (hasList || (queriesIn(fields).length === 0 && fields.some(holdsRows)));
 }
 
@@ -241,8 +240,15 @@ function isResult([key, tree]: Entry): boolean {
 
 /** A record that has a query, and holds no others that do. */
 function isLoneRow(tree: Tree): boolean {
-  const holdsRows = tree.entries?.some(([, { items }]) => items?.some((item) => queryEntry(fieldsOf(item))));
-  return queryEntry(fieldsOf(tree)) !== undefined && !holdsRows;
+  return queryEntry(fieldsOf(tree)) !== undefined && !listsQueries(tree.entries ?? []);
+}
+
+function listsQueries(fields: readonly Entry[]): boolean {
+  return fields.some(([, { items }]) => items?.some((item) => queryEntry(fieldsOf(item))));
+}
+
+function asList(row: Tree): Tree {
+  return { ...row, entries: undefined, items: [row] };
 }
 
 /** As the fixtures of a regular expression do: {"input": "aaa", "should_match": true}. */
