@@ -1,11 +1,11 @@
 // How well the local agent routes, and how much of a good description the local proposer wins back.
 import { join } from "node:path";
 import { loadLocalModel } from "../dist/agents/local/agent.js";
-import { findSubjects } from "../dist/cli/scope.js";
 import { f1Of } from "../dist/core/metrics.js";
 import { readJsonLines } from "./calibration-data.js";
 import { evaluated, recovery } from "./recovery.js";
 import { check, corpusArgument, hub, mean, printTable, requireModel } from "./shared.js";
+import { subjectsIn } from "./subjects.js";
 
 const SUITES = {
   "pm-skills": "product-on-purpose--pm-skills",
@@ -20,7 +20,7 @@ const [model, keywords] = [await requireModel(), await loadLocalModel("keywords"
 
 const suites = Object.entries(SUITES).map(([name, folder]) => {
   const dir = join(corpus, "suites", folder);
-  return { name, subjects: findSubjects({ dir, siblings: [dir] }, () => {}, { withSiblingCases: true }) };
+  return { name, subjects: subjectsIn(dir) };
 });
 
 async function each(items, measure) {

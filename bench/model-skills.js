@@ -1,8 +1,8 @@
 // Which skills the real-model benchmark takes, and beside which siblings. No rule here looks at a result.
 import { join } from "node:path";
-import { findSubjects } from "../dist/cli/scope.js";
 import { digest } from "../dist/core/digest.js";
 import { overlap, words } from "../dist/core/text.js";
+import { subjectsIn } from "./subjects.js";
 
 const SUITES = [
   "product-on-purpose--pm-skills",
@@ -18,7 +18,7 @@ const SIBLINGS = 3;
 export function subjectsInOrder(corpus) {
   return SUITES.flatMap((folder) => {
     const dir = join(corpus, "suites", folder);
-    return findSubjects({ dir, siblings: [dir] }, () => {})
+    return subjectsIn(dir)
       .filter(({ cases }) => cases.length >= FEWEST_CASES)
       .sort((a, b) => (digest(a.skill.name) < digest(b.skill.name) ? -1 : 1))
       .map((subject, turn) => ({ subject, turn }));

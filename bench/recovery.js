@@ -7,7 +7,7 @@ import { Run } from "../dist/engine/run.js";
 import { optimization } from "../dist/engine/search/optimize.js";
 import { localProposer } from "../dist/proposers/local/proposer.js";
 
-const newRun = (model, seed) =>
+export const newRun = (model, seed) =>
   new Run({ agent: localAgent(model), settings: trialSettings.parse({ seed }) });
 const describedAs = (subject, description) => ({ ...subject, skill: { ...subject.skill, description } });
 

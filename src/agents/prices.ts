@@ -48,6 +48,10 @@ export function listPriceOf(model: string): Price | null {
   return PRICES.find(([models]) => models.some((name) => `claude-${name}` === familyOf(model)))?.[1] ?? null;
 }
 
+export function halved({ input, output, cacheRead = input / 10, ...rest }: Price): Price {
+  return { ...rest, input: input / 2, output: output / 2, cacheRead: cacheRead / 2 };
+}
+
 /** Null if a reply has no usage. */
 export function usageIn(reply: { usage?: unknown } | null): Usage | null {
   return usageSchema.safeParse(reply?.usage).data ?? null;

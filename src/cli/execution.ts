@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { recordedAgent } from "../agents/recorded.js";
 import type { RunDocument } from "../core/documents.js";
 import { InputError, messageOf } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
@@ -8,13 +9,16 @@ import type { History } from "../core/records.js";
 import type { Budget } from "../engine/budget.js";
 import { comparison } from "../engine/compare.js";
 import { evaluation } from "../engine/evaluate.js";
+import { editJudging } from "../engine/judge-edit.js";
 import { Run, type Work } from "../engine/run.js";
 import { optimization } from "../engine/search/optimize.js";
+import { collectionOptimization } from "../engine/search/optimize-all.js";
+import type { OptimizeOptions } from "../engine/search/setting.js";
 import { readFixture } from "../files/fixture.js";
 import { trialCache } from "../files/runs/cache.js";
 import { createRunFolder } from "../files/runs/folders.js";
 import { type Job, type Launch, saveJob } from "../files/runs/job.js";
-import { journal } from "../files/runs/journal.js";
+import { journal, journalBatch } from "../files/runs/journal.js";
 import { lockRun } from "../files/runs/lock.js";
 import { removeResult, type SavedRun, saveResult } from "../files/runs/result.js";
 import { descriptionPatch } from "../files/skill-file.js";
@@ -31,7 +35,7 @@ export interface Place {
   out: string;
   dryRun?: boolean | undefined;
   /** The run to go on with. Its lock is held already. */
-  stopped?: { folder: string; launched: Launch; history: History };
+  stopped?: { folder: string; launched: Launch; history: History & { batches: string[] } };
   /** The runs of the same command that come before it, and use up the same limits. */
   after?: readonly Budget[];
   /** From reading the inputs. */
@@ -55,7 +59,7 @@ export interface Execution {
 }
 
 export async function prepare(job: Job, place: Place, { output, signal }: Invocation): Promise<Execution> {
-  const { options, inputs, subjects } = job;
+  const { task, options, inputs, subjects } = job;
   const { out, dryRun = false, stopped, after = [] } = place;
   const warnings = new Set(place.warnings);
   const warn = (message: string): void => {
@@ -81,11 +85,17 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
     cwd: inputs.cwd,
     signal,
     offline: dryRun,
+    ledger: options.batch
+      ? { earlier: stopped?.history.batches ?? [], add: (id) => store(() => journalBatch(folder, id)) }
+      : undefined,
     note: output.note,
     warn,
   });
   const fixture = inputs.fixture ? readFixture(inputs.fixture, [out, ...caseFilesOf(job)], warn) : null;
-  const agent = await providers.agent([subjects[0].skill, ...subjects[0].siblings], fixture);
+  const agent =
+    task.kind === "eval" && task.observations
+      ? recordedAgent(options.model ?? null)
+      : await providers.agent([subjects[0].skill, ...subjects[0].siblings], fixture);
   const checkLogin = ({ standing }: Provider): void => {
     if (standing?.problem && !dryRun) throw new InputError(standing.problem);
   };
@@ -133,15 +143,18 @@ async function workOf(
   providers: Providers,
   checkLogin: (provider: Provider) => void,
 ): Promise<Work<RunDocument>> {
-  if (task.kind === "eval") return evaluation(run, subjects);
+  if (task.kind === "eval") return evaluation(run, subjects, task);
+  if (task.kind === "against") return editJudging(run, subjects[0], task);
   if (task.kind === "compare") return comparison(run, subjects[0], task.descriptions);
-  const { rounds, keep, maxLength } = options;
+  const { rounds, keep, maxLength, shorten } = options;
   const proposer = task.candidates ? fixedProposer(task.candidates, rounds) : await providers.proposer();
   checkLogin(proposer);
-  const patchFor = (description: string): string => descriptionPatch(task.file, description);
-  // A SKILL.md that cannot be rewritten is refused before anything is spent.
-  patchFor("A trial description.");
-  return optimization(run, subjects[0], { rounds, keep, maxLength, proposer, patchFor });
+  const patchFor: OptimizeOptions["patchFor"] = (description, skill) =>
+    task.files
+      .flatMap((file) => (file.path === skill.path ? descriptionPatch(file, description) : []))
+      .join("");
+  const search = { rounds, keep, maxLength, shorten, proposer, patchFor };
+  return task.all ? collectionOptimization(run, subjects, search) : optimization(run, subjects[0], search);
 }
 
 /** A case of `claude plugin eval` is its whole folder. */

@@ -25,14 +25,20 @@ export interface RunFlags extends DoctorFlags {
   dryRun?: boolean;
 }
 
+export interface EvalFlags extends RunFlags {
+  baseline?: string;
+  observations?: string;
+  shard?: string;
+}
+
 export interface CompareFlags extends RunFlags {
-  skill: string;
+  against?: string;
   description?: string[];
   candidates?: string;
 }
 
 export interface OptimizeFlags extends RunFlags {
-  skill: string;
+  all?: boolean;
   candidates?: string;
 }
 
@@ -58,6 +64,11 @@ export interface ResumeFlags extends CommonFlags {
   agentCommand?: string;
   baseUrl?: string;
   cache: boolean;
+}
+
+export interface ReportFlags extends CommonFlags {
+  out?: string;
+  format: "text" | "json" | "markdown" | "html" | "junit";
 }
 
 export interface ApplyFlags extends CommonFlags {

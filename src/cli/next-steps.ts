@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
-import type { OptimizeResult } from "../core/documents.js";
 import type { Plan } from "../core/plan.js";
+import type { SearchResult } from "../core/rewrites.js";
 import { shown } from "../files/paths.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
 import { programName } from "./environment.js";
@@ -12,8 +12,12 @@ export function rehearsalNotice(saved: SavedRun): string | null {
   return `This is a local rehearsal, not Claude. Check it on a real agent: ${checkCommand(saved)}`;
 }
 
-export function applyCommandFor({ folder, document }: SavedRun<OptimizeResult>): string {
-  return commandLine("apply", asArgument(folder), ...(document.unproven ? ["--unproven"] : []));
+export function applyCommandFor({ folder, document }: SavedRun<SearchResult>): string {
+  return commandLine("apply", asArgument(folder), ...(document.diff ? [] : ["--unproven"]));
+}
+
+export function reportCommandFor(...folders: string[]): string {
+  return `${commandLine("report", ...folders.map(asArgument), "--format", "html")} > report.html`;
 }
 
 /** A limit is for the whole run, so one that was reached must be raised. */

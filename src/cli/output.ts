@@ -34,7 +34,7 @@ export class Output {
 
   show(event: RunEvent): void {
     if (event.type === "progress") this.#progress.update(printable(event.stage), event.done, event.total);
-    if (event.type === "baseline" || event.type === "round")
+    if (event.type === "search" || event.type === "baseline" || event.type === "round")
       this.live((terminal) => eventText(terminal, event));
   }
 
@@ -43,7 +43,7 @@ export class Output {
   }
 
   result(fields: object, text: (terminal: Terminal) => string): void {
-    if (this.#json) this.#document(fields);
+    if (this.#json) this.document(fields);
     else this.#write(process.stdout, text(terminalOf(process.stdout)));
   }
 
@@ -58,7 +58,7 @@ export class Output {
   }
 
   errorDocument(message: string): void {
-    this.#document({ error: message });
+    this.document({ error: message });
   }
 
   /** Text that comes before the result. */
@@ -67,7 +67,12 @@ export class Output {
     this.#write(stream, `${text(terminalOf(stream))}\n`);
   }
 
-  #document(fields: object): void {
+  /** Text that is already in its own format. */
+  print(text: string): void {
+    this.#write(process.stdout, text);
+  }
+
+  document(fields: object): void {
     const document = { schemaVersion: SCHEMA_VERSION, kind: this.#kind, warnings: this.warnings, ...fields };
     this.#write(process.stdout, JSON.stringify(document, null, 2));
   }

@@ -1,12 +1,16 @@
-// The results of one command on several agents. Each is a run of its own, saved and resumed by itself.
-import type { Usage } from "../core/documents.js";
+// The results of one command on several agents or edits. Each is a run of its own, saved and resumed by itself.
+import type { RunDocument } from "../core/documents.js";
+import { totalUsage } from "../core/usage.js";
 import { planText } from "../report/plan-text.js";
-import { sideBySideText } from "../report/side-by-side.js";
+import { runsText } from "../report/run-text.js";
 import { printable, sections } from "../report/terminal.js";
 import type { Execution, Outcome } from "./execution.js";
 import { EXIT } from "./invocation.js";
 import type { Output } from "./output.js";
 import { DRY_RUN, dryRunFields, exitCodeOf, footerOf, NO_USAGE, resumeLine } from "./present.js";
+
+/** A script that names one skill can read these, also if it has no edit. */
+const NO_COMPARISON = { arms: [], winner: null };
 
 export function presentDryRuns(executions: readonly Execution[], output: Output): number {
   output.result({ dryRun: true, usage: NO_USAGE, runs: executions.map(dryRunFields) }, (terminal) =>
@@ -15,31 +19,32 @@ export function presentDryRuns(executions: readonly Execution[], output: Output)
   return EXIT.done;
 }
 
+export function severalFields(runs: readonly RunDocument[]): object {
+  const [status = "complete", ...others] = new Set(runs.map((run) => run.status));
+  return {
+    status: others.length === 0 ? status : "partial",
+    usage: totalUsage(runs.map(({ usage }) => usage)),
+    runs,
+  };
+}
+
 export function presentResults(outcomes: readonly Outcome[], output: Output): number {
   const runs = outcomes.map(({ saved }) => saved.document);
-  const sum = (field: keyof Usage): number =>
-    runs.reduce((total, { usage }) => total + (usage[field] ?? 0), 0);
-  const usage: Usage = {
-    trials: sum("trials"),
-    cached: sum("cached"),
-    errors: sum("errors"),
-    proposerCalls: 0,
-    costUsd: runs.some((run) => run.usage.costUsd === null) ? null : Number(sum("costUsd").toFixed(8)),
-  };
-  const statuses = new Set(runs.map(({ status }) => status));
-  const status = statuses.size === 1 ? runs[0]?.status : "partial";
   const notice = runs.some(({ rehearsal }) => rehearsal) && "local is a rehearsal, not a real agent.";
   const warnings = [
     ...output.warnings,
     ...(notice ? [notice] : []),
     ...outcomes.flatMap((outcome) => resumeLine(outcome) ?? []),
   ];
-  output.result({ warnings, status, usage, runs }, (terminal) =>
+  output.result({ warnings, ...severalFields(runs), ...(runs.length === 0 && NO_COMPARISON) }, (terminal) =>
     sections(
-      sideBySideText(terminal, runs),
+      runsText(terminal, runs),
       ...outcomes.map((outcome) => footerOf(outcome).map(printable).join("\n")),
       notice && terminal.paint("yellow", notice),
     ),
   );
-  return Math.max(...outcomes.map(exitCodeOf));
+  return Math.max(
+    EXIT.done,
+    ...outcomes.map(({ saved, lostRecords }) => exitCodeOf(saved.document, lostRecords)),
+  );
 }

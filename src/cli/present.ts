@@ -1,20 +1,28 @@
 // How a run's result is printed, with what to do next.
 
 import { join } from "node:path";
-import type { OptimizeResult, RunDocument, Usage } from "../core/documents.js";
+import type { RunDocument, Usage } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
+import { hasFailed } from "../core/gates.js";
+import { OBSERVATIONS } from "../core/provider-names.js";
+import { findingsIn, keptRewrite, type SearchResult } from "../core/rewrites.js";
+import { isShard } from "../core/shards.js";
 import { shown } from "../files/paths.js";
 import { PATCH, type SavedRun, UNPROVEN_PATCH } from "../files/runs/result.js";
-import { replaceDescription } from "../files/skill-file.js";
-import { compareText } from "../report/compare-text.js";
-import { evalText } from "../report/eval-text.js";
-import { optimizeText } from "../report/optimize-text.js";
 import { planText, usageText } from "../report/plan-text.js";
-import { printable, sections, type Terminal } from "../report/terminal.js";
+import { runText } from "../report/run-text.js";
+import { printable, sections } from "../report/terminal.js";
 import type { Execution, Outcome } from "./execution.js";
 import { EXIT } from "./invocation.js";
-import { applyCommandFor, rehearsalNotice, resumeCommandFor } from "./next-steps.js";
+import {
+  applyCommandFor,
+  commandLine,
+  rehearsalNotice,
+  reportCommandFor,
+  resumeCommandFor,
+} from "./next-steps.js";
 import type { Output } from "./output.js";
+import { writeRewrites } from "./rewriting.js";
 
 export const DRY_RUN = "This was a dry run: no model was called, and nothing was saved.";
 export const NO_USAGE: Usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };
@@ -28,13 +36,16 @@ export function presentDryRun(execution: Execution, output: Output): number {
   return EXIT.done;
 }
 
-export function exitCodeOf({ saved, lostRecords }: Outcome): number {
-  if (saved.document.status !== "complete") return EXIT.noResult;
+/** A gate says nothing in a run that cannot be trusted. */
+export function exitCodeOf({ status, gates }: RunDocument, lostRecords = false): number {
+  if (status !== "complete") return EXIT.noResult;
+  if (gates.some(hasFailed)) return EXIT.checkFailed;
   return lostRecords ? EXIT.badInput : EXIT.done;
 }
 
 export function resumeLine({ saved: { document, folder }, reached }: Outcome): string | null {
-  return document.status === "complete" ? null : `To go on: ${resumeCommandFor(folder, reached)}`;
+  const isFinal = document.status === "complete" || document.agent.name === OBSERVATIONS;
+  return isFinal ? null : `To go on: ${resumeCommandFor(folder, reached)}`;
 }
 
 /** It is not wrapped, so that its commands can be copied. */
@@ -43,7 +54,10 @@ export function footerOf(outcome: Outcome, written = false): string[] {
   const resume = resumeLine(outcome);
   return [
     usageText(document),
-    `Run${resume ? ` (${document.status})` : ""}: ${shown(folder)}`,
+    `Run${document.status === "complete" ? "" : ` (${document.status})`}: ${shown(folder)}`,
+    isShard(document)
+      ? `To merge all ${document.shard.count} shards: ${commandLine("report")} RUN ...`
+      : `Report: ${reportCommandFor(folder)}`,
     ...(document.kind === "optimize" ? patchLines({ ...outcome.saved, document }, written) : []),
     ...(resume ? [resume] : []),
   ];
@@ -51,18 +65,16 @@ export function footerOf(outcome: Outcome, written = false): string[] {
 
 /** Gives the exit code. */
 export function presentResult(outcome: Outcome, output: Output, write = false): number {
-  const { saved } = outcome;
+  const { saved, lostRecords } = outcome;
   const { document, inputs } = saved;
-  const complete = document.status === "complete";
-  let exitCode = exitCodeOf(outcome);
+  let exitCode = exitCodeOf(document, lostRecords);
   let written = false;
-  if (write && complete && document.kind === "optimize" && document.verdict === "improved") {
+  if (write && document.status !== "complete") output.note("--write waits until the run is complete.");
+  else if (write && document.gates.some(hasFailed))
+    output.note("--write wrote nothing, since the check failed.");
+  else if (write && document.kind === "optimize") {
     try {
-      replaceDescription(inputs.skill ?? "", {
-        from: document.original.description,
-        to: document.best.description,
-      });
-      written = true;
+      written = writeRewrites(findingsIn(document).filter(keptRewrite), inputs.dir).length > 0;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       output.warn(error.message);
@@ -71,13 +83,12 @@ export function presentResult(outcome: Outcome, output: Output, write = false): 
     }
   }
 
-  if (write && !complete) output.note("--write waits until the run is complete.");
   const resume = resumeLine(outcome);
   const notice = rehearsalNotice(saved);
   const warnings = [...document.warnings, ...(resume ? [resume] : [])];
   output.result({ ...document, warnings, ...(document.kind === "optimize" && { written }) }, (terminal) =>
     sections(
-      bodyOf(terminal, document),
+      runText(terminal, document),
       footerOf(outcome, written).map(printable).join("\n"),
       notice && terminal.paint("yellow", printable(notice)),
     ),
@@ -85,18 +96,14 @@ export function presentResult(outcome: Outcome, output: Output, write = false): 
   return exitCode;
 }
 
-function bodyOf(terminal: Terminal, document: RunDocument): string {
-  if (document.kind === "eval") return evalText(terminal, document);
-  return document.kind === "compare" ? compareText(terminal, document) : optimizeText(terminal, document);
-}
-
-function patchLines(saved: SavedRun<OptimizeResult>, written: boolean): string[] {
-  const { diff, unproven } = saved.document;
-  const state = `${shown(saved.inputs.skill ?? "")} was ${written ? "rewritten" : "not changed"}.`;
-  if (written || !(diff || unproven)) return [state];
+function patchLines(saved: SavedRun<SearchResult>, written: boolean): string[] {
+  const { document, inputs, folder } = saved;
+  const files = inputs.skill ? `${shown(inputs.skill)} was` : "The skills were";
+  const state = `${files} ${written ? "rewritten" : "not changed"}.`;
+  if (written || !(document.diff || findingsIn(document).some(({ unproven }) => unproven))) return [state];
   return [
     state,
-    `Patch: ${shown(join(saved.folder, unproven ? UNPROVEN_PATCH : PATCH))}`,
+    `Patch: ${shown(join(folder, document.diff ? PATCH : UNPROVEN_PATCH))}`,
     `To apply it: ${applyCommandFor(saved)}`,
   ];
 }

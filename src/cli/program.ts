@@ -51,6 +51,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
       setExitCode(await invoke(kind, handler, this.opts(), { args: this.args, sources }));
     };
   addRunCommands(program, action);
+  addSavedRunCommands(program, action);
   addCasesCommands(program.command("cases").description("work with trigger cases"), action);
   addChecks(program, action);
   return program;
@@ -62,7 +63,15 @@ function addRunCommands(program: Command, action: Action): void {
       program
         .command("optimize")
         .description("search for a description that triggers better")
-        .requiredOption("--skill <skill>", SKILL_HELP)
+        .option("--skill <skill>", SKILL_HELP)
+        .addOption(
+          new Option("--all", "every skill that has cases, from the worst up, with one patch").conflicts([
+            "skill",
+            "candidates",
+            "cases",
+          ]),
+        )
+        .option("--shorten", "seek a shorter description with no loss found")
         .option("--rounds <n>", "most rounds of rewriting", number, DEFAULTS.rounds),
       "rewrites",
     )
@@ -77,23 +86,50 @@ function addRunCommands(program: Command, action: Action): void {
       .option("--exhaustive", "run all trials of every case, with no early stopping")
       .option("--write", "write a kept rewrite into SKILL.md"),
   )
-    .addHelpText("after", example("triggerfit optimize --skill pdf-forms --rounds 5"))
+    .addHelpText(
+      "after",
+      example("triggerfit optimize --skill pdf-forms --rounds 5", "triggerfit optimize --all --shorten"),
+    )
     .action(action("optimize", async () => (await import("./optimize.js")).optimizeCommand));
 
   withRunOptions(
     program
       .command("eval")
       .description("score the present descriptions")
-      .option("--skill <skill>", `${SKILL_HELP} (default: every skill with cases)`),
+      .option("--skill <skill>", `${SKILL_HELP} (default: every skill with cases)`)
+      .option("--min-f1 <n>", "fail if a skill's F1 is lower", number)
+      .option("--max-false-trigger-rate <n>", "fail if a skill's false-trigger rate is higher", number)
+      .option("--baseline <run>", "fail on a drop beyond noise from this run: an id, a folder or a JSON file")
+      .addOption(
+        new Option("--observations <file>", "score these recorded trials, with no agent").conflicts([
+          "agent",
+          "agentCommand",
+          "baseUrl",
+          "fixture",
+          "shard",
+          "batch",
+        ]),
+      )
+      .option("--shard <i/n>", "run one of n parts, for report to merge")
+      .option("--batch", "use Anthropic's Message Batches API, at half price"),
   )
-    .addHelpText("after", example("triggerfit eval --skill pdf-forms"))
+    .addHelpText(
+      "after",
+      example("triggerfit eval --skill pdf-forms", "triggerfit eval --min-f1 0.7 --baseline baseline.json"),
+    )
     .action(action("eval", async () => (await import("./eval.js")).evalCommand));
 
   withRunOptions(
     program
       .command("compare")
       .description("score descriptions on the same cases, and say if one is better")
-      .requiredOption("--skill <skill>", SKILL_HELP)
+      .option("--skill <skill>", `${SKILL_HELP} (default with --against: every edited skill)`)
+      .addOption(
+        new Option(
+          "--against <git-ref>",
+          "judge the present description against the one there, and fail if it is worse",
+        ).conflicts(["description", "candidates"]),
+      )
       .option(
         "--description <text>",
         "a description; repeats. A single one is compared with the present one",
@@ -103,8 +139,33 @@ function addRunCommands(program: Command, action: Action): void {
         new Option("--candidates <file>", "the descriptions, as a JSON array").conflicts("description"),
       ),
   )
-    .addHelpText("after", example('triggerfit compare --skill pdf-forms --description "Fills in PDF forms."'))
+    .addHelpText(
+      "after",
+      example(
+        'triggerfit compare --skill pdf-forms --description "Fills in PDF forms."',
+        "triggerfit compare --against main",
+      ),
+    )
     .action(action("compare", async () => (await import("./compare.js")).compareCommand));
+}
+
+function addSavedRunCommands(program: Command, action: Action): void {
+  program
+    .command("report")
+    .description("print saved runs in another format, and merge shards")
+    .argument("[run...]", "a run's id or folder, or a file that --json printed (default: the latest run)")
+    .addOption(
+      new Option("--format <name>", "what to print")
+        .choices(["text", "json", "markdown", "html", "junit"])
+        .default("text"),
+    )
+    .option("--out <dir>", OUT_HELP)
+    .option("--json", "the same as --format json")
+    .addHelpText(
+      "after",
+      example("triggerfit report --format html > report.html", "triggerfit report shard-*.json"),
+    )
+    .action(action("report", async () => (await import("./report.js")).reportCommand));
 
   withCostOptions(
     program

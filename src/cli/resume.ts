@@ -1,16 +1,16 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { InputError, parseInput } from "../core/errors.js";
 import { REDACTED } from "../core/secrets.js";
+import { providerText } from "../core/text.js";
+import { git } from "../files/git-history.js";
 import { folderName, shown } from "../files/paths.js";
 import { findRunFolder, JOB, runFolders } from "../files/runs/folders.js";
 import { type Job, type JobOptions, jobOptions, type Launch, loadJob } from "../files/runs/job.js";
 import { reopenJournal } from "../files/runs/journal.js";
 import { lockRun } from "../files/runs/lock.js";
-import { loadResult, type SavedRun } from "../files/runs/result.js";
+import { readableResult } from "../files/runs/result.js";
 import { readUtf8 } from "../files/text-file.js";
-import { providerText } from "../report/plan-text.js";
 import { variable } from "./environment.js";
 import { prepare } from "./execution.js";
 import { flagName, type ResumeFlags } from "./flags.js";
@@ -44,7 +44,10 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
   try {
     // Failed trials are paid for again only where they are what kept the run from a result.
     const retryFailures = saved !== null && (saved.document.stoppedBy ?? "errors") === "errors";
-    const history = { ...reopenJournal(folder, output.warn), retryFailures };
+    const journal = reopenJournal(folder, output.warn);
+    // A batch goes on without the run, so its trials were not cut short, and count when their replies are read.
+    const trials = journal.trials.filter(({ status }) => !options.batch || status !== "stopped");
+    const history = { ...journal, trials, retryFailures };
     output.note(`Going on with ${shown(folder)}.`);
     for (const warning of launched.warnings) output.warn(warning);
     warnIfEdited(job, output.warn);
@@ -55,16 +58,6 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
     return presentResult(await perform(), output, options.write);
   } finally {
     unlock();
-  }
-}
-
-/** A damaged result is no obstacle, since it can be made again from the records. */
-function readableResult(folder: string): SavedRun | null {
-  try {
-    return loadResult(folder);
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
   }
 }
 
@@ -85,8 +78,7 @@ function optionsFor(folder: string, saved: JobOptions, flags: ResumeFlags): JobO
 
 /** What comes with a clone must not choose a program to run, or a server to send a key to. */
 function isInGit(folder: string): boolean {
-  const args = ["-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", JOB];
-  return spawnSync("git", args, { cwd: folder, stdio: "ignore" }).status === 0;
+  return git(folder, "ls-files", "--error-unmatch", JOB) !== null;
 }
 
 /** Falling back to the default server would send it another server's key. */
@@ -111,8 +103,10 @@ function checkSameAgent({ agent: before }: Launch, { agent }: Launch, warn: (mes
   }
 }
 
-function warnIfEdited({ task, inputs: { skill } }: Job, warn: (message: string) => void): void {
-  if (task.kind !== "optimize" || skill === null) return;
-  if (existsSync(skill) && readUtf8(skill) === task.file.text) return;
-  warn(`${shown(skill)} has changed since the run began. The run goes on with the text that it began with.`);
+function warnIfEdited({ task, inputs }: Job, warn: (message: string) => void): void {
+  for (const { path, text } of task.kind === "optimize" ? task.files : []) {
+    const file = resolve(inputs.dir, path);
+    if (existsSync(file) && readUtf8(file) === text) continue;
+    warn(`${shown(file)} has changed since the run began. The run goes on with the text that it began with.`);
+  }
 }

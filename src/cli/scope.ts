@@ -1,13 +1,15 @@
 import type { Sibling } from "../core/borrowing.js";
+import type { TriggerCase } from "../core/cases.js";
 import { InputError } from "../core/errors.js";
 import { type FileError, remarkText } from "../core/remarks.js";
 import { remembering } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
+import type { Subject } from "../core/subject.js";
 import { didYouMean } from "../core/suggestion.js";
 import type { FoundCase } from "../files/cases/claims.js";
 import { CaseFinder, type Suite } from "../files/cases/finder.js";
 import { SkillFinder } from "../files/discovery.js";
-import { folderName } from "../files/paths.js";
+import { folderName, portablePath } from "../files/paths.js";
 import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
 import { byHandRemark, sourceOf } from "../files/skill-source.js";
 import type { ScopeFlags } from "./flags.js";
@@ -25,10 +27,11 @@ export class Scope {
   readonly #flags: ScopeFlags;
   readonly #warn: (message: string) => void;
   readonly #siblingNames = new Set<string>();
-  /** In a collection, each skill is the sibling of many. */
+  // In a collection, each skill is the sibling of many.
   readonly #sourceAt = remembering((path: string) =>
     sourceOf(this.finder.entryAt(path).file as SkillFile, this.finder.plugins),
   );
+  readonly #lender = remembering((sibling: SkillFile) => this.withPositives(sibling));
 
   constructor(flags: ScopeFlags, warn: (message: string) => void) {
     this.#flags = flags;
@@ -60,33 +63,34 @@ export class Scope {
   }
 
   /** Those in scope that have cases. */
-  skillsWithCases(): { skill: SkillFile; cases: FoundCase[] }[] {
-    const found = this.skills().map((skill) => ({ skill, ...this.suiteOf(skill) }));
+  skillsWithCases(
+    skills: readonly SkillFile[] = this.skills(),
+    mayBeNone = false,
+  ): { skill: SkillFile; cases: FoundCase[] }[] {
+    const found = skills.map((skill) => ({ skill, ...this.suiteOf(skill) }));
     throwIfAny(found.flatMap(({ errors }) => errors));
     const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
-    if (skipped.length === found.length)
+    if (skipped.length === found.length && !mayBeNone)
       throw this.cases.noCasesError(skipped[0] as SkillFile, this.#flags.cases);
     if (skipped.length > 0)
       this.#warn(`Skipped, for lack of cases: ${skipped.map(({ name }) => name).join(", ")}.`);
     return found.flatMap(({ skill, cases }) => (cases.length > 0 ? { skill, cases } : []));
   }
 
-  subjects({ withSiblingCases = false } = {}): [FoundSubject, ...FoundSubject[]] {
-    const subjects = this.skillsWithCases().map(({ skill, cases }) => ({
+  subjects({ withSiblingCases = false, among = this.skillsWithCases() } = {}): FoundSubject[] {
+    const subjects = among.map(({ skill, cases }) => ({
       skill,
       cases,
-      siblings: this.siblingsOf(skill).map((sibling) =>
-        withSiblingCases ? this.withPositives(sibling) : sibling,
-      ),
+      siblings: this.siblingsOf(skill).map((sibling) => (withSiblingCases ? this.#lender(sibling) : sibling)),
     }));
     const known = [...this.#siblingNames];
     for (const name of this.#flags.exclude ?? []) {
-      if (!known.includes(name))
+      if (subjects.length > 0 && !known.includes(name))
         this.#warn(
           `--exclude ${name} changes nothing: no sibling has that name. ${didYouMean(name, known)}`.trim(),
         );
     }
-    return subjects as [FoundSubject, ...FoundSubject[]];
+    return subjects;
   }
 
   siblingsOf(skill: SkillFile): SkillFile[] {
@@ -109,11 +113,23 @@ export class Scope {
     source: this.#sourceAt(skill.path),
   });
 
-  readonly withSources = (subject: FoundSubject): FoundSubject => ({
-    ...subject,
-    skill: this.withSource(subject.skill),
-    siblings: subject.siblings.map(this.withSource),
-  });
+  pathOf({ path }: SkillFile): string {
+    return portablePath(this.finder.dir, path);
+  }
+
+  /** As a run takes and saves them. Only an agent with a model needs the skills' files. */
+  forRun(found: readonly FoundSubject[], withSources: boolean): Subject<TriggerCase>[] {
+    const offered = remembering((skill: SkillFile & Pick<Sibling, "cases">): Sibling => {
+      const { name, description, cases } = skill;
+      const source = withSources && { source: this.#sourceAt(skill.path) };
+      return { name, description, path: this.pathOf(skill), cases, ...source };
+    });
+    return found.map(({ skill, siblings, cases }) => ({
+      skill: { ...offered(skill), body: skill.body },
+      siblings: siblings.map(offered),
+      cases,
+    }));
+  }
 }
 
 export function messagesOf(errors: readonly FileError[]): string {

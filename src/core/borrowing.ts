@@ -24,7 +24,6 @@ const DEAL: readonly Split[] = [
   "train",
 ];
 
-/** Takes from the nearest siblings in turn, nearest case first. Each case names its sibling in `expectedSkill`. */
 export function borrowCases(
   skill: ListedSkill,
   siblings: readonly Sibling[],
@@ -33,27 +32,41 @@ export function borrowCases(
 ): Sides<Case> {
   const deal = DEAL.filter((side) => side !== "test" || own.test.length > 0);
   const positives = own.train.filter(({ shouldTrigger }) => shouldTrigger).map(({ query }) => query);
-  const ground = new Set(words([skill.name, skill.description, ...positives].join(" ")));
+  const ground = [skill.name, skill.description, ...positives];
+  const borrowed = nearestCases(ground, siblings, Object.values(own).flat(), {
+    cases: deal.length,
+    lenders: LENDERS,
+  });
+  const draw = ({ id }: Case): { id: string } => ({ id: digest(`${seed} ${id}`) });
+  borrowed.sort((a, b) => byId(draw(a), draw(b)));
+  const on = (side: Split): Case[] => borrowed.filter((_, index) => deal[index] === side);
+  return { train: on("train"), validation: on("validation"), test: on("test") };
+}
+
+/** Takes in turn from the siblings nearest to `texts`, nearest case first. Each names its sibling in `expectedSkill`. */
+export function nearestCases(
+  texts: readonly string[],
+  siblings: readonly Sibling[],
+  own: readonly Case[],
+  most: { cases: number; lenders: number },
+): Case[] {
+  const ground = new Set(words(texts.join(" ")));
   const offers = siblings
     .map((sibling) => offerOf(sibling, ground))
     .filter(({ cases }) => cases.length > 0)
     .sort((a, b) => b.nearness - a.nearness || (a.name < b.name ? -1 : 1));
 
   // A copy of an own positive would be mislabelled, and a copy of any own case could cross the split.
-  const taken = Object.values(own).flatMap((cases) => cases.map(({ query }) => wordsOfQuery(query)));
+  const taken = own.map(({ query }) => wordsOfQuery(query));
   const borrowed: Case[] = [];
-  while (borrowed.length < deal.length && offers.length > 0) {
+  while (borrowed.length < most.cases && offers.length > 0) {
     const [offer] = offers.splice(0, 1);
     const item = offer && takeFirstNew(offer.cases, taken);
     if (!item) continue;
     borrowed.push(item);
-    offers.splice(LENDERS - 1, 0, offer);
+    offers.splice(most.lenders - 1, 0, offer);
   }
-
-  const draw = ({ id }: Case): { id: string } => ({ id: digest(`${seed} ${id}`) });
-  borrowed.sort((a, b) => byId(draw(a), draw(b)));
-  const on = (side: Split): Case[] => borrowed.filter((_, index) => deal[index] === side);
-  return { train: on("train"), validation: on("validation"), test: on("test") };
+  return borrowed;
 }
 
 /** Why the borrowed cases count in F1 and the false-trigger rate, or null if they only guard the siblings. */

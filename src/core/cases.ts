@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { digest } from "./digest.js";
 import type { Origin } from "./remarks.js";
-import { oneLine } from "./text.js";
+import { byText, oneLine } from "./text.js";
 
 export const SPLITS = ["train", "validation", "test"] as const;
 export type Split = (typeof SPLITS)[number];
@@ -40,7 +40,7 @@ export function caseId({ query, shouldTrigger }: TriggerCase): string {
 }
 
 export function byId(a: { id: string }, b: { id: string }): number {
-  return a.id < b.id ? -1 : Number(a.id > b.id);
+  return byText(a.id, b.id);
 }
 
 /** Gives ids, and counts a repeated case once: a copy is no new evidence. */

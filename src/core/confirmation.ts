@@ -6,11 +6,20 @@ import { plural } from "./text.js";
 /** Fresh trials a description on each case, and how often they may be given. */
 export const FRESH = {
   borrowed: { pairs: 6, batches: 2 },
+  loss: { pairs: 6, batches: 2 },
   validation: { pairs: 4, batches: 3 },
   train: { pairs: 2, batches: 2 },
 } as const;
 
-const Z = { promising: 0.5, theft: 1.645, validation: 1.96, overall: 2, negatives: -1.28 };
+const Z = {
+  promising: 0.5,
+  theft: 1.645,
+  validation: 1.96,
+  overall: 2,
+  negatives: -1.28,
+  loss: 1,
+  lossOnCase: 1.645,
+};
 /** A small suite could never reach the higher bar, and a large one has the power to spare. */
 const CASE_Z = { few: 1.75, many: 2.33, manyFrom: 20 };
 /** Times the root of the number of validation cases: after no, one, and more overfitted candidates. */
@@ -54,6 +63,14 @@ export function isPromising(z: number): boolean {
 export function isTheft(duels: readonly Duel[]): boolean {
   const { trials, z } = tallyOf(duels);
   return trials === 0 ? duels.length > 0 : -z > Z.theft;
+}
+
+/** The rule of --shorten. `duels` are the cases on which the candidate did worse. */
+export function isLoss(duels: readonly Duel[]): boolean {
+  const { trials, z } = tallyOf(duels);
+  if (trials === 0) return duels.length > 0;
+  // Cases that were only flaky must not hide one that is lost.
+  return -z > Z.loss || duels.some((duel) => -tallyOf([duel]).z > Z.lossOnCase);
 }
 
 /** The net number of train cases gained, and whether that is most of the incumbent's errors. */

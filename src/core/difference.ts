@@ -2,7 +2,7 @@ import type { CaseResult, Difference } from "./documents.js";
 import { f1Of, scoreOf } from "./metrics.js";
 import { changedCases, onSharedCases } from "./outcomes.js";
 
-const ALPHA = 0.05;
+export const ALPHA = 0.05;
 const ROUNDING = 1e-12;
 
 /**
@@ -41,15 +41,21 @@ export function differenceOf(before: readonly CaseResult[], after: readonly Case
       }
     }
   }
-  const soFewNegativesWon = negativeChances.slice(0, negatives.won + 1).reduce((sum, chance) => sum + chance);
   return {
     f1: observed,
     fixed: fixed.length,
     broken: broken.length,
     pValue: Math.min(1, pValue),
     beyondNoise: pValue < ALPHA,
-    moreFalseTriggers: soFewNegativesWon < ALPHA,
+    moreFalseTriggers: chanceOfAtMost(negatives.won, negatives.differing) < ALPHA,
   };
+}
+
+/** The one-sided sign test. */
+export function chanceOfAtMost(heads: number, tosses: number): number {
+  return coinTosses(tosses)
+    .slice(0, heads + 1)
+    .reduce((sum, chance) => sum + chance);
 }
 
 /** The chance of 0, 1, … `tosses` heads. */

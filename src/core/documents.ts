@@ -7,6 +7,7 @@ export const OUTCOMES = ["correct", "misroute", "miss", "false_positive", "unsco
 export const STOP_CAUSES = ["errors", "interrupted", "budget", "usage-limit"] as const;
 
 const count = z.int().nonnegative();
+const provider = z.object({ name: z.string(), model: z.string().nullable() });
 const interval = z.tuple([z.number(), z.number()]);
 const fourRates = <T extends z.ZodType>(
   value: T,
@@ -35,14 +36,66 @@ const caseResult = z.object({
   outcome: z.enum(OUTCOMES),
   flaky: z.boolean(),
   loadedInstead: z.string().nullable(),
+  /** What each scored trial loaded, in order. */
+  trials: z.array(z.array(z.string()).readonly()),
 });
+
+export const caseResults = z.array(caseResult);
 
 const scoredCases = z.object({
   score: score.nullable(),
   /** Null unless a model labelled some of the cases. */
   byLabeller: z.object({ author: score.nullable(), model: score.nullable() }).nullable().default(null),
   outcomes: z.record(z.enum(OUTCOMES), count),
-  cases: z.array(caseResult),
+  cases: caseResults,
+});
+
+const skillScore = scoredCases.extend({
+  name: z.string(),
+  /** SKILL.md, relative to --dir. Null in the library. */
+  path: z.string().nullable(),
+  description: z.string(),
+  siblings: z.array(z.string()),
+  /** What it is set against: the baseline, or the collection before its rewrites. */
+  before: z.object({ description: z.string(), score: score.nullable(), cases: caseResults }).nullable(),
+});
+
+/** Requests that went astray. `owner` is null if no case names one, and `taker` if nothing loaded. */
+const taking = z.object({ owner: z.string().nullable(), taker: z.string().nullable(), requests: count });
+
+const collection = z.object({
+  /** Worst first. */
+  skills: z.array(skillScore),
+  /** Over the cases of all the skills. */
+  overall: score.nullable(),
+  takings: z.array(taking),
+});
+
+/** What an `eval` must reach. */
+export const barSchema = z.object({
+  minF1: z.number().nullable(),
+  maxFalseTriggerRate: z.number().nullable(),
+  baseline: z.object({ id: z.string(), agent: provider }).nullable(),
+});
+
+const gate = z.object({
+  gate: z.enum(["min-f1", "max-false-trigger-rate", "regression", "siblings"]),
+  /** Null for the whole collection. */
+  skill: z.string().nullable(),
+  status: z.enum(["passed", "failed", "skipped"]),
+  detail: z.string(),
+  /** The queries that made it fail. */
+  cases: z.array(z.string()),
+});
+
+const shard = z.object({
+  /** From 1. */
+  index: z.int().positive(),
+  count: z.int().positive(),
+  /** A digest of what all the shards must have in common. */
+  whole: z.string(),
+  /** For each of `skills`, where its cases stand among all of that skill's. */
+  positions: z.array(z.array(count)),
 });
 
 const difference = z.object({
@@ -76,6 +129,8 @@ const confirmation = z.object({
 
 const candidate = z.object({
   description: z.string(),
+  /** The proposer's own word on it. */
+  approach: z.string().nullable(),
   kept: z.boolean(),
   reason: z.string(),
   train: score.nullable(),
@@ -85,6 +140,8 @@ const candidate = z.object({
   takesFrom: z.array(z.string()),
   borrowedTrials: freshTally.nullable(),
   confirmation: confirmation.nullable(),
+  /** With --shorten, the fresh trials on the cases where it did worse. */
+  lossTrials: freshTally.nullable(),
 });
 
 const usage = z.object({
@@ -101,18 +158,19 @@ const runHeader = z.object({
   startedAt: z.string(),
   status: z.enum(["complete", "partial", "failed"]),
   stoppedBy: z.enum(STOP_CAUSES).nullable(),
-  agent: z.object({ name: z.string(), model: z.string().nullable() }),
+  agent: provider,
   rehearsal: z.boolean(),
   settings: z.object({ runs: count, threshold: z.number(), seed: z.number(), exhaustive: z.boolean() }),
   usage,
+  gates: z.array(gate),
   warnings: z.array(z.string()),
 });
 
 const evalDocument = runHeader.extend({
   kind: z.literal("eval"),
-  skills: z.array(
-    scoredCases.extend({ name: z.string(), description: z.string(), siblings: z.array(z.string()) }),
-  ),
+  ...collection.shape,
+  bar: barSchema,
+  shard: shard.nullable(),
 });
 
 const compareDocument = runHeader.extend({
@@ -122,36 +180,76 @@ const compareDocument = runHeader.extend({
   arms: z.array(scoredCases.extend({ description: z.string(), leaderGain: difference.nullable() })),
   leader: count.nullable(),
   winner: count.nullable(),
+  /** With --against. The first arm is the description at `ref`, and the second is the edit. */
+  against: z
+    .object({
+      ref: z.string(),
+      verdict: z.enum(["better", "worse", "within-noise", "undecided"]),
+      takesFrom: z.array(z.string()),
+      /** The siblings' requests that were tried, under each description. */
+      borrowed: z.object({ before: caseResults, after: caseResults }),
+    })
+    .nullable(),
 });
 
 const heldOutArm = z.object({
   description: z.string(),
   heldOut: score.nullable(),
-  cases: z.array(caseResult),
+  cases: caseResults,
+  /** Its results in the search, on train, validation and borrowed cases. */
+  searched: caseResults,
 });
 
-const optimizeDocument = runHeader.extend({
-  kind: z.literal("optimize"),
+const verdict = z.enum(["improved", "shortened", "unchanged", "inconclusive"]);
+
+/** What the search for one skill found. */
+const finding = z.object({
   skill: z.string(),
+  path: z.string().nullable(),
   siblings: z.array(z.string()),
-  proposer: z.object({ name: z.string(), model: z.string().nullable() }),
-  verdict: z.enum(["improved", "unchanged", "inconclusive"]),
+  verdict,
   stopReason: z.enum(["rounds", "perfect", "no-candidates", ...STOP_CAUSES]),
   original: heldOutArm.extend({ train: score.nullable(), validation: score.nullable() }),
   best: heldOutArm,
-  unproven: z.object({ description: z.string(), diff: z.string(), reason: z.string() }).nullable(),
+  unproven: z
+    .object({ description: z.string(), diff: z.string(), reason: z.string(), searched: caseResults })
+    .nullable(),
   heldOutSplit: z.enum(["test", "validation"]),
   heldOutGain: difference.nullable(),
   cases: z.array(z.object({ ...caseFields, split: z.enum(SPLITS), borrowedFrom: z.string().nullable() })),
   /** Whether the borrowed cases count in the scores. */
   borrowedCounted: z.boolean(),
   /** Cases that the original got wrong, and so did every candidate tried on them. */
-  neverRight: z.array(caseResult),
-  rounds: z.array(z.object({ candidates: z.array(candidate) })),
+  neverRight: caseResults,
+  rounds: z.array(z.object({ diagnosis: z.string().nullable(), candidates: z.array(candidate) })),
   diff: z.string(),
 });
 
-export const runDocument = z.discriminatedUnion("kind", [evalDocument, compareDocument, optimizeDocument]);
+const searchHeader = runHeader.extend({
+  kind: z.literal("optimize"),
+  proposer: provider,
+  /** With --shorten, the descriptions' length in code points. */
+  characters: z.object({ before: count, after: count, saved: count }).nullable(),
+});
+
+const optimizeDocument = searchHeader.extend({ all: z.literal(false), ...finding.shape });
+
+const optimizeAllDocument = searchHeader.extend({
+  all: z.literal(true),
+  verdict,
+  /** In the order searched. */
+  skills: z.array(finding),
+  skipped: z.array(z.object({ skill: z.string(), reason: z.string() })),
+  /** Every skill on all of its cases, with the rewrites in place. Null if the run stopped first. */
+  check: collection.nullable(),
+  diff: z.string(),
+});
+
+export const runDocument = z.discriminatedUnion("kind", [
+  evalDocument,
+  compareDocument,
+  z.discriminatedUnion("all", [optimizeDocument, optimizeAllDocument]),
+]);
 
 export type Outcome = (typeof OUTCOMES)[number];
 export type Interval = z.infer<typeof interval>;
@@ -159,6 +257,13 @@ export type Rates = z.infer<typeof rates>;
 export type Score = z.infer<typeof score>;
 export type CaseResult = z.infer<typeof caseResult>;
 export type ScoredCases = z.infer<typeof scoredCases>;
+export type SkillScore = z.infer<typeof skillScore>;
+export type Taking = z.infer<typeof taking>;
+export type Collection = z.infer<typeof collection>;
+export type Bar = z.infer<typeof barSchema>;
+export type Gate = z.infer<typeof gate>;
+export type Finding = z.infer<typeof finding>;
+export type OptimizeAllResult = z.infer<typeof optimizeAllDocument>;
 export type Difference = z.infer<typeof difference>;
 export type FreshTally = z.infer<typeof freshTally>;
 export type Confirmation = z.infer<typeof confirmation>;

@@ -2,6 +2,7 @@
 import type { CaseResult, Score } from "./documents.js";
 import { byMerit, scoreOf } from "./metrics.js";
 import { changedCases, isScored, onSharedCases } from "./outcomes.js";
+import { change } from "./text.js";
 
 /** Two scores on the same cases. */
 export interface Contest {
@@ -44,9 +45,4 @@ export function gainText({ incumbent, candidate }: Contest): string {
 /** The siblings whose cases trigger the skill in `after` and did not in `before`. */
 export function siblingsRobbed(before: readonly CaseResult[], after: readonly CaseResult[]): string[] {
   return [...new Set(changedCases(before, after).broken.flatMap(({ expectedSkill }) => expectedSkill ?? []))];
-}
-
-function change(before: number, after: number): string {
-  const digits = before !== after && before.toFixed(2) === after.toFixed(2) ? 4 : 2;
-  return `${before.toFixed(digits)} to ${after.toFixed(digits)}`;
 }

@@ -3,6 +3,8 @@ import { isRight, isScored } from "./outcomes.js";
 
 export type Confusion = Record<"tp" | "fp" | "fn" | "tn", number>;
 
+export type Metric = keyof Rates["intervals"];
+
 const Z_95 = 1.959964;
 
 export function scoreOf(results: readonly CaseResult[]): Score | null {
@@ -37,6 +39,12 @@ export function f1Of({ tp, fp, fn }: Omit<Confusion, "tn">): number {
 /** Orders scores best first: by F1, then by fewer false triggers. */
 export function byMerit(a: Score, b: Score): number {
   return b.f1 - a.f1 || a.falseTriggerRate - b.falseTriggerRate;
+}
+
+/** Only a ratio of no cases has the whole range as its interval. */
+export function isDefined(rates: Rates, metric: Metric): boolean {
+  const [low, high] = rates.intervals[metric];
+  return high - low < 1;
 }
 
 /** The 95% score interval (Wilson, 1927). */

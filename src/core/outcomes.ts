@@ -1,5 +1,5 @@
 import type { Case } from "./cases.js";
-import { type CaseResult, OUTCOMES, type Outcome } from "./documents.js";
+import { type CaseResult, OUTCOMES, type Outcome, type RunHeader } from "./documents.js";
 
 /** The names loaded, or null for a trial that failed or never ran. */
 export type Trial = readonly string[] | null;
@@ -34,6 +34,7 @@ export function caseResult(
     outcome,
     flaky: fired > 0 && fired < scored.length,
     loadedInstead: commonest(quiet.flatMap((loaded) => loaded.slice(0, 1))) ?? null,
+    trials: scored,
   };
 }
 
@@ -59,6 +60,18 @@ export function onSharedCases(
   return results.map((result) => (unscored.has(result.id) ? { ...result, outcome: "unscored" } : result));
 }
 
+/** The cases that both have, unscored in both if they are in either. */
+export function paired(
+  before: readonly CaseResult[],
+  after: readonly CaseResult[],
+): [before: CaseResult[], after: CaseResult[]] {
+  const within = (results: readonly CaseResult[], others: readonly CaseResult[]): CaseResult[] => {
+    const ids = new Set(others.map(({ id }) => id));
+    return onSharedCases(results, others).filter(({ id }) => ids.has(id));
+  };
+  return [within(before, after), within(after, before)];
+}
+
 /** With more than a tenth of the cases unscored, no conclusion is drawn. */
 export function tooManyUnscored(results: readonly CaseResult[]): boolean {
   return results.filter((result) => !isScored(result)).length * 10 > results.length;
@@ -76,6 +89,18 @@ export function changedCases(
     fixed: after.filter((result) => isRight(result) && wasWrong.has(result.id)),
     broken: after.filter((result) => isWrong(result) && wasRight.has(result.id)),
   };
+}
+
+/** A run's status. Each of `measured` is a set of results that its conclusions rest on. */
+export function statusOf(
+  measured: readonly (readonly CaseResult[])[],
+  stoppedBy: RunHeader["stoppedBy"],
+  undecided = false,
+): RunHeader["status"] {
+  const cutShort = stoppedBy === "interrupted" || stoppedBy === "budget";
+  const all = measured.flat();
+  if (!cutShort && all.length > 0 && !all.some(isScored)) return "failed";
+  return stoppedBy || undecided || measured.some(tooManyUnscored) ? "partial" : "complete";
 }
 
 function outcomeWithoutSkill({ shouldTrigger, expectedSkill }: Case, loaded: readonly string[]): Outcome {

@@ -35,11 +35,16 @@ interface SearchShape {
   candidates: readonly number[];
   runs: number;
   exhaustive: boolean;
+  shorten: boolean;
   deterministic: boolean;
 }
 
 /** The share of the k trials that is really run at each step, about as bench:gate uses them. */
 const SHARE_RUN = { settled: 0.75, screened: 0.45, validated: 0.4 };
+
+export function mostPairs(step: keyof typeof FRESH, cases: number): number {
+  return FRESH[step].pairs * FRESH[step].batches * cases;
+}
 
 export function searchTrials(shape: SearchShape): TrialCounts {
   const { own, borrowed, runs, exhaustive, deterministic } = shape;
@@ -54,12 +59,11 @@ export function searchTrials(shape: SearchShape): TrialCounts {
       screened * candidates * train +
       validated * rounds * validation);
   const inFull = trials({ settled: 1, screened: 1, validated: 1 });
-  const pairs = (step: keyof typeof FRESH, cases: number): number =>
-    FRESH[step].pairs * FRESH[step].batches * cases;
   const freshPairs =
-    pairs("validation", validation) +
-    pairs("train", train) +
-    pairs("borrowed", borrowed.train + borrowed.validation);
+    (shape.shorten
+      ? mostPairs("loss", train + validation)
+      : mostPairs("validation", validation) + mostPairs("train", train)) +
+    mostPairs("borrowed", borrowed.train + borrowed.validation);
   return {
     likelyTrials: exhaustive ? inFull : Math.round(trials(SHARE_RUN)),
     mostTrials: inFull + (deterministic ? 0 : 2 * rounds * freshPairs),

@@ -12,7 +12,11 @@ export interface ListedSkill {
 /** Agents with a model are also given the skill's files. */
 export interface OfferedSkill extends ListedSkill {
   source?: SkillSource;
+  /** Its SKILL.md, relative to --dir, which tells namesakes apart. */
+  path?: string;
 }
+
+export type SourcedSkill = OfferedSkill & { source: SkillSource };
 
 export interface Skill extends ListedSkill {
   body: string;
@@ -64,8 +68,10 @@ export interface Agent extends Provider {
   rehearsal: boolean;
   /** A built-in agent that spends money or quota. It gets a control trial and a default limit. */
   paid: boolean;
-  /** Whether a trial ends as soon as its target has loaded. */
+  /** Whether a trial ends as soon as its targets have loaded. */
   stopsAtTarget: boolean;
+  /** Whether it gathers requests and answers them together, perhaps hours later. */
+  batched?: boolean;
   /** All else that can change an answer: the agent's version, its settings and its fixture. */
   fingerprint: string;
   /** About how many dollars a trial costs, or null if that is unknown. */
@@ -80,7 +86,7 @@ export interface Agent extends Provider {
    */
   trial(
     request: Pick<TrialRequest, "query" | "run"> & { skills: readonly OfferedSkill[] },
-    target: string,
+    targets: readonly string[],
   ): (call: Call) => Promise<readonly string[]>;
 }
 
@@ -88,6 +94,12 @@ export interface Agent extends Provider {
 export interface TrialCache {
   get(listing: string, trial: string): readonly string[] | undefined;
   set(listing: string, trial: string, loaded: readonly string[]): void;
+}
+
+/** The batches that a run has sent, so that it can be resumed without paying for them again. */
+export interface BatchLedger {
+  earlier: readonly string[];
+  add(id: string): void;
 }
 
 export interface TrainResult extends CaseResult {
@@ -99,6 +111,8 @@ export interface TrainResult extends CaseResult {
 /** Everything that a proposer may know. Nothing in it comes from a validation or test case. */
 export interface Brief {
   round: number;
+  /** `shorten` asks for a description within `maxLength` that routes no worse. */
+  goal: "improve" | "shorten";
   /** The skill, with the best description so far. */
   skill: Skill;
   /** Nearest first. */
@@ -122,6 +136,13 @@ export interface EarlierCandidate {
   refused: string | null;
 }
 
+export interface Proposal {
+  /** What the proposer made of the train results. */
+  diagnosis: string | null;
+  /** The most promising first. None ends the search. */
+  candidates: readonly { description: string; approach: string | null }[];
+}
+
 export interface Proposer extends Provider {
   /** Whether its calls count against the run's limits. */
   paid: boolean;
@@ -133,8 +154,7 @@ export interface Proposer extends Provider {
   isDone?: (brief: Brief) => boolean;
   /** How many candidates it is asked for in a round, counted from 1. */
   mostCandidates(round: number): number;
-  /** Candidates, the most promising first. An empty list ends the search. */
-  propose(brief: Brief, call: Call): Promise<readonly string[]>;
+  propose(brief: Brief, call: Call): Promise<Proposal>;
 }
 
 export interface LanguageModel {

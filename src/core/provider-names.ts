@@ -7,6 +7,9 @@ export const PROGRAMS = ["claude", "codex", "gemini", "opencode"] as const;
 export const PROPOSERS = ["local", ...APIS, ...PROGRAMS] as const;
 export const AGENTS = [...PROPOSERS, "command"] as const;
 
+/** The agent's name in a run that scores recorded trials. */
+export const OBSERVATIONS = "observations";
+
 export type ApiName = (typeof APIS)[number];
 export type ProgramName = (typeof PROGRAMS)[number];
 export type AgentName = (typeof AGENTS)[number];

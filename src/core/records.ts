@@ -2,7 +2,7 @@
 import { z } from "zod";
 
 /** Trials are never shared between purposes, so none that made a choice can also vouch for it. */
-const purpose = z.enum(["measure", "confirm", "held-out", "control"]);
+const purpose = z.enum(["measure", "confirm", "held-out", "check", "control"]);
 
 const attempt = z.object({
   /** `refused`: by a busy server. `given-up`: the last attempt failed. `stopped`: cut short when the run stopped. */
@@ -17,6 +17,8 @@ export const trialRecord = attempt.extend({
   stage: z.string(),
   purpose,
   skill: z.string(),
+  /** Other skills that have the same query, and share the trial. */
+  sharedWith: z.array(z.string()).readonly().optional(),
   description: z.string(),
   /** A digest of all the skills on offer. */
   listing: z.string(),
@@ -27,10 +29,16 @@ export const trialRecord = attempt.extend({
 });
 
 export const proposalRecord = attempt.extend({
+  /** The skill's path, or in the library its name. */
+  skill: z.string(),
   /** 0 is the check of the proposer's login. */
   round: z.int().nonnegative(),
   paid: z.boolean(),
-  candidates: z.array(z.string()).readonly().nullable(),
+  diagnosis: z.string().nullable(),
+  candidates: z
+    .array(z.object({ description: z.string(), approach: z.string().nullable() }))
+    .readonly()
+    .nullable(),
 });
 
 export type Purpose = z.infer<typeof purpose>;

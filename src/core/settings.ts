@@ -24,9 +24,16 @@ export const trialSettings = z.object({
 export const searchSettings = z.object({
   rounds: wholeNumber(1, 1000).default(DEFAULTS.rounds),
   keep: z.array(z.string()).default([]),
+  shorten: z.boolean({ error: "expected true or false" }).default(false),
   // Clients refuse a skill whose description is longer than the specification's limit.
   maxLength: wholeNumber(1, DEFAULTS.maxLength).default(DEFAULTS.maxLength),
 });
+
+const share = z
+  .number({ error: "expected a number from 0 to 1" })
+  .refine((value) => value >= 0 && value <= 1, { error: "expected a number from 0 to 1" });
+
+export const gateSettings = z.object({ minF1: share.optional(), maxFalseTriggerRate: share.optional() });
 
 export type TrialSettings = z.infer<typeof trialSettings>;
 export type SearchSettings = z.infer<typeof searchSettings>;

@@ -36,6 +36,11 @@ export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number 
   return shared === 0 ? 0 : shared / (a.size + b.size - shared);
 }
 
+/** The same order on every machine. */
+export function byText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
 export function codePoints(text: string): number {
   return [...text].length;
 }
@@ -50,6 +55,19 @@ export function firstNames(names: readonly string[], most: number): string {
 
 export function fixedAndBroken(fixed: number, broken: number): string {
   return `${plural(fixed, "case")} fixed, ${broken} broken`;
+}
+
+/** Two decimals, or four where two would hide the difference from `other`. */
+export function apartFrom(other: number, value: number): string {
+  return value.toFixed(value !== other && value.toFixed(2) === other.toFixed(2) ? 4 : 2);
+}
+
+export function change(before: number, after: number): string {
+  return `${apartFrom(after, before)} to ${apartFrom(before, after)}`;
+}
+
+export function providerText({ name, model }: { name: string; model: string | null }): string {
+  return model ? `${name} (${model})` : name;
 }
 
 export function dollars(usd: number): string {

@@ -46,8 +46,8 @@ export class Arm {
     });
   }
 
-  hasMet({ id }: Case): boolean {
-    return this.#cells.has(id);
+  onMet(cases: readonly Case[]): CaseResult[] {
+    return this.on(cases.filter(({ id }) => this.#cells.has(id)));
   }
 
   /**

@@ -19,8 +19,8 @@ const LONGEST_WAIT_MS = { unproven: 500, proven: 2000 };
 export interface Task<T> {
   counter: Counter | null;
   seconds: number;
-  /** False if only a busy or unreachable server is a reason to try again. */
-  retries: boolean;
+  /** With "none", only a busy or unreachable server is a reason to try again. "few" is for slow attempts. */
+  retries: "many" | "few" | "none";
   attempt(call: Call): Promise<T>;
   /** Hears of each attempt as it ends. `firstFailure` leaves a busy server's refusals aside. */
   onEnd(attempt: Attempt, value: T | null, firstFailure: boolean): void;
@@ -99,8 +99,8 @@ export class Caller {
 }
 
 /** How many attempts a failure uses up. */
-function weightOf(error: unknown, billed: boolean, retries: boolean): number {
+function weightOf(error: unknown, billed: boolean, retries: Task<unknown>["retries"]): number {
   if (error instanceof TransientError) return 1;
-  if (!retries) return ATTEMPTS;
-  return billed || error instanceof TimeoutError ? COSTLY : 1;
+  if (retries === "none") return ATTEMPTS;
+  return billed || retries === "few" || error instanceof TimeoutError ? COSTLY : 1;
 }

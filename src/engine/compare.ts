@@ -1,13 +1,13 @@
 import type { TriggerCase } from "../core/cases.js";
 import { differenceOf } from "../core/difference.js";
-import type { CompareResult } from "../core/documents.js";
+import type { CaseResult, CompareResult } from "../core/documents.js";
 import { byMerit, summarize } from "../core/metrics.js";
 import { onSharedCases } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
 import type { Subject } from "../core/subject.js";
 import { Arm } from "./arm.js";
 import { checkListing } from "./listing-checks.js";
-import { planOfFullTrials } from "./planning.js";
+import { planOfFixedTrials } from "./planning.js";
 import type { Run, Work } from "./run.js";
 
 /** Scores the descriptions on the same cases. The leader wins only if it beats every other beyond noise. */
@@ -17,35 +17,47 @@ export function comparison(
   descriptions: readonly string[],
 ): Work<CompareResult> {
   const subject = run.prepare(given);
-  const plan = planOfFullTrials(run, [subject], descriptions.length);
-  const check = async (): Promise<void> => {
-    for (const [index, description] of descriptions.entries()) {
-      await checkListing(
-        run,
-        { ...subject, skill: { ...subject.skill, description } },
-        { label: `With #${index + 1}, ` },
-      );
-    }
+  const { skill, siblings, cases } = subject;
+  const plan = planOfFixedTrials(run, [subject], [cases.length * descriptions.length * run.settings.runs]);
+  const perform = async (): Promise<CompareResult> => {
+    const arms = descriptions.map((description) => new Arm(run, { ...skill, description }, siblings));
+    await Arm.measure(run, arms, cases, { stage: "compare", depth: "all" });
+    return conclude(run, plan, subject, arms);
   };
-  return { plan, check, perform: () => compare(run, plan, subject, descriptions) };
+  return { plan, check: () => checkListings(run, subject, descriptions), perform };
 }
 
-async function compare(
+export async function checkListings(
+  run: Run,
+  subject: Subject,
+  descriptions: readonly string[],
+): Promise<void> {
+  for (const [index, description] of descriptions.entries()) {
+    await checkListing(
+      run,
+      { ...subject, skill: { ...subject.skill, description } },
+      { label: `With #${index + 1}, ` },
+    );
+  }
+}
+
+/** Ends the run on arms that have been measured. */
+export function conclude(
   run: Run,
   plan: Plan,
   { skill, siblings, cases }: Subject,
-  descriptions: readonly string[],
-): Promise<CompareResult> {
-  const tried = descriptions.map((description) => new Arm(run, { ...skill, description }, siblings));
-  await Arm.measure(run, tried, cases, { stage: "compare", depth: "all" });
-  const measured = tried.map((arm) => arm.on(cases));
-  const scored = descriptions.map((description, index) => ({
+  tried: readonly Arm[],
+  undecided = false,
+): CompareResult {
+  const measured: CaseResult[][] = tried.map((arm) => arm.on(cases));
+  const scored = tried.map(({ description }, index) => ({
     description,
     ...summarize(onSharedCases(measured[index] ?? [], ...measured)),
   }));
   const header = run.finish(
     plan,
     scored.map((arm) => arm.cases),
+    undecided,
   );
 
   const [leader] =
@@ -68,5 +80,6 @@ async function compare(
     arms,
     leader: leaderIndex,
     winner: wins ? leaderIndex : null,
+    against: null,
   };
 }

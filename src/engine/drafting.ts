@@ -75,7 +75,7 @@ export async function draftCases(
     const drafts = await caller.call({
       counter: "proposerCalls",
       seconds: TIMEOUT_SECONDS,
-      retries: false,
+      retries: "none",
       attempt: (call) => drafter.draft(brief, call),
       onEnd: (ended) => {
         lastError = isFailure(ended) ? ended.error : null;

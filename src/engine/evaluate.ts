@@ -1,33 +1,92 @@
 import type { TriggerCase } from "../core/cases.js";
-import type { EvalResult } from "../core/documents.js";
-import { summarize } from "../core/metrics.js";
+import { collectionOf, counterpartOf, type Earlier, measuredSkill } from "../core/collection.js";
+import type { Bar, CaseResult, EvalResult } from "../core/documents.js";
+import { gatesOf, NO_BAR } from "../core/gates.js";
+import type { Plan } from "../core/plan.js";
+import { inShard, type ShardChoice, wholeOf } from "../core/shards.js";
 import type { Subject } from "../core/subject.js";
-import { Arm } from "./arm.js";
+import { providerText } from "../core/text.js";
 import { checkListing } from "./listing-checks.js";
-import { planOfFullTrials } from "./planning.js";
+import { type Observation, observedResults } from "./observed.js";
+import { planOfFixedTrials } from "./planning.js";
 import type { Run, Work } from "./run.js";
+import { SharedTrials } from "./shared-trials.js";
+
+export interface EvalOptions {
+  bar?: Bar;
+  /** The baseline's results, for each subject. */
+  before?: readonly (Earlier | null)[];
+  shard?: ShardChoice | null;
+  /** Recorded trials, to score in place of an agent's. */
+  observations?: readonly Observation[] | null;
+}
 
 /** Scores each skill's present description on all of its cases. */
-export function evaluation(run: Run, given: readonly Subject<TriggerCase>[]): Work<EvalResult> {
-  const subjects = given.map((subject) => run.prepare(subject));
-  const plan = planOfFullTrials(run, subjects, 1);
+export function evaluation(
+  run: Run,
+  given: readonly Subject<TriggerCase>[],
+  options: EvalOptions = {},
+): Work<EvalResult> {
+  const { bar = NO_BAR, before = [], shard = null, observations } = options;
+  const whole = given.map((subject) => run.prepare(subject));
+  const subjects = shard ? inShard(whole, shard) : whole;
+  const { plan, measure } = observations ? fromRecord(run, subjects, observations) : fromAgent(run, subjects);
+  const { name, model } = run.agent;
+  if (bar.baseline && providerText(bar.baseline.agent) !== providerText(run.agent)) {
+    run.warn(
+      `The baseline was made on ${providerText(bar.baseline.agent)}, and this run is on ${providerText(run.agent)}. A difference may be the agent's, not a description's.`,
+    );
+  }
   const perform = async (): Promise<EvalResult> => {
-    const skills: EvalResult["skills"] = [];
-    for (const { skill, siblings, cases } of subjects) {
-      const arm = new Arm(run, skill, siblings);
-      await Arm.measure(run, [arm], cases, { stage: skill.name, depth: "all" });
-      skills.push({
-        name: skill.name,
-        description: skill.description,
-        siblings: siblings.map(({ name }) => name),
-        ...summarize(arm.on(cases)),
-      });
-    }
-    const measured = skills.map(({ cases }) => cases);
-    return { kind: "eval", ...run.finish(plan, measured), skills };
+    const measured = await measure();
+    const collection = collectionOf(
+      subjects.map((subject, index) => measuredSkill(subject, measured[index] ?? [], before[index] ?? null)),
+    );
+    return {
+      kind: "eval",
+      ...run.finish(plan, measured),
+      // A part of the cases cannot pass or fail for the whole.
+      gates: shard ? [] : gatesOf(collection.skills, bar),
+      ...collection,
+      bar,
+      shard: shard && {
+        ...shard,
+        whole: wholeOf(whole, [name, model, run.settings.runs, run.settings.threshold, bar]),
+        positions: positionsIn(whole, collection.skills),
+      },
+    };
   };
   const check = async (): Promise<void> => {
     for (const subject of subjects) await checkListing(run, subject);
   };
   return { plan, check, perform };
+}
+
+interface Source {
+  plan: Plan;
+  measure(): Promise<CaseResult[][]>;
+}
+
+function fromAgent(run: Run, subjects: readonly Subject[]): Source {
+  const shared = new SharedTrials(run, subjects);
+  const stage = subjects.length > 1 ? `${subjects.length} skills` : (subjects[0]?.skill.name ?? "");
+  return {
+    plan: planOfFixedTrials(run, subjects, shared.counts),
+    measure: async () => (await shared.measure(stage, "measure"))[0] ?? [],
+  };
+}
+
+function fromRecord(run: Run, subjects: readonly Subject[], observations: readonly Observation[]): Source {
+  return {
+    plan: planOfFixedTrials(run, subjects, []),
+    measure: async () => observedResults(run, subjects, observations),
+  };
+}
+
+function positionsIn(whole: readonly Subject[], skills: EvalResult["skills"]): number[][] {
+  const all = whole.map(({ skill: { name, path = null }, cases }) => ({ name, path, cases }));
+  return skills.map((skill) => {
+    const places = new Map(counterpartOf(skill, all)?.cases.map(({ id }, place) => [id, place]));
+    return skill.cases.map(({ id }) => places.get(id) ?? 0);
+  });
 }

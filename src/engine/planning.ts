@@ -27,7 +27,7 @@ export function planOf(
     const trials = Math.min(unlimited, budget.limits.maxTrials ?? Infinity);
     if (prices.includes(null) || proposal === null) return [trials, null];
     const allTrials = parts.reduce((sum, part, index) => sum + part[count] * (prices[index] ?? 0), 0);
-    const usd = (allTrials * trials) / unlimited + proposal * (search?.proposals ?? 0);
+    const usd = (allTrials * trials) / (unlimited || 1) + proposal * (search?.proposals ?? 0);
     return [trials, Number(usd.toFixed(4))];
   };
   const [[likelyTrials, likelyCostUsd], [mostTrials, mostCostUsd]] = [
@@ -67,14 +67,15 @@ export function planOf(
   };
 }
 
-/** The plan of giving each case all of its trials, for each of `descriptions`. */
-export function planOfFullTrials(run: Run, subjects: readonly Subject[], descriptions: number): Plan {
+/** `counts` are the trials of each subject, none of which stop early. */
+export function planOfFixedTrials(run: Run, subjects: readonly Subject[], counts: readonly number[]): Plan {
   return planOf(
     run,
-    subjects.map((subject) => {
-      const trials = subject.cases.length * descriptions * run.settings.runs;
-      return { subject, likelyTrials: trials, mostTrials: trials };
-    }),
+    subjects.map((subject, index) => ({
+      subject,
+      likelyTrials: counts[index] ?? 0,
+      mostTrials: counts[index] ?? 0,
+    })),
   );
 }
 

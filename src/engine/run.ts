@@ -5,7 +5,7 @@ import { DEFAULTS } from "../core/defaults.js";
 import { type CaseResult, type RunHeader, SCHEMA_VERSION } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
-import { isScored, tooManyUnscored } from "../core/outcomes.js";
+import { isScored, statusOf, tooManyUnscored } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
 import type { Agent, TrialCache } from "../core/ports.js";
 import type { History } from "../core/records.js";
@@ -53,6 +53,8 @@ export class Run {
   readonly trials: TrialRunner;
   readonly redact: Redact;
   readonly emit: (event: RunEvent) => void;
+  /** The skill that warnings are about, where a run takes several in turn. */
+  topic: string | null = null;
   readonly #warnings = new Set<string>();
 
   constructor(options: RunOptions) {
@@ -70,7 +72,7 @@ export class Run {
     const { maxTrials = agent.paid ? DEFAULTS.paidTrials : null, maxCostUsd = null } = settings;
     const stopper = new Stopper(signal);
     const budget = new Budget({ maxTrials, maxCostUsd }, this.history, stopper, options.after);
-    const throttle = new Throttle(this.settings.concurrency, stopper);
+    const throttle = new Throttle(agent.batched ? Infinity : this.settings.concurrency, stopper);
     const caller = new Caller({ budget, throttle, stopper, redact });
     [this.stopper, this.budget, this.caller] = [stopper, budget, caller];
     this.trials = new TrialRunner({
@@ -90,7 +92,8 @@ export class Run {
     return this.stopper.stop !== null;
   }
 
-  warn(message: string): void {
+  warn(text: string): void {
+    const message = this.topic === null || text.includes(this.topic) ? text : `${this.topic}: ${text}`;
     if (this.#warnings.has(message)) return;
     this.#warnings.add(message);
     this.emit({ type: "warning", message });
@@ -107,12 +110,8 @@ export class Run {
   finish(plan: Plan, measured: readonly (readonly CaseResult[])[], undecided = false): RunHeader {
     this.stopper.close();
     const { stop } = this.stopper;
-    const untrusted = measured.some(tooManyUnscored);
-    this.#warnOfFaults(measured.flat(), untrusted);
-
-    let status: RunHeader["status"] = stop || untrusted || undecided ? "partial" : "complete";
-    const cutShort = stop?.cause === "interrupted" || stop?.cause === "budget";
-    if (!cutShort && !measured.flat().some(isScored)) status = "failed";
+    const stoppedBy = stop?.cause ?? null;
+    this.#warnOfFaults(measured.flat(), measured.some(tooManyUnscored));
     const { name, model, rehearsal } = this.agent;
     const { runs, threshold, seed, exhaustive } = this.settings;
     const { usage } = this.budget;
@@ -120,12 +119,13 @@ export class Run {
       schemaVersion: SCHEMA_VERSION,
       id: this.id,
       startedAt: this.startedAt,
-      status,
-      stoppedBy: stop?.cause ?? null,
+      status: statusOf(measured, stoppedBy, undecided),
+      stoppedBy,
       agent: { name, model },
       rehearsal,
       settings: { runs, threshold, seed, exhaustive },
       usage: { ...usage, costUsd: plan.likelyCostUsd === null ? null : Number(usage.costUsd.toFixed(8)) },
+      gates: [],
       warnings: [...this.#warnings],
     };
   }

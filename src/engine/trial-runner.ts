@@ -25,6 +25,8 @@ export interface Order {
   listing: Listing;
   item: Pick<Case, "id" | "query">;
   run: number;
+  /** Other skills on offer whose loads must be known too. */
+  sharedWith?: readonly string[];
   /** The trials that it is compared with. The cache serves it only beside those, in case the agent has drifted. */
   rivals?: string;
 }
@@ -104,12 +106,13 @@ export class TrialRunner {
     };
     if (orders.length > 0) advance(0, orders.length);
     return Promise.all(
-      orders.map(async ({ listing, item, run, rivals = "" }) => {
+      orders.map(async ({ listing, item, run, sharedWith = [], rivals = "" }) => {
         const { skill, description, id } = listing;
         const trial = {
           stage,
           purpose,
           skill,
+          ...(sharedWith.length > 0 && { sharedWith }),
           description,
           listing: id,
           caseId: item.id,
@@ -127,14 +130,15 @@ export class TrialRunner {
 
   async #fetch(trial: Identity, offered: readonly OfferedSkill[], rivals: string): Promise<Trial> {
     const { agent, caller, budget, emit, redact, timeout } = this.#parts;
-    const { query, run, skill, purpose } = trial;
+    const { query, run, skill, sharedWith = [], purpose } = trial;
+    const targets = [skill, ...sharedWith];
     const cache = purpose === "control" ? null : this.#parts.cache;
     // Where trials stop at their target, even those that ran to the end are a biased sample for another skill.
     const keys = cache && {
       listing: this.#cacheKeyOf(trial.listing),
       trial: digest(
         JSON.stringify([
-          agent.stopsAtTarget ? skill : null,
+          agent.stopsAtTarget ? targets.join("\n") : null,
           query,
           purpose,
           run,
@@ -154,16 +158,17 @@ export class TrialRunner {
     return caller.call({
       counter: "trials",
       seconds: timeout,
-      retries: true,
+      retries: agent.batched ? "few" : "many",
       attempt: async (call) => {
-        attempt ??= agent.trial({ query, run, skills: offered }, skill);
+        attempt ??= agent.trial({ query, run, skills: offered }, targets);
         return (await attempt(call)).map((name) => (isOffered(name, offered) ? name : redact(name)));
       },
       onEnd: (ended, loaded, firstFailure) => {
         emit({ type: "trial", trial: { ...trial, loaded, ...ended } });
         if (loaded && keys) cache.set(keys.listing, keys.trial, loaded);
         if (loaded) [this.#proven, this.#failuresInARow] = [true, 0];
-        if (isFailure(ended)) this.#noteFailure(ended.error, firstFailure);
+        // A batch's failures all arrive at once, so they are no sign of an outage.
+        if (isFailure(ended)) this.#noteFailure(ended.error, firstFailure && !agent.batched);
       },
     });
   }

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { AGENTS, PROPOSERS } from "../core/provider-names.js";
 import { FileError } from "../core/remarks.js";
-import { searchSettings, trialSettings, wholeNumber } from "../core/settings.js";
+import { gateSettings, searchSettings, trialSettings, wholeNumber } from "../core/settings.js";
 import { didYouMean } from "../core/suggestion.js";
 import { excerpt } from "../core/text.js";
 import { readJson } from "./data/json.js";
@@ -20,7 +20,8 @@ const model = text.regex(new RegExp(`^${MODEL}$`), { error: "expected a model's 
 
 const config = z.object({
   ...trialSettings.shape,
-  ...searchSettings.shape,
+  ...searchSettings.omit({ shorten: true }).shape,
+  ...gateSettings.shape,
   agent: text.regex(new RegExp(`^(?:${AGENTS.join("|")})(?::${MODEL})?$`), {
     error: `expected one of ${AGENTS.join(", ")}`,
   }),

@@ -9,7 +9,7 @@ import { withDescription } from "./description-edit.js";
 import { type Described, described, parseFrontmatter } from "./frontmatter.js";
 import { LIMITS } from "./limits.js";
 import { foldersUpFrom, isInside, isRepository, portablePath, shown } from "./paths.js";
-import { attempt, readUtf8, writeText } from "./text-file.js";
+import { attempt, checkWritable, readUtf8, writeText } from "./text-file.js";
 
 export const SKILL_FILE = "SKILL.md";
 
@@ -104,15 +104,22 @@ export function descriptionPatch(
   return gitPatch(patchPath, text, withDescription(text, description, patchPath));
 }
 
-/** Replaces the description atomically, if it is still `from`. False if it already is `to`. */
-export function replaceDescription(path: string, { from, to }: { from: string; to: string }): boolean {
-  const { text, description } = readSkill(path);
-  if (description === to) return false;
-  if (description !== from) {
-    throw new InputError(
-      `${shown(path)}: the description was edited since the run, so it was left as it is. Run optimize again, or merge the run's patch by hand.`,
-    );
-  }
-  writeText(path, withDescription(text, to, shown(path)));
-  return true;
+/**
+ * Replaces each description atomically, if all are still `from`, and otherwise none.
+ * It gives false for one that already is `to`.
+ */
+export function replaceDescriptions(edits: readonly { path: string; from: string; to: string }[]): boolean[] {
+  const texts = edits.map(({ path, from, to }) => {
+    const { text, description } = readSkill(path);
+    if (description === to) return null;
+    if (description !== from) {
+      throw new InputError(
+        `${shown(path)}: the description was edited since the run, so it was left as it is. Run optimize again, or merge the run's patch by hand.`,
+      );
+    }
+    checkWritable(path);
+    return { path, text: withDescription(text, to, shown(path)) };
+  });
+  for (const edited of texts) if (edited) writeText(edited.path, edited.text);
+  return texts.map(Boolean);
 }

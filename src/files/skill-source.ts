@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import type { OfferedSkill } from "../core/ports.js";
+import type { SourcedSkill } from "../core/ports.js";
 import type { Remark } from "../core/remarks.js";
 import { remembering } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
@@ -30,7 +30,7 @@ export function isByHandOnly(fields: Record<string, unknown>): boolean {
 const stagedTexts = new WeakMap<SkillSource, (description: string) => string>();
 
 /** The SKILL.md of a trial: the author's own bytes, or those that `apply` would write. Every trial asks for each skill's. */
-export function stagedText({ name, description, source }: Required<OfferedSkill>): string {
+export function stagedText({ name, description, source }: SourcedSkill): string {
   const file = `${name}'s SKILL.md`;
   const textWith =
     stagedTexts.get(source) ??

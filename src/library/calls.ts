@@ -5,6 +5,7 @@ import type { EvalResult, OptimizeResult } from "../core/documents.js";
 import { parseInput } from "../core/errors.js";
 import { namesAndDescriptions } from "../core/offer.js";
 import { gitPatch } from "../core/patch.js";
+import { plainProposal } from "../core/proposal.js";
 import { trialSettings } from "../core/settings.js";
 import { splitCases as split } from "../core/split.js";
 import type { Subject } from "../core/subject.js";
@@ -41,7 +42,7 @@ export async function optimize(options: OptimizeOptions): Promise<OptimizeResult
       priceOfProposal: () => null,
       mostCandidates: candidatesWanted,
       propose: async (brief) =>
-        parseInput(strings, await options.proposer(brief), () => "the proposer's answer"),
+        plainProposal(parseInput(strings, await options.proposer(brief), () => "the proposer's answer")),
     },
     patchFor: (description) => gitPatch("description", `${subject.skill.description}\n`, `${description}\n`),
   }).perform();

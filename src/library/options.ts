@@ -34,6 +34,8 @@ export interface OptimizeOptions extends EvaluateOptions {
   rounds?: number;
   /** Texts that every candidate must hold. */
   keep?: readonly string[];
+  /** Seeks a shorter description with no loss found, in place of a better one. */
+  shorten?: boolean;
   /** All trials of every case, with no early stopping. */
   exhaustive?: boolean;
   /** In code points. Default 1,024. */

@@ -1,4 +1,5 @@
 import type { Proposer } from "../core/ports.js";
+import { plainProposal } from "../core/proposal.js";
 
 /** The user's own candidates, spread over the rounds so that as many as possible reach validation. */
 export function fixedProposer(descriptions: readonly string[], rounds: number): Proposer {
@@ -10,6 +11,6 @@ export function fixedProposer(descriptions: readonly string[], rounds: number): 
     paid: false,
     priceOfProposal: () => 0,
     mostCandidates: (round) => share(round).length,
-    propose: async ({ round }) => share(round),
+    propose: async ({ round }) => plainProposal(share(round)),
   };
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { candidatesWanted } from "../core/defaults.js";
 import { messageOf } from "../core/errors.js";
-import type { Brief, Call, LanguageModel, Proposer, Provider } from "../core/ports.js";
+import type { Brief, Call, LanguageModel, Proposal, Proposer, Provider } from "../core/ports.js";
+import { plainProposal } from "../core/proposal.js";
 import {
   MAX_BODY_CHARACTERS,
   promptFor,
@@ -40,28 +41,28 @@ export function modelProposer(provider: Provider, model: LanguageModel): Propose
     isDone: nothingLeftToLearn,
     mostCandidates: candidatesWanted,
     async propose(brief, call) {
-      const descriptions = await inFull(model, brief, call).catch((error: unknown) => {
+      const { diagnosis, candidates } = await inFull(model, brief, call).catch((error: unknown) => {
         if (!isTooLong(error)) throw error;
         return inShort(model, brief, call);
       });
-      return descriptions.slice(0, brief.count);
+      return { diagnosis, candidates: candidates.slice(0, brief.count) };
     },
   };
 }
 
-async function inFull(model: LanguageModel, brief: Brief, call: Call): Promise<string[]> {
+async function inFull(model: LanguageModel, brief: Brief, call: Call): Promise<Proposal> {
   const question = { system: SYSTEM_PROMPT, prompt: promptFor(brief), schema: answer };
-  const { candidates } = await model.ask(question, call);
-  if (candidates.length === 0) throw new Error("the model gave no candidate");
-  return candidates.map(({ description }) => description);
+  const proposal = await model.ask(question, call);
+  if (proposal.candidates.length === 0) throw new Error("the model gave no candidate");
+  return proposal;
 }
 
-async function inShort(model: LanguageModel, brief: Brief, call: Call): Promise<string[]> {
+async function inShort(model: LanguageModel, brief: Brief, call: Call): Promise<Proposal> {
   const question = { system: SHORT_SYSTEM_PROMPT, prompt: shortPromptFor(brief), schema: shortAnswer };
   const reply = await model.ask(question, call);
   const [does, when] = [sentence(reply.what_it_does), sentence(reply.when_to_use)];
   // The second sentence is the one that may copy a request, so the first also stands alone.
-  return [`${does} ${when}`, does];
+  return plainProposal([`${does} ${when}`, does]);
 }
 
 /** A small model may leave the full stop out. */

@@ -21,12 +21,23 @@ export function changedCaseList(
   return lines.length > 0 ? [terminal.paint("bold", title), ...lines].join("\n") : null;
 }
 
+export interface Words {
+  kind: "same" | "added" | "removed";
+  text: string;
+}
+
+export function changedWords(before: string, after: string): Words[] {
+  return diffArrays(before.split(" "), after.split(" ")).map(({ value, added, removed }) => ({
+    kind: added ? "added" : removed ? "removed" : "same",
+    text: value.join(" "),
+  }));
+}
+
 /** In the marks of `git diff --word-diff`, which also read without colour. */
 export function wordDiff(terminal: Terminal, before: string, after: string): string {
-  const parts = diffArrays(before.split(" "), after.split(" ")).map(({ value, added, removed }) => {
-    const text = printable(value.join(" "));
-    if (added) return terminal.paint("green", `{+${text}+}`);
-    return removed ? terminal.paint("red", `[-${text}-]`) : text;
+  const parts = changedWords(before, after).map(({ kind, text }) => {
+    if (kind === "added") return terminal.paint("green", `{+${printable(text)}+}`);
+    return kind === "removed" ? terminal.paint("red", `[-${printable(text)}-]`) : printable(text);
   });
   return wrapped(terminal, parts.join(" "), "  ");
 }

@@ -1,15 +1,20 @@
+import { differenceOf } from "../core/difference.js";
 import type { CompareResult, Difference } from "../core/documents.js";
-import { changedCaseList } from "./changes.js";
+import { changedCaseList, wordDiff } from "./changes.js";
+import { beforeAndAfter } from "./comparisons.js";
 import { labellerText, scoreTable, tally } from "./scores.js";
 import { paragraph, sections, type Terminal } from "./terminal.js";
+import { armName } from "./verdicts.js";
+
+type Arm = CompareResult["arms"][number];
 
 /** As many as fit in 80 columns. */
 const COLUMNS_A_TABLE = 2;
 
-export const armName = (index: number): string => `#${index + 1}`;
-
 export function compareText(terminal: Terminal, result: CompareResult): string {
-  const { arms, leader, settings } = result;
+  const { arms, leader, settings, against } = result;
+  const [old, edited] = arms;
+  if (against && old && edited) return editText(terminal, old, edited, settings.runs);
   const columns = arms.map(({ score }, index) => ({ title: armName(index), score }));
   const tables = Array.from({ length: Math.ceil(arms.length / COLUMNS_A_TABLE) }, (_, index) =>
     scoreTable(columns.slice(index * COLUMNS_A_TABLE, (index + 1) * COLUMNS_A_TABLE), settings.runs),
@@ -40,7 +45,17 @@ export function compareText(terminal: Terminal, result: CompareResult): string {
       " / ",
     ),
     gains.map(({ summary }) => summary).join("\n"),
-    terminal.paint("bold", paragraph(terminal, conclusion(result))),
+  );
+}
+
+function editText(terminal: Terminal, old: Arm, edited: Arm, runs: number): string {
+  const difference = differenceOf(old.cases, edited.cases);
+  return sections(
+    `${terminal.paint("bold", "The edit")}\n${wordDiff(terminal, old.description, edited.description)}`,
+    changedCaseList(terminal, "Cases that changed", old.cases, edited.cases),
+    scoreTable(beforeAndAfter([[old.cases, edited.cases]]), runs),
+    labellerText(terminal, [old.cases, edited.cases]),
+    difference && tally(difference),
   );
 }
 
@@ -53,12 +68,4 @@ export function armsText(terminal: Terminal, arms: CompareResult["arms"]): strin
 function gainText(gain: Difference): string {
   const cost = gain.moreFalseTriggers ? " It also has clearly more false triggers." : "";
   return `F1 +${gain.f1.toFixed(2)}, ${tally(gain)}${cost}`;
-}
-
-function conclusion({ arms, leader, winner }: CompareResult): string {
-  if (leader === null) return "No verdict: the run could not score enough cases; see the warnings.";
-  if (winner !== null) return `Winner: ${armName(winner)}. The difference is beyond noise.`;
-  return arms.some(({ leaderGain }) => leaderGain?.moreFalseTriggers)
-    ? `No winner: ${armName(leader)} has the highest F1, but pays for it with false triggers.`
-    : "No winner: the difference at the top is within noise. More cases might tell them apart.";
 }

@@ -1,6 +1,5 @@
 import type { Sighting } from "../core/listing.js";
-import { plural } from "../core/text.js";
-import { providerText } from "./plan-text.js";
+import { plural, providerText } from "../core/text.js";
 import { paragraph, printable, sections, type Terminal } from "./terminal.js";
 
 export interface Checkup {

@@ -1,21 +1,50 @@
-import type { CaseResult, EvalResult } from "../core/documents.js";
+import type { CaseResult, EvalResult, SkillScore, Taking } from "../core/documents.js";
+import { isBetweenSkills } from "../core/takings.js";
+import { plural } from "../core/text.js";
 import { caseLine, labellerText, RATES_HEAD, ratesRow, scoreTable, whatHappened } from "./scores.js";
 import { paragraph, sections, type Terminal, table } from "./terminal.js";
 
-export function evalText(terminal: Terminal, { skills, settings }: EvalResult): string {
-  const [only] = skills;
-  if (!only || skills.length > 1) {
-    const rows = skills
-      .toSorted((a, b) => (a.score?.f1 ?? -1) - (b.score?.f1 ?? -1))
-      .map(({ name, score }) => [name, ...ratesRow(score)]);
-    return sections(
-      table(["Skill, worst first", ...RATES_HEAD], rows),
-      labellerText(terminal, [skills.flatMap(({ cases }) => cases)]),
-      'For one skill\'s cases, add "--skill NAME".',
-    );
-  }
+const TAKINGS_LISTED = 15;
 
-  const { name, score, outcomes, cases } = only;
+export function evalText(
+  terminal: Terminal,
+  { skills, overall, takings, settings, shard }: EvalResult,
+): string {
+  const [only] = skills;
+  const part =
+    shard &&
+    paragraph(
+      terminal,
+      `This is shard ${shard.index} of ${shard.count}: a part of the cases, on which no gate is judged.`,
+    );
+  if (only && skills.length === 1) return sections(skillText(terminal, only, settings.runs), part);
+  const rows = skills.map(({ name, score }) => [name, ...ratesRow(score)]);
+  return sections(
+    table(
+      ["Skill, worst first", ...RATES_HEAD],
+      [...rows, [`All ${skills.length} together`, ...ratesRow(overall)]],
+    ),
+    takingsText(terminal, takings),
+    labellerText(terminal, [skills.flatMap(({ cases }) => cases)]),
+    part || 'For one skill\'s cases, add "--skill NAME".',
+  );
+}
+
+export function takingsText(terminal: Terminal, takings: readonly Taking[]): string | null {
+  const thefts = takings.filter(isBetweenSkills);
+  const lines = thefts
+    .slice(0, TAKINGS_LISTED)
+    .map(({ owner, taker, requests }) =>
+      paragraph(terminal, `${taker} took ${requests} from ${owner}`, "  "),
+    );
+  const more = thefts.length - lines.length;
+  if (more > 0) lines.push(`  and ${plural(more, "more pair")}, in the report`);
+  return lines.length > 0 ? [terminal.paint("bold", "Who took whose requests"), ...lines].join("\n") : null;
+}
+
+function skillText(terminal: Terminal, skill: SkillScore, runs: number): string {
+  const { name, score, outcomes, cases, before } = skill;
+  const columns = [...(before ? [{ title: "Baseline", score: before.score }] : []), { title: name, score }];
   const labelOf = ({ outcome }: CaseResult): string =>
     outcome === "correct" ? "flaky" : outcome.replace("_", " ");
   const lines = cases
@@ -25,7 +54,7 @@ export function evalText(terminal: Terminal, { skills, settings }: EvalResult): 
   const counts = Object.entries(outcomes).map(([outcome, count]) => `${count} ${outcome.replace("_", " ")}`);
   return sections(
     score && lines.length > 0 && [terminal.paint("bold", "Cases to look at"), ...lines].join("\n"),
-    score ? scoreTable([{ title: name, score }], settings.runs) : "No score: no case could be scored.",
+    score ? scoreTable(columns, runs) : "No score: no case could be scored.",
     paragraph(terminal, `${counts.join(", ")}; ${cases.filter(({ flaky }) => flaky).length} flaky.`),
     labellerText(terminal, [cases]),
   );

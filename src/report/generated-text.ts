@@ -2,9 +2,8 @@ import type { TriggerCase } from "../core/cases.js";
 import type { Counts } from "../core/drafts.js";
 import type { Provider } from "../core/ports.js";
 import { SMALL_SUITE } from "../core/split.js";
-import { dollars, plural } from "../core/text.js";
+import { dollars, plural, providerText } from "../core/text.js";
 import { caseLines, type ListedCase } from "./cases-text.js";
-import { providerText } from "./plan-text.js";
 import { paragraph, printable, sections, type Terminal } from "./terminal.js";
 
 export interface DraftingPlan extends Counts {

@@ -11,8 +11,10 @@ const BORROWED = {
 
 export function eventText(
   terminal: Terminal,
-  event: Extract<RunEvent, { type: "baseline" | "round" }>,
+  event: Extract<RunEvent, { type: "search" | "baseline" | "round" }>,
 ): string {
+  if (event.type === "search")
+    return terminal.paint("bold", printable(`Skill ${event.place} of ${event.of}: ${event.skill}`));
   const lines =
     event.type === "baseline"
       ? [

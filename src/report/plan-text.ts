@@ -1,15 +1,11 @@
 // What a run is about to use, and what it has used.
 import type { RunHeader } from "../core/documents.js";
 import type { Plan } from "../core/plan.js";
-import type { Provider } from "../core/ports.js";
-import { dollars, firstNames, plural } from "../core/text.js";
+import { OBSERVATIONS } from "../core/provider-names.js";
+import { dollars, firstNames, plural, providerText } from "../core/text.js";
 import { paragraph, type Terminal } from "./terminal.js";
 
 const SIBLINGS_NAMED = 8;
-
-export function providerText({ name, model }: Provider): string {
-  return model ? `${name} (${model})` : name;
-}
 
 export function planText(terminal: Terminal, plan: Plan): string {
   const { skills, agent, runs, likelyTrials, mostTrials, limits, search } = plan;
@@ -34,7 +30,10 @@ export function planText(terminal: Terminal, plan: Plan): string {
         `${search.split.train} train, ${search.split.validation} validation${test} (seed ${search.seed})`,
     ],
     ["borrowed", search && only?.siblings.length !== 0 && borrowedText(search.borrowed)],
-    ["agent", `${providerText(agent)}, ${plural(runs, "trial")} a case`],
+    [
+      "agent",
+      `${providerText(agent)}${agent.name === OBSERVATIONS ? "" : `, ${plural(runs, "trial")} a case`}`,
+    ],
     ["proposer", search && `${providerText(search.proposer)}, at most ${plural(search.rounds, "round")}`],
     [
       "trials",
@@ -51,7 +50,9 @@ export function planText(terminal: Terminal, plan: Plan): string {
 
 export function usageText({ agent, usage }: Pick<RunHeader, "agent" | "usage">): string {
   const parts = [
-    `${plural(usage.trials, "trial")} on ${providerText(agent)}`,
+    agent.name === OBSERVATIONS
+      ? `Recorded trials, from ${providerText(agent)}`
+      : `${plural(usage.trials, "trial")} on ${providerText(agent)}`,
     usage.errors > 0 && `${usage.errors} failed`,
     usage.cached > 0 && `${usage.cached} more from the cache`,
     usage.proposerCalls > 0 && plural(usage.proposerCalls, "proposer call"),
@@ -69,7 +70,7 @@ function priceText({ likelyCostUsd, mostCostUsd, likelyTrials, mostTrials }: Pla
 
 function borrowedText({ cases, from }: NonNullable<Plan["search"]>["borrowed"]): string {
   return cases > 0
-    ? `${plural(cases, "case")} of ${from.join(", ")}`
+    ? `${plural(cases, "case")} of ${firstNames(from, SIBLINGS_NAMED)}`
     : "none, since no sibling has positives to lend";
 }
 

@@ -1,14 +1,29 @@
-import type { CaseResult, Difference, Rates, Score } from "../core/documents.js";
-import { scoresByLabeller } from "../core/metrics.js";
+import type { CaseResult, Difference, Score } from "../core/documents.js";
+import { isDefined, type Metric, scoresByLabeller } from "../core/metrics.js";
 import { fixedAndBroken, plural, shortened } from "../core/text.js";
 import { paragraph, type Terminal, table } from "./terminal.js";
-
-type Metric = "precision" | "recall" | "f1" | "falseTriggerRate";
 
 /** Five differing cases give p = 0.0625 at best. */
 const FEWEST_TO_TEST = 6;
 
-const LABELS: [Metric, string][] = [
+export const HELD_OUT = {
+  test: "test cases, which took no part in the search",
+  validation: "validation cases, also used for selection",
+};
+
+export interface ScoreColumn {
+  title: string;
+  score: Score | null;
+}
+
+/** Scores to be read side by side. */
+export interface Comparison {
+  title: string;
+  note: string | null;
+  columns: ScoreColumn[];
+}
+
+export const LABELS: [Metric, string][] = [
   ["precision", "Precision"],
   ["recall", "Recall"],
   ["f1", "F1"],
@@ -20,7 +35,11 @@ export function rate(score: Score | null, metric: Metric): string {
   return score && isDefined(score, metric) ? score[metric].toFixed(2) : "-";
 }
 
-function rateWithInterval(score: Score | null, metric: Metric, level: "case" | "trial" = "case"): string {
+export function rateWithInterval(
+  score: Score | null,
+  metric: Metric,
+  level: "case" | "trial" = "case",
+): string {
   const rates = level === "case" ? score : score?.trialLevel;
   if (!rates || !isDefined(rates, metric)) return "-";
   const [low, high] = rates.intervals[metric];
@@ -39,7 +58,7 @@ export function ratesRow(score: Score | null): string[] {
 }
 
 /** One column a score. Trial-level rates are shown where a case had several trials. */
-export function scoreTable(columns: readonly { title: string; score: Score | null }[], runs: number): string {
+export function scoreTable(columns: readonly ScoreColumn[], runs: number): string {
   const rows = (level: "case" | "trial", suffix: string): string[][] =>
     LABELS.map(([metric, label]) => [
       label + suffix,
@@ -100,10 +119,4 @@ export function whatHappened({ fired, runs, outcome, loadedInstead, expectedSkil
     outcome !== "correct" && expectedSkill && `expected ${expectedSkill}`,
   ];
   return notes.filter(Boolean).join("; ") || "did not fire";
-}
-
-/** Only a ratio of no cases has the whole range as its interval. */
-function isDefined(rates: Rates, metric: Metric): boolean {
-  const [low, high] = rates.intervals[metric];
-  return high - low < 1;
 }

@@ -1,10 +1,11 @@
+import { counterpartOf } from "../core/collection.js";
 import type { CaseResult, CompareResult, EvalResult, RunDocument } from "../core/documents.js";
 import { isScored, isWrong } from "../core/outcomes.js";
-import { shortened } from "../core/text.js";
-import { armName, armsText } from "./compare-text.js";
-import { providerText } from "./plan-text.js";
+import { providerText, shortened } from "../core/text.js";
+import { armsText } from "./compare-text.js";
 import { RATES_HEAD, ratesRow } from "./scores.js";
 import { paragraph, sections, type Terminal, table } from "./terminal.js";
+import { armName } from "./verdicts.js";
 
 /** `runs` did the same task, each on another agent or model. */
 export function sideBySideText(terminal: Terminal, runs: readonly RunDocument[]): string {
@@ -18,14 +19,17 @@ export function sideBySideText(terminal: Terminal, runs: readonly RunDocument[])
 }
 
 function evalsText(terminal: Terminal, runs: readonly EvalResult[]): string {
-  const names = runs[0]?.skills.map(({ name }) => name) ?? [];
-  const tables = names.map((name, index) =>
+  const all = runs[0]?.skills ?? [];
+  const tables = all.map((skill) =>
     table(
-      [name, ...RATES_HEAD],
-      runs.map(({ agent, skills }) => [providerText(agent), ...ratesRow(skills[index]?.score ?? null)]),
+      [skill.name, ...RATES_HEAD],
+      runs.map(({ agent, skills }) => [
+        providerText(agent),
+        ...ratesRow(counterpartOf(skill, skills)?.score ?? null),
+      ]),
     ),
   );
-  return sections(names.length === 1 && disagreements(terminal, runs), tables.join("\n"));
+  return sections(all.length === 1 && disagreements(terminal, runs), tables.join("\n"));
 }
 
 function disagreements(terminal: Terminal, runs: readonly EvalResult[]): string | null {

@@ -39,7 +39,10 @@ async function candidatesFor(options) {
     // Each longer description wins one more topic, so that later rounds start from a kept rewrite.
     agent: ({ query, skills }) =>
       skills[0].description.length > 20 && /sourdough [c-m]/.test(query) ? ["baking"] : [],
-    proposer: (brief) => proposer.propose(brief, { signal: new AbortController().signal }),
+    proposer: async (brief) =>
+      (await proposer.propose(brief, { signal: new AbortController().signal })).candidates.map(
+        ({ description }) => description,
+      ),
     ...options,
   });
   return rounds.flatMap(({ candidates }) => candidates);

@@ -53,3 +53,11 @@ export function project(files = {}) {
     },
   };
 }
+
+/** Commits all that is in a project. The first commit starts the branch main. */
+export async function repository(place) {
+  await place.git("init", "--initial-branch", "main");
+  await place.git("add", ".");
+  await place.git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Change");
+  return place;
+}

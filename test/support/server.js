@@ -13,7 +13,9 @@ export async function serve(script) {
     const answer = await script(request);
     if (answer === "hang up") return response.destroy();
     const { status = 200, headers, body } = answer;
-    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+    response
+      .writeHead(status, { "content-type": "application/json", ...headers })
+      .end(typeof body === "string" ? body : JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());

@@ -4,6 +4,8 @@ import { PING } from "../answer.js";
 import { atServer } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
 import { listingText, ROLE, TOOLS } from "../chat/workspace.js";
+import { halved } from "../prices.js";
+import type { Batching } from "./batches.js";
 import { Client } from "./client.js";
 
 export const DEFAULT_MODEL = "claude-sonnet-5-6";
@@ -15,21 +17,23 @@ const tools: Anthropic.Tool[] = TOOLS.map(({ parameters, ...tool }) => ({
   input_schema: parameters,
 }));
 
-export function anthropicChat(connection: Connection): Chat {
-  const client = new Client(connection);
+export function anthropicChat(given: Connection, batching: Batching | null): Chat {
+  const connection = batching ? { ...given, price: given.price && halved(given.price) } : given;
+  const client = new Client(connection, batching);
   return {
     name: "anthropic",
     connection,
     setUp: null,
+    batched: batching !== null,
     standing: connection.apiKey
       ? {
           version: null,
-          billing: `the API key in ANTHROPIC_API_KEY${atServer(connection.baseUrl)}`,
+          billing: `the API key in ANTHROPIC_API_KEY${atServer(connection.baseUrl)}${batching ? ", in batches at half price" : ""}`,
           problem: null,
         }
       : { version: null, billing: null, problem: NO_KEY },
     checkServer: (signal) => client.checkModel(signal),
-    converse(query, skills) {
+    converse(query, skills, trial) {
       // The listing comes last and carries the cache mark, so tools and system prompt are cached with it.
       const system: Anthropic.TextBlockParam[] = [
         { type: "text", text: ROLE },
@@ -38,7 +42,7 @@ export function anthropicChat(connection: Connection): Chat {
       const messages: Anthropic.MessageParam[] = [{ role: "user", content: query }];
       return {
         async next(call) {
-          const { content } = await client.send({ system, tools, messages }, call);
+          const { content } = await client.send({ system, tools, messages }, call, trial);
           if (content.length === 0) return null;
           messages.push({ role: "assistant", content });
           return content.filter((block) => block.type === "tool_use");

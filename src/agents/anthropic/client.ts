@@ -1,23 +1,38 @@
 import { Console } from "node:console";
 import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
-import { messageOf } from "../../core/errors.js";
+import { digest } from "../../core/digest.js";
+import { FatalAgentError, messageOf } from "../../core/errors.js";
 import type { Call } from "../../core/ports.js";
 import { type Connection, serverText } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
 import { neverConnected, refusalError, unreachableError } from "../failures.js";
 import { familyOf, usageIn } from "../prices.js";
+import { Batches, type Batching, BatchRefusal, type BatchResult } from "./batches.js";
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence"];
 
+/** The errors of one request in a batch that no other would escape, with the status that they have alone. */
+const FATAL_STATUS: Record<string, number> = {
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+};
+const LOGIN_CURE = "Check ANTHROPIC_API_KEY.";
+
 export type Request = Omit<Anthropic.MessageCreateParamsNonStreaming, "model" | "max_tokens">;
+
+/** A request that a batch did not answer, and did not bill. */
+class Unanswered extends Error {}
 
 /** One model, with each request paid for out of the run's budget. */
 export class Client {
   readonly #connection: Connection;
   readonly #sdk: Anthropic;
   readonly #purse: Purse;
+  readonly #batches: Batches | null;
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, batching: Batching | null) {
     this.#connection = connection;
     this.#purse = new Purse(connection.price);
     // With a key given, the SDK looks for no other credentials. Its log must stay out of `--json`.
@@ -28,6 +43,7 @@ export class Client {
       logger: new Console(process.stderr),
       maxRetries: 0,
     });
+    this.#batches = batching && new Batches(this.#sdk, batching, (error) => this.#explained(error).message);
   }
 
   /** Why the server does not give the model's details, or null. It costs nothing. */
@@ -37,14 +53,14 @@ export class Client {
       return null;
     } catch (error) {
       signal.throwIfAborted();
-      return explained(error, serverText(this.#connection, messageOf(error))).message;
+      return this.#explained(error).message;
     }
   }
 
-  /** Gives a whole reply from the model that was asked, or throws. */
-  async send(request: Request, call: Call): Promise<Anthropic.Message> {
+  /** Gives a whole reply from the model that was asked, or throws. `trial` tells equal requests in a batch apart. */
+  async send(request: Request, call: Call, trial = ""): Promise<Anthropic.Message> {
     const { model } = this.#connection;
-    const reply = await this.post(request, MAX_TOKENS, call);
+    const reply = await this.post(request, MAX_TOKENS, call, trial);
     if (familyOf(reply.model) !== familyOf(model)) {
       throw new Error(`${reply.model} answered in place of ${model}. To use that model, ask for it by name.`);
     }
@@ -55,31 +71,51 @@ export class Client {
   }
 
   /** Gives any message that the server answers with. */
-  async post(request: Request, mostTokens: number, call: Call): Promise<Anthropic.Message> {
+  async post(request: Request, mostTokens: number, call: Call, trial = ""): Promise<Anthropic.Message> {
     const { maxTokens, settle } = await this.#purse.reserve(request, mostTokens, call);
-    const reply = await this.#sdk.messages
-      .create({ ...request, model: this.#connection.model, max_tokens: maxTokens }, { signal: call.signal })
-      .catch((error: unknown) => {
-        const turnedDown = error instanceof APIError && error.status !== undefined;
-        settle(turnedDown || neverConnected(error) ? "unbilled" : null);
-        throw explained(error, serverText(this.#connection, messageOf(error)));
-      });
+    const params = { ...request, model: this.#connection.model, max_tokens: maxTokens };
+    const sent = this.#batches
+      ? call
+          .untimed(this.#batches.send(digest(trial + JSON.stringify(request)), params, call.signal))
+          .then(this.#messageIn)
+      : this.#sdk.messages.create(params, { signal: call.signal });
+    const reply = await sent.catch((error: unknown) => {
+      const turnedDown =
+        error instanceof APIError
+          ? error.status !== undefined
+          : error instanceof BatchRefusal || error instanceof Unanswered;
+      settle(turnedDown || neverConnected(error) ? "unbilled" : null);
+      throw error instanceof Unanswered ? error.cause : this.#explained(error);
+    });
     settle(usageIn(reply));
     call.signal.throwIfAborted();
     if (!Array.isArray(reply?.content))
       throw new Error("the server's reply is not a message. Check the base URL.");
     return reply;
   }
+
+  readonly #messageIn = ({ type, message, error }: BatchResult): Anthropic.Message => {
+    if (type === "succeeded") return message as Anthropic.Message;
+    const said = error ? `: ${serverText(this.#connection, error.error.message)}` : "";
+    const text = `the batch gave the result "${type}" for a request${said}`;
+    const status = FATAL_STATUS[error?.error.type ?? ""] ?? 400;
+    throw new Unanswered(text, { cause: refusalError({ status, message: text, loginCure: LOGIN_CURE }) });
+  };
+
+  #explained(error: unknown): Error {
+    return explained(error, serverText(this.#connection, messageOf(error)));
+  }
 }
 
 function explained(error: unknown, text: string): Error {
+  if (error instanceof FatalAgentError) return error;
   if (error instanceof APIConnectionError) return unreachableError("the Anthropic API", text);
   if (!(error instanceof APIError)) return new Error(`the request to the Anthropic API failed: ${text}`);
   const { status = 0, headers } = error as APIError;
   return refusalError({
     status,
     message: `the Anthropic API answered ${text}`,
-    loginCure: "Check ANTHROPIC_API_KEY.",
+    loginCure: LOGIN_CURE,
     body: JSON.stringify(error.error ?? ""),
     header: (name) => headers?.get(name),
   });

@@ -20,12 +20,14 @@ const USUAL = { turns: 2, input: 700, output: 300 };
 
 const TOO_LONG = "Shorten it to 1,024 characters.";
 
+type Warming = <T>(listing: string, call: Call, send: () => Promise<T>) => Promise<T>;
+
 const skillInput = z.object({ skill: z.string() });
 
 /** Gives the model the query as a task and notes which skills it loads. No tool is really run. */
 export function chatAgent(chat: Chat, maxTurns: number): Agent {
   const { baseUrl, model, price } = chat.connection;
-  const warming = cacheWarming();
+  const warming: Warming = chat.batched ? (_listing, _call, send) => send() : cacheWarming();
   const setUp = [baseUrl, chat.setUp, maxTurns, ROLE, listingText([]), TOOLS, SKILL_LOADED, TOOL_OUTPUT];
   return {
     name: chat.name,
@@ -35,6 +37,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
     rehearsal: false,
     paid: true,
     stopsAtTarget: true,
+    batched: chat.batched ?? false,
     fingerprint: digest(JSON.stringify(setUp)),
     priceOfTrial(skills) {
       const tokens = JSON.stringify([ROLE, listingText(asListed(skills)), TOOLS]).length / CHARACTERS_A_TOKEN;
@@ -53,14 +56,14 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
           description: description.slice(0, MAX_ENTRY_LENGTH),
         })),
       ),
-    trial({ query, skills: offered }, target) {
+    trial({ query, run, skills: offered }, targets) {
       const skills = asListed(offered);
       // These outlive an attempt, so that a retry does not pay for the earlier turns again.
-      const conversation = chat.converse(query, skills);
+      const conversation = chat.converse(query, skills, JSON.stringify([run, targets]));
       const loaded = new Set<string>();
       let turn = 1;
       return async (call) => {
-        for (; turn <= maxTurns && !loaded.has(target); turn++) {
+        for (; turn <= maxTurns && !targets.every((name) => loaded.has(name)); turn++) {
           const calls = await warming(listingText(skills), call, () => conversation.next(call));
           if (turn === 1 && calls === null) throw new Error("the model's reply was empty");
           if (!calls?.length) break;
@@ -96,7 +99,7 @@ function resultOf(
 }
 
 /** Parallel first requests would all miss the prompt cache, so a listing's first request goes alone. */
-function cacheWarming(): <T>(listing: string, call: Call, send: () => Promise<T>) => Promise<T> {
+function cacheWarming(): Warming {
   const firstRequests = new Map<string, Promise<unknown>>();
   return async (listing, call, send) => {
     const first = firstRequests.get(listing);

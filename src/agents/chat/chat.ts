@@ -39,7 +39,10 @@ export interface Chat {
   standing: Standing;
   /** Why the server would refuse the key or the model, or null. It costs nothing. */
   checkServer(signal: AbortSignal): Promise<string | null>;
-  converse(query: string, skills: readonly ListedSkill[]): Conversation;
+  /** Whether its requests wait to be sent together. */
+  batched?: boolean;
+  /** `trial` tells apart the trials that open with the same request. */
+  converse(query: string, skills: readonly ListedSkill[], trial: string): Conversation;
   /** The text of a whole reply, which was asked to be JSON of that shape. */
   complete(question: { system: string; prompt: string; schema: z.ZodType }, call: Call): Promise<string>;
   /** The smallest request that is paid for. Listing the models would be free, but would not show an empty balance. */

@@ -68,10 +68,9 @@ export async function programAgent(
       listings.set(key, seen);
       return seen;
     },
-    trial({ query, skills: offered }, name) {
+    trial({ query, skills: offered }, targets) {
       const skills = staged(harness, offered);
-      const target = skills.find((skill) => skill.name === name) as StagedSkill;
-      const trial = { query, skills, target, model: model ?? undefined, others, inputTokens, leastUsd: 0 };
+      const trial = { query, skills, targets, model: model ?? undefined, others, inputTokens, leastUsd: 0 };
       return (call) => attemptTrial(harness, account, trial, call);
     },
   };

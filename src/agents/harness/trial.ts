@@ -10,7 +10,7 @@ const WAIT_FOR_USAGE_MS = 500;
 export interface Trial {
   query: string;
   skills: readonly StagedSkill[];
-  target: StagedSkill;
+  targets: readonly string[];
   /** The model that the run is on, if that is known. */
   model: string | undefined;
   /** The names of the agent's own skills, and about how long its first request is. */
@@ -20,14 +20,16 @@ export interface Trial {
   leastUsd: number;
 }
 
-/** Runs the program until the target has loaded, the turns are used up or the model has finished. */
+/** Runs the program until every target has loaded, the turns are used up or the model has finished. */
 export async function attemptTrial(
   harness: Harness,
   account: Account,
   trial: Trial,
   call: Call,
 ): Promise<string[]> {
-  const { query, skills, target, model } = trial;
+  const { query, skills, targets, model } = trial;
+  // With several, no one load is known to be the last.
+  const target = skills.find(({ name }) => targets.every((wanted) => wanted === name)) ?? null;
   const { maxTurns } = harness.setting;
   const tab = await account.open(call, { ...trial, turns: maxTurns });
   const loads = new Loads(harness, skills, trial.others);
@@ -41,7 +43,7 @@ export async function attemptTrial(
   const outcomeAfter = (signal: Signal): typeof outcome => {
     if (signal.type === "failure") return signal.error;
     loads.note(signal);
-    if (loads.names.has(target.name)) return "known";
+    if (targets.every((name) => loads.names.has(name))) return "known";
     if (signal.type === "end") return answered ? "known" : new Error("the model's reply was empty");
     answered ||= signal.type !== "model" && signal.type !== "usage";
     if (signal.type === "turn" && ++turns >= maxTurns) return "known";

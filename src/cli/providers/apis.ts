@@ -1,3 +1,4 @@
+import type { Batching } from "../../agents/anthropic/batches.js";
 import type { Chat } from "../../agents/chat/chat.js";
 import type { Price } from "../../agents/prices.js";
 import { InputError } from "../../core/errors.js";
@@ -9,6 +10,7 @@ export interface ApiContext {
   price: Price | null;
   /** Null if nothing may be called. */
   signal: AbortSignal | null;
+  batching: Batching | null;
   warn(message: string): void;
 }
 
@@ -19,7 +21,10 @@ export async function chatFor(api: ApiName, { model, baseUrl }: Choice, context:
   const { DEFAULT_MODEL, anthropicChat } = await import("../../agents/anthropic/chat.js");
   const { listPriceOf } = await import("../../agents/prices.js");
   const name = model ?? DEFAULT_MODEL;
-  return anthropicChat({ ...server, model: name, price: context.price ?? listPriceOf(name) });
+  return anthropicChat(
+    { ...server, model: name, price: context.price ?? listPriceOf(name) },
+    context.batching,
+  );
 }
 
 export function checkUrl(url: string, source: string): void {

@@ -102,6 +102,8 @@ export function checkFlagsFit(all: readonly JobOptions[], fixture: string | null
     "an agent with a model, such as --agent claude",
   );
   check("--fixture", fixture, agents.filter(isProgram), "--agent claude, codex, gemini or opencode");
+  if (first.batch && agents.some((agent) => agent !== "anthropic"))
+    throw new InputError("--batch needs --agent anthropic, and no other agent.");
   for (const { agent, model = "" } of all) {
     if (agent === "local" && /^claude-[\w.-]+$/.test(model)) {
       throw new InputError(

@@ -5,7 +5,14 @@ import type { Terms } from "../../agents/harness/inspection.js";
 import type { LocalModel } from "../../agents/local/agent.js";
 import { DEFAULTS } from "../../core/defaults.js";
 import { InputError } from "../../core/errors.js";
-import type { Agent, LanguageModel, OfferedSkill, Proposer, Provider } from "../../core/ports.js";
+import type {
+  Agent,
+  BatchLedger,
+  LanguageModel,
+  OfferedSkill,
+  Proposer,
+  Provider,
+} from "../../core/ports.js";
 import { type ApiName, isApi, isProgram, type ProgramName } from "../../core/provider-names.js";
 import type { Fixture } from "../../core/sources.js";
 import type { JobOptions } from "../../files/runs/job.js";
@@ -25,6 +32,8 @@ export interface Context {
   signal: AbortSignal;
   /** Nothing is downloaded, and no server is asked. */
   offline: boolean;
+  /** Given if the agent's requests go in batches. */
+  ledger?: BatchLedger | undefined;
   note(message: string): void;
   warn(message: string): void;
 }
@@ -104,12 +113,17 @@ export class Providers {
   }
 
   #chat(api: ApiName, choice: Choice): Promise<Chat> {
-    const { signal, offline, warn } = this.#context;
+    const { signal, offline, ledger, note, warn } = this.#context;
     const baseUrl = this.#serverOf(choice);
     return chatFor(
       api,
       { ...choice, baseUrl },
-      { price: this.#termsOf(choice).price, signal: offline ? null : signal, warn },
+      {
+        price: this.#termsOf(choice).price,
+        signal: offline ? null : signal,
+        batching: ledger ? { ledger, note } : null,
+        warn,
+      },
     );
   }
 

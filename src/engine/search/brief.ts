@@ -13,7 +13,7 @@ export function briefFor(
     borrowed: readonly Case[];
     earlier: EarlierCandidate[];
   },
-  { keep, maxLength, count }: Pick<Brief, "keep" | "maxLength" | "count">,
+  { goal, keep, maxLength, count }: Pick<Brief, "goal" | "keep" | "maxLength" | "count">,
 ): Brief {
   const { name, description, body } = known.skill;
   const train = known.train.filter(isScored).map((result) => ({
@@ -24,6 +24,7 @@ export function briefFor(
   // A copy, since the proposer may be a user's own code.
   return structuredClone({
     round,
+    goal,
     skill: { name, description, body },
     siblings: nearestFirst(known.siblings, known.skill, train),
     train,

@@ -20,6 +20,7 @@ export function checkSplit(
   { skill, cases }: Subject,
   own: Sides<Case>,
   borrowed: Sides<Case>,
+  shorten: boolean,
 ): void {
   const groups = nearDuplicateGroups(cases);
   for (const side of SPLITS) {
@@ -34,7 +35,7 @@ export function checkSplit(
   }
   if (cases.length < SMALL_SUITE) {
     run.warn(
-      `With only ${cases.length} cases, even a good rewrite will often be inconclusive. Add cases, to ${SMALL_SUITE} or more; "triggerfit cases generate" drafts them.`,
+      `With only ${cases.length} cases, ${shorten ? "a loss can easily go unseen" : "even a good rewrite will often be inconclusive"}. Add cases, to ${SMALL_SUITE} or more; "triggerfit cases generate" drafts them.`,
     );
   }
   if ([...own.validation, ...borrowed.validation].every(({ shouldTrigger }) => shouldTrigger)) {

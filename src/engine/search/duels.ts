@@ -17,14 +17,19 @@ export class Duels {
   readonly #rivals: Rivals;
   #pairsOrdered = 0;
 
-  /** `differs` is given the candidate's firing rate less the incumbent's. */
-  constructor(run: Run, rivals: Rivals, cases: readonly Case[], differs: (rise: number) => boolean) {
+  /** `differs` is given the candidate's firing rate less the incumbent's, and the case. */
+  constructor(
+    run: Run,
+    rivals: Rivals,
+    cases: readonly Case[],
+    differs: (rise: number, item: Case) => boolean,
+  ) {
     this.#run = run;
     this.#rivals = rivals;
     this.all = cases.toSorted(byId).flatMap((item) => {
       const [[incumbent], [candidate]] = [rivals.incumbent.on([item]), rivals.candidate.on([item])];
       if (!incumbent || !candidate || !isScored(incumbent) || !isScored(candidate)) return [];
-      return differs(firingRate(candidate) - firingRate(incumbent))
+      return differs(firingRate(candidate) - firingRate(incumbent), item)
         ? { item, incumbent, candidate, fresh: [] }
         : [];
     });

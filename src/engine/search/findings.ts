@@ -54,11 +54,17 @@ export function warnOfOverfitting(run: Run, hearings: readonly Hearing[]): void 
   );
 }
 
-export function warnOfHeldOut(run: Run, gain: Difference, before: Score, after: Score): void {
+export function warnOfHeldOut(
+  run: Run,
+  gain: Difference,
+  before: Score,
+  after: Score,
+  shorten: boolean,
+): void {
   const tally = fixedAndBroken(gain.fixed, gain.broken);
-  if (gain.f1 <= 0) {
+  if (shorten ? gain.f1 < 0 : gain.f1 <= 0) {
     run.warn(
-      `The held-out trials do not bear out the gain (${tally}). Add cases and run again before you apply it.`,
+      `The held-out trials ${shorten ? "show a loss" : "do not bear out the gain"} (${tally}). Add cases and run again before you apply it.`,
     );
   }
   if (after.falseTriggerRate > before.falseTriggerRate) {

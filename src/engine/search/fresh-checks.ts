@@ -1,7 +1,8 @@
-// Rules 3 and 4, which give both descriptions fresh trials. Each gives null if errors or a stop got in the way.
+// Rules 3 and 4 and that of --shorten, which give both descriptions fresh trials. Each gives null if errors or a stop got in the way.
 import type { Case } from "../../core/cases.js";
 import {
   FRESH,
+  isLoss,
   isPromising,
   isTheft,
   onValidation,
@@ -10,7 +11,7 @@ import {
   tallyOf,
   validationObjection,
 } from "../../core/confirmation.js";
-import type { Candidate, Confirmation } from "../../core/documents.js";
+import type { Candidate, Confirmation, FreshTally } from "../../core/documents.js";
 import type { Run } from "../run.js";
 import { Duels, type Rivals } from "./duels.js";
 
@@ -65,4 +66,17 @@ export async function checkGain(
     objection = overallObjection(both);
   }
   return { confirmation, objection, ahead: overall(both).gain > 0 && (run.agent.rehearsal || promising()) };
+}
+
+/** The rule of --shorten: fresh trials on each case where the candidate did worse. */
+export async function checkLoss(
+  { run, rivals, stage }: Bout,
+  cases: readonly Case[],
+): Promise<{ lost: boolean; tally: FreshTally } | null> {
+  const duels = new Duels(run, rivals, cases, (rise, { shouldTrigger }) =>
+    shouldTrigger ? rise < 0 : rise > 0,
+  );
+  const { all } = duels;
+  if (!(await duels.fight(stage, FRESH.loss, () => !isLoss(all) && tallyOf(all).z < 0))) return null;
+  return { lost: isLoss(all), tally: tallyOf(all) };
 }

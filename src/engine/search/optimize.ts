@@ -1,17 +1,16 @@
-import { borrowCases, reasonToCount } from "../../core/borrowing.js";
+import { reasonToCount } from "../../core/borrowing.js";
 import { copyDetector } from "../../core/candidate-checks.js";
 import { type Case, SPLITS, type Split, type TriggerCase } from "../../core/cases.js";
 import { differenceOf } from "../../core/difference.js";
-import type { CaseResult, OptimizeResult } from "../../core/documents.js";
+import type { CaseResult, Finding, OptimizeResult } from "../../core/documents.js";
 import { scoreOf } from "../../core/metrics.js";
-import { isWrong, onSharedCases, tooManyUnscored } from "../../core/outcomes.js";
-import type { Plan } from "../../core/plan.js";
-import { type Sides, splitCases } from "../../core/split.js";
+import { isWrong, paired, tooManyUnscored } from "../../core/outcomes.js";
+import { charactersOf } from "../../core/rewrites.js";
+import type { Sides } from "../../core/split.js";
 import type { Subject } from "../../core/subject.js";
 import { Arm } from "../arm.js";
 import { checkListing } from "../listing-checks.js";
 import type { Run, Work } from "../run.js";
-import { checkKeptTextFits, checkSplit, warnOfQuotedCases } from "./checks.js";
 import {
   neverRightCases,
   warnOfHeldOut,
@@ -22,43 +21,55 @@ import {
 import { preflight } from "./preflight.js";
 import { Proposals } from "./proposals.js";
 import { Search } from "./search.js";
-import { type OptimizeOptions, planOfSearch, type Setting } from "./setting.js";
+import { type OptimizeOptions, planOfSearches, type Setting, settingFor } from "./setting.js";
 
 const NO_CANDIDATE =
   'The proposer found no candidate. Give the body an opening sentence and a "When to use" list, allow a greater length, or use another proposer.';
+
+const NO_SHORTER = "The proposer found no shorter description to try.";
 
 export function optimization(
   run: Run,
   given: Subject<TriggerCase>,
   options: OptimizeOptions,
 ): Work<OptimizeResult> {
-  const subject = run.prepare(given);
-  const own = splitCases(subject.cases, run.settings.seed);
-  const borrowed = borrowCases(subject.skill, subject.siblings, own, run.settings.seed);
-  checkKeptTextFits(options);
-  checkSplit(run, subject, own, borrowed);
-  warnOfQuotedCases(
-    run,
-    subject,
-    [own, borrowed].flatMap(({ validation, test }) => [...validation, ...test]),
-  );
-  const setting = { run, subject, own, borrowed, options };
-  const plan = planOfSearch(setting);
-  return {
-    plan,
-    check: () => checkListing(run, subject, { mustBeShown: true }),
-    perform: () => optimize(setting, plan),
+  const setting = settingFor(run, run.prepare(given), options);
+  const plan = planOfSearches([setting]);
+  const perform = async (): Promise<OptimizeResult> => {
+    const { finding, measured, undecided } = await searchFor(setting, { isFirst: true });
+    const { original, best } = finding;
+    return {
+      kind: "optimize",
+      all: false,
+      ...run.finish(plan, measured, undecided),
+      proposer: { name: options.proposer.name, model: options.proposer.model },
+      characters: options.shorten
+        ? charactersOf([{ before: original.description, after: best.description }])
+        : null,
+      ...finding,
+    };
   };
+  return { plan, check: () => checkListing(run, setting.subject, { mustBeShown: true }), perform };
 }
 
-async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
+export interface SearchOutcome {
+  finding: Finding;
+  /** The results that it rests on, and whether errors or a stop kept it from a decision. */
+  measured: CaseResult[][];
+  undecided: boolean;
+}
+
+/** Only a run's first search checks that the agent and the proposer work. */
+export async function searchFor(setting: Setting, { isFirst }: { isFirst: boolean }): Promise<SearchOutcome> {
   const { run, subject, own, borrowed, options } = setting;
   const { skill, siblings } = subject;
+  const { shorten } = options;
+  const patchFor = ({ description }: Arm): string => options.patchFor(description, skill);
   const queries = [...subject.cases, ...Object.values(borrowed).flat()].map(({ query }) => query);
   const constraints = { ...options, copiesACase: copyDetector(queries, skill.description) };
   const proposals = new Proposals(run, options.proposer, subject, constraints);
   const original = new Arm(run, skill, siblings);
-  await preflight(run, original.listing, proposals);
+  if (isFirst) await preflight(run, original.listing, proposals);
 
   const guards = [...borrowed.train, ...borrowed.validation];
   const searched = [...own.train, ...own.validation, ...guards];
@@ -78,27 +89,26 @@ async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
   const [before, after] = await measureHeldOut(setting, incumbent.description, heldOut);
   const [scoreBefore, scoreAfter] = [scoreOf(before), scoreOf(after)];
   const heldOutGain = improved ? differenceOf(before, after) : null;
-  const neverRight = run.stopped ? [] : neverRightCases(original, hearings, searched);
+  const neverRight = run.stopped || shorten ? [] : neverRightCases(original, hearings, searched);
 
-  if (stopReason === "no-candidates" && rounds.length === 0) run.warn(NO_CANDIDATE);
+  if (stopReason === "no-candidates" && rounds.length === 0) run.warn(shorten ? NO_SHORTER : NO_CANDIDATE);
   if (hearings.length === 0) warnOfRefusals(run, rounds);
   if (!improved) warnOfOverfitting(run, hearings);
   warnOfNeverRight(run, neverRight, hearings.length);
   if (heldOutGain && scoreBefore && scoreAfter && !run.stopped)
-    warnOfHeldOut(run, heldOutGain, scoreBefore, scoreAfter);
+    warnOfHeldOut(run, heldOutGain, scoreBefore, scoreAfter, shorten);
 
   const undecided = !sound || search.undecided || (stopReason !== ended && !improved);
   const [train, validation] = [original.on(sides.train), original.on(sides.validation)];
-  const validationCannotTell = train.some(isWrong) && !validation.some(isWrong);
+  const validationCannotTell = !shorten && train.some(isWrong) && !validation.some(isWrong);
   const unsettled = leader || undecided || validationCannotTell ? "inconclusive" : "unchanged";
   const reported = [...train, ...(heldOutSplit === "test" ? validation : []), ...after];
-  return {
-    kind: "optimize",
-    ...run.finish(plan, [...baselines, reported], undecided && !improved),
+  const success = shorten ? "shortened" : "improved";
+  const finding: Finding = {
     skill: skill.name,
+    path: skill.path ?? null,
     siblings: siblings.map(({ name }) => name),
-    proposer: { name: options.proposer.name, model: options.proposer.model },
-    verdict: improved ? "improved" : unsettled,
+    verdict: improved ? success : unsettled,
     stopReason,
     original: {
       description: original.description,
@@ -106,14 +116,21 @@ async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
       validation: scoreOf(validation),
       heldOut: scoreBefore,
       cases: before,
+      searched: original.onMet(searched),
     },
-    best: { description: incumbent.description, heldOut: scoreAfter, cases: after },
+    best: {
+      description: incumbent.description,
+      heldOut: scoreAfter,
+      cases: after,
+      searched: incumbent.onMet(searched),
+    },
     unproven:
       leader && !improved
         ? {
             description: leader.arm.description,
-            diff: options.patchFor(leader.arm.description),
+            diff: patchFor(leader.arm),
             reason: leader.record.reason,
+            searched: leader.arm.onMet(searched),
           }
         : null,
     heldOutSplit,
@@ -131,8 +148,9 @@ async function optimize(setting: Setting, plan: Plan): Promise<OptimizeResult> {
     borrowedCounted,
     neverRight,
     rounds,
-    diff: improved ? options.patchFor(incumbent.description) : "",
+    diff: improved ? patchFor(incumbent) : "",
   };
+  return { finding, measured: [...baselines, reported], undecided: undecided && !improved };
 }
 
 /** Measures the original, which decides once and for all whether the borrowed cases count in the scores. */
@@ -165,5 +183,5 @@ async function measureHeldOut(
   );
   await Arm.measure(run, arms, cases, { stage: "held-out", depth: "settled", purpose: "held-out" });
   const [before = [], after = before] = arms.map((arm) => arm.on(cases));
-  return [onSharedCases(before, after), onSharedCases(after, before)];
+  return paired(before, after);
 }

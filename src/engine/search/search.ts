@@ -5,10 +5,13 @@ import { isWrong } from "../../core/outcomes.js";
 import type { Brief, EarlierCandidate, Proposer } from "../../core/ports.js";
 import type { SearchSettings } from "../../core/settings.js";
 import type { Subject } from "../../core/subject.js";
+import { codePoints } from "../../core/text.js";
 import { Arm } from "../arm.js";
 import type { Run } from "../run.js";
 import { briefFor } from "./brief.js";
-import { Hearing, type SearchCases, untried } from "./hearing.js";
+import { GainHearing } from "./gain-hearing.js";
+import { type Hearing, type SearchCases, untried } from "./hearing.js";
+import { LossHearing } from "./loss-hearing.js";
 import type { Proposals, Proposed } from "./proposals.js";
 
 export interface SearchOptions extends SearchSettings {
@@ -56,11 +59,11 @@ export class Search {
   async playRounds(): Promise<OptimizeResult["stopReason"]> {
     const { run, options, proposals } = this.#parts;
     for (let round = 1; round <= options.rounds && !run.stopped; round++) {
-      if (this.#nothingCanBeKept()) return "perfect";
-      const { proposed, exhausted } = await proposals.forRound(round, (refused) =>
+      if (!options.shorten && this.#nothingCanBeKept()) return "perfect";
+      const { proposed, diagnosis, exhausted } = await proposals.forRound(round, (refused) =>
         this.#brief(round, refused),
       );
-      if (proposed.length > 0 || !(exhausted || run.stopped)) await this.#judge(round, proposed);
+      if (proposed.length > 0 || !(exhausted || run.stopped)) await this.#judge(round, proposed, diagnosis);
       if (exhausted) return "no-candidates";
       if (this.#proposerIsDown()) return "errors";
     }
@@ -85,31 +88,42 @@ export class Search {
       siblings: subject.siblings,
       train: this.incumbent.on(shown),
       borrowed: cases.borrowed,
-      earlier: [...this.#earlier, ...refused.map((proposed) => ({ ...proposed, train: null, failed: [] }))],
+      earlier: [
+        ...this.#earlier,
+        ...refused.map(({ approach: _, ...rest }) => ({ ...rest, train: null, failed: [] })),
+      ],
     };
-    return briefFor(round, known, { ...options, count: options.proposer.mostCandidates(round) });
+    const { shorten, keep, maxLength, proposer } = options;
+    return briefFor(round, known, {
+      goal: shorten ? "shorten" : "improve",
+      keep,
+      maxLength: shorten ? Math.min(maxLength, codePoints(this.incumbent.description) - 1) : maxLength,
+      count: proposer.mostCandidates(round),
+    });
   }
 
   /** Only the round's best on train goes on to validation: each look there is a chance to keep noise. */
-  async #judge(round: number, proposed: readonly Proposed[]): Promise<void> {
-    const { run, subject, cases, shown, proposals } = this.#parts;
+  async #judge(round: number, proposed: readonly Proposed[], diagnosis: string | null): Promise<void> {
+    const { run, subject, cases, shown, proposals, options } = this.#parts;
     if (proposed.length === 0) {
       run.warn(
         `The proposer failed in round ${round}${proposals.lastError ? `: ${proposals.lastError}` : "."}`,
       );
     }
-    const entries = proposed.map(({ description, refused }) => {
+    const entries = proposed.map(({ description, approach, refused }) => {
       const candidate = new Arm(run, { ...subject.skill, description }, subject.siblings);
-      const hearing = refused
-        ? null
-        : new Hearing(run, { incumbent: this.incumbent, candidate }, cases, round);
-      return { candidate, refused, hearing, record: hearing?.record ?? untried(description, refused ?? "") };
+      const hearing = refused ? null : this.#hearingOf(candidate, round);
+      const record = Object.assign(hearing?.record ?? untried(description, refused ?? ""), { approach });
+      return { candidate, refused, hearing, record };
     });
     const hearings = entries.flatMap(({ hearing }) => hearing ?? []);
     await Promise.all(hearings.map((hearing) => hearing.screenOnTrain()));
 
     const [best, ...others] = await this.#ranked(hearings.filter(({ ruling }) => ruling === null));
-    for (const other of others) other.drop("not the round's best on train", cases.borrowed);
+    const passedOver = options.shorten
+      ? "not the shortest that holds on train"
+      : "not the round's best on train";
+    for (const other of others) other.drop(passedOver, cases.borrowed);
     await best?.judge(this.#overfitted);
     if (best) this.#follow(best);
 
@@ -119,18 +133,28 @@ export class Search {
     }
     const candidates = entries.map(({ record }) => record);
     this.hearings.push(...hearings);
-    this.rounds.push({ candidates });
+    this.rounds.push({ diagnosis, candidates });
     run.emit({ type: "round", round, candidates });
   }
 
-  /** Best on train first. One that fires on a sibling's train case would probably waste the round. */
+  #hearingOf(candidate: Arm, round: number): Hearing {
+    const { run, cases, options } = this.#parts;
+    return options.shorten
+      ? new LossHearing(run, { incumbent: this.#original, candidate }, cases, round)
+      : new GainHearing(run, { incumbent: this.incumbent, candidate }, cases, round);
+  }
+
+  /** Best on train first, or shortest. One that fires on a sibling's train case would probably waste the round. */
   async #ranked(hearings: readonly Hearing[]): Promise<Hearing[]> {
-    const { cases, shown } = this.#parts;
+    const { cases, shown, options } = this.#parts;
+    const length = ({ arm }: Hearing): number => (options.shorten ? codePoints(arm.description) : 0);
     const guards = hearings.length > 1 ? cases.borrowed.filter((item) => shown.includes(item)) : [];
     const taken = await Promise.all(hearings.map((hearing) => hearing.countTaken(guards)));
     return hearings
       .map((hearing, index) => ({ hearing, taken: taken[index] ?? 0, train: hearing.arm.on(cases.train) }))
-      .sort((a, b) => a.taken - b.taken || byResults(a.train, b.train))
+      .sort(
+        (a, b) => a.taken - b.taken || length(a.hearing) - length(b.hearing) || byResults(a.train, b.train),
+      )
       .map(({ hearing }) => hearing);
   }
 

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Sibling } from "../../core/borrowing.js";
 import { type TriggerCase, triggerCase } from "../../core/cases.js";
-import { SCHEMA_VERSION } from "../../core/documents.js";
+import { barSchema, caseResults, SCHEMA_VERSION } from "../../core/documents.js";
 import { AGENTS, PROPOSERS } from "../../core/provider-names.js";
+import { remembering } from "../../core/remembering.js";
 import { searchSettings, trialSettings, wholeNumber } from "../../core/settings.js";
 import { skillSource } from "../../core/sources.js";
 import type { Subject } from "../../core/subject.js";
@@ -30,17 +31,29 @@ export const jobOptions = trialSettings.extend({
     .optional(),
   cache: z.boolean().default(true),
   write: z.boolean().default(false),
+  batch: z.boolean().default(false),
 });
 
 const cases = z.array(triggerCase);
 const task = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("eval") }),
+  z.object({
+    kind: z.literal("eval"),
+    bar: barSchema,
+    /** The baseline's results, for each subject. */
+    before: z.array(z.object({ description: z.string(), cases: caseResults }).nullable()),
+    shard: z.object({ index: z.int().positive(), count: z.int().positive() }).nullable(),
+    observations: z
+      .array(z.object({ query: z.string(), loaded: z.array(z.string()).readonly().nullable() }))
+      .nullable(),
+  }),
+  z.object({ kind: z.literal("against"), ref: z.string(), description: z.string() }),
   z.object({ kind: z.literal("compare"), descriptions: z.array(z.string()) }),
   z.object({
     kind: z.literal("optimize"),
     candidates: z.array(z.string()).nullable(),
-    /** SKILL.md as it was read, and its path in a patch. */
-    file: z.object({ text: z.string(), patchPath: z.string() }),
+    all: z.boolean(),
+    /** Each subject's SKILL.md as it was read, and its path in a patch. */
+    files: z.array(z.object({ path: z.string(), text: z.string(), patchPath: z.string() })),
   }),
 ]);
 const launch = z.object({
@@ -52,7 +65,12 @@ const launch = z.object({
   /** From reading the inputs. */
   warnings: z.array(z.string()),
 });
-const offered = z.object({ name: z.string(), description: z.string(), source: skillSource.exactOptional() });
+const offered = z.object({
+  name: z.string(),
+  description: z.string(),
+  path: z.string().exactOptional(),
+  source: skillSource.exactOptional(),
+});
 const subject = z.object({
   skill: offered.extend({ body: z.string() }),
   /** Indexes into `siblings`: a collection's skills all have much the same ones. */
@@ -79,7 +97,7 @@ export type JobOptions = z.infer<typeof jobOptions>;
 export type Task = z.infer<typeof task>;
 export type Launch = z.infer<typeof launch>;
 
-type JobSubject = Subject<TriggerCase>;
+export type JobSubject = Subject<TriggerCase>;
 
 export interface Job {
   task: Task;
@@ -89,18 +107,13 @@ export interface Job {
 }
 
 export function saveJob(folder: string, { task, options, subjects, inputs }: Job, launched: Launch): void {
-  const table = new Map<string, number>();
-  const indexOf = ({ name, description, source, cases }: Sibling): number => {
-    const text = JSON.stringify({ name, description, source, cases });
-    if (!table.has(text)) table.set(text, table.size);
-    return table.get(text) as number;
-  };
-  const packed = subjects.map(({ skill: { name, description, source, body }, siblings, cases }) => ({
-    skill: { name, description, source, body: task.kind === "optimize" ? body : "" },
+  const siblings: Sibling[] = [];
+  const indexOf = remembering((sibling: Sibling) => siblings.push(sibling) - 1);
+  const packed = subjects.map(({ skill, siblings, cases }) => ({
+    skill: { ...skill, body: task.kind === "optimize" ? skill.body : "" },
     siblings: siblings.map(indexOf),
     cases,
   }));
-  const siblings = [...table.keys()].map((text) => JSON.parse(text));
   const content = { schemaVersion: SCHEMA_VERSION, ...launched, task, options, subjects: packed, siblings };
   writeRecord(join(folder, JOB), content, inputs);
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import type { z } from "zod";
+import { z } from "zod";
 import type { RunEvent } from "../../core/events.js";
 import { type History, proposalRecord, trialRecord } from "../../core/records.js";
 import { plural } from "../../core/text.js";
@@ -10,6 +10,7 @@ import { appendLine, readLines } from "./json-lines.js";
 
 const TRIALS = "trials.jsonl";
 const PROPOSALS = "proposals.jsonl";
+const BATCHES = "batches.jsonl";
 
 /** Writes down a trial or a proposal. Other events leave no trace. */
 export function journal(folder: string, event: RunEvent): void {
@@ -17,8 +18,15 @@ export function journal(folder: string, event: RunEvent): void {
   if (event.type === "proposal") appendLine(join(folder, PROPOSALS), event.proposal);
 }
 
+export function journalBatch(folder: string, id: string): void {
+  appendLine(join(folder, BATCHES), { id });
+}
+
 /** Reads what a stopped run had done, and readies its files for more. The caller holds the run's lock. */
-export function reopenJournal(folder: string, warn: (message: string) => void): History {
+export function reopenJournal(
+  folder: string,
+  warn: (message: string) => void,
+): History & { batches: string[] } {
   const reopen = <T>(name: string, schema: z.ZodType<T>): T[] => {
     const path = join(folder, name);
     const { values, damaged, wholeBytes, endsMidLine, lastLine } = readLines(path, schema);
@@ -33,5 +41,9 @@ export function reopenJournal(folder: string, warn: (message: string) => void): 
     }
     return values;
   };
-  return { trials: reopen(TRIALS, trialRecord), proposals: reopen(PROPOSALS, proposalRecord) };
+  return {
+    trials: reopen(TRIALS, trialRecord),
+    proposals: reopen(PROPOSALS, proposalRecord),
+    batches: reopen(BATCHES, z.object({ id: z.string() })).map(({ id }) => id),
+  };
 }

@@ -34,16 +34,22 @@ export function writeRecord(path: string, content: object, inputs: RunInputs): v
 }
 
 export function readRecord<T>(path: string, schema: z.ZodType<T>): { content: T; inputs: RunInputs } {
-  const record = readPlainJson(path) as { schemaVersion?: number } | null;
-  if ((record?.schemaVersion ?? 0) > SCHEMA_VERSION) {
-    throw new InputError(`${shown(path)} was saved by a newer triggerfit. Upgrade to read it.`);
-  }
-  const place = (field: string): string =>
-    `${shown(path)} is damaged; name another run, or make a new one. At "${field}"`;
-  const content = parseInput(schema, record, place);
-  const { inputs } = parseInput(z.object({ inputs: inputsSchema }), record, place);
+  const record = readPlainJson(path);
+  const content = checkedRecord(path, record, schema);
+  const { inputs } = checkedRecord(path, record, z.object({ inputs: inputsSchema }));
   const folder = realpathSync(dirname(path));
   return { content, inputs: withPaths(inputs, (saved) => resolve(folder, saved)) };
+}
+
+export function checkedRecord<T>(path: string, record: unknown, schema: z.ZodType<T>): T {
+  if (((record as { schemaVersion?: number } | null)?.schemaVersion ?? 0) > SCHEMA_VERSION) {
+    throw new InputError(`${shown(path)} was saved by a newer triggerfit. Upgrade to read it.`);
+  }
+  return parseInput(
+    schema,
+    record,
+    (field) => `${shown(path)} is damaged; name another run, or make a new one. At "${field}"`,
+  );
 }
 
 function withPaths(inputs: RunInputs, convert: (path: string) => string): RunInputs {

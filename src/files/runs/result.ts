@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type RunDocument, runDocument } from "../../core/documents.js";
+import { InputError } from "../../core/errors.js";
+import { findingsIn } from "../../core/rewrites.js";
 import { attempt, writeText } from "../text-file.js";
 import { RESULT } from "./folders.js";
 import { type RunInputs, readRecord, writeJson, writeRecord } from "./record-file.js";
@@ -18,9 +20,9 @@ export interface SavedRun<Document extends RunDocument = RunDocument> {
 /** run.json comes last, so that a run that has one has all its files. */
 export function saveResult({ folder, document, inputs }: SavedRun): void {
   if (document.kind === "optimize" && document.diff) writeText(join(folder, PATCH), document.diff);
-  if (document.kind === "optimize" && document.unproven) {
-    writeText(join(folder, UNPROVEN_PATCH), document.unproven.diff);
-  }
+  const unproven =
+    document.kind === "optimize" ? findingsIn(document).flatMap((one) => one.unproven?.diff ?? []) : [];
+  if (unproven.length > 0) writeText(join(folder, UNPROVEN_PATCH), unproven.join(""));
   const descriptions = descriptionsIn(document);
   if (descriptions.length > 1) writeJson(join(folder, DESCRIPTIONS), descriptions);
   writeRecord(join(folder, RESULT), document, inputs);
@@ -41,9 +43,20 @@ export function loadResult(folder: string): SavedRun | null {
   return { folder, document: content, inputs };
 }
 
+/** Null also for a damaged one, which `resume` can make again from the records. */
+export function readableResult(folder: string): SavedRun | null {
+  try {
+    return loadResult(folder);
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
 /** The descriptions that a run's result sets side by side. */
 export function descriptionsIn(document: RunDocument): string[] {
   if (document.kind === "eval") return [];
   if (document.kind === "compare") return document.arms.map(({ description }) => description);
+  if (document.all) return [];
   return [...new Set([document.original.description, (document.unproven ?? document.best).description])];
 }

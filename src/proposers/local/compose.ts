@@ -2,8 +2,7 @@ import { isExclusion } from "../../core/exclusions.js";
 import { codePoints, sentences, words } from "../../core/text.js";
 import type { BodySentence, Role } from "./body-sentences.js";
 import { clauseOf, textOf } from "./draft-text.js";
-
-export type Fitness = (description: string) => Promise<number>;
+import type { Fitness } from "./fitness.js";
 
 interface Material {
   present: string;

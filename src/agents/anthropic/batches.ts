@@ -1,0 +1,159 @@
+// The Message Batches API. Each turn of all the trials under way goes out as one batch.
+import { setTimeout as sleep } from "node:timers/promises";
+import type Anthropic from "@anthropic-ai/sdk";
+import { NotFoundError } from "@anthropic-ai/sdk";
+import { z } from "zod";
+import { FatalAgentError } from "../../core/errors.js";
+import type { BatchLedger } from "../../core/ports.js";
+import { plural } from "../../core/text.js";
+
+/** Well inside the API's 100,000 requests and 256 MB. */
+const MOST = { requests: 20_000, bytes: 100e6 };
+/** A batch goes once no request has joined it for this long. */
+const GATHER_MS = 200;
+const POLL_MS = { first: 250, longest: 60_000 };
+const RETRIES = 6;
+
+const resultLine = z.object({
+  custom_id: z.string(),
+  result: z.object({
+    type: z.string(),
+    message: z.unknown().optional(),
+    error: z
+      .object({ error: z.object({ type: z.string(), message: z.string() }) })
+      .optional()
+      .catch(undefined),
+  }),
+});
+
+export type BatchResult = z.infer<typeof resultLine>["result"];
+type Params = Anthropic.MessageCreateParamsNonStreaming;
+
+export interface Batching {
+  ledger: BatchLedger;
+  note(message: string): void;
+}
+
+interface Waiter {
+  params: Params;
+  answer: Promise<BatchResult>;
+  resolve(result: BatchResult): void;
+  reject(error: unknown): void;
+}
+
+/** The server has refused a batch, so none of it is billed. */
+export class BatchRefusal extends FatalAgentError {}
+
+export class Batches {
+  readonly #api: Anthropic["messages"]["batches"];
+  readonly #batching: Batching;
+  readonly #explain: (error: unknown) => string;
+  readonly #gathered = new Map<string, Waiter>();
+  #bytes = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #paidFor: Promise<Map<string, BatchResult>> | undefined;
+
+  constructor(sdk: Anthropic, batching: Batching, explain: (error: unknown) => string) {
+    this.#api = sdk.messages.batches;
+    this.#batching = batching;
+    this.#explain = explain;
+  }
+
+  /** `id` is the same whenever the run is played, so a reply that was paid for before a stop is found again. */
+  async send(id: string, params: Params, signal: AbortSignal): Promise<BatchResult> {
+    this.#paidFor ??= this.#earlierReplies(signal);
+    const paidFor = await this.#paidFor;
+    const earlier = paidFor.get(id);
+    // Once only, so that a reply that cannot be scored is asked for anew.
+    if (earlier && paidFor.delete(id)) return earlier;
+    signal.throwIfAborted();
+
+    const waiter = this.#gathered.get(id) ?? waiterFor(params);
+    this.#gathered.set(id, waiter);
+    this.#bytes += Buffer.byteLength(JSON.stringify(params));
+    clearTimeout(this.#timer);
+    if (this.#gathered.size >= MOST.requests || this.#bytes >= MOST.bytes) void this.#flush(signal);
+    else this.#timer = setTimeout(() => this.#flush(signal), GATHER_MS);
+    return waiter.answer;
+  }
+
+  /** All calls of a run are aborted together, so the signal of any one of them will do. */
+  async #flush(signal: AbortSignal): Promise<void> {
+    const waiters = new Map(this.#gathered);
+    this.#gathered.clear();
+    this.#bytes = 0;
+    try {
+      signal.throwIfAborted();
+      const results = await this.#resultsOf(await this.#create(waiters), signal);
+      for (const [id, { resolve }] of waiters) resolve(results.get(id) ?? { type: "missing" });
+    } catch (error) {
+      for (const { reject } of waiters.values()) reject(this.#stopFor(error));
+    }
+  }
+
+  /** It takes no signal: a batch whose id was never written down would be paid for twice. */
+  async #create(waiters: ReadonlyMap<string, Waiter>): Promise<string> {
+    const requests = [...waiters].map(([id, { params }]) => ({ custom_id: id, params }));
+    for (let attempt = 0; ; attempt++) {
+      try {
+        const { id } = z.object({ id: z.string() }).parse(await this.#api.create({ requests }));
+        this.#batching.ledger.add(id);
+        this.#batching.note(
+          `Sent batch ${id} of ${plural(requests.length, "request")}. It may take up to 24 hours. You can stop now, and resume later.`,
+        );
+        return id;
+      } catch (error) {
+        // Without an answer the batch may exist, so only a refusal is tried again.
+        const { status } = error as { status?: number };
+        if (status === undefined) throw error;
+        if (attempt === RETRIES || (status !== 429 && status < 500))
+          throw new BatchRefusal(this.#explain(error));
+        await sleep(POLL_MS.first * 2 ** attempt);
+      }
+    }
+  }
+
+  async #resultsOf(id: string, signal: AbortSignal): Promise<Map<string, BatchResult>> {
+    const options = { signal, maxRetries: RETRIES };
+    for (let wait = POLL_MS.first; ; wait = Math.min(POLL_MS.longest, 1.5 * wait)) {
+      if ((await this.#api.retrieve(id, {}, options)).processing_status === "ended") break;
+      await sleep(wait, undefined, { signal });
+    }
+    const results = new Map<string, BatchResult>();
+    for await (const line of await this.#api.results(id, {}, options)) {
+      const { data } = resultLine.safeParse(line);
+      if (data) results.set(data.custom_id, data.result);
+    }
+    return results;
+  }
+
+  async #earlierReplies(signal: AbortSignal): Promise<Map<string, BatchResult>> {
+    const { ledger, note } = this.#batching;
+    const replies = new Map<string, BatchResult>();
+    for (const id of ledger.earlier) {
+      note(`Waiting for batch ${id}, which was sent before.`);
+      try {
+        for (const [key, result] of await this.#resultsOf(id, signal))
+          if (result.type === "succeeded") replies.set(key, result);
+      } catch (error) {
+        throw error instanceof NotFoundError
+          ? new FatalAgentError(
+              `the server does not have batch ${id}. Use the key that sent it. After 29 days its results are gone: make a new run.`,
+            )
+          : this.#stopFor(error);
+      }
+    }
+    return replies;
+  }
+
+  /** Trying each of a batch's trials again could pay for all of them twice. `resume` can ask for it once more. */
+  #stopFor(error: unknown): Error {
+    return error instanceof FatalAgentError ? error : new FatalAgentError(this.#explain(error));
+  }
+}
+
+function waiterFor(params: Params): Waiter {
+  const waiter = { params } as Waiter;
+  waiter.answer = new Promise((resolve, reject) => Object.assign(waiter, { resolve, reject }));
+  return waiter;
+}

@@ -1,0 +1,59 @@
+import type { CaseResult, Collection, SkillScore } from "./documents.js";
+import { isDefined, scoreOf, summarize } from "./metrics.js";
+import { onSharedCases } from "./outcomes.js";
+import type { Subject } from "./subject.js";
+import { takingsIn } from "./takings.js";
+import { byText } from "./text.js";
+
+/** A skill's results in some other run or state. */
+export interface Earlier {
+  description: string;
+  cases: CaseResult[];
+}
+
+export type MeasuredSkill = Pick<SkillScore, "name" | "path" | "description" | "siblings" | "cases"> & {
+  before: Earlier | null;
+};
+
+export function measuredSkill(
+  { skill, siblings }: Subject,
+  cases: CaseResult[],
+  before: Earlier | null,
+): MeasuredSkill {
+  const { name, path = null, description } = skill;
+  return { name, path, description, siblings: siblings.map((sibling) => sibling.name), cases, before };
+}
+
+export function collectionOf(measured: readonly MeasuredSkill[]): Collection {
+  const skills = measured
+    .map(({ name, path, description, siblings, cases, before }): SkillScore => {
+      return { name, path, description, siblings, ...summarize(cases), before: before && on(cases, before) };
+    })
+    .sort((a, b) => meritOf(a) - meritOf(b) || byText(a.name, b.name) || byText(a.path ?? "", b.path ?? ""));
+  return { skills, overall: scoreOf(skills.flatMap(({ cases }) => cases)), takings: takingsIn(skills) };
+}
+
+/** By its path, or if it has moved, by a name that no other has. */
+export function counterpartOf<S extends Pick<SkillScore, "name" | "path">>(
+  { name, path }: { name: string; path?: string | null | undefined },
+  among: readonly S[],
+): S | undefined {
+  const namesakes = among.filter((other) => other.name === name);
+  return namesakes.length === 1 ? namesakes[0] : namesakes.find((other) => other.path === path);
+}
+
+/** Its results on these cases, in their order. */
+function on(
+  cases: readonly CaseResult[],
+  { description, cases: all }: Earlier,
+): NonNullable<SkillScore["before"]> {
+  const byId = new Map(onSharedCases(all, cases).map((result) => [result.id, result]));
+  const shared = cases.flatMap(({ id }) => byId.get(id) ?? []);
+  return { description, score: scoreOf(shared), cases: shared };
+}
+
+/** A skill with only negatives, all of them left alone, has no F1 and nothing wrong. */
+function meritOf({ score }: SkillScore): number {
+  if (!score) return -1;
+  return isDefined(score, "f1") ? score.f1 : 1;
+}

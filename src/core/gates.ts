@@ -1,0 +1,53 @@
+import type { Bar, Gate, SkillScore } from "./documents.js";
+import { isWrong, tooManyUnscored } from "./outcomes.js";
+import { regressionGates } from "./regression.js";
+import { apartFrom } from "./text.js";
+
+export const NO_BAR: Bar = { minF1: null, maxFalseTriggerRate: null, baseline: null };
+
+/** Each skill is held to the bar by itself, so that a good one cannot cover for a bad one. */
+export function gatesOf(
+  skills: readonly SkillScore[],
+  { minF1, maxFalseTriggerRate, baseline }: Bar,
+): Gate[] {
+  return [
+    ...(minF1 === null ? [] : skills.map((skill) => limitGate("min-f1", skill, minF1))),
+    ...(maxFalseTriggerRate === null
+      ? []
+      : skills.map((skill) => limitGate("max-false-trigger-rate", skill, maxFalseTriggerRate))),
+    ...(baseline === null ? [] : gatesAgainstBefore(skills)),
+  ];
+}
+
+export function gatesAgainstBefore(skills: readonly SkillScore[]): Gate[] {
+  return regressionGates(
+    skills.map(({ name, before, cases }) => ({ skill: name, before: before?.cases ?? [], after: cases })),
+  );
+}
+
+export function hasFailed({ status }: Gate): boolean {
+  return status === "failed";
+}
+
+function limitGate(
+  gate: "min-f1" | "max-false-trigger-rate",
+  { name, score, cases }: SkillScore,
+  limit: number,
+): Gate {
+  const isF1 = gate === "min-f1";
+  const skipped = (detail: string): Gate => ({ gate, skill: name, status: "skipped", detail, cases: [] });
+  if (!score || tooManyUnscored(cases)) return skipped("too many cases are unscored");
+  const { tp, fn, fp, tn } = score.counts;
+  if ((isF1 ? tp + fn : fp + tn) === 0) return skipped(`it has no ${isF1 ? "positive" : "negative"} case`);
+
+  const value = isF1 ? score.f1 : score.falseTriggerRate;
+  const failed = isF1 ? value < limit : value > limit;
+  const blamed = cases.filter((result) => failed && isWrong(result) && (isF1 || !result.shouldTrigger));
+  return {
+    gate,
+    skill: name,
+    status: failed ? "failed" : "passed",
+    detail: `${isF1 ? "F1" : "false-trigger rate"} ${apartFrom(limit, value)} is ${failed ? "" : "not "}${isF1 ? "below" : "above"} ${limit}`,
+    cases: blamed.map(({ query }) => query),
+  };
+}

@@ -1,0 +1,99 @@
+// Judges a description that was edited by hand against the one that it replaces.
+import { nearestCases } from "../core/borrowing.js";
+import type { TriggerCase } from "../core/cases.js";
+import type { CaseResult, CompareResult, Gate } from "../core/documents.js";
+import { hasFailed } from "../core/gates.js";
+import { changedCases, paired, tooManyUnscored } from "../core/outcomes.js";
+import { mostPairs } from "../core/plan.js";
+import { regressionGates } from "../core/regression.js";
+import type { Subject } from "../core/subject.js";
+import { plural } from "../core/text.js";
+import { Arm } from "./arm.js";
+import { checkListings, conclude } from "./compare.js";
+import { planOf } from "./planning.js";
+import type { Run, Work } from "./run.js";
+import { checkSiblings } from "./search/fresh-checks.js";
+
+/** More than a search borrows, since there is one edit to judge and not many. */
+const BORROWED = { cases: 30, lenders: 6 };
+
+export function editJudging(
+  run: Run,
+  given: Subject<TriggerCase>,
+  { ref, description: old }: { ref: string; description: string },
+): Work<CompareResult> {
+  const subject = run.prepare(given);
+  const { skill, siblings, cases } = subject;
+  const borrowed = nearestCases([skill.name, skill.description], siblings, cases, BORROWED);
+  // The skill's own negatives may be a sibling's requests too.
+  const guards = [...cases.filter(({ expectedSkill }) => expectedSkill), ...borrowed];
+  const likelyTrials = 2 * (cases.length + borrowed.length) * run.settings.runs;
+  const fresh = run.agent.rehearsal ? 0 : 2 * mostPairs("borrowed", guards.length);
+  const plan = planOf(run, [{ subject, likelyTrials, mostTrials: likelyTrials + fresh }]);
+
+  const perform = async (): Promise<CompareResult> => {
+    const [incumbent, candidate] = [
+      new Arm(run, { ...skill, description: old }, siblings),
+      new Arm(run, skill, siblings),
+    ];
+    await Arm.measure(run, [incumbent, candidate], [...cases, ...borrowed], {
+      stage: skill.name,
+      depth: "all",
+    });
+    const [before, after] = paired(incumbent.on(guards), candidate.on(guards));
+    const taken = changedCases(before, after).broken;
+    const found =
+      taken.length === 0
+        ? { takesFrom: [] }
+        : await checkSiblings({ run, rivals: { incumbent, candidate }, stage: "siblings' cases" }, guards);
+    const result = conclude(run, plan, subject, [incumbent, candidate], !found || tooManyUnscored(after));
+
+    const confirmed = taken.filter(({ expectedSkill }) =>
+      found?.takesFrom.some((name) => name === expectedSkill),
+    );
+    const complete = result.status === "complete";
+    const gates = complete
+      ? [
+          ...regressionGates([
+            { skill: skill.name, before: incumbent.on(cases), after: candidate.on(cases) },
+          ]),
+          siblingsGate(skill.name, guards.length, confirmed),
+        ]
+      : [];
+    const harmful = gates.some(hasFailed);
+    const sound = result.winner === 1 ? "better" : "within-noise";
+    const [lentBefore, lentAfter] = paired(incumbent.on(borrowed), candidate.on(borrowed));
+    return {
+      ...result,
+      gates,
+      winner: harmful && result.winner === 1 ? null : result.winner,
+      against: {
+        ref,
+        verdict: harmful ? "worse" : complete ? sound : "undecided",
+        takesFrom: ownersOf(confirmed),
+        borrowed: { before: lentBefore, after: lentAfter },
+      },
+    };
+  };
+  return { plan, check: () => checkListings(run, subject, [old, skill.description]), perform };
+}
+
+function siblingsGate(skill: string, tried: number, taken: readonly CaseResult[]): Gate {
+  const gate = { gate: "siblings" as const, skill, cases: taken.map(({ query }) => query) };
+  if (tried === 0) return { ...gate, status: "skipped", detail: "no sibling has cases" };
+  return taken.length > 0
+    ? {
+        ...gate,
+        status: "failed",
+        detail: `it newly takes ${plural(taken.length, "request")} from ${ownersOf(taken).join(", ")}`,
+      }
+    : {
+        ...gate,
+        status: "passed",
+        detail: `it newly takes none of the ${plural(tried, "request")} of siblings that were tried`,
+      };
+}
+
+function ownersOf(taken: readonly CaseResult[]): string[] {
+  return [...new Set(taken.flatMap(({ expectedSkill }) => expectedSkill ?? []))].sort();
+}

@@ -1,0 +1,53 @@
+// Scores trials that were recorded elsewhere.
+import type { CaseResult } from "../core/documents.js";
+import { groupedBy } from "../core/grouping.js";
+import { caseResult, isScored, type Trial } from "../core/outcomes.js";
+import type { Subject } from "../core/subject.js";
+import { excerpt, firstNames, oneLine, plural } from "../core/text.js";
+import type { Run } from "./run.js";
+
+export interface Observation {
+  query: string;
+  loaded: Trial;
+}
+
+/** A case has as many trials as were recorded of its query, whichever skill they were recorded for. */
+export function observedResults(
+  run: Run,
+  subjects: readonly Subject[],
+  observations: readonly Observation[],
+): CaseResult[][] {
+  const byQuery = groupedBy(observations, ({ query }) => oneLine(query));
+  const results = subjects.map(({ skill, cases }) =>
+    cases.map((item) => {
+      const trials = byQuery.get(oneLine(item.query))?.map(({ loaded }) => loaded) ?? [null];
+      return caseResult(item, skill.name, trials, run.settings.threshold);
+    }),
+  );
+
+  const asked = new Set(results.flat().map(({ query }) => oneLine(query)));
+  const unused = [...byQuery.keys()].filter((query) => !asked.has(query));
+  if (unused.length > 0)
+    run.warn(
+      `${unused.length} of the observed queries belong to no case, and are left out: ${quoted(unused)}.`,
+    );
+  const unscored = results.flat().flatMap((result) => (isScored(result) ? [] : result.query));
+  if (unscored.length > 0)
+    run.warn(
+      `${plural(unscored.length, "case")} stayed unscored, for lack of a recorded trial that did not fail: ${quoted(unscored)}.`,
+    );
+  const offered = new Set(
+    subjects.flatMap(({ skill, siblings }) => [skill, ...siblings].map(({ name }) => name)),
+  );
+  for (const name of results.flat().flatMap(({ trials }) => trials.flat()))
+    if (!offered.has(name)) run.trials.strangers.add(name);
+  run.budget.usage.errors = observations.filter(({ loaded }) => loaded === null).length;
+  return results;
+}
+
+function quoted(queries: readonly string[]): string {
+  return firstNames(
+    queries.map((query) => excerpt(query)),
+    3,
+  );
+}

@@ -1,0 +1,186 @@
+// Searches for each skill of a collection in turn, and then checks the rewrites together.
+import type { TriggerCase } from "../../core/cases.js";
+import { collectionOf, measuredSkill } from "../../core/collection.js";
+import type { CaseResult, Collection, Finding, OptimizeAllResult } from "../../core/documents.js";
+import { InputError } from "../../core/errors.js";
+import { gatesAgainstBefore } from "../../core/gates.js";
+import { isWrong, tooManyUnscored } from "../../core/outcomes.js";
+import type { Plan } from "../../core/plan.js";
+import type { OfferedSkill } from "../../core/ports.js";
+import { charactersOf, keptRewrite } from "../../core/rewrites.js";
+import type { Subject } from "../../core/subject.js";
+import { codePoints } from "../../core/text.js";
+import { checkListing } from "../listing-checks.js";
+import type { Run, Work } from "../run.js";
+import { SharedTrials } from "../shared-trials.js";
+import { type SearchOutcome, searchFor } from "./optimize.js";
+import { type OptimizeOptions, planOfSearches, type Setting, settingFor } from "./setting.js";
+
+export function collectionOptimization(
+  run: Run,
+  given: readonly Subject<TriggerCase>[],
+  options: OptimizeOptions,
+): Work<OptimizeAllResult> {
+  return new CollectionSearch(
+    run,
+    given.map((subject) => run.prepare(subject)),
+    options,
+  );
+}
+
+class CollectionSearch implements Work<OptimizeAllResult> {
+  readonly plan: Plan;
+  readonly #run: Run;
+  readonly #subjects: readonly Subject[];
+  readonly #options: OptimizeOptions;
+  /** The skills that are still to be searched, by their paths. */
+  readonly #waiting = new Map<string | undefined, Setting>();
+  readonly #rewrites = new Map<string | undefined, string>();
+  readonly #skipped: OptimizeAllResult["skipped"] = [];
+  readonly #measured: CaseResult[][] = [];
+
+  constructor(run: Run, subjects: readonly Subject[], options: OptimizeOptions) {
+    [this.#run, this.#subjects, this.#options] = [run, subjects, options];
+    for (const subject of subjects) {
+      run.topic = subject.skill.name;
+      try {
+        this.#waiting.set(subject.skill.path, settingFor(run, subject, options));
+      } catch (error) {
+        this.#refuse(subject, error);
+      }
+    }
+    run.topic = null;
+    // One pass to rank the skills, and two for the check.
+    const passes = options.shorten ? 2 : 3;
+    const others = new SharedTrials(run, subjects).counts.map((count, index) => ({
+      subject: subjects[index] as Subject,
+      likelyTrials: passes * count,
+      mostTrials: passes * count,
+    }));
+    this.plan = planOfSearches(this.#settings(), others);
+  }
+
+  async check(): Promise<void> {
+    for (const { subject } of this.#settings())
+      await checkListing(this.#run, subject, { mustBeShown: true }).catch((error) =>
+        this.#refuse(subject, error),
+      );
+    this.#settings();
+  }
+
+  async perform(): Promise<OptimizeAllResult> {
+    const run = this.#run;
+    const { proposer, shorten } = this.#options;
+    const survey = shorten ? null : await this.#survey();
+    const outcomes = await this.#searchInTurn(survey ? this.#worstFirst(survey) : this.#longestFirst());
+    const check = run.stopped ? null : this.#rewrites.size > 0 ? await this.#checkRewrites() : survey;
+    const skills = outcomes.map(({ finding }) => finding);
+    const header = run.finish(
+      this.plan,
+      [...this.#measured, ...outcomes.flatMap(({ measured }) => measured)],
+      outcomes.some(({ undecided }) => undecided),
+    );
+    const lengths = this.#subjects.map(({ skill }) => ({
+      before: skill.description,
+      after: this.#latest(skill).description,
+    }));
+    return {
+      kind: "optimize",
+      all: true,
+      ...header,
+      gates: check && this.#rewrites.size > 0 ? gatesAgainstBefore(check.skills) : [],
+      proposer: { name: proposer.name, model: proposer.model },
+      characters: shorten ? charactersOf(lengths) : null,
+      verdict: verdictOver(skills, header.status === "complete"),
+      skills,
+      skipped: this.#skipped,
+      check: run.stopped ? null : check,
+      diff: skills.map(({ diff }) => diff).join(""),
+    };
+  }
+
+  #settings(): [Setting, ...Setting[]] {
+    const [first, ...rest] = this.#waiting.values();
+    if (first) return [first, ...rest];
+    throw new InputError(`No skill can be optimized. ${this.#skipped[0]?.reason}`);
+  }
+
+  /** One skill that cannot be searched does not stop the others. */
+  #refuse({ skill }: Subject, error: unknown): void {
+    if (!(error instanceof InputError)) throw error;
+    this.#run.warn(`${skill.name} is skipped. ${error.message}`);
+    this.#skipped.push({ skill: skill.name, reason: error.message });
+    this.#waiting.delete(skill.path);
+  }
+
+  async #survey(): Promise<Collection> {
+    const [results = []] = await new SharedTrials(this.#run, this.#subjects).measure("ranking", "measure");
+    this.#measured.push(...results);
+    return collectionOf(
+      this.#subjects.map((subject, index) => measuredSkill(subject, results[index] ?? [], null)),
+    );
+  }
+
+  #worstFirst({ skills }: Collection): Setting[] {
+    return skills.flatMap(({ name, path, cases }) => {
+      const setting = this.#waiting.get(path ?? undefined);
+      if (!setting || cases.some(isWrong) || tooManyUnscored(cases)) return setting ?? [];
+      this.#skipped.push({ skill: name, reason: "It passes every case." });
+      return [];
+    });
+  }
+
+  #longestFirst(): Setting[] {
+    const length = ({ subject }: Setting): number => codePoints(subject.skill.description);
+    return this.#settings().sort((a, b) => length(b) - length(a));
+  }
+
+  async #searchInTurn(settings: readonly Setting[]): Promise<SearchOutcome[]> {
+    const run = this.#run;
+    const outcomes: SearchOutcome[] = [];
+    for (const [index, setting] of settings.entries()) {
+      const { name, path } = setting.subject.skill;
+      if (run.stopped) {
+        this.#skipped.push({ skill: name, reason: "The run stopped before its turn." });
+        continue;
+      }
+      run.topic = name;
+      run.emit({ type: "search", skill: name, place: index + 1, of: settings.length });
+      const outcome = await searchFor(
+        { ...setting, subject: this.#withLatest(setting.subject) },
+        { isFirst: index === 0 },
+      );
+      if (keptRewrite(outcome.finding)) this.#rewrites.set(path, outcome.finding.best.description);
+      outcomes.push(outcome);
+    }
+    run.topic = null;
+    return outcomes;
+  }
+
+  /** Fresh trials of both states, since those that ranked the skills make the worst look worse than they are. */
+  async #checkRewrites(): Promise<Collection> {
+    const rewritten = this.#subjects.map((subject) => this.#withLatest(subject));
+    const shared = new SharedTrials(this.#run, this.#subjects, rewritten);
+    const [before = [], after = []] = await shared.measure("the whole collection", "check");
+    this.#measured.push(...before, ...after);
+    return collectionOf(
+      rewritten.map((subject, index) => {
+        const description = this.#subjects[index]?.skill.description ?? "";
+        return measuredSkill(subject, after[index] ?? [], { description, cases: before[index] ?? [] });
+      }),
+    );
+  }
+
+  #withLatest({ skill, siblings, cases }: Subject): Subject {
+    return { skill: this.#latest(skill), siblings: siblings.map((sibling) => this.#latest(sibling)), cases };
+  }
+
+  #latest<S extends OfferedSkill>(skill: S): S {
+    return { ...skill, description: this.#rewrites.get(skill.path) ?? skill.description };
+  }
+}
+
+function verdictOver(findings: readonly Finding[], complete: boolean): Finding["verdict"] {
+  const unsettled = !complete || findings.some(({ verdict }) => verdict === "inconclusive");
+  return findings.find(keptRewrite)?.verdict ?? (unsettled ? "inconclusive" : "unchanged");
+}

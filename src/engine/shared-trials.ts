@@ -1,0 +1,82 @@
+// All k trials of a collection's cases. Skills that are offered together and have the same query share them.
+import { byId, type Case } from "../core/cases.js";
+import type { CaseResult } from "../core/documents.js";
+import { groupedBy } from "../core/grouping.js";
+import { caseResult, type Trial } from "../core/outcomes.js";
+import type { Purpose } from "../core/records.js";
+import type { Subject } from "../core/subject.js";
+import type { Run } from "./run.js";
+import { type Listing, listingOf, rivalsKey } from "./trial-runner.js";
+
+/** A query and who asks it. `owner` is the index of the first subject that does. */
+interface Request {
+  owner: number;
+  item: Case;
+  cases: Case[];
+  /** One for each version. */
+  listings: Listing[];
+  sharedWith: string[];
+}
+
+export class SharedTrials {
+  readonly #run: Run;
+  readonly #versions: readonly (readonly Subject[])[];
+  readonly #requests: Request[];
+
+  /** Each of `versions` has the same skills and cases, with other descriptions. */
+  constructor(run: Run, ...versions: [readonly Subject[], ...(readonly Subject[])[]]) {
+    const asked = versions[0].flatMap(({ skill: { name }, cases }, owner) => {
+      const listings = versions
+        .map((subjects) => subjects[owner] as Subject)
+        .map(({ skill, siblings }) => listingOf(skill, siblings));
+      const offer = listings.map(({ id }) => id).join();
+      return cases.toSorted(byId).map((item) => ({ owner, name, item, listings, key: offer + item.query }));
+    });
+    this.#run = run;
+    this.#versions = versions;
+    this.#requests = [...groupedBy(asked, ({ key }) => key).values()].map((group) => {
+      const { owner, item, listings } = group[0] as (typeof asked)[number];
+      const [, ...sharedWith] = new Set(group.map(({ name }) => name));
+      return { owner, item, listings, sharedWith, cases: group.map((one) => one.item) };
+    });
+  }
+
+  /** How many trials each subject needs in one version. A shared one counts for the first. */
+  get counts(): number[] {
+    const byOwner = groupedBy(this.#requests, ({ owner }) => owner);
+    return (this.#versions[0] ?? []).map(
+      (_, owner) => (byOwner.get(owner)?.length ?? 0) * this.#run.settings.runs,
+    );
+  }
+
+  /** Gives the results by version, and then by subject. All go out in one pool, so no skill waits for another. */
+  async measure(stage: string, purpose: Purpose): Promise<CaseResult[][][]> {
+    const { trials: runner, settings } = this.#run;
+    const cellsOf = new Map<Case, { trials: Trial[] }[]>();
+    const orders = [...groupedBy(this.#requests, ({ owner }) => owner).values()].flatMap((requests) => {
+      const cells = requests.flatMap(({ item, cases, listings, sharedWith }) => {
+        const row = listings.map((listing) => ({
+          listing,
+          run: runner.claimRuns(listing, item.query, settings.runs),
+        }));
+        const rivals = rivalsKey(row);
+        const own = row.map((start) => ({ ...start, item, sharedWith, rivals, trials: [] as Trial[] }));
+        for (const sharer of cases) cellsOf.set(sharer, own);
+        return own;
+      });
+      // Versions take turns, so that an outage or a drift in the agent hits all of them alike.
+      return Array.from({ length: settings.runs }, (_, repeat) =>
+        cells.map((cell) => ({ ...cell, run: cell.run + repeat })),
+      ).flat();
+    });
+    const loaded = await runner.runAll(stage, purpose, orders);
+    for (const [index, { trials }] of orders.entries()) trials.push(loaded[index] ?? null);
+    return this.#versions.map((subjects, version) =>
+      subjects.map(({ skill, cases }) =>
+        cases.map((item) =>
+          caseResult(item, skill.name, cellsOf.get(item)?.[version]?.trials ?? [null], settings.threshold),
+        ),
+      ),
+    );
+  }
+}

@@ -1,0 +1,29 @@
+import type { Trial } from "../core/outcomes.js";
+import { FileError } from "../core/remarks.js";
+import { parseJsonLines } from "./data/json.js";
+import { fieldOf, type Tree } from "./data/tree.js";
+import { shown } from "./paths.js";
+import { readText } from "./text-file.js";
+
+const CURE = 'Write one trial a line, as {"query": "...", "loaded": ["name"]}.';
+
+/** A trial with an `error`, or with null for `loaded`, has failed. */
+export function readObservations(path: string): { query: string; loaded: Trial }[] {
+  const file = shown(path);
+  const root = parseJsonLines(readText(path), file);
+  const rows = root.items ?? [root];
+  if (rows.length === 0) throw new FileError({ file, line: 1 }, "it holds no trial.", CURE);
+  return rows.map((row) => {
+    const wrong = (problem: string): FileError => new FileError({ file, line: row.line }, problem, CURE);
+    const [query, loaded, error] = ["query", "loaded", "error"].map((key) => fieldOf(row, key));
+    if (!isText(query)) throw wrong('expected a "query" with text.');
+    if (error?.value || error?.entries || loaded?.value === null) return { query: query.value, loaded: null };
+    if (!loaded?.items?.every(isText))
+      throw wrong('expected "loaded" to be a list of names, which may be empty.');
+    return { query: query.value, loaded: loaded.items.map(({ value }) => value.trim()) };
+  });
+}
+
+function isText(tree: Tree | undefined): tree is Tree & { value: string } {
+  return typeof tree?.value === "string" && tree.value.trim() !== "";
+}

@@ -1,0 +1,66 @@
+// The parts of an English description that can go, and leave whole sentences.
+import { sentences, words } from "../../core/text.js";
+
+/** What follows one of these, up to the sentence's end, only adds to what is already a sentence. */
+const TAIL =
+  /; | [-–—] |—|,? (?=(?:including|covering|such as|so that|rather than|even (?:if|when)) )|, (?=(?:with|without|so|which|then|plus|not|before|after) |e\.g\.)|(?<=^[^,]+|, (?:and|or) [^,]+), (?=\p{Ll}+ing [^,]+$)/gu;
+const ASIDE = / \([^()]+\)/g;
+/** The last two items of "A, B, or C". A "B" with an "or" of its own ends an inner list, and is no item. */
+const LAST_ITEMS = /(?<=^Use .+), ((?:(?! or )[^,;:()"])+), (or|and) [^,;:()"]+(?=\.$)/u;
+/** A sentence that opens so leans on the one before it. */
+const LEANS_BACK = /^(?:also|but|each|otherwise|then|these|they|those|that)\b/i;
+const FEWEST_WORDS = 4;
+
+export interface Cut {
+  removed: string;
+  left: string;
+}
+
+export function cutsOf(description: string): Cut[] {
+  let end = 0;
+  return sentences(description).flatMap((sentence, index, all) => {
+    const start = description.indexOf(sentence, end);
+    end = start + sentence.length;
+    const replaced = (removed: string, rest: string): Cut => ({
+      removed: removed.replace(/^[\s,;–—-]+/, ""),
+      left: `${description.slice(0, start)}${rest}${description.slice(end)}`.replace(/ {2}/, " ").trim(),
+    });
+    const canGo = index > 0 && !LEANS_BACK.test(all[index + 1] ?? "");
+    return [
+      ...(canGo ? [replaced(sentence, "")] : []),
+      ...withinSentence(sentence)
+        .filter(({ left }) => standsAlone(left))
+        .map(({ removed, left }) => replaced(removed, left)),
+    ];
+  });
+}
+
+function withinSentence(sentence: string): Cut[] {
+  const asides = [...sentence.matchAll(ASIDE)].map(({ 0: removed, index }) => ({
+    removed,
+    left: sentence.slice(0, index) + sentence.slice(index + removed.length),
+  }));
+  const tails = [...sentence.matchAll(TAIL)].map(({ index }) => ({
+    removed: sentence.slice(index),
+    left: `${sentence.slice(0, index)}.`,
+  }));
+  const list = LAST_ITEMS.exec(sentence);
+  if (!list) return [...asides, ...tails];
+  const [whole, kept = "", joint] = list;
+  const head = sentence.slice(0, list.index);
+  const left = `${head}${head.includes(",") ? "," : ""} ${joint} ${kept}.`;
+  return [...asides, ...tails, { removed: whole.slice(kept.length + 2), left }];
+}
+
+function standsAlone(sentence: string): boolean {
+  const count = (mark: RegExp): number => sentence.match(mark)?.length ?? 0;
+  const balanced = count(/[(“]/g) === count(/[)”]/g) && count(/"/g) % 2 === 0 && count(/`/g) % 2 === 0;
+  // "For X, use y" and "If X, do y" are nothing without their second half.
+  const hangs = /^(?:for|if|to|when)\b/i.test(sentence) && !/\b(?:use|see)\b/i.test(sentence);
+  return (
+    balanced &&
+    !hangs &&
+    words(sentence).length >= FEWEST_WORDS &&
+    !/\b(?:and|or|of|is|are)\.$/.test(sentence)
+  );
+}

@@ -1,0 +1,57 @@
+import type { Brief, Proposal } from "../../core/ports.js";
+import { codePoints, excerpt, oneLine } from "../../core/text.js";
+import { type Cut, cutsOf } from "./cuts.js";
+import type { Fitness } from "./fitness.js";
+
+/** Cutting stops at this share of the length. A few train cases would allow far more than unseen requests do. */
+const AIM = 0.55;
+/** No cut takes it below this share, unless --max-length asks for that. */
+const FLOOR = 0.35;
+/** A fall in fitness of this much is a broken train case. */
+const VETO = 0.5;
+
+/** Shorter versions of the description, the most promising first. There may be repeats. */
+export async function* trimmed(
+  brief: Brief,
+  fitness: Fitness,
+): AsyncGenerator<Proposal["candidates"][number]> {
+  const draftOf = (cuts: readonly Cut[]): Proposal["candidates"][number] => ({
+    description: cuts.at(-1)?.left ?? brief.skill.description,
+    approach: `Cuts what the train cases need least: ${cuts.map(({ removed }) => excerpt(removed, 50)).join(", ")}`,
+  });
+  const first = await cheapestCuts(brief, fitness, null);
+  yield draftOf(first);
+  // If that lost a case, one of its cuts did it, and most likely a long one.
+  for (const { removed } of first.toSorted((a, b) => b.removed.length - a.removed.length))
+    yield draftOf(await cheapestCuts(brief, fitness, removed));
+  for (let count = first.length - 1; count > 0; count--) yield draftOf(first.slice(0, count));
+}
+
+/** Takes the cut that costs least fitness for each character, until the text is short enough. */
+async function cheapestCuts(
+  { skill, keep, maxLength }: Brief,
+  fitness: Fitness,
+  spared: string | null,
+): Promise<Cut[]> {
+  const length = codePoints(skill.description);
+  const aim = Math.min(maxLength, AIM * length);
+  const floor = maxLength < AIM * length ? 0 : FLOOR * length;
+  const wanted = keep.map(oneLine).filter((text) => skill.description.includes(text));
+  const cuts: Cut[] = [];
+  for (let text = skill.description; codePoints(text) > aim; ) {
+    const reached = await fitness(text);
+    let best: { cut: Cut; price: number } | null = null;
+    for (const cut of cutsOf(text)) {
+      const { removed, left } = cut;
+      const isSpared = spared !== null && (spared.includes(removed) || removed.includes(spared));
+      if (isSpared || codePoints(left) < floor || !wanted.every((part) => left.includes(part))) continue;
+      const loss = reached - (await fitness(left));
+      const price = loss / (text.length - left.length);
+      if (loss < VETO && price < (best?.price ?? Infinity)) best = { cut, price };
+    }
+    if (!best) break;
+    cuts.push(best.cut);
+    text = best.cut.left;
+  }
+  return cuts;
+}

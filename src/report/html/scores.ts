@@ -1,0 +1,43 @@
+import type { Score } from "../../core/documents.js";
+import { isDefined, type Metric } from "../../core/metrics.js";
+import { markup as html, type Markup } from "../markup.js";
+import { type Comparison, LABELS, rate } from "../scores.js";
+import type { SkillRow } from "../view/view.js";
+import { percent, scrolling } from "./parts.js";
+
+export function comparisonHtml({ title, note, columns }: Comparison): Markup {
+  const metrics = LABELS.map(([metric, label]) => {
+    const rows = columns.map(
+      ({ title: name, score }, index) =>
+        html`<div class="measure ${columns.length === 2 && index === 0 && "earlier"}">${columns.length > 1 && html`<span class="quiet">${name}</span>`}${estimate(score, metric)}</div>`,
+    );
+    return html`<div class="metric"><h4>${label} ${metric === "falseTriggerRate" && html`<span class="quiet">lower is better</span>`}</h4>${rows}</div>`;
+  });
+  const unscored = Math.max(...columns.map(({ score }) => score?.counts.unscored ?? 0));
+  return html`<h3>${title}</h3><div class="metrics">${metrics}</div>
+${note && html`<p>${note}</p>`}<p class="quiet">Bars are 95% intervals, on a scale from 0 to 1. ${unscored > 0 && `Unscored cases, left out: ${unscored}.`}</p>`;
+}
+
+export function skillsHtml(skills: readonly SkillRow[]): Markup {
+  const [hasBefore, hasNote] = [skills.some(({ before }) => before), skills.some(({ note }) => note)];
+  const rows = skills.map(
+    ({ name, description, score, before, cases, note }) => html`<tr>
+<th scope="row"><button type="button" class="link" data-skill="${name}" title="${description}">${name}</button></th>
+<td><div class="measure">${estimate(score, "f1")}</div></td>
+${hasBefore && html`<td class="number">${rate(before, "f1")}</td>`}
+${(["precision", "recall", "falseTriggerRate"] as const).map((metric) => html`<td class="number">${rate(score, metric)}</td>`)}
+<td class="number">${cases}</td>${hasNote && html`<td class="quiet">${note}</td>`}</tr>`,
+  );
+  const numbers = [...(hasBefore ? ["F1 before"] : []), "Precision", "Recall", "False triggers", "Cases"];
+  const table = html`<table class="skills"><thead><tr><th scope="col">Skill</th><th scope="col">F1 (95%)</th>${numbers.map(
+    (label) => html`<th scope="col" class="number">${label}</th>`,
+  )}${hasNote && html`<th scope="col">Search</th>`}</tr></thead><tbody>${rows}</tbody></table>`;
+  return html`<p class="quiet">${skills.length} with cases, worst first. A name leads to its cases.</p>${scrolling("Skills", table)}`;
+}
+
+function estimate(score: Score | null, metric: Metric): Markup {
+  if (!score || !isDefined(score, metric))
+    return html`<b>-</b><span class="track"></span><span class="range"></span>`;
+  const [low, high] = score.intervals[metric];
+  return html`<b>${rate(score, metric)}</b><span class="track"><i style="left:${percent(low)};width:${percent(high - low)}"></i><u style="left:${percent(score[metric])}"></u></span><span class="range quiet">${low.toFixed(2)}–${high.toFixed(2)}</span>`;
+}

@@ -1,0 +1,159 @@
+const COLOURS = `
+:root {
+  --page: #f4f5f7; --card: #fff; --ink: #1a1f29; --quiet: #596273; --line: #dfe3ea; --well: #f4f5f7;
+  --accent: #2f55d4; --accent-soft: #bccaf7; --earlier: #6b7486; --earlier-soft: #d0d5de;
+  --good: #116b37; --good-soft: #dcf5e4; --bad: #b3261e; --bad-soft: #fde5e2; --unsure: #825400; --unsure-soft: #fdf0cf;
+  --heat1: #fcdcae; --heat2: #f7a863; --heat3: #c4471b; --heat4: #801c10; --on-cool: #1a1f29; --on-hot: #fff;
+}
+@media screen and (prefers-color-scheme: dark) {
+  :root {
+    --page: #0f1218; --card: #181c25; --ink: #e6e9ef; --quiet: #9ba4b5; --line: #2c3341; --well: #212734;
+    --accent: #8fabff; --accent-soft: #34487f; --earlier: #9ba4b5; --earlier-soft: #3b4354;
+    --good: #74dc9b; --good-soft: #153523; --bad: #ff9d94; --bad-soft: #45201e; --unsure: #f2c861; --unsure-soft: #3b3012;
+    --heat1: #5a3a1c; --heat2: #94501a; --heat3: #f0913c; --heat4: #ffd08a; --on-cool: #fff; --on-hot: #14171e;
+  }
+}
+.good { --tone: var(--good); --tone-soft: var(--good-soft); }
+.bad { --tone: var(--bad); --tone-soft: var(--bad-soft); }
+.unsure { --tone: var(--unsure); --tone-soft: var(--unsure-soft); }
+.plain { --tone: var(--quiet); --tone-soft: var(--well); }
+`;
+
+const PAGE = `
+* { box-sizing: border-box; }
+[hidden] { display: none !important; }
+body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
+main { max-width: 1120px; margin: 0 auto; padding: 24px 20px 64px; }
+article + article { margin-top: 56px; }
+h1 { margin: 0; font-size: 2.3rem; line-height: 1.2; letter-spacing: -0.02em; color: var(--tone); }
+.plain > h1 { color: var(--ink); }
+h2 { margin: 0 0 12px; font-size: 1.2rem; }
+h3 { margin: 18px 0 8px; font-size: 1rem; font-weight: 600; }
+h2 + h3 { margin-top: 0; }
+h4 { margin: 0 0 4px; font-size: 0.95rem; font-weight: 600; }
+p { margin: 6px 0; }
+a, .link { color: var(--accent); }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; border-radius: 3px; }
+.quiet { color: var(--quiet); font-size: 0.875rem; font-weight: 400; }
+.card, .verdict { margin-bottom: 16px; padding: 20px 24px; background: var(--card); border: 1px solid var(--line); border-radius: 12px; scroll-margin-top: 12px; }
+.verdict { border-top: 5px solid var(--tone); }
+.eyebrow { margin: 0 0 2px; color: var(--quiet); font-weight: 600; }
+.meaning { font-size: 1.1rem; }
+.sections { display: flex; flex-wrap: wrap; gap: 4px 20px; margin: 0 24px 16px; font-size: 0.9rem; }
+.sections a { padding: 2px 0; text-decoration: none; }
+.sections a:hover, .link:hover { text-decoration: underline; }
+.plain-list { margin: 0; padding: 0; list-style: none; display: grid; gap: 6px; }
+.tag { display: inline-block; padding: 0 8px; border-radius: 10px; background: var(--tone-soft); color: var(--tone); font-size: 0.8rem; font-weight: 600; line-height: 1.6; white-space: nowrap; }
+.diff { padding: 10px 14px; background: var(--well); border-radius: 8px; line-height: 1.7; }
+ins, del { padding: 1px 3px; border-radius: 3px; box-decoration-break: clone; }
+ins { background: var(--good-soft); color: var(--good); text-decoration: underline 1px; text-decoration-color: color-mix(in srgb, currentColor 40%, transparent); text-underline-offset: 4px; }
+del { background: var(--bad-soft); color: var(--bad); }
+summary { padding: 6px 0; cursor: pointer; }
+details details { margin-left: 16px; }
+button, input, select { font: inherit; color: inherit; }
+button { cursor: pointer; }
+.link { padding: 0; border: 0; background: none; text-align: left; }
+.gate { display: grid; grid-template-columns: 4.6rem 1fr; align-items: baseline; justify-items: start; margin: 8px 0; }
+.gate ul { margin: 4px 0; padding-left: 20px; }
+.warning { padding-left: 12px; border-left: 3px solid var(--unsure); margin: 10px 0; font-size: 0.9rem; }
+.facts { display: grid; grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)); gap: 12px 24px; margin: 0; }
+dt { color: var(--quiet); font-size: 0.875rem; }
+dd { margin: 0; }
+`;
+
+const FIGURES = `
+.metrics { display: grid; grid-template-columns: 1fr 1fr; gap: 14px 48px; margin-bottom: 12px; }
+.measure { display: flex; align-items: center; gap: 12px; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.measure > .quiet:first-child { width: 3.6rem; }
+.measure b { width: 2.2rem; }
+.range { width: 4.6rem; text-align: right; }
+.earlier { --accent: var(--earlier); --accent-soft: var(--earlier-soft); }
+.track { position: relative; flex: 1; min-width: 70px; height: 8px; background: var(--well); border-radius: 4px; }
+.track i { position: absolute; height: 100%; background: var(--accent-soft); border-radius: 4px; }
+.track u { position: absolute; top: -2px; width: 12px; height: 12px; margin-left: -6px; background: var(--accent); border-radius: 50%; }
+figure { margin: 8px 0 12px; padding-left: 40px; }
+svg { display: block; overflow: visible; }
+svg text { fill: var(--quiet); font-size: 13px; }
+.grid { stroke: var(--line); }
+.best { stroke: var(--accent); stroke-width: 2; }
+.kept { fill: var(--accent); background: var(--accent); }
+.validation { fill: var(--earlier); background: var(--earlier); }
+.train { fill: none; stroke: var(--earlier); stroke-width: 1.5; border: 1.5px solid var(--earlier); }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 18px; color: var(--quiet); font-size: 0.875rem; }
+.legend i { display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 50%; }
+.round { border-top: 1px solid var(--line); }
+.candidate { margin: 4px 0 16px 16px; }
+`;
+
+const TABLES = `
+table { border-collapse: separate; border-spacing: 0; }
+.scroll { overflow: auto; margin: 8px 0; }
+.scroll:has(.skills) { max-height: min(80vh, 640px); }
+.scroll th { overflow-wrap: normal; }
+.scroll thead { position: sticky; top: 0; z-index: 2; background: var(--card); }
+.skills, .cases { width: 100%; }
+:is(.skills, .cases) :is(th, td) { padding: 6px 14px 6px 0; border-bottom: 1px solid var(--line); text-align: left; font-weight: 400; }
+:is(.skills, .cases) thead th { color: var(--quiet); font-size: 0.85rem; font-weight: 600; white-space: nowrap; }
+.skills .number { text-align: right; font-variant-numeric: tabular-nums; }
+.skills .link { margin-left: 4px; overflow-wrap: normal; }
+.skills td:nth-child(2) { width: 32%; }
+.skills td.quiet { min-width: 9rem; }
+.pairs { columns: 24rem; margin: 0 0 12px; padding-left: 20px; }
+.pairs .link { vertical-align: top; }
+.heat { --cell: 17px; font-size: 11px; line-height: 1; }
+.heat.roomy { --cell: 34px; font-size: 13px; }
+.heat th { font-weight: 400; white-space: nowrap; }
+.heat thead th { padding: 0 0 6px; vertical-align: bottom; }
+.heat thead th span { writing-mode: vertical-rl; rotate: 180deg; }
+.heat :is(thead td, tbody th) { position: sticky; left: 0; padding: 0 8px 0 0; background: var(--card); text-align: right; }
+.heat thead td { z-index: 1; padding-bottom: 6px; color: var(--quiet); line-height: 1.5; vertical-align: bottom; white-space: nowrap; }
+.heat tbody td { width: var(--cell); min-width: var(--cell); height: var(--cell); padding: 0; border: 1px solid var(--card); border-radius: 3px; background: var(--well); color: var(--on-cool); text-align: center; font-weight: 600; overflow-wrap: normal; }
+.heat tbody tr:hover th { color: var(--accent); }
+.heat td[data-route] { cursor: pointer; }
+.heat td.heat1 { background: var(--heat1); }
+.heat td.heat2 { background: var(--heat2); }
+.heat td.heat3 { background: var(--heat3); color: var(--on-hot); }
+.heat td.heat4 { background: var(--heat4); color: var(--on-hot); }
+.filters { display: flex; flex-wrap: wrap; align-items: end; gap: 8px 12px; }
+.filters label { display: grid; min-width: 0; max-width: 100%; color: var(--quiet); font-size: 0.85rem; }
+.filters .wide { flex: 1 1 14rem; }
+.filters :is(input, select, button), .more { min-width: 0; height: 38px; padding: 0 12px; border: 1px solid var(--earlier); border-radius: 8px; background: var(--card); color: var(--ink); font-size: 0.95rem; }
+.more { margin-top: 12px; }
+.count:focus { outline: none; }
+.cases { table-layout: fixed; }
+.cases th:first-child { width: 52%; }
+.cases tbody td { padding-block: 9px; vertical-align: top; }
+.query { max-height: 12em; overflow-y: auto; }
+.trials { margin: 2px 0 0; padding: 0; list-style: none; }
+.trials b { color: var(--ink); font-weight: 600; }
+`;
+
+const SCREENS = `
+@media (min-width: 900px) {
+  .heat.roomy thead th span { display: block; width: 6.4rem; padding: 0 4px; writing-mode: horizontal-tb; rotate: none; white-space: normal; overflow-wrap: anywhere; line-height: 1.3; }
+}
+@media (max-width: 700px) {
+  main { padding: 10px 8px 40px; }
+  h1 { font-size: 1.8rem; }
+  .card, .verdict { padding: 14px; }
+  .sections { margin-inline: 14px; }
+  .metrics { grid-template-columns: 1fr; }
+  .measure { gap: 8px; }
+  .candidate, details details { margin-left: 0; }
+  .skills :is(.range, .track) { display: none; }
+  :is(.skills, .skills thead) :is(th, td) { padding-right: 8px; font-size: 0.85rem; white-space: normal; overflow-wrap: normal; }
+  .skills td:nth-child(2) { width: auto; }
+  .heat tbody th span { display: block; max-width: 36vw; margin-left: auto; overflow: hidden; text-overflow: ellipsis; line-height: 1.3; }
+  .cases thead { display: none; }
+  .cases, .cases :is(tbody, tr, td) { display: block; }
+  .cases tr { padding: 8px 0; border-bottom: 1px solid var(--line); }
+  .cases tbody td { padding: 2px 0; border: 0; }
+  .cases td[data-column]:not([data-column=""])::before { content: attr(data-column) " "; color: var(--quiet); font-size: 0.875rem; }
+}
+@media print {
+  .scroll:has(.skills) { max-height: none; }
+  .sections, .filters, .more { display: none; }
+}
+`;
+
+export const STYLE = COLOURS + PAGE + FIGURES + TABLES + SCREENS;

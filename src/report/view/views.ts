@@ -1,0 +1,75 @@
+import type { Gate, RunDocument } from "../../core/documents.js";
+import { OBSERVATIONS } from "../../core/provider-names.js";
+import { dollars, plural, providerText } from "../../core/text.js";
+import { NO_EDIT, verdictOf } from "../verdicts.js";
+import { compareContent, evalContent, NO_CONTENT, optimizeAllContent, optimizeContent } from "./contents.js";
+import type { Content, View } from "./view.js";
+
+const GATE_ORDER: Gate["status"][] = ["failed", "skipped", "passed"];
+
+/** At least one. `warnings` are those of the command that made the runs, which each run has too. */
+export function viewsOf(runs: readonly RunDocument[], warnings: string[]): View[] {
+  if (runs.length > 0) return runs.map(viewOf);
+  return [
+    {
+      ...NO_CONTENT,
+      title: "triggerfit compare",
+      verdict: NO_EDIT,
+      run: null,
+      gates: [],
+      facts: [],
+      warnings,
+    },
+  ];
+}
+
+function viewOf(run: RunDocument): View {
+  const content = contentOf(run);
+  return {
+    ...content,
+    title: `triggerfit ${run.kind}: ${content.subject}`,
+    verdict: verdictOf(run),
+    run,
+    gates: run.gates.toSorted((a, b) => GATE_ORDER.indexOf(a.status) - GATE_ORDER.indexOf(b.status)),
+    facts: factsOf(run, content),
+    warnings: run.warnings,
+  };
+}
+
+function contentOf(run: RunDocument): Content {
+  if (run.kind === "eval") return evalContent(run);
+  if (run.kind === "compare") return compareContent(run);
+  return run.all ? optimizeAllContent(run) : optimizeContent(run);
+}
+
+function factsOf(run: RunDocument, { cases }: Content): View["facts"] {
+  const { agent, usage, settings, id, status, stoppedBy } = run;
+  const trials = [
+    `${usage.trials} run`,
+    usage.cached > 0 && `${usage.cached} from the cache`,
+    usage.errors > 0 && `${usage.errors} failed`,
+    `${settings.runs} a case`,
+  ];
+  const byModel = cases.filter(({ result }) => result.modelLabelled).length;
+  const facts: [string, string | false | null][] = [
+    ["Agent", agent.name],
+    ["Model", agent.model ?? "not named"],
+    ["Cost", usage.costUsd === null ? "unknown" : usage.costUsd === 0 ? "none" : dollars(usage.costUsd)],
+    ["Trials", agent.name === OBSERVATIONS ? "recorded elsewhere" : trials.filter(Boolean).join(", ")],
+    [
+      "Proposer",
+      run.kind === "optimize" &&
+        providerText(run.proposer) +
+          (usage.proposerCalls > 0 ? `, ${plural(usage.proposerCalls, "call")}` : ""),
+    ],
+    [
+      "Baseline",
+      run.kind === "eval" &&
+        run.bar.baseline &&
+        `${run.bar.baseline.id}, on ${providerText(run.bar.baseline.agent)}`,
+    ],
+    ["Labels", byModel > 0 && `${byModel} of ${plural(cases.length, "case")} model-labelled`],
+    ["Run", status === "complete" ? id : `${id} (${[status, stoppedBy].filter(Boolean).join(": ")})`],
+  ];
+  return facts.flatMap(([label, text]) => (text ? [[label, text]] : []));
+}
