@@ -2,6 +2,7 @@ import fc from "fast-check";
 import seedrandom from "seedrandom";
 import { evaluate, optimize } from "triggerfit";
 import { expect, test } from "vitest";
+import { plainProposal } from "../../dist/core/proposal.js";
 import { redactor } from "../../dist/core/secrets.js";
 import { searchSettings, trialSettings } from "../../dist/core/settings.js";
 import { Run } from "../../dist/engine/run.js";
@@ -83,7 +84,8 @@ async function play(seed, records, { broken, ...settings } = {}) {
     paid: true,
     priceOfProposal: () => null,
     mostCandidates: () => 2,
-    propose: async ({ round }) => [`Try ${round}.`, `${round === 2 ? "Good" : "Other"} ${round}.`],
+    propose: async ({ round }) =>
+      plainProposal([`Try ${round}.`, `${round === 2 ? "Good" : "Other"} ${round}.`]),
   };
   const siblings = [
     {
