@@ -72,6 +72,7 @@ test.each([
     ["Plans menus for cafés. Use it daily.", "Plans menus for cafés, including prices."],
   ],
   ["Use when buying food, pricing dishes, or hiring cooks.", ["Use when buying food or pricing dishes."]],
+  ["Use when judging a screen, flow, and mockup, or testing it.", []],
   ["Use when reading a report, paper or memo, or filing it.", []],
 ])("the local proposer's cuts of %j", (description, expected) => {
   expect(cutsOf(description).map(({ left }) => left)).toEqual(expected);

@@ -6,7 +6,8 @@ const TAIL =
   /; | [-–—] |—|,? (?=(?:including|covering|such as|so that|rather than|even (?:if|when)) )|, (?=(?:with|without|so|which|then|plus|not|before|after) |e\.g\.)|(?<=^[^,]+|, (?:and|or) [^,]+), (?=\p{Ll}+ing [^,]+$)/gu;
 const ASIDE = / \([^()]+\)/g;
 /** The last two items of "A, B, or C". A "B" with an "or" of its own ends an inner list, and is no item. */
-const LAST_ITEMS = /(?<=^Use .+), ((?:(?! or )[^,;:()"])+), (or|and) [^,;:()"]+(?=\.$)/u;
+const LAST_ITEMS =
+  /(?<=^Use .+)(?<!, (?:or|and) .+), (?!or |and )((?:(?! or )[^,;:()"])+), (or|and) [^,;:()"]+(?=\.$)/u;
 /** A sentence that opens so leans on the one before it. */
 const LEANS_BACK = /^(?:also|but|each|otherwise|then|these|they|those|that)\b/i;
 const FEWEST_WORDS = 4;

@@ -5,6 +5,8 @@ import type { Fitness } from "./fitness.js";
 
 /** Cutting stops at this share of the length. A few train cases would allow far more than unseen requests do. */
 const AIM = 0.55;
+/** Each candidate that was not kept makes the next one gentler. */
+const RETREAT = 0.08;
 /** No cut takes it below this share, unless --max-length asks for that. */
 const FLOOR = 0.35;
 /** A fall in fitness of this much is a broken train case. */
@@ -29,16 +31,16 @@ export async function* trimmed(
 
 /** Takes the cut that costs least fitness for each character, until the text is short enough. */
 async function cheapestCuts(
-  { skill, keep, maxLength }: Brief,
+  { skill, earlier, keep, maxLength }: Brief,
   fitness: Fitness,
   spared: string | null,
 ): Promise<Cut[]> {
   const length = codePoints(skill.description);
-  const aim = Math.min(maxLength, AIM * length);
+  const aim = Math.min(maxLength, (AIM + RETREAT * earlier.length) * length);
   const floor = maxLength < AIM * length ? 0 : FLOOR * length;
   const wanted = keep.map(oneLine).filter((text) => skill.description.includes(text));
   const cuts: Cut[] = [];
-  for (let text = skill.description; codePoints(text) > aim; ) {
+  for (let text = skill.description; codePoints(text) > aim || unfitMarks(text) > 0; ) {
     const reached = await fitness(text);
     let best: { cut: Cut; price: number } | null = null;
     for (const cut of cutsOf(text)) {
@@ -46,7 +48,7 @@ async function cheapestCuts(
       const isSpared = spared !== null && (spared.includes(removed) || removed.includes(spared));
       if (isSpared || codePoints(left) < floor || !wanted.every((part) => left.includes(part))) continue;
       const loss = reached - (await fitness(left));
-      const price = loss / (text.length - left.length);
+      const price = loss / (text.length - left.length) - (unfitMarks(text) - unfitMarks(left));
       if (loss < VETO && price < (best?.price ?? Infinity)) best = { cut, price };
     }
     if (!best) break;
@@ -54,4 +56,9 @@ async function cheapestCuts(
     text = best.cut.left;
   }
   return cuts;
+}
+
+/** An author's text may have these, and a candidate may not, so their cuts go first. */
+function unfitMarks(text: string): number {
+  return text.match(/[<>]|---/g)?.length ?? 0;
 }
