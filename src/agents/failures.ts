@@ -1,7 +1,7 @@
 // A model server's errors, sorted by what the run should do about them.
 import { BusyError, FatalAgentError, TransientError, UsageLimitError } from "../core/errors.js";
 
-const BUSY = [429, 529];
+export const BUSY = [429, 529];
 /** These come as a 400 or a 429, but no wait of ours will end them. */
 const EMPTY_BALANCE = /credit balance|insufficient_quota/i;
 const SPEND_LIMIT = /enforced_spend_limit_reached|specified (?:workspace )?API usage limits/i;

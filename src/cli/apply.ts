@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { InputError } from "../core/errors.js";
-import { hasFailed } from "../core/gates.js";
-import { findingsIn, keptRewrite, type SearchResult } from "../core/rewrites.js";
+import { doubtAbout, findingsIn, keptRewrite, type SearchResult } from "../core/rewrites.js";
 import { providerText } from "../core/text.js";
 import { folderName, portablePath, shown } from "../files/paths.js";
 import { findRunFolder, runFolders } from "../files/runs/folders.js";
@@ -22,11 +21,10 @@ export async function applyCommand(flags: ApplyFlags, { output, args }: Invocati
   const { id, status, agent, rehearsal } = document;
   const findings = findingsIn(document).filter((one) => keptRewrite(one) || (flags.unproven && one.unproven));
   if (findings.length === 0) throw nothingKept(saved);
-  if (document.gates.some(hasFailed)) {
-    const harm = "The check of the whole collection found that these rewrites do harm.";
-    if (!flags.unproven) throw new InputError(`${harm} To take them knowingly, add --unproven.`);
-    output.warn(harm);
-  }
+  const doubt = doubtAbout(document);
+  if (doubt && !flags.unproven)
+    throw new InputError(`${doubt} To take the rewrites knowingly, add --unproven.`);
+  if (doubt) output.warn(doubt);
 
   const dir = resolve(flags.dir ?? saved.inputs.dir);
   const rewritten = writeRewrites(findings, dir);

@@ -1,4 +1,7 @@
 // The flags as commander hands them over. Those that shape a run are checked by `jobOptions`.
+import type { Bar } from "../core/documents.js";
+import { parseInput } from "../core/errors.js";
+import { gateSettings } from "../core/settings.js";
 
 export interface CommonFlags {
   json?: boolean;
@@ -26,6 +29,7 @@ export interface RunFlags extends DoctorFlags {
 }
 
 export interface EvalFlags extends RunFlags {
+  threshold: number;
   baseline?: string;
   observations?: string;
   shard?: string;
@@ -80,4 +84,9 @@ export interface ApplyFlags extends CommonFlags {
 /** `field` may be a path into a flag's value. */
 export function flagName(field: string): string {
   return `--${field.replace(/\..*/, "").replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+}
+
+export function limitsIn(flags: EvalFlags | CompareFlags): Omit<Bar, "baseline"> {
+  const { minF1 = null, maxFalseTriggerRate = null } = parseInput(gateSettings, flags, flagName);
+  return { minF1, maxFalseTriggerRate };
 }

@@ -1,6 +1,6 @@
 // The flags that several commands share.
 import { createRequire } from "node:module";
-import type { Command } from "commander";
+import type { Command, Option as Flag } from "commander";
 import { DEFAULTS } from "../core/defaults.js";
 import { AGENTS, PROPOSERS } from "../core/provider-names.js";
 
@@ -18,6 +18,13 @@ export const number = (text: string): number => (text.trim() === "" ? Number.NaN
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 export const example = (...lines: string[]): string =>
   `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+
+export const minF1 = (): Flag =>
+  new Option("--min-f1 <n>", "fail if a skill's F1 is lower").argParser(number);
+export const maxFalseTriggerRate = (): Flag =>
+  new Option("--max-false-trigger-rate <n>", "fail if a skill's false-trigger rate is higher").argParser(
+    number,
+  );
 
 export function withScopeOptions(command: Command): Command {
   return command

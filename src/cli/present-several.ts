@@ -14,7 +14,11 @@ const NO_COMPARISON = { arms: [], winner: null };
 
 export function presentDryRuns(executions: readonly Execution[], output: Output): number {
   output.result({ dryRun: true, usage: NO_USAGE, runs: executions.map(dryRunFields) }, (terminal) =>
-    sections(...executions.map(({ plan }) => planText(terminal, plan)), DRY_RUN),
+    sections(
+      ...executions.map(({ plan }) => planText(terminal, plan)),
+      executions.length === 0 && runsText(terminal, []),
+      DRY_RUN,
+    ),
   );
   return EXIT.done;
 }

@@ -5,7 +5,7 @@ import type { RunDocument, Usage } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
 import { hasFailed } from "../core/gates.js";
 import { OBSERVATIONS } from "../core/provider-names.js";
-import { findingsIn, keptRewrite, type SearchResult } from "../core/rewrites.js";
+import { doubtAbout, findingsIn, keptRewrite, type SearchResult } from "../core/rewrites.js";
 import { isShard } from "../core/shards.js";
 import { shown } from "../files/paths.js";
 import { PATCH, type SavedRun, UNPROVEN_PATCH } from "../files/runs/result.js";
@@ -104,6 +104,6 @@ function patchLines(saved: SavedRun<SearchResult>, written: boolean): string[] {
   return [
     state,
     `Patch: ${shown(join(folder, document.diff ? PATCH : UNPROVEN_PATCH))}`,
-    `To apply it: ${applyCommandFor(saved)}`,
+    ...(doubtAbout(document) ? [] : [`To apply it: ${applyCommandFor(saved)}`]),
   ];
 }

@@ -9,6 +9,8 @@ import {
   DIR_HELP,
   example,
   JSON_HELP,
+  maxFalseTriggerRate,
+  minF1,
   number,
   Option,
   OUT_HELP,
@@ -28,6 +30,8 @@ type Action = <Flags extends CommonFlags>(
   kind: string,
   load: () => Promise<Handler<Flags>>,
 ) => (this: Command) => Promise<void>;
+
+const GIVEN_TEXTS = ["description", "candidates"];
 
 export function createProgram(setExitCode: (code: number) => void): Command {
   const { version } = createRequire(import.meta.url)("../../package.json");
@@ -97,8 +101,8 @@ function addRunCommands(program: Command, action: Action): void {
       .command("eval")
       .description("score the present descriptions")
       .option("--skill <skill>", `${SKILL_HELP} (default: every skill with cases)`)
-      .option("--min-f1 <n>", "fail if a skill's F1 is lower", number)
-      .option("--max-false-trigger-rate <n>", "fail if a skill's false-trigger rate is higher", number)
+      .addOption(minF1())
+      .addOption(maxFalseTriggerRate())
       .option("--baseline <run>", "fail on a drop beyond noise from this run: an id, a folder or a JSON file")
       .addOption(
         new Option("--observations <file>", "score these recorded trials, with no agent").conflicts([
@@ -128,8 +132,10 @@ function addRunCommands(program: Command, action: Action): void {
         new Option(
           "--against <git-ref>",
           "judge the present description against the one there, and fail if it is worse",
-        ).conflicts(["description", "candidates"]),
+        ).conflicts(GIVEN_TEXTS),
       )
+      .addOption(minF1().conflicts(GIVEN_TEXTS))
+      .addOption(maxFalseTriggerRate().conflicts(GIVEN_TEXTS))
       .option(
         "--description <text>",
         "a description; repeats. A single one is compared with the present one",

@@ -8,7 +8,7 @@ import type { Subject } from "../core/subject.js";
 import { didYouMean } from "../core/suggestion.js";
 import type { FoundCase } from "../files/cases/claims.js";
 import { CaseFinder, type Suite } from "../files/cases/finder.js";
-import { SkillFinder } from "../files/discovery.js";
+import { type SkillEntry, SkillFinder } from "../files/discovery.js";
 import { folderName, portablePath } from "../files/paths.js";
 import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
 import { byHandRemark, sourceOf } from "../files/skill-source.js";
@@ -113,7 +113,16 @@ export class Scope {
     source: this.#sourceAt(skill.path),
   });
 
-  pathOf({ path }: SkillFile): string {
+  /** A skill that a change has made unreadable would otherwise be left out, and so pass every check. */
+  refuseBroken(wasSound: (entry: SkillEntry) => boolean, when: string): void {
+    const errors = this.finder
+      .entries()
+      .flatMap((entry) => (entry.file instanceof InputError && wasSound(entry) ? entry.file.message : []));
+    if (errors.length > 0)
+      throw new InputError(`A skill that was sound ${when} can no longer be read.\n${errors.join("\n")}`);
+  }
+
+  pathOf({ path }: { path: string }): string {
     return portablePath(this.finder.dir, path);
   }
 

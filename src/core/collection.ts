@@ -33,6 +33,16 @@ export function collectionOf(measured: readonly MeasuredSkill[]): Collection {
   return { skills, overall: scoreOf(skills.flatMap(({ cases }) => cases)), takings: takingsIn(skills) };
 }
 
+/** Its name, with its path if it has a namesake. */
+export function labelOf(
+  skill: Pick<SkillScore, "name" | "path">,
+  among: readonly { name: string }[],
+): string {
+  return among.filter(({ name }) => name === skill.name).length > 1
+    ? `${skill.name} in ${skill.path}`
+    : skill.name;
+}
+
 /** By its path, or if it has moved, by a name that no other has. */
 export function counterpartOf<S extends Pick<SkillScore, "name" | "path">>(
   { name, path }: { name: string; path?: string | null | undefined },

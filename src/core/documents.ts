@@ -84,7 +84,7 @@ const gate = z.object({
   skill: z.string().nullable(),
   status: z.enum(["passed", "failed", "skipped"]),
   detail: z.string(),
-  /** The queries that made it fail. */
+  /** The queries that made it fail, or if it passed with a net loss, those that broke. */
   cases: z.array(z.string()),
 });
 
@@ -94,6 +94,8 @@ const shard = z.object({
   count: z.int().positive(),
   /** A digest of what all the shards must have in common. */
   whole: z.string(),
+  /** A digest of the agent's version and settings, which may differ harmlessly between machines. */
+  setUp: z.string(),
   /** For each of `skills`, where its cases stand among all of that skill's. */
   positions: z.array(z.array(count)),
 });
@@ -185,6 +187,8 @@ const compareDocument = runHeader.extend({
     .object({
       ref: z.string(),
       verdict: z.enum(["better", "worse", "within-noise", "undecided"]),
+      /** Siblings that were edited too, and have their old descriptions in the first arm. */
+      alongside: z.array(z.string()),
       takesFrom: z.array(z.string()),
       /** The siblings' requests that were tried, under each description. */
       borrowed: z.object({ before: caseResults, after: caseResults }),

@@ -1,28 +1,47 @@
+import { labelOf } from "./collection.js";
 import type { Bar, Gate, SkillScore } from "./documents.js";
 import { isWrong, tooManyUnscored } from "./outcomes.js";
 import { regressionGates } from "./regression.js";
 import { apartFrom } from "./text.js";
 
+type Held = Pick<SkillScore, "name" | "score" | "cases">;
+
 export const NO_BAR: Bar = { minF1: null, maxFalseTriggerRate: null, baseline: null };
 
 /** Each skill is held to the bar by itself, so that a good one cannot cover for a bad one. */
-export function gatesOf(
-  skills: readonly SkillScore[],
-  { minF1, maxFalseTriggerRate, baseline }: Bar,
-): Gate[] {
+export function gatesOf(skills: readonly SkillScore[], bar: Bar): Gate[] {
   return [
-    ...(minF1 === null ? [] : skills.map((skill) => limitGate("min-f1", skill, minF1))),
+    ...skills.flatMap((skill) => limitGates({ ...skill, name: labelOf(skill, skills) }, bar)),
+    ...(bar.baseline === null ? [] : gatesAgainstBefore(skills)),
+  ];
+}
+
+export function limitGates(skill: Held, { minF1, maxFalseTriggerRate }: Omit<Bar, "baseline">): Gate[] {
+  return [
+    ...(minF1 === null ? [] : [limitGate("min-f1", skill, minF1)]),
     ...(maxFalseTriggerRate === null
       ? []
-      : skills.map((skill) => limitGate("max-false-trigger-rate", skill, maxFalseTriggerRate))),
-    ...(baseline === null ? [] : gatesAgainstBefore(skills)),
+      : [limitGate("max-false-trigger-rate", skill, maxFalseTriggerRate)]),
   ];
 }
 
 export function gatesAgainstBefore(skills: readonly SkillScore[]): Gate[] {
   return regressionGates(
-    skills.map(({ name, before, cases }) => ({ skill: name, before: before?.cases ?? [], after: cases })),
+    skills.map((skill) => ({
+      skill: labelOf(skill, skills),
+      before: skill.before?.cases ?? [],
+      after: skill.cases,
+    })),
   );
+}
+
+/** It passed, though more cases broke than were fixed. */
+export function lostGround({ status, cases }: Gate): boolean {
+  return status === "passed" && cases.length > 0;
+}
+
+export function isClear(gate: Gate): boolean {
+  return gate.status === "passed" && !lostGround(gate);
 }
 
 export function hasFailed({ status }: Gate): boolean {
@@ -31,7 +50,7 @@ export function hasFailed({ status }: Gate): boolean {
 
 function limitGate(
   gate: "min-f1" | "max-false-trigger-rate",
-  { name, score, cases }: SkillScore,
+  { name, score, cases }: Held,
   limit: number,
 ): Gate {
   const isF1 = gate === "min-f1";

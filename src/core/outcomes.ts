@@ -74,7 +74,12 @@ export function paired(
 
 /** With more than a tenth of the cases unscored, no conclusion is drawn. */
 export function tooManyUnscored(results: readonly CaseResult[]): boolean {
-  return results.filter((result) => !isScored(result)).length * 10 > results.length;
+  return spoilsWhole(results, results.length);
+}
+
+/** The same, for some of a skill's `whole` number of cases. */
+export function spoilsWhole(results: readonly CaseResult[], whole: number): boolean {
+  return results.filter((result) => !isScored(result)).length * 10 > whole;
 }
 
 /** The cases that `after` gets right and `before` does not, and the reverse. */

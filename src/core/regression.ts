@@ -7,6 +7,8 @@ import { change, fixedAndBroken } from "./text.js";
 
 /** The pooled test only has to catch a small drop in many skills, so it adds little to the false alarms. */
 const POOLED_ALPHA = 0.01;
+/** A small suite cannot reach significance, so losing all of this many positives, and most that it has, fails too. */
+const TOTAL_LOSS = 3;
 
 export interface Change {
   skill: string | null;
@@ -17,6 +19,9 @@ export interface Change {
 interface Evidence {
   skill: string | null;
   scores: [before: Score, after: Score];
+  /** How many cases the skill has now, shared or not, and whether any is a positive. */
+  cases: number;
+  hasPositives: boolean;
   fixed: number;
   broken: CaseResult[];
   /** One-sided: of a fall in F1 or of a rise in false triggers, whichever is clearer. */
@@ -58,7 +63,16 @@ function evidenceOf({ skill, ...sides }: Change): Evidence | Gate {
     difference.f1 < 0 ? difference.pValue / 2 : 1,
     chanceOfAtMost(calmed, calmed + roused),
   );
-  return { skill, scores: [scoreBefore, scoreAfter], fixed: fixed.length, broken, pValue };
+  const [cases, hasPositives] = [sides.after.length, sides.after.some(({ shouldTrigger }) => shouldTrigger)];
+  return {
+    skill,
+    scores: [scoreBefore, scoreAfter],
+    cases,
+    hasPositives,
+    fixed: fixed.length,
+    broken,
+    pValue,
+  };
 }
 
 /** Bonferroni's correction, counting only the tests with enough differing cases to fail at all (Tarone, 1990). */
@@ -70,16 +84,32 @@ function sharedAlpha(differing: readonly number[]): number {
 
 function gateOf(evidence: Evidence | Gate, alpha: number): Gate {
   if ("gate" in evidence) return evidence;
-  const { skill, scores, fixed, broken, pValue } = evidence;
-  const [before, after] = scores;
-  const failed = pValue < alpha;
-  const moves = `F1 ${change(before.f1, after.f1)}, false-trigger rate ${change(before.falseTriggerRate, after.falseTriggerRate)}`;
-  const noise = broken.length > fixed ? ", within noise" : "";
-  return {
+  const { skill, scores, hasPositives, fixed, broken, pValue } = evidence;
+  const [{ counts: before }, { counts: after }] = scores;
+  const gate = (status: Gate["status"], ending: string): Gate => ({
     gate: "regression",
     skill,
-    status: failed ? "failed" : "passed",
-    detail: `${moves}; ${fixedAndBroken(fixed, broken.length)}${failed ? ", worse beyond noise" : noise}`,
-    cases: failed ? broken.map(({ query }) => query) : [],
-  };
+    status,
+    detail: movesOf(evidence) + ending,
+    cases: status === "failed" || broken.length > fixed ? broken.map(({ query }) => query) : [],
+  });
+  if (pValue < alpha) return gate("failed", ", worse beyond noise");
+  if (after.tp === 0 && before.tp >= Math.max(TOTAL_LOSS, before.fn))
+    return gate("failed", ", and it no longer triggers at all");
+  if (hasPositives && after.tp + after.fn === 0)
+    return gate("skipped", ", but none of its positives could be compared");
+  if (pValue < ALPHA && skill !== null)
+    return gate("passed", ", which chance may give one of so many changed skills");
+  return gate("passed", broken.length > fixed ? ", within noise" : "");
+}
+
+function movesOf({ scores: [before, after], cases, fixed, broken }: Evidence): string {
+  const { tp, fp, fn, tn } = after.counts;
+  const moves = [
+    tp + fn > 0 && `F1 ${change(before.f1, after.f1)}`,
+    fp + tn > 0 && `false-trigger rate ${change(before.falseTriggerRate, after.falseTriggerRate)}`,
+  ];
+  const compared = tp + fp + fn + tn;
+  const part = compared < cases ? ` on ${compared} of its ${cases} cases` : "";
+  return `${moves.filter(Boolean).join(", ")}${part}; ${fixedAndBroken(fixed, broken.length)}`;
 }

@@ -1,5 +1,6 @@
 // What the searches of a run, for one skill or for all, have to offer.
 import type { Finding, OptimizeAllResult, OptimizeResult } from "./documents.js";
+import { hasFailed } from "./gates.js";
 import { codePoints } from "./text.js";
 
 export type SearchResult = OptimizeResult | OptimizeAllResult;
@@ -15,6 +16,15 @@ export function keptRewrite({ verdict }: Pick<Finding, "verdict">): boolean {
 /** The kept rewrite, or else the unproven leader. */
 export function rewriteOf(finding: Finding): Pick<Finding["best"], "description" | "searched"> | null {
   return keptRewrite(finding) ? finding.best : finding.unproven;
+}
+
+/** Why a collection's rewrites should not be written without asking, or null. */
+export function doubtAbout(result: SearchResult): string | null {
+  if (result.gates.some(hasFailed))
+    return "The check of the whole collection found that the rewrites do harm.";
+  const isUnchecked =
+    result.all && result.diff && (!result.check || result.gates.some(({ status }) => status === "skipped"));
+  return isUnchecked ? "The check of the whole collection was not completed; resume goes on with it." : null;
 }
 
 export function charactersOf(

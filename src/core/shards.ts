@@ -17,6 +17,9 @@ export interface ShardChoice {
 
 export type Shard = EvalResult & { shard: NonNullable<EvalResult["shard"]> };
 
+const MIXED =
+  "The shards differ in the agent's program, server, version, turn limit or fixture. If that changes how it routes, run them again alike.";
+
 /** Queries are dealt in turn, and not cases, so that skills with the same query still share its trials. */
 export function inShard(subjects: readonly Subject[], { index, count }: ShardChoice): Subject[] {
   const queries = [...new Set(subjects.flatMap(({ cases }) => cases.map(({ query }) => query)))].sort(byText);
@@ -51,6 +54,7 @@ export function merged(given: readonly [Shard, ...Shard[]]): EvalResult {
   const collection = collectionOf(
     [...groupedBy(parts, ({ skill }) => JSON.stringify([skill.name, skill.path])).values()].map(joined),
   );
+  const isMixed = shards.some(({ shard }) => shard.setUp !== first.shard.setUp);
   const stoppedBy = shards.find((shard) => shard.stoppedBy)?.stoppedBy ?? null;
   const measured = collection.skills.map(({ cases }) => cases);
   return {
@@ -60,7 +64,7 @@ export function merged(given: readonly [Shard, ...Shard[]]): EvalResult {
     stoppedBy,
     usage: totalUsage(shards.map(({ usage }) => usage)),
     gates: gatesOf(collection.skills, first.bar),
-    warnings: [...new Set(shards.flatMap(({ warnings }) => warnings))],
+    warnings: [...new Set([...shards.flatMap(({ warnings }) => warnings), ...(isMixed ? [MIXED] : [])])],
     ...collection,
     shard: null,
   };

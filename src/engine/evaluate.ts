@@ -1,7 +1,9 @@
 import type { TriggerCase } from "../core/cases.js";
 import { collectionOf, counterpartOf, type Earlier, measuredSkill } from "../core/collection.js";
+import { digest } from "../core/digest.js";
 import type { Bar, CaseResult, EvalResult } from "../core/documents.js";
 import { gatesOf, NO_BAR } from "../core/gates.js";
+import { spoilsWhole } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
 import { inShard, type ShardChoice, wholeOf } from "../core/shards.js";
 import type { Subject } from "../core/subject.js";
@@ -42,9 +44,10 @@ export function evaluation(
     const collection = collectionOf(
       subjects.map((subject, index) => measuredSkill(subject, measured[index] ?? [], before[index] ?? null)),
     );
+    const isSpoilt = measured.some((results, index) => spoilsWhole(results, whole[index]?.cases.length ?? 0));
     return {
       kind: "eval",
-      ...run.finish(plan, measured),
+      ...run.finish(plan, shard && !isSpoilt ? [] : measured),
       // A part of the cases cannot pass or fail for the whole.
       gates: shard ? [] : gatesOf(collection.skills, bar),
       ...collection,
@@ -52,6 +55,7 @@ export function evaluation(
       shard: shard && {
         ...shard,
         whole: wholeOf(whole, [name, model, run.settings.runs, run.settings.threshold, bar]),
+        setUp: digest(run.agent.fingerprint),
         positions: positionsIn(whole, collection.skills),
       },
     };

@@ -1,8 +1,8 @@
 // Judges a description that was edited by hand against the one that it replaces.
 import { nearestCases } from "../core/borrowing.js";
 import type { TriggerCase } from "../core/cases.js";
-import type { CaseResult, CompareResult, Gate } from "../core/documents.js";
-import { hasFailed } from "../core/gates.js";
+import type { Bar, CaseResult, CompareResult, Gate } from "../core/documents.js";
+import { hasFailed, limitGates } from "../core/gates.js";
 import { changedCases, paired, tooManyUnscored } from "../core/outcomes.js";
 import { mostPairs } from "../core/plan.js";
 import { regressionGates } from "../core/regression.js";
@@ -17,10 +17,18 @@ import { checkSiblings } from "./search/fresh-checks.js";
 /** More than a search borrows, since there is one edit to judge and not many. */
 const BORROWED = { cases: 30, lenders: 6 };
 
+export interface Edit {
+  ref: string;
+  /** The skill's description there, and those of the siblings that were edited with it. */
+  description: string;
+  oldSiblings: readonly { path: string; description: string }[];
+  bar: Omit<Bar, "baseline">;
+}
+
 export function editJudging(
   run: Run,
   given: Subject<TriggerCase>,
-  { ref, description: old }: { ref: string; description: string },
+  { ref, description: old, oldSiblings, bar }: Edit,
 ): Work<CompareResult> {
   const subject = run.prepare(given);
   const { skill, siblings, cases } = subject;
@@ -31,9 +39,18 @@ export function editJudging(
   const fresh = run.agent.rehearsal ? 0 : 2 * mostPairs("borrowed", guards.length);
   const plan = planOf(run, [{ subject, likelyTrials, mostTrials: likelyTrials + fresh }]);
 
+  // Beside the new siblings, the old description would be in a state that never was, and two edits could hide each other.
+  const edited = new Map<string | undefined, string>(
+    oldSiblings.map(({ path, description }) => [path, description]),
+  );
+  const siblingsThen = siblings.map((sibling) => ({
+    ...sibling,
+    description: edited.get(sibling.path) ?? sibling.description,
+  }));
+
   const perform = async (): Promise<CompareResult> => {
     const [incumbent, candidate] = [
-      new Arm(run, { ...skill, description: old }, siblings),
+      new Arm(run, { ...skill, description: old }, siblingsThen),
       new Arm(run, skill, siblings),
     ];
     await Arm.measure(run, [incumbent, candidate], [...cases, ...borrowed], {
@@ -65,11 +82,15 @@ export function editJudging(
     const [lentBefore, lentAfter] = paired(incumbent.on(borrowed), candidate.on(borrowed));
     return {
       ...result,
-      gates,
+      gates:
+        complete && result.arms[1]
+          ? [...gates, ...limitGates({ name: skill.name, ...result.arms[1] }, bar)]
+          : gates,
       winner: harmful && result.winner === 1 ? null : result.winner,
       against: {
         ref,
         verdict: harmful ? "worse" : complete ? sound : "undecided",
+        alongside: siblings.flatMap(({ name, path }) => (edited.has(path) ? name : [])),
         takesFrom: ownersOf(confirmed),
         borrowed: { before: lentBefore, after: lentAfter },
       },

@@ -1,3 +1,4 @@
+import { labelOf } from "../core/collection.js";
 import type { CaseResult, EvalResult, SkillScore, Taking } from "../core/documents.js";
 import { isBetweenSkills } from "../core/takings.js";
 import { plural } from "../core/text.js";
@@ -18,7 +19,7 @@ export function evalText(
       `This is shard ${shard.index} of ${shard.count}: a part of the cases, on which no gate is judged.`,
     );
   if (only && skills.length === 1) return sections(skillText(terminal, only, settings.runs), part);
-  const rows = skills.map(({ name, score }) => [name, ...ratesRow(score)]);
+  const rows = skills.map((skill) => [labelOf(skill, skills), ...ratesRow(skill.score)]);
   return sections(
     table(
       ["Skill, worst first", ...RATES_HEAD],
@@ -45,12 +46,12 @@ export function takingsText(terminal: Terminal, takings: readonly Taking[]): str
 function skillText(terminal: Terminal, skill: SkillScore, runs: number): string {
   const { name, score, outcomes, cases, before } = skill;
   const columns = [...(before ? [{ title: "Baseline", score: before.score }] : []), { title: name, score }];
-  const labelOf = ({ outcome }: CaseResult): string =>
+  const kindOf = ({ outcome }: CaseResult): string =>
     outcome === "correct" ? "flaky" : outcome.replace("_", " ");
   const lines = cases
     .filter(({ outcome, flaky }) => outcome !== "correct" || flaky)
-    .sort((a, b) => labelOf(a).localeCompare(labelOf(b), "en"))
-    .map((result) => caseLine(terminal, labelOf(result).padEnd(14), result, whatHappened(result)));
+    .sort((a, b) => kindOf(a).localeCompare(kindOf(b), "en"))
+    .map((result) => caseLine(terminal, kindOf(result).padEnd(14), result, whatHappened(result)));
   const counts = Object.entries(outcomes).map(([outcome, count]) => `${count} ${outcome.replace("_", " ")}`);
   return sections(
     score && lines.length > 0 && [terminal.paint("bold", "Cases to look at"), ...lines].join("\n"),

@@ -1,4 +1,5 @@
 // A report for a pull request or a job's summary.
+import { isClear } from "../core/gates.js";
 import { isBetweenSkills } from "../core/takings.js";
 import { plural, shortened } from "../core/text.js";
 import { changedWords } from "./changes.js";
@@ -49,7 +50,7 @@ function text(given: string, most = LONGEST.cell): string {
     .replace(/[\\`*_[\]~|$]|:(?=\/\/|[\w+-]+:)|(?<=www)\./gi, "\\$&")
     .replace(/^[#+=-]|(?<=^\d+)[.)](?=\s|$)/, "\\$&")
     .replace(/[&<>]/g, (mark) => ENTITIES[mark] ?? mark)
-    .replace(/@(?=\w)|#(?=\d)/g, "$&&#8288;");
+    .replace(/@(?=\w)|(?:#|\bGH-)(?=\d)/gi, "$&&#8288;");
 }
 
 function viewText(view: View, room: number): string {
@@ -72,7 +73,7 @@ function viewText(view: View, room: number): string {
       ? `<details><summary>${heading} (${items.length})</summary>\n\n${body}\n\n</details>`
       : `### ${heading}\n\n${body}`;
   };
-  const listedGates = gates.filter(({ status }) => gates.length < FOLDED_FROM || status !== "passed");
+  const listedGates = gates.filter((gate) => gates.length < FOLDED_FROM || !isClear(gate));
   const hasBefore = skills.some(({ before }) => before);
   return sections(
     `## ${MARKS[verdict.tone]}${text(headlineOf(verdict))}`,

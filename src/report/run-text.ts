@@ -1,6 +1,6 @@
 // A run's result for the terminal.
 import type { Gate, RunDocument } from "../core/documents.js";
-import { hasFailed } from "../core/gates.js";
+import { hasFailed, isClear } from "../core/gates.js";
 import { plural, providerText, shortened } from "../core/text.js";
 import { compareText } from "./compare-text.js";
 import { evalText } from "./eval-text.js";
@@ -55,7 +55,7 @@ function bodyOf(terminal: Terminal, document: RunDocument): string {
 
 /** Those that passed are only counted, unless they are few. */
 function gatesText(terminal: Terminal, gates: readonly Gate[]): string | null {
-  const listed = gates.length > 4 ? gates.filter(({ status }) => status !== "passed") : gates;
+  const listed = gates.length > 4 ? gates.filter((gate) => !isClear(gate)) : gates;
   const lines = listed.flatMap((gate) => {
     const line = paragraph(terminal, `${gateTitle(gate)}: ${gate.detail}.`, `  ${gate.status.padEnd(8)}`);
     const more = gate.cases.length - CASES_A_GATE;
@@ -67,6 +67,9 @@ function gatesText(terminal: Terminal, gates: readonly Gate[]): string | null {
       ...(more > 0 ? [`          and ${plural(more, "more case")}`] : []),
     ];
   });
-  if (listed.length < gates.length) lines.push(`  ${plural(gates.length - listed.length, "check")} passed.`);
+  if (listed.length < gates.length)
+    lines.push(
+      `  ${plural(gates.length - listed.length, `${listed.length > 0 ? "other " : ""}check`)} passed.`,
+    );
   return gates.length > 0 ? [terminal.paint("bold", "Checks"), ...lines].join("\n") : null;
 }

@@ -8,7 +8,7 @@ import type {
   OptimizeResult,
   RunDocument,
 } from "../core/documents.js";
-import { hasFailed } from "../core/gates.js";
+import { hasFailed, isClear, lostGround } from "../core/gates.js";
 import { isScored, isWrong } from "../core/outcomes.js";
 import { keptRewrite } from "../core/rewrites.js";
 import { firstNames, plural } from "../core/text.js";
@@ -23,7 +23,7 @@ export interface Verdict {
 export const NO_EDIT: Verdict = {
   tone: "plain",
   headline: "Nothing to judge",
-  meaning: "No skill that has cases has an edited description.",
+  meaning: "No skill that has cases has an edited description, so no agent or model was run.",
 };
 
 export const TONES: Record<Finding["verdict"], Verdict["tone"]> = {
@@ -65,11 +65,11 @@ function evalVerdict({ status, skills, overall, gates }: EvalResult): Verdict {
   const meaning = `${scored - cases.filter(isWrong).length} of ${plural(scored, "case")} went right.${lowest}`;
   const [failed, passed] = [gates.filter(hasFailed), gates.filter((gate) => gate.status === "passed")];
   const skipped = gates.length - failed.length - passed.length;
-  const tally = `Of ${plural(gates.length, "check")}, ${failed.length} failed${skipped > 0 ? ` and ${skipped} could not be made` : ""}.`;
+  const tally = `Of ${plural(gates.length, "check")}, ${failed.length} failed${skipped > 0 ? ` and ${skipped} could not be made` : ""}.${slipText(gates)}`;
   if (gates.length === 0) return { tone: "plain", headline: `F1 ${rate(overall, "f1")}`, meaning };
   if (failed.length > 0) return { tone: "bad", headline: "failed", meaning: `${tally} ${meaning}` };
   return passed.length > 0
-    ? { tone: "good", headline: "passed", meaning: `${tally} ${meaning}` }
+    ? { tone: gates.every(isClear) ? "good" : "unsure", headline: "passed", meaning: `${tally} ${meaning}` }
     : { tone: "unsure", headline: "not checked", meaning: `${tally} ${meaning}` };
 }
 
@@ -95,20 +95,22 @@ function compareVerdict({ arms, leader, winner }: CompareResult): Verdict {
 
 function editVerdict(
   { skill, gates }: CompareResult,
-  { ref, verdict }: NonNullable<CompareResult["against"]>,
+  { ref, verdict, alongside }: NonNullable<CompareResult["against"]>,
 ): Verdict {
-  const edit = `Against ${/^[\da-f]{40,}$/.test(ref) ? ref.slice(0, 7) : ref}, the edit of ${skill}`;
   if (verdict === "undecided") return UNSCORED;
+  const others = alongside.length > 0 ? `, together with those of ${firstNames(alongside, 5)},` : "";
+  const edit = `Against ${/^[\da-f]{40,}$/.test(ref) ? ref.slice(0, 7) : ref}, the edit of ${skill}${others}`;
+  const faults = gates
+    .filter(hasFailed)
+    .map(({ detail }) => detail)
+    .join("; ");
+  if (verdict === "worse")
+    return { tone: "bad", headline: "worse", meaning: `${edit} does harm: ${faults}.` };
+  if (faults) return { tone: "bad", headline: "under the bar", meaning: `${edit} falls short: ${faults}.` };
   if (verdict === "better")
     return { tone: "good", headline: "better", meaning: `${edit} is better beyond noise.` };
-  if (verdict === "within-noise")
-    return {
-      tone: "plain",
-      headline: "within noise",
-      meaning: `${edit} is not shown to be better or worse.`,
-    };
-  const harms = gates.filter(hasFailed).map(({ detail }) => detail);
-  return { tone: "bad", headline: "worse", meaning: `${edit} does harm: ${harms.join("; ")}.` };
+  const meaning = `${edit} is not shown to be better or worse.${slipText(gates)}`;
+  return { tone: gates.some(lostGround) ? "unsure" : "plain", headline: "within noise", meaning };
 }
 
 function collectionVerdict({
@@ -127,12 +129,19 @@ function collectionVerdict({
     `Of ${plural(skills.length, "skill")} searched, ${kept} kept a rewrite${leaders > 0 ? `, and ${leaders} had an unproven leader` : ""}.`,
     characters && kept > 0 && savingText(characters),
     kept > 0 &&
-      `The check of the whole collection ${harmed.length > 0 ? `found harm to ${firstNames(harmed, 5)}` : checked}.`,
+      `The check of the whole collection ${harmed.length > 0 ? `found harm to ${firstNames(harmed, 5)}` : checked}.${slipText(gates)}`,
   ]
     .filter(Boolean)
     .join(" ");
   if (harmed.length > 0) return { tone: "bad", headline: "check failed", meaning };
   return { tone: status === "complete" ? TONES[verdict] : "unsure", headline: verdict, meaning };
+}
+
+function slipText(gates: readonly Gate[]): string {
+  const skills = gates.filter(lostGround).flatMap(({ skill }) => skill ?? []);
+  return skills.length > 0
+    ? ` More cases broke than were fixed, within noise, for ${firstNames(skills, 5)}.`
+    : "";
 }
 
 export function savingText({ before, after, saved }: NonNullable<OptimizeResult["characters"]>): string {

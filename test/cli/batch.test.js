@@ -94,3 +94,14 @@ test("a server without batches stops the run, at no cost", async () => {
     expect.not.stringContaining("without a bill"),
   ]);
 });
+
+test("a batch that may have been created is not sent again", async () => {
+  const { json, requests } = await scripted(() => failure(504, "gateway timeout"));
+  const { exitCode, warnings } = await json(BATCH);
+  expect([exitCode, requests.length, warnings.join()]).toEqual([3, 1, expect.stringContaining("Console")]);
+});
+
+test("a batch that was cancelled is not sent again", async () => {
+  const { json, batches } = await batchServer(() => ({ type: "canceled" }));
+  expect([(await json(BATCH)).exitCode, batches.length]).toEqual([3, 1]);
+});

@@ -83,6 +83,8 @@ describe("optimize --all", () => {
     expect(stopped).toMatchObject({ exitCode: 3, stoppedBy: "budget", check: null });
     expect(stopped.usage.trials + stopped.usage.proposerCalls).toBe(60);
     expect(stopped.skipped.map(({ skill }) => skill)).toEqual(["salads", "soups"]);
+    expect((await json(["resume", "--max-trials", "250"])).verdict).toBe("improved");
+    expect((await json(["apply"])).error).toMatch(/not completed.*--unproven/);
     const { skills, check, diff, usage } = await json(["resume", "--max-trials", "5000"]);
     expect(await json(flags)).toMatchObject({ skills, check, diff, usage: { trials: usage.trials } });
   });

@@ -55,6 +55,20 @@ describe("--baseline", () => {
     ]);
   });
 
+  test("a skill that can no longer be read does not pass by being left out", async () => {
+    const { json, write } = await repository(project(pantry));
+    const { id } = await json(EVAL);
+    write(skillPath("soups"), described("soups", '"Simmers: broth'));
+    for (const args of [
+      [...EVAL, "--baseline", id],
+      ["compare", "--against", "main", ...KEYWORDS],
+    ])
+      expect(await json(args)).toMatchObject({
+        exitCode: 2,
+        error: expect.stringMatching(/no longer be read.*soups/s),
+      });
+  });
+
   test("one that would check nothing is refused", async () => {
     const { json } = project(pantry);
     const { id } = await json([...EVAL, "--skill", "soups"]);
@@ -98,6 +112,17 @@ describe("shards", () => {
     });
   });
 
+  test("an unscored case that the whole can bear does not fail its shard", async () => {
+    const { json } = await scripted((body) =>
+      body.messages[0].content === "bread monday" ? failure(400, "no") : routing(body),
+    );
+    const flags = ["eval", "--agent", "anthropic", "-k", "1", "--shard"];
+    expect(await json([...flags, "1/4"])).toMatchObject({
+      exitCode: 0,
+      skills: [{ score: { counts: { unscored: 1 } } }],
+    });
+  });
+
   test("of different inputs, or given twice, are refused", async () => {
     const { json, write } = project(pantry);
     const [first, again] = [await json([...EVAL, "--shard", "1/2"]), await json([...EVAL, "--shard", "1/2"])];
@@ -130,6 +155,16 @@ describe("compare --against", () => {
   ])("%s as %j", async (name, description, expected) => {
     const { json } = await edited({ [name]: description });
     expect(await json([...AGAINST, "--skill", name, "-k", "1"])).toMatchObject(expected);
+  });
+
+  test("two edits cannot hide each other, and a bar holds too", async () => {
+    const { json } = await edited({ baking: "Bakes bread and lettuce.", salads: "Tosses leaves." });
+    const { runs } = await json(["compare", "--against", "main", ...KEYWORDS, "--min-f1", "0.5"]);
+    expect(runs.map(({ against }) => against)).toMatchObject([
+      { verdict: "worse", alongside: ["salads"], takesFrom: ["salads"] },
+      { verdict: "worse", alongside: ["baking"] },
+    ]);
+    expect(failed(runs[1]).map(({ gate }) => gate)).toEqual(["regression", "min-f1"]);
   });
 
   test("without --skill it takes every edited skill, follows a move, and says what it passed over", async () => {

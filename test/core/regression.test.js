@@ -27,6 +27,21 @@ test("five broken cases are beyond noise, of either label, and four are not", ()
   ]);
 });
 
+test("a small skill that stops triggering fails, and a loss within noise names its cases", () => {
+  const { before, after } = breaking(7, 10);
+  expect(regressionGates([{ skill: "s", before: before.slice(7), after: after.slice(7) }])).toMatchObject([
+    { status: "failed" },
+  ]);
+  expect(regressionGates([breaking(7, 10)])).toMatchObject([{ status: "passed", cases: ["q7", "q8", "q9"] }]);
+});
+
+test("with no positive in common, a skill is not said to pass", () => {
+  const { before, after } = breaking(0, 10);
+  expect(regressionGates([{ skill: "s", before: before.slice(10), after }])).toMatchObject([
+    { status: "skipped", detail: expect.stringContaining("on 10 of its 20 cases") },
+  ]);
+});
+
 test("skills that did not change do not dilute the test", () => {
   expect(failures([breaking(0, 5), ...Array(50).fill(breaking(0, 0))])).toEqual(["s"]);
 });

@@ -6,6 +6,7 @@ import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
 import type { BatchLedger } from "../../core/ports.js";
 import { plural } from "../../core/text.js";
+import { BUSY } from "../failures.js";
 
 /** Well inside the API's 100,000 requests and 256 MB. */
 const MOST = { requests: 20_000, bytes: 100e6 };
@@ -13,6 +14,8 @@ const MOST = { requests: 20_000, bytes: 100e6 };
 const GATHER_MS = 200;
 const POLL_MS = { first: 250, longest: 60_000 };
 const RETRIES = 6;
+const MAY_EXIST =
+  "The batch may have been created all the same: if the Anthropic Console shows it, cancel it before you resume.";
 
 const resultLine = z.object({
   custom_id: z.string(),
@@ -103,11 +106,11 @@ export class Batches {
         );
         return id;
       } catch (error) {
-        // Without an answer the batch may exist, so only a refusal is tried again.
-        const { status } = error as { status?: number };
-        if (status === undefined) throw error;
-        if (attempt === RETRIES || (status !== 429 && status < 500))
-          throw new BatchRefusal(this.#explain(error));
+        // After a lost connection or a gateway's error the batch may exist, so only a busy server is asked again.
+        const { status = 500 } = error as { status?: number };
+        const isBusy = BUSY.includes(status);
+        if (status >= 500 && !isBusy) throw new FatalAgentError(`${this.#explain(error)} ${MAY_EXIST}`);
+        if (!isBusy || attempt === RETRIES) throw new BatchRefusal(this.#explain(error));
         await sleep(POLL_MS.first * 2 ** attempt);
       }
     }

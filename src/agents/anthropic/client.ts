@@ -1,7 +1,7 @@
 import { Console } from "node:console";
 import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { digest } from "../../core/digest.js";
-import { FatalAgentError, messageOf } from "../../core/errors.js";
+import { FatalAgentError, messageOf, UsageLimitError } from "../../core/errors.js";
 import type { Call } from "../../core/ports.js";
 import { type Connection, serverText } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
@@ -96,6 +96,8 @@ export class Client {
 
   readonly #messageIn = ({ type, message, error }: BatchResult): Anthropic.Message => {
     if (type === "succeeded") return message as Anthropic.Message;
+    if (type === "canceled")
+      throw new Unanswered(type, { cause: new UsageLimitError("someone has cancelled the batch.") });
     const said = error ? `: ${serverText(this.#connection, error.error.message)}` : "";
     const text = `the batch gave the result "${type}" for a request${said}`;
     const status = FATAL_STATUS[error?.error.type ?? ""] ?? 400;

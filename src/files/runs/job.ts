@@ -46,7 +46,13 @@ const task = z.discriminatedUnion("kind", [
       .array(z.object({ query: z.string(), loaded: z.array(z.string()).readonly().nullable() }))
       .nullable(),
   }),
-  z.object({ kind: z.literal("against"), ref: z.string(), description: z.string() }),
+  z.object({
+    kind: z.literal("against"),
+    ref: z.string(),
+    description: z.string(),
+    oldSiblings: z.array(z.object({ path: z.string(), description: z.string() })),
+    bar: barSchema.omit({ baseline: true }),
+  }),
   z.object({ kind: z.literal("compare"), descriptions: z.array(z.string()) }),
   z.object({
     kind: z.literal("optimize"),

@@ -3,11 +3,11 @@ import { sentences, words } from "../../core/text.js";
 
 /** What follows one of these, up to the sentence's end, only adds to what is already a sentence. */
 const TAIL =
-  /; | [-–—] |—|,? (?=(?:including|covering|such as|so that|rather than|even (?:if|when)) )|, (?=(?:with|without|so|which|then|plus|not|before|after) |e\.g\.)|(?<=^[^,]+|, (?:and|or) [^,]+), (?=\p{Ll}+ing [^,]+$)/gu;
+  /; | [-–—] |—|,? (?=(?:including|covering|such as|rather than|even (?:if|when)) )|, (?=(?:with|without|which|then|plus|not|before|after) |e\.g\.)|(?<=^[^,]+|, (?:and|or) [^,]+), (?=\p{Ll}+ing [^,]+$)/gu;
 const ASIDE = / \([^()]+\)/g;
-/** The last two items of "A, B, or C". A "B" with an "or" of its own ends an inner list, and is no item. */
+/** The last two items of "Use when doing A, doing B, or doing C". In other lists the last item may carry the predicate. */
 const LAST_ITEMS =
-  /(?<=^Use .+)(?<!, (?:or|and) .+), (?!or |and )((?:(?! or )[^,;:()"])+), (or|and) [^,;:()"]+(?=\.$)/u;
+  /(?<=^Use .+), (\p{Ll}+ing (?:(?! or )[^,;:()"])+), (or|and) \p{Ll}+ing [^,;:()"]+(?=\.$)/u;
 /** A sentence that opens so leans on the one before it. */
 const LEANS_BACK = /^(?:also|but|each|otherwise|then|these|they|those|that)\b/i;
 const FEWEST_WORDS = 4;

@@ -1,3 +1,4 @@
+import { isExclusion } from "../../core/exclusions.js";
 import type { Brief, Proposal } from "../../core/ports.js";
 import { codePoints, excerpt, oneLine } from "../../core/text.js";
 import { type Cut, cutsOf } from "./cuts.js";
@@ -9,6 +10,8 @@ const AIM = 0.55;
 const RETREAT = 0.08;
 /** No cut takes it below this share, unless --max-length asks for that. */
 const FLOOR = 0.35;
+/** A language model heeds "Not for ..." far more than the local agent does, so such a sentence goes last. */
+const EXCLUSION_PRICE = 0.001;
 /** A fall in fitness of this much is a broken train case. */
 const VETO = 0.5;
 
@@ -48,7 +51,8 @@ async function cheapestCuts(
       const isSpared = spared !== null && (spared.includes(removed) || removed.includes(spared));
       if (isSpared || codePoints(left) < floor || !wanted.every((part) => left.includes(part))) continue;
       const loss = reached - (await fitness(left));
-      const price = loss / (text.length - left.length) - (unfitMarks(text) - unfitMarks(left));
+      const surcharge = isExclusion(removed) ? EXCLUSION_PRICE : 0;
+      const price = loss / (text.length - left.length) + surcharge - (unfitMarks(text) - unfitMarks(left));
       if (loss < VETO && price < (best?.price ?? Infinity)) best = { cut, price };
     }
     if (!best) break;

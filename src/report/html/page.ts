@@ -1,6 +1,7 @@
 // One file that needs no other, and may ask for none.
 import { createHash } from "node:crypto";
 import type { Gate } from "../../core/documents.js";
+import { isClear, lostGround } from "../../core/gates.js";
 import { codePoints, plural, providerText } from "../../core/text.js";
 import { markup as html, Markup, type Part } from "../markup.js";
 import { gateTitle, headlineOf } from "../verdicts.js";
@@ -116,14 +117,10 @@ function gatesHtml(gates: readonly Gate[]): Markup {
       gate.cases.length > UNFOLDED.cases
         ? folded(plural(gate.cases.length, "case"), queries)
         : gate.cases.length > 0 && queries;
-    return html`<div class="gate">${tag(GATE_TONES[gate.status], gate.status)}<div><b>${gateTitle(gate)}</b>: ${gate.detail}.${cases}</div></div>`;
+    return html`<div class="gate">${tag(lostGround(gate) ? "unsure" : GATE_TONES[gate.status], gate.status)}<div><b>${gateTitle(gate)}</b>: ${gate.detail}.${cases}</div></div>`;
   };
-  const notPassed = gates.filter(({ status }) => status !== "passed").length;
-  return someFolded(
-    gates.map(item),
-    gates.length > UNFOLDED.gates ? notPassed : gates.length,
-    "passed check",
-  );
+  const notClear = gates.filter((gate) => !isClear(gate)).length;
+  return someFolded(gates.map(item), gates.length > UNFOLDED.gates ? notClear : gates.length, "passed check");
 }
 
 function editsHtml(edits: View["edits"]): Markup {

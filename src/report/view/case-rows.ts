@@ -6,6 +6,8 @@ import type { CaseRow, Content } from "./view.js";
 /** One skill's cases under each description. */
 export interface CaseSource {
   name: string;
+  /** For a skill that has a namesake. */
+  label?: string | undefined;
   /** The results that count. */
   cases: readonly CaseResult[];
   columns: readonly (readonly CaseResult[])[];
@@ -16,13 +18,13 @@ export interface CaseSource {
 
 export function caseContent(sources: readonly CaseSource[]): Pick<Content, "cases" | "takings"> {
   const routeOf = routeFinder(sources);
-  const rows = sources.flatMap(({ name, cases, columns, rival = -1, sideOf }) => {
+  const rows = sources.flatMap(({ name, label = name, cases, columns, rival = -1, sideOf }) => {
     const lookups = columns.map((column) => new Map(column.map((result) => [result.id, result])));
     return cases.map((result): CaseRow => {
       const results = lookups.map((lookup) => lookup.get(result.id) ?? null);
       const change = changeOf(results[0], results.at(rival));
       return {
-        skill: name,
+        skill: label,
         side: sideOf?.(result) ?? null,
         result,
         results,

@@ -1,5 +1,5 @@
 // The part of a view that depends on the kind of run.
-import { counterpartOf } from "../../core/collection.js";
+import { counterpartOf, labelOf } from "../../core/collection.js";
 import type {
   CaseResult,
   Collection,
@@ -32,7 +32,11 @@ export const NO_CONTENT: Content = {
 export function evalContent(result: EvalResult): Content {
   const { skills } = result;
   const titles = ["Baseline", "Now"];
-  const cases = plural(skills.flatMap((skill) => skill.cases).length, "case");
+  const columns = collectionColumns(result, titles);
+  const cases =
+    columns.length > 1
+      ? `the ${plural(skills.flatMap(({ before }) => before?.cases ?? []).length, "case")} that both runs have`
+      : plural(skills.flatMap((skill) => skill.cases).length, "case");
   return {
     ...collectionContent(result, titles),
     edits: skills.flatMap(({ name, before, description }) =>
@@ -40,7 +44,7 @@ export function evalContent(result: EvalResult): Content {
         ? { title: name, before: before?.description ?? description, after: description }
         : [],
     ),
-    comparisons: [{ title: `On ${cases}`, note: null, columns: collectionColumns(result, titles) }],
+    comparisons: [{ title: `On ${cases}`, note: null, columns }],
   };
 }
 
@@ -117,9 +121,9 @@ function collectionContent(
 ): Content {
   const hasBefore = skills.some(({ before }) => before);
   const rows = skills.map((skill) => {
-    const { name, description, score, before, cases } = skill;
+    const { description, score, before, cases } = skill;
     return {
-      name,
+      name: labelOf(skill, skills),
       description,
       score,
       before: before?.score ?? null,
@@ -133,8 +137,9 @@ function collectionContent(
     skills: skills.length > 1 ? rows : [],
     columns: hasBefore ? titles : ["Result"],
     ...caseContent(
-      skills.map(({ name, cases, before }) => ({
+      skills.map(({ name, cases, before }, index) => ({
         name,
+        label: rows[index]?.name,
         cases,
         columns: hasBefore ? [before?.cases ?? [], cases] : [cases],
       })),

@@ -1,4 +1,5 @@
 import type { Gate, RunDocument } from "../../core/documents.js";
+import { isClear } from "../../core/gates.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import { dollars, plural, providerText } from "../../core/text.js";
 import { NO_EDIT, verdictOf } from "../verdicts.js";
@@ -30,7 +31,11 @@ function viewOf(run: RunDocument): View {
     title: `triggerfit ${run.kind}: ${content.subject}`,
     verdict: verdictOf(run),
     run,
-    gates: run.gates.toSorted((a, b) => GATE_ORDER.indexOf(a.status) - GATE_ORDER.indexOf(b.status)),
+    gates: run.gates.toSorted(
+      (a, b) =>
+        GATE_ORDER.indexOf(a.status) - GATE_ORDER.indexOf(b.status) ||
+        Number(isClear(a)) - Number(isClear(b)),
+    ),
     facts: factsOf(run, content),
     warnings: run.warnings,
   };
@@ -54,7 +59,14 @@ function factsOf(run: RunDocument, { cases }: Content): View["facts"] {
   const facts: [string, string | false | null][] = [
     ["Agent", agent.name],
     ["Model", agent.model ?? "not named"],
-    ["Cost", usage.costUsd === null ? "unknown" : usage.costUsd === 0 ? "none" : dollars(usage.costUsd)],
+    [
+      "Cost",
+      usage.costUsd === null
+        ? "unknown"
+        : usage.costUsd === 0
+          ? `none${stoppedBy ? " so far" : ""}`
+          : dollars(usage.costUsd),
+    ],
     ["Trials", agent.name === OBSERVATIONS ? "recorded elsewhere" : trials.filter(Boolean).join(", ")],
     [
       "Proposer",
