@@ -1,10 +1,19 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { digest } from "../../core/digest.js";
-import { messageOf } from "../../core/errors.js";
+import { FatalAgentError, messageOf } from "../../core/errors.js";
 import type { Agent, Router } from "../../core/ports.js";
-import { filesFromFolder, filesFromHub, HUB_MODEL, type Hub, isHubModel } from "./model-files.js";
+import { createEmbedder, ModelStoppedError } from "./embedder.js";
+import {
+  checksumOf,
+  filesFromFolder,
+  filesFromHub,
+  HUB_MODEL,
+  type Hub,
+  hasHubWeights,
+  isHubModel,
+} from "./model-files.js";
 import { createRouter, ROUTER_VERSION } from "./router.js";
+import { checkRuntime } from "./runtime.js";
 
 const KEYWORDS = "keywords";
 
@@ -22,17 +31,14 @@ export async function loadLocalModel(model: string | undefined, hub: Hub, cwd = 
   if (name === KEYWORDS) return unloadedModel(name);
   try {
     const files = name === HUB_MODEL ? await filesFromHub(hub) : await filesFromFolder(resolve(cwd, name));
-    const { createEmbedder } = await import("./embedder.js");
-    const embed = await createEmbedder(files);
-    await embed("A first text shows whether the model runs.");
-    const warning =
-      name === HUB_MODEL || isHubModel(files)
-        ? null
-        : `The local agent's thresholds were chosen for ${HUB_MODEL}, and may not suit ${name}.`;
-    const checksum = Object.values(files)
-      .map((file) => digest(file))
-      .join();
-    return { name, route: createRouter(embed), checksum, warning };
+    checkRuntime();
+    const embed = createEmbedder(files, hub.signal);
+    // The pinned files are known to run, so a run that has every trial in the cache never starts the model.
+    if (!isHubModel(files)) await embed("A first text shows whether the model runs.");
+    const warning = hasHubWeights(files)
+      ? null
+      : `The local agent's thresholds were chosen for ${HUB_MODEL}, and may not suit ${name}.`;
+    return { name, route: createRouter(embed), checksum: checksumOf(files), warning };
   } catch (error) {
     hub.signal.throwIfAborted();
     return {
@@ -61,7 +67,12 @@ export function localAgent({ name, route, checksum }: LocalModel): Agent {
       async () => {
         // Lets Ctrl-C in between trials that never wait for anything.
         await setImmediate();
-        const margins = await route(query, skills);
+        const margins = await route(query, skills).catch((error: unknown) => {
+          if (!(error instanceof ModelStoppedError)) throw error;
+          throw new FatalAgentError(
+            `the embedding model does not run (${error.message}). --model keywords needs none.`,
+          );
+        });
         return skills
           .map((skill, index) => ({ name: skill.name, margin: margins[index] ?? -1 }))
           .filter(({ margin }) => margin >= 0)

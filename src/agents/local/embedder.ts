@@ -1,40 +1,114 @@
-import { setImmediate } from "node:timers/promises";
-import { Tokenizer } from "@huggingface/tokenizers";
-import { env, InferenceSession, Tensor } from "onnxruntime-web";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { messageOf } from "../../core/errors.js";
 import type { ModelFiles } from "./model-files.js";
-import { type Embed, unit } from "./vectors.js";
+import type { Embed } from "./vectors.js";
+import type { Reply } from "./worker.js";
 
-/** The length that all-MiniLM-L6-v2 is meant for; the rest of a text is not read. */
-const MAX_TOKENS = 256;
+/** Each thread has its own copy of the model. With these many, a large run stays under 1 GB. */
+const MOST_THREADS = 3;
+/** A thread's start costs as much as some fifty texts, so a small run is better off with one. */
+const TEXTS_PER_THREAD = 200;
+/** With its next text at hand, a thread does not wait for the main one. */
+const TEXTS_AT_HAND = 2;
 
-/** Mean-pooled sentence embeddings, computed in WebAssembly so that no native add-on is installed. */
-export async function createEmbedder(files: ModelFiles): Promise<Embed> {
-  // On texts this short, more threads cost memory and gain nothing.
-  env.wasm.numThreads = 1;
-  env.logLevel = "fatal";
-  const tokenizer = new Tokenizer(
-    JSON.parse(String(files.tokenizer)),
-    JSON.parse(String(files.tokenizerConfig)),
-  );
-  const session = await InferenceSession.create(files.weights, { logSeverityLevel: 4 });
+interface Job {
+  text: string;
+  resolve(vector: Float32Array): void;
+  reject(error: unknown): void;
+}
 
-  // One text at a time: a quantized model's output depends on what else is in the batch.
-  return async (text) => {
-    // Inference never yields by itself, which would keep Ctrl-C waiting.
-    await setImmediate();
-    const all: number[] = tokenizer.encode(text).ids;
-    const ids = all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
-    const inputs = { input_ids: ids, attention_mask: ids.map(() => 1), token_type_ids: ids.map(() => 0) };
-    const feeds = Object.entries(inputs)
-      .filter(([name]) => session.inputNames.includes(name))
-      .map(([name, values]) => [
-        name,
-        new Tensor("int64", BigInt64Array.from(values, BigInt), [1, ids.length]),
-      ]);
-    const [hidden] = Object.values(await session.run(Object.fromEntries(feeds)));
-    const width = hidden?.dims[2];
-    if (!width || !(hidden.data instanceof Float32Array)) throw new Error("it gives no token embeddings");
-    const { data } = hidden;
-    return unit(ids.map((_, token) => data.subarray(token * width, (token + 1) * width)));
-  };
+interface Thread {
+  worker: Worker;
+  ready: boolean;
+  jobs: Job[];
+}
+
+/** Embeds on worker threads, which start as texts call for them. A text's vector is the same on any of them. */
+export function createEmbedder(files: ModelFiles, signal?: AbortSignal): Embed {
+  const pool = new Pool(files);
+  signal?.addEventListener("abort", () => pool.close(signal.reason));
+  return (text) => new Promise((resolve, reject) => pool.add({ text, resolve, reject }));
+}
+
+class Pool {
+  readonly #files: ModelFiles;
+  readonly #threads = new Set<Thread>();
+  readonly #waiting: Job[] = [];
+  #mostThreads = Math.min(MOST_THREADS, availableParallelism());
+  #texts = 0;
+  #closed: { reason: unknown } | null = null;
+
+  constructor(files: ModelFiles) {
+    this.#files = files;
+  }
+
+  add(job: Job): void {
+    if (this.#closed) throw this.#closed.reason;
+    const pending = this.#waiting.length + [...this.#threads].flatMap(({ jobs }) => jobs).length;
+    const earned = Math.ceil(++this.#texts / TEXTS_PER_THREAD);
+    if (this.#threads.size < Math.min(this.#mostThreads, earned, pending + 1)) this.#startThread();
+    this.#waiting.push(job);
+    this.#dispatch();
+  }
+
+  close(reason: unknown): void {
+    this.#closed ??= { reason };
+    for (const thread of this.#threads) this.#remove(thread);
+    for (const job of this.#waiting.splice(0)) job.reject(reason);
+  }
+
+  #startThread(): void {
+    // The flags that Node was started with are meant for the main thread.
+    const worker = new Worker(new URL("./worker.js", import.meta.url), {
+      workerData: this.#files,
+      execArgv: [],
+    });
+    const thread: Thread = { worker, ready: false, jobs: [] };
+    this.#threads.add(thread);
+    worker.on("message", (reply: Reply) => {
+      if (reply === "ready") thread.ready = true;
+      else if ("vector" in reply) thread.jobs.shift()?.resolve(reply.vector);
+      else thread.jobs.shift()?.reject(new Error(reply.error));
+      this.#dispatch();
+    });
+    worker.on("error", (error) => this.#lose(thread, error));
+    worker.on("exit", () => this.#lose(thread, "its thread ended"));
+  }
+
+  #dispatch(): void {
+    for (let atHand = 0; atHand < TEXTS_AT_HAND; atHand++) {
+      for (const { worker, ready, jobs } of this.#threads) {
+        const job = ready && jobs.length === atHand && this.#waiting.shift();
+        if (!job) continue;
+        jobs.push(job);
+        worker.postMessage(job.text);
+      }
+    }
+    // Only a thread that is waited for keeps the process alive.
+    for (const { worker, jobs } of this.#threads) {
+      if (jobs.length + this.#waiting.length > 0) worker.ref();
+      else worker.unref();
+    }
+  }
+
+  /** The other threads take over. None is added, since a lack of memory is the likely cause. */
+  #lose(thread: Thread, error: unknown): void {
+    if (!this.#threads.has(thread)) return;
+    this.#remove(thread);
+    this.#mostThreads = this.#threads.size;
+    if (this.#threads.size > 0) this.#dispatch();
+    else this.close(new ModelStoppedError(messageOf(error)));
+  }
+
+  #remove(thread: Thread): void {
+    this.#threads.delete(thread);
+    this.#waiting.unshift(...thread.jobs.splice(0));
+    void thread.worker.terminate();
+  }
+}
+
+/** No thread is left, so every later text fails too. */
+export class ModelStoppedError extends Error {
+  override name = "ModelStoppedError";
 }

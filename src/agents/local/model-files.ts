@@ -22,7 +22,9 @@ const WEIGHT_PLACES = ["onnx/model_quantized.onnx", "model_quantized.onnx", "onn
 const SMALL_FILE_SECONDS = 20;
 const LARGE_FILE_SECONDS = 600;
 
-export type ModelFiles = Record<keyof typeof HUB_FILES, Buffer>;
+const checksums = new WeakMap<Uint8Array, string>();
+
+export type ModelFiles = Record<keyof typeof HUB_FILES, Uint8Array>;
 
 export interface Hub {
   endpoint: string;
@@ -71,8 +73,19 @@ export async function filesFromFolder(folder: string): Promise<ModelFiles> {
   };
 }
 
-export function isHubModel({ weights }: ModelFiles): boolean {
+/** Stands for the files in the keys of cached trials. */
+export function checksumOf({ tokenizerConfig, tokenizer, weights }: ModelFiles): string {
+  return [tokenizerConfig, tokenizer, weights].map((file) => sha256(file).slice(0, 32)).join();
+}
+
+export function hasHubWeights({ weights }: ModelFiles): boolean {
   return sha256(weights) === HUB_FILES.weights[1];
+}
+
+export function isHubModel(files: ModelFiles): boolean {
+  return Object.entries(HUB_FILES).every(
+    ([part, [, checksum]]) => sha256(files[part as keyof ModelFiles]) === checksum,
+  );
 }
 
 async function download(url: string, signal: AbortSignal): Promise<Buffer> {
@@ -84,6 +97,9 @@ async function download(url: string, signal: AbortSignal): Promise<Buffer> {
   return Buffer.from(await response.arrayBuffer());
 }
 
-function sha256(bytes: Buffer): string {
-  return digest(bytes, 64);
+/** The weights take a tenth of a second to hash, so it is done once. */
+function sha256(bytes: Uint8Array): string {
+  const checksum = checksums.get(bytes) ?? digest(bytes, 64);
+  checksums.set(bytes, checksum);
+  return checksum;
 }

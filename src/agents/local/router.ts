@@ -68,9 +68,10 @@ export function createMatcher(model: Embed | null): Matcher {
     remembering((description: string) => profileOf(name, description, embed)),
   );
   return async (query, skills) => {
-    const profiles: Profile[] = [];
-    for (const { name, description } of skills) profiles.push(await profilesNamed(name)(description));
-    const cosine = await cosineTo?.(query);
+    const [profiles, cosine] = await Promise.all([
+      Promise.all(skills.map(({ name, description }) => profilesNamed(name)(description))),
+      cosineTo?.(query),
+    ]);
     const asked = keywordsOfQuery(query);
     const stems = [...asked.counts.keys()];
     const scores = keywordScores(
@@ -95,17 +96,16 @@ async function profileOf(name: string, description: string, embed: Embed | null)
   );
   if (!embed) return { keywords, disowned, vectors: null };
 
-  const embedAll = async (texts: readonly string[]): Promise<Float32Array[]> => {
-    const vectors: Float32Array[] = [];
-    for (const text of texts) vectors.push(await embed(text));
-    return vectors;
-  };
-  const claimed = await embedAll(claims);
-  const whole = unit([await embed(title), ...claimed]);
+  const embedAll = (texts: readonly string[]): Promise<Float32Array[]> => Promise.all(texts.map(embed));
+  const [titled, claimed, excluded] = await Promise.all([
+    embed(title),
+    embedAll(claims),
+    embedAll(exclusions),
+  ]);
   return {
     keywords,
     disowned,
-    vectors: { whole, claims: claimed, exclusions: await embedAll(exclusions) },
+    vectors: { whole: unit([titled, ...claimed]), claims: claimed, exclusions: excluded },
   };
 }
 
