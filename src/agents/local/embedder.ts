@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../core/errors.js";
 import type { ModelFiles } from "./model-files.js";
@@ -11,6 +12,8 @@ const MOST_THREADS = 3;
 const TEXTS_PER_THREAD = 200;
 /** With its next text at hand, a thread does not wait for the main one. */
 const TEXTS_AT_HAND = 2;
+/** By default V8 also optimizes onnxruntime's huge, seldom run functions, at a cost of seconds and 300 MB. */
+const OPTIMIZE_ONLY_HOT_CODE = "--wasm-tiering-budget=2000000000";
 
 interface Job {
   text: string;
@@ -59,6 +62,7 @@ class Pool {
   }
 
   #startThread(): void {
+    setFlagsFromString(OPTIMIZE_ONLY_HOT_CODE);
     // The flags that Node was started with are meant for the main thread.
     const worker = new Worker(new URL("./worker.js", import.meta.url), {
       workerData: this.#files,
