@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import Table from "cli-table3";
 import { loadLocalModel } from "../dist/agents/local/agent.js";
 import { hubSettings } from "../dist/cli/environment.js";
@@ -13,6 +14,13 @@ export function corpusArgument(script) {
   if (process.argv[2] && existsSync(resolve(corpus, "suites"))) return corpus;
   console.error(`Usage: npm run ${script} -- CORPUS (a folder laid out as docs/local-agent.md describes)`);
   process.exit(2);
+}
+
+/** It is removed when the benchmark ends. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "triggerfit-bench-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }
 
 export function printTable(head, rows) {
