@@ -63,6 +63,7 @@ export class Run {
     this.id = resumes?.id ?? `${time}-${randomBytes(2).toString("hex")}`;
     this.agent = agent;
     this.redact = redact;
+    // Enough trials at a time to keep every thread of the embedding model busy.
     this.settings = agent.rehearsal ? { ...settings, runs: 1, concurrency: 16, exhaustive: true } : settings;
     this.history = resumes ?? { trials: [], proposals: [] };
     this.emit = options.onEvent ?? (() => {});

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { createEmbedder } from "../../dist/agents/local/embedder.js";
 import { filesFromHub, HUB_MODEL } from "../../dist/agents/local/model-files.js";
 import { CASES, KEYWORDS, kitchen } from "../support/kitchen.js";
 import { project, ROOT } from "../support/project.js";
@@ -10,14 +12,16 @@ const EVAL = ["eval", "--skill", "baking"];
 const cacheDir = join(ROOT, "node_modules/.cache/triggerfit");
 const env = { TRIGGERFIT_CACHE_DIR: cacheDir };
 
-// Only a hub that cannot be reached excuses these tests. A wrong checksum fails them.
-const unreachable = await filesFromHub({
+const hub = {
   endpoint: process.env.HF_ENDPOINT || "https://huggingface.co",
   cacheDir,
   offline: false,
   signal: new AbortController().signal,
   onDownload: () => {},
-}).then(
+};
+
+// Only a hub that cannot be reached excuses these tests. A wrong checksum fails them.
+const unreachable = await filesFromHub(hub).then(
   () => null,
   (error) =>
     /could not be reached|answered \d+/.test(error.message) ? error.message : Promise.reject(error),
@@ -57,6 +61,60 @@ describe.skipIf(unreachable)("with the embedding model", () => {
     expect(await casesWith()).toMatchObject(byMeaning);
     expect(await casesWith("--model", join(cacheDir, "models", HUB_MODEL))).toMatchObject(byMeaning);
     expect(await casesWith(...KEYWORDS)).toMatchObject([{ fired: 0 }, { fired: 0 }]);
+  });
+
+  test("a text has the same vector on any thread", async () => {
+    const stop = new AbortController();
+    onTestFinished(() => stop.abort());
+    const embed = createEmbedder(await filesFromHub(hub), stop.signal);
+    const words = ["bread", "passport", "rain"];
+    const alone = [];
+    for (const word of words) alone.push(await embed(word));
+    const crowd = await Promise.all(Array.from({ length: 240 }, (_, index) => embed(words[index % 3])));
+    expect(crowd).toEqual(crowd.map((_, index) => alone[index % 3]));
+  });
+
+  test("a run starts the model only for a trial that is not cached, and stops if it does not run", async () => {
+    const { json, write, path } = project(kitchen);
+    write(
+      "no-threads.cjs",
+      'if (!require("node:worker_threads").isMainThread) throw new Error("no threads");',
+    );
+    const broken = { env: { ...env, NODE_OPTIONS: `--require "${path("no-threads.cjs")}"` } };
+    const failed = await json(EVAL, broken);
+    expect(failed).toMatchObject({ exitCode: 3, status: "failed" });
+    expect(failed.warnings.join()).toMatch(/does not run \(no threads\).*--model keywords/);
+    const { skills } = await json(EVAL, { env });
+    expect(await json(EVAL, broken)).toMatchObject({ exitCode: 0, agent: { model: HUB_MODEL }, skills });
+  });
+
+  test("goes on with keywords without WebAssembly, or with damaged weights", async () => {
+    const { json, write } = project(kitchen);
+    const { tokenizer, tokenizerConfig } = await filesFromHub(hub);
+    write("damaged/tokenizer.json", tokenizer);
+    write("damaged/tokenizer_config.json", tokenizerConfig);
+    write("damaged/model.onnx", "not a model");
+    const keywords = { exitCode: 0, agent: { model: "keywords" } };
+    expect(await json([...EVAL, "--model", "damaged"], { env })).toMatchObject(keywords);
+    expect(await json(EVAL, { env: { ...env, NODE_OPTIONS: "--jitless" } })).toMatchObject(keywords);
+  });
+
+  test("Ctrl-C does not wait for the texts that are queued", async () => {
+    const description = Array.from({ length: 3000 }, (_, index) => `Bakes loaf ${index}`).join("; ");
+    const { run } = project({
+      ...kitchen,
+      "skills/baking/SKILL.md": `---\nname: baking\ndescription: ${description}\n---\n`,
+    });
+    const running = run(EVAL, { env });
+    for await (const line of running.iterable({ from: "stderr" })) {
+      if (/0\/\d+ trials/.test(line)) {
+        await setTimeout(500);
+        running.kill("SIGINT");
+      }
+    }
+    const { exitCode, durationMs } = await running;
+    expect(exitCode).toBe(130);
+    expect(durationMs).toBeLessThan(20_000);
   });
 });
 
