@@ -13,7 +13,7 @@ import {
   isHubModel,
 } from "./model-files.js";
 import { createRouter, ROUTER_VERSION } from "./router.js";
-import { checkRuntime } from "./runtime.js";
+import { runtimeLooksFit } from "./runtime.js";
 
 const KEYWORDS = "keywords";
 
@@ -31,10 +31,9 @@ export async function loadLocalModel(model: string | undefined, hub: Hub, cwd = 
   if (name === KEYWORDS) return unloadedModel(name);
   try {
     const files = name === HUB_MODEL ? await filesFromHub(hub) : await filesFromFolder(resolve(cwd, name));
-    checkRuntime();
     const embed = createEmbedder(files, hub.signal);
     // The pinned files are known to run, so a run that has every trial in the cache never starts the model.
-    if (!isHubModel(files)) await embed("A first text shows whether the model runs.");
+    if (!isHubModel(files) || !runtimeLooksFit()) await embed("A first text shows whether the model runs.");
     const warning = hasHubWeights(files)
       ? null
       : `The local agent's thresholds were chosen for ${HUB_MODEL}, and may not suit ${name}.`;

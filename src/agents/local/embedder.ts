@@ -6,8 +6,8 @@ import type { ModelFiles } from "./model-files.js";
 import type { Embed } from "./vectors.js";
 import type { Reply } from "./worker.js";
 
-/** Each thread has its own copy of the model. With these many, a large run stays under 1 GB. */
-const MOST_THREADS = 3;
+/** Each thread's copy of the model takes about 125 MB, and a large run must stay under 1 GB. */
+const MOST_THREADS = 2;
 /** A thread's start costs as much as some fifty texts, so a small run is better off with one. */
 const TEXTS_PER_THREAD = 200;
 /** With its next text at hand, a thread does not wait for the main one. */
