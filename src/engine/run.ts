@@ -65,7 +65,8 @@ export class Run {
     this.id = resumes?.id ?? `${time}-${randomBytes(2).toString("hex")}`;
     this.agent = agent;
     this.redact = redact;
-    this.settings = agent.rehearsal ? { ...settings, runs: 1, concurrency: 1, exhaustive: true } : settings;
+    // Enough trials at a time to keep every thread of the embedding model busy.
+    this.settings = agent.rehearsal ? { ...settings, runs: 1, concurrency: 16, exhaustive: true } : settings;
     this.history = resumes ?? { trials: [], proposals: [] };
     this.emit = options.onEvent ?? (() => {});
 
