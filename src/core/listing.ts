@@ -83,6 +83,7 @@ export function listingRefusal(skill: string, before: SeenListing, after: SeenLi
 }
 
 function visibilityOf(skill: Entry, entry: Entry): Visibility {
+  if (entry.description === skill.description) return "shown";
   const [written, listed] = [lettersOf(skill.description), lettersOf(entry.description)];
   if (entry.description.trim() === "") return "name-only";
   if (listed.startsWith(written)) return "shown";

@@ -9,3 +9,14 @@ export function remembering<Key, Value>(compute: (key: Key) => Value, most = Inf
     return value;
   };
 }
+
+/** The same for objects, by identity and for as long as each lives. */
+export function rememberingObjects<Key extends object, Value>(
+  compute: (key: Key) => Value,
+): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

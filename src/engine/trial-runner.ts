@@ -4,8 +4,9 @@ import type { RunEvent } from "../core/events.js";
 import type { Trial } from "../core/outcomes.js";
 import type { Agent, OfferedSkill, TrialCache } from "../core/ports.js";
 import { type History, isFailure, type Purpose, type TrialRecord } from "../core/records.js";
-import { remembering } from "../core/remembering.js";
+import { remembering, rememberingObjects } from "../core/remembering.js";
 import type { Redact } from "../core/secrets.js";
+import type { SkillSource } from "../core/sources.js";
 import type { Budget } from "./budget.js";
 import type { Caller } from "./caller.js";
 import type { Stopper } from "./stopper.js";
@@ -45,11 +46,18 @@ interface Parts {
 
 type Identity = Omit<TrialRecord, "status" | "error" | "loaded" | "costUsd" | "unsureUsd">;
 
+/** In a collection, each skill's whole text is a part of every other's listing. */
+const digestOf = rememberingObjects((source: SkillSource) => digest(JSON.stringify(source)));
+
 export function listingOf(skill: OfferedSkill, siblings: readonly OfferedSkill[]): Listing {
   const skills = [skill, ...siblings].sort((a, b) => (a.name < b.name ? -1 : 1));
   const id = digest(
     JSON.stringify(
-      skills.map(({ name, description, source }) => [name, description, ...(source ? [source] : [])]),
+      skills.map(({ name, description, source }) => [
+        name,
+        description,
+        ...(source ? [digestOf(source)] : []),
+      ]),
     ),
   );
   return { skill: skill.name, description: skill.description, skills, id };

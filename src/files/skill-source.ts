@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { SourcedSkill } from "../core/ports.js";
 import type { Remark } from "../core/remarks.js";
-import { remembering } from "../core/remembering.js";
+import { remembering, rememberingObjects } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
 import { oneLine } from "../core/text.js";
 import { fieldOf } from "./data/tree.js";
@@ -27,20 +27,18 @@ export function isByHandOnly(fields: Record<string, unknown>): boolean {
   return String(fields["disable-model-invocation"]) === "true";
 }
 
-const stagedTexts = new WeakMap<SkillSource, (description: string) => string>();
+const stagedTextsOf = rememberingObjects(({ text, folder }: SkillSource) => {
+  const file = `${folder}/SKILL.md`;
+  return remembering((wanted: string) =>
+    described(parseFrontmatter(text, file), file).description === wanted
+      ? text
+      : withDescription(text, wanted, file),
+  );
+});
 
 /** The SKILL.md of a trial: the author's own bytes, or those that `apply` would write. Every trial asks for each skill's. */
-export function stagedText({ name, description, source }: SourcedSkill): string {
-  const file = `${name}'s SKILL.md`;
-  const textWith =
-    stagedTexts.get(source) ??
-    remembering((wanted: string) =>
-      described(parseFrontmatter(source.text, file), file).description === wanted
-        ? source.text
-        : withDescription(source.text, wanted, file),
-    );
-  stagedTexts.set(source, textWith);
-  return textWith(description);
+export function stagedText({ description, source }: SourcedSkill): string {
+  return stagedTextsOf(source)(description);
 }
 
 /** For a skill that has cases, and that no description can trigger in Claude Code. */

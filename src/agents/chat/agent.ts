@@ -2,6 +2,7 @@ import { z } from "zod";
 import { digest } from "../../core/digest.js";
 import { sight } from "../../core/listing.js";
 import type { Agent, Call, ListedSkill, OfferedSkill } from "../../core/ports.js";
+import { rememberingObjects } from "../../core/remembering.js";
 import { hiddenCause } from "../../core/sources.js";
 import { CHARACTERS_A_TOKEN, priceOfTokens } from "../prices.js";
 import type { Chat, ToolCall, ToolResult } from "./chat.js";
@@ -76,14 +77,14 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
 }
 
 /** As Claude Code has it: with `when_to_use`, and without the skills that their authors hide. */
-function asListed(skills: readonly OfferedSkill[]): ListedSkill[] {
-  return skills
+const asListed = rememberingObjects((skills: readonly OfferedSkill[]): ListedSkill[] =>
+  skills
     .filter(({ source }) => !source?.hiddenBy)
     .map(({ name, description, source }) => ({
       name,
       description: source?.whenToUse ? `${description} - ${source.whenToUse}` : description,
-    }));
-}
+    })),
+);
 
 function resultOf(
   { id, name, input }: ToolCall,

@@ -1,5 +1,6 @@
 // What the model is shown in a trial: a working agent's set-up, with no hint that skills are being measured.
 import type { ListedSkill } from "../../core/ports.js";
+import { rememberingObjects } from "../../core/remembering.js";
 
 export const SKILL_TOOL = "Skill";
 /** Claude Code cuts a line of its listing here. */
@@ -44,11 +45,12 @@ export const SKILL_LOADED = "The skill is loaded. Go on with the request.";
 export const TOOL_OUTPUT =
   "Done. The output is not shown here. Take it that whatever the user mentioned exists, and go on with the next step.";
 
-export function listingText(skills: readonly ListedSkill[]): string {
+/** Every trial of a listing asks for it. */
+export const listingText = rememberingObjects((skills: readonly ListedSkill[]): string => {
   const lines = skills.map(({ name, description }) =>
     `- ${name}: ${description.slice(0, MAX_ENTRY_LENGTH).replace(/\p{Cs}$/u, "")}`
       .replaceAll("<", "&lt;")
       .replaceAll(">", "&gt;"),
   );
   return `Skills that the ${SKILL_TOOL} tool can load:\n\n${lines.join("\n")}`;
-}
+});

@@ -27,6 +27,9 @@ const SERVER_VARIABLES: Record<string, string> = {
   gemini: "GOOGLE_GEMINI_BASE_URL",
 };
 
+/** One command may make many runs, and each copy of a model has threads of its own. */
+const localModels = new Map<string | undefined, LocalModel>();
+
 export interface Context {
   cwd: string;
   signal: AbortSignal;
@@ -44,7 +47,6 @@ export class Providers {
   readonly #options: JobOptions;
   readonly #context: Context;
   readonly #maxTurns: number;
-  readonly #localModels = new Map<string | undefined, LocalModel>();
 
   constructor(options: JobOptions, context: Context) {
     const { maxTurns = DEFAULTS.maxTurns } = options;
@@ -106,8 +108,8 @@ export class Providers {
     const { cwd, signal, offline, note, warn } = this.#context;
     const { loadLocalModel, unloadedModel } = await import("../../agents/local/agent.js");
     if (offline) return unloadedModel(name);
-    const model = this.#localModels.get(name) ?? (await loadLocalModel(name, hubSettings(signal, note), cwd));
-    this.#localModels.set(name, model);
+    const model = localModels.get(name) ?? (await loadLocalModel(name, hubSettings(signal, note), cwd));
+    localModels.set(name, model);
     if (model.warning) warn(model.warning);
     return model;
   }
