@@ -140,7 +140,7 @@ function collectionVerdict({
 function slipText(gates: readonly Gate[]): string {
   const skills = gates.filter(lostGround).flatMap(({ skill }) => skill ?? []);
   return skills.length > 0
-    ? ` More cases broke than were fixed, within noise, for ${firstNames(skills, 5)}.`
+    ? ` More cases broke than were fixed, within noise, for ${skills.length > 2 ? plural(skills.length, "skill") : skills.join(" and ")}.`
     : "";
 }
 

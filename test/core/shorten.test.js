@@ -74,6 +74,7 @@ test.each([
   ["Use when buying food, pricing dishes, or hiring cooks.", ["Use when buying food or pricing dishes."]],
   ["Use when judging a screen, flow, and mockup, or testing it.", []],
   ["Use when asked what people, services, and systems support each step.", []],
+  ["Plans menus. Use when a café opens.", []],
   ["Use when reading a report, paper or memo, or filing it.", []],
 ])("the local proposer's cuts of %j", (description, expected) => {
   expect(cutsOf(description).map(({ left }) => left)).toEqual(expected);

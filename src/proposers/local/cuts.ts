@@ -10,6 +10,8 @@ const LAST_ITEMS =
   /(?<=^Use .+), (\p{Ll}+ing (?:(?! or )[^,;:()"])+), (or|and) \p{Ll}+ing [^,;:()"]+(?=\.$)/u;
 /** A sentence that opens so leans on the one before it. */
 const LEANS_BACK = /^(?:also|but|each|otherwise|then|these|they|those|that)\b/i;
+/** A description must go on saying when to use the skill. */
+const SAYS_WHEN = /^Use (?:this skill |it )?(?:when|whenever|for|to|if|before|after)\b/;
 const FEWEST_WORDS = 4;
 
 export interface Cut {
@@ -26,7 +28,10 @@ export function cutsOf(description: string): Cut[] {
       removed: removed.replace(/^[\s,;–—-]+/, ""),
       left: `${description.slice(0, start)}${rest}${description.slice(end)}`.replace(/ {2}/, " ").trim(),
     });
-    const canGo = index > 0 && !LEANS_BACK.test(all[index + 1] ?? "");
+    const canGo =
+      index > 0 &&
+      sentence !== all.find((other) => SAYS_WHEN.test(other)) &&
+      !LEANS_BACK.test(all[index + 1] ?? "");
     return [
       ...(canGo ? [replaced(sentence, "")] : []),
       ...withinSentence(sentence)

@@ -7,7 +7,8 @@ import { scrolling } from "./parts.js";
 
 /** A side of the grid. A larger one is neither read nor quick to draw. */
 const MOST_SKILLS = 70;
-const ROOMY_UP_TO = 8;
+/** Up to so many columns, the cells are larger, and the names are also level. */
+const COLUMNS = { roomy: 24, level: 8 };
 const PAIRS_LISTED = 6;
 const LONGEST_LABEL = 34;
 const LEVELS = 4;
@@ -31,7 +32,7 @@ export function heatMapHtml(takings: readonly Taking[]): Markup {
       html`<tr><th scope="row">${label(owner ?? NOBODY.owner)}</th>${takers.shown.map((taker) => cell({ owner, taker }))}</tr>`,
   );
   const head = takers.shown.map((taker) => html`<th scope="col">${label(taker ?? NOBODY.taker)}</th>`);
-  const grid = html`<table class="heat ${takers.shown.length <= ROOMY_UP_TO && "roomy"}"><thead><tr><td>Taken by →<br>Whose request ↓</td>${head}</tr></thead><tbody>${rows}</tbody></table>`;
+  const grid = html`<table class="heat ${takers.shown.length <= COLUMNS.roomy && "roomy"} ${takers.shown.length <= COLUMNS.level && "level"}"><thead><tr><td>Taken by →<br>Whose request ↓</td>${head}</tr></thead><tbody>${rows}</tbody></table>`;
   const pairs = takings
     .filter(isBetweenSkills)
     .slice(0, PAIRS_LISTED)

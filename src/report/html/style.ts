@@ -101,7 +101,7 @@ table { border-collapse: separate; border-spacing: 0; }
 .pairs { columns: 24rem; margin: 0 0 12px; padding-left: 20px; }
 .pairs .link { vertical-align: top; }
 .heat { --cell: 17px; font-size: 11px; line-height: 1; }
-.heat.roomy { --cell: 34px; font-size: 13px; }
+.heat.roomy { --cell: 30px; font-size: 13px; }
 .heat th { font-weight: 400; white-space: nowrap; }
 .heat thead th { padding: 0 0 6px; vertical-align: bottom; }
 .heat thead th span { writing-mode: vertical-rl; rotate: 180deg; }
@@ -130,7 +130,8 @@ table { border-collapse: separate; border-spacing: 0; }
 
 const SCREENS = `
 @media (min-width: 900px) {
-  .heat.roomy thead th span { display: block; width: 6.4rem; padding: 0 4px; writing-mode: horizontal-tb; rotate: none; white-space: normal; overflow-wrap: anywhere; line-height: 1.3; }
+  .skills .link { max-width: 22rem; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; vertical-align: bottom; }
+  .heat.level thead th span { display: block; width: 6.4rem; padding: 0 4px; writing-mode: horizontal-tb; rotate: none; white-space: normal; overflow-wrap: anywhere; line-height: 1.3; }
 }
 @media (max-width: 700px) {
   main { padding: 10px 8px 40px; }
