@@ -17,15 +17,15 @@ export function observedResults(
   subjects: readonly Subject[],
   observations: readonly Observation[],
 ): CaseResult[][] {
-  const byQuery = groupedBy(observations, ({ query }) => oneLine(query));
+  const byQuery = groupedBy(observations, ({ query }) => keyOf(query));
   const results = subjects.map(({ skill, cases }) =>
     cases.map((item) => {
-      const trials = byQuery.get(oneLine(item.query))?.map(({ loaded }) => loaded) ?? [null];
+      const trials = byQuery.get(keyOf(item.query))?.map(({ loaded }) => loaded) ?? [null];
       return caseResult(item, skill.name, trials, run.settings.threshold);
     }),
   );
 
-  const asked = new Set(results.flat().map(({ query }) => oneLine(query)));
+  const asked = new Set(results.flat().map(({ query }) => keyOf(query)));
   const unused = [...byQuery.keys()].filter((query) => !asked.has(query));
   if (unused.length > 0)
     run.warn(
@@ -43,6 +43,10 @@ export function observedResults(
     if (!offered.has(name)) run.trials.strangers.add(name);
   run.budget.usage.errors = observations.filter(({ loaded }) => loaded === null).length;
   return results;
+}
+
+function keyOf(query: string): string {
+  return oneLine(query).normalize();
 }
 
 function quoted(queries: readonly string[]): string {

@@ -138,7 +138,7 @@ describe("--observations", () => {
     ...pantry,
     ".claude-plugin/plugin.json": { name: "pantry" },
     "triggerfit.config.json": { agent: "anthropic" },
-    [casesPath("baking")]: ["rye", "spelt"].map((query) => ({ query, should_trigger: true })),
+    [casesPath("baking")]: ["rye", "épeautre"].map((query) => ({ query, should_trigger: true })),
   };
   const OBSERVED = ["eval", "--skill", "baking", "--observations", "seen.jsonl"];
 
@@ -147,7 +147,7 @@ describe("--observations", () => {
       { query: "rye", loaded: ["pantry:baking"] },
       { query: " rye ", loaded: ["soups", "baking"] },
       { query: "rye", loaded: [], error: "timed out" },
-      { query: "spelt", loaded: ["soups"] },
+      { query: "épeautre".normalize("NFD"), loaded: ["soups"] },
       { query: "other", loaded: [] },
     );
     const result = await project({ ...files, "seen.jsonl": seen }).json([...OBSERVED, "--model", "opus"]);
