@@ -19,7 +19,7 @@ export function markup(strings: TemplateStringsArray, ...parts: Part[]): Markup 
   return new Markup(strings.map((text, index) => text + sourceOf(parts[index])).join(""));
 }
 
-export function escaped(text: string): string {
+function escaped(text: string): string {
   // XML has no way to write these at all.
   const legal = printable(text).replace(/[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
   return legal.replace(/[&<>"']/g, (mark) => ENTITIES[mark] ?? mark);

@@ -144,7 +144,7 @@ function slipText(gates: readonly Gate[]): string {
     : "";
 }
 
-export function savingText({ before, after, saved }: NonNullable<OptimizeResult["characters"]>): string {
+function savingText({ before, after, saved }: NonNullable<OptimizeResult["characters"]>): string {
   return `${before} characters became ${after}: ${saved} saved (${Math.round((100 * saved) / before)}%).`;
 }
 

@@ -1,5 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { call, isProposal, model, proposal, reply, routing, say, scripted } from "../support/anthropic.js";
+import {
+  call,
+  failure,
+  isProposal,
+  isTrial,
+  model,
+  proposal,
+  reply,
+  routing,
+  say,
+  scripted,
+} from "../support/anthropic.js";
 import { KEYWORDS } from "../support/kitchen.js";
 import { casesPath, DESCRIPTIONS, described, pantry, QUERIES, skillPath } from "../support/pantry.js";
 import { project } from "../support/project.js";
@@ -87,6 +98,14 @@ describe("optimize --all", () => {
     expect((await json(["apply"])).error).toMatch(/not completed.*--unproven/);
     const { skills, check, diff, usage } = await json(["resume", "--max-trials", "5000"]);
     expect(await json(flags)).toMatchObject({ skills, check, diff, usage: { trials: usage.trials } });
+  });
+
+  test("a proposer that cannot log in stops it before the skills are ranked", async () => {
+    const { json } = await scripted(
+      (body) => (isTrial(body) ? routing(body) : failure(401, "bad key")),
+      pantry,
+    );
+    expect(await json(ALL)).toMatchObject({ exitCode: 3, usage: { trials: 1 } });
   });
 
   test("harm that only the whole collection shows fails the check, and nothing is written", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { proposal } from "../support/anthropic.js";
 import { TOKEN } from "../support/clis.js";
-import { cases, GOOD, SKILL, skill, skillText, VAGUE } from "../support/kitchen.js";
+import { CASES, cases, GOOD, SKILL, skill, skillText, VAGUE } from "../support/kitchen.js";
 import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing, steps, withProgram } from "../support/programs.js";
 
 const WELL_DESCRIBED = { [SKILL]: skillText({ ...skill, description: GOOD }) };
@@ -44,6 +44,16 @@ describe("a load", () => {
     );
     const { id } = await json(EVAL);
     expect(JSON.parse(read(`runs/${id}/trials.jsonl`)).loaded).toEqual(["soups", "claude:dataviz", "baking"]);
+  });
+
+  test("of each skill that shares a trial is waited for", async () => {
+    const one = [{ query: "dinner", should_trigger: true }];
+    const files = { [CASES]: one, "evals/skills/soups/triggers.json": one };
+    const { json } = await withProgram("claude", steps({ load: "baking" }, { load: "soups" }), { files });
+    expect(await json(["eval", "-k", "1"])).toMatchObject({
+      usage: { trials: 1 },
+      overall: { counts: { tp: 2 } },
+    });
   });
 
   test("is a call, a read of SKILL.md or a slash command, within the turns", async () => {

@@ -13,7 +13,7 @@ import { codePoints } from "../../core/text.js";
 import { checkListing } from "../listing-checks.js";
 import type { Run, Work } from "../run.js";
 import { SharedTrials } from "../shared-trials.js";
-import { type SearchOutcome, searchFor } from "./optimize.js";
+import { checkSetUp, type SearchOutcome, searchFor } from "./optimize.js";
 import { type OptimizeOptions, planOfSearches, type Setting, settingFor } from "./setting.js";
 
 export function collectionOptimization(
@@ -71,6 +71,7 @@ class CollectionSearch implements Work<OptimizeAllResult> {
   async perform(): Promise<OptimizeAllResult> {
     const run = this.#run;
     const { proposer, shorten } = this.#options;
+    await checkSetUp(this.#settings()[0]);
     const survey = shorten ? null : await this.#survey();
     const outcomes = await this.#searchInTurn(survey ? this.#worstFirst(survey) : this.#longestFirst());
     const check = run.stopped ? null : this.#rewrites.size > 0 ? await this.#checkRewrites() : survey;
@@ -146,10 +147,7 @@ class CollectionSearch implements Work<OptimizeAllResult> {
       }
       run.topic = name;
       run.emit({ type: "search", skill: name, place: index + 1, of: settings.length });
-      const outcome = await searchFor(
-        { ...setting, subject: this.#withLatest(setting.subject) },
-        { isFirst: index === 0 },
-      );
+      const outcome = await searchFor({ ...setting, subject: this.#withLatest(setting.subject) });
       if (keptRewrite(outcome.finding)) this.#rewrites.set(path, outcome.finding.best.description);
       outcomes.push(outcome);
     }

@@ -11,6 +11,7 @@ import type { Subject } from "../../core/subject.js";
 import { Arm } from "../arm.js";
 import { checkListing } from "../listing-checks.js";
 import type { Run, Work } from "../run.js";
+import { listingOf } from "../trial-runner.js";
 import {
   neverRightCases,
   warnOfHeldOut,
@@ -36,7 +37,8 @@ export function optimization(
   const setting = settingFor(run, run.prepare(given), options);
   const plan = planOfSearches([setting]);
   const perform = async (): Promise<OptimizeResult> => {
-    const { finding, measured, undecided } = await searchFor(setting, { isFirst: true });
+    await checkSetUp(setting);
+    const { finding, measured, undecided } = await searchFor(setting);
     const { original, best } = finding;
     return {
       kind: "optimize",
@@ -59,17 +61,25 @@ export interface SearchOutcome {
   undecided: boolean;
 }
 
-/** Only a run's first search checks that the agent and the proposer work. */
-export async function searchFor(setting: Setting, { isFirst }: { isFirst: boolean }): Promise<SearchOutcome> {
+/** Once a run, before anything else is spent. */
+export function checkSetUp(setting: Setting): Promise<void> {
+  const { run, subject } = setting;
+  return preflight(run, listingOf(subject.skill, subject.siblings), proposalsFor(setting));
+}
+
+function proposalsFor({ run, subject, borrowed, options }: Setting): Proposals {
+  const queries = [...subject.cases, ...Object.values(borrowed).flat()].map(({ query }) => query);
+  const constraints = { ...options, copiesACase: copyDetector(queries, subject.skill.description) };
+  return new Proposals(run, options.proposer, subject, constraints);
+}
+
+export async function searchFor(setting: Setting): Promise<SearchOutcome> {
   const { run, subject, own, borrowed, options } = setting;
   const { skill, siblings } = subject;
   const { shorten } = options;
   const patchFor = ({ description }: Arm): string => options.patchFor(description, skill);
-  const queries = [...subject.cases, ...Object.values(borrowed).flat()].map(({ query }) => query);
-  const constraints = { ...options, copiesACase: copyDetector(queries, skill.description) };
-  const proposals = new Proposals(run, options.proposer, subject, constraints);
+  const proposals = proposalsFor(setting);
   const original = new Arm(run, skill, siblings);
-  if (isFirst) await preflight(run, original.listing, proposals);
 
   const guards = [...borrowed.train, ...borrowed.validation];
   const searched = [...own.train, ...own.validation, ...guards];

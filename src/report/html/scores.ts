@@ -5,6 +5,8 @@ import { type Comparison, LABELS, rate } from "../scores.js";
 import type { SkillRow } from "../view/view.js";
 import { percent, scrolling } from "./parts.js";
 
+const ROWS_IN_SIGHT = 16;
+
 export function comparisonHtml({ title, note, columns }: Comparison): Markup {
   const metrics = LABELS.map(([metric, label]) => {
     const rows = columns.map(
@@ -32,7 +34,7 @@ ${(["precision", "recall", "falseTriggerRate"] as const).map((metric) => html`<t
   const table = html`<table class="skills"><thead><tr><th scope="col">Skill</th><th scope="col">F1 (95%)</th>${numbers.map(
     (label) => html`<th scope="col" class="number">${label}</th>`,
   )}${hasNote && html`<th scope="col">Search</th>`}</tr></thead><tbody>${rows}</tbody></table>`;
-  return html`<p class="quiet">${skills.length} with cases, worst first. A name leads to its cases.</p>${scrolling("Skills", table)}`;
+  return html`<p class="quiet">${skills.length} with cases, worst first${skills.length > ROWS_IN_SIGHT && "; the table scrolls"}. A name leads to its cases.</p>${scrolling("Skills", table)}`;
 }
 
 function estimate(score: Score | null, metric: Metric): Markup {

@@ -98,7 +98,7 @@ table { border-collapse: separate; border-spacing: 0; }
 .skills .link { margin-left: 4px; overflow-wrap: normal; }
 .skills td:nth-child(2) { width: 32%; }
 .skills td.quiet { min-width: 9rem; }
-.pairs { columns: 24rem; margin: 0 0 12px; padding-left: 20px; }
+.pairs { columns: 24rem; column-gap: 36px; margin: 0 0 12px; padding-left: 20px; }
 .pairs .link { vertical-align: top; }
 .heat { --cell: 17px; font-size: 11px; line-height: 1; }
 .heat.roomy { --cell: 30px; font-size: 13px; }
