@@ -114,7 +114,7 @@ describe("shards", () => {
 
   test("an unscored case that the whole can bear does not fail its shard", async () => {
     const { json } = await scripted((body) =>
-      body.messages[0].content === "bread monday" ? failure(400, "no") : routing(body),
+      body.messages[0].content === "bread guests" ? failure(400, "no") : routing(body),
     );
     const flags = ["eval", "--agent", "anthropic", "-k", "1", "--shard"];
     expect(await json([...flags, "1/4"])).toMatchObject({
