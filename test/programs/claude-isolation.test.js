@@ -166,10 +166,14 @@ describe("the whole process tree ends", () => {
   });
 
   test.skipIf(process.platform !== "linux").each([
-    [["SIGINT"], 130],
-    [["SIGINT", "SIGTERM"], 130],
-    [["SIGTERM"], 143],
-  ])("on %j, in the midst of a shell command", async (signals, code) => {
+    [["SIGINT"], [130]],
+    // Two signals sent together may be delivered in either order.
+    [
+      ["SIGINT", "SIGTERM"],
+      [130, 143],
+    ],
+    [["SIGTERM"], [143]],
+  ])("on %j, in the midst of a shell command", async (signals, codes) => {
     const { start, args, turns, tmp, expectClean, path } = await sleeping();
     const home = filesUnder(path("../home"));
     const child = start(args);
@@ -177,7 +181,7 @@ describe("the whole process tree ends", () => {
       .poll(() => turns.length === 2 && processesIn(tmp).length >= 8, { timeout: 30_000 })
       .toBe(true);
     for (const signal of signals) process.kill(child.pid, signal);
-    expect((await child).exitCode).toBe(code);
+    expect(codes).toContain((await child).exitCode);
     await expectClean();
     expect(filesUnder(path("../home"))).toEqual(home);
   });
