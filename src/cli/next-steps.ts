@@ -16,8 +16,8 @@ export function applyCommandFor({ folder, document }: SavedRun<SearchResult>): s
   return commandLine("apply", asArgument(folder), ...(document.diff ? [] : ["--unproven"]));
 }
 
-export function reportCommandFor(...folders: string[]): string {
-  return `${commandLine("report", ...folders.map(asArgument), "--format", "html")} > report.html`;
+export function reportCommandFor(folder: string): string {
+  return `${commandLine("report", asArgument(folder), "--format", "html")} > report.html`;
 }
 
 /** A limit is for the whole run, so one that was reached must be raised. */

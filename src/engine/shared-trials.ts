@@ -21,7 +21,7 @@ interface Request {
 export class SharedTrials {
   readonly #run: Run;
   readonly #versions: readonly (readonly Subject[])[];
-  readonly #requests: Request[];
+  readonly #byOwner: Map<number, Request[]>;
 
   /** Each of `versions` has the same skills and cases, with other descriptions. */
   constructor(run: Run, ...versions: [readonly Subject[], ...(readonly Subject[])[]]) {
@@ -34,18 +34,18 @@ export class SharedTrials {
     });
     this.#run = run;
     this.#versions = versions;
-    this.#requests = [...groupedBy(asked, ({ key }) => key).values()].map((group) => {
+    const requests = [...groupedBy(asked, ({ key }) => key).values()].map((group) => {
       const { owner, item, listings } = group[0] as (typeof asked)[number];
       const [, ...sharedWith] = new Set(group.map(({ name }) => name));
       return { owner, item, listings, sharedWith, cases: group.map((one) => one.item) };
     });
+    this.#byOwner = groupedBy(requests, ({ owner }) => owner);
   }
 
   /** How many trials each subject needs in one version. A shared one counts for the first. */
   get counts(): number[] {
-    const byOwner = groupedBy(this.#requests, ({ owner }) => owner);
     return (this.#versions[0] ?? []).map(
-      (_, owner) => (byOwner.get(owner)?.length ?? 0) * this.#run.settings.runs,
+      (_, owner) => (this.#byOwner.get(owner)?.length ?? 0) * this.#run.settings.runs,
     );
   }
 
@@ -53,7 +53,7 @@ export class SharedTrials {
   async measure(stage: string, purpose: Purpose): Promise<CaseResult[][][]> {
     const { trials: runner, settings } = this.#run;
     const cellsOf = new Map<Case, { trials: Trial[] }[]>();
-    const orders = [...groupedBy(this.#requests, ({ owner }) => owner).values()].flatMap((requests) => {
+    const orders = [...this.#byOwner.values()].flatMap((requests) => {
       const cells = requests.flatMap(({ item, cases, listings, sharedWith }) => {
         const row = listings.map((listing) => ({
           listing,
