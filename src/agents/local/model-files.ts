@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
+import { rememberingObjects } from "../../core/remembering.js";
 
 export const HUB_MODEL = "Xenova/all-MiniLM-L6-v2";
 
@@ -22,7 +23,8 @@ const WEIGHT_PLACES = ["onnx/model_quantized.onnx", "model_quantized.onnx", "onn
 const SMALL_FILE_SECONDS = 20;
 const LARGE_FILE_SECONDS = 600;
 
-const checksums = new WeakMap<Uint8Array, string>();
+/** The weights take a tenth of a second to hash, so it is done once. */
+const sha256 = rememberingObjects((bytes: Uint8Array) => digest(bytes, 64));
 
 export type ModelFiles = Record<keyof typeof HUB_FILES, Uint8Array>;
 
@@ -95,11 +97,4 @@ async function download(url: string, signal: AbortSignal): Promise<Buffer> {
   });
   if (!response.ok) throw new Error(`${host} answered ${response.status}`);
   return Buffer.from(await response.arrayBuffer());
-}
-
-/** The weights take a tenth of a second to hash, so it is done once. */
-function sha256(bytes: Uint8Array): string {
-  const checksum = checksums.get(bytes) ?? digest(bytes, 64);
-  checksums.set(bytes, checksum);
-  return checksum;
 }
