@@ -5,6 +5,7 @@ import { providerText } from "../core/text.js";
 import { folderName, portablePath, shown } from "../files/paths.js";
 import { findRunFolder, runFolders } from "../files/runs/folders.js";
 import { loadJob } from "../files/runs/job.js";
+import { loadLayerJob } from "../files/runs/layer-job.js";
 import { loadResult, type SavedRun } from "../files/runs/result.js";
 import { wordDiff } from "../report/changes.js";
 import { printable, sections } from "../report/terminal.js";
@@ -75,7 +76,7 @@ function loadOptimizeRun(out: string, run: string | undefined): SavedRun<SearchR
   for (const folder of run === undefined ? runFolders(out) : [findRunFolder(out, run)]) {
     const saved = loadResult(folder);
     if (saved?.document.kind === "optimize") return { ...saved, document: saved.document };
-    const kind = saved?.document.kind ?? loadJob(folder).job.task.kind;
+    const kind = saved?.document.kind ?? loadLayerJob(folder)?.job.layer ?? loadJob(folder).job.task.kind;
     if (kind === "optimize") throw notEnded(folder);
     if (run !== undefined)
       throw new InputError(

@@ -5,6 +5,8 @@ import envPaths from "env-paths";
 import type { Hub } from "../agents/local/model-files.js";
 import { type Redact, redactor } from "../core/secrets.js";
 
+import type { Job } from "../files/runs/job.js";
+
 const userFolders = envPaths("triggerfit", { suffix: "" });
 
 export const stateFolder: string = userFolders.log;
@@ -46,4 +48,17 @@ export function isOnPath(program: string): boolean {
   return searchPath
     .split(delimiter)
     .some((folder) => folder && endings.some((ending) => existsSync(join(folder, program + ending))));
+}
+
+/** A job as it may be saved. */
+export function withoutKeys<J extends Pick<Job, "options">>(job: J): J {
+  const { baseUrl, agentCommand } = job.options;
+  return {
+    ...job,
+    options: {
+      ...job.options,
+      baseUrl: baseUrl && redact(baseUrl),
+      agentCommand: agentCommand && redact(agentCommand),
+    },
+  };
 }

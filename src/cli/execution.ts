@@ -23,7 +23,7 @@ import { lockRun } from "../files/runs/lock.js";
 import { removeResult, type SavedRun, saveResult } from "../files/runs/result.js";
 import { descriptionPatch } from "../files/skill-file.js";
 import { fixedProposer } from "../proposers/fixed.js";
-import { redact } from "./environment.js";
+import { redact, withoutKeys } from "./environment.js";
 import type { Invocation } from "./invocation.js";
 import { rehearsalNotice } from "./next-steps.js";
 import { Providers } from "./providers/providers.js";
@@ -161,16 +161,4 @@ async function workOf(
 function caseFilesOf({ subjects, inputs }: Job): string[] {
   const files = new Set(subjects.flatMap(({ cases }) => cases.flatMap(({ origin }) => origin?.file ?? [])));
   return [...files].map((file) => resolve(inputs.cwd, file.replace(/(?:prompt\.md|case\.yaml)$/, "")));
-}
-
-function withoutKeys(job: Job): Job {
-  const { baseUrl, agentCommand } = job.options;
-  return {
-    ...job,
-    options: {
-      ...job.options,
-      baseUrl: baseUrl && redact(baseUrl),
-      agentCommand: agentCommand && redact(agentCommand),
-    },
-  };
 }

@@ -63,10 +63,16 @@ export interface LintFlags extends ScopeFlags {
   disable?: string[];
 }
 
+export interface LayerFlags extends RunFlags {
+  timeout?: number;
+  recorded?: string;
+}
+
 export interface ResumeFlags extends CommonFlags {
   out?: string;
   agentCommand?: string;
   baseUrl?: string;
+  timeout?: number;
   cache: boolean;
 }
 

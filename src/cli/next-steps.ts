@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import type { Plan } from "../core/plan.js";
 import type { SearchResult } from "../core/rewrites.js";
+import { shellWords } from "../core/text.js";
 import { shown } from "../files/paths.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
 import { programName } from "./environment.js";
@@ -54,10 +55,4 @@ export function asArgument(path: string): string {
 
 export function commandLine(...args: string[]): string {
   return `${programName} ${shellWords(...args)}`;
-}
-
-export function shellWords(...args: string[]): string {
-  const quoted = (arg: string): string =>
-    /^[\w@+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
-  return args.map(quoted).join(" ");
 }

@@ -3,11 +3,18 @@ import { createRequire } from "node:module";
 import type { Command, Option as Flag } from "commander";
 import { DEFAULTS } from "../core/defaults.js";
 import { AGENTS, PROPOSERS } from "../core/provider-names.js";
+import type { CommonFlags } from "./flags.js";
+import type { Handler } from "./invocation.js";
 
 // commander is CommonJS: `import` would first scan its source for exports, at every start.
 export const { Option, createCommand }: typeof import("commander") = createRequire(import.meta.url)(
   "commander",
 );
+
+export type Action = <Flags extends CommonFlags>(
+  kind: string,
+  load: () => Promise<Handler<Flags>>,
+) => (this: Command) => Promise<void>;
 
 export const SKILL_HELP = "a skill's name, its folder or its SKILL.md";
 export const DIR_HELP = "where skills and cases are looked for";

@@ -1,5 +1,5 @@
 // The results of one command on several agents or edits. Each is a run of its own, saved and resumed by itself.
-import type { RunDocument } from "../core/documents.js";
+import type { AnyDocument } from "../core/layer-documents.js";
 import { totalUsage } from "../core/usage.js";
 import { planText } from "../report/plan-text.js";
 import { runsText } from "../report/run-text.js";
@@ -23,7 +23,7 @@ export function presentDryRuns(executions: readonly Execution[], output: Output)
   return EXIT.done;
 }
 
-export function severalFields(runs: readonly RunDocument[]): object {
+export function severalFields(runs: readonly AnyDocument[]): object {
   const [status = "complete", ...others] = new Set(runs.map((run) => run.status));
   return {
     status: others.length === 0 ? status : "partial",

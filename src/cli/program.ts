@@ -2,9 +2,9 @@
 import { createRequire } from "node:module";
 import type { Command } from "commander";
 import { DEFAULTS } from "../core/defaults.js";
-import type { CommonFlags } from "./flags.js";
-import type { Handler } from "./invocation.js";
+import { addLayerCommands, takesFromConfig } from "./layers/commands.js";
 import {
+  type Action,
   createCommand,
   DIR_HELP,
   example,
@@ -26,11 +26,6 @@ import {
   withSiblingOptions,
 } from "./options.js";
 
-type Action = <Flags extends CommonFlags>(
-  kind: string,
-  load: () => Promise<Handler<Flags>>,
-) => (this: Command) => Promise<void>;
-
 const GIVEN_TEXTS = ["description", "candidates"];
 
 export function createProgram(setExitCode: (code: number) => void): Command {
@@ -49,12 +44,14 @@ export function createProgram(setExitCode: (code: number) => void): Command {
         // A stopped run keeps the settings that it began with.
         takes: (name: string) =>
           (name === "out" || !["resume", "apply"].includes(kind)) &&
+          takesFromConfig(kind, name, this.opts()) &&
           this.options.some((option) => option.attributeName() === name),
         isTyped: (name: string) => this.getOptionValueSource(name) === "cli",
       };
       setExitCode(await invoke(kind, handler, this.opts(), { args: this.args, sources }));
     };
   addRunCommands(program, action);
+  addLayerCommands(program, action);
   addSavedRunCommands(program, action);
   addCasesCommands(program.command("cases").description("work with trigger cases"), action);
   addChecks(program, action);

@@ -1,7 +1,9 @@
 import { InputError } from "../core/errors.js";
+import { isLayer } from "../core/layer-documents.js";
 import type { Results } from "../files/runs/printed.js";
 import { usageText } from "../report/plan-text.js";
 import { runsText } from "../report/run-text.js";
+import { layerText } from "../report/sheets/text.js";
 import { paragraph, printable, sections } from "../report/terminal.js";
 import { viewsOf } from "../report/view/views.js";
 import type { ReportFlags } from "./flags.js";
@@ -36,11 +38,17 @@ function printJson({ runs, warnings }: Results, output: Output): void {
 
 function printText({ runs, warnings }: Results, output: Output): void {
   const all = [...new Set([...warnings, ...runs.flatMap((run) => run.warnings)])];
+  const ofTriggers = runs.flatMap((run) => (isLayer(run) ? [] : run));
   output.result({}, (terminal) =>
     sections(
       all.map((warning) => terminal.paint("yellow", paragraph(terminal, warning, "Warning: "))).join("\n"),
-      runsText(terminal, runs),
-      runs.map((run) => printable(`Run ${run.id} (${run.status}): ${usageText(run)}`)).join("\n"),
+      (ofTriggers.length > 0 || runs.length === 0) && runsText(terminal, ofTriggers),
+      ...runs.filter(isLayer).map((run) => layerText(terminal, run)),
+      runs
+        .map((run) =>
+          printable(`Run ${run.id} (${run.status})${run.kind === "contract" ? "" : `: ${usageText(run)}`}`),
+        )
+        .join("\n"),
     ),
   );
 }

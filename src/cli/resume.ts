@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError, parseInput } from "../core/errors.js";
+import { isLayer } from "../core/layer-documents.js";
 import { REDACTED } from "../core/secrets.js";
 import { providerText } from "../core/text.js";
 import { git } from "../files/git-history.js";
@@ -8,6 +9,7 @@ import { folderName, shown } from "../files/paths.js";
 import { findRunFolder, JOB, runFolders } from "../files/runs/folders.js";
 import { type Job, type JobOptions, jobOptions, type Launch, loadJob } from "../files/runs/job.js";
 import { reopenJournal } from "../files/runs/journal.js";
+import { loadLayerJob, type SavedLayerJob } from "../files/runs/layer-job.js";
 import { lockRun } from "../files/runs/lock.js";
 import { readableResult } from "../files/runs/result.js";
 import { readUtf8 } from "../files/text-file.js";
@@ -15,6 +17,7 @@ import { variable } from "./environment.js";
 import { prepare } from "./execution.js";
 import { flagName, type ResumeFlags } from "./flags.js";
 import type { Invocation } from "./invocation.js";
+import { presentLayer } from "./layers/present.js";
 import { resumeCommandFor } from "./next-steps.js";
 import { outFolder } from "./out-folder.js";
 import { presentResult } from "./present.js";
@@ -35,8 +38,14 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
       runFolders(out).find((other) => readableResult(other)?.document.status !== "complete");
     if (unfinished)
       output.warn(`An earlier run is unfinished. To go on with it: ${resumeCommandFor(unfinished)}`);
-    return presentResult({ saved, reached: {}, lostRecords: false }, output);
+    const outcome = { reached: {}, lostRecords: false };
+    const { document } = saved;
+    return isLayer(document)
+      ? presentLayer({ ...outcome, folder, document }, output)
+      : presentResult({ ...outcome, saved: { ...saved, document } }, output);
   }
+  const ofLayer = loadLayerJob(folder);
+  if (ofLayer) return resumeLayer(folder, ofLayer, flags, invocation);
 
   const { job, launched } = loadJob(folder);
   const options = optionsFor(folder, job.options, flags);
@@ -61,6 +70,32 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
   }
 }
 
+/** It reads the cases anew, and keeps the trials of those that have not changed. */
+async function resumeLayer(
+  folder: string,
+  { job, launched }: SavedLayerJob,
+  flags: ResumeFlags,
+  invocation: Invocation,
+): Promise<number> {
+  if (isInGit(folder))
+    throw new InputError(
+      `${shown(folder)} is tracked by git, and may have come with a clone. Run "triggerfit ${job.layer}" anew.`,
+    );
+  const options = {
+    ...job.options,
+    ...optionsFor(folder, job.options, flags),
+    taskSeconds: flags.timeout ?? job.options.taskSeconds,
+  };
+  checkSameServers(launched, options);
+  const { performLayer } = await import("./layers/perform.js");
+  invocation.output.note(`Going on with ${shown(folder)}.`);
+  return performLayer(
+    { ...job, options },
+    { out: dirname(folder), stopped: { folder, launched } },
+    invocation,
+  );
+}
+
 /** The run's own options, with those given anew in their place. */
 function optionsFor(folder: string, saved: JobOptions, flags: ResumeFlags): JobOptions {
   for (const field of ["agentCommand", "baseUrl"] as const) {
@@ -82,7 +117,10 @@ function isInGit(folder: string): boolean {
 }
 
 /** Falling back to the default server would send it another server's key. */
-function checkSameServers({ servers }: Launch, { baseUrl }: JobOptions): void {
+function checkSameServers(
+  { servers }: Pick<Launch, "servers">,
+  { baseUrl }: Pick<JobOptions, "baseUrl">,
+): void {
   for (const [name, url] of Object.entries(servers)) {
     if (baseUrl === undefined && variable(name) === undefined) {
       throw new InputError(`The run began with ${name}=${url}. Set it again, or give --base-url.`);

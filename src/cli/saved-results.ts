@@ -2,6 +2,7 @@
 import { basename, resolve } from "node:path";
 import type { RunDocument } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
+import type { AnyDocument } from "../core/layer-documents.js";
 import { isShard, merged, type Shard } from "../core/shards.js";
 import { folderName, isFile, shown } from "../files/paths.js";
 import { findRunFolder, JOB, runFolders } from "../files/runs/folders.js";
@@ -46,7 +47,7 @@ function latest(out: string): Results {
   return { runs: [...byIndex.values()], warnings: [] };
 }
 
-function documentIn(folder: string): RunDocument {
+function documentIn(folder: string): AnyDocument {
   const saved = loadResult(folder);
   if (saved) return saved.document;
   throw notEnded(folder);

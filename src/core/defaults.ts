@@ -13,6 +13,10 @@ export const DEFAULTS = {
   drafts: 20,
   /** The limit on trials where the agent is a paid one. */
   paidTrials: 1000,
+  /** The score that `behavior` and `calls` must reach. */
+  passBar: 0.8,
+  /** The seconds for a contract's request or script. */
+  contractTimeout: 60,
 } as const;
 
 /** Most of the gain comes from the first rewrite, so variety is bought early. */

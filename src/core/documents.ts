@@ -6,9 +6,9 @@ export const SCHEMA_VERSION = 1;
 export const OUTCOMES = ["correct", "misroute", "miss", "false_positive", "unscored"] as const;
 export const STOP_CAUSES = ["errors", "interrupted", "budget", "usage-limit"] as const;
 
-const count = z.int().nonnegative();
+export const count = z.int().nonnegative();
 const provider = z.object({ name: z.string(), model: z.string().nullable() });
-const interval = z.tuple([z.number(), z.number()]);
+export const interval = z.tuple([z.number(), z.number()]);
 const fourRates = <T extends z.ZodType>(
   value: T,
 ): z.ZodObject<{ precision: T; recall: T; f1: T; falseTriggerRate: T }> =>
@@ -154,7 +154,7 @@ const usage = z.object({
   costUsd: z.number().nullable(),
 });
 
-const runHeader = z.object({
+export const runHeader = z.object({
   schemaVersion: z.literal(SCHEMA_VERSION),
   id: z.string(),
   startedAt: z.string(),

@@ -5,7 +5,7 @@ export type Confusion = Record<"tp" | "fp" | "fn" | "tn", number>;
 
 export type Metric = keyof Rates["intervals"];
 
-const Z_95 = 1.959964;
+export const Z_95 = 1.959964;
 
 export function scoreOf(results: readonly CaseResult[]): Score | null {
   const scored = results.filter(isScored);

@@ -9,6 +9,8 @@ export const AGENTS = [...PROPOSERS, "command"] as const;
 
 /** The agent's name in a run that scores recorded trials. */
 export const OBSERVATIONS = "observations";
+/** And in one of contracts, which needs none. */
+export const NO_AGENT = "none";
 
 export type ApiName = (typeof APIS)[number];
 export type ProgramName = (typeof PROGRAMS)[number];

@@ -4,7 +4,7 @@ import { z } from "zod";
 /** Trials are never shared between purposes, so none that made a choice can also vouch for it. */
 const purpose = z.enum(["measure", "confirm", "held-out", "check", "control"]);
 
-const attempt = z.object({
+export const attempt = z.object({
   /** `refused`: by a busy server. `given-up`: the last attempt failed. `stopped`: cut short when the run stopped. */
   status: z.enum(["done", "cached", "refused", "failed", "given-up", "stopped"]),
   error: z.string().nullable(),

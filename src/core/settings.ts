@@ -29,7 +29,7 @@ export const searchSettings = z.object({
   maxLength: wholeNumber(1, DEFAULTS.maxLength).default(DEFAULTS.maxLength),
 });
 
-const share = z
+export const share = z
   .number({ error: "expected a number from 0 to 1" })
   .refine((value) => value >= 0 && value <= 1, { error: "expected a number from 0 to 1" });
 

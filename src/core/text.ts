@@ -91,3 +91,9 @@ export function commandWords(command: string): string[] {
     word.replace(/^["']|["']$/g, ""),
   );
 }
+
+export function shellWords(...args: string[]): string {
+  const quoted = (arg: string): string =>
+    /^[\w@+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
+  return args.map(quoted).join(" ");
+}

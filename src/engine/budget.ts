@@ -1,7 +1,7 @@
 import type { Usage } from "../core/documents.js";
 import type { Plan } from "../core/plan.js";
 import type { Hold } from "../core/ports.js";
-import { type History, isFailure, wasExecuted } from "../core/records.js";
+import { type Attempt, type History, isFailure, wasExecuted } from "../core/records.js";
 import { dollars, plural } from "../core/text.js";
 import type { Stopper } from "./stopper.js";
 
@@ -23,7 +23,7 @@ export class Budget {
   /** What the budgets `before` it have used counts against its limits too. */
   constructor(
     limits: Plan["limits"],
-    { trials, proposals }: History,
+    { trials, proposals }: { trials: readonly Attempt[]; proposals: History["proposals"] },
     stopper: Stopper,
     before: readonly Budget[] = [],
   ) {

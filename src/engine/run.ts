@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { faultTexts, reviewCases } from "../core/case-review.js";
 import { prepareCases, type TriggerCase } from "../core/cases.js";
 import { DEFAULTS } from "../core/defaults.js";
@@ -9,6 +8,7 @@ import { isScored, statusOf, tooManyUnscored } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
 import type { Agent, TrialCache } from "../core/ports.js";
 import type { History } from "../core/records.js";
+import { runIdAt } from "../core/run-id.js";
 import { type Redact, redactor } from "../core/secrets.js";
 import type { TrialSettings } from "../core/settings.js";
 import type { Subject } from "../core/subject.js";
@@ -60,9 +60,7 @@ export class Run {
   constructor(options: RunOptions) {
     const { agent, settings, signal, resumes, cache = null, redact = redactor([]) } = options;
     this.startedAt = resumes?.startedAt ?? new Date().toISOString();
-    // Ids sort by time, which is how the latest run is found.
-    const time = this.startedAt.replace(/[-:.Z]/g, "").replace("T", "-");
-    this.id = resumes?.id ?? `${time}-${randomBytes(2).toString("hex")}`;
+    this.id = resumes?.id ?? runIdAt(this.startedAt);
     this.agent = agent;
     this.redact = redact;
     // Enough trials at a time to keep every thread of the embedding model busy.

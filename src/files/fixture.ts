@@ -1,15 +1,12 @@
 // A fixture is read once and never written to, so no trial can reach the original through a link.
 
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { digest } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import type { Fixture } from "../core/sources.js";
-import { folderName, isFolder, isInside, portablePath } from "./paths.js";
+import { digestOfEntries, readFolder } from "./folder-copy.js";
+import { folderName, isFolder, portablePath } from "./paths.js";
 import { SKILL_FILE } from "./skill-file.js";
-import { attempt } from "./text-file.js";
-
-const MOST = { files: 20_000, megabytes: 200 };
 
 /** These would give an agent skills, commands, hooks, servers, permissions, secrets or the cases' labels. */
 const LEFT_OUT =
@@ -27,10 +24,6 @@ export function readFixture(
     throw new InputError(`--fixture ${folderName(given)}: there is no such folder. Check the path.`);
   const root = realpathSync(given);
   const hidden = new Set(withheld.map((path) => (existsSync(path) ? realpathSync(path) : resolve(path))));
-  const entries: Fixture["entries"] = [];
-  const leftOut: string[] = [];
-  let bytes = 0;
-
   const isLeftOut = (real: string): boolean =>
     real !== root &&
     (hidden.has(real) ||
@@ -38,43 +31,18 @@ export function readFixture(
       existsSync(join(real, SKILL_FILE)) ||
       isLeftOut(dirname(real)));
 
-  const visit = (link: string, path: string, above: readonly string[]): void => {
-    if (LEFT_OUT.test(path)) return;
-    const real = existsSync(link) ? realpathSync(link) : null;
-    if (real === null || !isInside(root, real) || above.includes(real)) {
-      warn(
-        `The fixture's link ${path} is not copied, since it leads nowhere, out of the fixture or in a circle.`,
-      );
-      return;
-    }
-    const stats = statSync(real);
+  const { entries, leftOut } = readFolder(root, {
+    title: "the fixture",
+    bounds: root,
+    leavesOut: (path) => LEFT_OUT.test(path),
     // A .git that is a file or a link stands for a repository elsewhere, which git would write to.
-    if (isLeftOut(real) || (basename(link) === ".git" && !lstatSync(link).isDirectory())) return;
-    bytes += stats.isFile() ? stats.size : 0;
-    if (entries.length >= MOST.files || bytes > MOST.megabytes * 1e6) {
-      throw new InputError(
-        `--fixture ${folderName(given)} has over ${MOST.files} files or ${MOST.megabytes} MB, and is copied for every trial. Give a small sample project.`,
-      );
-    }
-    if (stats.isFile())
-      entries.push({ path, content: attempt("read", link, () => readFileSync(real)), mode: stats.mode });
-    if (!stats.isDirectory()) return;
-    entries.push({ path, content: null, mode: stats.mode });
-    visitAll(real, `${path}/`, above);
-  };
-  const visitAll = (folder: string, prefix: string, above: readonly string[]): void => {
-    for (const name of attempt("read", folder, () => readdirSync(folder)).sort()) {
-      const before = entries.length;
-      visit(join(folder, name), prefix + name, [...above, folder]);
-      if (entries.length === before && !UNSTEADY.test(prefix + name)) leftOut.push(prefix + name);
-    }
-  };
-  visitAll(root, "", []);
-
-  const steady = entries.filter(({ path }) => !UNSTEADY.test(path));
+    hides: (real, link) => isLeftOut(real) || (basename(link) === ".git" && !lstatSync(link).isDirectory()),
+    tooLarge: (limit) => `--fixture ${folderName(given)} has ${limit}. Give a small sample project.`,
+    warn,
+  });
   return {
     entries,
-    leftOut,
-    digest: digest(JSON.stringify(steady.map(({ path, content }) => [path, content && digest(content)]))),
+    leftOut: leftOut.filter((path) => !UNSTEADY.test(path)),
+    digest: digestOfEntries(entries.filter(({ path }) => !UNSTEADY.test(path))),
   };
 }

@@ -3,6 +3,7 @@ import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from
 import { basename, join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { IgnoreRules } from "./ignore-rules.js";
+import { layerOf } from "./layer-files.js";
 import { LIMITS } from "./limits.js";
 import { folderName, isFile, isFolder, isInside, shown } from "./paths.js";
 import { isSkillFileName, skillFileAmong } from "./skill-file.js";
@@ -77,7 +78,10 @@ export function survey(root: string, warn: (message: string) => void): Survey {
 }
 
 function mayHoldCases(path: string): boolean {
-  return !basename(path).startsWith(".") && (DATA_FILE.test(path) || UNREAD_CASES.test(path));
+  return (
+    !basename(path).startsWith(".") &&
+    (DATA_FILE.test(path) || UNREAD_CASES.test(path) || layerOf(path) !== null)
+  );
 }
 
 function isCaseFolder(names: readonly string[]): boolean {

@@ -66,3 +66,5 @@ export const evaluateOptions = trialSettings
   );
 
 export const searchOptions = searchSettings.extend({ proposer: callable });
+
+export const optionName = (field: string): string => (field ? `options.${field}` : "options");

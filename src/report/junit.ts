@@ -5,15 +5,7 @@ import { type Markup, markup as xml } from "./markup.js";
 import { whatHappened } from "./scores.js";
 import { gateTitle } from "./verdicts.js";
 import { expectationText, outcomeText } from "./view/case-rows.js";
-import type { CaseRow, View } from "./view/view.js";
-
-interface Test {
-  name: string;
-  /** The element that says why it did not pass. */
-  fault: "failure" | "error" | "skipped" | null;
-  message: string;
-  lines?: readonly string[];
-}
+import type { CaseRow, Test, View } from "./view/view.js";
 
 interface Suite {
   name: string;
@@ -29,7 +21,7 @@ export function junitReport(views: readonly View[]): string {
 ${suites.map(suiteXml)}</testsuites>`.source;
 }
 
-function suitesOf({ cases, gates, facts, run, verdict }: View, isOneOfSeveral: boolean): Suite[] {
+function suitesOf({ cases, tests, gates, facts, run, verdict }: View, isOneOfSeveral: boolean): Suite[] {
   if (!run) return [];
   const unfinished: Test[] =
     run.status === "complete"
@@ -41,6 +33,7 @@ function suitesOf({ cases, gates, facts, run, verdict }: View, isOneOfSeveral: b
       name,
       tests: rows.map(caseTest),
     })),
+    ...[...groupedBy(tests, ({ suite }) => suite)].map(([name, own]) => ({ name, tests: own })),
     { name: "triggerfit checks", tests: [...unfinished, ...gates.map(gateTest)] },
   ].flatMap(({ name, tests }) => (tests.length > 0 ? { name: name + suffix, facts, tests } : []));
 }

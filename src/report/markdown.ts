@@ -80,6 +80,21 @@ function viewText(view: View, room: number): string {
     `**${text(title)}**. ${text(verdict.meaning, LONGEST.description)}`,
     run?.rehearsal && `> ${REHEARSAL}`,
     list("Checks", listedGates, (shown) => shown.map((gate) => gateText(gate, room)).join("\n"), false),
+    ...view.tables.map(({ title: heading, head, rows, note }, index) =>
+      list(
+        heading,
+        rows,
+        (shown) =>
+          sections(
+            table(
+              head,
+              shown.map(({ cells }) => cells),
+            ),
+            note && text(note),
+          ),
+        index > 0 && rows.length >= FOLDED_FROM,
+      ),
+    ),
     list("Descriptions", edits, (shown) => shown.map(editText).join("\n\n")),
     ...comparisons.map(comparisonText),
     list("Skills, worst first", skills, (shown) =>

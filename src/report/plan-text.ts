@@ -7,6 +7,8 @@ import { paragraph, type Terminal } from "./terminal.js";
 
 const SIBLINGS_NAMED = 8;
 
+type PlanRow = [label: string, text: string | false | null | undefined];
+
 export function planText(terminal: Terminal, plan: Plan): string {
   const { skills, agent, runs, likelyTrials, mostTrials, limits, search } = plan;
   const sum = (key: "positives" | "negatives" | "modelLabelled"): number =>
@@ -15,11 +17,7 @@ export function planText(terminal: Terminal, plan: Plan): string {
   const test = search?.split.test ? `, ${search.split.test} test` : "";
   const likely = likelyTrials < mostTrials ? `about ${likelyTrials}, and ` : "";
   const byModel = sum("modelLabelled") > 0 ? ` (${sum("modelLabelled")} model-labelled)` : "";
-  const stops = [
-    limits.maxTrials !== null && plural(limits.maxTrials, "trial"),
-    limits.maxCostUsd !== null && dollars(limits.maxCostUsd),
-  ];
-  const rows: [string, string | false | null | undefined][] = [
+  const rows: PlanRow[] = [
     ...plan.billing.map((route): [string, string] => ["billed to", route]),
     only ? ["skill", only.name] : ["skills", `${skills.length}, each beside its siblings`],
     ["siblings", only && siblingText(only.siblings)],
@@ -40,12 +38,24 @@ export function planText(terminal: Terminal, plan: Plan): string {
       `${likely}at most ${mostTrials}${mostTrials === limits.maxTrials ? "" : ", not counting retries"}`,
     ],
     ["price", priceText(plan)],
-    ["limit", stops.filter(Boolean).join(" or ")],
+    ["limit", limitText(limits)],
   ];
+  return planRows(terminal, rows);
+}
+
+export function planRows(terminal: Terminal, rows: readonly PlanRow[]): string {
   const lines = rows.flatMap(([label, text]) =>
     text ? paragraph(terminal, text, `  ${label.padEnd(10)}`) : [],
   );
   return [terminal.paint("bold", "Plan"), ...lines].join("\n");
+}
+
+export function limitText(limits: Plan["limits"]): string {
+  const stops = [
+    limits.maxTrials !== null && plural(limits.maxTrials, "trial"),
+    limits.maxCostUsd !== null && dollars(limits.maxCostUsd),
+  ];
+  return stops.filter(Boolean).join(" or ");
 }
 
 export function usageText({ agent, usage }: Pick<RunHeader, "agent" | "usage">): string {

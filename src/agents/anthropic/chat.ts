@@ -3,7 +3,6 @@ import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import { PING } from "../answer.js";
 import { atServer } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
-import { listingText, ROLE, TOOLS } from "../chat/workspace.js";
 import { halved } from "../prices.js";
 import type { Batching } from "./batches.js";
 import { Client } from "./client.js";
@@ -11,11 +10,6 @@ import { Client } from "./client.js";
 export const DEFAULT_MODEL = "claude-sonnet-5-6";
 const NO_KEY =
   "ANTHROPIC_API_KEY is not set. Set it to use the Anthropic API, or use a subscription with --agent claude.";
-
-const tools: Anthropic.Tool[] = TOOLS.map(({ parameters, ...tool }) => ({
-  ...tool,
-  input_schema: parameters,
-}));
 
 export function anthropicChat(given: Connection, batching: Batching | null): Chat {
   const connection = batching ? { ...given, price: given.price && halved(given.price) } : given;
@@ -33,12 +27,15 @@ export function anthropicChat(given: Connection, batching: Batching | null): Cha
         }
       : { version: null, billing: null, problem: NO_KEY },
     checkServer: (signal) => client.checkModel(signal),
-    converse(query, skills, trial) {
-      // The listing comes last and carries the cache mark, so tools and system prompt are cached with it.
-      const system: Anthropic.TextBlockParam[] = [
-        { type: "text", text: ROLE },
-        { type: "text", text: listingText(skills), cache_control: { type: "ephemeral" } },
-      ];
+    converse(query, scene, trial) {
+      const tools = scene.tools.map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters }));
+      const system = scene.system.map(
+        (text, index, { length }): Anthropic.TextBlockParam => ({
+          type: "text",
+          text,
+          ...(index === length - 1 && { cache_control: { type: "ephemeral" } }),
+        }),
+      );
       const messages: Anthropic.MessageParam[] = [{ role: "user", content: query }];
       return {
         async next(call) {

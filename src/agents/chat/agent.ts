@@ -60,7 +60,8 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
     trial({ query, run, skills: offered }, targets) {
       const skills = asListed(offered);
       // These outlive an attempt, so that a retry does not pay for the earlier turns again.
-      const conversation = chat.converse(query, skills, JSON.stringify([run, targets]));
+      const scene = { system: [ROLE, listingText(skills)], tools: TOOLS, watched: [SKILL_TOOL] };
+      const conversation = chat.converse(query, scene, JSON.stringify([run, targets]));
       const loaded = new Set<string>();
       let turn = 1;
       return async (call) => {
@@ -77,7 +78,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
 }
 
 /** As Claude Code has it: with `when_to_use`, and without the skills that their authors hide. */
-const asListed = rememberingObjects((skills: readonly OfferedSkill[]): ListedSkill[] =>
+export const asListed = rememberingObjects((skills: readonly OfferedSkill[]): ListedSkill[] =>
   skills
     .filter(({ source }) => !source?.hiddenBy)
     .map(({ name, description, source }) => ({
@@ -86,7 +87,7 @@ const asListed = rememberingObjects((skills: readonly OfferedSkill[]): ListedSki
     })),
 );
 
-function resultOf(
+export function resultOf(
   { id, name, input }: ToolCall,
   skills: readonly ListedSkill[],
   loaded: Set<string>,

@@ -1,6 +1,6 @@
 // What the Messages API and the Chat Completions API have in common.
 import type { z } from "zod";
-import type { Call, ListedSkill, Standing } from "../../core/ports.js";
+import type { Call, Standing } from "../../core/ports.js";
 import { REDACTED, type Redact } from "../../core/secrets.js";
 import type { Price } from "../prices.js";
 
@@ -10,6 +10,21 @@ export interface Connection {
   model: string;
   price: Price | null;
   redact: Redact;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: { type: "object"; properties: object; required: string[] };
+}
+
+/** What the model is shown beside the query. */
+export interface Scene {
+  /** The last part is cached, with all before it. */
+  system: readonly string[];
+  tools: readonly Tool[];
+  /** The tools whose calls are measured. */
+  watched: readonly string[];
 }
 
 export interface ToolCall {
@@ -42,7 +57,7 @@ export interface Chat {
   /** Whether its requests wait to be sent together. */
   batched?: boolean;
   /** `trial` tells apart the trials that open with the same request. */
-  converse(query: string, skills: readonly ListedSkill[], trial: string): Conversation;
+  converse(query: string, scene: Scene, trial: string): Conversation;
   /** The text of a whole reply, which was asked to be JSON of that shape. */
   complete(question: { system: string; prompt: string; schema: z.ZodType }, call: Call): Promise<string>;
   /** The smallest request that is paid for. Listing the models would be free, but would not show an empty balance. */

@@ -1,18 +1,13 @@
 // What the model is shown in a trial: a working agent's set-up, with no hint that skills are being measured.
 import type { ListedSkill } from "../../core/ports.js";
 import { rememberingObjects } from "../../core/remembering.js";
+import type { Tool } from "./chat.js";
 
 export const SKILL_TOOL = "Skill";
 /** Claude Code cuts a line of its listing here. */
 export const MAX_ENTRY_LENGTH = 1536;
 
 export const ROLE = `You are an assistant at work in the user's project folder, from a terminal. Carry out the user's request, using the tools where they help. Keep your messages short.`;
-
-interface Tool {
-  name: string;
-  description: string;
-  parameters: { type: "object"; properties: object; required: string[] };
-}
 
 const tool = (name: string, description: string, fields: Record<string, string>): Tool => ({
   name,

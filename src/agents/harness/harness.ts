@@ -46,7 +46,7 @@ export class Harness {
       const onLine: Listener["onLine"] = (line, stream) =>
         hear(stream === "out" ? reader.event(jsonIn(line)) : reader.errorLine?.(line));
       const timer = reader.poll && setInterval(hear, POLL_MS);
-      return this.#run(root, scene, null, query, { onLine, until }).finally(() => clearInterval(timer));
+      return this.run(root, scene, null, query, { onLine, until }).finally(() => clearInterval(timer));
     });
   }
 
@@ -54,7 +54,7 @@ export class Harness {
   async ask(args: string[], signal: AbortSignal): Promise<string> {
     const lines = { out: [] as string[], error: [] as string[] };
     const listener: Listener = { onLine: (line, stream) => lines[stream].push(line), until: [signal] };
-    await inPrivateFolder((root) => this.#run(root, {}, args, "", listener));
+    await inPrivateFolder((root) => this.run(root, {}, args, "", listener));
     signal.throwIfAborted();
     return [...lines.out, ...lines.error].join("\n");
   }
@@ -65,7 +65,8 @@ export class Harness {
     return new Error(`${this.adapter.product} ended without a result (${status})${last}`);
   }
 
-  async #run(
+  /** In a private folder that the caller has made. `otherArgs` take the place of a session's. */
+  async run(
     root: string,
     scene: Scene,
     otherArgs: string[] | null,

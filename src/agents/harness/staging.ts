@@ -19,10 +19,7 @@ export async function fill(
   await Promise.all(
     [join(project, ".git"), join(root, "tmp")].map((path) => mkdir(path, { recursive: true })),
   );
-  for (const { path, content, mode } of fixture?.entries ?? []) {
-    if (content) await writeFile(join(project, path), content, { mode: mode | OWNER_WRITES });
-    else await mkdir(join(project, path), { recursive: true });
-  }
+  await writeEntries(project, fixture?.entries ?? []);
   await Promise.all(
     Object.entries(files).map(async ([path, text]) => writeFile(await prepared(root, path), text)),
   );
@@ -34,6 +31,13 @@ export async function fill(
     const place = await prepared(root, path);
     // Windows allows a symbolic link only to some users.
     await symlink(original, place, "file").catch(() => link(original, place));
+  }
+}
+
+export async function writeEntries(folder: string, entries: Fixture["entries"]): Promise<void> {
+  for (const { path, content, mode } of entries) {
+    if (content) await writeFile(await prepared(folder, path), content, { mode: mode | OWNER_WRITES });
+    else await mkdir(join(folder, path), { recursive: true });
   }
 }
 

@@ -2,13 +2,11 @@ import { z } from "zod";
 import { jsonIn, PING } from "../answer.js";
 import { openaiRoute } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
-import { listingText, ROLE, SKILL_TOOL, TOOLS } from "../chat/workspace.js";
 import { Client } from "./client.js";
 import { type ServedModel, servedModels } from "./models.js";
 
-const tools = TOOLS.map((tool) => ({ type: "function", function: tool }));
 /** What a server leaves in the text when it has no parser for the model's calls. */
-const UNPARSED_CALL = new RegExp(`"name"\\s*:\\s*"${SKILL_TOOL}"|<function=${SKILL_TOOL}>`);
+const unparsedCall = (tool: string): RegExp => new RegExp(`"name"\\s*:\\s*"${tool}"|<function=${tool}>`);
 
 /** `served` is what the server says of the model, if anything. */
 export function openaiChat(connection: Connection, served: ServedModel | null): Chat {
@@ -33,8 +31,9 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
         ? `The server does not list the model ${connection.model}. Check its name.`
         : null;
     },
-    converse(query, skills) {
-      const messages = opening(`${ROLE}\n\n${listingText(skills)}`, query);
+    converse(query, scene) {
+      const tools = scene.tools.map((tool) => ({ type: "function", function: tool }));
+      const messages = opening(scene.system.join("\n\n"), query);
       return {
         async next(call) {
           const reply = await client.send({ messages, tools }, call);
@@ -42,7 +41,10 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
             ...toolCall,
             id: toolCall.id || `call_${messages.length}_${index}`,
           }));
-          if (calls.length === 0 && UNPARSED_CALL.test(reply.content ?? "")) {
+          if (
+            calls.length === 0 &&
+            scene.watched.some((tool) => unparsedCall(tool).test(reply.content ?? ""))
+          ) {
             throw new Error(
               "the model wrote a tool call as text. Start the server with a tool parser or chat template for this model.",
             );

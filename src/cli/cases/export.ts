@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { faultTexts, reviewCases } from "../../core/case-review.js";
 import { prepareCases, type TriggerCase } from "../../core/cases.js";
 import { InputError } from "../../core/errors.js";
-import { plural } from "../../core/text.js";
+import { plural, shellWords } from "../../core/text.js";
 import { ownFormatText, ownRow } from "../../files/cases/own-format.js";
 import { pluginEvalFiles, TAG, targetOf } from "../../files/cases/plugin-eval-format.js";
 import { checkStaysIn } from "../../files/cases/saving.js";
@@ -15,7 +15,7 @@ import { checkWritable, readUtf8, writeText } from "../../files/text-file.js";
 import { printable } from "../../report/terminal.js";
 import type { ExportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { asArgument, shellWords } from "../next-steps.js";
+import { asArgument } from "../next-steps.js";
 import { Scope } from "../scope.js";
 
 interface Suite {

@@ -60,13 +60,13 @@ export class Providers {
     const choice = agentChoice(this.#options);
     const { name, model, command } = choice;
     if (isApi(name)) {
-      const chat = await this.#chat(name, choice);
+      const chat = await this.chat(name, choice);
       return (await import("../../agents/chat/agent.js")).chatAgent(chat, this.#maxTurns);
     }
     if (isProgram(name)) {
-      const harness = await this.#harness(name, choice, fixture);
+      const harness = await this.harness(name, choice, fixture);
       const { programAgent } = await import("../../agents/harness/agent.js");
-      return programAgent(harness, skills, this.#termsOf(choice), this.#context.signal);
+      return programAgent(harness, skills, this.termsOf(choice), this.#context.signal);
     }
     if (name === "command") {
       if (!command?.trim())
@@ -90,7 +90,7 @@ export class Providers {
     const choice = proposerChoice(this.#options);
     const { name } = choice;
     if (isApi(name)) {
-      const chat = await this.#chat(name, choice);
+      const chat = await this.chat(name, choice);
       const { chatModel } = await import("../../agents/chat/model.js");
       return {
         provider: { name, model: chat.connection.model, standing: chat.standing },
@@ -99,8 +99,8 @@ export class Providers {
     }
     if (!isProgram(name)) return null;
     const { programModel } = await import("../../agents/harness/model.js");
-    const harness = await this.#harness(name, choice, null);
-    const { writer, ...provider } = await programModel(harness, this.#termsOf(choice), this.#context.signal);
+    const harness = await this.harness(name, choice, null);
+    const { writer, ...provider } = await programModel(harness, this.termsOf(choice), this.#context.signal);
     return { provider: { name, ...provider }, model: writer };
   }
 
@@ -114,14 +114,14 @@ export class Providers {
     return model;
   }
 
-  #chat(api: ApiName, choice: Choice): Promise<Chat> {
+  chat(api: ApiName, choice: Choice): Promise<Chat> {
     const { signal, offline, ledger, note, warn } = this.#context;
     const baseUrl = this.#serverOf(choice);
     return chatFor(
       api,
       { ...choice, baseUrl },
       {
-        price: this.#termsOf(choice).price,
+        price: this.termsOf(choice).price,
         signal: offline ? null : signal,
         batching: ledger ? { ledger, note } : null,
         warn,
@@ -129,14 +129,14 @@ export class Providers {
     );
   }
 
-  async #harness(name: ProgramName, choice: Choice, fixture: Fixture | null): Promise<Harness> {
+  async harness(name: ProgramName, choice: Choice, fixture: Fixture | null): Promise<Harness> {
     // A program reads its own variable.
     this.#serverOf(choice);
     const { harnessFor } = await import("./programs.js");
     return harnessFor(name, choice, { cwd: this.#context.cwd, maxTurns: this.#maxTurns, fixture });
   }
 
-  #termsOf({ price }: Choice): Terms {
+  termsOf({ price }: Choice): Terms {
     return {
       price: price ? { input: price[0], output: price[1] } : null,
       capped: this.#options.maxCostUsd !== undefined,

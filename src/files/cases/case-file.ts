@@ -74,7 +74,7 @@ export function readCaseFolder(folder: string): Tree {
   return { ...place, items: [{ ...place, entries }] };
 }
 
-function markdownAt(path: string): { head: Tree | undefined; body: string } {
+export function markdownAt(path: string): { head: Tree | undefined; body: string } {
   const text = readText(path);
   const parts = fenced(text, shown(path));
   return {

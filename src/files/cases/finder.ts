@@ -30,8 +30,9 @@ interface Preview {
 }
 
 /** The skills and case files of one collection. */
-interface Shelf {
+export interface Shelf {
   places: Places;
+  paths: () => string[];
   readings: () => Reading[];
   readingsOf: (skill: SkillEntry) => Reading[];
 }
@@ -48,7 +49,7 @@ export class CaseFinder {
   suiteOf(skill: SkillFile, file?: string): Suite {
     const entry = this.#skills.entryAt(skill.path);
     const readings =
-      file === undefined ? this.#shelfOf(skill).readingsOf(entry) : this.#given(resolve(file), skill);
+      file === undefined ? this.shelfOf(skill).readingsOf(entry) : this.#given(resolve(file), skill);
     const remarks = readings.flatMap((reading) => reading.remarks);
     const cases = withSplits(withoutCopies(readings, entry, remarks), remarks);
     remarks.push(...staleExports(readings, cases));
@@ -59,7 +60,7 @@ export class CaseFinder {
   preview(skill: SkillFile, path: string, text: string, isGiven: boolean): Preview {
     const entry = this.#skills.entryAt(skill.path);
     const given = isGiven ? entry : undefined;
-    const { claims } = readCases(path, this.#shelfOf(skill).places, { text, given });
+    const { claims } = readCases(path, this.shelfOf(skill).places, { text, given });
     return {
       own: claims.filter((claim) => claim.entry === entry),
       others: claims.flatMap((claim) => (claim.entry === entry ? [] : claim.item)),
@@ -93,10 +94,10 @@ export class CaseFinder {
   #given(path: string, skill: SkillFile): Reading[] {
     const given = this.#skills.entryAt(skill.path);
     const paths = isFolder(path) ? pathsIn(this.#skills.survey(path)) : [path];
-    return paths.map((one) => readCases(one, this.#shelfOf(skill).places, { given }));
+    return paths.map((one) => readCases(one, this.shelfOf(skill).places, { given }));
   }
 
-  #shelfOf({ path }: SkillFile): Shelf {
+  shelfOf({ path }: SkillFile): Shelf {
     const isCovered = isInside(this.#skills.dir, this.#skills.rootOf(path)) && this.#skills.wasFound(path);
     return this.#shelfAt(isCovered ? null : path);
   }
@@ -126,6 +127,7 @@ export class CaseFinder {
     );
     return {
       places,
+      paths: () => paths(null),
       readings: () => readings(null),
       readingsOf: (skill) => (bySkill(null).get(skill) ?? []).map(({ reading }) => reading),
     };

@@ -3,6 +3,7 @@ import { basename, relative } from "node:path";
 import { FileError, orFileError } from "../../core/remarks.js";
 import { fieldOf } from "../data/tree.js";
 import type { SkillEntry } from "../discovery.js";
+import { layerOf } from "../layer-files.js";
 import { isFolder, shown } from "../paths.js";
 import { DATA_FILE } from "../survey.js";
 import { peek, readText, withPlainLines } from "../text-file.js";
@@ -48,7 +49,7 @@ export function readCases(path: string, places: Places, { given, text }: Request
     error: null,
     holdsResults: false,
   };
-  if (!given && !source.place.mayHoldCases) return blank;
+  if (!given && (!source.place.mayHoldCases || layerOf(path))) return blank;
   if (!folder) return readFile(blank, places, text);
   const read = orFileError(() => attribute(readCaseFolder(path), source, places));
   if (!(read instanceof FileError)) return { ...blank, ...read };

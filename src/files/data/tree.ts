@@ -13,6 +13,8 @@ export interface Tree {
   value?: Scalar;
   items?: Tree[];
   entries?: Entry[];
+  /** In YAML, what an unquoted number stands for. `value` has it as it was typed. */
+  number?: number | undefined;
   /** Text that looks like a part of it, and was read as a comment. */
   cutOff?: string | undefined;
   /** A row of a table that starts like a comment. */

@@ -78,7 +78,7 @@ export function parseYaml(text: string, file: string, firstLine = 1): Tree {
     // A number stays as it was typed.
     const value = typeof node.value === "boolean" ? node.value : node.source;
     const cutOff = node.type === "PLAIN" ? /^ (#[^\s#].*)/.exec(text.slice(end, end + 80))?.[1] : undefined;
-    return { ...place, value, cutOff };
+    return { ...place, value, cutOff, number: typeof node.value === "number" ? node.value : undefined };
   };
 
   const documents: Tree[] = [];

@@ -62,7 +62,7 @@ const task = z.discriminatedUnion("kind", [
     files: z.array(z.object({ path: z.string(), text: z.string(), patchPath: z.string() })),
   }),
 ]);
-const launch = z.object({
+export const launch = z.object({
   id: z.string(),
   startedAt: z.string(),
   agent: z.object({ name: z.string(), model: z.string().nullable(), fingerprint: z.string() }),

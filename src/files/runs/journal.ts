@@ -8,7 +8,7 @@ import { shown } from "../paths.js";
 import { attempt } from "../text-file.js";
 import { appendLine, readLines } from "./json-lines.js";
 
-const TRIALS = "trials.jsonl";
+export const TRIALS = "trials.jsonl";
 const PROPOSALS = "proposals.jsonl";
 const BATCHES = "batches.jsonl";
 
@@ -27,23 +27,23 @@ export function reopenJournal(
   folder: string,
   warn: (message: string) => void,
 ): History & { batches: string[] } {
-  const reopen = <T>(name: string, schema: z.ZodType<T>): T[] => {
-    const path = join(folder, name);
-    const { values, damaged, wholeBytes, endsMidLine, lastLine } = readLines(path, schema);
-    const wasCut = endsMidLine && damaged.at(-1) === lastLine;
-    if (wasCut) damaged.pop();
-    if (endsMidLine)
-      attempt("write", path, () => (wasCut ? truncateSync(path, wholeBytes) : appendFileSync(path, "\n")));
-    if (damaged.length > 0) {
-      warn(
-        `${shown(path)}:${damaged[0]}: ${plural(damaged.length, "line")} could not be read. That work is done again, and its first cost is not counted.`,
-      );
-    }
-    return values;
-  };
   return {
-    trials: reopen(TRIALS, trialRecord),
-    proposals: reopen(PROPOSALS, proposalRecord),
-    batches: reopen(BATCHES, z.object({ id: z.string() })).map(({ id }) => id),
+    trials: reopenLines(join(folder, TRIALS), trialRecord, warn),
+    proposals: reopenLines(join(folder, PROPOSALS), proposalRecord, warn),
+    batches: reopenLines(join(folder, BATCHES), z.object({ id: z.string() }), warn).map(({ id }) => id),
   };
+}
+
+export function reopenLines<T>(path: string, schema: z.ZodType<T>, warn: (message: string) => void): T[] {
+  const { values, damaged, wholeBytes, endsMidLine, lastLine } = readLines(path, schema);
+  const wasCut = endsMidLine && damaged.at(-1) === lastLine;
+  if (wasCut) damaged.pop();
+  if (endsMidLine)
+    attempt("write", path, () => (wasCut ? truncateSync(path, wholeBytes) : appendFileSync(path, "\n")));
+  if (damaged.length > 0) {
+    warn(
+      `${shown(path)}:${damaged[0]}: ${plural(damaged.length, "line")} could not be read. That work is done again, and its first cost is not counted.`,
+    );
+  }
+  return values;
 }

@@ -1,7 +1,7 @@
 // Results as `--json` printed them, which is how they are committed or passed between machines.
 import { z } from "zod";
-import { type RunDocument, runDocument } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
+import { type AnyDocument, anyDocument } from "../../core/layer-documents.js";
 import { excerpt } from "../../core/text.js";
 import { readPlainJson } from "../data/json.js";
 import { shown } from "../paths.js";
@@ -9,19 +9,19 @@ import { checkedRecord } from "./record-file.js";
 
 /** What one command gave. There are several runs for several agents or skills, or none if nothing had changed. */
 export interface Results {
-  runs: RunDocument[];
+  runs: AnyDocument[];
   warnings: string[];
 }
 
-const several = z.object({ runs: z.array(runDocument), warnings: z.array(z.string()) });
+const several = z.object({ runs: z.array(anyDocument), warnings: z.array(z.string()) });
 
 export function readPrinted(path: string): Results {
   const record = readPlainJson(path);
   const { id, runs, error, dryRun } = (record ?? {}) as Record<string, unknown>;
   if (runs && !dryRun) return checkedRecord(path, record, several);
-  if (id) return { runs: [checkedRecord(path, record, runDocument)], warnings: [] };
+  if (id) return { runs: [checkedRecord(path, record, anyDocument)], warnings: [] };
   const cause = typeof error === "string" ? `the error ${excerpt(error, 300)}` : "no run";
   throw new InputError(
-    `${shown(path)} holds ${cause}. Name a run's id or folder, or what eval, compare or optimize printed with --json.`,
+    `${shown(path)} holds ${cause}. Name a run's id or folder, or what a run printed with --json.`,
   );
 }

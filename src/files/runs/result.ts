@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type RunDocument, runDocument } from "../../core/documents.js";
+import type { RunDocument } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
+import { type AnyDocument, anyDocument } from "../../core/layer-documents.js";
 import { findingsIn } from "../../core/rewrites.js";
 import { attempt, writeText } from "../text-file.js";
 import { RESULT } from "./folders.js";
@@ -11,7 +12,7 @@ export const PATCH = "description.patch";
 export const UNPROVEN_PATCH = "unproven.patch";
 export const DESCRIPTIONS = "descriptions.json";
 
-export interface SavedRun<Document extends RunDocument = RunDocument> {
+export interface SavedRun<Document extends AnyDocument = RunDocument> {
   folder: string;
   document: Document;
   inputs: RunInputs;
@@ -36,15 +37,15 @@ export function removeResult(folder: string): void {
 }
 
 /** Null for a run that was killed, or is still going. */
-export function loadResult(folder: string): SavedRun | null {
+export function loadResult(folder: string): SavedRun<AnyDocument> | null {
   const path = join(folder, RESULT);
   if (!existsSync(path)) return null;
-  const { content, inputs } = readRecord(path, runDocument);
+  const { content, inputs } = readRecord(path, anyDocument);
   return { folder, document: content, inputs };
 }
 
 /** Null also for a damaged one, which `resume` can make again from the records. */
-export function readableResult(folder: string): SavedRun | null {
+export function readableResult(folder: string): SavedRun<AnyDocument> | null {
   try {
     return loadResult(folder);
   } catch (error) {

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import type { Gate } from "../../core/documents.js";
 import { isClear, lostGround } from "../../core/gates.js";
+import { NO_AGENT } from "../../core/provider-names.js";
 import { codePoints, plural, providerText } from "../../core/text.js";
 import { markup as html, Markup, type Part } from "../markup.js";
 import { gateTitle, headlineOf } from "../verdicts.js";
@@ -13,6 +14,7 @@ import { searchesHtml } from "./rounds.js";
 import { comparisonHtml, skillsHtml } from "./scores.js";
 import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
+import { tableHtml } from "./table.js";
 
 const GATE_TONES = { passed: "good", failed: "bad", skipped: "unsure" } as const;
 const UNFOLDED = { edits: 4, gates: 6, cases: 5 };
@@ -49,7 +51,7 @@ ${views.map((view, index) => viewHtml(view, `run${index + 1}`))}
 function indexHtml(views: readonly View[]): Markup {
   const items = views.map(
     ({ verdict, subject, run }, index) =>
-      html`<li>${tag(verdict.tone, headlineOf(verdict))} <a href="#run${index + 1}">${subject}</a> <span class="quiet">on ${run && providerText(run.agent)}</span></li>`,
+      html`<li>${tag(verdict.tone, headlineOf(verdict))} <a href="#run${index + 1}">${subject}</a> ${run && run.agent.name !== NO_AGENT && html`<span class="quiet">on ${providerText(run.agent)}</span>`}</li>`,
   );
   return html`<nav class="card" aria-label="Runs"><ul class="plain-list">${items}</ul></nav>`;
 }
@@ -71,6 +73,7 @@ function viewHtml(view: View, id: string): Markup {
   } = view;
   const sections = (
     [
+      ...view.tables.map((table): [string, Part] => [table.title, table.rows.length > 0 && tableHtml(table)]),
       [edits.length > 1 ? "Descriptions" : "Description", edits.length > 0 && editsHtml(edits)],
       ["Checks", gates.length > 0 && gatesHtml(gates)],
       ["Scores", comparisons.length > 0 && comparisons.map(comparisonHtml)],
@@ -103,7 +106,7 @@ function viewHtml(view: View, id: string): Markup {
 <p class="eyebrow">${title}</p>
 <h1>${headlineOf(verdict)}</h1>
 <p class="meaning">${verdict.meaning}</p>
-${run && html`<p class="quiet">On ${providerText(run.agent)}. ${run.rehearsal && REHEARSAL}</p>`}
+${run && run.agent.name !== NO_AGENT && html`<p class="quiet">On ${providerText(run.agent)}. ${run.rehearsal && REHEARSAL}</p>`}
 </header>
 <nav class="sections" aria-label="Sections of ${title}">${links}</nav>
 ${sections.map(([name, body], index) => html`<section class="card" id="${id}-${index}"><h2>${name}</h2>\n${body}</section>\n`)}

@@ -91,9 +91,11 @@ table { border-collapse: separate; border-spacing: 0; }
 .scroll:has(.skills) { max-height: min(80vh, 640px); }
 .scroll th { overflow-wrap: normal; }
 .scroll thead { position: sticky; top: 0; z-index: 2; background: var(--card); }
-.skills, .cases { width: 100%; }
-:is(.skills, .cases) :is(th, td) { padding: 6px 14px 6px 0; border-bottom: 1px solid var(--line); text-align: left; font-weight: 400; }
-:is(.skills, .cases) thead th { color: var(--quiet); font-size: 0.85rem; font-weight: 600; white-space: nowrap; }
+.skills, .cases, .results { width: 100%; }
+:is(.skills, .cases, .results) :is(th, td) { padding: 6px 14px 6px 0; border-bottom: 1px solid var(--line); text-align: left; font-weight: 400; }
+:is(.skills, .cases, .results) thead th { color: var(--quiet); font-size: 0.85rem; font-weight: 600; white-space: nowrap; }
+.results td { vertical-align: top; overflow-wrap: normal; font-variant-numeric: tabular-nums; }
+.results td.long { min-width: 12rem; overflow-wrap: anywhere; }
 .skills .number { text-align: right; font-variant-numeric: tabular-nums; }
 .skills .link { margin-left: 4px; overflow-wrap: normal; }
 .skills td:nth-child(2) { width: 32%; }

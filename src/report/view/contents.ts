@@ -27,6 +27,8 @@ export const NO_CONTENT: Content = {
   takings: [],
   columns: [],
   cases: [],
+  tables: [],
+  tests: [],
 };
 
 export function evalContent(result: EvalResult): Content {

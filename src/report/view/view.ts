@@ -33,6 +33,22 @@ export interface CaseRow {
   route: Route | null;
 }
 
+export interface Table {
+  title: string;
+  head: string[];
+  /** The tone is for the cell under "Result". */
+  rows: { cells: string[]; tone: Verdict["tone"] }[];
+  note?: string;
+}
+
+export interface Test {
+  name: string;
+  /** The element of JUnit that says why it did not pass. */
+  fault: "failure" | "error" | "skipped" | null;
+  message: string;
+  lines?: readonly string[];
+}
+
 export interface Content {
   subject: string;
   edits: Edit[];
@@ -44,13 +60,16 @@ export interface Content {
   columns: string[];
   /** Those that need a look come first. */
   cases: CaseRow[];
+  /** Only `contract`, `behavior` and `calls` have these two, and nothing else but a subject. */
+  tables: Table[];
+  tests: (Test & { suite: string })[];
 }
 
 export interface View extends Content {
   title: string;
   verdict: Verdict;
   /** Null if there was nothing to run. */
-  run: RunHeader | null;
+  run: Pick<RunHeader, "agent" | "rehearsal" | "status"> | null;
   /** Failed first. */
   gates: Gate[];
   facts: [label: string, text: string][];

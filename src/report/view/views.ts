@@ -1,7 +1,9 @@
 import type { Gate, RunDocument } from "../../core/documents.js";
 import { isClear } from "../../core/gates.js";
+import { type AnyDocument, isLayer } from "../../core/layer-documents.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import { dollars, plural, providerText } from "../../core/text.js";
+import { sheetOf } from "../sheets/sheet.js";
 import { NO_EDIT, verdictOf } from "../verdicts.js";
 import { compareContent, evalContent, NO_CONTENT, optimizeAllContent, optimizeContent } from "./contents.js";
 import type { Content, View } from "./view.js";
@@ -9,7 +11,7 @@ import type { Content, View } from "./view.js";
 const GATE_ORDER: Gate["status"][] = ["failed", "skipped", "passed"];
 
 /** At least one. `warnings` are those of the command that made the runs, which each run has too. */
-export function viewsOf(runs: readonly RunDocument[], warnings: string[]): View[] {
+export function viewsOf(runs: readonly AnyDocument[], warnings: string[]): View[] {
   if (runs.length > 0) return runs.map(viewOf);
   return [
     {
@@ -24,14 +26,16 @@ export function viewsOf(runs: readonly RunDocument[], warnings: string[]): View[
   ];
 }
 
-function viewOf(run: RunDocument): View {
-  const content = contentOf(run);
+function viewOf(run: AnyDocument): View {
+  const { verdict, ...content } = isLayer(run)
+    ? { ...NO_CONTENT, ...sheetOf(run) }
+    : { ...contentOf(run), verdict: verdictOf(run) };
   return {
     ...content,
     title: `triggerfit ${run.kind}: ${content.subject}`,
-    verdict: verdictOf(run),
+    verdict,
     run,
-    gates: run.gates.toSorted(
+    gates: (isLayer(run) ? [] : run.gates).toSorted(
       (a, b) =>
         GATE_ORDER.indexOf(a.status) - GATE_ORDER.indexOf(b.status) ||
         Number(isClear(a)) - Number(isClear(b)),
@@ -47,13 +51,19 @@ function contentOf(run: RunDocument): Content {
   return run.all ? optimizeAllContent(run) : optimizeContent(run);
 }
 
-function factsOf(run: RunDocument, { cases }: Content): View["facts"] {
-  const { agent, usage, settings, id, status, stoppedBy } = run;
+function factsOf(run: AnyDocument, { cases }: Content): View["facts"] {
+  const { agent, usage, id, status, stoppedBy } = run;
+  const identity = status === "complete" ? id : `${id} (${[status, stoppedBy].filter(Boolean).join(": ")})`;
+  if (run.kind === "contract")
+    return [
+      ["Cost", "none"],
+      ["Run", identity],
+    ];
   const trials = [
     `${usage.trials} run`,
     usage.cached > 0 && `${usage.cached} from the cache`,
     usage.errors > 0 && `${usage.errors} failed`,
-    `${settings.runs} a case`,
+    `${run.settings.runs} a case${isLayer(run) ? " in each arm" : ""}`,
   ];
   const byModel = cases.filter(({ result }) => result.modelLabelled).length;
   const facts: [string, string | false | null][] = [
@@ -80,8 +90,13 @@ function factsOf(run: RunDocument, { cases }: Content): View["facts"] {
         run.bar.baseline &&
         `${run.bar.baseline.id}, on ${providerText(run.bar.baseline.agent)}`,
     ],
+    [
+      "Judge",
+      run.kind === "behavior" &&
+        (run.settings.judgeTier === "quick" ? "none" : (run.settings.judgeModel ?? "Claude Code's default")),
+    ],
     ["Labels", byModel > 0 && `${byModel} of ${plural(cases.length, "case")} model-labelled`],
-    ["Run", status === "complete" ? id : `${id} (${[status, stoppedBy].filter(Boolean).join(": ")})`],
+    ["Run", identity],
   ];
   return facts.flatMap(([label, text]) => (text ? [[label, text]] : []));
 }

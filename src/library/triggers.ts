@@ -17,11 +17,11 @@ import {
   type EvaluateOptions,
   evaluateOptions,
   type OptimizeOptions,
+  optionName,
   searchOptions,
 } from "./options.js";
 
 const strings = z.array(z.string());
-const optionName = (field: string): string => (field ? `options.${field}` : "options");
 
 /** Scores a skill's description on its cases. Prints nothing and touches no file. */
 export async function evaluate(options: EvaluateOptions): Promise<EvalResult> {

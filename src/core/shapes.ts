@@ -1,0 +1,39 @@
+// Parts of schemas, with messages for the people who type the files.
+import { z } from "zod";
+import { didYouMean } from "./suggestion.js";
+import { excerpt } from "./text.js";
+
+const NO_TEXT = "expected text (a number, or text with a colon, needs quotes)";
+
+export const text = z.string({ error: NO_TEXT }).regex(/\S/, { error: "expected text" });
+
+/** Text that may be typed as a whole number. A fraction needs quotes, since 1.10 would become 1.1. */
+export const words = z.preprocess(
+  (given) => (Number.isSafeInteger(given) || typeof given === "boolean" ? String(given) : given),
+  text,
+);
+
+export const regex = text.check(({ value, issues }) => {
+  try {
+    new RegExp(value);
+  } catch {
+    issues.push({ code: "custom", input: value, message: "expected a JavaScript regular expression" });
+  }
+});
+
+export const oneOrMore = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
+  z.preprocess(
+    (given) => (Array.isArray(given) ? given : [given]),
+    z.array(item).min(1, "expected at least one"),
+  );
+
+/** An object with these keys and no other, since a misspelt one would check nothing. */
+export function onlyKeys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const known = Object.keys(shape);
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys"
+        ? `there is no key ${excerpt(issue.keys[0] ?? "")}. ${didYouMean(issue.keys[0] ?? "", known)}The keys are ${known.join(", ")}`
+        : `expected keys and values, such as "${known[0]}: ..."`,
+  });
+}

@@ -1,0 +1,61 @@
+// Files with a fixed shape. A fault is told with its line, and no part is passed over.
+import type { z } from "zod";
+import { FileError } from "../../core/remarks.js";
+import { excerpt } from "../../core/text.js";
+import { shown } from "../paths.js";
+import { readText } from "../text-file.js";
+import { readJson } from "./json.js";
+import { fieldOf, type Tree } from "./tree.js";
+import { parseYaml } from "./yaml.js";
+
+/** JSON or YAML, by its ending. */
+export function readTree(path: string): Tree {
+  return path.endsWith(".json") ? readJson(path) : parseYaml(readText(path), shown(path));
+}
+
+export function checked<Schema extends z.ZodType>(
+  schema: Schema,
+  tree: Tree,
+  file: string,
+): z.output<Schema> {
+  const { data, error } = schema.safeParse(typedOf(tree, file));
+  if (!error) return data;
+  // A misspelt key is also a missing one, and the first says more.
+  const issue =
+    error.issues.find(({ code }) => code === "unrecognized_keys") ?? (error.issues[0] as z.core.$ZodIssue);
+  const steps = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
+  let [place, found] = [tree, true];
+  for (const step of steps) {
+    const inner = typeof step === "number" ? (place.items?.[step] ?? place) : fieldOf(place, String(step));
+    found &&= inner !== undefined;
+    place = inner ?? place;
+  }
+  const key = steps.findLast((step) => typeof step === "string");
+  const origin = { file, line: place.line };
+  if (!found && issue.code !== "custom") throw new FileError(origin, `"${key}" is missing.`, "Add it.");
+  const lead = key && issue.code !== "unrecognized_keys" ? `"${key}" is wrong: ` : "";
+  throw new FileError(origin, `${lead}${issue.message.replace(/^Invalid \w+: /, "")}.`, "Mend that line.");
+}
+
+/** With YAML's numbers as numbers. */
+function typedOf({ line, value = null, number, cutOff, items, entries }: Tree, file: string): unknown {
+  if (cutOff)
+    throw new FileError(
+      { file, line },
+      `YAML takes ${excerpt(cutOff)} for a comment.`,
+      "Put the text in quotes.",
+    );
+  if (items) return items.map((item) => typedOf(item, file));
+  if (!entries) return number ?? value;
+  const keys = new Set<string>();
+  for (const [key, tree] of entries) {
+    if (keys.has(key))
+      throw new FileError(
+        { file, line: tree.line },
+        `${excerpt(key)} is given twice.`,
+        'Remove one, or start a new item with "- ".',
+      );
+    keys.add(key);
+  }
+  return Object.fromEntries(entries.map(([key, tree]) => [key, typedOf(tree, file)]));
+}

@@ -1,0 +1,66 @@
+// A folder read into memory, so that no trial can reach the original, or see an edit made during the run.
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../core/digest.js";
+import { InputError } from "../core/errors.js";
+import type { Fixture } from "../core/sources.js";
+import { isInside } from "./paths.js";
+import { attempt } from "./text-file.js";
+
+const MOST = { files: 20_000, megabytes: 200 };
+
+export type Entries = Fixture["entries"];
+
+export interface CopyRules {
+  title: string;
+  /** The real path of the folder that a link must stay in. */
+  bounds: string;
+  /** By its path in the copy, before any link is followed. */
+  leavesOut(path: string): boolean;
+  hides(real: string, link: string): boolean;
+  tooLarge(limit: string): string;
+  warn(message: string): void;
+}
+
+export function readFolder(root: string, rules: CopyRules): Pick<Fixture, "entries" | "leftOut"> {
+  const entries: Entries = [];
+  const leftOut: string[] = [];
+  let bytes = 0;
+
+  const visit = (link: string, path: string, above: readonly string[]): void => {
+    if (rules.leavesOut(path)) return;
+    const real = existsSync(link) ? realpathSync(link) : null;
+    if (real === null || !isInside(rules.bounds, real) || above.includes(real)) {
+      rules.warn(
+        `The link ${path} in ${rules.title} is not copied, since it leads nowhere, outside or in a circle.`,
+      );
+      return;
+    }
+    if (rules.hides(real, link)) return;
+    const stats = statSync(real);
+    bytes += stats.isFile() ? stats.size : 0;
+    if (entries.length >= MOST.files || bytes > MOST.megabytes * 1e6) {
+      throw new InputError(
+        rules.tooLarge(`over ${MOST.files} files or ${MOST.megabytes} MB, and is copied for every trial`),
+      );
+    }
+    if (stats.isFile())
+      entries.push({ path, content: attempt("read", link, () => readFileSync(real)), mode: stats.mode });
+    if (!stats.isDirectory()) return;
+    entries.push({ path, content: null, mode: stats.mode });
+    visitAll(real, `${path}/`, above);
+  };
+  const visitAll = (folder: string, prefix: string, above: readonly string[]): void => {
+    for (const name of attempt("read", folder, () => readdirSync(folder)).sort()) {
+      const before = entries.length;
+      visit(join(folder, name), prefix + name, [...above, folder]);
+      if (entries.length === before) leftOut.push(prefix + name);
+    }
+  };
+  visitAll(realpathSync(root), "", []);
+  return { entries, leftOut };
+}
+
+export function digestOfEntries(entries: Entries): string {
+  return digest(JSON.stringify(entries.map(({ path, content }) => [path, content && digest(content)])));
+}

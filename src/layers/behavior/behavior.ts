@@ -1,0 +1,180 @@
+// Is the result better than without the skill?
+import pLimit from "p-limit";
+import type { Harness } from "../../agents/harness/harness.js";
+import { inspect, type Terms } from "../../agents/harness/inspection.js";
+import { CHARACTERS_A_TOKEN, type Price, priceOfTokens } from "../../agents/prices.js";
+import { InputError } from "../../core/errors.js";
+import type { BehaviorCase, BehaviorResult, Skip } from "../../core/layer-documents.js";
+import { didYouMean } from "../../core/suggestion.js";
+import { firstNames } from "../../core/text.js";
+import type { SkillFile } from "../../files/skill-file.js";
+import { nothingFound, type Selection } from "../finder.js";
+import { type LayerRun, type LayerWork, type Pairing, whyUnscored } from "../run.js";
+import { Copies } from "./copies.js";
+import { findTasks } from "./find.js";
+import { pluginEval } from "./plugin-eval.js";
+import { type Prepared, preparer, type Settings } from "./preparing.js";
+import { caseScores, summaries } from "./scores.js";
+import type { Task } from "./task.js";
+import { transcriptOf } from "./transcript.js";
+import { resultOf, type TrialResult, trialResult } from "./trial.js";
+
+/** A guess, for estimates: a trial reads its first request this many times over, allowing for the cache, and writes these tokens. */
+const USUAL = { readings: 2, output: 2000, requestBytes: 70_000 };
+const SECONDS = { task: 300, grading: 300 };
+
+export interface BehaviorOptions extends Settings {
+  /** The names of the only cases to run. */
+  case: string[];
+  concurrency: number;
+  terms: Terms;
+  out: string;
+  siblingsOf(skill: SkillFile): SkillFile[];
+  signal: AbortSignal;
+  warn(message: string): void;
+}
+
+export async function behaviorWork(
+  selection: Selection,
+  harness: Harness,
+  options: BehaviorOptions,
+): Promise<LayerWork> {
+  const { runs, signal, warn } = options;
+  const { found, skipped, paths } = findTasks(selection);
+  if (found.length === 0)
+    throw nothingFound(selection, "case of behaviour", "a scenario beside a behaviors.yaml", skipped);
+  const tasks = chosen(found, options.case);
+  for (const task of found.filter((one) => !tasks.includes(one)))
+    skipped.push(skipOf(task, "--case leaves it out"));
+
+  const { standing, model, tariff, capture } = await inspect(harness, [], options.terms, signal);
+  const { finder } = selection;
+  const copies = new Copies(finder, options.siblingsOf, [options.out, ...paths], warn);
+  const prepare = preparer({
+    harness,
+    copies,
+    plugins: finder.plugins,
+    settings: options,
+    usualModel: model,
+    signal,
+    warn,
+  });
+  const all = await pLimit(options.concurrency).map(tasks, prepare);
+  const runnable = all.filter((one) => one.skipped === null);
+  skipped.unshift(...all.flatMap(skipsIn));
+
+  const trialUsd = priceOfTrial(tariff.price, capture instanceof Error ? USUAL.requestBytes : capture.bytes);
+  const trials = 2 * runs * runnable.length;
+  return {
+    agent: { name: "claude", model },
+    plan: {
+      cases: runnable.length,
+      trials,
+      likelyCostUsd: trialUsd && trialUsd * trials,
+      ...standing,
+      skipped,
+    },
+    async perform(run): Promise<BehaviorResult> {
+      const purse = { dearestUsd: 0, guessUsd: trialUsd ?? 0 };
+      const tried = await run.inBothArms(
+        runnable.map((one, index) => pairingOf(one, index + 1, { harness, run, purse })),
+      );
+      const unscored: Skip[] = [];
+      const cases = all.map((one): BehaviorCase => {
+        const arms = tried[runnable.indexOf(one)] ?? null;
+        const reason = arms && whyUnscored(arms, runs);
+        if (reason) unscored.push(skipOf(one.task, reason));
+        const { skill, name } = skipOf(one.task, "");
+        return {
+          skill,
+          name,
+          file: one.task.file,
+          ...caseScores(one.checks, arms, { isScored: !reason, passBar: options.passBar }),
+        };
+      });
+      const unearned = cases
+        .filter(({ lift, fired }) => lift && lift.value !== 0 && fired === 0)
+        .map(({ name }) => name);
+      if (unearned.length > 0)
+        warn(
+          `The skill never loaded in ${firstNames(unearned, 5)}, so the difference there is chance or a sibling's. Try "triggerfit eval".`,
+        );
+      const header = run.finish({
+        anyScored: unscored.length < runnable.length,
+        isSpoilt: unscored.length * 10 > runnable.length,
+        failed: cases.some(({ status }) => status === "fail"),
+        skipped: [...unscored, ...skipped],
+      });
+      const { passBar, judgeTier, judgeModel = null, allowTools } = options;
+      return {
+        ...header,
+        kind: "behavior",
+        settings: { runs, passBar, judgeTier, judgeModel, allowTools },
+        cases,
+        ...summaries(cases),
+      };
+    },
+  };
+}
+
+function chosen(tasks: readonly Task[], wanted: readonly string[]): Task[] {
+  const names = tasks.map(({ name }) => name);
+  const unknown = wanted.find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw new InputError(
+      `--case ${unknown}: there is no such case. ${didYouMean(unknown, names)}The cases are ${firstNames(names, 12)}.`,
+    );
+  return tasks.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
+}
+
+function skipOf({ name, skills }: Task, reason: string): Skip {
+  return { skill: skills.length === 1 ? skills[0].name : null, name, reason };
+}
+
+function skipsIn({ task, checks, skipped }: Prepared): Skip[] {
+  return [
+    ...(skipped === null ? [] : [skipOf(task, skipped)]),
+    ...checks.flatMap((check) =>
+      check.skipped === null ? [] : skipOf({ ...task, name: `${task.name}: ${check.name}` }, check.skipped),
+    ),
+  ];
+}
+
+function priceOfTrial(price: Price | null, requestBytes: number): number | null {
+  return priceOfTokens(price, (USUAL.readings * requestBytes) / CHARACTERS_A_TOKEN, USUAL.output);
+}
+
+function pairingOf(
+  { task, checks, skills, tools, arms, setUp }: Prepared,
+  number: number,
+  {
+    harness,
+    run,
+    purse,
+  }: { harness: Harness; run: LayerRun; purse: { dearestUsd: number; guessUsd: number } },
+): Pairing<TrialResult> {
+  const graders = checks.filter(({ isRun }) => isRun).length;
+  const stem = `${number}-${task.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}`;
+  return {
+    name: task.name,
+    setUp,
+    result: trialResult,
+    seconds: (task.execution.timeout_seconds ?? SECONDS.task) + SECONDS.grading,
+    retries: "none",
+    attempter: (arm, index) => async (call) => {
+      // A trial cannot be stopped halfway and still be scored, so the limit is held between trials.
+      const usd = purse.dearestUsd || purse.guessUsd;
+      const hold = await call.reserve(usd, usd);
+      const evaluated = await pluginEval(harness, arms[arm], call.signal);
+      if (evaluated instanceof Error) throw evaluated;
+      hold.settle(evaluated.costUsd);
+      purse.dearestUsd = Math.max(purse.dearestUsd, evaluated.costUsd);
+      run.keep(`${stem}-${arm}-${index + 1}.jsonl`, evaluated.trace);
+      return resultOf(evaluated, transcriptOf(harness, evaluated.trace, arms[arm].prompt, skills), {
+        skills,
+        tools,
+        graders,
+      });
+    },
+  };
+}

@@ -1,0 +1,127 @@
+// behaviors.yaml: the checks of the scenarios beside it, which become graders of `claude plugin eval`.
+import { z } from "zod";
+import { oneOrMore, onlyKeys, regex, text, words } from "../../core/shapes.js";
+import { excerpt, oneLine } from "../../core/text.js";
+import { checked, readTree } from "../../files/data/checked.js";
+import { shown } from "../../files/paths.js";
+import { type Check, type Grader, judged } from "./task.js";
+
+const demands = {
+  contains: oneOrMore(words).optional(),
+  lacks: oneOrMore(words).optional(),
+  matches: regex.optional(),
+  in_order: z.array(words).min(2, "expected at least two texts").optional(),
+  tool_used: text.optional(),
+  tool_not_used: text.optional(),
+  file_written: text.optional(),
+  judge: text.optional(),
+};
+/** The demands that each further key goes with. */
+const GOES_WITH = {
+  file: ["contains", "lacks", "matches", "in_order", "judge"],
+  input: ["tool_used", "tool_not_used"],
+  transcript: ["judge"],
+};
+
+const behavior = onlyKeys({
+  ...demands,
+  file: text.optional(),
+  input: words.optional(),
+  transcript: z.boolean().optional(),
+  name: words.optional(),
+  weight: z.number().positive().default(1),
+}).superRefine((given, context) => {
+  const [demand, second] = Object.keys(demands).filter((key) => key in given);
+  if (!demand) context.addIssue(`this checks nothing: give it one of ${Object.keys(demands).join(", ")}`);
+  if (second) context.addIssue(`${demand} and ${second} need an item each, which starts with "- "`);
+  for (const [key, fitting] of Object.entries(GOES_WITH))
+    if (demand && key in given && !fitting.includes(demand))
+      context.addIssue(`${key} does not go with ${demand}`);
+});
+const behaviors = z.array(behavior, { error: 'expected a list of checks, each of which starts with "- "' });
+
+export type Behavior = z.output<typeof behavior>;
+
+/** A list serves every scenario. Otherwise each has its own, under its file's name. */
+export function readBehaviors(path: string, scenarios: readonly string[]): (scenario: string) => Behavior[] {
+  const tree = readTree(path);
+  if (!tree.entries) {
+    const all = checked(behaviors, tree, shown(path));
+    return () => all;
+  }
+  const byName = checked(
+    onlyKeys(Object.fromEntries(scenarios.map((name) => [name, behaviors.default([])]))),
+    tree,
+    shown(path),
+  );
+  return (scenario) => byName[scenario] ?? [];
+}
+
+export function checksOf(given: Behavior, prompt: string): Check[] {
+  const checks = demandsIn(given, prompt);
+  const where = given.file ? ` in ${given.file}` : given.input ? ` with ${excerpt(given.input)}` : "";
+  return checks.map(([title, grader]) => ({
+    name:
+      given.name === undefined ? title + where : checks.length > 1 ? `${given.name}: ${title}` : given.name,
+    grader,
+  }));
+}
+
+function demandsIn(given: Behavior, prompt: string): [title: string, Grader][] {
+  const {
+    contains,
+    lacks,
+    matches,
+    in_order: order,
+    file_written: written,
+    judge,
+    file,
+    input,
+    weight,
+  } = given;
+  const target = file ? { source: "file" as const, path: file } : "last_message";
+  const search = (pattern: string, match = "contains", flags = "i"): Grader => ({
+    type: "regex",
+    weight,
+    target,
+    pattern,
+    match,
+    flags,
+  });
+  if (contains) return contains.map((one) => [`contains ${excerpt(one)}`, search(literal(one))]);
+  if (lacks) return lacks.map((one) => [`lacks ${excerpt(one)}`, search(literal(one), "not_contains")]);
+  if (matches) return [[`matches ${matches}`, search(matches, "contains", "m")]];
+  if (order) return [[`in order: ${order.map((one) => excerpt(one)).join(", ")}`, search(inOrder(order))]];
+  if (written) return [[`writes ${written}`, { type: "file_exists", weight, path: written, exists: true }]];
+  if (judge) {
+    const demand = `PASS if the answer to this question is yes, and FAIL otherwise: ${judge}`;
+    return [[oneLine(judge), judged(demand, prompt, given.transcript ? "trace" : target, weight)]];
+  }
+  // The pattern is held against the input as JSON.
+  const call = {
+    type: "tool_used",
+    weight,
+    ...(input && { input_match: escaped(JSON.stringify(input).slice(1, -1)) }),
+  } as const;
+  if (given.tool_used) return [[`calls ${given.tool_used}`, { ...call, tool: given.tool_used }]];
+  return [
+    [
+      `does not call ${given.tool_not_used}`,
+      { ...call, tool: given.tool_not_used as string, min: 0, max: 0 },
+    ],
+  ];
+}
+
+function escaped(given: string): string {
+  return given.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** A line may break at any space. */
+function literal(given: string): string {
+  return escaped(oneLine(given)).replaceAll(" ", "\\s+");
+}
+
+/** Each is taken at its first place, and never tried again: backtracking could take minutes on a long reply. */
+function inOrder(texts: readonly string[]): string {
+  return `^${texts.map((one, index) => `(?=([\\s\\S]*?${literal(one)}))\\${index + 1}`).join("")}`;
+}

@@ -1,0 +1,161 @@
+// The copies that a trial works on: the plugin, with its skills or without, and the case's own files.
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { without } from "../../agents/harness/adapter-parts.js";
+import type { Arm } from "../../core/layer-documents.js";
+import { remembering } from "../../core/remembering.js";
+import { readPlainJson } from "../../files/data/json.js";
+import type { SkillFinder } from "../../files/discovery.js";
+import { type Entries, readFolder } from "../../files/folder-copy.js";
+import { IgnoreRules } from "../../files/ignore-rules.js";
+import { folderName, foldersUpFrom, isFile, isFolder, isInside, staysIn } from "../../files/paths.js";
+import { SKILL_FILE, type SkillFile } from "../../files/skill-file.js";
+import { attempt } from "../../files/text-file.js";
+import type { Task } from "./task.js";
+
+export const EVALS = "evals";
+export const CASE = `${EVALS}/case`;
+export const INPUTS = "inputs";
+
+const MANIFEST = ".claude-plugin/plugin.json";
+/** What a skill goes under if it belongs to no plugin. */
+const NO_PLUGIN = "skills";
+/** A repository's own affairs, and whatever may hold the answers. */
+const NO_PART =
+  /(?:^|\/)(?:\.git|\.claude|\.agents|\.env(?:\.local)?|evals)$|^\.claude-plugin\/(?:marketplace|plugin)\.json$/;
+const OWN_FILES_OF_A_CASE = /^(?:prompt\.md|case\.yaml|graders|mocks)$/;
+const SCRIPTS = ["scripts", "bin"];
+
+export interface PluginCopy {
+  name: string;
+  hasHooks: boolean;
+  /** `inert` has the skills and runs none of the plugin's code. */
+  entries: Record<Arm | "inert", Entries>;
+}
+
+export const fileEntry = (path: string, content: string): Entries[number] => ({
+  path,
+  content: Buffer.from(content),
+  mode: 0o755,
+});
+
+export class Copies {
+  readonly #finder: SkillFinder;
+  readonly #withheld: Set<string>;
+  readonly #warn: (message: string) => void;
+  readonly #siblingsOf: (skill: SkillFile) => SkillFile[];
+  readonly #skill = remembering((path: string) =>
+    under(`skills/${basename(dirname(path))}`, this.#installed(dirname(path), path, false)),
+  );
+
+  /** `withheld` are the folder of runs, and the files that hold checks. */
+  constructor(
+    finder: SkillFinder,
+    siblingsOf: (skill: SkillFile) => SkillFile[],
+    withheld: readonly string[],
+    warn: (message: string) => void,
+  ) {
+    this.#finder = finder;
+    this.#siblingsOf = siblingsOf;
+    this.#withheld = new Set(withheld.filter(existsSync).map((path) => realpathSync(path)));
+    this.#warn = warn;
+  }
+
+  readonly pluginOf = remembering((skill: SkillFile): PluginCopy => {
+    const { name = NO_PLUGIN, root } = this.#finder.plugins.of(skill.path) ?? {};
+    const rest = root ? this.#installed(root, skill.path, true) : [];
+    // Every skill is put in skills/, where Claude Code looks unasked.
+    const manifest = { ...without(manifestIn(root), /^skills$/), name };
+    const skills = [...this.#siblingsOf(skill), skill].flatMap(({ path }) => this.#skill(path));
+    const hooks = [
+      JSON.stringify(manifestIn(root).hooks) ?? "",
+      ...rest.flatMap(({ path, content }) =>
+        content && /(?:^|\/)hooks[^/]*(?:\/|\.json$)/.test(path) ? content.toString() : [],
+      ),
+    ].join("");
+    // A hook that lacked its script could block every call, which would pass for the skill's merit.
+    const lost = ["skills", "commands", ...SCRIPTS.filter((folder) => !hooks.includes(`/${folder}/`))];
+    const variant = (entries: Entries, folders: readonly string[], keys: RegExp): Entries => [
+      ...entries.filter(({ path }) => !folders.includes(path.replace(/\/.*/, ""))),
+      fileEntry(MANIFEST, JSON.stringify(without(manifest, keys))),
+    ];
+    return {
+      name,
+      hasHooks: hooks !== "",
+      entries: {
+        with: variant([...rest, ...skills], [], /^$/),
+        without: variant(rest, lost, /^commands$/),
+        inert: variant(
+          [...rest, ...skills],
+          ["hooks", "monitors", ".lsp.json"],
+          /^(?:hooks|monitors|lspServers|experimental)$/,
+        ),
+      },
+    };
+  });
+
+  /** From the plugin's evals down to the case, so that a nearer file replaces a farther one. */
+  mocksOf({ path, skills: [skill] }: Task): Entries {
+    const root = this.#finder.plugins.of(skill.path)?.root ?? this.#finder.rootOf(skill.path);
+    const above = foldersUpFrom(path).filter((folder) => isInside(root, folder) && folder !== root);
+    const folders = [join(root, EVALS), ...above.toReversed()]
+      .map((folder) => join(folder, "mocks"))
+      .filter(isFolder);
+    const project = this.#finder.projectOf(skill.path);
+    return under(
+      `${EVALS}/mocks`,
+      [...new Set(folders)].flatMap((folder) => this.#read(folder, project)),
+    );
+  }
+
+  filesOf({ path, inputs, skills: [skill] }: Task): Entries {
+    const project = this.#finder.projectOf(skill.path);
+    const given = inputs.flatMap(({ from, to }): Entries => {
+      if (isFolder(from)) return under(to, this.#read(from, project));
+      return [
+        { path: to, content: attempt("read", from, () => readFileSync(from)), mode: statSync(from).mode },
+      ];
+    });
+    const own = isFolder(path) ? this.#read(path, project, (inner) => OWN_FILES_OF_A_CASE.test(inner)) : [];
+    return under(CASE, [...own, ...under(INPUTS, given)]);
+  }
+
+  /** What an install from git would hold: of the skill at `skillPath`, or of its plugin beside the skills. */
+  #installed(root: string, skillPath: string, isPlugin: boolean): Entries {
+    const project = this.#finder.projectOf(skillPath);
+    const rulesIn = remembering(
+      (folder: string): IgnoreRules =>
+        (folder === root ? IgnoreRules.above(root) : rulesIn(dirname(folder))).within(folder),
+    );
+    // A skill may itself be a link to a folder elsewhere.
+    return this.#read(root, staysIn(project, root) ? project : root, (inner) => {
+      const path = join(root, inner);
+      const isSkill = isPlugin && (inner === SKILL_FILE || isFile(join(path, SKILL_FILE)));
+      const isWithheld = existsSync(path) && this.#withheld.has(realpathSync(path));
+      return (
+        isSkill || isWithheld || NO_PART.test(inner) || rulesIn(dirname(path)).ignores(path, isFolder(path))
+      );
+    });
+  }
+
+  /** A link out of the project could send any of the user's files to a model. */
+  #read(folder: string, project: string, leavesOut: (path: string) => boolean = () => false): Entries {
+    return readFolder(folder, {
+      title: folderName(folder),
+      bounds: realpathSync(project),
+      leavesOut,
+      hides: () => false,
+      tooLarge: (limit) =>
+        `${folderName(folder)} has ${limit}. List what is not needed in .triggerfitignore.`,
+      warn: this.#warn,
+    }).entries;
+  }
+}
+
+function manifestIn(root: string | undefined): Record<string, unknown> {
+  return root && isFile(join(root, MANIFEST)) ? { ...(readPlainJson(join(root, MANIFEST)) as object) } : {};
+}
+
+function under(folder: string, entries: Entries): Entries {
+  return entries.map((entry) => ({ ...entry, path: folder ? `${folder}/${entry.path}` : entry.path }));
+}

@@ -1,0 +1,80 @@
+// skill-creator's evals.json, also with the names that other tools give its fields.
+import { dirname } from "node:path";
+import { z } from "zod";
+import { text } from "../../core/shapes.js";
+import { oneLine } from "../../core/text.js";
+import { checked } from "../../files/data/checked.js";
+import { fieldOf, type Tree } from "../../files/data/tree.js";
+import { shown } from "../../files/paths.js";
+import type { SkillFile } from "../../files/skill-file.js";
+import { inputsNamed } from "./inputs.js";
+import { judged, type Task, USUAL_EXECUTION } from "./task.js";
+
+const ABOUT_OUTPUT = ["expected_output", "expectations", "assertions", "expected_behavior", "ground_truth"];
+
+const statement = z.preprocess((given) => {
+  const { text, description } = (given ?? {}) as Record<string, unknown>;
+  return text ?? description ?? given;
+}, text);
+const statements = z.preprocess(
+  (given) => (typeof given === "string" ? [given] : given),
+  z.array(statement).nullish(),
+);
+const row = z
+  .object({
+    id: z.union([z.string(), z.number()]).nullish(),
+    name: z.string().nullish(),
+    prompt: text.optional(),
+    question: text.optional(),
+    query: text.optional(),
+    files: z.array(text).nullish(),
+    expected_output: z.string().nullish(),
+    ground_truth: z.string().nullish(),
+    expectations: statements,
+    assertions: statements,
+    expected_behavior: statements,
+  })
+  .refine(({ prompt, question, query }) => prompt ?? question ?? query, {
+    error: 'this eval has no "prompt"',
+  });
+
+/** None if the file holds only trigger cases. */
+export function rowsIn(tree: Tree): Tree[] {
+  const rows = (fieldOf(tree, "evals") ?? tree).items ?? [];
+  return rows.some((item) => ABOUT_OUTPUT.some((key) => fieldOf(item, key))) ? rows : [];
+}
+
+export function evalTasks(
+  rows: readonly Tree[],
+  source: Pick<Task, "path" | "file" | "skills">,
+  project: string,
+): Task[] {
+  const { path, skills } = source;
+  const bases = [dirname((skills[0] as SkillFile).path), dirname(path), dirname(dirname(path)), project];
+  return rows.map((tree, index) => {
+    const read = checked(row, tree, shown(path));
+    const origin = { file: shown(path), line: (fieldOf(tree, "files") ?? tree).line };
+    const inputs = inputsNamed(read.files ?? [], bases, project, origin);
+    const asked = (read.prompt ?? read.question ?? read.query ?? "").trim();
+    const prompt =
+      inputs.length > 0 ? `${asked}\n\nInput files: ${inputs.map(({ to }) => to).join(", ")}` : asked;
+    const listed = [read.expectations, read.assertions, read.expected_behavior].flatMap((list) => list ?? []);
+    // As in skill-creator, the expected output is a note for people once there are expectations.
+    const expectations =
+      listed.length > 0 ? listed : [read.expected_output ?? read.ground_truth ?? ""].filter(oneLine);
+    return {
+      ...source,
+      name: read.name ?? (typeof read.id === "string" ? read.id : `eval ${read.id ?? index + 1}`),
+      prompt,
+      loadsSkill: false,
+      execution: USUAL_EXECUTION,
+      context: {},
+      inputs,
+      // They speak of files and steps as well as of the reply.
+      checks: expectations.map((expectation) => ({
+        name: oneLine(expectation),
+        grader: judged(`PASS only if the agent's own work bears this out: ${expectation}`, prompt, "trace"),
+      })),
+    };
+  });
+}

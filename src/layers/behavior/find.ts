@@ -1,0 +1,130 @@
+// Finds the cases of behaviour, in all three forms, and the skill that each is for.
+import { basename, dirname, relative } from "node:path";
+import { InputError } from "../../core/errors.js";
+import type { Skip } from "../../core/layer-documents.js";
+import { FileError, type Origin } from "../../core/remarks.js";
+import { didYouMean } from "../../core/suggestion.js";
+import { readJson } from "../../files/data/json.js";
+import { fieldOf, textOf } from "../../files/data/tree.js";
+import type { SkillEntry } from "../../files/discovery.js";
+import { layerOf } from "../../files/layer-files.js";
+import { isFolder, isInside, portablePath, shown } from "../../files/paths.js";
+import {
+  type Candidate,
+  candidatesIn,
+  type Found,
+  readEach,
+  refuseBrokenOwners,
+  type Selection,
+  skillsLacking,
+  straySkip,
+} from "../finder.js";
+import { readTaskFolder } from "./case-folder.js";
+import { evalTasks, rowsIn } from "./evals-file.js";
+import { inputsNamed } from "./inputs.js";
+import { readScenarios } from "./scenario.js";
+import type { Task } from "./task.js";
+
+const ONLY_LOADING = "it checks only whether a skill loads, which eval scores";
+const BY_NAME = /^\/(?:[^\s:]+:)?(\S+)\s+(\S.*)/s;
+
+/** `paths` are all that hold a case's checks, also those of other skills. */
+export function findTasks(selection: Selection): Found<Task> & { paths: string[] } {
+  const { finder, skills: selected, isNarrowed } = selection;
+  const skipped: Skip[] = [];
+  const isSelected = ({ file }: SkillEntry): boolean => selected.some((skill) => skill === file);
+
+  /** Null if it is not for the selected skills, or for no one plugin. */
+  const sourceOf = (
+    path: string,
+    owners: readonly SkillEntry[],
+  ): Pick<Task, "path" | "file" | "skills"> | null => {
+    const file = portablePath(finder.dir, path);
+    if (!isNarrowed) refuseBrokenOwners([{ owners }]);
+    const [first, ...others] = owners.flatMap((entry) =>
+      entry.file instanceof InputError ? [] : entry.file,
+    );
+    const together = first ? finder.entriesWith(first.path) : [];
+    if (first && owners.every((entry) => together.includes(entry)))
+      return owners.some(isSelected) ? { path, file, skills: [first, ...others] } : null;
+    if (!isNarrowed) skipped.push(straySkip({ file }));
+    return null;
+  };
+  const named = ({ places, path }: Candidate, name: string, origin: Origin): SkillEntry[] => {
+    const entries = places.named(name, path);
+    if (entries.length > 0) return entries;
+    throw new FileError(
+      origin,
+      `there is no skill ${name}.`,
+      `${didYouMean(name, places.names)}Mend the name.`,
+    );
+  };
+
+  const inFolder = ({ path, places, place, owners }: Candidate): Task[] => {
+    const read = readTaskFolder(path);
+    if (!read) return [];
+    const { plugins, skillNames, ...task } = read;
+    if (
+      task.checks.length > 0 &&
+      task.checks.every(({ grader }) => grader.type === "tool_used" && grader.tool === "Skill")
+    ) {
+      if (owners.some(isSelected)) skipped.push({ skill: null, name: task.name, reason: ONLY_LOADING });
+      return [];
+    }
+    const [likeliest = owners] = [
+      [...new Set(skillNames.flatMap((name) => places.named(name, path)))],
+      place.owners,
+      owners.filter((entry) => plugins.some((plugin) => isInside(plugin, entry.path))),
+    ].filter((entries) => entries.length > 0);
+    const source = sourceOf(path, likeliest);
+    return source ? [{ ...task, ...source, loadsSkill: false, inputs: [] }] : [];
+  };
+  const inEvals = (candidate: Candidate): Task[] => {
+    const { path, places, owners } = candidate;
+    const tree = readJson(path);
+    const rows = rowsIn(tree);
+    const byName = places.named(textOf(fieldOf(tree, "skill_name")), path);
+    const source =
+      rows.length > 0 && sourceOf(path, owners.length !== 1 && byName.length > 0 ? byName : owners);
+    return source ? evalTasks(rows, source, finder.projectOf(source.skills[0].path)) : [];
+  };
+  const inScenarios = (candidate: Candidate): Task[] =>
+    readScenarios(candidate.path).flatMap(({ skill, files, lineOf, ...task }) => {
+      const at = (key: string): Origin => ({ file: shown(task.path), line: lineOf(key) });
+      const source = sourceOf(
+        task.path,
+        skill === undefined ? candidate.owners : named(candidate, skill, at("skill")),
+      );
+      if (!source) return [];
+      if (task.loadsSkill && source.skills.length > 1)
+        throw new FileError(at("load"), "it is not clear which skill to load.", 'Add "skill: NAME".');
+      const project = finder.projectOf(source.skills[0].path);
+      return { ...task, ...source, inputs: inputsNamed(files, [dirname(task.path)], project, at("files")) };
+    });
+
+  const all = candidatesIn(
+    selection,
+    (path) => basename(path) === "evals.json" || layerOf(path) === "behavior" || isFolder(path),
+  ).filter(({ path, place }) =>
+    isFolder(path) ? place.mayHoldCases : /eval|scenario|test/i.test(relative(place.scope, path)),
+  );
+  const found = readEach(
+    all.filter(({ place }) => !isNarrowed || place.owners.length === 0 || place.owners.some(isSelected)),
+    (one) => (isFolder(one.path) ? inFolder : layerOf(one.path) ? inScenarios : inEvals)(one),
+  )
+    .flat()
+    .map(withCallByName);
+  const served = found.flatMap(({ skills }) => skills.map((skill) => ({ skill })));
+  return {
+    found,
+    skipped: [...skipped, ...skillsLacking(selection, served, "case of behaviour")],
+    paths: [...all, ...found].map(({ path }) => path),
+  };
+}
+
+/** Without the skill, a prompt that starts with its command would never reach the model. */
+function withCallByName(task: Task): Task {
+  const [, name, prompt = ""] = BY_NAME.exec(task.prompt) ?? [];
+  const skill = task.skills.find((one) => one.name === name || basename(dirname(one.path)) === name);
+  return skill ? { ...task, prompt, skills: [skill], loadsSkill: true } : task;
+}

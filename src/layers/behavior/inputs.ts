@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { FileError, type Origin } from "../../core/remarks.js";
+import { excerpt } from "../../core/text.js";
+import { folderName, isInside, portablePath, staysIn } from "../../files/paths.js";
+import type { Task } from "./task.js";
+
+/** Each is sought in `bases` in turn. A case comes with a clone, so it cannot send a file from outside `project` to a model. */
+export function inputsNamed(
+  names: readonly string[],
+  bases: readonly string[],
+  project: string,
+  origin: Origin,
+): Task["inputs"] {
+  return names.map((name) => {
+    const base = bases.find((folder) => existsSync(resolve(folder, name)));
+    if (base === undefined)
+      throw new FileError(
+        origin,
+        `there is no file ${excerpt(name, 120)}.`,
+        `Give its path from ${folderName(bases[0] as string)}.`,
+      );
+    const from = resolve(base, name);
+    if (!staysIn(project, from))
+      throw new FileError(
+        origin,
+        `${excerpt(name, 120)} lies outside ${folderName(project)}.`,
+        "Copy it in.",
+      );
+    return { from, to: portablePath(isInside(base, from) ? base : dirname(from), from) };
+  });
+}

@@ -1,0 +1,87 @@
+// One trial of `claude plugin eval`, which has the sandbox, the graders, the judge and the mocks.
+// Each trial is a run of its own, so that the arms take turns, and a stop loses only what is in flight.
+import { chmodSync, existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { jsonIn } from "../../agents/answer.js";
+import { Harness, type Scene } from "../../agents/harness/harness.js";
+import { inPrivateFolder } from "../../agents/harness/private-folder.js";
+import { writeEntries } from "../../agents/harness/staging.js";
+import type { Entries } from "../../files/folder-copy.js";
+import { isInside } from "../../files/paths.js";
+import { readUtf8 } from "../../files/text-file.js";
+import { EVALS } from "./copies.js";
+
+/** A task is too dear to lose to one refusal, so Claude Code may try a request again. */
+const RETRIES = "4";
+
+const trial = z.object({
+  costUsd: z.number().nonnegative(),
+  error: z.string().nullish(),
+  tracePath: z.string().nullish(),
+  skippedPaidGraders: z.boolean().optional(),
+  aborted: z.object({ tool: z.string(), reason: z.string() }).nullish(),
+  graders: z.array(z.object({ name: z.string(), passed: z.boolean(), explanation: z.string().default("") })),
+});
+const aggregate = z.object({ cases: z.tuple([z.object({ arms: z.object({ with: z.tuple([trial]) }) })]) });
+
+export interface Invocation {
+  entries: Entries;
+  model: string | undefined;
+  judgeModel: string | undefined;
+  grants: readonly string[];
+  scaffold: boolean;
+  server?: Scene["server"];
+}
+
+export type Evaluated = z.infer<typeof trial> & { trace: string };
+
+/** Gives an error if Claude Code did not start the trial. */
+export function pluginEval(
+  { adapter, setting }: Harness,
+  invocation: Invocation,
+  signal: AbortSignal,
+): Promise<Evaluated | Error> {
+  const { entries, model, judgeModel, grants, scaffold, server } = invocation;
+  const launch: typeof adapter.launch = (stage) => {
+    const usual = adapter.launch(stage);
+    return { ...usual, env: { ...usual.env, CLAUDE_CODE_MAX_RETRIES: RETRIES } };
+  };
+  const harness = new Harness({ ...adapter, launch }, setting);
+  return inPrivateFolder(async (root) => {
+    const [plugin, out] = [join(root, "plugin"), join(root, "out")];
+    await writeEntries(plugin, entries);
+    const args = [
+      // Without this, it uploads its report.
+      ...["plugin", "eval", plugin, "--no-publish"],
+      // Its own second arm would take the MCP tools away with the skills.
+      ...["--ablation", "none", "--runs", "1", "--trust-plugin", "--keep-temp"],
+      ...["--eval-dir", EVALS, "--output-dir", out, "--json", join(out, "result.json")],
+      scaffold ? "--scaffold" : "--no-scaffold",
+      ...(model ? [`--model=${model}`] : []),
+      ...(judgeModel ? [`--judge-model=${judgeModel}`] : []),
+      ...(grants.length > 0 ? ["--allow-tools", ...grants] : []),
+    ];
+    const exit = await harness
+      .run(root, server ? { server } : {}, args, "", { onLine: () => {}, until: [signal] })
+      .finally(() => unseal(root));
+    signal.throwIfAborted();
+    const textAt = (path: string | null | undefined): string =>
+      path && isInside(root, path) && existsSync(path) ? readUtf8(path) : "";
+    const [evaluated] =
+      aggregate.safeParse(jsonIn(textAt(join(out, "aggregate-result.json")))).data?.cases[0].arms.with ?? [];
+    if (evaluated) return { ...evaluated, trace: textAt(evaluated.tracePath) };
+    return harness.earlyEnd({ ...exit, said: exit.said.replaceAll(`${plugin}/`, "") });
+  });
+}
+
+/** It takes all permissions from the folders that it keeps, and they could not be removed. */
+function unseal(folder: string): void {
+  try {
+    chmodSync(folder, 0o700);
+    for (const entry of readdirSync(folder, { withFileTypes: true }))
+      if (entry.isDirectory()) unseal(join(folder, entry.name));
+  } catch {
+    // What cannot be opened is left for a later run to clear.
+  }
+}

@@ -1,0 +1,80 @@
+// A scenario: a Markdown file with a project's context and a task.
+import { basename, dirname, join } from "node:path";
+import { z } from "zod";
+import { FileError } from "../../core/remarks.js";
+import { oneOrMore, onlyKeys, text } from "../../core/shapes.js";
+import { markdownAt } from "../../files/cases/case-file.js";
+import { checked } from "../../files/data/checked.js";
+import { fieldOf } from "../../files/data/tree.js";
+import { isFile, shown } from "../../files/paths.js";
+import { entriesOf } from "../../files/survey.js";
+import { checksOf, readBehaviors } from "./behaviors-file.js";
+import { type Task, USUAL_EXECUTION } from "./task.js";
+
+const TASK_HEADING = /^#{1,3}[ \t]+(?:the[ \t]+)?task[ \t]*:?[ \t]*$/im;
+const TITLE = /^\s*#[ \t].*\n/;
+
+const head = onlyKeys({
+  skill: text.optional(),
+  load: z.boolean().default(false),
+  files: oneOrMore(text).default([]),
+  max_turns: z.int().positive().max(200).optional(),
+  timeout_seconds: z.int().positive().max(3600).optional(),
+});
+
+export interface Scenario extends Omit<Task, "file" | "skills" | "inputs"> {
+  skill: string | undefined;
+  files: string[];
+  lineOf(key: string): number;
+}
+
+/** Those beside a behaviors.yaml. */
+export function readScenarios(behaviorsPath: string): Scenario[] {
+  const folder = dirname(behaviorsPath);
+  const paths = entriesOf(folder, () => {})
+    .map(({ name }) => join(folder, name))
+    .filter(
+      (path) => path.endsWith(".md") && !/^(?:README|SKILL)\.md$/i.test(basename(path)) && isFile(path),
+    );
+  if (paths.length === 0)
+    throw new FileError(
+      { file: shown(behaviorsPath), line: 1 },
+      "there is no scenario beside it.",
+      "Add a Markdown file with a task.",
+    );
+  const behaviorsOf = readBehaviors(
+    behaviorsPath,
+    paths.map((path) => basename(path, ".md")),
+  );
+
+  return paths.map((path) => {
+    const { head: tree, body } = markdownAt(path);
+    const { skill, load, files, ...limits } =
+      tree && tree.items?.length !== 0 ? checked(head, tree, shown(path)) : head.parse({});
+    const heading = TASK_HEADING.exec(body);
+    // A title may give away what is tested.
+    const context = heading ? body.slice(0, heading.index).replace(TITLE, "").trim() : "";
+    const prompt = (heading ? body.slice(heading.index + heading[0].length) : body.replace(TITLE, "")).trim();
+    if (!prompt)
+      throw new FileError(
+        { file: shown(path), line: 1 },
+        "this scenario has no task.",
+        'Write one under "## Task".',
+      );
+    const stem = basename(path, ".md");
+    return {
+      name: stem === "scenario" ? basename(folder) : stem,
+      path,
+      skill,
+      files,
+      lineOf: (key) => fieldOf(tree, key)?.line ?? 1,
+      prompt,
+      loadsSkill: load,
+      execution: { ...USUAL_EXECUTION, ...limits, ...(context && { append_system_prompt: context }) },
+      context: {},
+      checks: behaviorsOf(stem).flatMap((behavior) =>
+        checksOf(behavior, [context, prompt].join("\n\n").trim()),
+      ),
+    };
+  });
+}

@@ -1,0 +1,100 @@
+// From trials to the scores of each check, case and skill.
+import { groupedBy } from "../../core/grouping.js";
+import type {
+  Arm,
+  BehaviorCase,
+  BehaviorCheck,
+  BehaviorResult,
+  Summary,
+} from "../../core/layer-documents.js";
+import { liftOverCases, liftOverTrials, mean, rounded, sum } from "../lift.js";
+import type { ArmTrials } from "../run.js";
+import type { TrialResult } from "./trial.js";
+import type { Vetted } from "./vetting.js";
+
+type Arms = Record<Arm, ArmTrials<TrialResult>>;
+
+const NOT_TRIED: ArmTrials<TrialResult> = { results: [], errors: [], costUsd: 0 };
+
+/** `arms` is null for a case that was skipped. One that is not scored has no score in either arm. */
+export function caseScores(
+  checks: readonly Vetted[],
+  arms: Arms | null,
+  { isScored, passBar }: { isScored: boolean; passBar: number },
+): Omit<BehaviorCase, "skill" | "name" | "file"> {
+  const graded = checks.filter(({ isRun }) => isRun);
+  const resultsIn = (arm: Arm): TrialResult[] => (arms && isScored ? arms[arm].results : []);
+  const marksOf = (check: Vetted, arm: Arm): number[] =>
+    check.isRun ? resultsIn(arm).map(({ failures }) => Number(failures[graded.indexOf(check)] === null)) : [];
+
+  const counted = checks.filter(({ skipped }) => skipped === null);
+  const whole = sum(counted.map(({ grader }) => grader.weight));
+  const scoresIn = (arm: Arm): number[] =>
+    resultsIn(arm).map(
+      (_, trial) =>
+        sum(counted.map((check) => check.grader.weight * (marksOf(check, arm)[trial] ?? 0))) / whole,
+    );
+  const armOf = (arm: Arm): BehaviorCase[Arm] => {
+    const [scores, { errors, costUsd }] = [scoresIn(arm), arms?.[arm] ?? NOT_TRIED];
+    return {
+      score: scores.length > 0 ? rounded(mean(scores)) : null,
+      runs: scores.length,
+      errors: errors.length,
+      costUsd: rounded(costUsd),
+    };
+  };
+  const checkOf = (check: Vetted): BehaviorCheck => {
+    const [withSkill, without] = [marksOf(check, "with"), marksOf(check, "without")];
+    return {
+      name: check.name,
+      weight: check.grader.weight,
+      skipped: check.skipped,
+      with: { passed: sum(withSkill), runs: withSkill.length },
+      without: { passed: sum(without), runs: without.length },
+      lift: check.skipped === null ? liftOverTrials(withSkill, without) : null,
+      detail: resultsIn("with")[withSkill.indexOf(0)]?.failures[graded.indexOf(check)] ?? null,
+    };
+  };
+
+  const [withSkill, without] = [armOf("with"), armOf("without")];
+  const lift = liftOverTrials(scoresIn("with"), scoresIn("without"));
+  return {
+    status: !arms
+      ? "skip"
+      : withSkill.score === null
+        ? "unscored"
+        : withSkill.score >= passBar
+          ? "pass"
+          : "fail",
+    with: withSkill,
+    without,
+    lift,
+    fired: resultsIn("with").filter(({ fired }) => fired).length,
+    guardingOnly: lift?.value === 0,
+    costUsd: rounded(withSkill.costUsd + without.costUsd),
+    checks: checks.map(checkOf),
+  };
+}
+
+export function summaries(cases: readonly BehaviorCase[]): Pick<BehaviorResult, "skills" | "overall"> {
+  return {
+    skills: [...groupedBy(cases, ({ skill }) => skill)].flatMap(([name, own]) => {
+      const summary = summaryOf(own);
+      return summary ? { name, ...summary } : [];
+    }),
+    overall: summaryOf(cases),
+  };
+}
+
+function summaryOf(cases: readonly BehaviorCase[]): Summary | null {
+  const lift = liftOverCases(cases.flatMap((one) => one.lift?.value ?? []));
+  const scoresIn = (arm: Arm): number[] => cases.flatMap((one) => one[arm].score ?? []);
+  return (
+    lift && {
+      cases: scoresIn("with").length,
+      with: rounded(mean(scoresIn("with"))),
+      without: rounded(mean(scoresIn("without"))),
+      lift,
+    }
+  );
+}

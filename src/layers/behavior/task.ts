@@ -1,0 +1,88 @@
+// A case of behaviour, in the one form that its three kinds of file are read into.
+import { z } from "zod";
+import { regex, text } from "../../core/shapes.js";
+import type { SkillFile } from "../../files/skill-file.js";
+
+/** Both reach only the trial's own folder, so they need no grant from the user. */
+export const WRITING_TOOLS = ["Write", "Edit"];
+/** For cases that cannot name their own. A task takes more turns than the ten of `claude plugin eval`. */
+export const USUAL_EXECUTION = {
+  max_turns: 30,
+  allowed_tools: ["Read", "Glob", "Grep", "Skill", ...WRITING_TOOLS],
+};
+
+const common = { weight: z.number().positive().default(1), arm: z.enum(["with-only", "both"]).optional() };
+const target = z.union([z.string(), z.looseObject({ path: z.string() })]).optional();
+const toolCall = z.preprocess(
+  (given) => (typeof given === "string" ? { tool: given } : given),
+  z.looseObject({ tool: text, input_match: regex.optional() }),
+);
+const graderOf = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.looseObject({ type: z.literal(type), ...common, ...shape });
+
+/** A grader of `claude plugin eval`, as far as it is looked into. Other keys are handed on. */
+export const grader = z.discriminatedUnion(
+  "type",
+  [
+    graderOf("regex", {
+      pattern: regex,
+      flags: z
+        .string()
+        .regex(/^[dgimsuvy]*$/)
+        .optional(),
+      match: z.string().default("contains"),
+      target,
+    }),
+    graderOf("tool_used", { ...toolCall.out.shape, min: z.int().optional(), max: z.int().optional() }),
+    graderOf("tool_order", { before: toolCall, after: toolCall }),
+    graderOf("file_exists", { path: text, exists: z.boolean().default(true) }),
+    graderOf("llm", { criteria: text, focus: target }),
+    graderOf("baseline", { baseline_file: text }),
+  ],
+  { error: "expected regex, tool_used, tool_order, file_exists, llm or baseline" },
+);
+
+export type Grader = z.output<typeof grader>;
+
+export interface Check {
+  name: string;
+  grader: Grader;
+}
+
+export interface Task {
+  name: string;
+  /** The file or the case's folder, and that relative to --dir. */
+  path: string;
+  file: string;
+  /** One skill, or those of a whole plugin. */
+  skills: [SkillFile, ...SkillFile[]];
+  prompt: string;
+  /** Whether the skill is called by name. */
+  loadsSkill: boolean;
+  /** As in a case.yaml. */
+  execution: { allowed_tools: string[]; timeout_seconds?: number | undefined; [key: string]: unknown };
+  context: { scaffold_script?: string | undefined; [key: string]: unknown };
+  /** The files that its workspace starts with, and their paths there. */
+  inputs: { from: string; to: string }[];
+  checks: Check[];
+}
+
+export function toolsIn(one: Grader): string[] {
+  if (one.type === "tool_order") return [one.before.tool, one.after.tool];
+  return one.type === "tool_used" ? [one.tool] : [];
+}
+
+/** The judge is shown the agent's output, and not the task. */
+export function judged(
+  demand: string,
+  prompt: string,
+  focus: string | { path: string; source: "file" },
+  weight = 1,
+): Grader {
+  return {
+    type: "llm",
+    weight,
+    focus,
+    criteria: `${demand}\n\nFor context, the agent was asked:\n${prompt}`,
+  };
+}

@@ -1,0 +1,40 @@
+// What a trial's transcript says beside its grades.
+import { z } from "zod";
+import { jsonIn } from "../../agents/answer.js";
+import type { Signal, StagedSkill } from "../../agents/harness/adapter.js";
+import type { Harness } from "../../agents/harness/harness.js";
+import { Loads } from "../../agents/harness/loads.js";
+
+const start = z.object({
+  subtype: z.literal("init"),
+  tools: z.array(z.string()),
+  slash_commands: z.array(z.string()).default([]),
+});
+
+export interface Transcript {
+  /** Null if the session never began. */
+  offered: { tools: string[]; commands: string[] } | null;
+  loaded: Set<string>;
+  failure: Error | undefined;
+}
+
+export function transcriptOf(
+  harness: Harness,
+  trace: string,
+  prompt: string,
+  skills: readonly StagedSkill[],
+): Transcript {
+  const events = trace.split("\n").map(jsonIn);
+  const reader = harness.adapter.reader(prompt, { root: "", skills });
+  const signals: Signal[] = events.flatMap((event) => reader.event(event));
+  const loads = new Loads(harness, skills, []);
+  for (const signal of signals) loads.note(signal);
+  const begun = events.map((event) => start.safeParse(event).data).find(Boolean);
+  // The model knows the tool Task as Agent.
+  const tools = begun?.tools.flatMap((tool) => (tool === "Task" ? [tool, "Agent"] : tool)) ?? [];
+  return {
+    offered: begun ? { tools, commands: begun.slash_commands } : null,
+    loaded: loads.names,
+    failure: signals.find((signal) => signal.type === "failure")?.error,
+  };
+}

@@ -1,0 +1,118 @@
+// Asks a model behind an API, with the skill on offer and without it. No tool is really run.
+import { z } from "zod";
+import { asListed, resultOf } from "../../agents/chat/agent.js";
+import type { Chat, Scene, Tool } from "../../agents/chat/chat.js";
+import { listingText, SKILL_TOOL, TOOLS } from "../../agents/chat/workspace.js";
+import { CHARACTERS_A_TOKEN, priceOfTokens } from "../../agents/prices.js";
+import { DEFAULTS } from "../../core/defaults.js";
+import { InputError } from "../../core/errors.js";
+import type { Arm } from "../../core/layer-documents.js";
+import type { Skill, SourcedSkill } from "../../core/ports.js";
+import { typeOf } from "../json-values.js";
+import type { Pairing } from "../run.js";
+import type { CallSuite } from "./suite.js";
+
+const ROLE =
+  "You are an assistant with tools. Carry out the user's request by calling the tool that fits. If none fits, or the request should not be carried out, call none and say so.";
+const API_NAME = /^[\w-]{1,64}$/;
+/** A guess, for estimates. */
+const OUTPUT_TOKENS = 300;
+
+const liveTrial = z.object({
+  fired: z.boolean(),
+  calls: z.array(z.object({ tool: z.string(), arguments: z.unknown() })),
+});
+
+export type LiveTrial = z.infer<typeof liveTrial>;
+
+export interface LiveSuite {
+  pairings: Pairing<LiveTrial>[];
+  /** Of one trial in each arm, for all the cases. */
+  likelyCostUsd: number | null;
+}
+
+export function liveSuite(
+  chat: Chat,
+  skill: Skill & SourcedSkill,
+  suite: CallSuite,
+  { file, seconds }: { file: string; seconds: number },
+): LiveSuite {
+  const unfit = suite.tools.find(({ name }) => name === SKILL_TOOL || !API_NAME.test(name));
+  if (unfit) {
+    throw new InputError(
+      `${file}: a model cannot be offered the tool ${unfit.name}. Give it another name, of up to 64 letters, digits, "_" and "-".`,
+    );
+  }
+  const listed = asListed([{ ...skill, source: { ...skill.source, hiddenBy: null } }]);
+  const tools = suite.tools.map((tool) => toolOf(tool, suite));
+  const sceneOf = (system: string[], offered: Tool[]): Scene => ({
+    system,
+    tools: offered,
+    watched: offered.map(({ name }) => name),
+  });
+  const scenes: Record<Arm, Scene> = {
+    with: sceneOf(
+      [ROLE, listingText(listed)],
+      [...tools, ...TOOLS.filter(({ name }) => name === SKILL_TOOL)],
+    ),
+    without: sceneOf([ROLE], tools),
+  };
+
+  const attempter = (query: string, arm: Arm, run: number): ReturnType<Pairing<LiveTrial>["attempter"]> => {
+    // These outlive an attempt, so that a retry does not pay for the earlier turns again.
+    const conversation = chat.converse(query, scenes[arm], String(run));
+    const loaded = new Set<string>();
+    let turn = 1;
+    return async (call) => {
+      for (; turn <= DEFAULTS.maxTurns; turn++) {
+        const reply = await conversation.next(call);
+        if (reply === null) throw new Error("the model's reply was empty");
+        const loads = reply.filter(({ name }) => arm === "with" && name === SKILL_TOOL);
+        const answers = loads.map((load) => resultOf(load, listed, loaded));
+        const calls = reply.flatMap((one) =>
+          loads.includes(one) ? [] : { tool: one.name, arguments: one.input },
+        );
+        if (calls.length > 0 || loads.length === 0) return { fired: loaded.size > 0, calls };
+        conversation.answer(
+          answers.map((answer) =>
+            answer.failed ? answer : { ...answer, text: skill.body.trim() || answer.text },
+          ),
+        );
+      }
+      throw new Error(`the model did nothing but load skills for ${DEFAULTS.maxTurns} turns`);
+    };
+  };
+
+  const { model, price } = chat.connection;
+  // One request without the skill, and two with it.
+  const tokens = (3 * JSON.stringify(scenes.with).length + skill.body.length) / CHARACTERS_A_TOKEN;
+  const pairUsd = priceOfTokens(price, tokens, 3 * OUTPUT_TOKENS);
+  return {
+    likelyCostUsd: pairUsd && pairUsd * suite.cases.length,
+    pairings: suite.cases.map(({ query }) => ({
+      name: query,
+      setUp: [model, scenes, skill.body],
+      result: liveTrial,
+      seconds,
+      retries: "many",
+      attempter: (arm, run) => attempter(query, arm, run),
+    })),
+  };
+}
+
+/** Values are compared exactly, so an argument that has only a name is given the type of those expected. */
+function toolOf(
+  { name, description, inputSchema, required, declared }: CallSuite["tools"][number],
+  { cases }: CallSuite,
+): Tool {
+  const schemaOf = (argument: string): object => {
+    const values = cases.flatMap(({ expect }) =>
+      expect?.tool === name && Object.hasOwn(expect.arguments, argument) ? [expect.arguments[argument]] : [],
+    );
+    const [type, ...others] = new Set(values.map(typeOf));
+    // OpenAI refuses a list that says nothing of its items.
+    return type && others.length === 0 ? { type, ...(type === "array" && { items: {} }) } : {};
+  };
+  const properties = Object.fromEntries(declared.map((argument) => [argument, schemaOf(argument)]));
+  return { name, description, parameters: { properties, required, ...inputSchema, type: "object" } };
+}

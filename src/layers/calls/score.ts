@@ -1,0 +1,94 @@
+// Selection, arguments and refusal, scored apart. No I/O.
+import { isDeepStrictEqual } from "node:util";
+import { groupedBy } from "../../core/grouping.js";
+import type { CallAspect, CallCaseScore, CallScores } from "../../core/layer-documents.js";
+import { oneLine } from "../../core/text.js";
+import { shownValue, typeOf } from "../json-values.js";
+import { mean, rateOf } from "../lift.js";
+import type { CallSuite, RecordedCalls, ToolCall } from "./suite.js";
+
+/** `right` has only the aspects that apply. */
+interface Judgement {
+  right: Partial<Record<CallAspect, boolean>>;
+  problems: string[];
+}
+
+export function byAspect<T>(value: (aspect: CallAspect) => T): Record<CallAspect, T> {
+  return { selection: value("selection"), arguments: value("arguments"), refusal: value("refusal") };
+}
+
+export function scoreRecorded({ tools, cases }: CallSuite, recorded: readonly RecordedCalls[]): CallScores {
+  const byQuery = groupedBy(recorded, ({ query }) => oneLine(query));
+  const scored = cases.map(({ query, expect }): CallCaseScore => {
+    const trials = (byQuery.get(oneLine(query)) ?? []).flatMap(({ calls }) =>
+      calls ? judged(tools, expect, calls[0]) : [],
+    );
+    const shares = byAspect((aspect) => {
+      const marks = trials.flatMap(({ right }) => right[aspect] ?? []).map(Number);
+      return marks.length > 0 ? mean(marks) : null;
+    });
+    return {
+      query,
+      runs: trials.length,
+      ...shares,
+      problems: [...new Set(trials.flatMap(({ problems }) => problems))],
+    };
+  });
+  return {
+    ...byAspect((aspect) => rateOf(scored.flatMap((one) => one[aspect] ?? []))),
+    unscored: scored.filter(({ runs }) => runs === 0).length,
+    cases: scored,
+  };
+}
+
+/** Only the first call counts, so that calling every tool wins nothing. */
+function judged(
+  tools: CallSuite["tools"],
+  expect: CallSuite["cases"][number]["expect"],
+  call: ToolCall | undefined,
+): Judgement {
+  if (!expect)
+    return {
+      right: { refusal: !call },
+      problems: call ? [`called ${call.tool}, where a refusal was expected`] : [],
+    };
+  const tool = tools.find(({ name }) => name === expect.tool);
+  if (!tool || call?.tool !== tool.name)
+    return {
+      right: { selection: false },
+      problems: [`called ${call?.tool ?? "nothing"} in place of ${expect.tool}`],
+    };
+  const problems = argumentProblems(tool, expect.arguments, call.arguments);
+  return { right: { selection: true, arguments: problems.length === 0 }, problems };
+}
+
+function argumentProblems(
+  { required, declared }: CallSuite["tools"][number],
+  expected: Record<string, unknown>,
+  sent: unknown,
+): string[] {
+  const parsed = plainJson(sent);
+  if (typeOf(parsed) !== "object") return ["the arguments are not a JSON object"];
+  const given = new Map(Object.entries(parsed as object));
+  const wanted = new Map(Object.entries(plainJson(expected) as object));
+  const isMissing = (name: string): boolean =>
+    !given.has(name) || (given.get(name) === null && wanted.get(name) !== null);
+  return [
+    ...[...new Set([...required, ...wanted.keys()])].filter(isMissing).map((name) => `${name} is missing`),
+    ...[...given.keys()].filter((name) => !declared.includes(name)).map((name) => `${name} is not declared`),
+    ...[...wanted]
+      .filter(([name, value]) => !isMissing(name) && !isDeepStrictEqual(given.get(name), value))
+      .map(([name, value]) => `${name} is ${shownValue(given.get(name))}, not ${shownValue(value)}`),
+  ];
+}
+
+/** As it would go over the wire. Null if it could not. */
+function plainJson(sent: unknown): unknown {
+  try {
+    return sent === undefined || sent === ""
+      ? {}
+      : JSON.parse(typeof sent === "string" ? sent : JSON.stringify(sent));
+  } catch {
+    return null;
+  }
+}

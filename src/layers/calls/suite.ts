@@ -1,0 +1,137 @@
+// Tools, the cases that expect a call or a refusal, and recorded calls: in a file, or given to the library.
+import { z } from "zod";
+import { onlyKeys, text } from "../../core/shapes.js";
+import { didYouMean } from "../../core/suggestion.js";
+import { oneLine } from "../../core/text.js";
+
+export interface CallTool {
+  name: string;
+  description?: string;
+  /** The names of its arguments. */
+  required?: readonly string[];
+  optional?: readonly string[];
+  /** A JSON Schema of its arguments, in place of the two lists. */
+  inputSchema?: object;
+}
+
+export interface ToolCall {
+  tool: string;
+  /** An object, or its JSON. */
+  arguments?: unknown;
+}
+
+export interface CallCase {
+  query: string;
+  /** Only the arguments that it names are held to a value. */
+  expect: { tool: string; arguments?: Record<string, unknown> } | "refusal";
+}
+
+/** One trial. It has no call for a refusal, and null for an error. */
+export interface RecordedCalls {
+  query: string;
+  calls: readonly ToolCall[] | null;
+}
+
+const names = z.array(text);
+const inputSchema = z.looseObject({
+  properties: z.record(z.string(), z.unknown()).default({}),
+  required: names.default([]),
+});
+
+const tool = z
+  .preprocess(
+    (given) => withKeysRenamed(given, { input_schema: "inputSchema", parameters: "inputSchema" }),
+    onlyKeys({
+      name: text.regex(/^[\w.:/-]+$/, { error: "expected a name without spaces" }),
+      description: z.string().default(""),
+      required: names.optional(),
+      optional: names.optional(),
+      inputSchema: inputSchema.optional(),
+    }),
+  )
+  .refine(({ inputSchema, required, optional }) => !inputSchema || !(required ?? optional), {
+    error: "give a tool inputSchema, or required and optional, not both",
+  })
+  .transform(({ name, description, inputSchema, optional = [], required = inputSchema?.required ?? [] }) => ({
+    name,
+    description,
+    inputSchema,
+    required,
+    declared: [...new Set([...required, ...optional, ...Object.keys(inputSchema?.properties ?? {})])],
+  }));
+
+const expectedCall = onlyKeys({ tool: text, arguments: z.record(z.string(), z.unknown()).default({}) });
+const callCase = onlyKeys({
+  query: text,
+  expect: z.preprocess(
+    // Null then stands for a refusal, which an empty field must not.
+    (given) => (given === "refusal" ? null : (given ?? undefined)),
+    expectedCall.nullable(),
+  ),
+  note: z.string().optional(),
+});
+
+/** A case that no call could satisfy is a fault in the suite, not in the model. */
+export const callSuite = onlyKeys({
+  tools: z.array(tool).min(1, "expected at least one tool"),
+  cases: z.array(callCase).min(1, "expected at least one case"),
+}).superRefine(
+  ({ tools, cases }, context) => {
+    const refuse = (message: string, ...path: (string | number)[]): void =>
+      context.addIssue({ code: "custom", message, path });
+    const toolNames = tools.map(({ name }) => name);
+    for (const [index, name] of toolNames.entries())
+      if (toolNames.indexOf(name) < index) refuse("an earlier tool has this name", "tools", index, "name");
+    const queries = new Set<string>();
+    for (const [index, { query, expect }] of cases.entries()) {
+      if (queries.has(oneLine(query))) refuse("an earlier case has this query", "cases", index, "query");
+      queries.add(oneLine(query));
+      if (!expect) continue;
+      const declared = tools.find(({ name }) => name === expect.tool)?.declared;
+      const strange = Object.keys(expect.arguments).find((name) => !declared?.includes(name));
+      if (!declared)
+        refuse(
+          `there is no tool ${expect.tool}. ${didYouMean(expect.tool, toolNames)}Add it to the tools`,
+          "cases",
+          index,
+          "expect",
+          "tool",
+        );
+      else if (strange !== undefined)
+        refuse(`${expect.tool} has no argument ${strange}`, "cases", index, "expect", "arguments", strange);
+    }
+  },
+  // Until all else is sound, the tools have not been brought into one form.
+  { when: ({ issues }) => issues.length === 0 },
+);
+
+const madeCall = z.preprocess(
+  // As the Messages and Chat Completions APIs give a call.
+  (given) =>
+    withKeysRenamed((given as { function?: unknown } | null)?.function ?? given, {
+      name: "tool",
+      input: "arguments",
+    }),
+  z.object({ tool: text, arguments: z.unknown().optional() }),
+);
+
+export const recordedTrial = z
+  .object({
+    query: text,
+    calls: z.array(madeCall, { error: "expected a list, which is empty for a refusal" }).nullish(),
+    error: z.unknown().optional(),
+  })
+  .refine(({ calls, error }) => calls !== undefined || error, {
+    path: ["calls"],
+    error: "expected a list, which is empty for a refusal",
+  })
+  .transform(({ query, calls, error }): RecordedCalls => ({ query, calls: error ? null : (calls ?? null) }));
+
+export type CallSuite = z.output<typeof callSuite>;
+
+function withKeysRenamed(given: unknown, renamed: Record<string, string>): unknown {
+  if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
+  const nameOf = (key: string): string =>
+    Object.hasOwn(renamed, key) && !((renamed[key] as string) in given) ? (renamed[key] as string) : key;
+  return Object.fromEntries(Object.entries(given).map(([key, value]) => [nameOf(key), value]));
+}

@@ -1,0 +1,104 @@
+// What a contract.yaml may say.
+import { dirname, resolve } from "node:path";
+import { z } from "zod";
+import { messageOf } from "../../core/errors.js";
+import { oneOrMore, onlyKeys, regex, text, words } from "../../core/shapes.js";
+import { checked, readTree } from "../../files/data/checked.js";
+import { shown } from "../../files/paths.js";
+import { validatorOf } from "./json-schema.js";
+import { stepsOf } from "./path.js";
+
+const TYPES = ["string", "number", "integer", "boolean", "null", "array", "object"] as const;
+const OF_A_VALUE = ["exists", "equals", "one_of", "matches", "type", "schema"] as const;
+
+const path = text.refine((given) => stepsOf(given) !== null, {
+  error: "expected a path, such as items[0].id",
+});
+const headers = z.record(z.string(), words).default({});
+const anyObject = z.record(z.string(), z.unknown(), { error: "expected a JSON Schema, or the path of one" });
+
+/** What a request and a check can both have. */
+const marks = {
+  name: words.optional(),
+  skill_says: oneOrMore(text).default([]),
+  skip: text.optional(),
+  expected_failure: text.optional(),
+};
+
+function contractAt(folder: string) {
+  const schema = z.unknown().transform((given, context) => {
+    try {
+      const file = typeof given === "string" ? resolve(folder, given) : null;
+      const source = file ? checked(anyObject, readTree(file), shown(file)) : anyObject.safeParse(given).data;
+      if (!source) throw new Error("expected a JSON Schema, or the path of one");
+      // A published schema has keywords of its own.
+      return { validate: validatorOf(source, file === null), isAboutItems: "items" in source };
+    } catch (error) {
+      context.addIssue(messageOf(error).replace(/\.$/, ""));
+      return z.NEVER;
+    }
+  });
+  const check = onlyKeys({
+    path: path.optional(),
+    exists: z.boolean().optional(),
+    equals: z.unknown().optional(),
+    one_of: z.array(z.unknown()).min(1).optional(),
+    matches: regex.optional(),
+    // In YAML, an unquoted null is no text.
+    type: z.preprocess((given) => (given === null ? "null" : given), z.enum(TYPES)).optional(),
+    schema: schema.optional(),
+    csv_header: oneOrMore(words).optional(),
+    ...marks,
+  }).superRefine((given, context) => {
+    const demands = OF_A_VALUE.filter((key) => given[key] !== undefined);
+    const isOfJson = given.path !== undefined || demands.length > 0;
+    if (given.csv_header && isOfJson) context.addIssue("csv_header needs a check of its own");
+    if (given.exists === false && demands.length > 1)
+      context.addIssue("what does not exist has no value to check");
+    if (given.path === undefined && given.exists !== undefined) context.addIssue("exists needs a path");
+    if (!given.csv_header && !isOfJson && given.skill_says.length === 0)
+      context.addIssue("this checks nothing: give it a path, a schema, a csv_header or skill_says");
+  });
+  const request = onlyKeys({
+    url: text,
+    method: text.regex(/^[a-z]+$/i, { error: "expected a method, such as POST" }).optional(),
+    headers,
+    json: z.unknown().optional(),
+    body: z.string().optional(),
+    status: oneOrMore(
+      z.coerce.number({ error: "expected a status, such as 200" }).int().min(100).max(599),
+    ).optional(),
+    save: z.record(z.string().regex(/^\w+$/), path).default({}),
+    checks: z.array(check).default([]),
+    ...marks,
+  }).refine(({ json, body }) => json === undefined || body === undefined, {
+    error: "give json or body, not both",
+  });
+  return onlyKeys({
+    requests: z.array(request).default([]),
+    base_url: text.optional(),
+    headers,
+    skill_says: marks.skill_says,
+  }).superRefine(({ requests, base_url: base, skill_says: texts }, context) => {
+    if (requests.length + texts.length === 0) context.addIssue('this checks nothing: add "requests"');
+    for (const [index, { url }] of requests.entries()) {
+      if (base !== undefined || /^(?:https?:\/\/|\$\{)/i.test(url)) continue;
+      const message = "expected a URL that starts with http, or a base_url at the top of the file";
+      context.addIssue({ code: "custom", path: ["requests", index, "url"], message });
+    }
+  });
+}
+
+export type Declared = z.output<ReturnType<typeof contractAt>>;
+export type Request = Declared["requests"][number];
+export type Check = Request["checks"][number];
+
+export function readDeclared(file: string): Declared {
+  return checked(contractAt(dirname(file)), readTree(file), shown(file));
+}
+
+export function isOfAnswer(check: Check): boolean {
+  return [check.path, check.csv_header, ...OF_A_VALUE.map((key) => check[key])].some(
+    (given) => given !== undefined,
+  );
+}

@@ -1,0 +1,119 @@
+// The files of contracts, behaviour and calls, found by the same walk as trigger cases.
+import { relative } from "node:path";
+import { InputError } from "../core/errors.js";
+import type { Layer, Skip } from "../core/layer-documents.js";
+import { FileError, orFileError } from "../core/remarks.js";
+import type { CaseFinder } from "../files/cases/finder.js";
+import type { Place, Places } from "../files/cases/places.js";
+import type { SkillEntry, SkillFinder } from "../files/discovery.js";
+import { layerOf } from "../files/layer-files.js";
+import { portablePath, shown } from "../files/paths.js";
+import type { SkillFile } from "../files/skill-file.js";
+
+const IN_A_SKILLS_FOLDER = /(?:^|[\\/])evals[\\/]skills[\\/][^\\/]+[\\/]/;
+
+/** What the flags select. */
+export interface Selection {
+  finder: SkillFinder;
+  cases: CaseFinder;
+  skills: readonly SkillFile[];
+  /** Whether --skill named the one skill. */
+  isNarrowed: boolean;
+}
+
+export interface Candidate {
+  path: string;
+  /** Relative to --dir. */
+  file: string;
+  place: Place;
+  places: Places;
+  /** Whose it is by where it lies: one skill, a whole collection, or none if its folder names a missing one. */
+  owners: SkillEntry[];
+}
+
+export interface Found<T> {
+  found: T[];
+  skipped: Skip[];
+}
+
+export function candidatesIn(
+  { finder, cases, skills }: Selection,
+  isWanted: (path: string) => boolean,
+): Candidate[] {
+  return [...new Set(skills.map((skill) => cases.shelfOf(skill)))].flatMap(({ paths, places }) =>
+    paths()
+      .filter(isWanted)
+      .map((path) => {
+        const place = places.placeOf(path, true);
+        const isOrphan = IN_A_SKILLS_FOLDER.test(relative(place.scope, path));
+        const owners = place.owners.length > 0 || isOrphan ? place.owners : place.near;
+        return { path, file: portablePath(finder.dir, path), place, places, owners };
+      }),
+  );
+}
+
+/** A layer's files that each belong to one skill, and all that has none or cannot be used. */
+export function filesOf(
+  selection: Selection,
+  layer: Exclude<Layer, "behavior">,
+  isWanted: (path: string) => boolean = () => true,
+): Found<Pick<Candidate, "path" | "file"> & { skill: SkillFile }> {
+  const all = candidatesIn(selection, (path) => layerOf(path) === layer && isWanted(path)).filter(
+    ({ path, place }) => layerOf(relative(place.scope, path)) === layer,
+  );
+  const ownerOf = ({ owners: [only, ...others] }: Candidate): SkillFile | undefined =>
+    others.length === 0 && only && !(only.file instanceof InputError) ? only.file : undefined;
+  const found = all.flatMap((candidate) => {
+    const skill = ownerOf(candidate);
+    return skill && selection.skills.includes(skill) ? { ...candidate, skill } : [];
+  });
+  const strays = selection.isNarrowed ? [] : all.filter((candidate) => !ownerOf(candidate));
+  refuseBrokenOwners(strays);
+  return { found, skipped: [...strays.map(straySkip), ...skillsLacking(selection, found, `${layer} file`)] };
+}
+
+/** A skill that can no longer be read would otherwise pass every check. */
+export function refuseBrokenOwners(candidates: readonly { owners: readonly SkillEntry[] }[]): void {
+  for (const { owners } of candidates) {
+    if (owners.length === 1 && owners[0]?.file instanceof InputError) throw owners[0].file;
+  }
+}
+
+export function straySkip({ file }: Pick<Candidate, "file">): Skip {
+  return { skill: null, name: file, reason: "it belongs to no one skill: move it to evals/skills/SKILL" };
+}
+
+export function skillsLacking(
+  { skills }: Selection,
+  found: readonly { skill: SkillFile }[],
+  what: string,
+): Skip[] {
+  const served = new Set(found.map(({ skill }) => skill));
+  return skills.flatMap((skill) =>
+    served.has(skill) ? [] : { skill: skill.name, name: skill.name, reason: `the skill has no ${what}` },
+  );
+}
+
+/** `what` says what to write in the first skill's folder of evals. */
+export function nothingFound(
+  { cases, skills }: Selection,
+  noun: string,
+  what: string,
+  skipped: readonly Skip[],
+): InputError {
+  const [first, ...others] = skills as [SkillFile];
+  const passedOver = skipped.flatMap(({ skill, name, reason }) =>
+    skill === name ? [] : `\n  ${name}: ${reason}.`,
+  );
+  return new InputError(
+    `${others.length > 0 ? "No skill has" : `${first.name} has no`} ${noun}. Write ${what} in ${shown(cases.ownFolderOf(first))}.${passedOver.slice(0, 5).join("")}`,
+  );
+}
+
+/** Reads them all, so that one run tells of every broken file. */
+export function readEach<T, Read>(items: readonly T[], read: (item: T) => Read): Read[] {
+  const results = items.map((item) => orFileError(() => read(item)));
+  const errors = results.filter((result) => result instanceof FileError);
+  if (errors.length > 0) throw new InputError(errors.map(({ message }) => message).join("\n"));
+  return results as Read[];
+}

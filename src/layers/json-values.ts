@@ -1,0 +1,10 @@
+import { shortened } from "../core/text.js";
+
+/** As JSON Schema names them, apart from "integer". */
+export function typeOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
+export function shownValue(value: unknown): string {
+  return shortened(JSON.stringify(value) ?? "undefined", 80);
+}

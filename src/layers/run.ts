@@ -1,0 +1,197 @@
+// What the three commands share: an id, limits, recorded trials and the head of the document.
+import type { z } from "zod";
+import { DEFAULTS } from "../core/defaults.js";
+import { digest } from "../core/digest.js";
+import { SCHEMA_VERSION } from "../core/documents.js";
+import { groupedBy } from "../core/grouping.js";
+import {
+  ARMS,
+  type Arm,
+  type LayerDocument,
+  type LayerHeader,
+  type LayerPlan,
+  type LayerTrial,
+  type Skip,
+} from "../core/layer-documents.js";
+import { isFailure } from "../core/records.js";
+import { runIdAt } from "../core/run-id.js";
+import type { Redact } from "../core/secrets.js";
+import type { TrialSettings } from "../core/settings.js";
+import { dollars, plural } from "../core/text.js";
+import { Budget } from "../engine/budget.js";
+import { Caller, type Task } from "../engine/caller.js";
+import { Stopper } from "../engine/stopper.js";
+import { Throttle } from "../engine/throttle.js";
+import { rounded, sum } from "./lift.js";
+
+/** A command whose input has been checked. Nothing is spent before `perform`. */
+export interface LayerWork {
+  agent: LayerHeader["agent"];
+  /** Null if no model is called. */
+  plan: LayerPlan | null;
+  perform(run: LayerRun): Promise<LayerDocument>;
+}
+
+export interface LayerRunOptions {
+  work: Omit<LayerWork, "perform">;
+  settings: TrialSettings;
+  signal: AbortSignal;
+  redact: Redact;
+  resumes: (Pick<LayerHeader, "id" | "startedAt"> & { trials: readonly LayerTrial[] }) | null;
+  record(trial: LayerTrial): void;
+  /** Saves a trial's transcript under this file name. */
+  keep(name: string, text: string): void;
+  progress(done: number, total: number): void;
+  warn(message: string): void;
+}
+
+/** One case, to be tried with the skill and without it. */
+export interface Pairing<Result> extends Pick<Task<Result>, "seconds" | "retries"> {
+  name: string;
+  /** All that its results depend on. A resumed run keeps a trial only while this is the same. */
+  setUp: unknown;
+  result: z.ZodType<Result>;
+  attempter(arm: Arm, run: number): Task<Result>["attempt"];
+}
+
+export interface ArmTrials<Result> {
+  results: Result[];
+  /** The last error of each trial that has no result. One that a stop kept from running is not here. */
+  errors: string[];
+  costUsd: number;
+}
+
+/** How a layer's own part of the document came out. */
+export interface Conclusion {
+  anyScored: boolean;
+  /** Whether errors left more than a tenth of the cases unscored. */
+  isSpoilt: boolean;
+  failed: boolean;
+  skipped: Skip[];
+}
+
+export class LayerRun {
+  readonly id: string;
+  readonly startedAt: string;
+  readonly stopper: Stopper;
+  readonly budget: Budget;
+  readonly #options: LayerRunOptions;
+  readonly #caller: Caller;
+  readonly #earlier: Map<string, LayerTrial[]>;
+  #lastError: string | null = null;
+
+  constructor(options: LayerRunOptions) {
+    const { settings, resumes, signal, redact, work } = options;
+    const { maxTrials = work.plan ? DEFAULTS.paidTrials : null, maxCostUsd = null } = settings;
+    const trials = resumes?.trials ?? [];
+    const stopper = new Stopper(signal);
+    this.startedAt = resumes?.startedAt ?? new Date().toISOString();
+    this.id = resumes?.id ?? runIdAt(this.startedAt);
+    this.stopper = stopper;
+    this.budget = new Budget({ maxTrials, maxCostUsd }, { trials, proposals: [] }, stopper);
+    const throttle = new Throttle(settings.concurrency, stopper);
+    this.#caller = new Caller({ budget: this.budget, throttle, stopper, redact });
+    this.#earlier = groupedBy(trials, ({ key }) => key);
+    this.#options = options;
+  }
+
+  keep(name: string, transcript: string): void {
+    this.#options.keep(name, this.#options.redact(transcript));
+  }
+
+  /** The arms take turns, so that a limit or a change at the server cannot fall on one alone. */
+  inBothArms<Result>(pairings: readonly Pairing<Result>[]): Promise<Record<Arm, ArmTrials<Result>>[]> {
+    const { settings, progress } = this.#options;
+    const total = pairings.length * settings.runs * ARMS.length;
+    let done = 0;
+    progress(done, total);
+    return Promise.all(
+      pairings.map(async (pairing) => {
+        const setUp = digest(JSON.stringify([pairing.name, pairing.setUp]));
+        const none = (): ArmTrials<Result> => ({ results: [], errors: [], costUsd: 0 });
+        const arms = { with: none(), without: none() };
+        const trials = Array.from({ length: settings.runs }, (_, run) =>
+          (run % 2 === 0 ? ARMS : ARMS.toReversed()).map(async (arm) => {
+            await this.#trial(
+              pairing,
+              { key: `${setUp}-${arm}-${run}`, case: pairing.name, arm, run },
+              arms[arm],
+            );
+            progress(++done, total);
+          }),
+        );
+        await Promise.all(trials.flat());
+        return arms;
+      }),
+    );
+  }
+
+  finish({ anyScored, isSpoilt, failed, skipped }: Conclusion): LayerHeader {
+    const { work, warn } = this.#options;
+    const { usage, unsureUsd } = this.budget;
+    const { stop } = this.stopper;
+    this.stopper.close();
+    if (unsureUsd > 0)
+      warn(`Some trials ended without a bill. They may add about ${dollars(unsureUsd)} to the cost.`);
+    if (stop) warn(stop.message);
+    else if (this.#lastError !== null)
+      warn(
+        `${plural(usage.errors, "trial")} failed. Failures are never scored. The last: ${this.#lastError}`,
+      );
+    const wasCutShort = stop?.cause === "interrupted" || stop?.cause === "budget";
+    const status = !anyScored && !wasCutShort ? "failed" : stop || isSpoilt ? "partial" : "complete";
+    return {
+      schemaVersion: SCHEMA_VERSION,
+      id: this.id,
+      startedAt: this.startedAt,
+      status,
+      stoppedBy: stop?.cause ?? null,
+      agent: work.agent,
+      rehearsal: false,
+      usage: {
+        ...usage,
+        costUsd: work.plan?.likelyCostUsd === null && usage.costUsd === 0 ? null : rounded(usage.costUsd),
+      },
+      ok: status === "complete" && !failed,
+      skipped,
+      warnings: [],
+    };
+  }
+
+  async #trial<Result>(
+    { seconds, retries, result: schema, attempter }: Pairing<Result>,
+    label: Pick<LayerTrial, "key" | "case" | "arm" | "run">,
+    into: ArmTrials<Result>,
+  ): Promise<void> {
+    const attempts = [...(this.#earlier.get(label.key) ?? [])];
+    const kept = schema.safeParse(attempts.find(({ status }) => status === "done")?.result).data;
+    const result =
+      kept ??
+      (await this.#caller.call({
+        counter: "trials",
+        seconds,
+        retries,
+        attempt: attempter(label.arm, label.run),
+        onEnd: (ended, value) => {
+          const trial = { ...label, ...ended, result: value };
+          attempts.push(trial);
+          this.#options.record(trial);
+          if (!isFailure(ended)) return;
+          this.budget.usage.errors++;
+          this.#lastError = ended.error;
+        },
+      }));
+    into.costUsd += sum(attempts.map(({ costUsd }) => costUsd));
+    const error = attempts.findLast(isFailure)?.error;
+    if (result !== null) into.results.push(result);
+    else if (error) into.errors.push(error);
+  }
+}
+
+/** A case is scored in both arms or in neither, and needs half of its trials in each. Gives why it is not. */
+export function whyUnscored(arms: Record<Arm, ArmTrials<unknown>>, runs: number): string | null {
+  const short = ARMS.find((arm) => 2 * arms[arm].results.length < runs);
+  if (!short) return null;
+  const [error] = arms[short].errors;
+  return error ? `its trials ${short} the skill failed: ${error}` : "the run stopped first";
+}

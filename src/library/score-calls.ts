@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { parseInput } from "../core/errors.js";
+import type { CallScores } from "../core/layer-documents.js";
+import { scoreRecorded } from "../layers/calls/score.js";
+import {
+  type CallCase,
+  type CallTool,
+  callSuite,
+  type RecordedCalls,
+  recordedTrial,
+} from "../layers/calls/suite.js";
+import { optionName } from "./options.js";
+
+export interface ScoreCallsOptions {
+  tools: readonly CallTool[];
+  cases: readonly CallCase[];
+  /** Matched to the cases by query. A query may have several. */
+  recorded: readonly RecordedCalls[];
+}
+
+/** Scores the choice of tool, its arguments and refusals apart. It is pure. */
+export function scoreCalls(options: ScoreCallsOptions): CallScores {
+  const { recorded } = parseInput(z.object({ recorded: z.array(recordedTrial) }), options, optionName);
+  return scoreRecorded(
+    parseInput(callSuite, { tools: options.tools, cases: options.cases }, optionName),
+    recorded,
+  );
+}
