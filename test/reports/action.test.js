@@ -89,10 +89,16 @@ test("inputs are words, not shell code, and an error fails the job", async () =>
 
 test("actionlint passes the Action, its steps, and the workflows in the docs", async ({ skip }) => {
   const actionlint = required(skip, "actionlint");
-  const examples = [...readFileSync(join(ROOT, "docs/ci.md"), "utf8").matchAll(/```yaml\n(.*?)```/gs)].map(
-    ([, text], index) => [`.github/workflows/${index}.yml`, text.replace(/OWNER\/triggerfit@\S+/, "./")],
-  );
-  expect(examples.length).toBeGreaterThan(1);
+  const examples = ["ci", "contracts", "behavior", "calls"].flatMap((page) => {
+    const workflows = [
+      ...readFileSync(join(ROOT, `docs/${page}.md`), "utf8").matchAll(/```yaml\n(name: .*?)```/gs),
+    ];
+    expect(workflows.length).toBeGreaterThan(0);
+    return workflows.map(([, text], index) => [
+      `.github/workflows/${page}-${index}.yml`,
+      text.replace(/OWNER\/triggerfit@\S+/, "./"),
+    ]);
+  });
   // It reads a composite action's metadata but not its steps, so those go in as a workflow.
   const inputs = Object.fromEntries(Object.keys(action.inputs).map((name) => [name, { type: "string" }]));
   const steps = {

@@ -42,7 +42,11 @@ function whyForegone(grader: Grader, { tools, hasHooks }: Means): string | null 
   if (grader.type === "tool_used" && grader.min === 0 && grader.max === undefined)
     return known(true, "any number of calls will do");
   if (missing) {
-    const cure = didYouMean(missing, tools).trim() || "A tool needs a mock, or a grant with --allow-tools.";
+    // A plugin's tools have a longer name in a run than on their server.
+    const own = missing.replace(/.*__/, "");
+    const full = tools.find((tool) => tool.endsWith(`__${own}`));
+    const cure =
+      didYouMean(full ?? missing, tools).trim() || "A tool needs a mock, or a grant with --allow-tools.";
     return known(grader.type === "tool_used" && grader.min === 0, `the run has no tool ${missing}. ${cure}`);
   }
   if (grader.type === "file_exists" && !hasHooks && !tools.some((tool) => CREATE_FILES.includes(tool)))
