@@ -32,9 +32,16 @@ export function behaviorSheet(document: BehaviorResult): Sheet {
   };
   const ofChecks: Table = {
     title: "Checks",
-    head: ["Case", "Check", "With", "Without", "Note"],
+    head: ["Case", "Check", "With", "Without", "Lift (95%)"],
     rows: scored.flatMap((one) =>
       one.checks.map((check, index) => checkRow(index === 0 ? label(one) : "", check)),
+    ),
+  };
+  const ofFailures: Table = {
+    title: "Failed with the skill",
+    head: ["Case", "Check and cause"],
+    rows: scored.flatMap((one) =>
+      failuresIn(one).map((text) => ({ cells: [label(one), text], tone: "plain" as const })),
     ),
   };
   const ofSkills: Table = {
@@ -58,25 +65,27 @@ export function behaviorSheet(document: BehaviorResult): Sheet {
       `Of ${plural(scored.length, "case")} scored, ${passed} reached the bar of ${settings.passBar}.`,
       overall ? findingOf(overall) : "",
     ),
-    tables: [ofCases, ofChecks, ofSkills],
+    tables: [ofCases, ofChecks, ofFailures, ofSkills],
     tests: scored.map((one) => ({
       suite: one.skill ?? "the plugin",
       name: one.name,
       fault: RESULTS[one.status].fault,
       message: `${figure(one.with.score)} with the skill, against a bar of ${settings.passBar}`,
-      lines: one.checks.flatMap(({ name, skipped, detail }) =>
-        detail && !skipped ? `${name}: ${detail}` : [],
-      ),
+      lines: failuresIn(one),
     })),
   };
+}
+
+function failuresIn({ checks }: BehaviorCase): string[] {
+  return checks.flatMap(({ name, skipped, detail }) => (detail && !skipped ? `${name}: ${detail}` : []));
 }
 
 function checkRow(caseName: string, check: BehaviorCheck): Table["rows"][number] {
   const tallies = [check.with, check.without].map(({ passed, runs }) =>
     runs > 0 ? `${passed}/${runs}` : "-",
   );
-  const note = check.skipped === null ? (check.detail ?? "") : check.with.runs > 0 ? "not scored" : "skipped";
-  return { cells: [caseName, check.name, ...tallies, note], tone: "plain" };
+  const lift = check.skipped === null ? liftText(check.lift) : check.with.runs > 0 ? "not scored" : "skipped";
+  return { cells: [caseName, check.name, ...tallies, lift], tone: "plain" };
 }
 
 function findingOf({ with: withSkill, without, lift }: Summary): string {
