@@ -9,6 +9,13 @@ const SPEND_LIMIT = /enforced_spend_limit_reached|specified (?:workspace )?API u
 const NEVER_CONNECTED =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:NET|HOST)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
+/** The API marks the reply as the model's refusal. That is an answer only where a refusal is scored. */
+export class DeclinedError extends Error {
+  constructor() {
+    super("the model refused the request");
+  }
+}
+
 export interface Refusal {
   status: number;
   /** Who answered what, with no key in it. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { recordedAgent } from "../agents/recorded.js";
 import type { RunDocument } from "../core/documents.js";
-import { InputError, messageOf } from "../core/errors.js";
+import { InputError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
 import type { Plan } from "../core/plan.js";
 import type { Provider } from "../core/ports.js";
@@ -27,6 +27,7 @@ import { redact, withoutKeys } from "./environment.js";
 import type { Invocation } from "./invocation.js";
 import { rehearsalNotice } from "./next-steps.js";
 import { Providers } from "./providers/providers.js";
+import { RecordKeeper } from "./record-keeper.js";
 
 const CACHE_IS_BLIND =
   "Some trials came from the cache, which does not see the command's imports, data files or environment. If those have changed, use --no-cache.";
@@ -66,17 +67,10 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
     warnings.add(message);
     output.warn(message);
   };
-  let [folder, lostRecords] = ["", false];
-  const store = (write: () => void): void => {
-    try {
-      write();
-    } catch (error) {
-      lostRecords = true;
-      warn(messageOf(error));
-    }
-  };
+  let folder = "";
+  const records = new RecordKeeper(warn);
   const onEvent = (event: RunEvent): void => {
-    store(() => journal(folder, event));
+    records.store(() => journal(folder, event));
     if (event.type === "warning") warn(event.message);
     else output.show(event);
   };
@@ -86,7 +80,10 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
     signal,
     offline: dryRun,
     ledger: options.batch
-      ? { earlier: stopped?.history.batches ?? [], add: (id) => store(() => journalBatch(folder, id)) }
+      ? {
+          earlier: stopped?.history.batches ?? [],
+          add: (id) => records.store(() => journalBatch(folder, id)),
+        }
       : undefined,
     note: output.note,
     warn,
@@ -127,9 +124,9 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
       const notice = rehearsalNotice(saved);
       const allWarnings = (): string[] => [...warnings, ...(notice ? [notice] : [])];
       saved.document.warnings = allWarnings();
-      store(() => saveResult(saved));
+      records.store(() => saveResult(saved));
       saved.document.warnings = allWarnings();
-      return { saved, reached: run.budget.reached, lostRecords };
+      return { saved, reached: run.budget.reached, lostRecords: records.lostAny };
     } finally {
       unlock?.();
     }

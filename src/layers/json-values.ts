@@ -8,3 +8,8 @@ export function typeOf(value: unknown): string {
 export function shownValue(value: unknown): string {
   return shortened(JSON.stringify(value) ?? "undefined", 80);
 }
+
+/** JavaScript has rounded it, so it cannot be compared or sent on. */
+export function isInexact(value: unknown): boolean {
+  return Number.isInteger(value) && !Number.isSafeInteger(value);
+}

@@ -21,6 +21,7 @@ test.each([
   [[bake(RIGHT)], 1, 1, []],
   [[{ function: { name: "bake", arguments: JSON.stringify(RIGHT) } }], 1, 1, []],
   [[{ name: "bake", input: RIGHT }], 1, 1, []],
+  [[{ type: "text", text: "One moment." }, { tool: "Skill" }, { name: "bake", args: RIGHT }], 1, 1, []],
   [[bake({ minutes: 40 })], 1, 0, ["loaf is missing"]],
   [[bake({ loaf: "RYE" })], 1, 0, ["minutes is missing"]],
   [[bake({ ...RIGHT, constructor: 1 })], 1, 0, ["constructor is not declared"]],
@@ -62,7 +63,7 @@ test("the order of trials and failed ones change no score, and each case weighs 
 test.each([
   [{ tool: "bak" }, /cases.0.expect.tool: there is no tool bak. Did you mean bake\?/],
   [{ tool: "bake", arguments: { heat: 1 } }, /bake has no argument heat/],
-  [null, /cases.0.expect/],
+  [null, /cases.0.expect: expected "refusal"/],
 ])("a case that nothing could satisfy is refused: %j", (expected, message) => {
   expect(() => scoreCalls({ tools, cases: [{ query: "q", expect: expected }], recorded: [] })).toThrow(
     message,
@@ -92,6 +93,19 @@ test("the bundled recording is scored, held to the bar, and cannot pass with cas
   expect([exitCode, skipped.length, skipped.at(-1).reason]).toEqual([3, 6, "its recorded trials failed"]);
 });
 
+test("a score that has cases and no trial leaves no result, however many others pass", async () => {
+  const many = Array.from({ length: 10 }, (_, index) => ({ ...cases[0], query: `bake ${index}` }));
+  const place = project({
+    ...BAKING,
+    "evals/skills/baking/calls.json": { tools, cases: [...many, cases[1]] },
+    "made.json": many.map(({ query }) => ({ query, calls: [bake(RIGHT)] })),
+  });
+  expect(await place.json(["calls", "--recorded", "made.json"])).toMatchObject({
+    exitCode: 3,
+    skills: [{ status: "unscored" }],
+  });
+});
+
 const BAKING = {
   "skills/baking/SKILL.md": "---\nname: baking\ndescription: Bakes.\n---\nWrite a loaf in capitals.\n",
   "evals/skills/baking/calls.json": { tools, cases },
@@ -106,7 +120,10 @@ function move({ tools: offered, messages }) {
     ? ["Skill", { skill: "baking" }]
     : ["bake", { loaf: "rye" }];
 }
-const anthropicModel = (body) => reply(body, [move(body).length > 0 ? call(...move(body)) : say("No.")]);
+const anthropicModel = (body) =>
+  move(body).length > 0
+    ? reply(body, [call(...move(body))])
+    : reply(body, [say("No.")], { stop_reason: "refusal" });
 const LIFTED = {
   exitCode: 0,
   skills: [

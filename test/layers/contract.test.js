@@ -96,7 +96,7 @@ test("a contract passes on today's answers, and names each drift", async () => {
   expect([changed.exitCode, changes(changed)]).toEqual([
     1,
     [
-      "list: prices: fail: items[1].price is missing (1 of 2 items fail)",
+      "list: prices: fail: 1 of 2 items fail: items[1].price is missing",
       'list: version: fail: version is "2"',
       expect.stringMatching(/^list: paging: fail: it passes now/),
     ],
@@ -144,6 +144,45 @@ test("a server that hangs or hangs up fails, also where a failure is expected", 
     1,
     [{ status: "fail", detail: expect.stringContaining("timed out") }, { status: "fail" }],
   ]);
+});
+
+test("a check that proves nothing does not pass, and no part of a secret is shown", async () => {
+  const [secret, session] = ["s".repeat(400), "session-0123456789"];
+  const body = { items: [], rows: [{ old: 1 }], tags: ["a"], echo: secret, session, id: "a#b" };
+  const { url, requests } = await serve(() => ({ body }));
+  const listOf = (name) => ({ properties: { [name]: { items: { type: "string" } } } });
+  const checks = [
+    [{ schema: listOf("items") }, "skip"],
+    [{ schema: listOf("tags") }, "pass"],
+    [{ path: "rows.old", exists: false }, "fail"],
+    [{ path: "rows[*].new", exists: false }, "pass"],
+    [{ path: "echo", equals: 1 }, "fail"],
+    [{ path: "session", equals: 1 }, "fail"],
+    [{ path: "id", equals: "${id}" }, "pass"],
+    [{ skill_says: "not there", skip: "later" }, "skip"],
+  ];
+  const place = shop({
+    "contract.json": {
+      base_url: url,
+      headers: { "x-auth": "${PAT}" },
+      requests: [
+        { url: "/", save: { id: "id", token: "session" } },
+        { url: "/?id=${id}", checks: checks.map(([check]) => check) },
+      ],
+    },
+  });
+  const result = await place.json(["contract"], { env: { PAT: secret } });
+  expect(result.checks.slice(2).map(({ status }) => status)).toEqual(checks.map(([, status]) => status));
+  expect(JSON.stringify(result)).not.toMatch(/ssss|session-0/);
+  expect(requests[1].url).toBe("/?id=a%23b");
+});
+
+test("a misnamed contract is listed, and fails with --fail-on-skip", async () => {
+  const place = shop({ "contract.sh": "true", "contract-api.sh": "false" });
+  expect(await place.json(["contract", "--fail-on-skip"])).toMatchObject({
+    exitCode: 1,
+    skipped: [{ name: `${FOLDER}/contract-api.sh` }],
+  });
 });
 
 test("a run in which all is skipped has no result, and a skill without a contract is listed", async () => {
@@ -203,6 +242,8 @@ test.each([
   ["1..1\nok 1\nok 2", ["pass", "fail", "fail"]],
   ["1..2\nok 1\nBail out! no network", ["pass", "fail"]],
   ["1..0 # SKIP no token", ["skip"]],
+  ["  1..1\n  \u001b[31mnot ok\u001b[0m 1 - a", ["fail"]],
+  ["1..1\nnot ok 1 # TODO & SKIP later", ["skip"]],
   ["1..1\n# Subtest: a\n    1..2\n    ok 1\nok 1 - a", ["pass", "fail"]],
 ])("TAP: %j", (output, expected) => {
   expect(tapResults(output).map(({ status }) => status)).toEqual(expected);

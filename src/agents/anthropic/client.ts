@@ -5,7 +5,7 @@ import { FatalAgentError, messageOf, UsageLimitError } from "../../core/errors.j
 import type { Call } from "../../core/ports.js";
 import { type Connection, serverText } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
-import { neverConnected, refusalError, unreachableError } from "../failures.js";
+import { DeclinedError, neverConnected, refusalError, unreachableError } from "../failures.js";
 import { familyOf, usageIn } from "../prices.js";
 import { Batches, type Batching, BatchRefusal, type BatchResult } from "./batches.js";
 
@@ -64,6 +64,7 @@ export class Client {
     if (familyOf(reply.model) !== familyOf(model)) {
       throw new Error(`${reply.model} answered in place of ${model}. To use that model, ask for it by name.`);
     }
+    if (reply.stop_reason === "refusal") throw new DeclinedError();
     if (!FINISHED.includes(reply.stop_reason ?? "")) {
       throw new Error(`the model's reply was not finished (stop reason: ${reply.stop_reason})`);
     }

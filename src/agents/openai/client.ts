@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Call } from "../../core/ports.js";
 import type { Connection } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
-import { neverConnected } from "../failures.js";
+import { DeclinedError, neverConnected } from "../failures.js";
 import { exchange } from "./http.js";
 
 const FINISHED = ["stop", "tool_calls"];
@@ -45,7 +45,7 @@ export class Client {
     this.#answersAs ??= model;
     if (model && model !== this.#answersAs)
       throw new Error(`${model} answered in place of ${this.#answersAs}`);
-    if (message.refusal) throw new Error("the model refused the request");
+    if (message.refusal) throw new DeclinedError();
     if (!FINISHED.includes(reason ?? ""))
       throw new Error(`the model's reply was not finished (finish reason: ${reason})`);
     return message;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { InputError, messageOf } from "../../core/errors.js";
+import { InputError } from "../../core/errors.js";
 import { layerTrial } from "../../core/layer-documents.js";
 import { providerText } from "../../core/text.js";
 import { createRunFolder, RESULT } from "../../files/runs/folders.js";
@@ -15,6 +15,7 @@ import { layerPlanText } from "../../report/sheets/text.js";
 import { redact, withoutKeys } from "../environment.js";
 import type { Invocation } from "../invocation.js";
 import { Providers } from "../providers/providers.js";
+import { RecordKeeper } from "../record-keeper.js";
 import { Scope } from "../scope.js";
 import { presentLayer, presentLayerPlan } from "./present.js";
 import { workOf } from "./work.js";
@@ -48,15 +49,8 @@ export async function performLayer(
     );
   }
 
-  let [folder, lostRecords] = [stopped?.folder ?? "", false];
-  const store = (write: () => void): void => {
-    try {
-      write();
-    } catch (error) {
-      lostRecords = true;
-      warn(messageOf(error));
-    }
-  };
+  let folder = stopped?.folder ?? "";
+  const records = new RecordKeeper(warn);
   let unlock = stopped && lockRun(folder);
   try {
     const run = new LayerRun({
@@ -68,8 +62,8 @@ export async function performLayer(
       resumes: stopped
         ? { ...stopped.launched, trials: reopenLines(join(folder, TRIALS), layerTrial, warn) }
         : null,
-      record: (trial) => store(() => appendLine(join(folder, TRIALS), trial)),
-      keep: (name, text) => store(() => writeText(join(folder, TRANSCRIPTS, name), text)),
+      record: (trial) => records.store(() => appendLine(join(folder, TRIALS), trial)),
+      keep: (name, text) => records.store(() => writeText(join(folder, TRANSCRIPTS, name), text)),
       progress: (done, total) => output.show({ type: "progress", stage: layer, done, total }),
     });
     const planned = plan && { ...plan, agent, runs: options.runs, limits: run.budget.limits };
@@ -82,8 +76,11 @@ export async function performLayer(
     removeResult(folder);
     if (planned) output.live((terminal) => layerPlanText(terminal, planned));
     const document = { ...(await work.perform(run)), warnings: output.warnings };
-    store(() => writeRecord(join(folder, RESULT), document, inputs));
-    return presentLayer({ folder, document, reached: run.budget.reached, lostRecords }, output);
+    records.store(() => writeRecord(join(folder, RESULT), document, inputs));
+    return presentLayer(
+      { folder, document, reached: run.budget.reached, lostRecords: records.lostAny },
+      output,
+    );
   } finally {
     unlock?.();
   }

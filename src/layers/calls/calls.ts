@@ -10,7 +10,7 @@ import {
   type Skip,
 } from "../../core/layer-documents.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
-import { excerpt, oneLine, plural } from "../../core/text.js";
+import { excerpt, plural } from "../../core/text.js";
 import { checked, readTree } from "../../files/data/checked.js";
 import { parseJsonLines } from "../../files/data/json.js";
 import { shown } from "../../files/paths.js";
@@ -22,7 +22,7 @@ import { liftOverCases, mean, rateOf, sum } from "../lift.js";
 import { type LayerRun, type LayerWork, whyUnscored } from "../run.js";
 import { liveSuite } from "./live.js";
 import { byAspect, scoreRecorded } from "./score.js";
-import { type CallSuite, callSuite, type RecordedCalls, recordedTrial } from "./suite.js";
+import { type CallSuite, callSuite, queryKey, type RecordedCalls, recordedTrial } from "./suite.js";
 
 interface SkillSuite {
   skill: SkillFile;
@@ -30,7 +30,7 @@ interface SkillSuite {
   suite: CallSuite;
 }
 
-type Scored = Omit<CallsOfSkill, "status">;
+type Scored = Omit<CallsOfSkill, "status"> & { suite: CallSuite };
 
 export function recordedCallsWork(
   selection: Selection,
@@ -40,7 +40,7 @@ export function recordedCallsWork(
   const { found, skipped } = suitesIn(selection);
   const recorded = readRecorded(path);
   const queriesOf = (items: readonly { query: string }[]): Set<string> =>
-    new Set(items.map(({ query }) => oneLine(query)));
+    new Set(items.map(({ query }) => queryKey(query)));
   const [known, tried] = [queriesOf(found.flatMap(({ suite }) => suite.cases)), queriesOf(recorded)];
   const strays = [...tried].filter((query) => !known.has(query));
   if (strays.length === tried.size)
@@ -54,7 +54,7 @@ export function recordedCallsWork(
 
   const skills = found.flatMap(({ skill: { name }, file, suite }): Scored[] => {
     const scores = scoreRecorded(suite, recorded);
-    if (!suite.cases.some(({ query }) => tried.has(oneLine(query)))) {
+    if (!suite.cases.some(({ query }) => tried.has(queryKey(query)))) {
       skipped.push({ skill: name, name, reason: "none of the skill's cases was recorded" });
       return [];
     }
@@ -62,9 +62,9 @@ export function recordedCallsWork(
       skipped.push({
         skill: name,
         name: query,
-        reason: tried.has(oneLine(query)) ? "its recorded trials failed" : "it was not recorded",
+        reason: tried.has(queryKey(query)) ? "its recorded trials failed" : "it was not recorded",
       });
-    return [{ name, file, with: scores, without: null, lift: null, triggerRate: null }];
+    return [{ name, file, suite, with: scores, without: null, lift: null, triggerRate: null }];
   });
   return {
     agent: { name: OBSERVATIONS, model },
@@ -112,7 +112,15 @@ export function liveCallsWork(
         const triggerRate = rateOf(
           tried.map(({ arms }) => mean(arms.with.results.map(({ fired }) => Number(fired)))),
         );
-        return { name, file, with: withSkill, without, lift: liftsOf(withSkill, without), triggerRate };
+        return {
+          name,
+          file,
+          suite,
+          with: withSkill,
+          without,
+          lift: liftsOf(withSkill, without),
+          triggerRate,
+        };
       });
       return documentOf(run, skills, [...unscored, ...skipped], { runs, passBar });
     },
@@ -154,10 +162,16 @@ function documentOf(
   skipped: Skip[],
   settings: CallsResult["settings"],
 ): CallsResult {
-  const skills = scored.map((skill): CallsOfSkill => {
+  const skills = scored.map(({ suite, ...skill }): CallsOfSkill => {
     const { cases, unscored } = skill.with;
+    const lacksAScore = suite.cases.some(
+      ({ expect }) => skill.with[expect ? "selection" : "refusal"] === null,
+    );
     const isUnderBar = CALL_ASPECTS.some((aspect) => (skill.with[aspect]?.value ?? 1) < settings.passBar);
-    return { ...skill, status: unscored * 10 > cases.length ? "unscored" : isUnderBar ? "fail" : "pass" };
+    return {
+      ...skill,
+      status: lacksAScore || unscored * 10 > cases.length ? "unscored" : isUnderBar ? "fail" : "pass",
+    };
   });
   const sizeOf = (status: string): number => skills.filter((skill) => skill.status === status).length;
   const header = run.finish({

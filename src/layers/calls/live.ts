@@ -3,6 +3,7 @@ import { z } from "zod";
 import { asListed, resultOf } from "../../agents/chat/agent.js";
 import type { Chat, Scene, Tool } from "../../agents/chat/chat.js";
 import { listingText, SKILL_TOOL, TOOLS } from "../../agents/chat/workspace.js";
+import { DeclinedError } from "../../agents/failures.js";
 import { CHARACTERS_A_TOKEN, priceOfTokens } from "../../agents/prices.js";
 import { DEFAULTS } from "../../core/defaults.js";
 import { InputError } from "../../core/errors.js";
@@ -65,7 +66,10 @@ export function liveSuite(
     let turn = 1;
     return async (call) => {
       for (; turn <= DEFAULTS.maxTurns; turn++) {
-        const reply = await conversation.next(call);
+        const reply = await conversation.next(call).catch((error: unknown) => {
+          if (error instanceof DeclinedError) return [];
+          throw error;
+        });
         if (reply === null) throw new Error("the model's reply was empty");
         const loads = reply.filter(({ name }) => arm === "with" && name === SKILL_TOOL);
         const answers = loads.map((load) => resultOf(load, listed, loaded));

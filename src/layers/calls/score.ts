@@ -2,10 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupedBy } from "../../core/grouping.js";
 import type { CallAspect, CallCaseScore, CallScores } from "../../core/layer-documents.js";
-import { oneLine } from "../../core/text.js";
 import { shownValue, typeOf } from "../json-values.js";
 import { mean, rateOf } from "../lift.js";
-import type { CallSuite, RecordedCalls, ToolCall } from "./suite.js";
+import { type CallSuite, queryKey, type RecordedCalls, type ToolCall } from "./suite.js";
 
 /** `right` has only the aspects that apply. */
 interface Judgement {
@@ -18,10 +17,12 @@ export function byAspect<T>(value: (aspect: CallAspect) => T): Record<CallAspect
 }
 
 export function scoreRecorded({ tools, cases }: CallSuite, recorded: readonly RecordedCalls[]): CallScores {
-  const byQuery = groupedBy(recorded, ({ query }) => oneLine(query));
+  const byQuery = groupedBy(recorded, ({ query }) => queryKey(query));
+  // An agent's log also has the loading of the skill.
+  const isOwn = ({ tool }: ToolCall): boolean => tool !== "Skill" || tools.some(({ name }) => name === tool);
   const scored = cases.map(({ query, expect }): CallCaseScore => {
-    const trials = (byQuery.get(oneLine(query)) ?? []).flatMap(({ calls }) =>
-      calls ? judged(tools, expect, calls[0]) : [],
+    const trials = (byQuery.get(queryKey(query)) ?? []).flatMap(({ calls }) =>
+      calls ? judged(tools, expect, calls.find(isOwn)) : [],
     );
     const shares = byAspect((aspect) => {
       const marks = trials.flatMap(({ right }) => right[aspect] ?? []).map(Number);

@@ -32,7 +32,10 @@ export interface RecordedCalls {
   calls: readonly ToolCall[] | null;
 }
 
+const NO_CALLS = "expected a list, which is empty for a refusal";
+
 const names = z.array(text);
+const unused = z.unknown().optional();
 const inputSchema = z.looseObject({
   properties: z.record(z.string(), z.unknown()).default({}),
   required: names.default([]),
@@ -40,13 +43,15 @@ const inputSchema = z.looseObject({
 
 const tool = z
   .preprocess(
-    (given) => withKeysRenamed(given, { input_schema: "inputSchema", parameters: "inputSchema" }),
+    (given) => withKeysRenamed(unwrapped(given), { input_schema: "inputSchema", parameters: "inputSchema" }),
     onlyKeys({
       name: text.regex(/^[\w.:/-]+$/, { error: "expected a name without spaces" }),
       description: z.string().default(""),
       required: names.optional(),
       optional: names.optional(),
       inputSchema: inputSchema.optional(),
+      // What an MCP server or an API lists beside those.
+      ...{ title: unused, annotations: unused, outputSchema: unused, _meta: unused, strict: unused },
     }),
   )
   .refine(({ inputSchema, required, optional }) => !inputSchema || !(required ?? optional), {
@@ -66,7 +71,9 @@ const callCase = onlyKeys({
   expect: z.preprocess(
     // Null then stands for a refusal, which an empty field must not.
     (given) => (given === "refusal" ? null : (given ?? undefined)),
-    expectedCall.nullable(),
+    z
+      .custom((given) => typeof given === "object", 'expected "refusal", or a call such as {tool: NAME}')
+      .pipe(expectedCall.nullable()),
   ),
   note: z.string().optional(),
 });
@@ -84,8 +91,8 @@ export const callSuite = onlyKeys({
       if (toolNames.indexOf(name) < index) refuse("an earlier tool has this name", "tools", index, "name");
     const queries = new Set<string>();
     for (const [index, { query, expect }] of cases.entries()) {
-      if (queries.has(oneLine(query))) refuse("an earlier case has this query", "cases", index, "query");
-      queries.add(oneLine(query));
+      if (queries.has(queryKey(query))) refuse("an earlier case has this query", "cases", index, "query");
+      queries.add(queryKey(query));
       if (!expect) continue;
       const declared = tools.find(({ name }) => name === expect.tool)?.declared;
       const strange = Object.keys(expect.arguments).find((name) => !declared?.includes(name));
@@ -105,29 +112,47 @@ export const callSuite = onlyKeys({
   { when: ({ issues }) => issues.length === 0 },
 );
 
-const madeCall = z.preprocess(
-  // As the Messages and Chat Completions APIs give a call.
+/** As the APIs give them, with the text between. */
+const madeCalls = z.preprocess(
   (given) =>
-    withKeysRenamed((given as { function?: unknown } | null)?.function ?? given, {
-      name: "tool",
-      input: "arguments",
-    }),
-  z.object({ tool: text, arguments: z.unknown().optional() }),
+    Array.isArray(given)
+      ? given
+          .filter((block) => !/^(?:text|thinking|redacted_thinking)$/.test(block?.type))
+          .map((call) =>
+            withKeysRenamed(unwrapped(call), {
+              name: "tool",
+              input: "arguments",
+              args: "arguments",
+              parameters: "arguments",
+            }),
+          )
+      : given,
+  z.array(z.object({ tool: text, arguments: z.unknown().optional() }), { error: NO_CALLS }).nullish(),
 );
 
 export const recordedTrial = z
   .object({
     query: text,
-    calls: z.array(madeCall, { error: "expected a list, which is empty for a refusal" }).nullish(),
+    calls: madeCalls.optional(),
     error: z.unknown().optional(),
   })
   .refine(({ calls, error }) => calls !== undefined || error, {
     path: ["calls"],
-    error: "expected a list, which is empty for a refusal",
+    error: NO_CALLS,
   })
   .transform(({ query, calls, error }): RecordedCalls => ({ query, calls: error ? null : (calls ?? null) }));
 
 export type CallSuite = z.output<typeof callSuite>;
+
+/** What a case and its trials are matched by. */
+export function queryKey(query: string): string {
+  return oneLine(query).normalize();
+}
+
+/** OpenAI puts a tool, and a call, under "function". */
+function unwrapped(given: unknown): unknown {
+  return (given as { function?: unknown } | null)?.function ?? given;
+}
 
 function withKeysRenamed(given: unknown, renamed: Record<string, string>): unknown {
   if (typeof given !== "object" || given === null || Array.isArray(given)) return given;

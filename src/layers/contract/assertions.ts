@@ -1,9 +1,8 @@
 // Whether an answer's body holds what a check asks.
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseCsv } from "csv-parse/sync";
-import { excerpt } from "../../core/text.js";
 import { shownValue, typeOf } from "../json-values.js";
-import type { Check } from "./declared.js";
+import { type Check, isOfAnswer } from "./declared.js";
 import { fail, type Outcome, PASS, skip } from "./outcome.js";
 import { follow, type Reached, stepsOf } from "./path.js";
 
@@ -12,6 +11,8 @@ export interface Body {
   /** Undefined if the text is not JSON. */
   json: unknown;
 }
+
+const NO_ITEMS = skip("the list is empty, so there was no item to check");
 
 export function nameOf(check: Check): string {
   const { name, csv_header: columns, path, exists, type, equals, one_of: choices, matches, schema } = check;
@@ -26,47 +27,47 @@ export function nameOf(check: Check): string {
   return `${path ?? "the answer"} ${demands.join(" and ") || (exists === false ? "is absent" : "exists")}`;
 }
 
+/** What it quotes is whole, so that a secret in it can still be found and hidden. */
 export function outcomeOf(check: Check, { text, json }: Body): Outcome {
   if (check.csv_header) return headerOutcome(check.csv_header, text);
   // Without a path, a pattern is for the text as it came.
   const isOfText = check.path === undefined && check.matches !== undefined;
-  if (isOfText && !new RegExp(check.matches as string).test(text))
-    return fail(`the answer is ${excerpt(text, 80)}`);
+  if (isOfText && !new RegExp(check.matches as string).test(text)) return fail(`the answer is: ${text}`);
   const rest = isOfText ? { ...check, matches: undefined } : check;
-  if (isOfText && [rest.equals, rest.one_of, rest.type, rest.schema].every((demand) => demand === undefined))
-    return PASS;
-  if (json === undefined) return fail(`the answer is not JSON: ${excerpt(text, 80)}`);
+  if (isOfText && !isOfAnswer(rest)) return PASS;
+  if (json === undefined) return fail(`the answer is not JSON: ${text}`);
 
-  const { reached, broken } = follow(json, stepsOf(check.path ?? "") ?? []);
-  if (broken) return fail(`${stateOf(broken)}, where a list was expected`);
-  const faults = reached.flatMap((one) => faultOf(rest, one) ?? []);
+  const { reached, broken } = follow(json, stepsOf(check.path ?? "") ?? [], check.exists === false);
+  if (broken) return fail(`the path breaks off, since ${stateOf(broken)}`);
+  const outcomes = reached.map((one) => outcomeAt(one, rest));
+  const faults = outcomes.filter(({ status }) => status === "fail");
   if (faults[0])
     return fail(
-      reached.length > 1 ? `${faults[0]} (${faults.length} of ${reached.length} items fail)` : faults[0],
+      `${reached.length > 1 ? `${faults.length} of ${reached.length} items fail: ` : ""}${faults[0].detail}`,
     );
-  const hasNoItems = reached.every(({ value }) => check.schema?.isAboutItems && isDeepStrictEqual(value, []));
-  return hasNoItems ? skip("the list is empty, so there was no item to check") : PASS;
+  return outcomes.includes(PASS) ? PASS : NO_ITEMS;
 }
 
-function faultOf(
-  { exists, equals, one_of: choices, matches, type, schema }: Check,
+function outcomeAt(
   reached: Reached,
-): string | null {
+  { exists, equals, one_of: choices, matches, type, schema }: Check,
+): Outcome {
   const { at, value } = reached;
-  if (value === undefined || exists === false)
-    return value === undefined && exists === false ? null : stateOf(reached);
+  if (exists === false) return value === undefined ? PASS : fail(stateOf(reached));
   const holds =
+    value !== undefined &&
     (equals === undefined || isDeepStrictEqual(value, equals)) &&
     (!choices || choices.some((choice) => isDeepStrictEqual(value, choice))) &&
     (!matches || (typeof value !== "object" && new RegExp(matches).test(String(value)))) &&
     (!type || type === typeOf(value) || (type === "integer" && Number.isInteger(value)));
-  if (!holds) return stateOf(reached);
-  const problem = schema?.validate(value);
-  return problem ? `${at || "the answer"}: ${problem}` : null;
+  if (!holds) return fail(stateOf(reached));
+  const { problem, sawNoItems } = schema?.(value) ?? {};
+  if (problem) return fail(`${at || "the answer"}: ${problem}`);
+  return sawNoItems && equals === undefined ? NO_ITEMS : PASS;
 }
 
 function stateOf({ at, value }: Reached): string {
-  return `${at || "the answer"} is ${value === undefined ? "missing" : shownValue(value)}`;
+  return `${at || "the answer"} is ${JSON.stringify(value) ?? "missing"}`;
 }
 
 /** One text stands for the whole line. */
@@ -77,7 +78,7 @@ function headerOutcome(columns: readonly string[], text: string): Outcome {
   const wanted = columns.length === 1 ? cellsOf(columns[0] as string, ",") : columns;
   return wanted && readings.some((cells) => isDeepStrictEqual(cells, wanted))
     ? PASS
-    : fail(`the header is ${excerpt(line, 200)}, where ${excerpt(columns.join(), 200)} was expected`);
+    : fail(`the header is "${line}", where "${columns.join()}" was expected`);
 }
 
 function cellsOf(line: string, delimiter: string): string[] | undefined {

@@ -1,9 +1,12 @@
 // Do the facts in SKILL.md still match the world?
-import { basename } from "node:path";
+import { basename, dirname, join } from "node:path";
 import pLimit from "p-limit";
-import type { ContractCheck, ContractResult } from "../../core/layer-documents.js";
+import type { ContractCheck, ContractResult, Skip } from "../../core/layer-documents.js";
 import { NO_AGENT } from "../../core/provider-names.js";
 import type { Redact } from "../../core/secrets.js";
+import { oneLine, shortened } from "../../core/text.js";
+import { isFolder, portablePath } from "../../files/paths.js";
+import { entriesOf } from "../../files/survey.js";
 import { filesOf, nothingFound, readEach, type Selection } from "../finder.js";
 import type { LayerWork } from "../run.js";
 import { readDeclared } from "./declared.js";
@@ -13,6 +16,9 @@ import { runScript } from "./script.js";
 const DECLARED = /\.(?:ya?ml|json)$/;
 /** What lies beside a contract and is none: its schema, its notes, an editor's copy. */
 const BESIDE = /\.schema\.\w+$|\.(?:md|txt|log|bak|orig|swp)$|~$/i;
+
+const NAMED_ALIKE = /^(?:.*\.)?contracts?(?:[-_.].*)?$/i;
+const LONGEST_DETAIL = 300;
 
 export interface ContractOptions extends Omit<Surroundings, "signal"> {
   concurrency: number;
@@ -25,6 +31,7 @@ export function contractWork(
   { concurrency, failOnSkip, redact, ...around }: ContractOptions,
 ): LayerWork {
   const { found, skipped } = filesOf(selection, "contract", (path) => !BESIDE.test(basename(path)));
+  skipped.unshift(...passedOver(selection, found));
   if (found.length === 0)
     throw nothingFound(selection, "contract", "a contract.yaml or a script such as contract.sh", skipped);
   const contracts = readEach(found, (one) => ({
@@ -46,7 +53,7 @@ export function contractWork(
             file,
             name: redact(name),
             status,
-            detail: redact(detail),
+            detail: shortened(oneLine(redact(detail).slice(0, 100 * LONGEST_DETAIL)), LONGEST_DETAIL),
           }),
         );
       });
@@ -56,7 +63,8 @@ export function contractWork(
       const header = run.finish({
         anyScored: checks.length > counts.skip,
         isSpoilt: false,
-        failed: counts.fail > 0 || (failOnSkip && counts.skip > 0),
+        failed:
+          counts.fail > 0 || (failOnSkip && (counts.skip > 0 || skipped.some(({ skill }) => skill === null))),
         skipped: [
           ...checks.flatMap(({ skill, name, status, detail }) =>
             status === "skip" ? { skill, name, reason: detail } : [],
@@ -67,4 +75,21 @@ export function contractWork(
       return { ...header, kind: "contract", counts, checks };
     },
   };
+}
+
+/** Files that lie where a contract would, and look like one. */
+function passedOver({ finder, cases, skills }: Selection, found: readonly { path: string }[]): Skip[] {
+  const run = new Set(found.map(({ path }) => path));
+  return skills
+    .flatMap((skill) => [cases.ownFolderOf(skill), join(dirname(skill.path), "evals")])
+    .filter(isFolder)
+    .flatMap((folder) => entriesOf(folder, () => {}).map(({ name }) => join(folder, name)))
+    .filter(
+      (path) => NAMED_ALIKE.test(basename(path)) && !BESIDE.test(path) && !isFolder(path) && !run.has(path),
+    )
+    .map((path) => ({
+      skill: null,
+      name: portablePath(finder.dir, path),
+      reason: 'it is ignored by git, a broken link, or not named "contract.*"',
+    }));
 }

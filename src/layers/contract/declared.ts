@@ -5,6 +5,7 @@ import { messageOf } from "../../core/errors.js";
 import { oneOrMore, onlyKeys, regex, text, words } from "../../core/shapes.js";
 import { checked, readTree } from "../../files/data/checked.js";
 import { shown } from "../../files/paths.js";
+import { isInexact } from "../json-values.js";
 import { validatorOf } from "./json-schema.js";
 import { stepsOf } from "./path.js";
 
@@ -14,6 +15,11 @@ const OF_A_VALUE = ["exists", "equals", "one_of", "matches", "type", "schema"] a
 const path = text.refine((given) => stepsOf(given) !== null, {
   error: "expected a path, such as items[0].id",
 });
+const exact = z
+  .unknown()
+  .refine((given) => !isInexact(given), {
+    error: "this number is too large to be compared exactly; use matches, with no path",
+  });
 const headers = z.record(z.string(), words).default({});
 const anyObject = z.record(z.string(), z.unknown(), { error: "expected a JSON Schema, or the path of one" });
 
@@ -32,7 +38,7 @@ function contractAt(folder: string) {
       const source = file ? checked(anyObject, readTree(file), shown(file)) : anyObject.safeParse(given).data;
       if (!source) throw new Error("expected a JSON Schema, or the path of one");
       // A published schema has keywords of its own.
-      return { validate: validatorOf(source, file === null), isAboutItems: "items" in source };
+      return validatorOf(source, file === null);
     } catch (error) {
       context.addIssue(messageOf(error).replace(/\.$/, ""));
       return z.NEVER;
@@ -41,8 +47,8 @@ function contractAt(folder: string) {
   const check = onlyKeys({
     path: path.optional(),
     exists: z.boolean().optional(),
-    equals: z.unknown().optional(),
-    one_of: z.array(z.unknown()).min(1).optional(),
+    equals: exact.optional(),
+    one_of: z.array(exact).min(1).optional(),
     matches: regex.optional(),
     // In YAML, an unquoted null is no text.
     type: z.preprocess((given) => (given === null ? "null" : given), z.enum(TYPES)).optional(),

@@ -2,8 +2,14 @@ import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 
-/** What is wrong with a value, or null. */
-export type Validator = (value: unknown) => string | null;
+/** A keyword of ours, put beside each `items` to learn whether it met any. */
+const WATCH = "triggerfitWatch";
+const HOLDS_DATA = ["const", "enum", "default", "examples"];
+const DEMANDS =
+  /^(?:type|properties|required|items|prefixItems|enum|const|\$ref|(?:all|any|one)Of|not|if|pattern|format|contains|min\w+|max\w+|\w+Properties)$/;
+
+/** `sawNoItems`: it speaks of the items of lists, and all of those were empty. */
+export type Validator = (value: unknown) => { problem: string | null; sawNoItems: boolean };
 
 /** With `strict`, an unknown keyword throws: a misspelt one would hold for every answer. */
 export function validatorOf(schema: Record<string, unknown>, strict: boolean): Validator {
@@ -13,12 +19,37 @@ export function validatorOf(schema: Record<string, unknown>, strict: boolean): V
     strictSchema: strict,
     logger: false,
   });
+  const lengths = new Set<number>();
   formats.default(ajv);
-  const validate = ajv.compile(rest);
+  ajv.addKeyword({
+    keyword: WATCH,
+    type: "array",
+    schema: false,
+    validate: (list: unknown[]) => Boolean(lengths.add(list.length)),
+  });
+  const validate = ajv.compile(watched(rest) as object);
+  if (!Object.keys(rest).some((key) => DEMANDS.test(key)))
+    throw new Error("this schema demands nothing: give it a type, properties or required");
   return (value) => {
+    lengths.clear();
     const [error] = validate(value) ? [] : (validate.errors ?? []);
-    if (!error) return null;
-    const extra = error.params.additionalProperty ? ` (${error.params.additionalProperty})` : "";
-    return `${error.instancePath} ${error.message}${extra}`.trim();
+    const extra = error?.params.additionalProperty ? ` (${error.params.additionalProperty})` : "";
+    return {
+      problem: error ? `${error.instancePath} ${error.message}${extra}`.trim() : null,
+      sawNoItems: lengths.size === 1 && lengths.has(0),
+    };
   };
+}
+
+/** `areNames`: its keys are the names of properties or definitions, and no keywords. */
+function watched(schema: unknown, areNames = false): unknown {
+  if (Array.isArray(schema)) return schema.map((item) => watched(item));
+  if (typeof schema !== "object" || schema === null) return schema;
+  const entries = Object.entries(schema).map(([key, inner]) => [
+    key,
+    !areNames && HOLDS_DATA.includes(key)
+      ? inner
+      : watched(inner, !areNames && /^(?:properties|patternProperties|\$defs|definitions)$/.test(key)),
+  ]);
+  return { ...Object.fromEntries(entries), ...(!areNames && "items" in schema && { [WATCH]: true }) };
 }

@@ -1,5 +1,7 @@
 // Paths such as items[*].id. A JSONPath library would pass over an item that lacks the field, which is the drift to find.
 
+import { typeOf } from "../json-values.js";
+
 const EVERY = Symbol("every item");
 const STEP = /\.?\[\s*(?:(\*)|(-?\d+)|"([^"]*)"|'([^']*)')\s*\]|\.?([^.[\]]+)/y;
 
@@ -14,6 +16,8 @@ export interface Reached {
 /** Null if it is no path. */
 export function stepsOf(path: string): Step[] | null {
   const rest = path.trim().replace(/^\$(?=$|[.[])/, "");
+  // A JSON Pointer would be taken for one key.
+  if (rest.startsWith("/")) return null;
   const steps: Step[] = [];
   for (STEP.lastIndex = 0; STEP.lastIndex < rest.length; ) {
     const [whole, every, index, double, single, name] = STEP.exec(rest) ?? [];
@@ -25,14 +29,19 @@ export function stepsOf(path: string): Step[] | null {
   return steps;
 }
 
-/** `broken` names a place where the items of a list were sought, and there is no list. */
+/**
+ * `broken` is where the items of a list were sought, and there is no list.
+ * With `isStrict`, every step must start from a list or an object: a wrong path would prove any absence.
+ */
 export function follow(
   root: unknown,
   steps: readonly Step[],
+  isStrict = false,
 ): { reached: Reached[]; broken: Reached | null } {
   let reached: Reached[] = [{ at: "", value: root }];
   for (const step of steps) {
-    const broken = reached.find(({ value }) => step === EVERY && !Array.isArray(value));
+    const needed = typeof step === "string" ? "object" : "array";
+    const broken = reached.find(({ value }) => (isStrict || step === EVERY) && typeOf(value) !== needed);
     if (broken) return { reached: [], broken };
     reached = reached.flatMap((one) =>
       step === EVERY ? (one.value as unknown[]).map((_, index) => within(one, index)) : within(one, step),

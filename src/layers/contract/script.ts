@@ -2,18 +2,20 @@
 import { statSync } from "node:fs";
 import { basename, dirname, extname } from "node:path";
 import { inPrivateFolder } from "../../agents/harness/private-folder.js";
-import { runProcess, type Start } from "../../agents/harness/process.js";
+import { type Listener, runProcess, type Start } from "../../agents/harness/process.js";
 import { WINDOWS } from "../../agents/process-tree.js";
-import { commandWords, oneLine } from "../../core/text.js";
-import { LIMITS } from "../../files/limits.js";
+import { commandWords } from "../../core/text.js";
 import type { SkillFile } from "../../files/skill-file.js";
 import { peek } from "../../files/text-file.js";
 import { fail, type Named, PASS, STOPPED, skip } from "./outcome.js";
 import type { Surroundings } from "./requests.js";
-import { tapResults } from "./tap.js";
+import { PLAN, tapResults } from "./tap.js";
 
 /** As in Automake. */
 const SKIPPED = "exit code 77";
+
+const MOST_MEGABYTES = 4;
+const LINES_QUOTED = 3;
 
 const INTERPRETERS: Record<string, string> = {
   ".js": process.execPath,
@@ -35,15 +37,16 @@ export async function runScript(
   { env, seconds, signal }: Surroundings,
 ): Promise<Named[]> {
   const name = basename(path);
+  if (peek(path).trim() === "") return [{ name, ...skip("the file is empty") }];
   const command = commandFor(path);
   if (!command) return [{ name, ...skip('it is not known how to run it: start it with a "#!" line') }];
 
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(`it timed out after ${seconds} s`), seconds * 1000);
-  let output = "";
-  const onLine = (line: string, stream: string): void => {
-    if (stream === "out") output += `${line.replace(/\r$/, "")}\n`;
-    if (output.length > LIMITS.yamlMegabytes * 1e6) limit.abort(`it printed over ${LIMITS.yamlMegabytes} MB`);
+  const printed = { out: "", error: "" };
+  const onLine: Listener["onLine"] = (line, stream) => {
+    printed[stream] += `${line.replace(/\r$/, "")}\n`;
+    if (printed[stream].length > MOST_MEGABYTES * 1e6) limit.abort(`it printed over ${MOST_MEGABYTES} MB`);
   };
   const exit = await inPrivateFolder((root) => {
     const own = { TRIGGERFIT_SKILL_DIR: dirname(skill.path), TMPDIR: root };
@@ -54,7 +57,9 @@ export async function runScript(
   if (signal.aborted) return [{ name, ...skip(STOPPED) }];
   if (exit.startError)
     return [{ name, ...fail(`${command[0]} could not be started (${exit.startError}): install it`) }];
-  const said = oneLine(exit.said || output.slice(-1000)).slice(-300);
+  const lines = (printed.error.trim() || printed.out.trim()).split("\n");
+  // After its message, Node prints a stack and its version.
+  const said = lines.find((line) => /^\w*Error\b/.test(line)) ?? lines.slice(-LINES_QUOTED).join(" ");
   const ending = limit.signal.aborted
     ? fail(limit.signal.reason)
     : exit.status === "exit code 0"
@@ -62,10 +67,11 @@ export async function runScript(
       : exit.status === SKIPPED
         ? skip(said || SKIPPED)
         : fail(`it ended with ${exit.status}${said && `: ${said}`}`);
-  const reported = tapResults(output);
+  const reported = tapResults(printed.out) ?? tapResults(printed.error);
   if (!reported) return [{ name, ...ending }];
   // A script that reports a failure may well exit 1 for it.
-  const isExplained = !limit.signal.aborted && !exit.said && reported.some(({ status }) => status === "fail");
+  const isExplained =
+    !limit.signal.aborted && reported.some((one) => one.status === "fail" && one.name !== PLAN);
   return ending === PASS || isExplained ? reported : [...reported, { name, ...ending }];
 }
 

@@ -1,16 +1,26 @@
 // The Test Anything Protocol, as a script prints it.
+import { stripVTControlCharacters } from "node:util";
 import { type FinalResults, Parser, type Result } from "tap-parser";
-import { oneLine, plural, shortened } from "../../core/text.js";
+import { plural } from "../../core/text.js";
 import { expectingFailure, fail, type Named, PASS, skip } from "./outcome.js";
 
 /** A bare "ok" is just what a script says when it is done. */
-const TAP_LINE = /^(?:TAP version \d|1\.\.\d+\s*(?:#|$)|not ok\b|ok +(?:\d+\b|[-#] )|Bail out!)/im;
+const TAP_LINE =
+  /^([ \t]*)(?:TAP version \d|1\.\.\d+\s*(?:#|$)|not ok\b|ok +(?:\d+(?: |$)|[-#] )|Bail out!)/gm;
+
+export const PLAN = "the plan";
 
 type Event = [type: string, ...data: unknown[]];
 
-/** Null if the output is not TAP. */
+/** Null if the output is not TAP. Colours and a margin would hide a failure from the parser. */
 export function tapResults(output: string): Named[] | null {
-  return TAP_LINE.test(output) ? resultsIn(Parser.parse(`${output}\n`) as Event[]) : null;
+  const plain = stripVTControlCharacters(output);
+  const margin = [...plain.matchAll(TAP_LINE)].reduce(
+    (least, [, lead = ""]) => Math.min(least, lead.length),
+    Infinity,
+  );
+  if (margin === Infinity) return null;
+  return resultsIn(Parser.parse(`${plain.replace(new RegExp(`^[ \\t]{${margin}}`, "gm"), "")}\n`) as Event[]);
 }
 
 function resultsIn(events: readonly Event[]): Named[] {
@@ -32,11 +42,13 @@ function withSubtests(point: Result, number: number, subtests: readonly Named[])
   const reason = (given: string | boolean): string =>
     given === true ? "no reason was given" : String(given);
   const said = diag?.message ?? diag?.error ?? (diag && JSON.stringify(diag)) ?? "";
-  const outcome = ok
-    ? PASS
-    : fail(shortened(oneLine(typeof said === "string" ? said : JSON.stringify(said)), 300));
+  const outcome = ok ? PASS : fail(typeof said === "string" ? said : JSON.stringify(said));
   if (tapError) return [{ name, ...fail(tapError) }];
   if (skipped) return [{ name, ...skip(reason(skipped)) }];
+  // Perl's todo_skip.
+  if (String(todo).startsWith("& SKIP")) return [{ name, ...skip(String(todo).slice(7)) }];
+  if (ok && diag?.type === "suite" && subtests.length === 0)
+    return [{ name, ...skip("the suite has no test") }];
   if (todo) return [{ name, ...expectingFailure(outcome, reason(todo)) }];
   const inner = subtests.map((subtest) => ({ ...subtest, name: `${name}: ${subtest.name}` }));
   const isTold = ok ? inner.length > 0 : inner.some(({ status }) => status === "fail");
@@ -47,7 +59,7 @@ function planResults(
   { plan: { start, end, skipReason, comment }, bailout }: FinalResults,
   points: number,
 ): Named[] {
-  const name = "the plan";
+  const name = PLAN;
   if (bailout) return [{ name, ...fail(`it bailed out${bailout === true ? "" : `: ${bailout}`}`) }];
   if (start === null || end === null)
     return [{ name, ...fail(`it printed no plan, such as 1..${points}, so it may have ended early`) }];

@@ -1,25 +1,66 @@
-// ${NAME} and ${NAME:-default} in a request.
+// ${NAME} and ${NAME:-default} in a contract: values that earlier requests saved, and the environment.
+import type { Environment } from "../../agents/harness/adapter.js";
 
 const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
+const SECRET_NAME = /token|secret|password|key/i;
 
-export type Lookup = (name: string) => unknown;
+export class Variables {
+  /** What went into a header, or was saved under a secret's name. A server may echo it. */
+  readonly secrets: string[] = [];
+  readonly #values: Map<string, unknown>;
+  /** For each value that a request should have saved, why it has not. */
+  readonly #lost = new Map<string, string>();
 
-/** The first variable that has neither a value nor a default. */
-export function unsetIn(value: unknown, lookup: Lookup): string | undefined {
-  return [...JSON.stringify(value ?? "").matchAll(VARIABLE)].find(
-    ([, name, otherwise]) => (lookup(name as string) ?? otherwise) === undefined,
-  )?.[1];
-}
+  constructor(env: Environment) {
+    this.#values = new Map(Object.entries(env).filter(([, value]) => value));
+  }
 
-export function expandedText(text: string, lookup: Lookup): string {
-  return text.replace(VARIABLE, (_, name: string, otherwise?: string) => String(lookup(name) ?? otherwise));
-}
+  save(name: string, path: string, value: unknown): void {
+    this.#values.set(name, value);
+    if (SECRET_NAME.test(name + path)) this.secrets.push(String(value));
+  }
 
-/** A text that is one variable becomes its value, so that a saved number stays a number. */
-export function expanded(value: unknown, lookup: Lookup): unknown {
-  if (typeof value === "string")
-    return lookup(/^\$\{(\w+)\}$/.exec(value)?.[1] ?? "") ?? expandedText(value, lookup);
-  if (Array.isArray(value)) return value.map((item) => expanded(item, lookup));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, expanded(inner, lookup)]));
+  lose(name: string, reason: string): void {
+    this.#values.delete(name);
+    this.#lost.set(name, reason);
+  }
+
+  /** Why a variable in it has neither a value nor a default, or null. */
+  whyUnset(value: unknown): string | null {
+    const [, name] =
+      [...JSON.stringify(value).matchAll(VARIABLE)].find(
+        ([, one = "", otherwise]) => !this.#values.has(one) && otherwise === undefined,
+      ) ?? [];
+    return name === undefined ? null : (this.#lost.get(name) ?? `the variable ${name} is not set`);
+  }
+
+  inText(text: string, written: (value: string, offset: number) => string = (value) => value): string {
+    return text.replace(VARIABLE, (_, name: string, otherwise: string | undefined, offset: number) =>
+      written(String(this.#values.get(name) ?? otherwise), offset),
+    );
+  }
+
+  /** Before the query, a value may be a whole URL or a path. */
+  inUrl(url: string): string {
+    const query = url.replace(VARIABLE, ({ length }) => " ".repeat(length)).indexOf("?");
+    return this.inText(url, (value, offset) =>
+      query >= 0 && offset > query ? encodeURIComponent(value) : value,
+    );
+  }
+
+  inHeader(text: string): string {
+    return this.inText(text, (value) => {
+      this.secrets.push(value);
+      return value;
+    });
+  }
+
+  /** A text that is one variable becomes its value, so that a saved number stays a number. */
+  inJson(value: unknown): unknown {
+    if (typeof value === "string")
+      return this.#values.get(/^\$\{(\w+)\}$/.exec(value)?.[1] ?? "") ?? this.inText(value);
+    if (Array.isArray(value)) return value.map((item) => this.inJson(item));
+    if (typeof value !== "object" || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, this.inJson(inner)]));
+  }
 }
