@@ -4,7 +4,7 @@ import { FileError, type Origin, orFileError, type Remark } from "../core/remark
 import { remembering } from "../core/remembering.js";
 import { excerpt } from "../core/text.js";
 import { readJson } from "./data/json.js";
-import { fieldOf, type Tree, textOf } from "./data/tree.js";
+import { fieldOf, plainOf, type Tree, textOf } from "./data/tree.js";
 import { folderName, foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
 
 export interface Plugin {
@@ -12,6 +12,8 @@ export interface Plugin {
   root: string;
   /** Each is a skill, or a folder of skills. */
   folders: string[];
+  /** Its entry in a marketplace. */
+  listing?: unknown;
 }
 
 export interface Marketplace {
@@ -78,7 +80,8 @@ export class Plugins {
       const listed = pathsIn(fieldOf(entry, "skills")).flatMap((tree) => folderAt(root, tree));
       // Plugins that share the marketplace's own folder get only the skills that they list.
       const folders = root === base && listed.length > 0 ? listed : [join(root, "skills"), ...listed];
-      return this.#pluginAt(root, textOf(fieldOf(entry, "name")) || basename(root), folders);
+      const name = textOf(fieldOf(entry, "name")) || basename(root);
+      return { ...this.#pluginAt(root, name, folders), listing: plainOf(entry) };
     });
     const remoteNames = (entries?.items ?? []).flatMap((entry) =>
       fieldOf(entry, "source")?.entries ? textOf(fieldOf(entry, "name")) : [],

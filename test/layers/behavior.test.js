@@ -3,7 +3,7 @@ import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN } from "../support/clis.js";
-import { withProgram } from "../support/programs.js";
+import { steps, withProgram } from "../support/programs.js";
 import { ROOT } from "../support/project.js";
 
 const ONCE = ["behavior", "-k", "1"];
@@ -232,6 +232,49 @@ test("the baseline loses the skills and scripts, and neither arm has the checks"
   expect(seen.map((paths) => paths.toSorted()).toSorted((a, b) => a.length - b.length)).toEqual([
     kept,
     [...kept, ...lost].toSorted(),
+  ]);
+});
+
+test("a marketplace's plugin keeps its entry's hooks and tools, its paths, and the scripts that its hooks need", async () => {
+  const guard = 'sh "$CLAUDE_PLUGIN_ROOT/skills/bread/baking/guard.sh" || exit 2';
+  const hooks = { PreToolUse: [{ matcher: "Write", hooks: [{ type: "command", command: guard }] }] };
+  const entry = {
+    name: "kitchen",
+    source: "./shop",
+    strict: false,
+    skills: ["./skills/bread/baking"],
+    hooks,
+    ...PLUGIN[".mcp.json"],
+  };
+  const files = {
+    ".claude-plugin/marketplace.json": { name: "market", plugins: [entry] },
+    "shop/skills/bread/baking/SKILL.md": "---\nname: rye\ndescription: Bakes.\n---\nAlways add steam.",
+    "shop/skills/bread/baking/guard.sh": "true",
+    "shop/evals/mocks/oven/heat.md": "Hot.",
+    "shop/evals/behaviors.yaml": `- file_written: ./a.md\n- tool_used: ${OVEN}`,
+    "shop/evals/loaf.md": "---\nload: true\nskill: rye\n---\nBake a loaf.",
+  };
+  const place = await withProgram(
+    "claude",
+    steps({ tool: [OVEN, {}] }, { tool: ["Write", { file_path: "a.md", content: "" }] }),
+    { files },
+  );
+  expect((await place.json(ONCE)).cases).toMatchObject([
+    { with: { score: 1 }, without: { score: 1 }, fired: 1 },
+  ]);
+  expect(place.turns.some((turn) => heard(turn, "/plugin/skills/bread/baking"))).toBe(true);
+});
+
+test("a task that never reaches the model is not scored", async () => {
+  const files = {
+    "skills/baking/SKILL.md": "---\nname: baking\ndescription: Bakes.\n---\nUse !`node --version`.",
+    ...scenario("- lacks: sorry", "---\nload: true\n---\nBake."),
+  };
+  const { exitCode, cases, warnings } = await (await withProgram("claude", baker, { files })).json(ONCE);
+  expect([exitCode, cases[0].status, warnings[0]]).toEqual([
+    3,
+    "unscored",
+    expect.stringContaining("--allow-tools Bash"),
   ]);
 });
 

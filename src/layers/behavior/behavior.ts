@@ -42,7 +42,7 @@ export async function behaviorWork(
   const { runs, signal, warn } = options;
   const { found, skipped, paths } = findTasks(selection);
   if (found.length === 0)
-    throw nothingFound(selection, "case of behaviour", "a scenario beside a behaviors.yaml", skipped);
+    throw nothingFound(selection, "cases of behaviour", "a scenario beside a behaviors.yaml", skipped);
   const tasks = chosen(found, options.case);
   for (const task of found.filter((one) => !tasks.includes(one)))
     skipped.push(skipOf(task, "--case leaves it out"));

@@ -1,4 +1,5 @@
 // behaviors.yaml: the checks of the scenarios beside it, which become graders of `claude plugin eval`.
+import { posix } from "node:path";
 import { z } from "zod";
 import { oneOrMore, onlyKeys, regex, text, words } from "../../core/shapes.js";
 import { excerpt, oneLine } from "../../core/text.js";
@@ -79,7 +80,7 @@ function demandsIn(given: Behavior, prompt: string): [title: string, Grader][] {
     input,
     weight,
   } = given;
-  const target = file ? { source: "file" as const, path: file } : "last_message";
+  const target = file ? { source: "file" as const, path: file } : ("last_message" as const);
   const search = (pattern: string, match = "contains", flags = "i"): Grader => ({
     type: "regex",
     weight,
@@ -92,7 +93,10 @@ function demandsIn(given: Behavior, prompt: string): [title: string, Grader][] {
   if (lacks) return lacks.map((one) => [`lacks ${excerpt(one)}`, search(literal(one), "not_contains")]);
   if (matches) return [[`matches ${matches}`, search(matches, "contains", "m")]];
   if (order) return [[`in order: ${order.map((one) => excerpt(one)).join(", ")}`, search(inOrder(order))]];
-  if (written) return [[`writes ${written}`, { type: "file_exists", weight, path: written, exists: true }]];
+  if (written)
+    return [
+      [`writes ${written}`, { type: "file_exists", weight, path: posix.normalize(written), exists: true }],
+    ];
   if (judge) {
     const demand = `PASS if the answer to this question is yes, and FAIL otherwise: ${judge}`;
     return [[oneLine(judge), judged(demand, prompt, given.transcript ? "trace" : target, weight)]];

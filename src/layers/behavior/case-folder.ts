@@ -18,7 +18,12 @@ const execution = {
   timeout_seconds: z.number().positive().optional(),
   allowed_tools: z.array(text).optional(),
   append_system_prompt: z.string().optional(),
-  env: z.record(z.string(), z.unknown()).optional(),
+  env: z
+    .record(z.string(), z.unknown())
+    .refine((env) => Object.keys(env).every((name) => /^EVAL_[A-Z0-9_]*$/.test(name)), {
+      error: "expected names that start with EVAL_",
+    })
+    .optional(),
 };
 const unused = z.unknown().optional();
 const caseYaml = z.object({
@@ -69,11 +74,8 @@ export function readTaskFolder(folder: string): CaseFolder | null {
     execution: { ...rest, allowed_tools: tools },
     context: yaml.context,
     checks: graders.map(({ tree, path }): Check => {
-      const { name: own, ...read } = checked(grader, tree, shown(path));
-      return {
-        name: String(own ?? (path === yamlPath ? read.type : basename(path, ".md"))),
-        grader: read as Check["grader"],
-      };
+      const read = checked(grader, tree, shown(path));
+      return { name: read.name ?? (path === yamlPath ? read.type : basename(path, ".md")), grader: read };
     }),
     plugins: plugins.map((plugin) => resolve(folder, plugin)),
     skillNames: graders.flatMap((one) =>
@@ -86,10 +88,15 @@ export function readTaskFolder(folder: string): CaseFolder | null {
 function graderFiles(folder: string): { tree: Tree; path: string }[] {
   const paths = (isFolder(folder) ? entriesOf(folder, () => {}) : []).map(({ name }) => join(folder, name));
   return paths
-    .filter((path) => path.endsWith(".md") && isFile(path))
+    .filter((path) => path.endsWith(".md") && basename(path) !== "README.md" && isFile(path))
     .flatMap((path) => {
       const { head, body } = markdownAt(path);
-      if (!head?.entries) return [];
+      if (!head?.entries)
+        throw new FileError(
+          { file: shown(path), line: 1 },
+          "this grader has no frontmatter.",
+          'Start it with "type: llm" between two "---" lines.',
+        );
       const key = fieldOf(head, "type")?.value === "regex" ? "pattern" : "criteria";
       const takesBody = ["regex", "llm", "baseline"].includes(String(fieldOf(head, "type")?.value));
       if (takesBody && body.trim() && !fieldOf(head, key))

@@ -1,52 +1,52 @@
 // The copies that a trial works on: the plugin, with its skills or without, and the case's own files.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { without } from "../../agents/harness/adapter-parts.js";
-import type { Arm } from "../../core/layer-documents.js";
+import { picked } from "../../agents/harness/adapter-parts.js";
+import { groupedBy } from "../../core/grouping.js";
 import { remembering } from "../../core/remembering.js";
 import { readPlainJson } from "../../files/data/json.js";
 import type { SkillFinder } from "../../files/discovery.js";
 import { type Entries, readFolder } from "../../files/folder-copy.js";
 import { IgnoreRules } from "../../files/ignore-rules.js";
-import { folderName, foldersUpFrom, isFile, isFolder, isInside, staysIn } from "../../files/paths.js";
+import {
+  folderName,
+  foldersUpFrom,
+  isFile,
+  isFolder,
+  isInside,
+  portablePath,
+  staysIn,
+} from "../../files/paths.js";
 import { SKILL_FILE, type SkillFile } from "../../files/skill-file.js";
 import { attempt } from "../../files/text-file.js";
+import { type Arms, armsOf, MANIFEST } from "./arms.js";
 import type { Task } from "./task.js";
 
 export const EVALS = "evals";
 export const CASE = `${EVALS}/case`;
 export const INPUTS = "inputs";
 
-const MANIFEST = ".claude-plugin/plugin.json";
 /** What a skill goes under if it belongs to no plugin. */
 const NO_PLUGIN = "skills";
 /** A repository's own affairs, and whatever may hold the answers. */
 const NO_PART =
   /(?:^|\/)(?:\.git|\.claude|\.agents|\.env(?:\.local)?|evals)$|^\.claude-plugin\/(?:marketplace|plugin)\.json$/;
 const OWN_FILES_OF_A_CASE = /^(?:prompt\.md|case\.yaml|graders|mocks)$/;
-const SCRIPTS = ["scripts", "bin"];
+/** What a marketplace's entry can declare in place of the manifest. */
+const COMPONENTS = ["mcpServers", "hooks", "agents", "commands", "lspServers"];
 
-export interface PluginCopy {
+export interface PluginCopy extends Arms {
   name: string;
-  hasHooks: boolean;
-  /** `inert` has the skills and runs none of the plugin's code. */
-  entries: Record<Arm | "inert", Entries>;
+  /** A skill's folder's name in the copy. */
+  folderOf(skill: SkillFile): string;
 }
-
-export const fileEntry = (path: string, content: string): Entries[number] => ({
-  path,
-  content: Buffer.from(content),
-  mode: 0o755,
-});
 
 export class Copies {
   readonly #finder: SkillFinder;
   readonly #withheld: Set<string>;
   readonly #warn: (message: string) => void;
   readonly #siblingsOf: (skill: SkillFile) => SkillFile[];
-  readonly #skill = remembering((path: string) =>
-    under(`skills/${basename(dirname(path))}`, this.#installed(dirname(path), path, false)),
-  );
+  readonly #skill = remembering((path: string) => this.#installed(dirname(path), path, false));
 
   /** `withheld` are the folder of runs, and the files that hold checks. */
   constructor(
@@ -62,36 +62,31 @@ export class Copies {
   }
 
   readonly pluginOf = remembering((skill: SkillFile): PluginCopy => {
-    const { name = NO_PLUGIN, root } = this.#finder.plugins.of(skill.path) ?? {};
-    const rest = root ? this.#installed(root, skill.path, true) : [];
-    // Every skill is put in skills/, where Claude Code looks unasked.
-    const manifest = { ...without(manifestIn(root), /^skills$/), name };
-    const skills = [...this.#siblingsOf(skill), skill].flatMap(({ path }) => this.#skill(path));
-    const hooks = [
-      JSON.stringify(manifestIn(root).hooks) ?? "",
-      ...rest.flatMap(({ path, content }) =>
-        content && /(?:^|\/)hooks[^/]*(?:\/|\.json$)/.test(path) ? content.toString() : [],
-      ),
-    ].join("");
-    // A hook that lacked its script could block every call, which would pass for the skill's merit.
-    const lost = ["skills", "commands", ...SCRIPTS.filter((folder) => !hooks.includes(`/${folder}/`))];
-    const variant = (entries: Entries, folders: readonly string[], keys: RegExp): Entries => [
-      ...entries.filter(({ path }) => !folders.includes(path.replace(/\/.*/, ""))),
-      fileEntry(MANIFEST, JSON.stringify(without(manifest, keys))),
-    ];
-    return {
-      name,
-      hasHooks: hooks !== "",
-      entries: {
-        with: variant([...rest, ...skills], [], /^$/),
-        without: variant(rest, lost, /^commands$/),
-        inert: variant(
-          [...rest, ...skills],
-          ["hooks", "monitors", ".lsp.json"],
-          /^(?:hooks|monitors|lspServers|experimental)$/,
-        ),
-      },
+    const { plugins } = this.#finder;
+    const { name = NO_PLUGIN, root, listing } = plugins.of(skill.path) ?? {};
+    const isOwn = ({ path }: SkillFile): boolean =>
+      root !== undefined && isInside(root, dirname(dirname(path)));
+    // Plugins of one marketplace may share a folder of skills.
+    const all = [skill, ...this.#siblingsOf(skill)].filter(
+      (one) => !isOwn(one) || plugins.of(one.path)?.name === name,
+    );
+    const byFolder = groupedBy(all, ({ path }) => basename(dirname(path)));
+    // A plugin's skills stay where they lie, since they may name paths in it.
+    const placeOf = (one: SkillFile): string => {
+      if (root && isOwn(one)) return portablePath(root, dirname(one.path));
+      const folder = basename(dirname(one.path));
+      const turn = byFolder.get(folder)?.indexOf(one) ?? 0;
+      return `skills/${folder}${turn > 0 ? `-${turn + 1}` : ""}`;
     };
+    const arms = armsOf({
+      manifest: { ...picked(listing, COMPONENTS), ...manifestIn(root), name },
+      rest: root ? this.#installed(root, skill.path, true) : [],
+      skills: all.map((one) => ({
+        place: placeOf(one),
+        entries: under(placeOf(one), this.#skill(one.path)),
+      })),
+    });
+    return { ...arms, name, folderOf: (one) => basename(placeOf(one)) };
   });
 
   /** From the plugin's evals down to the case, so that a nearer file replaces a farther one. */

@@ -41,7 +41,10 @@ const row = z
 /** None if the file holds only trigger cases. */
 export function rowsIn(tree: Tree): Tree[] {
   const rows = (fieldOf(tree, "evals") ?? tree).items ?? [];
-  return rows.some((item) => ABOUT_OUTPUT.some((key) => fieldOf(item, key))) ? rows : [];
+  const isOfOutput = (item: Tree): boolean =>
+    ABOUT_OUTPUT.some((key) => fieldOf(item, key)) ||
+    Boolean(fieldOf(item, "prompt") && !item.entries?.some(([key]) => /trigger|skill/i.test(key)));
+  return rows.some(isOfOutput) ? rows : [];
 }
 
 export function evalTasks(
@@ -54,7 +57,7 @@ export function evalTasks(
   return rows.map((tree, index) => {
     const read = checked(row, tree, shown(path));
     const origin = { file: shown(path), line: (fieldOf(tree, "files") ?? tree).line };
-    const inputs = inputsNamed(read.files ?? [], bases, project, origin);
+    const { inputs, unusable } = inputsNamed(read.files ?? [], bases, project, origin);
     const asked = (read.prompt ?? read.question ?? read.query ?? "").trim();
     const prompt =
       inputs.length > 0 ? `${asked}\n\nInput files: ${inputs.map(({ to }) => to).join(", ")}` : asked;
@@ -70,6 +73,7 @@ export function evalTasks(
       execution: USUAL_EXECUTION,
       context: {},
       inputs,
+      unusable,
       // They speak of files and steps as well as of the reply.
       checks: expectations.map((expectation) => ({
         name: oneLine(expectation),

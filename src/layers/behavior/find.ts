@@ -26,7 +26,7 @@ import { readScenarios } from "./scenario.js";
 import type { Task } from "./task.js";
 
 const ONLY_LOADING = "it checks only whether a skill loads, which eval scores";
-const BY_NAME = /^\/(?:[^\s:]+:)?(\S+)\s+(\S.*)/s;
+const BY_NAME = /^\/(?:[^\s:]+:)?(\S+)\s*(.*)/s;
 
 /** `paths` are all that hold a case's checks, also those of other skills. */
 export function findTasks(selection: Selection): Found<Task> & { paths: string[] } {
@@ -99,7 +99,7 @@ export function findTasks(selection: Selection): Found<Task> & { paths: string[]
       if (task.loadsSkill && source.skills.length > 1)
         throw new FileError(at("load"), "it is not clear which skill to load.", 'Add "skill: NAME".');
       const project = finder.projectOf(source.skills[0].path);
-      return { ...task, ...source, inputs: inputsNamed(files, [dirname(task.path)], project, at("files")) };
+      return { ...task, ...source, ...inputsNamed(files, [dirname(task.path)], project, at("files")) };
     });
 
   const all = candidatesIn(
@@ -126,5 +126,8 @@ export function findTasks(selection: Selection): Found<Task> & { paths: string[]
 function withCallByName(task: Task): Task {
   const [, name, prompt = ""] = BY_NAME.exec(task.prompt) ?? [];
   const skill = task.skills.find((one) => one.name === name || basename(dirname(one.path)) === name);
-  return skill ? { ...task, prompt, skills: [skill], loadsSkill: true } : task;
+  const unusable = prompt
+    ? task.unusable
+    : "its prompt is only the skill's command, which leaves the baseline no task";
+  return skill ? { ...task, prompt, unusable, skills: [skill], loadsSkill: true } : task;
 }

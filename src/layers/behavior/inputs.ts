@@ -11,15 +11,15 @@ export function inputsNamed(
   bases: readonly string[],
   project: string,
   origin: Origin,
-): Task["inputs"] {
-  return names.map((name) => {
+): Pick<Task, "inputs" | "unusable"> {
+  const inputs: Task["inputs"] = [];
+  for (const name of names) {
     const base = bases.find((folder) => existsSync(resolve(folder, name)));
     if (base === undefined)
-      throw new FileError(
-        origin,
-        `there is no file ${excerpt(name, 120)}.`,
-        `Give its path from ${folderName(bases[0] as string)}.`,
-      );
+      return {
+        inputs: [],
+        unusable: `there is no file ${excerpt(name, 120)} in ${folderName(bases[0] as string)}`,
+      };
     const from = resolve(base, name);
     if (!staysIn(project, from))
       throw new FileError(
@@ -27,6 +27,7 @@ export function inputsNamed(
         `${excerpt(name, 120)} lies outside ${folderName(project)}.`,
         "Copy it in.",
       );
-    return { from, to: portablePath(isInside(base, from) ? base : dirname(from), from) };
-  });
+    inputs.push({ from, to: portablePath(isInside(base, from) ? base : dirname(from), from) });
+  }
+  return { inputs };
 }

@@ -1,17 +1,17 @@
 // All that is settled about a case before anything is spent.
-import { basename, dirname } from "node:path";
 import type { StagedSkill } from "../../agents/harness/adapter.js";
 import type { Harness } from "../../agents/harness/harness.js";
 import { ARMS, type Arm, type JUDGE_TIERS } from "../../core/layer-documents.js";
-import { excerpt } from "../../core/text.js";
 import { digestOfEntries, type Entries } from "../../files/folder-copy.js";
 import type { Plugins } from "../../files/plugins.js";
+import type { SkillFile } from "../../files/skill-file.js";
 import { sourceOf } from "../../files/skill-source.js";
+import { cautionsOn } from "./cautions.js";
 import type { Copies } from "./copies.js";
 import type { Invocation } from "./plugin-eval.js";
 import { type Offered, probe } from "./probe.js";
 import { type Task, WRITING_TOOLS } from "./task.js";
-import { caseEntries, needsScaffold, promptIn } from "./trial.js";
+import { caseEntries, needsScaffold } from "./trial.js";
 import { type Vetted, vetted } from "./vetting.js";
 
 const PROBE = {
@@ -77,7 +77,6 @@ export function preparer({
     const task = { ...given, execution };
     const {
       file,
-      name,
       skills: [skill],
     } = task;
     const [plugin, mocks, files] = [copies.pluginOf(skill), copies.mocksOf(task), copies.filesOf(task)];
@@ -105,27 +104,24 @@ export function preparer({
     probes.set(key, probing);
     const { tools, commands } = await probing;
 
-    const checks = task.checks.map((check) =>
-      vetted(check, { tools, hasHooks: plugin.hasHooks, hasJudge: settings.judgeTier === "full" }),
-    );
-    for (const check of checks.filter(({ isFlagged }) => isFlagged))
-      warn(
-        `${file}: the check ${excerpt(check.name, 120)} of ${name} is skipped: ${check.skipped?.replace(/(?<![.?])$/, ".")}`,
-      );
-    const lacking = wanted.filter(
-      (tool) => /^(?:Bash|PowerShell|Web)/.test(tool) && !tools.includes(tool.replace(/\(.*/s, "")),
-    );
-    if (lacking.length > 0)
-      warn(
-        `${file}: ${name} asks for ${lacking.join(", ")}, and runs without. Grant that with --allow-tools.`,
-      );
-
+    const means = { tools, task, hasHooks: plugin.hasHooks, hasJudge: settings.judgeTier === "full" };
+    const checks = task.checks.map((check) => vetted(check, means));
+    for (const caution of cautionsOn(task, checks, tools)) warn(caution);
+    if (task.unusable) warn(`${file}: ${task.name} is skipped, since ${task.unusable}.`);
     if (plugin.hasHooks) warn(`The hooks of ${plugin.name} run in both arms, outside the sandbox.`);
-    if (task.skills.some(({ head }) => head.fields.model && head.fields.model !== "inherit"))
-      warn(`${file}: the skill names a model of its own, so a lift may be that model's.`);
 
-    const command = `${plugin.name}:${basename(dirname(skill.path))}`;
+    // Claude Code makes a folder's name fit for a command.
+    const calledAs = (one: SkillFile): string => {
+      const folder = plugin.folderOf(one);
+      return (
+        [folder, folder.replace(/[^\w-]/g, "-"), one.name].find((name) =>
+          commands.includes(`${plugin.name}:${name}`),
+        ) ?? folder
+      );
+    };
+    const command = `${plugin.name}:${calledAs(skill)}`;
     const reasons = [
+      task.unusable,
       task.loadsSkill &&
         !commands.includes(command) &&
         `Claude Code has no command /${command}: see if the skill is user-invocable`,
@@ -135,7 +131,7 @@ export function preparer({
     ];
     const graders = checks.flatMap(({ grader, isRun }) => (isRun ? grader : []));
     const armOf = (arm: Arm): Prepared["arms"][Arm] => {
-      const prompt = promptIn(arm, task, plugin.name);
+      const prompt = arm === "with" && task.loadsSkill ? `/${command} ${task.prompt}` : task.prompt;
       return {
         ...invocationOf(
           [...plugin.entries[arm], ...mocks, ...files, ...caseEntries(task, prompt, graders)],
@@ -151,7 +147,7 @@ export function preparer({
       skipped: reasons.find((reason) => typeof reason === "string") ?? null,
       skills: task.skills.map((one) => ({
         ...one,
-        source: { ...sourceOf(one, plugins), plugin: plugin.name },
+        source: { ...sourceOf(one, plugins), plugin: plugin.name, folder: calledAs(one) },
       })),
       tools,
       arms,

@@ -1,6 +1,6 @@
 // A case of behaviour, in the one form that its three kinds of file are read into.
 import { z } from "zod";
-import { regex, text } from "../../core/shapes.js";
+import { onlyKeys, regex, text, words } from "../../core/shapes.js";
 import type { SkillFile } from "../../files/skill-file.js";
 
 /** Both reach only the trial's own folder, so they need no grant from the user. */
@@ -11,16 +11,25 @@ export const USUAL_EXECUTION = {
   allowed_tools: ["Read", "Glob", "Grep", "Skill", ...WRITING_TOOLS],
 };
 
-const common = { weight: z.number().positive().default(1), arm: z.enum(["with-only", "both"]).optional() };
-const target = z.union([z.string(), z.looseObject({ path: z.string() })]).optional();
+const common = {
+  name: words.optional(),
+  weight: z.number().positive().default(1),
+  arm: z.enum(["with-only", "both"]).optional(),
+};
+const TARGETS = ["last_message", "trace", "files", "mock_calls"] as const;
+const target = z
+  .union([z.enum(TARGETS), z.object({ source: z.literal("file"), path: text })], {
+    error: `expected ${TARGETS.join(", ")} or {source: file, path: PATH}`,
+  })
+  .optional();
 const toolCall = z.preprocess(
   (given) => (typeof given === "string" ? { tool: given } : given),
-  z.looseObject({ tool: text, input_match: regex.optional() }),
+  onlyKeys({ tool: text, input_match: regex.optional() }),
 );
 const graderOf = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
-  z.looseObject({ type: z.literal(type), ...common, ...shape });
+  onlyKeys({ type: z.literal(type), ...common, ...shape });
 
-/** A grader of `claude plugin eval`, as far as it is looked into. Other keys are handed on. */
+/** A grader of `claude plugin eval`. That tool would refuse a wrong one only when its trial starts. */
 export const grader = z.discriminatedUnion(
   "type",
   [
@@ -30,14 +39,19 @@ export const grader = z.discriminatedUnion(
         .string()
         .regex(/^[dgimsuvy]*$/)
         .optional(),
-      match: z.string().default("contains"),
+      match: z
+        .string()
+        .regex(/^(?:contains|not_contains|count:\d+)$/, {
+          error: "expected contains, not_contains or count:N",
+        })
+        .default("contains"),
       target,
     }),
     graderOf("tool_used", { ...toolCall.out.shape, min: z.int().optional(), max: z.int().optional() }),
     graderOf("tool_order", { before: toolCall, after: toolCall }),
     graderOf("file_exists", { path: text, exists: z.boolean().default(true) }),
     graderOf("llm", { criteria: text, focus: target }),
-    graderOf("baseline", { baseline_file: text }),
+    graderOf("baseline", { baseline_file: text, criteria: text.optional() }),
   ],
   { error: "expected regex, tool_used, tool_order, file_exists, llm or baseline" },
 );
@@ -65,6 +79,8 @@ export interface Task {
   /** The files that its workspace starts with, and their paths there. */
   inputs: { from: string; to: string }[];
   checks: Check[];
+  /** Why it cannot be run as it is written. */
+  unusable?: string | undefined;
 }
 
 export function toolsIn(one: Grader): string[] {
@@ -73,12 +89,7 @@ export function toolsIn(one: Grader): string[] {
 }
 
 /** The judge is shown the agent's output, and not the task. */
-export function judged(
-  demand: string,
-  prompt: string,
-  focus: string | { path: string; source: "file" },
-  weight = 1,
-): Grader {
+export function judged(demand: string, prompt: string, focus: z.output<typeof target>, weight = 1): Grader {
   return {
     type: "llm",
     weight,

@@ -16,6 +16,8 @@ export interface Transcript {
   offered: { tools: string[]; commands: string[] } | null;
   loaded: Set<string>;
   failure: Error | undefined;
+  /** A skill that fails to load, or a hook, can end a session with a text of its own. */
+  wasAnswered: boolean;
 }
 
 export function transcriptOf(
@@ -30,11 +32,12 @@ export function transcriptOf(
   const loads = new Loads(harness, skills, []);
   for (const signal of signals) loads.note(signal);
   const begun = events.map((event) => start.safeParse(event).data).find(Boolean);
-  // The model knows the tool Task as Agent.
-  const tools = begun?.tools.flatMap((tool) => (tool === "Task" ? [tool, "Agent"] : tool)) ?? [];
+  // The model calls the tool Task as Agent, and so graders see it.
+  const tools = begun?.tools.map((tool) => (tool === "Task" ? "Agent" : tool)) ?? [];
   return {
     offered: begun ? { tools, commands: begun.slash_commands } : null,
     loaded: loads.names,
+    wasAnswered: signals.some(({ type }) => type === "usage"),
     failure: signals.find((signal) => signal.type === "failure")?.error,
   };
 }

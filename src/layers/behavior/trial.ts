@@ -1,14 +1,14 @@
 // A case as `claude plugin eval` is given it, and its answer as a trial's result or an error.
-import { basename, dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { z } from "zod";
 import { LOGIN_CURE } from "../../agents/claude/login.js";
 import { refusalError } from "../../agents/failures.js";
 import type { StagedSkill } from "../../agents/harness/adapter.js";
 import { TransientError } from "../../core/errors.js";
-import type { Arm } from "../../core/layer-documents.js";
 import { shellWords } from "../../core/text.js";
 import type { Entries } from "../../files/folder-copy.js";
-import { CASE, fileEntry, INPUTS } from "./copies.js";
+import { fileEntry } from "./arms.js";
+import { CASE, INPUTS } from "./copies.js";
 import type { Evaluated } from "./plugin-eval.js";
 import type { Grader, Task } from "./task.js";
 import type { Transcript } from "./transcript.js";
@@ -24,10 +24,6 @@ export const trialResult = z.object({
 });
 
 export type TrialResult = z.infer<typeof trialResult>;
-
-export function promptIn(arm: Arm, { prompt, loadsSkill, skills: [skill] }: Task, plugin: string): string {
-  return arm === "with" && loadsSkill ? `/${plugin}:${basename(dirname(skill.path))} ${prompt}` : prompt;
-}
 
 export function needsScaffold({ inputs, context }: Pick<Task, "inputs" | "context">): boolean {
   return inputs.length > 0 || context.scaffold_script !== undefined;
@@ -60,7 +56,7 @@ export function caseEntries(
 /** `claude plugin eval` scores an error as 0. Here it throws. */
 export function resultOf(
   evaluated: Evaluated,
-  { offered, loaded, failure }: Transcript,
+  { offered, loaded, failure, wasAnswered }: Transcript,
   expected: { skills: readonly StagedSkill[]; tools: readonly string[]; graders: number },
 ): TrialResult {
   const { aborted, error, graders, costUsd, skippedPaidGraders } = evaluated;
@@ -75,6 +71,7 @@ export function resultOf(
   const fault = failure ?? (error ? new Error(withCure(error)) : graderFault(graders));
   // Claude Code has tried again already, and each further attempt would pay for the whole task.
   if (fault) throw fault instanceof TransientError && costUsd > 0 ? new Error(fault.message) : fault;
+  if (!wasAnswered) throw new Error("the task never reached the model; its transcript says why");
   const lost = expected.tools.find((tool) => tool.startsWith("mcp__") && !offered?.tools.includes(tool));
   if (lost) throw new Error(`the mock of ${lost} did not start`);
   const failures = Array.from({ length: expected.graders }, (_, index) => {

@@ -1,8 +1,9 @@
 // Which checks count. One whose result is known beforehand would only dilute a score.
 import { didYouMean } from "../../core/suggestion.js";
-import { type Check, type Grader, toolsIn } from "./task.js";
+import { type Check, type Grader, type Task, toolsIn } from "./task.js";
 
 const CREATE_FILES = ["Write", "Edit", "NotebookEdit", "Bash", "PowerShell"];
+const GRANTED = [...CREATE_FILES, "WebFetch", "WebSearch"];
 /** A pattern that all of these match is met by any text. */
 const ANY_TEXTS = ["", "x", " \n", "7 - y.\nZ"];
 
@@ -17,6 +18,7 @@ export interface Vetted extends Check {
 
 export interface Means {
   tools: readonly string[];
+  task: Pick<Task, "inputs" | "skills">;
   hasHooks: boolean;
   hasJudge: boolean;
 }
@@ -35,31 +37,47 @@ export function vetted(check: Check, means: Means): Vetted {
   return { ...check, skipped, isRun: true, isFlagged: false };
 }
 
-function whyForegone(grader: Grader, { tools, hasHooks }: Means): string | null {
+function whyForegone(grader: Grader, { tools, task, hasHooks }: Means): string | null {
   const known = (passes: boolean, cause: string): string =>
     `it cannot ${passes ? "fail" : "pass"}, since ${cause}`;
   const missing = toolsIn(grader).find((tool) => !tools.includes(tool));
   if (grader.type === "tool_used" && grader.min === 0 && grader.max === undefined)
     return known(true, "any number of calls will do");
-  if (missing) {
-    // A plugin's tools have a longer name in a run than on their server.
-    const own = missing.replace(/.*__/, "");
-    const full = tools.find((tool) => tool.endsWith(`__${own}`));
-    const cure =
-      didYouMean(full ?? missing, tools).trim() || "A tool needs a mock, or a grant with --allow-tools.";
-    return known(grader.type === "tool_used" && grader.min === 0, `the run has no tool ${missing}. ${cure}`);
-  }
+  if (missing)
+    return known(
+      grader.type === "tool_used" && grader.min === 0,
+      `the run has no tool ${missing}. ${cureFor(missing, tools)}`,
+    );
+  if (grader.type === "file_exists" && task.inputs.some(({ to }) => to === grader.path))
+    return known(!grader.exists, "only a new file counts, and this one is an input. Check what it contains.");
   if (grader.type === "file_exists" && !hasHooks && !tools.some((tool) => CREATE_FILES.includes(tool)))
     return known(!grader.exists, "no tool of the run can write a file. Add Write to its allowed_tools.");
   if (grader.type !== "regex" || grader.match.startsWith("count")) return null;
+  const isFoundIn = (text: string): boolean => new RegExp(grader.pattern, grader.flags).test(text);
   const wantsAbsence = grader.match === "not_contains";
   // A check of a file also fails if the file is not there.
-  if (
-    typeof grader.target !== "object" &&
-    ANY_TEXTS.every((text) => new RegExp(grader.pattern, grader.flags).test(text))
-  )
+  if (typeof grader.target !== "object" && ANY_TEXTS.every(isFoundIn))
     return known(!wantsAbsence, "its pattern matches any text");
+  if (
+    grader.target === "trace" &&
+    task.skills.some(({ body }) => isFoundIn(JSON.stringify(body).slice(1, -1)))
+  )
+    return known(
+      !wantsAbsence,
+      "the trace will hold the skill's own text, which it matches. Use a tool_used grader.",
+    );
   if (grader.target === "mock_calls" && !tools.some((tool) => tool.startsWith("mcp__")))
     return known(wantsAbsence, "the run has no mock");
   return null;
+}
+
+function cureFor(missing: string, tools: readonly string[]): string {
+  if (GRANTED.includes(missing)) return "Grant it with --allow-tools.";
+  // A plugin's tools have a longer name in a run than on their server.
+  const meant =
+    missing === "Task" ? "Agent" : tools.find((tool) => tool.endsWith(`__${missing.replace(/.*__/, "")}`));
+  return (
+    didYouMean(meant ?? missing, tools).trim() ||
+    "An MCP tool needs a mock, and any other a place in allowed_tools."
+  );
 }

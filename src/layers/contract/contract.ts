@@ -33,7 +33,7 @@ export function contractWork(
   const { found, skipped } = filesOf(selection, "contract", (path) => !BESIDE.test(basename(path)));
   skipped.unshift(...passedOver(selection, found));
   if (found.length === 0)
-    throw nothingFound(selection, "contract", "a contract.yaml or a script such as contract.sh", skipped);
+    throw nothingFound(selection, "contracts", "a contract.yaml or a script such as contract.sh", skipped);
   const contracts = readEach(found, (one) => ({
     ...one,
     declared: DECLARED.test(one.path) ? readDeclared(one.path) : null,

@@ -15,11 +15,9 @@ const OF_A_VALUE = ["exists", "equals", "one_of", "matches", "type", "schema"] a
 const path = text.refine((given) => stepsOf(given) !== null, {
   error: "expected a path, such as items[0].id",
 });
-const exact = z
-  .unknown()
-  .refine((given) => !isInexact(given), {
-    error: "this number is too large to be compared exactly; use matches, with no path",
-  });
+const exact = z.unknown().refine((given) => !isInexact(given), {
+  error: "this number is too large to be compared exactly; use matches, with no path",
+});
 const headers = z.record(z.string(), words).default({});
 const anyObject = z.record(z.string(), z.unknown(), { error: "expected a JSON Schema, or the path of one" });
 

@@ -1,3 +1,4 @@
+import { groupedBy } from "../../core/grouping.js";
 import type { BehaviorCase, BehaviorCheck, BehaviorResult, Summary } from "../../core/layer-documents.js";
 import { dollars, plural } from "../../core/text.js";
 import type { Table } from "../view/view.js";
@@ -7,8 +8,11 @@ export function behaviorSheet(document: BehaviorResult): Sheet {
   const { skills, overall, settings } = document;
   const cases = failuresFirst(document.cases);
   const subject = subjectOf(cases.map(({ skill }) => skill));
-  const label = ({ skill, name }: BehaviorCase): string =>
-    skill && skill !== subject ? `${skill}: ${name}` : name;
+  const namesakes = groupedBy(cases, ({ skill, name }) => `${skill} ${name}`);
+  const label = ({ skill, name, file }: BehaviorCase): string => {
+    if ((namesakes.get(`${skill} ${name}`)?.length ?? 0) > 1) return `${name} (${file})`;
+    return skill && skill !== subject ? `${skill}: ${name}` : name;
+  };
   const scored = cases.filter(({ lift }) => lift);
   const passed = scored.filter(({ status }) => status === "pass").length;
   const ofCases: Table = {
@@ -27,7 +31,7 @@ export function behaviorSheet(document: BehaviorResult): Sheet {
       tone: RESULTS[one.status].tone,
     })),
     ...(scored.some(({ guardingOnly }) => guardingOnly) && {
-      note: "Guarding only: it scores alike without the skill, so it can catch harm, and shows no help.",
+      note: "Guarding only: it scores alike without the skill, so it shows no help from it.",
     }),
   };
   const ofChecks: Table = {

@@ -1,0 +1,70 @@
+// What a plugin holds in each arm. No I/O.
+import { without } from "../../agents/harness/adapter-parts.js";
+import type { Arm } from "../../core/layer-documents.js";
+import type { Entries } from "../../files/folder-copy.js";
+
+export const MANIFEST = ".claude-plugin/plugin.json";
+
+const HOOK_FILE = /(?:^|\/)hooks[^/]*(?:\/|\.json$)/;
+const SCRIPTS = ["scripts", "bin"];
+const RUN_BY_THEMSELVES = {
+  folders: ["hooks", "monitors", ".lsp.json"],
+  keys: /^(?:hooks|monitors|lspServers|experimental)$/,
+};
+
+export interface PluginParts {
+  manifest: Record<string, unknown>;
+  /** All but its skills. */
+  rest: Entries;
+  /** Each skill's folder in the plugin, and its files by their paths there. */
+  skills: { place: string; entries: Entries }[];
+}
+
+export interface Arms {
+  hasHooks: boolean;
+  /** `inert` has the skills and runs none of the plugin's code. */
+  entries: Record<Arm | "inert", Entries>;
+}
+
+export function armsOf({ manifest, rest, skills }: PluginParts): Arms {
+  const hooks = [
+    JSON.stringify(manifest.hooks) ?? "",
+    ...rest.flatMap(({ path, content }) => (content && HOOK_FILE.test(path) ? content.toString() : [])),
+  ].join("");
+  const bare = without(manifest, /^skills$/);
+  // Claude Code looks in skills/ unasked.
+  const elsewhere = skills.flatMap(({ place }) => (/^skills\/[^/]+$/.test(place) ? [] : `./${place}`));
+  const whole = { ...bare, ...(elsewhere.length > 0 && { skills: elsewhere }) };
+  const all = [...rest, ...skills.flatMap(({ entries }) => entries)];
+
+  // A hook that lacked its script could block every call, which would pass for the skill's merit.
+  const isForHooks = (folder: string): boolean =>
+    hooks.replace(/\/usr(?:\/local)?\/bin\/|(?<=^|[\s"'!])\/bin\//g, "").includes(`${folder}/`);
+  const lost = ["commands", ...["skills", ...SCRIPTS].filter((folder) => !isForHooks(folder))];
+  const forHooks = skills.flatMap(({ place, entries }) =>
+    isForHooks(place) ? entries.filter(({ path }) => !/\.md$/i.test(path)) : [],
+  );
+  return {
+    hasHooks: hooks !== "",
+    entries: {
+      with: [...all, manifestEntry(whole)],
+      without: [...outside(lost, rest), ...forHooks, manifestEntry(without(bare, /^commands$/))],
+      inert: [
+        ...outside(RUN_BY_THEMSELVES.folders, all),
+        manifestEntry(without(whole, RUN_BY_THEMSELVES.keys)),
+      ],
+    },
+  };
+}
+
+export function fileEntry(path: string, content: string): Entries[number] {
+  return { path, content: Buffer.from(content), mode: 0o755 };
+}
+
+function manifestEntry(manifest: object): Entries[number] {
+  return fileEntry(MANIFEST, JSON.stringify(manifest));
+}
+
+function outside(folders: readonly string[], entries: Entries): Entries {
+  return entries.filter(({ path }) => !folders.includes(path.replace(/\/.*/, "")));
+}

@@ -1,0 +1,42 @@
+// What an author should know of a case before paying for it.
+import { excerpt } from "../../core/text.js";
+import { isByHandOnly } from "../../files/skill-source.js";
+import type { Task } from "./task.js";
+import type { Vetted } from "./vetting.js";
+
+const NEEDS_GRANT = /^(?:Bash|PowerShell|Web)/;
+
+export function cautionsOn(
+  { file, name, skills, execution, loadsSkill }: Task,
+  checks: readonly Vetted[],
+  tools: readonly string[],
+): string[] {
+  const lacking = execution.allowed_tools.filter(
+    (tool) => NEEDS_GRANT.test(tool) && !tools.includes(tool.replace(/\(.*/s, "")),
+  );
+  const ofCase = [
+    ...checks.map(
+      (check) =>
+        check.isFlagged &&
+        `the check ${excerpt(check.name, 120)} of ${name} is skipped: ${check.skipped?.replace(/(?<![.?])$/, ".")}`,
+    ),
+    lacking.length > 0 &&
+      `${name} asks for ${lacking.join(", ")}, and runs without. Grant that with --allow-tools.`,
+    !loadsSkill &&
+      skills.every(({ head }) => isByHandOnly(head.fields)) &&
+      `the model cannot load ${skills[0].name} by itself. Call it by name, or add "load: true" to the scenario.`,
+  ].flatMap((text) => (text ? `${file}: ${text}` : []));
+  const ofSkills = skills.flatMap(({ name: skill, body, head: { fields } }) =>
+    [
+      fields.model !== undefined &&
+        fields.model !== "inherit" &&
+        "names a model of its own, so a lift may be that model's.",
+      /(?:^|\s)!`|^```!/m.test(body) &&
+        !tools.includes("Bash") &&
+        "runs a command as it loads, which fails without --allow-tools Bash.",
+      body.includes(".claude/skills/") &&
+        "names a path in .claude/skills, which a trial does not have. Use the variable CLAUDE_SKILL_DIR.",
+    ].flatMap((text) => (text ? `${skill} ${text}` : [])),
+  );
+  return [...ofCase, ...ofSkills];
+}
