@@ -265,17 +265,23 @@ test("a marketplace's plugin keeps its entry's hooks and tools, its paths, and t
   expect(place.turns.some((turn) => heard(turn, "/plugin/skills/bread/baking"))).toBe(true);
 });
 
-test("a task that never reaches the model is not scored", async () => {
+test("a task that never reaches the model is not scored, and one done in a fork is", async () => {
   const files = {
     "skills/baking/SKILL.md": "---\nname: baking\ndescription: Bakes.\n---\nUse !`node --version`.",
     ...scenario("- lacks: sorry", "---\nload: true\n---\nBake."),
   };
-  const { exitCode, cases, warnings } = await (await withProgram("claude", baker, { files })).json(ONCE);
+  const place = await withProgram("claude", baker, { files });
+  const { exitCode, cases, warnings } = await place.json(ONCE);
   expect([exitCode, cases[0].status, warnings[0]]).toEqual([
     3,
     "unscored",
     expect.stringContaining("--allow-tools Bash"),
   ]);
+  place.write(
+    "skills/baking/SKILL.md",
+    "---\nname: baking\ndescription: Bakes.\ncontext: fork\n---\nAlways add steam.",
+  );
+  expect((await place.json(ONCE)).cases).toMatchObject([{ status: "pass", fired: 1 }]);
 });
 
 test("a skill with no plugin: input files reach both arms, and a scaffold runs only if asked", async () => {

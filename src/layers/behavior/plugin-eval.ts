@@ -17,6 +17,7 @@ const RETRIES = "4";
 
 const trial = z.object({
   costUsd: z.number().nonnegative(),
+  judgeCostUsd: z.number().default(0),
   error: z.string().nullish(),
   tracePath: z.string().nullish(),
   skippedPaidGraders: z.boolean().optional(),

@@ -59,7 +59,7 @@ export function resultOf(
   { offered, loaded, failure, wasAnswered }: Transcript,
   expected: { skills: readonly StagedSkill[]; tools: readonly string[]; graders: number },
 ): TrialResult {
-  const { aborted, error, graders, costUsd, skippedPaidGraders } = evaluated;
+  const { aborted, error, graders, costUsd, judgeCostUsd, skippedPaidGraders } = evaluated;
   const fired = expected.skills.some(({ name }) => loaded.has(name));
   if (aborted)
     return {
@@ -71,7 +71,9 @@ export function resultOf(
   const fault = failure ?? (error ? new Error(withCure(error)) : graderFault(graders));
   // Claude Code has tried again already, and each further attempt would pay for the whole task.
   if (fault) throw fault instanceof TransientError && costUsd > 0 ? new Error(fault.message) : fault;
-  if (!wasAnswered) throw new Error("the task never reached the model; its transcript says why");
+  // A skill that runs in a fork leaves only its cost to show for it.
+  if (!wasAnswered && costUsd <= judgeCostUsd + 1e-9)
+    throw new Error("the task never reached the model; its transcript says why");
   const lost = expected.tools.find((tool) => tool.startsWith("mcp__") && !offered?.tools.includes(tool));
   if (lost) throw new Error(`the mock of ${lost} did not start`);
   const failures = Array.from({ length: expected.graders }, (_, index) => {
