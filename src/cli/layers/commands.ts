@@ -67,6 +67,7 @@ export function addLayerCommands(program: Command, action: Action): void {
         "claude",
         "the score that each case",
       )
+        .option("--max-cost-usd <n>", "start no trial that is likely to take the cost beyond this", number)
         .option("--case <name>", "run only this case; repeats", repeated)
         .addOption(
           new Option("--judge-tier <tier>", "quick skips the checks that need a judge")
@@ -86,7 +87,9 @@ export function addLayerCommands(program: Command, action: Action): void {
     "calls",
     "score the choice of tool, its arguments and refusals",
     (command) =>
-      withTrialOptions(command, "anthropic or openai", "the share that each of the three scores")
+      withPriceOptions(
+        withTrialOptions(command, "anthropic or openai", "the share that each of the three scores"),
+      )
         .option("--base-url <url>", "the model's server")
         .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
         .addOption(
@@ -110,7 +113,7 @@ function withTrialOptions(command: Command, agents: string, heldToBar: string): 
     .option("--pass-bar <share>", `${heldToBar} must reach`, number, DEFAULTS.passBar)
     .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
     .option("--dry-run", "show the trials and the price, and call no model");
-  return withPriceOptions(command).option(
+  return command.option(
     "--max-trials <n>",
     `stop at this many trials (default: ${DEFAULTS.paidTrials})`,
     number,

@@ -45,7 +45,7 @@ export async function performLayer(
   if (plan?.problem && !dryRun) throw new InputError(plan.problem);
   if (plan?.likelyCostUsd === null && options.maxCostUsd !== undefined) {
     throw new InputError(
-      `--max-cost-usd cannot be held, since the price of ${providerText(agent)} is unknown. Give --price, or limit the run with --max-trials.`,
+      `--max-cost-usd cannot hold, since the price of ${providerText(agent)} is unknown. Use --max-trials${layer === "calls" ? ", or give --price" : ""}.`,
     );
   }
 

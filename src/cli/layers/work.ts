@@ -44,7 +44,6 @@ export async function workOf(
       ...options,
       ...wiring,
       timeout: options.taskSeconds,
-      terms: providers.termsOf(choice),
       siblingsOf: (skill: SkillFile) => scope.siblingsOf(skill),
     });
   }

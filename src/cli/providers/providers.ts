@@ -66,7 +66,7 @@ export class Providers {
     if (isProgram(name)) {
       const harness = await this.harness(name, choice, fixture);
       const { programAgent } = await import("../../agents/harness/agent.js");
-      return programAgent(harness, skills, this.termsOf(choice), this.#context.signal);
+      return programAgent(harness, skills, this.#termsOf(choice), this.#context.signal);
     }
     if (name === "command") {
       if (!command?.trim())
@@ -100,7 +100,7 @@ export class Providers {
     if (!isProgram(name)) return null;
     const { programModel } = await import("../../agents/harness/model.js");
     const harness = await this.harness(name, choice, null);
-    const { writer, ...provider } = await programModel(harness, this.termsOf(choice), this.#context.signal);
+    const { writer, ...provider } = await programModel(harness, this.#termsOf(choice), this.#context.signal);
     return { provider: { name, ...provider }, model: writer };
   }
 
@@ -121,7 +121,7 @@ export class Providers {
       api,
       { ...choice, baseUrl },
       {
-        price: this.termsOf(choice).price,
+        price: this.#termsOf(choice).price,
         signal: offline ? null : signal,
         batching: ledger ? { ledger, note } : null,
         warn,
@@ -136,7 +136,7 @@ export class Providers {
     return harnessFor(name, choice, { cwd: this.#context.cwd, maxTurns: this.#maxTurns, fixture });
   }
 
-  termsOf({ price }: Choice): Terms {
+  #termsOf({ price }: Choice): Terms {
     return {
       price: price ? { input: price[0], output: price[1] } : null,
       capped: this.#options.maxCostUsd !== undefined,

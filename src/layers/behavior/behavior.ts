@@ -1,7 +1,7 @@
 // Is the result better than without the skill?
 import pLimit from "p-limit";
 import type { Harness } from "../../agents/harness/harness.js";
-import { inspect, type Terms } from "../../agents/harness/inspection.js";
+import { inspect } from "../../agents/harness/inspection.js";
 import { CHARACTERS_A_TOKEN, type Price, priceOfTokens } from "../../agents/prices.js";
 import { InputError } from "../../core/errors.js";
 import type { BehaviorCase, BehaviorResult, Skip } from "../../core/layer-documents.js";
@@ -27,7 +27,6 @@ export interface BehaviorOptions extends Settings {
   /** The names of the only cases to run. */
   case: string[];
   concurrency: number;
-  terms: Terms;
   out: string;
   siblingsOf(skill: SkillFile): SkillFile[];
   signal: AbortSignal;
@@ -47,7 +46,12 @@ export async function behaviorWork(
   for (const task of found.filter((one) => !tasks.includes(one)))
     skipped.push(skipOf(task, "--case leaves it out"));
 
-  const { standing, model, tariff, capture } = await inspect(harness, [], options.terms, signal);
+  const { standing, model, tariff, capture } = await inspect(
+    harness,
+    [],
+    { price: null, capped: false },
+    signal,
+  );
   const { finder } = selection;
   const copies = new Copies(finder, options.siblingsOf, [options.out, ...paths], warn);
   const prepare = preparer({
