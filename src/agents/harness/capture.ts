@@ -1,11 +1,10 @@
 // An agent's own events do not tell what it lists. Its first request does, and on loopback that is free.
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { RequestListener } from "node:http";
 import { text } from "node:stream/consumers";
 import { FatalAgentError } from "../../core/errors.js";
 import { jsonIn, textsIn } from "../answer.js";
 import type { Signal, StagedSkill } from "./adapter.js";
+import { withDummyServer } from "./dummy-server.js";
 import type { Harness } from "./harness.js";
 
 const QUERY = "Say hello to the list-7f3a.";
@@ -40,37 +39,29 @@ async function attempt(
   let body = "";
   let model: string | null = null;
   let failure: Error | null = null;
-  const server = createServer(async (request, response) => {
+  const onRequest: RequestListener = async (request, response) => {
     const sent = await text(request).catch(() => "");
     if (!sent.includes(QUERY) || !OFFERS_TOOLS.test(sent)) return void response.writeHead(404).end("{}");
     body ||= sent;
     // The line that names the model was printed before the request, and is read first.
     setImmediate(() => done.abort());
-  });
+  };
   const onSignal = (heard: Signal): void => {
     if (heard.type === "model") model = heard.name;
     if (heard.type === "failure") failure = heard.error;
     // An answer means that the agent went to another server, and each further turn would be paid for.
     if (heard.type !== "model" && heard.type !== "skill") done.abort();
   };
-  try {
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    const dummy = {
-      url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-      isDummy: true,
-      withoutLogin,
-    };
-    const exit = await harness.session({ skills, server: dummy }, QUERY, onSignal, [signal, done.signal]);
-    if (!body)
-      return (
-        failure ??
-        (done.signal.aborted
-          ? new Error("one request went to the real model, since a setting overrides the base URL")
-          : harness.earlyEnd(exit))
-      );
-  } finally {
-    server.close().closeAllConnections();
-  }
+  const exit = await withDummyServer(onRequest, (server) =>
+    harness.session({ skills, server: { ...server, withoutLogin } }, QUERY, onSignal, [signal, done.signal]),
+  );
+  if (!body)
+    return (
+      failure ??
+      (done.signal.aborted
+        ? new Error("one request went to the real model, since a setting overrides the base URL")
+        : harness.earlyEnd(exit))
+    );
   const request = jsonIn(body) as { model?: unknown } | null;
   model ??= typeof request?.model === "string" ? request.model : null;
   return { text: textsIn(request).join("\n"), bytes: Buffer.byteLength(body), model };
