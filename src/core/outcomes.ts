@@ -79,7 +79,11 @@ export function tooManyUnscored(results: readonly CaseResult[]): boolean {
 
 /** The same, for some of a skill's `whole` number of cases. */
 export function spoilsWhole(results: readonly CaseResult[], whole: number): boolean {
-  return results.filter((result) => !isScored(result)).length * 10 > whole;
+  return isTooManyUnscored(results.filter((result) => !isScored(result)).length, whole);
+}
+
+export function isTooManyUnscored(unscored: number, whole: number): boolean {
+  return unscored * 10 > whole;
 }
 
 /** The cases that `after` gets right and `before` does not, and the reverse. */
@@ -102,10 +106,20 @@ export function statusOf(
   stoppedBy: RunHeader["stoppedBy"],
   undecided = false,
 ): RunHeader["status"] {
-  const cutShort = stoppedBy === "interrupted" || stoppedBy === "budget";
   const all = measured.flat();
-  if (!cutShort && all.length > 0 && !all.some(isScored)) return "failed";
-  return stoppedBy || undecided || measured.some(tooManyUnscored) ? "partial" : "complete";
+  return statusFrom(stoppedBy, {
+    anyScored: all.length === 0 || all.some(isScored),
+    isSpoilt: undecided || measured.some(tooManyUnscored),
+  });
+}
+
+/** For a run of any kind. One that the user or a limit cut short has not failed. */
+export function statusFrom(
+  stoppedBy: RunHeader["stoppedBy"],
+  { anyScored, isSpoilt }: { anyScored: boolean; isSpoilt: boolean },
+): RunHeader["status"] {
+  if (!anyScored && stoppedBy !== "interrupted" && stoppedBy !== "budget") return "failed";
+  return stoppedBy || isSpoilt ? "partial" : "complete";
 }
 
 function outcomeWithoutSkill({ shouldTrigger, expectedSkill }: Case, loaded: readonly string[]): Outcome {

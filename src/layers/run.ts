@@ -13,6 +13,7 @@ import {
   type LayerTrial,
   type Skip,
 } from "../core/layer-documents.js";
+import { statusFrom } from "../core/outcomes.js";
 import { isFailure } from "../core/records.js";
 import { runIdAt } from "../core/run-id.js";
 import type { Redact } from "../core/secrets.js";
@@ -138,14 +139,14 @@ export class LayerRun {
       warn(
         `${plural(usage.errors, "trial")} failed. Failures are never scored. The last: ${this.#lastError}`,
       );
-    const wasCutShort = stop?.cause === "interrupted" || stop?.cause === "budget";
-    const status = !anyScored && !wasCutShort ? "failed" : stop || isSpoilt ? "partial" : "complete";
+    const stoppedBy = stop?.cause ?? null;
+    const status = statusFrom(stoppedBy, { anyScored, isSpoilt });
     return {
       schemaVersion: SCHEMA_VERSION,
       id: this.id,
       startedAt: this.startedAt,
       status,
-      stoppedBy: stop?.cause ?? null,
+      stoppedBy,
       agent: work.agent,
       rehearsal: false,
       usage: {

@@ -5,6 +5,7 @@ import { inspect } from "../../agents/harness/inspection.js";
 import { CHARACTERS_A_TOKEN, type Price, priceOfTokens } from "../../agents/prices.js";
 import { InputError } from "../../core/errors.js";
 import type { BehaviorCase, BehaviorResult, Skip } from "../../core/layer-documents.js";
+import { isTooManyUnscored } from "../../core/outcomes.js";
 import { didYouMean } from "../../core/suggestion.js";
 import { firstNames } from "../../core/text.js";
 import type { SkillFile } from "../../files/skill-file.js";
@@ -105,7 +106,7 @@ export async function behaviorWork(
         );
       const header = run.finish({
         anyScored: unscored.length < runnable.length,
-        isSpoilt: unscored.length * 10 > runnable.length,
+        isSpoilt: isTooManyUnscored(unscored.length, runnable.length),
         failed: cases.some(({ status }) => status === "fail"),
         skipped: [...unscored, ...skipped],
       });

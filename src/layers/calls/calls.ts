@@ -9,6 +9,7 @@ import {
   type CallsResult,
   type Skip,
 } from "../../core/layer-documents.js";
+import { isTooManyUnscored } from "../../core/outcomes.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import { excerpt, plural } from "../../core/text.js";
 import { checked, readTree } from "../../files/data/checked.js";
@@ -170,7 +171,8 @@ function documentOf(
     const isUnderBar = CALL_ASPECTS.some((aspect) => (skill.with[aspect]?.value ?? 1) < settings.passBar);
     return {
       ...skill,
-      status: lacksAScore || unscored * 10 > cases.length ? "unscored" : isUnderBar ? "fail" : "pass",
+      status:
+        lacksAScore || isTooManyUnscored(unscored, cases.length) ? "unscored" : isUnderBar ? "fail" : "pass",
     };
   });
   const sizeOf = (status: string): number => skills.filter((skill) => skill.status === status).length;
