@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { join } from "node:path";
 import { digest } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
+import { rememberingObjects } from "../core/remembering.js";
 import type { Fixture } from "../core/sources.js";
 import { isInside } from "./paths.js";
 import { attempt } from "./text-file.js";
@@ -61,6 +62,9 @@ export function readFolder(root: string, rules: CopyRules): Pick<Fixture, "entri
   return { entries, leftOut };
 }
 
+/** Every case of a plugin has the same files. */
+const digestOfFile = rememberingObjects((content: Uint8Array) => digest(content));
+
 export function digestOfEntries(entries: Entries): string {
-  return digest(JSON.stringify(entries.map(({ path, content }) => [path, content && digest(content)])));
+  return digest(JSON.stringify(entries.map(({ path, content }) => [path, content && digestOfFile(content)])));
 }

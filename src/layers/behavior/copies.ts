@@ -47,6 +47,7 @@ export class Copies {
   readonly #warn: (message: string) => void;
   readonly #siblingsOf: (skill: SkillFile) => SkillFile[];
   readonly #skill = remembering((path: string) => this.#installed(dirname(path), path, false));
+  readonly #rests = new Map<string, Entries>();
 
   /** `withheld` are the folder of runs, and the files that hold checks. */
   constructor(
@@ -80,7 +81,7 @@ export class Copies {
     };
     const arms = armsOf({
       manifest: { ...picked(listing, COMPONENTS), ...manifestIn(root), name },
-      rest: root ? this.#installed(root, skill.path, true) : [],
+      rest: root ? this.#restOf(root, skill) : [],
       skills: all.map((one) => ({
         place: placeOf(one),
         entries: under(placeOf(one), this.#skill(one.path)),
@@ -113,6 +114,13 @@ export class Copies {
     });
     const own = isFolder(path) ? this.#read(path, project, (inner) => OWN_FILES_OF_A_CASE.test(inner)) : [];
     return under(CASE, [...own, ...under(INPUTS, given)]);
+  }
+
+  /** A plugin beside its skills, read once for all of them. */
+  #restOf(root: string, { path }: SkillFile): Entries {
+    const rest = this.#rests.get(root) ?? this.#installed(root, path, true);
+    this.#rests.set(root, rest);
+    return rest;
   }
 
   /** What an install from git would hold: of the skill at `skillPath`, or of its plugin beside the skills. */
