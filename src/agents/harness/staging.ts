@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { appendFile, link, mkdir, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
+import { remembering } from "../../core/remembering.js";
 import type { Fixture } from "../../core/sources.js";
 import { type Environment, type Launch, PROJECT } from "./adapter.js";
 import { without } from "./adapter-parts.js";
@@ -35,9 +36,10 @@ export async function fill(
 }
 
 export async function writeEntries(folder: string, entries: Fixture["entries"]): Promise<void> {
+  const make = remembering((inner: string) => mkdir(join(folder, inner), { recursive: true }));
   for (const { path, content, mode } of entries) {
-    if (content) await writeFile(await prepared(folder, path), content, { mode: mode | OWNER_WRITES });
-    else await mkdir(join(folder, path), { recursive: true });
+    await make(content ? dirname(path) : path);
+    if (content) await writeFile(join(folder, path), content, { mode: mode | OWNER_WRITES });
   }
 }
 
