@@ -4,7 +4,6 @@ import { delimiter, join } from "node:path";
 import envPaths from "env-paths";
 import type { Hub } from "../agents/local/model-files.js";
 import { type Redact, redactor } from "../core/secrets.js";
-
 import type { Job } from "../files/runs/job.js";
 
 const userFolders = envPaths("triggerfit", { suffix: "" });

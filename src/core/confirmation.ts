@@ -1,5 +1,6 @@
 // Rules 3 and 4: whether a difference between two descriptions is more than luck. docs/method.md explains.
 import type { CaseResult, Confirmation, FreshTally } from "./documents.js";
+import { sum } from "./metrics.js";
 import { changedCases, isWrong } from "./outcomes.js";
 import { plural } from "./text.js";
 
@@ -156,10 +157,6 @@ function gainOn(duel: Duel): number {
 
 function standardized(difference: number, variance: number): number {
   return variance === 0 ? 0 : difference / Math.sqrt(variance);
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function cases(count: number): string {

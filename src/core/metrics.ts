@@ -7,6 +7,10 @@ export type Metric = keyof Rates["intervals"];
 
 export const Z_95 = 1.959964;
 
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
 export function scoreOf(results: readonly CaseResult[]): Score | null {
   const scored = results.filter(isScored);
   if (scored.length === 0) return null;

@@ -21,6 +21,9 @@ export const regex = text.check(({ value, issues }) => {
   }
 });
 
+/** A key that another tool's files have, and that is not read. */
+export const unused = z.unknown().optional();
+
 export const oneOrMore = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
   z.preprocess(
     (given) => (Array.isArray(given) ? given : [given]),

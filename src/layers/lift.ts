@@ -1,8 +1,7 @@
 // What a skill adds, with 95% intervals. Scores run from 0 to 1, and may lie between.
 import type { Lift, Rate } from "../core/layer-documents.js";
-import { wilson, Z_95 } from "../core/metrics.js";
+import { sum, wilson, Z_95 } from "../core/metrics.js";
 
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
 /** Means of the same scores in another order may differ in their last digits. */

@@ -13,6 +13,7 @@ import {
   type LayerTrial,
   type Skip,
 } from "../core/layer-documents.js";
+import { sum } from "../core/metrics.js";
 import { statusFrom } from "../core/outcomes.js";
 import { isFailure } from "../core/records.js";
 import { runIdAt } from "../core/run-id.js";
@@ -23,7 +24,7 @@ import { Budget } from "../engine/budget.js";
 import { Caller, type Task } from "../engine/caller.js";
 import { Stopper } from "../engine/stopper.js";
 import { Throttle } from "../engine/throttle.js";
-import { rounded, sum } from "./lift.js";
+import { rounded } from "./lift.js";
 
 /** A command whose input has been checked. Nothing is spent before `perform`. */
 export interface LayerWork {

@@ -2,7 +2,7 @@
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
-import { onlyKeys, text, words } from "../../core/shapes.js";
+import { onlyKeys, text, unused, words } from "../../core/shapes.js";
 import { markdownAt, promptFileOf } from "../../files/cases/case-file.js";
 import { demandsOf } from "../../files/cases/graders.js";
 import { checked, readTree } from "../../files/data/checked.js";
@@ -25,7 +25,6 @@ const execution = {
     })
     .optional(),
 };
-const unused = z.unknown().optional();
 const caseYaml = z.object({
   ...aboutCase,
   execution: z.looseObject({ ...execution, prompt: z.string().optional() }).default({}),

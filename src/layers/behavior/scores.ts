@@ -7,7 +7,8 @@ import type {
   BehaviorResult,
   Summary,
 } from "../../core/layer-documents.js";
-import { liftOverCases, liftOverTrials, mean, rounded, sum } from "../lift.js";
+import { sum } from "../../core/metrics.js";
+import { liftOverCases, liftOverTrials, mean, rounded } from "../lift.js";
 import type { ArmTrials } from "../run.js";
 import type { TrialResult } from "./trial.js";
 import type { Vetted } from "./vetting.js";

@@ -9,6 +9,7 @@ import {
   type CallsResult,
   type Skip,
 } from "../../core/layer-documents.js";
+import { sum } from "../../core/metrics.js";
 import { isTooManyUnscored } from "../../core/outcomes.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import { excerpt, plural } from "../../core/text.js";
@@ -19,7 +20,7 @@ import type { SkillFile } from "../../files/skill-file.js";
 import { sourceOf } from "../../files/skill-source.js";
 import { readText } from "../../files/text-file.js";
 import { type Found, filesOf, nothingFound, readEach, type Selection } from "../finder.js";
-import { liftOverCases, mean, rateOf, sum } from "../lift.js";
+import { liftOverCases, mean, rateOf } from "../lift.js";
 import { type LayerRun, type LayerWork, whyUnscored } from "../run.js";
 import { liveSuite } from "./live.js";
 import { byAspect, scoreRecorded } from "./score.js";
@@ -54,11 +55,11 @@ export function recordedCallsWork(
     );
 
   const skills = found.flatMap(({ skill: { name }, file, suite }): Scored[] => {
-    const scores = scoreRecorded(suite, recorded);
     if (!suite.cases.some(({ query }) => tried.has(queryKey(query)))) {
       skipped.push({ skill: name, name, reason: "none of the skill's cases was recorded" });
       return [];
     }
+    const scores = scoreRecorded(suite, recorded);
     for (const { query } of scores.cases.filter(({ runs }) => runs === 0))
       skipped.push({
         skill: name,

@@ -1,6 +1,6 @@
 // Tools, the cases that expect a call or a refusal, and recorded calls: in a file, or given to the library.
 import { z } from "zod";
-import { onlyKeys, text } from "../../core/shapes.js";
+import { onlyKeys, text, unused } from "../../core/shapes.js";
 import { didYouMean } from "../../core/suggestion.js";
 import { oneLine } from "../../core/text.js";
 
@@ -35,7 +35,6 @@ export interface RecordedCalls {
 const NO_CALLS = "expected a list, which is empty for a refusal";
 
 const names = z.array(text);
-const unused = z.unknown().optional();
 const inputSchema = z.looseObject({
   properties: z.record(z.string(), z.unknown()).default({}),
   required: names.default([]),

@@ -36,16 +36,10 @@ export function callsSheet(document: CallsResult): Sheet {
         ],
         tone: RESULTS[status].tone,
       })),
-      ...skills.flatMap(({ triggerRate }, index) =>
-        triggerRate
+      ...skills.flatMap((skill) =>
+        skill.triggerRate
           ? {
-              cells: [
-                label(skills[index] as CallsOfSkill, "trigger rate"),
-                "-",
-                ...rateCells(triggerRate),
-                "-",
-                "-",
-              ],
+              cells: [label(skill, "trigger rate"), "-", ...rateCells(skill.triggerRate), "-", "-"],
               tone: "plain" as const,
             }
           : [],
