@@ -3,7 +3,7 @@ import { CommanderError } from "commander";
 import { InputError, messageOf } from "../core/errors.js";
 import { type FlagSources, withConfig } from "./config-defaults.js";
 import type { CommonFlags } from "./flags.js";
-import { Output } from "./output.js";
+import { Output } from "./output/output.js";
 
 export const EXIT = { done: 0, checkFailed: 1, badInput: 2, noResult: 3 } as const;
 

@@ -1,5 +1,5 @@
 import type { CommanderError } from "commander";
-import { createProgram } from "./program.js";
+import { createProgram } from "./program/program.js";
 
 /** Runs the command line and gives its exit code. */
 export async function main(argv: readonly string[]): Promise<number> {

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { createProgram } from "../../dist/cli/program.js";
+import { createProgram } from "../../dist/cli/program/program.js";
 import { described, pantry, skillPath } from "../support/pantry.js";
 import { project, ROOT, repository } from "../support/project.js";
 import { required } from "../support/tools.js";

@@ -1,0 +1,33 @@
+import { InputError } from "../../core/errors.js";
+import { readCandidates } from "../../files/candidates-file.js";
+import { patchPathOf } from "../../files/skill-file.js";
+import type { OptimizeFlags } from "../flags.js";
+import type { Invocation } from "../invocation.js";
+import { start } from "../runs/start.js";
+
+export function optimizeCommand(flags: OptimizeFlags, invocation: Invocation): Promise<number> {
+  const { skill, all = false, candidates, dir } = flags;
+  if (skill === undefined && !all)
+    throw new InputError("Name a skill with --skill, or give --all for every skill that has cases.");
+  return start(flags, invocation, (scope, byAgent) => {
+    if (byAgent.length > 1)
+      throw new InputError(
+        "optimize takes one agent and one model. Check its rewrite on the others with compare.",
+      );
+    const subjects = scope.subjects({ withSiblingCases: true });
+    const files = subjects.map(({ skill }) => ({
+      path: scope.pathOf(skill),
+      text: skill.text,
+      patchPath: patchPathOf(skill, dir),
+    }));
+    return {
+      task: {
+        kind: "optimize",
+        all,
+        candidates: candidates === undefined ? null : readCandidates(candidates),
+        files,
+      },
+      subjects,
+    };
+  });
+}

@@ -1,0 +1,54 @@
+import { InputError } from "../../core/errors.js";
+import { isLayer } from "../../core/layer-documents.js";
+import type { Results } from "../../files/runs/printed.js";
+import { usageText } from "../../report/plan-text.js";
+import { runsText } from "../../report/run-text.js";
+import { layerText } from "../../report/sheets/text.js";
+import { paragraph, printable, sections } from "../../report/terminal.js";
+import { viewsOf } from "../../report/view/views.js";
+import type { ReportFlags } from "../flags.js";
+import { EXIT, type Invocation } from "../invocation.js";
+import type { Output } from "../output/output.js";
+import { exitCodeOf } from "../output/present.js";
+import { severalFields } from "../output/present-several.js";
+import { outFolder } from "../runs/out-folder.js";
+import { resultsNamed } from "../runs/saved-results.js";
+
+const RENDERERS = {
+  markdown: async () => (await import("../../report/markdown.js")).markdownReport,
+  html: async () => (await import("../../report/html/page.js")).htmlReport,
+  junit: async () => (await import("../../report/junit.js")).junitReport,
+};
+
+export async function reportCommand(flags: ReportFlags, { output, args }: Invocation): Promise<number> {
+  const { format, json } = flags;
+  if (json && format !== "text" && format !== "json")
+    throw new InputError(`--json and --format ${format} ask for different things. Leave one out.`);
+  const { merge, ...results } = resultsNamed(args, outFolder(flags.out));
+  if (json || format === "json") printJson(results, output);
+  else if (format === "text") printText(results, output);
+  else output.print((await RENDERERS[format]())(viewsOf(results.runs, results.warnings)));
+  // The gates of a sharded run are first judged here. Any other run has given its exit code already.
+  return merge ? exitCodeOf(merge) : EXIT.done;
+}
+
+function printJson({ runs, warnings }: Results, output: Output): void {
+  output.document(runs.length === 1 && runs[0] ? runs[0] : { warnings, ...severalFields(runs) });
+}
+
+function printText({ runs, warnings }: Results, output: Output): void {
+  const all = [...new Set([...warnings, ...runs.flatMap((run) => run.warnings)])];
+  const ofTriggers = runs.flatMap((run) => (isLayer(run) ? [] : run));
+  output.result({}, (terminal) =>
+    sections(
+      all.map((warning) => terminal.paint("yellow", paragraph(terminal, warning, "Warning: "))).join("\n"),
+      (ofTriggers.length > 0 || runs.length === 0) && runsText(terminal, ofTriggers),
+      ...runs.filter(isLayer).map((run) => layerText(terminal, run)),
+      runs
+        .map((run) =>
+          printable(`Run ${run.id} (${run.status})${run.kind === "contract" ? "" : `: ${usageText(run)}`}`),
+        )
+        .join("\n"),
+    ),
+  );
+}

@@ -1,0 +1,93 @@
+import { styleText } from "node:util";
+import { SCHEMA_VERSION } from "../../core/documents.js";
+import type { RunEvent } from "../../core/events.js";
+import type { Plan } from "../../core/plan.js";
+import { eventText } from "../../report/live.js";
+import { planText } from "../../report/plan-text.js";
+import { paragraph, printable, type Terminal } from "../../report/terminal.js";
+import { Progress } from "./progress.js";
+
+/** All printing. With `--json`, standard output gets one document and the rest goes to standard error. */
+export class Output {
+  readonly warnings: string[] = [];
+  readonly #warned = new Set<string>();
+  readonly #kind: string;
+  readonly #json: boolean;
+  readonly #progress = new Progress(process.stderr);
+
+  constructor(kind: string, json: boolean) {
+    this.#kind = kind;
+    this.#json = json;
+  }
+
+  readonly note = (message: string): void => {
+    this.#write(process.stderr, printable(message));
+  };
+
+  readonly warn = (message: string): void => {
+    if (this.#warned.has(message)) return;
+    this.#warned.add(message);
+    this.warnings.push(message);
+    const terminal = terminalOf(process.stderr);
+    this.#write(process.stderr, terminal.paint("yellow", paragraph(terminal, message, "Warning: ")));
+  };
+
+  show(event: RunEvent): void {
+    if (event.type === "progress") this.#progress.update(printable(event.stage), event.done, event.total);
+    if (event.type === "search" || event.type === "baseline" || event.type === "round")
+      this.live((terminal) => eventText(terminal, event));
+  }
+
+  plan(plan: Plan): void {
+    this.live((terminal) => planText(terminal, plan));
+  }
+
+  result(fields: object, text: (terminal: Terminal) => string): void {
+    if (this.#json) this.document(fields);
+    else this.#write(process.stdout, text(terminalOf(process.stdout)));
+  }
+
+  fail(message: string): void {
+    this.printError(message);
+    if (this.#json) this.errorDocument(message);
+  }
+
+  printError(message: string): void {
+    const label = terminalOf(process.stderr).paint("red", "Error:");
+    this.#write(process.stderr, `${label} ${message.split("\n").map(printable).join("\n")}`);
+  }
+
+  errorDocument(message: string): void {
+    this.document({ error: message });
+  }
+
+  /** Text that comes before the result. */
+  live(text: (terminal: Terminal) => string): void {
+    const stream = this.#json ? process.stderr : process.stdout;
+    this.#write(stream, `${text(terminalOf(stream))}\n`);
+  }
+
+  /** Text that is already in its own format. */
+  print(text: string): void {
+    this.#write(process.stdout, text);
+  }
+
+  document(fields: object): void {
+    const document = { schemaVersion: SCHEMA_VERSION, kind: this.#kind, warnings: this.warnings, ...fields };
+    this.#write(process.stdout, JSON.stringify(document, null, 2));
+  }
+
+  #write(stream: NodeJS.WriteStream, text: string): void {
+    this.#progress.clear();
+    stream.write(`${text}\n`);
+  }
+}
+
+function terminalOf(stream: NodeJS.WriteStream): Terminal {
+  // hasColors obeys NO_COLOR and TERM.
+  const coloured = stream.isTTY && stream.hasColors();
+  return {
+    width: Math.max(40, Math.min(stream.columns || 80, 100)),
+    paint: (tone, text) => (coloured ? styleText(tone, text, { stream }) : text),
+  };
+}

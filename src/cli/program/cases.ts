@@ -1,0 +1,89 @@
+// The flags of `cases list`, `generate` and `export`.
+import type { Command } from "commander";
+import { DEFAULTS } from "../../core/defaults.js";
+import {
+  type Action,
+  DIR_HELP,
+  example,
+  JSON_HELP,
+  number,
+  Option,
+  repeated,
+  SKILL_HELP,
+  withConnectionOptions,
+  withPriceOptions,
+  withProposerOptions,
+  withScopeOptions,
+  withSiblingOptions,
+} from "./options.js";
+
+export function addCasesCommands(cases: Command, action: Action): void {
+  withSiblingOptions(
+    withScopeOptions(
+      cases
+        .command("list")
+        .description("show the skills and cases that were found")
+        .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`),
+    ),
+  )
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit cases list --skill pdf-forms"))
+    .action(action("cases list", async () => (await import("../commands/cases-list.js")).casesListCommand));
+
+  const generate = cases
+    .command("generate")
+    .description("draft cases with the proposer's model, or without one write a starter file")
+    .requiredOption("--skill <skill>", SKILL_HELP)
+    .option("--count <n>", "how many cases to add", number, DEFAULTS.drafts)
+    .option("--dir <path>", DIR_HELP, ".")
+    .option("--cases <file>", "the file to add to or create (default: the skill's own)");
+  withProposerOptions(withSiblingOptions(generate), "drafts")
+    .option("--agent <name[:model]>", "the proposer, unless --proposer names another", repeated)
+    .option("--model <model>", "the same as --proposer-model")
+    .hook("preAction", takeModelForProposer);
+  withPriceOptions(withConnectionOptions(generate))
+    .option("--dry-run", "show the price, and call no model")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit cases generate --skill pdf-forms --proposer claude"))
+    .action(
+      action(
+        "cases generate",
+        async () => (await import("../commands/cases-generate.js")).casesGenerateCommand,
+      ),
+    );
+
+  withScopeOptions(
+    cases
+      .command("export")
+      .description("write the cases for skill-creator or for claude plugin eval")
+      .option("--skill <skill>", `${SKILL_HELP} (default: every skill with cases)`),
+  )
+    .addOption(
+      new Option("--format <name>", "the tool that they are for")
+        .choices(["skill-creator", "plugin-eval"])
+        .default("skill-creator"),
+    )
+    .option(
+      "--to <path>",
+      "a folder, or for skill-creator a .json file (default: standard output; for plugin-eval, the plugin's evals/triggers)",
+    )
+    .option("--force", "replace files that have other content")
+    .option("--json", JSON_HELP)
+    .addHelpText(
+      "after",
+      example(
+        "triggerfit cases export --skill pdf-forms > ../eval_set.json",
+        "triggerfit cases export --format plugin-eval",
+      ),
+    )
+    .action(
+      action("cases export", async () => (await import("../commands/cases-export.js")).casesExportCommand),
+    );
+}
+
+/** Where no agent runs, the only model is the proposer's. */
+function takeModelForProposer(command: Command): void {
+  const { model, proposerModel = model } = command.opts();
+  if (model === undefined) return;
+  command.setOptionValueWithSource("proposerModel", proposerModel, "cli").setOptionValue("model", undefined);
+}

@@ -1,0 +1,38 @@
+// The flags of `lint` and `doctor`.
+import type { Command } from "commander";
+import {
+  type Action,
+  DIR_HELP,
+  example,
+  JSON_HELP,
+  repeated,
+  SKILL_HELP,
+  withAgentOptions,
+  withSiblingOptions,
+} from "./options.js";
+
+export function addChecks(program: Command, action: Action): void {
+  withSiblingOptions(
+    program
+      .command("lint")
+      .description("check skills and cases against the specification and the clients, at no cost")
+      .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`)
+      .option("--dir <path>", DIR_HELP, "."),
+  )
+    .option("--disable <rule>", "leave a rule out; repeats", repeated)
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit lint", "triggerfit lint --disable unknown-field"))
+    .action(action("lint", async () => (await import("../commands/lint.js")).lintCommand));
+
+  withAgentOptions(
+    program
+      .command("doctor")
+      .description("check an agent's version and login, and show what it lists of each skill, at no cost")
+      .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`)
+      .option("--dir <path>", DIR_HELP, "."),
+    "every agent's program on the PATH",
+  )
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit doctor --agent claude"))
+    .action(action("doctor", async () => (await import("../commands/doctor.js")).doctorCommand));
+}

@@ -1,0 +1,48 @@
+// The flags of `report`, `resume` and `apply`.
+import type { Command } from "commander";
+import { type Action, example, JSON_HELP, number, Option, OUT_HELP, withCostOptions } from "./options.js";
+
+export function addSavedRunCommands(program: Command, action: Action): void {
+  program
+    .command("report")
+    .description("print saved runs in another format, and merge shards")
+    .argument("[run...]", "a run's id or folder, or a file that --json printed (default: the latest run)")
+    .addOption(
+      new Option("--format <name>", "what to print")
+        .choices(["text", "json", "markdown", "html", "junit"])
+        .default("text"),
+    )
+    .option("--out <dir>", OUT_HELP)
+    .option("--json", "the same as --format json")
+    .addHelpText(
+      "after",
+      example("triggerfit report --format html > report.html", "triggerfit report shard-*.json"),
+    )
+    .action(action("report", async () => (await import("../commands/report.js")).reportCommand));
+
+  withCostOptions(
+    program
+      .command("resume")
+      .description("go on with a run that was stopped; its limits count all that it has used")
+      .argument("[run]", "a run's id or folder (default: the latest)")
+      .option("--concurrency <n>", "trials at a time (default: as before)", number)
+      .option("--timeout <seconds>", "the time allowed for a trial (default: as before)", number)
+      .option("--base-url <url>", "the server, if it has moved")
+      .option("--agent-command <command>", "the agent's program, if it has moved or held a key"),
+  )
+    .option("--out <dir>", OUT_HELP)
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit resume", "triggerfit resume --max-trials 2000"))
+    .action(action("resume", async () => (await import("../commands/resume.js")).resumeCommand));
+
+  program
+    .command("apply")
+    .description("write a run's winner into SKILL.md")
+    .argument("[run]", "a run's id or folder (default: the latest optimize run)")
+    .option("--unproven", "accept a leader that did not meet the keep rule")
+    .option("--dir <path>", "where the skills are now, if they have moved")
+    .option("--out <dir>", OUT_HELP)
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit apply"))
+    .action(action("apply", async () => (await import("../commands/apply.js")).applyCommand));
+}

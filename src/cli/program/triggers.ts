@@ -1,0 +1,111 @@
+// The flags of `optimize`, `eval` and `compare`.
+import type { Command } from "commander";
+import { DEFAULTS } from "../../core/defaults.js";
+import {
+  type Action,
+  example,
+  maxFalseTriggerRate,
+  minF1,
+  number,
+  Option,
+  repeated,
+  SKILL_HELP,
+  withProposerOptions,
+  withRunOptions,
+} from "./options.js";
+
+const GIVEN_TEXTS = ["description", "candidates"];
+
+export function addTriggerCommands(program: Command, action: Action): void {
+  withRunOptions(
+    withProposerOptions(
+      program
+        .command("optimize")
+        .description("search for a description that triggers better")
+        .option("--skill <skill>", SKILL_HELP)
+        .addOption(
+          new Option("--all", "every skill that has cases, from the worst up, with one patch").conflicts([
+            "skill",
+            "candidates",
+            "cases",
+          ]),
+        )
+        .option("--shorten", "seek a shorter description with no loss found")
+        .option("--rounds <n>", "most rounds of rewriting", number, DEFAULTS.rounds),
+      "rewrites",
+    )
+      .addOption(
+        new Option(
+          "--candidates <file>",
+          "a JSON array of descriptions to try, in place of a proposer's",
+        ).conflicts(["proposer", "proposerModel"]),
+      )
+      .option("--keep <text>", "text that every candidate must hold; repeats", repeated)
+      .option("--max-length <n>", "a candidate's greatest length", number, DEFAULTS.maxLength)
+      .option("--exhaustive", "run all trials of every case, with no early stopping")
+      .option("--write", "write a kept rewrite into SKILL.md"),
+  )
+    .addHelpText(
+      "after",
+      example("triggerfit optimize --skill pdf-forms --rounds 5", "triggerfit optimize --all --shorten"),
+    )
+    .action(action("optimize", async () => (await import("../commands/optimize.js")).optimizeCommand));
+
+  withRunOptions(
+    program
+      .command("eval")
+      .description("score the present descriptions")
+      .option("--skill <skill>", `${SKILL_HELP} (default: every skill with cases)`)
+      .addOption(minF1())
+      .addOption(maxFalseTriggerRate())
+      .option("--baseline <run>", "fail on a drop beyond noise from this run: an id, a folder or a JSON file")
+      .addOption(
+        new Option("--observations <file>", "score these recorded trials, with no agent").conflicts([
+          "agent",
+          "agentCommand",
+          "baseUrl",
+          "fixture",
+          "shard",
+          "batch",
+        ]),
+      )
+      .option("--shard <i/n>", "run one of n parts, for report to merge")
+      .option("--batch", "use Anthropic's Message Batches API, at half price"),
+  )
+    .addHelpText(
+      "after",
+      example("triggerfit eval --skill pdf-forms", "triggerfit eval --min-f1 0.7 --baseline baseline.json"),
+    )
+    .action(action("eval", async () => (await import("../commands/eval.js")).evalCommand));
+
+  withRunOptions(
+    program
+      .command("compare")
+      .description("score descriptions on the same cases, and say if one is better")
+      .option("--skill <skill>", `${SKILL_HELP} (default with --against: every edited skill)`)
+      .addOption(
+        new Option(
+          "--against <git-ref>",
+          "judge the present description against the one there, and fail if it is worse",
+        ).conflicts(GIVEN_TEXTS),
+      )
+      .addOption(minF1().conflicts(GIVEN_TEXTS))
+      .addOption(maxFalseTriggerRate().conflicts(GIVEN_TEXTS))
+      .option(
+        "--description <text>",
+        "a description; repeats. A single one is compared with the present one",
+        repeated,
+      )
+      .addOption(
+        new Option("--candidates <file>", "the descriptions, as a JSON array").conflicts("description"),
+      ),
+  )
+    .addHelpText(
+      "after",
+      example(
+        'triggerfit compare --skill pdf-forms --description "Fills in PDF forms."',
+        "triggerfit compare --against main",
+      ),
+    )
+    .action(action("compare", async () => (await import("../commands/compare.js")).compareCommand));
+}

@@ -1,0 +1,62 @@
+// The earlier eval that --baseline names.
+import { caseId } from "../../core/cases.js";
+import { counterpartOf, type Earlier, labelOf } from "../../core/collection.js";
+import type { EvalResult } from "../../core/documents.js";
+import { InputError } from "../../core/errors.js";
+import { isScored } from "../../core/outcomes.js";
+import { firstNames } from "../../core/text.js";
+import type { EvalFlags } from "../flags.js";
+import type { FoundSubject, Scope } from "../scope.js";
+import { resultsNamed } from "./saved-results.js";
+
+export function baselineNamed(run: string, out: string): EvalResult {
+  const [only, ...others] = resultsNamed([run], out).runs;
+  if (only?.kind !== "eval" || others.length > 0)
+    throw new InputError(
+      `--baseline ${run} is not one run of eval. Make one on the descriptions to hold to.`,
+    );
+  if (only.status !== "complete")
+    throw new InputError(
+      `--baseline ${run} is not complete (status: ${only.status}). Resume it, or name another.`,
+    );
+  return only;
+}
+
+/** The baseline's results for each subject, or null where it has none. */
+export function resultsIn(
+  baseline: EvalResult,
+  subjects: readonly FoundSubject[],
+  { scope, flags, warn }: { scope: Scope; flags: EvalFlags; warn: (message: string) => void },
+): (Earlier | null)[] {
+  const { skills, settings } = baseline;
+  const lost = new Set(flags.skill === undefined ? skills : []);
+  const before = subjects.map(({ skill, cases }) => {
+    const ids = new Set(cases.map(caseId));
+    const related = skills.filter(
+      (other) => other.name === skill.name && other.cases.some(({ id }) => ids.has(id)),
+    );
+    const earlier = counterpartOf({ name: skill.name, path: scope.pathOf(skill) }, related);
+    if (!earlier) return null;
+    lost.delete(earlier);
+    return { description: earlier.description, cases: earlier.cases.filter(({ id }) => ids.has(id)) };
+  });
+  scope.refuseBroken(
+    (entry) => [...lost].some(({ path }) => path === scope.pathOf(entry)),
+    "in the baseline",
+  );
+  if (!before.some((earlier) => earlier?.cases.some(isScored))) {
+    throw new InputError(
+      `The baseline ${baseline.id} scored none of these skills' cases, so it would check nothing. Name a run on the same skills.`,
+    );
+  }
+  const unchecked = [...lost].map((skill) => labelOf(skill, skills));
+  if (unchecked.length > 0)
+    warn(
+      `This run has none of the baseline's cases for ${firstNames(unchecked, 20)}, so they are not checked.`,
+    );
+  if (settings.threshold !== flags.threshold)
+    warn(
+      `The baseline was scored with --threshold ${settings.threshold}, so a difference may be the threshold's.`,
+    );
+  return before;
+}

@@ -1,0 +1,161 @@
+import { resolve } from "node:path";
+import { recordedAgent } from "../../agents/recorded.js";
+import type { RunDocument } from "../../core/documents.js";
+import { InputError } from "../../core/errors.js";
+import type { RunEvent } from "../../core/events.js";
+import type { Plan } from "../../core/plan.js";
+import type { Provider } from "../../core/ports.js";
+import type { History } from "../../core/records.js";
+import type { Budget } from "../../engine/budget.js";
+import { comparison } from "../../engine/compare.js";
+import { evaluation } from "../../engine/evaluate.js";
+import { editJudging } from "../../engine/judge-edit.js";
+import { Run, type Work } from "../../engine/run.js";
+import { optimization } from "../../engine/search/optimize.js";
+import { collectionOptimization } from "../../engine/search/optimize-all.js";
+import type { OptimizeOptions } from "../../engine/search/setting.js";
+import { readFixture } from "../../files/fixture.js";
+import { trialCache } from "../../files/runs/cache.js";
+import { createRunFolder } from "../../files/runs/folders.js";
+import { type Job, type Launch, saveJob } from "../../files/runs/job.js";
+import { journal, journalBatch } from "../../files/runs/journal.js";
+import { lockRun } from "../../files/runs/lock.js";
+import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
+import { descriptionPatch } from "../../files/skill-file.js";
+import { fixedProposer } from "../../proposers/fixed.js";
+import { redact, withoutKeys } from "../environment.js";
+import type { Invocation } from "../invocation.js";
+import { rehearsalNotice } from "../output/next-steps.js";
+import { Providers } from "../providers/providers.js";
+import { RecordKeeper } from "./record-keeper.js";
+
+const CACHE_IS_BLIND =
+  "Some trials came from the cache, which does not see the command's imports, data files or environment. If those have changed, use --no-cache.";
+
+export interface Place {
+  out: string;
+  dryRun?: boolean | undefined;
+  /** The run to go on with. Its lock is held already. */
+  stopped?: { folder: string; launched: Launch; history: History & { batches: string[] } };
+  /** The runs of the same command that come before it, and use up the same limits. */
+  after?: readonly Budget[];
+  /** From reading the inputs. */
+  warnings: readonly string[];
+}
+
+export interface Outcome {
+  saved: SavedRun;
+  /** The limits that stopped the run. */
+  reached: Partial<Plan["limits"]>;
+  lostRecords: boolean;
+}
+
+/** A job that has passed every free check. Nothing is spent or saved before `perform`. */
+export interface Execution {
+  run: Run;
+  plan: Plan;
+  launch: Launch;
+  /** Does it with live output, and saves it. A failure to save does not lose the result. */
+  perform(): Promise<Outcome>;
+}
+
+export async function prepare(job: Job, place: Place, { output, signal }: Invocation): Promise<Execution> {
+  const { task, options, inputs, subjects } = job;
+  const { out, dryRun = false, stopped, after = [] } = place;
+  const warnings = new Set(place.warnings);
+  const warn = (message: string): void => {
+    warnings.add(message);
+    output.warn(message);
+  };
+  let folder = "";
+  const records = new RecordKeeper(warn);
+  const onEvent = (event: RunEvent): void => {
+    records.store(() => journal(folder, event));
+    if (event.type === "warning") warn(event.message);
+    else output.show(event);
+  };
+
+  const providers = new Providers(options, {
+    cwd: inputs.cwd,
+    signal,
+    offline: dryRun,
+    ledger: options.batch
+      ? {
+          earlier: stopped?.history.batches ?? [],
+          add: (id) => records.store(() => journalBatch(folder, id)),
+        }
+      : undefined,
+    note: output.note,
+    warn,
+  });
+  const fixture = inputs.fixture ? readFixture(inputs.fixture, [out, ...caseFilesOf(job)], warn) : null;
+  const agent =
+    task.kind === "eval" && task.observations
+      ? recordedAgent(options.model ?? null)
+      : await providers.agent([subjects[0].skill, ...subjects[0].siblings], fixture);
+  const checkLogin = ({ standing }: Provider): void => {
+    if (standing?.problem && !dryRun) throw new InputError(standing.problem);
+  };
+  checkLogin(agent);
+  if (agent.model?.startsWith("auto"))
+    warn(`${agent.name} picks a model for each query, so the scores mix models. Name one with --model.`);
+  const cache = options.cache ? trialCache(out, warn) : null;
+  const resumes = stopped ? { ...stopped.launched, ...stopped.history } : null;
+  const run = new Run({ agent, settings: options, signal, onEvent, cache, redact, resumes, after });
+  const work = await workOf(run, job, providers, checkLogin);
+  await work.check();
+
+  const launch: Launch = {
+    id: run.id,
+    startedAt: run.startedAt,
+    agent: { name: agent.name, model: agent.model, fingerprint: agent.fingerprint },
+    servers: providers.servers,
+    warnings: stopped?.launched.warnings ?? [...place.warnings],
+  };
+  const perform = async (): Promise<Outcome> => {
+    folder = stopped?.folder ?? createRunFolder(out, run.id);
+    const unlock = stopped ? null : lockRun(folder);
+    try {
+      saveJob(folder, withoutKeys(job), launch);
+      removeResult(folder);
+      output.plan(work.plan);
+      const saved: SavedRun = { folder, document: await work.perform(), inputs };
+      if (options.agent === "command" && saved.document.usage.cached > 0) warn(CACHE_IS_BLIND);
+      const notice = rehearsalNotice(saved);
+      const allWarnings = (): string[] => [...warnings, ...(notice ? [notice] : [])];
+      saved.document.warnings = allWarnings();
+      records.store(() => saveResult(saved));
+      saved.document.warnings = allWarnings();
+      return { saved, reached: run.budget.reached, lostRecords: records.lostAny };
+    } finally {
+      unlock?.();
+    }
+  };
+  return { run, plan: work.plan, launch, perform };
+}
+
+async function workOf(
+  run: Run,
+  { task, options, subjects }: Job,
+  providers: Providers,
+  checkLogin: (provider: Provider) => void,
+): Promise<Work<RunDocument>> {
+  if (task.kind === "eval") return evaluation(run, subjects, task);
+  if (task.kind === "against") return editJudging(run, subjects[0], task);
+  if (task.kind === "compare") return comparison(run, subjects[0], task.descriptions);
+  const { rounds, keep, maxLength, shorten } = options;
+  const proposer = task.candidates ? fixedProposer(task.candidates, rounds) : await providers.proposer();
+  checkLogin(proposer);
+  const patchFor: OptimizeOptions["patchFor"] = (description, skill) =>
+    task.files
+      .flatMap((file) => (file.path === skill.path ? descriptionPatch(file, description) : []))
+      .join("");
+  const search = { rounds, keep, maxLength, shorten, proposer, patchFor };
+  return task.all ? collectionOptimization(run, subjects, search) : optimization(run, subjects[0], search);
+}
+
+/** A case of `claude plugin eval` is its whole folder. */
+function caseFilesOf({ subjects, inputs }: Job): string[] {
+  const files = new Set(subjects.flatMap(({ cases }) => cases.flatMap(({ origin }) => origin?.file ?? [])));
+  return [...files].map((file) => resolve(inputs.cwd, file.replace(/(?:prompt\.md|case\.yaml)$/, "")));
+}

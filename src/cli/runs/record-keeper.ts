@@ -1,0 +1,20 @@
+import { messageOf } from "../../core/errors.js";
+
+/** A record that cannot be written costs a warning, and not the result that was paid for. */
+export class RecordKeeper {
+  lostAny = false;
+  readonly #warn: (message: string) => void;
+
+  constructor(warn: (message: string) => void) {
+    this.#warn = warn;
+  }
+
+  store(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.lostAny = true;
+      this.#warn(messageOf(error));
+    }
+  }
+}
