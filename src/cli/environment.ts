@@ -10,8 +10,10 @@ const userFolders = envPaths("triggerfit", { suffix: "" });
 
 export const stateFolder: string = userFolders.log;
 
-/** How to start this program again: after npx, it is not on the PATH. */
-export const programName: string = process.env.npm_command === "exec" ? "npx triggerfit" : "triggerfit";
+/** How to start this program again: after npx or npm run, it is not on the PATH. */
+export const programName: string = process.env.npm_command ? "npx triggerfit" : "triggerfit";
+
+export const typedArgs: readonly string[] = process.argv.slice(2);
 
 export const searchPath: string = process.env.PATH ?? "";
 

@@ -59,6 +59,10 @@ export interface ExportFlags extends ScopeFlags {
   force?: boolean;
 }
 
+export interface ExampleFlags extends CommonFlags {
+  to: string;
+}
+
 export interface LintFlags extends ScopeFlags {
   disable?: string[];
 }
@@ -85,6 +89,7 @@ export interface ApplyFlags extends CommonFlags {
   dir?: string;
   out?: string;
   unproven?: boolean;
+  force?: boolean;
 }
 
 /** `field` may be a path into a flag's value. */

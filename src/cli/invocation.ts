@@ -1,6 +1,6 @@
 import { constants } from "node:os";
-import { CommanderError } from "commander";
 import { InputError, messageOf } from "../core/errors.js";
+import { causeOf } from "../files/text-file.js";
 import { type FlagSources, withConfig } from "./config-defaults.js";
 import type { CommonFlags } from "./flags.js";
 import { Output } from "./output/output.js";
@@ -57,13 +57,10 @@ export async function invoke<Flags extends CommonFlags>(
   }
 }
 
-/** Commander has printed the message. A script that asked for JSON still gets its document. */
-export function reportUsageError(args: readonly string[], error: unknown): number {
-  if (!(error instanceof CommanderError)) throw error;
-  const kind = args
-    .slice(0, args[0] === "cases" ? 2 : 1)
-    .filter((arg) => !arg.startsWith("-"))
-    .join(" ");
-  if (args.includes("--json")) new Output(kind, true).errorDocument(error.message.replace(/^error: /, ""));
-  return EXIT.badInput;
+/** A report that was cut short must not pass for a whole one. */
+export function reportLostOutput(error: Error, exitCode: number): number {
+  new Output("", false).fail(
+    `Cannot write to standard output: ${causeOf(error)}. A saved run can be printed again with "triggerfit report".`,
+  );
+  return exitCode || EXIT.badInput;
 }

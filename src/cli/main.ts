@@ -2,19 +2,32 @@ import type { CommanderError } from "commander";
 import { createProgram } from "./program/program.js";
 
 /** Runs the command line and gives its exit code. */
-export async function main(argv: readonly string[]): Promise<number> {
-  // A reader that has gone, such as `head`, must not cost the run its record.
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+export async function main(): Promise<number> {
+  // Output that cannot be written must not cost the run its record.
+  let failure: NodeJS.ErrnoException | undefined;
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error) => {
+    failure ??= error;
+  });
+  const exitCode = await run();
+  await new Promise((flushed) => process.stdout.write("", () => setImmediate(flushed)));
+  // A reader that has gone, such as `head`, has had all that it wants.
+  if (!failure || failure.code === "EPIPE") return exitCode;
+  const { reportLostOutput } = await import("./invocation.js");
+  return reportLostOutput(failure, exitCode);
+}
+
+async function run(): Promise<number> {
   let exitCode = 0;
   try {
     await createProgram((code) => {
       exitCode = code;
-    }).parseAsync(argv);
+    }).parseAsync();
     return exitCode;
   } catch (error) {
     // This is how commander ends after --help and --version.
     if ((error as CommanderError).exitCode === 0) return 0;
-    const { reportUsageError } = await import("./invocation.js");
-    return reportUsageError(argv.slice(2), error);
+    const { reportUsageError } = await import("./usage-error.js");
+    return reportUsageError(process.argv.slice(2), error);
   }
 }

@@ -12,7 +12,9 @@ import { type SkillEntry, SkillFinder } from "../files/discovery.js";
 import { folderName, portablePath } from "../files/paths.js";
 import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
 import { byHandRemark, sourceOf } from "../files/skill-source.js";
+import type { Step } from "../report/steps.js";
 import type { ScopeFlags } from "./flags.js";
+import { commandLine, selectionArgs } from "./output/command-line.js";
 
 export interface FoundSubject {
   skill: SkillFile;
@@ -70,8 +72,7 @@ export class Scope {
     const found = skills.map((skill) => ({ skill, ...this.suiteOf(skill) }));
     throwIfAny(found.flatMap(({ errors }) => errors));
     const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
-    if (skipped.length === found.length && !mayBeNone)
-      throw this.cases.noCasesError(skipped[0] as SkillFile, this.#flags.cases);
+    if (skipped.length === found.length && !mayBeNone) throw this.noCasesError(skipped[0] as SkillFile);
     if (skipped.length > 0)
       this.#warn(`Skipped, for lack of cases: ${skipped.map(({ name }) => name).join(", ")}.`);
     return found.flatMap(({ skill, cases }) => (cases.length > 0 ? { skill, cases } : []));
@@ -120,6 +121,25 @@ export class Scope {
       .flatMap((entry) => (entry.file instanceof InputError && wasSound(entry) ? entry.file.message : []));
     if (errors.length > 0)
       throw new InputError(`A skill that was sound ${when} can no longer be read.\n${errors.join("\n")}`);
+  }
+
+  /** A command on the same skills and cases, or on one `skill` of them. */
+  commandFor(words: readonly string[], skill?: SkillFile): string {
+    const selector = skill ? this.finder.selectorOf(skill) : this.#flags.skill;
+    return commandLine(...words, ...selectionArgs({ ...this.#flags, skill: selector }));
+  }
+
+  readonly draftCommandFor = (skill: SkillFile): string => this.commandFor(["cases", "generate"], skill);
+
+  /** After a look at `skills`: to score them, or if none has cases to draft some. */
+  stepFor(skills: readonly SkillFile[]): Step | undefined {
+    if (skills.some((skill) => this.cases.suiteOf(skill, this.#flags.cases).cases.length > 0))
+      return { purpose: "To score the descriptions", command: this.commandFor(["eval"]) };
+    return skills[0] && { purpose: "To draft cases", command: this.draftCommandFor(skills[0]) };
+  }
+
+  noCasesError(skill: SkillFile): InputError {
+    return this.cases.noCasesError(skill, this.#flags.cases, this.draftCommandFor(skill));
   }
 
   pathOf({ path }: { path: string }): string {

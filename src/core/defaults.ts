@@ -1,4 +1,7 @@
 // Apart from the schemas, so that `--help` need not load zod.
+/** In code points, by the Agent Skills specification. */
+export const LONGEST_DESCRIPTION = 1024;
+
 export const DEFAULTS = {
   runs: 3,
   threshold: 0.5,
@@ -8,7 +11,7 @@ export const DEFAULTS = {
   /** A model often looks around before it loads a skill. */
   maxTurns: 4,
   rounds: 5,
-  maxLength: 1024,
+  maxLength: LONGEST_DESCRIPTION,
   /** The cases that `cases generate` adds. */
   drafts: 20,
   /** The limit on trials where the agent is a paid one. */

@@ -5,6 +5,9 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
+/** The command line adds the command that drafts more. */
+export class TooFewCasesError extends InputError {}
+
 /** A failure that no retry will mend, such as a bad key. It stops the run. */
 export class FatalAgentError extends Error {
   override name = "FatalAgentError";

@@ -104,22 +104,21 @@ export function descriptionPatch(
   return gitPatch(patchPath, text, withDescription(text, description, patchPath));
 }
 
-/**
- * Replaces each description atomically, if all are still `from`, and otherwise none.
- * It gives false for one that already is `to`.
- */
-export function replaceDescriptions(edits: readonly { path: string; from: string; to: string }[]): boolean[] {
-  const texts = edits.map(({ path, from, to }) => {
+/** Replaces each description atomically, if all are still one of `from` or are `to`, and otherwise none. Gives those that were there. */
+export function replaceDescriptions(
+  edits: readonly { path: string; from: readonly string[]; to: string }[],
+): string[] {
+  const files = edits.map(({ path, from, to }) => {
     const { text, description } = readSkill(path);
-    if (description === to) return null;
-    if (description !== from) {
+    if (description === to) return { path, description, text: null };
+    if (!from.includes(description)) {
       throw new InputError(
-        `${shown(path)}: the description was edited since the run, so it was left as it is. Run optimize again, or merge the run's patch by hand.`,
+        `${shown(path)}: the description was edited since the run, or took no part in it, so it was left as it is. Make a new run, or edit it by hand.`,
       );
     }
     checkWritable(path);
-    return { path, text: withDescription(text, to, shown(path)) };
+    return { path, description, text: withDescription(text, to, shown(path)) };
   });
-  for (const edited of texts) if (edited) writeText(edited.path, edited.text);
-  return texts.map(Boolean);
+  for (const { path, text } of files) if (text !== null) writeText(path, text);
+  return files.map(({ description }) => description);
 }

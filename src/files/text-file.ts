@@ -24,9 +24,13 @@ export function attempt<T>(verb: "read" | "write", path: string, operation: () =
   try {
     return operation();
   } catch (error) {
-    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
-    throw new InputError(`Cannot ${verb} ${shown(path)}: ${cause}.`);
+    throw new InputError(`Cannot ${verb} ${shown(path)}: ${causeOf(error)}.`);
   }
+}
+
+/** Why a file operation failed, and the cure. */
+export function causeOf(error: unknown): string {
+  return CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
 }
 
 /** The file's text with its byte order mark, so that writing it back changes nothing. */

@@ -16,10 +16,11 @@ export interface Material {
   finder: SkillFinder;
   cases: CaseFinder;
   siblingsOf(skill: SkillFile): SkillFile[];
+  draftCommandFor(skill: SkillFile): string;
 }
 
 /** Every finding on the entries, once, by file and line. */
-export function lint({ entries, finder, cases, siblingsOf }: Material): Finding[] {
+export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Material): Finding[] {
   const skills = entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
   const names = new Set(entries.map(({ name }) => name));
   const byHome = groupedBy(skills, ({ path }) => finder.homeOf(path));
@@ -40,7 +41,7 @@ export function lint({ entries, finder, cases, siblingsOf }: Material): Finding[
       const suite = cases.suiteOf(skill);
       const siblings = installedIn(finder.homeOf(skill.path)).map(({ name }) => name);
       return [
-        ...suiteFindings(skill, suite, siblings, finder.selectorOf(skill)),
+        ...suiteFindings(skill, suite, siblings, draftCommandFor(skill)),
         ...shippedFindings(skill, suite, finder, cases.ownFolderOf(skill)),
       ];
     }),

@@ -1,6 +1,6 @@
 // One SKILL.md, against the specification (agentskills.io) and what clients do with it.
 import { basename, dirname } from "node:path";
-import { DEFAULTS } from "../core/defaults.js";
+import { LONGEST_DESCRIPTION } from "../core/defaults.js";
 import { messageOf } from "../core/errors.js";
 import { FileError } from "../core/remarks.js";
 import { didYouMean } from "../core/suggestion.js";
@@ -161,9 +161,9 @@ function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report
 
 function checkDescription({ node, description, fields }: Described, report: Report): void {
   const length = codePoints(String(node.value));
-  if (length > DEFAULTS.maxLength) {
-    const problem = `the description has ${length} characters, over the limit of ${DEFAULTS.maxLength}. Codex cuts it there, and some clients refuse it.`;
-    report("description-length", node.line, problem, `Shorten it by ${length - DEFAULTS.maxLength}.`);
+  if (length > LONGEST_DESCRIPTION) {
+    const problem = `the description has ${length} characters, over the limit of ${LONGEST_DESCRIPTION}. Codex cuts it there, and some clients refuse it.`;
+    report("description-length", node.line, problem, `Shorten it by ${length - LONGEST_DESCRIPTION}.`);
   } else if (
     typeof fields.when_to_use === "string" &&
     claudeText(description, fields.when_to_use).length > CLAUDE_CUT

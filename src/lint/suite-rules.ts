@@ -17,12 +17,11 @@ const LEAST_SHARE = 0.2;
 const EVAL_PATH =
   /(?<![\w-])(?:evals\/(?:[\w./<>*-]*[\w>*])?|(?:[\w-]{0,60}[_-])?(?:evals?|eval[_-]set|trigger[_-](?:cases|tests|queries))\.(?:jsonl?|ya?ml|csv)\b)/;
 
-/** `selector` is what --skill takes for it. */
 export function suiteFindings(
   skill: SkillFile,
   suite: Suite,
   siblingNames: readonly string[],
-  selector: string,
+  draftCommand: string,
 ): Finding[] {
   const about = [skill.name];
   const byHand = suite.cases.length > 0 ? byHandRemark(skill) : null;
@@ -35,7 +34,7 @@ export function suiteFindings(
     ...(byHand ? [findingOf("bypasses-description", about, byHand)] : []),
     ...(suite.errors.length > 0 || isByHandOnly(skill.head.fields)
       ? []
-      : sizeFindings(skill, suite, selector)),
+      : sizeFindings(skill, suite, draftCommand)),
     ...mentions(skill, suite),
   ];
 }
@@ -75,12 +74,12 @@ export function shippedFindings(
   ];
 }
 
-function sizeFindings({ name, path, head }: SkillFile, suite: Suite, selector: string): Finding[] {
+function sizeFindings({ name, path, head }: SkillFile, suite: Suite, draftCommand: string): Finding[] {
   const cases = prepareCases(suite.cases, []);
   const origin = suite.cases[0]?.origin ?? { file: shown(path), line: head.node.line };
   const positives = cases.filter(({ shouldTrigger }) => shouldTrigger).length;
   const negatives = cases.length - positives;
-  const cure = `To draft some: triggerfit cases generate --skill ${selector}`;
+  const cure = `To draft some: ${draftCommand}`;
   if (cases.length === 0)
     return [finding("thin-suite", [name], origin, `${name} has no trigger cases.`, cure)];
 

@@ -27,12 +27,10 @@ const FILES_NAMED = 3;
 export function casesText(terminal: Terminal, { skills, unmatched, resultFiles }: CaseListing): string {
   const all = skills.flatMap(({ cases }) => cases);
   const [positives, negatives, naming, byModel] = counts(all);
-  const bare = skills.find(({ cases }) => cases.length === 0);
   const footer = [
     `${plural(skills.length, "skill")}, ${plural(all.length, "case")}: ${positives} positive, ${negatives} negative, ${naming} naming a sibling${byModel ? `, ${byModel} model-labelled` : ""}.`,
     resultFiles.length > 0 && `Passed over, as results of runs: ${firstNames(resultFiles, FILES_NAMED)}.`,
   ].flatMap((line) => (line ? paragraph(terminal, line) : []));
-  if (bare) footer.push(printable(`To draft cases: triggerfit cases generate --skill ${bare.name}`));
 
   const isShared = (name: string): boolean => skills.filter((other) => other.name === name).length > 1;
   const rows = skills.map(({ name, path, cases }) => ({
@@ -40,10 +38,10 @@ export function casesText(terminal: Terminal, { skills, unmatched, resultFiles }
     cases,
   }));
   return sections(
-    unmatched.length > 0 && countsTable("No such skill here", unmatched),
+    unmatched.length > 0 && countsTable(terminal, "No such skill here", unmatched),
     skills.length === 1
       ? skillText(terminal, skills[0] as SkillCases)
-      : rows.length > 0 && countsTable("Skill", rows),
+      : rows.length > 0 && countsTable(terminal, "Skill", rows),
     footer.join("\n"),
   );
 }
@@ -57,9 +55,10 @@ function skillText(terminal: Terminal, { name, path, cases }: SkillCases): strin
   );
 }
 
-function countsTable(title: string, rows: CaseListing["unmatched"]): string {
+function countsTable(terminal: Terminal, title: string, rows: CaseListing["unmatched"]): string {
   const columns = rows.some(({ cases }) => cases.some(({ modelLabelled }) => modelLabelled)) ? 4 : 3;
   return table(
+    terminal,
     [title, ...["Positive", "Negative", "Name a sibling", "By a model"].slice(0, columns)],
     rows.map(({ name, cases }) => [name ?? "(unnamed)", ...counts(cases).slice(0, columns).map(String)]),
   );

@@ -17,7 +17,11 @@ export function compareText(terminal: Terminal, result: CompareResult): string {
   if (against && old && edited) return editText(terminal, old, edited, settings.runs);
   const columns = arms.map(({ score }, index) => ({ title: armName(index), score }));
   const tables = Array.from({ length: Math.ceil(arms.length / COLUMNS_A_TABLE) }, (_, index) =>
-    scoreTable(columns.slice(index * COLUMNS_A_TABLE, (index + 1) * COLUMNS_A_TABLE), settings.runs),
+    scoreTable(
+      terminal,
+      columns.slice(index * COLUMNS_A_TABLE, (index + 1) * COLUMNS_A_TABLE),
+      settings.runs,
+    ),
   );
   const gains = arms.flatMap(({ cases, leaderGain }, index) =>
     leader === null || !leaderGain
@@ -53,7 +57,7 @@ function editText(terminal: Terminal, old: Arm, edited: Arm, runs: number): stri
   return sections(
     `${terminal.paint("bold", "The edit")}\n${wordDiff(terminal, old.description, edited.description)}`,
     changedCaseList(terminal, "Cases that changed", old.cases, edited.cases),
-    scoreTable(beforeAndAfter([[old.cases, edited.cases]]), runs),
+    scoreTable(terminal, beforeAndAfter([[old.cases, edited.cases]]), runs),
     labellerText(terminal, [old.cases, edited.cases]),
     difference && tally(difference),
   );

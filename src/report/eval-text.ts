@@ -22,12 +22,13 @@ export function evalText(
   const rows = skills.map((skill) => [labelOf(skill, skills), ...ratesRow(skill.score)]);
   return sections(
     table(
+      terminal,
       ["Skill, worst first", ...RATES_HEAD],
       [...rows, [`All ${skills.length} together`, ...ratesRow(overall)]],
     ),
     takingsText(terminal, takings),
     labellerText(terminal, [skills.flatMap(({ cases }) => cases)]),
-    part || 'For one skill\'s cases, add "--skill NAME".',
+    part,
   );
 }
 
@@ -55,7 +56,7 @@ function skillText(terminal: Terminal, skill: SkillScore, runs: number): string 
   const counts = Object.entries(outcomes).map(([outcome, count]) => `${count} ${outcome.replace("_", " ")}`);
   return sections(
     score && lines.length > 0 && [terminal.paint("bold", "Cases to look at"), ...lines].join("\n"),
-    score ? scoreTable(columns, runs) : "No score: no case could be scored.",
+    score ? scoreTable(terminal, columns, runs) : "No score: no case could be scored.",
     paragraph(terminal, `${counts.join(", ")}; ${cases.filter(({ flaky }) => flaky).length} flaky.`),
     labellerText(terminal, [cases]),
   );

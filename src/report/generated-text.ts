@@ -4,7 +4,7 @@ import type { Provider } from "../core/ports.js";
 import { SMALL_SUITE } from "../core/split.js";
 import { dollars, plural, providerText } from "../core/text.js";
 import { caseLines, type ListedCase } from "./cases-text.js";
-import { paragraph, printable, sections, type Terminal } from "./terminal.js";
+import { paragraph, sections, type Terminal } from "./terminal.js";
 
 export interface DraftingPlan extends Counts {
   proposer: Provider;
@@ -21,7 +21,6 @@ export interface Generated {
   file: string | null;
   /** The skill's cases, with the new ones. */
   all: readonly TriggerCase[];
-  next: { evaluate: string; withModel: string };
 }
 
 export function draftingPlanText(
@@ -41,20 +40,8 @@ export function draftingPlanText(
 }
 
 export function generatedText(terminal: Terminal, result: Generated): string {
-  const { cases, next } = result;
-  const isBorrowed = result.proposer.name === "local";
-  const sentences = isBorrowed ? starterSentences(result) : draftSentences(result);
-  const canScore = result.all.some(({ shouldTrigger }) => shouldTrigger);
-  return sections(
-    caseLines(terminal, cases),
-    ...sentences.map((text) => paragraph(terminal, text)),
-    [
-      isBorrowed && `To have a model draft them: ${next.withModel}`,
-      canScore && `To score the description: ${next.evaluate}`,
-    ]
-      .flatMap((line) => (line ? printable(line) : []))
-      .join("\n"),
-  );
+  const sentences = result.proposer.name === "local" ? starterSentences(result) : draftSentences(result);
+  return sections(caseLines(terminal, result.cases), ...sentences.map((text) => paragraph(terminal, text)));
 }
 
 function draftSentences({ cases, file, dropped, usage }: Generated): string[] {

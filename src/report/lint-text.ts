@@ -1,6 +1,6 @@
 import { originText, type Remark } from "../core/remarks.js";
 import { plural } from "../core/text.js";
-import { paragraph, printable, sections, type Terminal } from "./terminal.js";
+import { messageText, paragraph, printable, sections, type Terminal } from "./terminal.js";
 
 export interface ShownFinding extends Remark {
   rule: string;
@@ -26,7 +26,7 @@ export function lintText(
     return [
       `${terminal.paint("bold", printable(originText(found)))}: ${label} [${found.rule}]`,
       paragraph(terminal, problem, "  "),
-      paragraph(terminal, found.cure, "  "),
+      messageText(terminal, found.cure, "  "),
     ].join("\n");
   };
   const skipped = disabled.length > 0 ? ` Not checked: ${disabled.join(", ")}.` : "";

@@ -32,11 +32,13 @@ export function optimizeAllText(terminal: Terminal, result: OptimizeAllResult): 
         ({ skill, original, best }) =>
           `${terminal.paint("bold", printable(skill))}\n${wordDiff(terminal, original.description, best.description)}`,
       ),
-    rows.length > 0 && table(["Skill", "Verdict", "Held-out F1", "After"], rows),
+    rows.length > 0 && table(terminal, ["Skill", "Verdict", "Held-out F1", "After"], rows),
     skips.join("\n"),
     check && takingsText(terminal, check.takings),
     ...searchComparisons(result).map(({ title, note, columns }) =>
-      [terminal.paint("bold", title), scoreTable(columns, settings.runs), note].filter(Boolean).join("\n"),
+      [terminal.paint("bold", title), scoreTable(terminal, columns, settings.runs), note]
+        .filter(Boolean)
+        .join("\n"),
     ),
   );
 }

@@ -45,7 +45,7 @@ function heldOutText(terminal: Terminal, result: OptimizeResult): string | null 
   const flaky = best.cases.filter((item) => item.flaky).length;
   return [
     terminal.paint("bold", `Held-out: ${original.cases.length} ${HELD_OUT[heldOutSplit]}`),
-    scoreTable(columns, settings.runs),
+    scoreTable(terminal, columns, settings.runs),
     labellerText(terminal, keptRewrite(result) ? [original.cases, best.cases] : [original.cases]),
     heldOutGain && tally(heldOutGain),
     flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,

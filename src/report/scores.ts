@@ -58,7 +58,7 @@ export function ratesRow(score: Score | null): string[] {
 }
 
 /** One column a score. Trial-level rates are shown where a case had several trials. */
-export function scoreTable(columns: readonly ScoreColumn[], runs: number): string {
+export function scoreTable(terminal: Terminal, columns: readonly ScoreColumn[], runs: number): string {
   const rows = (level: "case" | "trial", suffix: string): string[][] =>
     LABELS.map(([metric, label]) => [
       label + suffix,
@@ -66,6 +66,7 @@ export function scoreTable(columns: readonly ScoreColumn[], runs: number): strin
     ]);
   const unscored = columns.map(({ score }) => String(score?.counts.unscored ?? "all"));
   return table(
+    terminal,
     ["95% intervals", ...columns.map(({ title }) => title)],
     [
       ...rows("case", ""),

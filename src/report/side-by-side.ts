@@ -22,6 +22,7 @@ function evalsText(terminal: Terminal, runs: readonly EvalResult[]): string {
   const all = runs[0]?.skills ?? [];
   const tables = all.map((skill) =>
     table(
+      terminal,
       [skill.name, ...RATES_HEAD],
       runs.map(({ agent, skills }) => [
         providerText(agent),
@@ -55,6 +56,7 @@ function comparesText(terminal: Terminal, runs: readonly CompareResult[]): strin
     leader === null ? "no verdict" : winner === null ? "no winner" : `${armName(winner)} wins`;
   const tables = runs.map((run) =>
     table(
+      terminal,
       [`${providerText(run.agent)}: ${verdict(run)}`, ...RATES_HEAD],
       run.arms.map(({ score }, index) => [armName(index), ...ratesRow(score)]),
     ),

@@ -1,4 +1,5 @@
 import Table from "cli-table3";
+import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 
 export type Tone = "bold" | "dim" | "green" | "red" | "yellow";
@@ -6,8 +7,15 @@ export type Tone = "bold" | "dim" | "green" | "red" | "yellow";
 /** What the stream that the text goes to can show. */
 export interface Terminal {
   width: number;
+  /** Whether its shell goes on to the next line after a backslash. */
+  continuesLines: boolean;
   paint(tone: Tone, text: string): string;
 }
+
+const COMMAND = /"triggerfit [^"]*"|(?<=: )(?:npx )?triggerfit .*$/g;
+/** Stands for a space while text is wrapped. It is a noncharacter, one column wide. */
+const JOINT = "\uFDD0";
+const NARROWEST_COLUMN = 16;
 
 /** Users' text with its control characters made visible, so that it cannot move the cursor or recolour. */
 export function printable(text: string): string {
@@ -28,10 +36,53 @@ export function paragraph(terminal: Terminal, text: string, lead = ""): string {
   return wrapped(terminal, printable(text), lead);
 }
 
-export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  const drawn = new Table({ head: head.map(printable), style: { head: [], border: [], compact: true } });
-  drawn.push(...rows.map((row) => row.map(printable)));
+/** A warning or an error. A command in it is never broken, so that it can be copied. */
+export function messageText(terminal: Terminal, message: string, lead = ""): string {
+  const lines = message.split("\n").map((line, index) => {
+    const text = printable(line);
+    const [indent = ""] = /^ */.exec(text) ?? [];
+    const joined = text.trimStart().replace(COMMAND, (command) => command.replaceAll(" ", JOINT));
+    const start = (index === 0 ? lead : " ".repeat(lead.length)) + indent;
+    return wrapped(terminal, joined, start).replaceAll(JOINT, " ");
+  });
+  return lines.join("\n");
+}
+
+/** Names wrap where the table would be too wide. Figures never do. */
+export function table(
+  terminal: Terminal,
+  head: readonly string[],
+  rows: readonly (readonly string[])[],
+): string {
+  const texts = [head, ...rows].map((cells) => cells.map(printable));
+  const widthOf = (column: number, among: readonly string[][]): number =>
+    among.reduce((most, cells) => Math.max(most, stringWidth(cells[column] ?? "")), 0);
+  const widths = head.map((_, column) => widthOf(column, texts));
+  let excess = widths.reduce((sum, width) => sum + width + " │ ".length, 1) - terminal.width;
+  for (const [column, width] of [...widths.entries()].reverse()) {
+    const least = Math.min(
+      width,
+      Math.max(NARROWEST_COLUMN, column === 0 ? 0 : widthOf(column, texts.slice(1))),
+    );
+    const cut = Math.max(0, Math.min(excess, width - least));
+    widths[column] = width - cut;
+    excess -= cut;
+  }
+  const [top = [], ...body] = texts.map((cells) =>
+    cells.map((cell, column) => cellLines(cell, widths[column] ?? 1).join("\n")),
+  );
+  const drawn = new Table({ head: top, style: { head: [], border: [], compact: true } });
+  drawn.push(...body);
   return drawn.toString();
+}
+
+/** A name that is too long for a line breaks after a hyphen, where it has one. */
+export function cellLines(cell: string, width: number): string[] {
+  if (stringWidth(cell) <= width) return [cell];
+  const breakable = cell.replace(new RegExp(`\\S{${width + 1},}`, "g"), (word) =>
+    word.replace(new RegExp(`(?=.{${width + 1}}).{0,${width - 1}}[-_/]`, "gy"), "$&\n"),
+  );
+  return wrapAnsi(breakable, width, { hard: true }).split("\n");
 }
 
 export function sections(...parts: (string | false | null | undefined)[]): string {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { CompareResult } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
 import { doubtAbout, findingsIn, keptRewrite, type SearchResult } from "../../core/rewrites.js";
 import { providerText } from "../../core/text.js";
@@ -8,82 +9,109 @@ import { loadJob } from "../../files/runs/job.js";
 import { loadLayerJob } from "../../files/runs/layer-job.js";
 import { loadResult, type SavedRun } from "../../files/runs/result.js";
 import { wordDiff } from "../../report/changes.js";
-import { printable, sections } from "../../report/terminal.js";
+import { stepSentence } from "../../report/steps.js";
+import { paragraph, sections } from "../../report/terminal.js";
 import type { ApplyFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { applyCommandFor, rehearsalNotice } from "../output/next-steps.js";
+import { draftStep, rehearsalStep, scoreAllStep, unprovenStep } from "../output/next-steps.js";
 import { outFolder } from "../runs/out-folder.js";
-import { writeRewrites } from "../runs/rewriting.js";
+import { type Edit, editOf, writeRewrites } from "../runs/rewriting.js";
 import { notEnded } from "../runs/saved-results.js";
 
+interface Winners {
+  edits: Edit[];
+  /** For when they have been written. */
+  cautions: string[];
+}
+
 export async function applyCommand(flags: ApplyFlags, { output, args }: Invocation): Promise<number> {
-  const saved = loadOptimizeRun(outFolder(flags.out), args[0]);
+  const saved = runToApply(outFolder(flags.out), args[0]);
   const { document } = saved;
-  const { id, status, agent, rehearsal } = document;
-  const findings = findingsIn(document).filter((one) => keptRewrite(one) || (flags.unproven && one.unproven));
-  if (findings.length === 0) throw nothingKept(saved);
-  const doubt = doubtAbout(document);
-  if (doubt && !flags.unproven)
-    throw new InputError(`${doubt} To take the rewrites knowingly, add --unproven.`);
-  if (doubt) output.warn(doubt);
-
+  const { id, agent, rehearsal } = document;
+  const { edits, cautions } =
+    document.kind === "compare"
+      ? winnerOf({ ...saved, document })
+      : rewritesOf({ ...saved, document }, flags);
   const dir = resolve(flags.dir ?? saved.inputs.dir);
-  const rewritten = writeRewrites(findings, dir);
-  for (const { skill } of findings.filter((one) => !keptRewrite(one)))
-    output.warn(`The rewrite of ${skill} is unproven: it did not meet the keep rule.`);
-  if (status !== "complete")
-    output.warn(`The run did not complete (status: ${status}), so its held-out figures may be missing.`);
+  const rewritten = writeRewrites(edits, dir);
+  for (const caution of cautions) output.warn(caution);
 
-  const skill = document.all ? null : (rewritten[0]?.path ?? null);
-  const notice = rehearsalNotice({ ...saved, inputs: { ...saved.inputs, dir, skill } });
-  const warnings = [...output.warnings, ...(notice ? [notice] : [])];
-  const skills = rewritten.map(({ skill, path, to, written }) => ({
+  const isForAll = document.kind === "optimize" && document.all;
+  const skill = isForAll ? null : (rewritten[0]?.path ?? null);
+  const check = rehearsalStep({ ...saved, inputs: { ...saved.inputs, dir, skill } });
+  const warnings = [...output.warnings, ...(check ? [stepSentence(check)] : [])];
+  const skills = rewritten.map(({ skill, path, to, was }) => ({
     skill,
     path: portablePath(dir, path),
     description: to,
-    written,
+    written: was !== to,
   }));
   output.result(
-    { warnings, run: id, ...(document.all ? { skills } : skills[0]), agent, rehearsal },
+    { warnings, run: id, ...(isForAll ? { skills } : skills[0]), agent, rehearsal },
     (terminal) =>
       sections(
-        ...rewritten.flatMap(({ path, from, to, written }) => [
-          printable(
-            written
-              ? `Wrote the description from run ${id} to ${shown(path)}.`
-              : `${shown(path)} already has the description from run ${id}.`,
-          ),
-          written && wordDiff(terminal, from, to),
-        ]),
-        printable(`The run was on ${providerText(agent)}.`),
-        notice && terminal.paint("yellow", printable(notice)),
+        ...rewritten.flatMap(({ path, was, to }) =>
+          was === to
+            ? paragraph(terminal, `${shown(path)} already has the description from run ${id}.`)
+            : [
+                paragraph(terminal, `Wrote the description from run ${id} to ${shown(path)}.`),
+                wordDiff(terminal, was, to),
+              ],
+        ),
+        paragraph(terminal, `The run was on ${providerText(agent)}.`),
       ),
+    [scoreAllStep(dir), check],
   );
   return EXIT.done;
 }
 
-function nothingKept(saved: SavedRun<SearchResult>): InputError {
-  const { document } = saved;
-  const cure = findingsIn(document).some(({ unproven }) => unproven)
-    ? `To take its unproven leader knowingly: ${applyCommandFor(saved)}`
-    : "Name another run, or make a new one.";
-  const of = document.all ? "" : ` of ${document.skill}`;
-  return new InputError(`Run ${document.id} kept no rewrite${of} (verdict: ${document.verdict}). ${cure}`);
+function rewritesOf({ document, folder }: SavedRun<SearchResult>, { unproven, force }: ApplyFlags): Winners {
+  const { id, status, verdict } = document;
+  const findings = findingsIn(document).filter((one) => keptRewrite(one) || (unproven && one.unproven));
+  if (findings.length === 0) {
+    const cure = findingsIn(document).some((one) => one.unproven)
+      ? stepSentence(unprovenStep(folder))
+      : "Name another run, or make a new one.";
+    throw new InputError(
+      `Run ${id} kept no rewrite${document.all ? "" : ` of ${document.skill}`} (verdict: ${verdict}). ${cure}`,
+    );
+  }
+  const doubt = doubtAbout(document);
+  if (doubt && !force) throw new InputError(`${doubt} To take the rewrites knowingly, add --force.`);
+  const cautions = [
+    ...(doubt ? [doubt] : []),
+    ...findings
+      .filter((one) => !keptRewrite(one))
+      .map(({ skill }) => `The rewrite of ${skill} is unproven: it did not meet the keep rule.`),
+    ...(status === "complete"
+      ? []
+      : [`The run did not complete (status: ${status}), so its held-out figures may be missing.`]),
+  ];
+  return { edits: findings.map(editOf), cautions };
+}
+
+function winnerOf({ document: { id, skill, arms, winner }, inputs }: SavedRun<CompareResult>): Winners {
+  const to = winner === null ? undefined : arms[winner]?.description;
+  if (to === undefined) throw new InputError(`Run ${id} has no winner. ${stepSentence(draftStep(inputs))}`);
+  const path = portablePath(inputs.dir, inputs.skill ?? "");
+  return { edits: [{ skill, path, from: arms.map(({ description }) => description), to }], cautions: [] };
 }
 
 /** Without `run`, the latest optimize run. One that has no result is never passed over for an older one. */
-function loadOptimizeRun(out: string, run: string | undefined): SavedRun<SearchResult> {
+function runToApply(out: string, run: string | undefined): SavedRun<SearchResult | CompareResult> {
   for (const folder of run === undefined ? runFolders(out) : [findRunFolder(out, run)]) {
     const saved = loadResult(folder);
     if (saved?.document.kind === "optimize") return { ...saved, document: saved.document };
+    if (saved?.document.kind === "compare" && !saved.document.against && run !== undefined)
+      return { ...saved, document: saved.document };
     const kind = saved?.document.kind ?? loadLayerJob(folder)?.job.layer ?? loadJob(folder).job.task.kind;
-    if (kind === "optimize") throw notEnded(folder);
-    if (run !== undefined)
-      throw new InputError(
-        `${run} is a run of ${kind === "against" ? "compare" : kind}, which has no rewrite. Name a run of optimize.`,
-      );
+    if (kind === "optimize" || (kind === "compare" && !saved && run !== undefined)) throw notEnded(folder);
+    if (run !== undefined) {
+      const command = ["against", "compare"].includes(kind) ? "compare --against" : kind;
+      throw new InputError(`${run} is a run of ${command}, which has no rewrite. Name a run of optimize.`);
+    }
   }
   throw new InputError(
-    `There is no optimize run under ${folderName(out)}. Run "triggerfit optimize" first, or give --out.`,
+    `There is no optimize run under ${folderName(out)}. Run "triggerfit optimize" first, name a run of compare, or give --out.`,
   );
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { faultTexts, reviewCases } from "../../core/case-review.js";
 import { prepareCases, type TriggerCase } from "../../core/cases.js";
 import { InputError } from "../../core/errors.js";
@@ -12,10 +12,11 @@ import { isFile, isFolder, isInside, portablePath, shown } from "../../files/pat
 import type { SkillFile } from "../../files/skill-file.js";
 import { DATA_FILE } from "../../files/survey.js";
 import { checkWritable, readUtf8, writeText } from "../../files/text-file.js";
-import { printable } from "../../report/terminal.js";
+import type { Step } from "../../report/steps.js";
+import { paragraph, printable } from "../../report/terminal.js";
 import type { ExportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { asArgument } from "../output/next-steps.js";
+import { asArgument } from "../output/command-line.js";
 import { Scope } from "../scope.js";
 
 interface Suite {
@@ -27,7 +28,7 @@ interface Suite {
 interface Export extends Suite {
   path: string;
   files: [path: string, text: string][];
-  hint: string | null;
+  next: Step;
 }
 
 export async function casesExportCommand(flags: ExportFlags, { output }: Invocation): Promise<number> {
@@ -45,8 +46,11 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
         "Several skills have cases. Name one with --skill, or give --to a folder for them all.",
       );
     const skills = [{ name: first.skill.name, path: null, cases: first.cases.map(ownRow) }];
-    output.result({ format, skills }, () =>
-      ownFormatText(first.cases).trimEnd().split("\n").map(printable).join("\n"),
+    // Standard output is the case file, so nothing may follow it.
+    output.result(
+      { format, skills },
+      () => ownFormatText(first.cases).trimEnd().split("\n").map(printable).join("\n"),
+      [],
     );
     return EXIT.done;
   }
@@ -64,7 +68,12 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
     const name = basename(scope.cases.ownFolderOf(suite.skill));
     if (format === "skill-creator") {
       const path = isOneFile ? resolve(to as string) : resolve(to as string, name, "triggers.json");
-      return { ...suite, path, files: [[path, ownFormatText(suite.cases)]], hint: null };
+      return {
+        ...suite,
+        path,
+        files: [[path, ownFormatText(suite.cases)]],
+        next: skillCreatorStep(suite.skill, path),
+      };
     }
     return forPluginEval(suite, name, to, scope.finder);
   });
@@ -75,13 +84,13 @@ export async function casesExportCommand(flags: ExportFlags, { output }: Invocat
     path: portablePath(scope.finder.dir, path),
     cases: cases.map(ownRow),
   }));
-  const lines = [
-    ...exports.map(
-      ({ skill, path, cases }) => `Wrote ${plural(cases.length, "case")} of ${skill.name} to ${shown(path)}`,
-    ),
-    ...new Set(exports.flatMap(({ hint }) => hint ?? [])),
-  ];
-  output.result({ format, skills }, () => lines.map(printable).join("\n"));
+  const lines = exports.map(
+    ({ skill, path, cases }) => `Wrote ${plural(cases.length, "case")} of ${skill.name} to ${shown(path)}`,
+  );
+  const steps = new Map(exports.map(({ next }) => [format === "plugin-eval" ? next.command : "", next]));
+  output.result({ format, skills }, (terminal) => lines.map((line) => paragraph(terminal, line)).join("\n"), [
+    ...steps.values(),
+  ]);
   return EXIT.done;
 }
 
@@ -97,10 +106,19 @@ function forPluginEval(suite: Suite, name: string, to: string | undefined, finde
     for (const [file] of files) checkStaysIn(bounds, file, "--to");
   }
   const flags = ["--tag", TAG, "--ablation", "none", "--no-publish"];
-  const hint = isInside(evals, path)
-    ? `To run them: ${shellWords("claude", "plugin", "eval", asArgument(target.root), ...flags)}`
-    : `claude plugin eval looks for cases under ${shown(evals)}; see its --eval-dir.`;
-  return { ...suite, path, files, hint };
+  const purpose = isInside(evals, path)
+    ? "To run them"
+    : `To run them, add --eval-dir or move them under ${shown(evals)}`;
+  const command = shellWords("claude", "plugin", "eval", asArgument(target.root), ...flags);
+  return { ...suite, path, files, next: { purpose, command } };
+}
+
+function skillCreatorStep(skill: SkillFile, path: string): Step {
+  const flags = ["--eval-set", path, "--skill-path", dirname(skill.path)];
+  return {
+    purpose: "To run them, in skill-creator's folder",
+    command: shellWords("python", "-m", "scripts.run_eval", ...flags),
+  };
 }
 
 /** Every file is checked before the first is written. */

@@ -21,7 +21,7 @@ import {
 import { redact } from "../environment.js";
 import type { GenerateFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { commandLine } from "../output/next-steps.js";
+import { afterDryRun } from "../output/next-steps.js";
 import { optionsByAgent, proposerChoice } from "../providers/choices.js";
 import { Providers } from "../providers/providers.js";
 import { Scope, throwIfAny } from "../scope.js";
@@ -59,6 +59,7 @@ export async function casesGenerateCommand(flags: GenerateFlags, invocation: Inv
       { skill: subject.skill.name, dryRun: true, plan, path: pathOf(planned) },
       (terminal) =>
         `${draftingPlanText(terminal, plan)}\nThis was a dry run: no model was called, and nothing was written.`,
+      afterDryRun(),
     );
     return EXIT.done;
   }
@@ -75,8 +76,17 @@ export async function casesGenerateCommand(flags: GenerateFlags, invocation: Inv
   const all = [...subject.cases, ...result.cases];
   output.result(
     { ...result, path: saved && pathOf(saved.path), created: saved?.isNew ?? false },
-    (terminal) =>
-      generatedText(terminal, { ...result, file: saved && shown(saved.path), all, next: nextSteps(flags) }),
+    (terminal) => generatedText(terminal, { ...result, file: saved && shown(saved.path), all }),
+    [
+      !drafter && {
+        purpose: "To have a model draft them",
+        command: `${scope.draftCommandFor(subject.skill)} --proposer claude`,
+      },
+      all.some(({ shouldTrigger }) => shouldTrigger) && {
+        purpose: "To score the description",
+        command: scope.commandFor(["eval"]),
+      },
+    ],
   );
   return drafted.failure !== null || (drafter && drafted.kept.length === 0) ? EXIT.noResult : EXIT.done;
 }
@@ -148,18 +158,6 @@ function resultOf(
   }));
   const usage = { proposerCalls: calls, costUsd: likelyCostUsd === null ? null : Number(costUsd.toFixed(8)) };
   return { proposer, cases, dropped, usage };
-}
-
-function nextSteps({ dir, skill, cases }: GenerateFlags): Generated["next"] {
-  const flags = [
-    ...(dir === "." ? [] : ["--dir", dir]),
-    ...["--skill", skill],
-    ...(cases === undefined ? [] : ["--cases", cases]),
-  ];
-  return {
-    evaluate: commandLine("eval", ...flags),
-    withModel: commandLine("cases", "generate", ...flags, "--proposer", "claude"),
-  };
 }
 
 function warnOfShortfall({ kept, failure }: Drafted, count: number, warn: (message: string) => void): void {

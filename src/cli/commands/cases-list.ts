@@ -41,7 +41,7 @@ export async function casesListCommand(flags: ScopeFlags, { output }: Invocation
   if (found.length === 1) throwIfAny(errors);
 
   const skills = found.map(({ skill, cases }) => {
-    if (cases.length === 0 && flags.cases !== undefined) throw scope.cases.noCasesError(skill, flags.cases);
+    if (cases.length === 0 && flags.cases !== undefined) throw scope.noCasesError(skill);
     const siblings = cases.length > 0 ? scope.siblingsOf(skill).map(({ name }) => name) : [];
     for (const text of faultTexts(skill.name, reviewCases(skill.name, cases, siblings))) output.warn(text);
     return {
@@ -55,7 +55,12 @@ export async function casesListCommand(flags: ScopeFlags, { output }: Invocation
   const listing = { skills, unmatched, resultFiles };
   // One broken file does not hide the rest of a collection.
   const error = errors.length > 0 ? messagesOf(errors) : undefined;
-  output.result({ ...listing, error }, (terminal) => casesText(terminal, listing));
+  const bare = found.find(({ cases }) => cases.length === 0)?.skill;
+  const rest = found.flatMap(({ skill, cases }) => (cases.length > 0 ? skill : []));
+  output.result({ ...listing, error }, (terminal) => casesText(terminal, listing), [
+    bare && scope.stepFor([bare]),
+    scope.stepFor(rest),
+  ]);
   if (error === undefined) return EXIT.done;
   output.printError(error);
   return EXIT.badInput;

@@ -5,9 +5,11 @@ import type { Agent, OfferedSkill } from "../../core/ports.js";
 import { PROGRAMS } from "../../core/provider-names.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import { type Checkup, doctorText } from "../../report/doctor-text.js";
+import type { Step } from "../../report/steps.js";
 import { isOnPath, redact } from "../environment.js";
 import type { DoctorFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
+import { agentArgs, commandLine, selectionArgs, typedCommand } from "../output/command-line.js";
 import { optionsByAgent } from "../providers/choices.js";
 import { Providers } from "../providers/providers.js";
 import { Scope } from "../scope.js";
@@ -24,10 +26,23 @@ export async function doctorCommand(flags: DoctorFlags, invocation: Invocation):
   const checkups: Checkup[] = [];
   for (const options of byAgent) checkups.push(await checkup(options, offers, invocation));
   const ok = checkups.every(({ problems }) => problems.length === 0);
-  output.result({ ok, agents: checkups, notInstalled: missing }, (terminal) =>
-    doctorText(terminal, checkups, missing),
+  output.result(
+    { ok, agents: checkups, notInstalled: missing },
+    (terminal) => doctorText(terminal, checkups, missing),
+    [
+      ok
+        ? priceStep(flags, byAgent[0])
+        : { purpose: "To check again, once that is mended", command: typedCommand() },
+    ],
   );
   return ok ? EXIT.done : EXIT.checkFailed;
+}
+
+function priceStep(flags: DoctorFlags, options: JobOptions): Step {
+  return {
+    purpose: `To see what scoring on ${options.agent} would take`,
+    command: commandLine("eval", ...selectionArgs(flags), ...agentArgs(options), "--dry-run"),
+  };
 }
 
 function offersIn(flags: DoctorFlags, warn: (message: string) => void): Offer[] {

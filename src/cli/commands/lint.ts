@@ -8,6 +8,7 @@ import { lint } from "../../lint/lint.js";
 import { lintText } from "../../report/lint-text.js";
 import type { LintFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
+import { typedCommand } from "../output/command-line.js";
 import { Scope } from "../scope.js";
 
 export async function lintCommand(flags: LintFlags, { output }: Invocation): Promise<number> {
@@ -21,14 +22,20 @@ export async function lintCommand(flags: LintFlags, { output }: Invocation): Pro
 
   // What other commands warn of is a finding here. Only a folder that cannot be read is not.
   const scope = new Scope(flags, (message) => message.startsWith("Cannot read") && output.warn(message));
-  const { finder, cases } = scope;
+  const { finder, cases, draftCommandFor } = scope;
   const entries = flags.skill === undefined ? finder.entries() : [finder.findEntry(flags.skill)];
   if (entries.length === 0)
     throw new InputError(
       `There is no ${SKILL_FILE} under ${folderName(finder.dir)}. ${finder.cureForNone()}`,
     );
 
-  const findings = lint({ entries, finder, cases, siblingsOf: (skill) => scope.siblingsOf(skill) })
+  const findings = lint({
+    entries,
+    finder,
+    cases,
+    draftCommandFor,
+    siblingsOf: (skill) => scope.siblingsOf(skill),
+  })
     .filter(({ rule }) => !disable.includes(rule))
     .map((found) => ({ severity: RULES[found.rule], ...found }));
   const ok = findings.every(({ severity }) => severity !== "error");
@@ -36,8 +43,14 @@ export async function lintCommand(flags: LintFlags, { output }: Invocation): Pro
     ...found,
     file: portablePath(finder.dir, resolve(found.file)),
   }));
-  output.result({ ok, checked: entries.length, disabled: disable, findings: relative }, (terminal) =>
-    lintText(terminal, findings, entries.length, disable),
+  output.result(
+    { ok, checked: entries.length, disabled: disable, findings: relative },
+    (terminal) => lintText(terminal, findings, entries.length, disable),
+    [
+      ok
+        ? scope.stepFor(entries.flatMap(({ file }) => (file instanceof InputError ? [] : file)))
+        : { purpose: "To check again, once they are mended", command: typedCommand() },
+    ],
   );
   return ok ? EXIT.done : EXIT.checkFailed;
 }

@@ -1,15 +1,18 @@
 import { InputError } from "../../core/errors.js";
 import { isLayer } from "../../core/layer-documents.js";
+import { shown } from "../../files/paths.js";
 import type { Results } from "../../files/runs/printed.js";
 import { usageText } from "../../report/plan-text.js";
 import { runsText } from "../../report/run-text.js";
 import { layerText } from "../../report/sheets/text.js";
-import { paragraph, printable, sections } from "../../report/terminal.js";
+import { messageText, sections } from "../../report/terminal.js";
 import { viewsOf } from "../../report/view/views.js";
 import type { ReportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
+import { flag } from "../output/command-line.js";
+import { pageStep } from "../output/next-steps.js";
 import type { Output } from "../output/output.js";
-import { exitCodeOf } from "../output/present.js";
+import { exitCodeOf, footerText } from "../output/present.js";
 import { severalFields } from "../output/present-several.js";
 import { outFolder } from "../runs/out-folder.js";
 import { resultsNamed } from "../runs/saved-results.js";
@@ -26,29 +29,38 @@ export async function reportCommand(flags: ReportFlags, { output, args }: Invoca
     throw new InputError(`--json and --format ${format} ask for different things. Leave one out.`);
   const { merge, ...results } = resultsNamed(args, outFolder(flags.out));
   if (json || format === "json") printJson(results, output);
-  else if (format === "text") printText(results, output);
+  else if (format === "text")
+    printText(results, output, [...args, ...flag("--out", flags.out && shown(flags.out))]);
   else output.print((await RENDERERS[format]())(viewsOf(results.runs, results.warnings)));
   // The gates of a sharded run are first judged here. Any other run has given its exit code already.
   return merge ? exitCodeOf(merge) : EXIT.done;
 }
 
 function printJson({ runs, warnings }: Results, output: Output): void {
-  output.document(runs.length === 1 && runs[0] ? runs[0] : { warnings, ...severalFields(runs) });
+  // Only compare can end with no run at all.
+  const [kind = "compare", ...others] = new Set(runs.map((run) => run.kind));
+  const several = { kind: others.length === 0 ? kind : "report", warnings, ...severalFields(runs) };
+  output.document(runs.length === 1 && runs[0] ? runs[0] : several);
 }
 
-function printText({ runs, warnings }: Results, output: Output): void {
+/** `named` are the arguments that found the runs. */
+function printText({ runs, warnings }: Results, output: Output, named: readonly string[]): void {
   const all = [...new Set([...warnings, ...runs.flatMap((run) => run.warnings)])];
   const ofTriggers = runs.flatMap((run) => (isLayer(run) ? [] : run));
-  output.result({}, (terminal) =>
-    sections(
-      all.map((warning) => terminal.paint("yellow", paragraph(terminal, warning, "Warning: "))).join("\n"),
-      (ofTriggers.length > 0 || runs.length === 0) && runsText(terminal, ofTriggers),
-      ...runs.filter(isLayer).map((run) => layerText(terminal, run)),
-      runs
-        .map((run) =>
-          printable(`Run ${run.id} (${run.status})${run.kind === "contract" ? "" : `: ${usageText(run)}`}`),
-        )
-        .join("\n"),
-    ),
+  const footer = runs.map(
+    (run) => `Run ${run.id} (${run.status})${run.kind === "contract" ? "" : `: ${usageText(run)}`}`,
+  );
+  output.result(
+    {},
+    (terminal) =>
+      sections(
+        all
+          .map((warning) => terminal.paint("yellow", messageText(terminal, warning, "Warning: ")))
+          .join("\n"),
+        (ofTriggers.length > 0 || runs.length === 0) && runsText(terminal, ofTriggers),
+        ...runs.filter(isLayer).map((run) => layerText(terminal, run)),
+        footerText(terminal, footer),
+      ),
+    [pageStep(named)],
   );
 }

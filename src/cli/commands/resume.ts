@@ -16,7 +16,7 @@ import { readUtf8 } from "../../files/text-file.js";
 import { variable } from "../environment.js";
 import { flagName, type ResumeFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
-import { resumeCommandFor } from "../output/next-steps.js";
+import { resumeStep } from "../output/next-steps.js";
 import { presentResult } from "../output/present.js";
 import { presentLayer } from "../output/present-layer.js";
 import { checkFlagsFit } from "../providers/choices.js";
@@ -37,12 +37,12 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
       args[0] === undefined &&
       runFolders(out).find((other) => readableResult(other)?.document.status !== "complete");
     if (unfinished)
-      output.warn(`An earlier run is unfinished. To go on with it: ${resumeCommandFor(unfinished)}`);
-    const outcome = { reached: {}, lostRecords: false };
+      output.warn(`An earlier run is unfinished. To go on with it: ${resumeStep(unfinished).command}`);
+    const finished = { options: null, reached: {}, lostRecords: false };
     const { document } = saved;
     return isLayer(document)
-      ? presentLayer({ ...outcome, folder, document }, output)
-      : presentResult({ ...outcome, saved: { ...saved, document } }, output);
+      ? presentLayer({ ...finished, folder, document }, output)
+      : presentResult({ ...finished, saved: { ...saved, document } }, output);
   }
   const ofLayer = loadLayerJob(folder);
   if (ofLayer) return resumeLayer(folder, ofLayer, flags, invocation);

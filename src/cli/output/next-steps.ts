@@ -1,58 +1,136 @@
-import { dirname, join } from "node:path";
+// What a user is likely to do after a run.
+import { dirname, join, resolve } from "node:path";
+import type { CompareResult, EvalResult } from "../../core/documents.js";
+import { hasFailed } from "../../core/gates.js";
+import { isWrong } from "../../core/outcomes.js";
 import type { Plan } from "../../core/plan.js";
-import type { SearchResult } from "../../core/rewrites.js";
-import { shellWords } from "../../core/text.js";
+import { hasModel, OBSERVATIONS } from "../../core/provider-names.js";
+import { doubtAbout, findingsIn, type SearchResult } from "../../core/rewrites.js";
+import { isShard } from "../../core/shards.js";
 import { shown } from "../../files/paths.js";
+import type { JobOptions } from "../../files/runs/job.js";
+import type { RunInputs } from "../../files/runs/record-file.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../../files/runs/result.js";
-import { programName } from "../environment.js";
+import type { Step, Steps } from "../../report/steps.js";
 import { flagName } from "../flags.js";
+import type { FinishedRun } from "../runs/execution.js";
+import { agentArgs, asArgument, commandLine, flag, selectionArgs, typedCommand } from "./command-line.js";
 
-/** The one line that goes with every result of the local agent, or null for a real one. */
-export function rehearsalNotice(saved: SavedRun): string | null {
-  if (!saved.document.rehearsal) return null;
-  return `This is a local rehearsal, not Claude. Check it on a real agent: ${checkCommand(saved)}`;
+export function stepsAfter(finished: FinishedRun, written = false): Steps {
+  const { saved, options } = finished;
+  const { document, folder, inputs } = saved;
+  const resume = resumeStepOf(finished);
+  if (isShard(document)) {
+    const purpose = `To merge all ${document.shard.count} shards, name each`;
+    return [resume ?? { purpose, command: commandLine("report", asArgument(folder)) }];
+  }
+  const first = [reportStep(folder), rehearsalStep(saved)];
+  if (resume) return [...first, resume];
+  if (written) return [...first, scoreAllStep(inputs.dir)];
+  if (document.kind === "eval") return [...first, afterEval({ ...saved, document }, options)];
+  if (document.kind === "compare") return [...first, afterCompare({ ...saved, document })];
+  return [...first, ...afterSearch({ ...saved, document })];
 }
 
-export function applyCommandFor({ folder, document }: SavedRun<SearchResult>): string {
-  return commandLine("apply", asArgument(folder), ...(document.diff ? [] : ["--unproven"]));
+/** It goes with every result of the local agent. It names the saved descriptions, so that it means the same after `apply`. */
+export function rehearsalStep({ folder, document, inputs }: SavedRun): Step | null {
+  if (!document.rehearsal) return null;
+  const compares = descriptionsIn(document).length > 1;
+  return {
+    purpose: "This is a local rehearsal, not Claude. To check it on a real agent",
+    command: commandLine(
+      compares ? "compare" : "eval",
+      ...["--agent", "claude"],
+      ...inputArgs(inputs),
+      ...flag("--candidates", compares ? shown(join(folder, DESCRIPTIONS)) : null),
+    ),
+  };
 }
 
-export function reportCommandFor(folder: string): string {
-  return `${commandLine("report", asArgument(folder), "--format", "html")} > report.html`;
+export function reportStep(...folders: string[]): Step {
+  return pageStep(folders.map(asArgument));
+}
+
+export function pageStep(args: readonly string[]): Step {
+  const command = `${commandLine("report", ...args, "--format", "html")} > report.html`;
+  return { purpose: "To read it in a browser", command };
 }
 
 /** A limit is for the whole run, so one that was reached must be raised. */
-export function resumeCommandFor(folder: string, reached: Partial<Plan["limits"]> = {}): string {
+export function resumeStep(folder: string, reached: Partial<Plan["limits"]> = {}): Step {
   const raised = Object.entries(reached).flatMap(([field, limit]) => [
     flagName(field),
     String(2 * (limit ?? 0)),
   ]);
-  return commandLine("resume", asArgument(folder), ...raised);
+  return { purpose: "To go on", command: commandLine("resume", asArgument(folder), ...raised) };
 }
 
-/** It names the saved descriptions, so that it means the same before and after `apply`. */
-function checkCommand({ folder, document, inputs }: SavedRun): string {
-  const pathFlag = (flag: string, path: string | null): string[] => (path ? [flag, asArgument(path)] : []);
-  const compares = descriptionsIn(document).length > 1;
-  return commandLine(
-    compares ? "compare" : "eval",
-    "--agent",
-    "claude",
-    ...pathFlag("--dir", shown(inputs.dir) === "." ? null : inputs.dir),
-    ...pathFlag("--skill", inputs.skill && dirname(inputs.skill)),
-    ...pathFlag("--cases", inputs.cases),
-    ...inputs.siblings.flatMap((path) => pathFlag("--siblings", path)),
-    ...inputs.exclude.flatMap((name) => ["--exclude", name]),
-    ...pathFlag("--candidates", compares ? join(folder, DESCRIPTIONS) : null),
-  );
+export function resumeStepOf({ saved: { document, folder }, reached }: FinishedRun): Step | null {
+  const isFinal = document.status === "complete" || document.agent.name === OBSERVATIONS;
+  return isFinal ? null : resumeStep(folder, reached);
 }
 
-/** A path that cannot be taken for a name or a flag. */
-export function asArgument(path: string): string {
-  const text = shown(path);
-  return text === "." || /^[^-].*[\\/]|^\//.test(text) ? text : `./${text}`;
+export function unprovenStep(folder: string): Step {
+  return {
+    purpose: "To take what is unproven, knowingly",
+    command: commandLine("apply", asArgument(folder), "--unproven"),
+  };
 }
 
-export function commandLine(...args: string[]): string {
-  return `${programName} ${shellWords(...args)}`;
+export function scoreAllStep(dir: string): Step {
+  return {
+    purpose: "To score every skill as it is now",
+    command: commandLine("eval", ...selectionArgs({ dir })),
+  };
+}
+
+export function draftStep(inputs: RunInputs): Step {
+  return { purpose: "To draft more cases", command: commandLine("cases", "generate", ...inputArgs(inputs)) };
+}
+
+export function afterDryRun(): Steps {
+  return [{ purpose: "To run it", command: typedCommand("--dry-run") }];
+}
+
+function afterEval(
+  { document, folder, inputs }: SavedRun<EvalResult>,
+  options: JobOptions | null,
+): Step | null {
+  const worst = document.skills.find(({ cases }) => cases.some(isWrong));
+  if (!worst?.path) {
+    const command = `${commandLine("report", asArgument(folder), "--json")} > baseline.json`;
+    return { purpose: "To keep it as a baseline for CI", command };
+  }
+  if (!options || document.agent.name === OBSERVATIONS) return null;
+  const args = [
+    ...inputArgs({ ...inputs, skill: resolve(inputs.dir, worst.path) }),
+    ...agentArgs(options),
+    ...flag("--fixture", inputs.fixture && shown(inputs.fixture)),
+  ];
+  const search = `a better description of ${worst.name}`;
+  return hasModel(options.agent)
+    ? { purpose: `To price a search for ${search}`, command: commandLine("optimize", ...args, "--dry-run") }
+    : { purpose: `To search for ${search}`, command: commandLine("optimize", ...args) };
+}
+
+function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): Step | null {
+  if (document.against) {
+    const command = commandLine("optimize", ...inputArgs(inputs), "--dry-run");
+    return document.gates.some(hasFailed)
+      ? { purpose: "To plan a search for a better wording", command }
+      : null;
+  }
+  if (document.winner === null) return draftStep(inputs);
+  return { purpose: "To write the winner into SKILL.md", command: commandLine("apply", asArgument(folder)) };
+}
+
+function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>): Steps {
+  if (doubtAbout(document)) return [];
+  if (document.diff) return [{ purpose: "To apply it", command: commandLine("apply", asArgument(folder)) }];
+  const hasLeader = findingsIn(document).some(({ unproven }) => unproven);
+  return [hasLeader && unprovenStep(folder), inputs.skill !== null && draftStep(inputs)];
+}
+
+function inputArgs(inputs: RunInputs): string[] {
+  return selectionArgs({ ...inputs, skill: inputs.skill && asArgument(dirname(inputs.skill)) });
 }

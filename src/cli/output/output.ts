@@ -4,8 +4,11 @@ import type { RunEvent } from "../../core/events.js";
 import type { Plan } from "../../core/plan.js";
 import { eventText } from "../../report/live.js";
 import { planText } from "../../report/plan-text.js";
-import { paragraph, printable, type Terminal } from "../../report/terminal.js";
+import { type Steps, stepsText } from "../../report/steps.js";
+import { messageText, printable, sections, type Terminal } from "../../report/terminal.js";
 import { Progress } from "./progress.js";
+
+const ERROR = "Error: ";
 
 /** All printing. With `--json`, standard output gets one document and the rest goes to standard error. */
 export class Output {
@@ -21,7 +24,7 @@ export class Output {
   }
 
   readonly note = (message: string): void => {
-    this.#write(process.stderr, printable(message));
+    this.#write(process.stderr, messageText(terminalOf(process.stderr), message));
   };
 
   readonly warn = (message: string): void => {
@@ -29,7 +32,7 @@ export class Output {
     this.#warned.add(message);
     this.warnings.push(message);
     const terminal = terminalOf(process.stderr);
-    this.#write(process.stderr, terminal.paint("yellow", paragraph(terminal, message, "Warning: ")));
+    this.#write(process.stderr, terminal.paint("yellow", messageText(terminal, message, "Warning: ")));
   };
 
   show(event: RunEvent): void {
@@ -42,23 +45,25 @@ export class Output {
     this.live((terminal) => planText(terminal, plan));
   }
 
-  result(fields: object, text: (terminal: Terminal) => string): void {
+  /** The likeliest of the `next` steps comes last. */
+  result(fields: object, text: (terminal: Terminal) => string, next: Steps): void {
+    const terminal = terminalOf(process.stdout);
     if (this.#json) this.document(fields);
-    else this.#write(process.stdout, text(terminalOf(process.stdout)));
+    else this.#write(process.stdout, sections(text(terminal), stepsText(terminal, next)));
   }
 
   fail(message: string): void {
     this.printError(message);
-    if (this.#json) this.errorDocument(message);
+    if (this.#json) this.document({ error: message });
   }
 
+  /** In a log, an error stays on one line, where a search can find it. */
   printError(message: string): void {
-    const label = terminalOf(process.stderr).paint("red", "Error:");
-    this.#write(process.stderr, `${label} ${message.split("\n").map(printable).join("\n")}`);
-  }
-
-  errorDocument(message: string): void {
-    this.document({ error: message });
+    const terminal = terminalOf(process.stderr);
+    const text = process.stderr.isTTY
+      ? messageText(terminal, message, ERROR).slice(ERROR.length)
+      : message.split("\n").map(printable).join("\n");
+    this.#write(process.stderr, terminal.paint("red", ERROR) + text);
   }
 
   /** Text that comes before the result. */
@@ -88,6 +93,7 @@ function terminalOf(stream: NodeJS.WriteStream): Terminal {
   const coloured = stream.isTTY && stream.hasColors();
   return {
     width: Math.max(40, Math.min(stream.columns || 80, 100)),
+    continuesLines: process.platform !== "win32",
     paint: (tone, text) => (coloured ? styleText(tone, text, { stream }) : text),
   };
 }

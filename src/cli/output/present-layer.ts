@@ -4,12 +4,13 @@ import { shown } from "../../files/paths.js";
 import { TRANSCRIPTS } from "../../files/runs/layer-job.js";
 import { usageText } from "../../report/plan-text.js";
 import { layerPlanText, layerText, type ShownPlan } from "../../report/sheets/text.js";
-import { printable, sections } from "../../report/terminal.js";
+import { stepSentence } from "../../report/steps.js";
+import { sections } from "../../report/terminal.js";
 import { EXIT } from "../invocation.js";
-import type { Outcome } from "../runs/execution.js";
-import { reportCommandFor, resumeCommandFor } from "./next-steps.js";
+import type { FinishedRun } from "../runs/execution.js";
+import { afterDryRun, reportStep, resumeStep } from "./next-steps.js";
 import type { Output } from "./output.js";
-import { DRY_RUN, NO_USAGE } from "./present.js";
+import { DRY_RUN, folderLine, footerText, NO_USAGE } from "./present.js";
 
 export function presentLayerPlan(plan: ShownPlan, output: Output): number {
   const { agent, cases, runs, trials, likelyCostUsd, billing, limits, skipped } = plan;
@@ -24,6 +25,7 @@ export function presentLayerPlan(plan: ShownPlan, output: Output): number {
       skipped,
     },
     (terminal) => sections(layerPlanText(terminal, plan, true), DRY_RUN),
+    afterDryRun(),
   );
   return EXIT.done;
 }
@@ -34,21 +36,21 @@ export function presentLayer(
     document,
     reached,
     lostRecords,
-  }: Omit<Outcome, "saved"> & { folder: string; document: LayerDocument },
+  }: Pick<FinishedRun, "reached" | "lostRecords"> & { folder: string; document: LayerDocument },
   output: Output,
 ): number {
   const { kind, status, ok, usage, stoppedBy } = document;
   const canGoOn = status !== "complete" && (stoppedBy !== null || usage.errors > 0);
-  const resume = canGoOn ? [`To go on: ${resumeCommandFor(folder, reached)}`] : [];
+  const resume = canGoOn && resumeStep(folder, reached);
   const footer = [
-    ...(kind === "contract" ? [] : [usageText(document)]),
-    `Run${status === "complete" ? "" : ` (${status})`}: ${shown(folder)}`,
-    ...(kind === "behavior" && usage.trials > 0 ? [`Transcripts: ${shown(join(folder, TRANSCRIPTS))}`] : []),
-    `Report: ${reportCommandFor(folder)}`,
-    ...resume,
+    kind !== "contract" && usageText(document),
+    folderLine(folder, status),
+    kind === "behavior" && usage.trials > 0 && `Transcripts: ${shown(join(folder, TRANSCRIPTS))}`,
   ];
-  output.result({ ...document, warnings: [...document.warnings, ...resume] }, (terminal) =>
-    sections(layerText(terminal, document), footer.map(printable).join("\n")),
+  output.result(
+    { ...document, warnings: [...document.warnings, ...(resume ? [stepSentence(resume)] : [])] },
+    (terminal) => sections(layerText(terminal, document), footerText(terminal, footer)),
+    [reportStep(folder), resume],
   );
   if (status !== "complete") return EXIT.noResult;
   if (!ok) return EXIT.checkFailed;

@@ -1,24 +1,26 @@
 // The results of one command on several agents or edits. Each is a run of its own, saved and resumed by itself.
 import type { AnyDocument } from "../../core/layer-documents.js";
 import { totalUsage } from "../../core/usage.js";
-import { planText } from "../../report/plan-text.js";
+import { planText, usageText } from "../../report/plan-text.js";
 import { runsText } from "../../report/run-text.js";
-import { printable, sections } from "../../report/terminal.js";
+import { stepSentence } from "../../report/steps.js";
+import { sections } from "../../report/terminal.js";
 import { EXIT } from "../invocation.js";
-import type { Execution, Outcome } from "../runs/execution.js";
+import type { Execution, FinishedRun } from "../runs/execution.js";
+import { afterDryRun, reportStep, resumeStepOf } from "./next-steps.js";
 import type { Output } from "./output.js";
-import { DRY_RUN, dryRunFields, exitCodeOf, footerOf, NO_USAGE, resumeLine } from "./present.js";
-
-/** A script that names one skill can read these, also if it has no edit. */
-const NO_COMPARISON = { arms: [], winner: null };
+import { DRY_RUN, dryRunFields, exitCodeOf, folderLine, footerText, NO_USAGE } from "./present.js";
 
 export function presentDryRuns(executions: readonly Execution[], output: Output): number {
-  output.result({ dryRun: true, usage: NO_USAGE, runs: executions.map(dryRunFields) }, (terminal) =>
-    sections(
-      ...executions.map(({ plan }) => planText(terminal, plan)),
-      executions.length === 0 && runsText(terminal, []),
-      DRY_RUN,
-    ),
+  output.result(
+    { dryRun: true, usage: NO_USAGE, runs: executions.map(dryRunFields) },
+    (terminal) =>
+      sections(
+        ...executions.map(({ plan }) => planText(terminal, plan)),
+        executions.length === 0 && runsText(terminal, []),
+        DRY_RUN,
+      ),
+    executions.length > 0 ? afterDryRun() : [],
   );
   return EXIT.done;
 }
@@ -29,26 +31,30 @@ export function severalFields(runs: readonly AnyDocument[]): object {
     status: others.length === 0 ? status : "partial",
     usage: totalUsage(runs.map(({ usage }) => usage)),
     runs,
+    // A script that names one skill can read these, also if it has no edit.
+    ...(runs.length === 0 && { arms: [], winner: null }),
   };
 }
 
-export function presentResults(outcomes: readonly Outcome[], output: Output): number {
-  const runs = outcomes.map(({ saved }) => saved.document);
+export function presentResults(finished: readonly FinishedRun[], output: Output): number {
+  const runs = finished.map(({ saved }) => saved.document);
   const notice = runs.some(({ rehearsal }) => rehearsal) && "local is a rehearsal, not a real agent.";
-  const warnings = [
-    ...output.warnings,
-    ...(notice ? [notice] : []),
-    ...outcomes.flatMap((outcome) => resumeLine(outcome) ?? []),
-  ];
-  output.result({ warnings, ...severalFields(runs), ...(runs.length === 0 && NO_COMPARISON) }, (terminal) =>
-    sections(
-      runsText(terminal, runs),
-      ...outcomes.map((outcome) => footerOf(outcome).map(printable).join("\n")),
-      notice && terminal.paint("yellow", notice),
-    ),
+  const resumes = finished.flatMap((one) => resumeStepOf(one) ?? []);
+  const warnings = [...output.warnings, ...(notice ? [notice] : []), ...resumes.map(stepSentence)];
+  output.result(
+    { warnings, ...severalFields(runs) },
+    (terminal) =>
+      sections(
+        runsText(terminal, runs),
+        ...finished.map(({ saved: { document, folder } }) =>
+          footerText(terminal, [usageText(document), folderLine(folder, document.status)]),
+        ),
+        notice && terminal.paint("yellow", notice),
+      ),
+    [runs.length > 0 && reportStep(...finished.map(({ saved }) => saved.folder)), ...resumes],
   );
   return Math.max(
     EXIT.done,
-    ...outcomes.map(({ saved, lostRecords }) => exitCodeOf(saved.document, lostRecords)),
+    ...finished.map(({ saved, lostRecords }) => exitCodeOf(saved.document, lostRecords)),
   );
 }

@@ -17,7 +17,11 @@ import {
   withSiblingOptions,
 } from "./options.js";
 
-export function addCasesCommands(cases: Command, action: Action): void {
+export function addCasesCommands(program: Command, action: Action): void {
+  const cases = program
+    .command("cases")
+    .description("list, draft and export trigger cases")
+    .addHelpText("after", example("triggerfit cases list", "triggerfit cases generate --skill pdf-forms"));
   withSiblingOptions(
     withScopeOptions(
       cases

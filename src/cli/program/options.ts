@@ -7,7 +7,7 @@ import type { CommonFlags } from "../flags.js";
 import type { Handler } from "../invocation.js";
 
 // commander is CommonJS: `import` would first scan its source for exports, at every start.
-export const { Option, createCommand }: typeof import("commander") = createRequire(import.meta.url)(
+export const { Argument, Option, createCommand }: typeof import("commander") = createRequire(import.meta.url)(
   "commander",
 );
 

@@ -2,10 +2,10 @@
 import { createRequire } from "node:module";
 import type { Command } from "commander";
 import { addCasesCommands } from "./cases.js";
-import { addChecks } from "./checks.js";
 import { addLayerCommands, takesFromConfig } from "./layers.js";
 import { type Action, createCommand, example } from "./options.js";
 import { addSavedRunCommands } from "./saved-runs.js";
+import { addSetUpCommands } from "./set-up.js";
 import { addTriggerCommands } from "./triggers.js";
 
 export function createProgram(setExitCode: (code: number) => void): Command {
@@ -14,8 +14,8 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .description("Measure and rewrite the description that decides when an agent loads a skill.")
     .version(version)
     .exitOverride()
-    .showHelpAfterError("(add --help for the options)")
-    .addHelpText("after", example("triggerfit optimize --skill pdf-forms --rounds 5"));
+    .configureOutput({ outputError: () => {} })
+    .addHelpText("after", example("triggerfit example", "triggerfit optimize --skill pdf-forms --rounds 5"));
 
   const action: Action = (kind, load) =>
     async function (this: Command): Promise<void> {
@@ -28,12 +28,18 @@ export function createProgram(setExitCode: (code: number) => void): Command {
           this.options.some((option) => option.attributeName() === name),
         isTyped: (name: string) => this.getOptionValueSource(name) === "cli",
       };
-      setExitCode(await invoke(kind, handler, this.opts(), { args: this.args, sources }));
+      setExitCode(
+        await invoke(kind, handler, this.opts(), {
+          args: this.processedArgs.flat().filter((arg) => arg !== undefined),
+          sources,
+        }),
+      );
     };
-  addTriggerCommands(program, action);
-  addLayerCommands(program, action);
-  addSavedRunCommands(program, action);
-  addCasesCommands(program.command("cases").description("work with trigger cases"), action);
-  addChecks(program, action);
+  addTriggerCommands(program.commandsGroup("Triggering:"), action);
+  addSavedRunCommands(program.commandsGroup("Saved runs:"), action);
+  addSetUpCommands(program.commandsGroup("Getting ready:"), action);
+  addCasesCommands(program, action);
+  addLayerCommands(program.commandsGroup("Beyond triggering:"), action);
+  program.commandsGroup("Help:").helpCommand("help [command]", "show a command's options, and an example");
   return program;
 }

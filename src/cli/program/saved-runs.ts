@@ -38,8 +38,9 @@ export function addSavedRunCommands(program: Command, action: Action): void {
   program
     .command("apply")
     .description("write a run's winner into SKILL.md")
-    .argument("[run]", "a run's id or folder (default: the latest optimize run)")
+    .argument("[run]", "the id or folder of a run of optimize or compare (default: the latest of optimize)")
     .option("--unproven", "accept a leader that did not meet the keep rule")
+    .option("--force", "accept the rewrites of optimize --all whose last check failed or was not completed")
     .option("--dir <path>", "where the skills are now, if they have moved")
     .option("--out <dir>", OUT_HELP)
     .option("--json", JSON_HELP)

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { recordedAgent } from "../../agents/recorded.js";
 import type { RunDocument } from "../../core/documents.js";
-import { InputError } from "../../core/errors.js";
+import { InputError, TooFewCasesError } from "../../core/errors.js";
 import type { RunEvent } from "../../core/events.js";
 import type { Plan } from "../../core/plan.js";
 import type { Provider } from "../../core/ports.js";
@@ -17,15 +17,16 @@ import type { OptimizeOptions } from "../../engine/search/setting.js";
 import { readFixture } from "../../files/fixture.js";
 import { trialCache } from "../../files/runs/cache.js";
 import { createRunFolder } from "../../files/runs/folders.js";
-import { type Job, type Launch, saveJob } from "../../files/runs/job.js";
+import { type Job, type JobOptions, type Launch, saveJob } from "../../files/runs/job.js";
 import { journal, journalBatch } from "../../files/runs/journal.js";
 import { lockRun } from "../../files/runs/lock.js";
 import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
 import { descriptionPatch } from "../../files/skill-file.js";
 import { fixedProposer } from "../../proposers/fixed.js";
+import { stepSentence } from "../../report/steps.js";
 import { redact, withoutKeys } from "../environment.js";
 import type { Invocation } from "../invocation.js";
-import { rehearsalNotice } from "../output/next-steps.js";
+import { draftStep, rehearsalStep } from "../output/next-steps.js";
 import { Providers } from "../providers/providers.js";
 import { RecordKeeper } from "./record-keeper.js";
 
@@ -43,8 +44,10 @@ export interface Place {
   warnings: readonly string[];
 }
 
-export interface Outcome {
+export interface FinishedRun {
   saved: SavedRun;
+  /** Null for a run that is only shown again. */
+  options: JobOptions | null;
   /** The limits that stopped the run. */
   reached: Partial<Plan["limits"]>;
   lostRecords: boolean;
@@ -56,7 +59,7 @@ export interface Execution {
   plan: Plan;
   launch: Launch;
   /** Does it with live output, and saves it. A failure to save does not lose the result. */
-  perform(): Promise<Outcome>;
+  perform(): Promise<FinishedRun>;
 }
 
 export async function prepare(job: Job, place: Place, { output, signal }: Invocation): Promise<Execution> {
@@ -103,7 +106,12 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
   const resumes = stopped ? { ...stopped.launched, ...stopped.history } : null;
   const run = new Run({ agent, settings: options, signal, onEvent, cache, redact, resumes, after });
   const work = await workOf(run, job, providers, checkLogin);
-  await work.check();
+  try {
+    await work.check();
+  } catch (error) {
+    if (!(error instanceof TooFewCasesError)) throw error;
+    throw new InputError(`${error.message} ${stepSentence(draftStep(inputs))}`);
+  }
 
   const launch: Launch = {
     id: run.id,
@@ -112,7 +120,7 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
     servers: providers.servers,
     warnings: stopped?.launched.warnings ?? [...place.warnings],
   };
-  const perform = async (): Promise<Outcome> => {
+  const perform = async (): Promise<FinishedRun> => {
     folder = stopped?.folder ?? createRunFolder(out, run.id);
     const unlock = stopped ? null : lockRun(folder);
     try {
@@ -121,12 +129,12 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
       output.plan(work.plan);
       const saved: SavedRun = { folder, document: await work.perform(), inputs };
       if (options.agent === "command" && saved.document.usage.cached > 0) warn(CACHE_IS_BLIND);
-      const notice = rehearsalNotice(saved);
-      const allWarnings = (): string[] => [...warnings, ...(notice ? [notice] : [])];
+      const check = rehearsalStep(saved);
+      const allWarnings = (): string[] => [...warnings, ...(check ? [stepSentence(check)] : [])];
       saved.document.warnings = allWarnings();
       records.store(() => saveResult(saved));
       saved.document.warnings = allWarnings();
-      return { saved, reached: run.budget.reached, lostRecords: records.lostAny };
+      return { saved, options, reached: run.budget.reached, lostRecords: records.lostAny };
     } finally {
       unlock?.();
     }

@@ -2,37 +2,70 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { refusalOf } from "../../core/candidate-checks.js";
-import { DEFAULTS } from "../../core/defaults.js";
+import { LONGEST_DESCRIPTION } from "../../core/defaults.js";
 import type { Finding } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
-import { rewriteOf } from "../../core/rewrites.js";
+import { doubtAbout, findingsIn, keptRewrite, rewriteOf, type SearchResult } from "../../core/rewrites.js";
 import { shown } from "../../files/paths.js";
+import type { SavedRun } from "../../files/runs/result.js";
 import { replaceDescriptions } from "../../files/skill-file.js";
+import type { Output } from "../output/output.js";
 
-export interface Rewritten {
+export interface Edit {
   skill: string;
   path: string;
-  from: string;
+  /** The descriptions that `to` was judged against. No other is replaced. */
+  from: readonly string[];
   to: string;
-  /** False if the file had it already. */
-  written: boolean;
+}
+
+export interface Rewritten extends Edit {
+  /** What the file had, which may be `to` already. */
+  was: string;
+}
+
+export type Writing = "written" | "not-written" | "failed";
+
+/** For --write. A failure costs a warning, and not the result that was paid for. */
+export function writeIfProven({ document, inputs }: SavedRun<SearchResult>, { note, warn }: Output): Writing {
+  const doubt = document.status === "complete" ? doubtAbout(document) : "It waits until the run is complete.";
+  if (doubt) {
+    note(`--write wrote nothing. ${doubt}`);
+    return "not-written";
+  }
+  try {
+    return writeRewrites(findingsIn(document).filter(keptRewrite).map(editOf), inputs.dir).length > 0
+      ? "written"
+      : "not-written";
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warn(error.message);
+    return "failed";
+  }
+}
+
+export function editOf(finding: Finding): Edit {
+  const { skill, path, original } = finding;
+  return { skill, path: path ?? "", from: [original.description], to: rewriteOf(finding)?.description ?? "" };
 }
 
 /** Writes all or none. A saved run may have been edited, so each text is checked again. */
-export function writeRewrites(findings: readonly Finding[], dir: string): Rewritten[] {
-  const edits = findings.map((finding) => {
-    const [path, to] = [resolve(dir, finding.path ?? ""), rewriteOf(finding)?.description ?? ""];
-    const refusal = refusalOf(to, { keep: [], maxLength: DEFAULTS.maxLength, copiesACase: () => false });
+export function writeRewrites(given: readonly Edit[], dir: string): Rewritten[] {
+  const edits = given.map((edit) => {
+    const path = resolve(dir, edit.path);
+    const refusal = refusalOf(edit.to, {
+      keep: [],
+      maxLength: LONGEST_DESCRIPTION,
+      copiesACase: () => false,
+    });
     if (refusal)
-      throw new InputError(
-        `The rewrite of ${finding.skill} was not written, since ${refusal}. Make a new run.`,
-      );
+      throw new InputError(`The rewrite of ${edit.skill} was not written, since ${refusal}. Make a new run.`);
     if (!existsSync(path))
       throw new InputError(
-        `${shown(path)} does not exist. Give --dir the folder that the run's --dir has moved to.`,
+        `${shown(path)} does not exist. Put it back, or if the skills have moved, give apply their folder as --dir.`,
       );
-    return { skill: finding.skill, path, from: finding.original.description, to };
+    return { ...edit, path };
   });
-  const written = replaceDescriptions(edits);
-  return edits.map((edit, index) => ({ ...edit, written: written[index] ?? false }));
+  const before = replaceDescriptions(edits);
+  return edits.map((edit, index) => ({ ...edit, was: before[index] ?? "" }));
 }

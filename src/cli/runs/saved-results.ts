@@ -8,7 +8,7 @@ import { folderName, isFile, shown } from "../../files/paths.js";
 import { findRunFolder, JOB, runFolders } from "../../files/runs/folders.js";
 import { type Results, readPrinted } from "../../files/runs/printed.js";
 import { loadResult, readableResult } from "../../files/runs/result.js";
-import { resumeCommandFor } from "../output/next-steps.js";
+import { resumeStep } from "../output/next-steps.js";
 
 /** Each of `names` is a run's id, its folder or a file of printed JSON. None means the latest. Shards are merged. */
 export function resultsNamed(names: readonly string[], out: string): Results & { merge: RunDocument | null } {
@@ -55,6 +55,6 @@ function documentIn(folder: string): AnyDocument {
 
 export function notEnded(folder: string): InputError {
   return new InputError(
-    `${shown(folder)} has not ended. Name another run, or go on with it: ${resumeCommandFor(folder)}`,
+    `${shown(folder)} has not ended. Name another run, or go on with it: ${resumeStep(folder).command}`,
   );
 }

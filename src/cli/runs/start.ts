@@ -7,7 +7,7 @@ import { presentDryRun, presentResult } from "../output/present.js";
 import { presentDryRuns, presentResults } from "../output/present-several.js";
 import { optionsByAgent } from "../providers/choices.js";
 import { type FoundSubject, Scope } from "../scope.js";
-import { type Execution, type Outcome, prepare } from "./execution.js";
+import { type Execution, type FinishedRun, prepare } from "./execution.js";
 import { outFolder, warnIfInsideSkill } from "./out-folder.js";
 
 /** What one run does, on whichever agent. */
@@ -50,9 +50,9 @@ export async function start(
   }
   warnIfOverLimit(executions, output.warn);
   if (flags.dryRun) return presentDryRuns(executions, output);
-  const outcomes: Outcome[] = [];
-  for (const execution of executions) outcomes.push(await execution.perform());
-  return presentResults(outcomes, output);
+  const finished: FinishedRun[] = [];
+  for (const execution of executions) finished.push(await execution.perform());
+  return presentResults(finished, output);
 }
 
 function jobOf(flags: RunFlags, scope: Scope, options: JobOptions, { task, subjects }: Assignment): Job {

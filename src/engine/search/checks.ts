@@ -1,6 +1,6 @@
 // What is refused or warned of before a search spends anything.
 import { type Case, SPLITS } from "../../core/cases.js";
-import { InputError } from "../../core/errors.js";
+import { InputError, TooFewCasesError } from "../../core/errors.js";
 import type { SearchSettings } from "../../core/settings.js";
 import { MIN_POSITIVES_A_SIDE, nearDuplicateGroups, type Sides, SMALL_SUITE } from "../../core/split.js";
 import type { Subject } from "../../core/subject.js";
@@ -29,8 +29,8 @@ export function checkSplit(
     const pinned = cases.some(({ split }) => split) ? `, or change their "split"` : "";
     const alike =
       groups.length < cases.length ? " Near-duplicates stay on one side, so vary the wording." : "";
-    throw new InputError(
-      `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike} To draft some: triggerfit cases generate --skill ${skill.name}`,
+    throw new TooFewCasesError(
+      `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike}`,
     );
   }
   if (cases.length < SMALL_SUITE) {

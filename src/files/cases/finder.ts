@@ -80,14 +80,14 @@ export class CaseFinder {
     return join(this.#skills.rootOf(skill.path), "evals", "skills", name);
   }
 
-  noCasesError(skill: SkillFile, file: string | undefined): InputError {
+  noCasesError(skill: SkillFile, file: string | undefined, draftCommand: string): InputError {
     if (file !== undefined)
       return new InputError(
         `${file}: it has no trigger cases for ${skill.name}. Write them as ${OWN_SHAPE}.`,
       );
     const place = shown(join(this.ownFolderOf(skill), "triggers.json"));
     return new InputError(
-      `${skill.name} has no trigger cases. Draft some with "triggerfit cases generate --skill ${this.#skills.selectorOf(skill)}", write them in ${place} as ${OWN_SHAPE}, or name a file with --cases.`,
+      `${skill.name} has no trigger cases. Write them in ${place} as ${OWN_SHAPE}, name a file with --cases, or draft some: ${draftCommand}`,
     );
   }
 

@@ -1,11 +1,10 @@
 // A layer's plan and result for the terminal.
 import stringWidth from "string-width";
-import wrapAnsi from "wrap-ansi";
 import type { LayerDocument, LayerPlan } from "../../core/layer-documents.js";
 import type { Plan } from "../../core/plan.js";
 import { dollars, plural, providerText, shortened } from "../../core/text.js";
 import { limitText, planRows } from "../plan-text.js";
-import { paragraph, printable, sections, type Terminal } from "../terminal.js";
+import { cellLines, paragraph, printable, sections, type Terminal } from "../terminal.js";
 import type { Table } from "../view/view.js";
 import { skippedTable } from "./parts.js";
 import { sheetOf } from "./sheet.js";
@@ -58,7 +57,7 @@ function tableText(terminal: Terminal, { title, head, rows, note }: Table): stri
     widths[widest] = Math.max(NARROWEST, (widths[widest] ?? 0) - 1);
   }
   const lines = texts.flatMap((cells, row) => {
-    const wrapped = cells.map((cell, column) => linesOf(cell, widths[column] ?? 1));
+    const wrapped = cells.map((cell, column) => cellLines(cell, widths[column] ?? 1));
     const tone = (column: number): Parameters<Terminal["paint"]>[0] | null =>
       row === 0 ? "dim" : head[column] === "Result" ? COLOURS[rows[row - 1]?.tone ?? "plain"] : null;
     return Array.from({ length: Math.max(...wrapped.map(({ length }) => length)) }, (_, line) =>
@@ -78,12 +77,4 @@ function tableText(terminal: Terminal, { title, head, rows, note }: Table): stri
   return [terminal.paint("bold", title), ...lines, ...(note ? [paragraph(terminal, note, GAP)] : [])].join(
     "\n",
   );
-}
-
-/** A name that is too long for a line breaks after a hyphen, where it has one. */
-function linesOf(cell: string, width: number): string[] {
-  const breakable = cell.replace(new RegExp(`\\S{${width + 1},}`, "g"), (word) =>
-    word.replace(new RegExp(`(?=.{${width + 1}}).{0,${width - 1}}[-_/]`, "gy"), "$&\n"),
-  );
-  return wrapAnsi(breakable, width, { hard: true }).split("\n");
 }

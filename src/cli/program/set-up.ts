@@ -1,7 +1,8 @@
-// The flags of `lint` and `doctor`.
+// The flags of `example`, `lint` and `doctor`.
 import type { Command } from "commander";
 import {
   type Action,
+  Argument,
   DIR_HELP,
   example,
   JSON_HELP,
@@ -11,7 +12,20 @@ import {
   withSiblingOptions,
 } from "./options.js";
 
-export function addChecks(program: Command, action: Action): void {
+export function addSetUpCommands(program: Command, action: Action): void {
+  program
+    .command("example")
+    .description("copy skills with cases here, for a first try")
+    .addArgument(
+      new Argument("[suite]", "which of them")
+        .choices(["documents", "databases", "parcels"])
+        .default("documents"),
+    )
+    .option("--to <dir>", "a new or empty folder", "triggerfit-example")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit example", "triggerfit example parcels --to parcels"))
+    .action(action("example", async () => (await import("../commands/example.js")).exampleCommand));
+
   withSiblingOptions(
     program
       .command("lint")

@@ -1,0 +1,54 @@
+// Commands for the user to copy, which work from the folder that this one was given in.
+import { shellWords } from "../../core/text.js";
+import { shown } from "../../files/paths.js";
+import type { JobOptions } from "../../files/runs/job.js";
+import { programName, redact, typedArgs } from "../environment.js";
+
+/** What the flags selected. `skill` is as --skill takes it, and the others but `exclude` are paths. */
+export interface Selection {
+  dir: string;
+  skill?: string | null | undefined;
+  cases?: string | null | undefined;
+  siblings?: readonly string[] | undefined;
+  exclude?: readonly string[] | undefined;
+}
+
+export function commandLine(...args: string[]): string {
+  return redact(`${programName} ${shellWords(...args)}`);
+}
+
+export function selectionArgs({ dir, skill, cases, siblings = [], exclude = [] }: Selection): string[] {
+  return [
+    ...flag("--dir", shown(dir) === "." ? null : shown(dir)),
+    ...flag("--skill", skill),
+    ...flag("--cases", cases && shown(cases)),
+    ...siblings.flatMap((path) => flag("--siblings", shown(path))),
+    ...exclude.flatMap((name) => flag("--exclude", name)),
+  ];
+}
+
+export function agentArgs({ agent, model, baseUrl, agentCommand }: JobOptions): string[] {
+  return [
+    ...flag("--agent", agent === "local" ? null : agent),
+    ...flag("--model", model),
+    ...flag("--base-url", baseUrl),
+    ...flag("--agent-command", agentCommand),
+  ];
+}
+
+/** Nothing without a value. A value that looks like a flag is tied to its own. */
+export function flag(name: string, value: string | null | undefined): string[] {
+  if (!value) return [];
+  return value.startsWith("-") ? [`${name}=${value}`] : [name, value];
+}
+
+/** A path that cannot be taken for a name or a flag. */
+export function asArgument(path: string): string {
+  const text = shown(path);
+  return text === "." || /^[^-].*[\\/]|^\//.test(text) ? text : `./${text}`;
+}
+
+/** The command that was typed, less one flag. */
+export function typedCommand(without = ""): string {
+  return commandLine(...typedArgs.filter((arg) => arg !== without));
+}

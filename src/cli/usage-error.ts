@@ -1,0 +1,37 @@
+import { CommanderError } from "commander";
+import { programName } from "./environment.js";
+import { EXIT } from "./invocation.js";
+import { Output } from "./output/output.js";
+
+const SKILL_CREATOR_FLAGS = new Map([
+  ["--skill-path", "--skill"],
+  ["--eval-set", "--cases"],
+  ["--num-workers", "--concurrency"],
+  ["--max-iterations", "--rounds"],
+  ["--runs-per-query", "--runs"],
+  ["--trigger-threshold", "--threshold"],
+  ["--results-dir", "--out"],
+]);
+
+/** Prints what commander refused, as any other error. Gives the exit code. */
+export function reportUsageError(args: readonly string[], error: unknown): number {
+  if (!(error instanceof CommanderError)) throw error;
+  const words = args.slice(0, args[0] === "cases" ? 2 : 1).filter((arg) => !arg.startsWith("-"));
+  const output = new Output(words.join(" "), args.includes("--json"));
+  const known = error.code === "commander.unknownCommand" ? words.slice(0, -1) : words;
+  const help = `For help and an example: ${[programName, ...known, "--help"].join(" ")}`;
+  // Given no command, it has printed the help already.
+  if (error.code === "commander.help") output.fail("Name one of the commands above.");
+  else output.fail(`${causeOf(error)} ${help}`);
+  return EXIT.badInput;
+}
+
+function causeOf({ message }: CommanderError): string {
+  const [, unknown = ""] = /unknown option '([^'=]*)/.exec(message) ?? [];
+  const ours = SKILL_CREATOR_FLAGS.get(unknown);
+  if (ours) return `${unknown} is a flag of skill-creator. Here it is ${ours}.`;
+  const [cause = "", ...guesses] = message
+    .replace(/^error: (.)/, (_, first) => first.toUpperCase())
+    .split("\n");
+  return [cause.replace(/\.?$/, "."), ...guesses.map((guess) => guess.replace(/^\(|\)$/g, ""))].join(" ");
+}
