@@ -3,8 +3,14 @@ import { BusyError, FatalAgentError, TransientError, UsageLimitError } from "../
 
 export const BUSY = [429, 529];
 /** These come as a 400 or a 429, but no wait of ours will end them. */
-const EMPTY_BALANCE = /credit balance|insufficient_quota/i;
-const SPEND_LIMIT = /enforced_spend_limit_reached|specified (?:workspace )?API usage limits/i;
+const EMPTY_BALANCE = /credit[ _]balance|insufficient_quota/i;
+const SPEND_LIMIT = /_(?:spend|usage)_limit_(?:reached|exceeded)|specified (?:workspace )?API usage limits/i;
+/** Anthropic's codes for a 400 that is about the account, so that every request would get it. */
+const BARRED_ACCOUNT =
+  /organization_on_hold|key_creator_not_member|cmek_(?:key_disabled|key_network_blocked|not_approved)|inference_geo_required|human_review_disabled|user_profile_required/;
+/** OpenRouter's 402 for too many requests at once, and its 403 for one request's text. */
+const TOO_MUCH_IN_FLIGHT = /openrouter_in_flight_budget/;
+const FLAGGED = /flagged_input/;
 
 const NEVER_CONNECTED =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:NET|HOST)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
@@ -27,17 +33,23 @@ export interface Refusal {
 }
 
 export function refusalError({ status, message, loginCure, body = message, header }: Refusal): Error {
-  if (status === 402 || EMPTY_BALANCE.test(body))
-    return new UsageLimitError(`${message} Top up the account's balance.`);
+  const wait = header ? waitIn(header) : null;
+  if (TOO_MUCH_IN_FLIGHT.test(body)) return new BusyError(message, wait);
+  if (FLAGGED.test(body)) return new Error(message);
+  // First, since OpenAI gives a limit the same type as an empty balance.
   if (SPEND_LIMIT.test(body))
     return new UsageLimitError(`${message} Raise the account's limit, or wait for it.`);
+  if (status === 402 || EMPTY_BALANCE.test(body))
+    return new UsageLimitError(`${message} Top up the account's balance.`);
+  if (BARRED_ACCOUNT.test(body))
+    return new FatalAgentError(`${message} Check the account in the Anthropic Console.`);
   const cure = {
     401: loginCure,
     403: "Check that the account may use this model.",
     404: "Check the model's name and the base URL.",
   }[status];
   if (cure) return new FatalAgentError(`${message} ${cure}`);
-  if (BUSY.includes(status)) return new BusyError(message, header ? waitIn(header) : null);
+  if (BUSY.includes(status) || (status === 503 && wait !== null)) return new BusyError(message, wait);
   return status >= 500 || status === 408 || status === 409 ? new TransientError(message) : new Error(message);
 }
 
@@ -53,14 +65,13 @@ export function neverConnected(error: unknown): boolean {
   return false;
 }
 
-/** In milliseconds. `retry-after` holds seconds or a date. */
+/** In milliseconds. `retry-after` holds seconds or a date. No wait at all would use up the retries at once. */
 function waitIn(header: NonNullable<Refusal["header"]>): number | null {
   const after = header("retry-after") ?? "";
   const waits = [
     Number.parseFloat(header("retry-after-ms") ?? ""),
-    after.trim() === "" ? Number.NaN : Number(after) * 1000,
+    Number(after) * 1000,
     Date.parse(after) - Date.now(),
   ];
-  const wait = waits.find(Number.isFinite);
-  return wait === undefined ? null : Math.max(0, wait);
+  return waits.find((wait) => Number.isFinite(wait) && wait > 0) ?? null;
 }

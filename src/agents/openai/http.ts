@@ -1,4 +1,5 @@
 import { Agent, request } from "undici";
+import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
 import { jsonIn } from "../answer.js";
 import { type Connection, serverText } from "../chat/chat.js";
@@ -9,6 +10,9 @@ const DEFAULT_BASE_URL = "https://api.openai.com/v1";
 
 // A model on a CPU may take longer than the five minutes that `fetch` waits. The run has its own time-out.
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+
+/** Once a model has begun, OpenRouter answers 200, and an error's status is in the body. */
+const lateError = z.object({ error: z.object({ code: z.number().min(400).max(599).catch(500) }) });
 
 export type Server = Omit<Connection, "model" | "price">;
 
@@ -30,15 +34,19 @@ export async function exchange(
       headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
       body: body && JSON.stringify(body),
     });
-    const [status, text] = [answer.statusCode, await answer.body.text()];
-    if (status < 300) return { json: jsonIn(text) };
+    const text = await answer.body.text();
+    const json = jsonIn(text);
+    const turnedDown = answer.statusCode >= 300;
+    const status = turnedDown ? answer.statusCode : lateError.safeParse(json).data?.error.code;
+    if (status === undefined) return { json };
     const error = refusalError({
       status,
       message: `${url.host} answered ${status} ${serverText(server, text)}`,
       loginCure: "Check OPENAI_API_KEY.",
+      body: text,
       header: (name) => answer.headers[name]?.toString(),
     });
-    return { error, cause: null, turnedDown: true };
+    return { error, cause: null, turnedDown };
   } catch (cause) {
     const text = serverText(server, messageOf(cause) || String((cause as NodeJS.ErrnoException).code));
     return { error: unreachableError(url.host, `${text}.`), cause, turnedDown: false };

@@ -1,0 +1,97 @@
+// The two API clients against answers that their servers are documented or reported to give.
+import { describe, expect, test } from "vitest";
+import { anthropicChat } from "../../dist/agents/anthropic/chat.js";
+import { connect } from "../../dist/agents/openai/connect.js";
+import { KEY } from "../support/anthropic.js";
+import { serve } from "../support/server.js";
+
+const SCENE = { system: ["Help."], tools: [], watched: ["Skill"] };
+const PRICE = { input: 1, output: 1 };
+
+/** `bills` gets what each request cost, with null for an unknown cost. */
+function session(chat, requests) {
+  const bills = [];
+  const call = {
+    signal: new AbortController().signal,
+    reserve: async (_, usd) => ({ usd, settle: (cost) => bills.push(cost) }),
+    untimed: (waiting) => waiting,
+  };
+  const ask = (query = "taps") => chat.converse(query, SCENE, "0").next(call);
+  return { chat, call, ask, bills, requests };
+}
+
+async function anthropic(script, batching = null) {
+  const { url, requests } = await serve((request) => script(request, url));
+  const connection = { apiKey: KEY, baseUrl: url, model: "claude-test", price: PRICE, redact: String };
+  return session(anthropicChat(connection, batching), requests);
+}
+
+async function openai(script, { models = [{ id: "small" }], price = PRICE, warn = () => {} } = {}) {
+  const { url, requests } = await serve(({ body }) => (body ? script(body) : { body: { data: models } }));
+  const { signal } = new AbortController();
+  const chat = await connect({ baseUrl: url, redact: String }, "small", { price, signal, warn });
+  return session(chat, requests);
+}
+
+const coded = (status, code) => ({
+  status,
+  body: { type: "error", error: { type: "api_error", message: "No.", details: { error_code: code } } },
+});
+const refused = (status, error, headers) => ({ status, headers, body: { error } });
+const kind = (name, text = "", rest = {}) => ({ name, message: expect.stringContaining(text), ...rest });
+
+describe("errors", () => {
+  test.each([
+    [429, "contract_spend_limit_reached", kind("UsageLimitError", "Raise")],
+    [429, "ramp_limit_exceeded", kind("BusyError")],
+    [400, "organization_on_hold", kind("FatalAgentError", "Console")],
+    [400, "cmek_key_disabled", kind("FatalAgentError", "Console")],
+    [503, "cmek_key_unreachable", kind("TransientError")],
+  ])("Anthropic's %i %s", async (status, code, error) => {
+    const { ask, bills, requests } = await anthropic(() => coded(status, code));
+    await expect(ask()).rejects.toMatchObject(error);
+    expect([bills, requests.length]).toEqual([[0], 1]);
+  });
+
+  const soon = { "retry-after": "7" };
+  test.each([
+    [
+      "a project's limit",
+      refused(429, { type: "insufficient_quota", code: "project_spend_limit_exceeded" }),
+      kind("UsageLimitError", "Raise"),
+    ],
+    [
+      "a code after a long message",
+      refused(429, { message: "No. ".repeat(200), code: "credit_balance_exhausted" }),
+      kind("UsageLimitError", "Top up"),
+    ],
+    [
+      "too much in flight",
+      refused(402, { metadata: { limit_source: "openrouter_in_flight_budget" } }, soon),
+      kind("BusyError", "", { waitMs: 7000 }),
+    ],
+    ["a flagged query", refused(403, { metadata: { flagged_input: "my credit balance" } }), kind("Error")],
+    ["a 503 with a wait", refused(503, {}, soon), kind("BusyError", "", { waitMs: 7000 })],
+    ["a 503 without", refused(503, {}), kind("TransientError")],
+    ["a wait of 0", refused(429, {}, { "retry-after": "0" }), kind("BusyError", "", { waitMs: null })],
+    [
+      "a date that has passed",
+      refused(429, {}, { "retry-after": new Date(0).toUTCString() }),
+      kind("BusyError", "", { waitMs: null }),
+    ],
+  ])("Chat Completions: %s", async (_, answer, error) => {
+    const { ask, bills } = await openai(() => answer);
+    await expect(ask()).rejects.toMatchObject(error);
+    expect(bills).toEqual([0]);
+  });
+
+  test.each([
+    [429, "BusyError"],
+    [502, "TransientError"],
+    ["server_error", "TransientError"],
+  ])("the error %j inside a 200 is a %s, at an unknown cost", async (code, name) => {
+    const { ask, bills } = await openai(() => refused(200, { code, message: "upstream failed" }));
+    await expect(ask()).rejects.toMatchObject(kind(name, "upstream failed"));
+    expect(bills).toEqual([null]);
+  });
+});
