@@ -22,6 +22,13 @@ export class DeclinedError extends Error {
   }
 }
 
+/** What is left of such a reply would pass for a choice to call nothing. */
+export class LostCallError extends Error {
+  constructor() {
+    super("the server says that the model called a tool, but gave no call. Check the server's tool parser.");
+  }
+}
+
 export interface Refusal {
   status: number;
   /** Who answered what, with no key in it. */

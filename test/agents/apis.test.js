@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { anthropicChat } from "../../dist/agents/anthropic/chat.js";
 import { connect } from "../../dist/agents/openai/connect.js";
-import { KEY } from "../support/anthropic.js";
+import { KEY, reply, say } from "../support/anthropic.js";
 import { serve } from "../support/server.js";
 
 const SCENE = { system: ["Help."], tools: [], watched: ["Skill"] };
@@ -93,5 +93,71 @@ describe("errors", () => {
     const { ask, bills } = await openai(() => refused(200, { code, message: "upstream failed" }));
     await expect(ask()).rejects.toMatchObject(kind(name, "upstream failed"));
     expect(bills).toEqual([null]);
+  });
+});
+
+const LOAD = { tool_calls: [{ id: "1", function: { name: "Skill", arguments: '{"skill":"bak' } }] };
+const completion = (message, reason, [input, output] = [100, 10], rest = {}) => ({
+  body: {
+    choices: [{ message, finish_reason: reason }],
+    usage: { prompt_tokens: input, completion_tokens: output },
+    ...rest,
+  },
+});
+
+describe("replies that are not whole", () => {
+  test.each([
+    ["max_tokens", "not finished"],
+    ["pause_turn", "not finished"],
+    ["model_context_window_exceeded", "not finished"],
+    ["schema_enforcement_failed", "not finished"],
+    [null, "not finished"],
+    ["refusal", "refused"],
+    ["tool_use", "gave no call"],
+  ])("text with the stop reason %s", async (reason, cause) => {
+    const { ask } = await anthropic(({ body }) => reply(body, [say("I")], { stop_reason: reason }));
+    await expect(ask()).rejects.toThrow(cause);
+  });
+
+  test.each([[say(" \n")], [{ type: "thinking", thinking: "Hm.", signature: "s" }]])(
+    "%j alone is an empty reply",
+    async (block) => {
+      const { ask } = await anthropic(({ body }) => reply(body, [block]));
+      expect(await ask()).toBeNull();
+    },
+  );
+
+  test.each([
+    ["error", "not finished"],
+    ["abort", "not finished"],
+    [null, "not finished"],
+    ["tool_calls", "gave no call"],
+  ])("text with the finish reason %s", async (reason, cause) => {
+    const { ask } = await openai(() => completion({ content: "I", tool_calls: [] }, reason));
+    await expect(ask()).rejects.toThrow(cause);
+  });
+
+  test("a call that ends at the token limit", async () => {
+    const { ask } = await openai((body) => completion(LOAD, "tool_calls", [100, body.max_completion_tokens]));
+    await expect(ask()).rejects.toThrow("finish reason: length");
+  });
+
+  test("a call that ends with the context", async () => {
+    const outputs = [95, 96];
+    const { ask } = await openai(() => completion(LOAD, "tool_calls", [4000, outputs.shift()]), {
+      models: [{ id: "small", max_model_len: 4096 }],
+      price: null,
+    });
+    expect(await ask()).toHaveLength(1);
+    await expect(ask()).rejects.toThrow("finish reason: length");
+  });
+
+  test("an answer to a prompt that Ollama has cut", async () => {
+    const { ask } = await openai(() =>
+      completion({ content: "Done." }, "stop", [2050, 10], { system_fingerprint: "fp_ollama" }),
+    );
+    expect(await ask("tap     ".repeat(2000))).toEqual([]);
+    // The proposer goes by these words to send its short prompt.
+    await expect(ask("tap ".repeat(3000))).rejects.toThrow("context length");
   });
 });

@@ -40,7 +40,11 @@ export function anthropicChat(given: Connection, batching: Batching | null): Cha
       return {
         async next(call) {
           const { content } = await client.send({ system, tools, messages }, call, trial);
-          if (content.length === 0) return null;
+          // Thinking alone is no answer.
+          if (
+            !content.some((block) => (block.type === "text" ? block.text.trim() : block.type === "tool_use"))
+          )
+            return null;
           messages.push({ role: "assistant", content });
           return content.filter((block) => block.type === "tool_use");
         },

@@ -5,7 +5,7 @@ import { FatalAgentError, messageOf, UsageLimitError } from "../../core/errors.j
 import type { Call } from "../../core/ports.js";
 import { type Connection, serverText } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
-import { DeclinedError, neverConnected, refusalError, unreachableError } from "../failures.js";
+import { DeclinedError, LostCallError, neverConnected, refusalError, unreachableError } from "../failures.js";
 import { familyOf, usageIn } from "../prices.js";
 import { Batches, type Batching, BatchRefusal, type BatchResult } from "./batches.js";
 
@@ -68,6 +68,8 @@ export class Client {
     if (!FINISHED.includes(reply.stop_reason ?? "")) {
       throw new Error(`the model's reply was not finished (stop reason: ${reply.stop_reason})`);
     }
+    if (reply.stop_reason === "tool_use" && !reply.content.some(({ type }) => type === "tool_use"))
+      throw new LostCallError();
     return reply;
   }
 

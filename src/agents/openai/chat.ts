@@ -2,7 +2,7 @@ import { z } from "zod";
 import { jsonIn, PING } from "../answer.js";
 import { openaiRoute } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
-import { Client } from "./client.js";
+import { Client, type Request } from "./client.js";
 import { type ServedModel, servedModels } from "./models.js";
 
 /** What a server leaves in the text when it has no parser for the model's calls. */
@@ -10,8 +10,8 @@ const unparsedCall = (tool: string): RegExp => new RegExp(`"name"\\s*:\\s*"${too
 
 /** `served` is what the server says of the model, if anything. */
 export function openaiChat(connection: Connection, served: ServedModel | null): Chat {
-  const client = new Client(connection);
-  const opening = (system: string, user: string): object[] => [
+  const client = new Client(connection, served);
+  const opening = (system: string, user: string): Request["messages"] => [
     { role: "system", content: system },
     { role: "user", content: user },
   ];

@@ -4,7 +4,12 @@ import { exchange, type Server } from "./http.js";
 const WAIT_MS = 10_000;
 
 // llama.cpp's `meta` has the size of the weights, which tells two files of one name apart.
-const listing = z.object({ data: z.array(z.object({ id: z.string(), meta: z.unknown().optional() })) });
+// vLLM's `max_model_len` is the context, in tokens.
+const listing = z.object({
+  data: z.array(
+    z.object({ id: z.string(), meta: z.unknown().optional(), max_model_len: z.unknown().optional() }),
+  ),
+});
 
 export type ServedModel = z.infer<typeof listing>["data"][number];
 
