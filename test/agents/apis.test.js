@@ -161,3 +161,22 @@ describe("replies that are not whole", () => {
     await expect(ask("tap ".repeat(3000))).rejects.toThrow("context length");
   });
 });
+
+describe("what OpenAI's reasoning models refuse", () => {
+  test("tools, unless reasoning is off", async () => {
+    const { ask, requests } = await openai((body) =>
+      body.reasoning_effort === "none"
+        ? completion({ content: "Done." }, "stop")
+        : refused(400, { message: "Use /v1/responses or set reasoning_effort to 'none'." }),
+    );
+    expect([await ask(), await ask()]).toEqual([[], []]);
+    expect(requests.slice(1).map(({ body }) => body.reasoning_effort)).toEqual([undefined, "none", "none"]);
+  });
+
+  test("the few tokens of the login check", async () => {
+    const answers = [refused(400, { message: "The model output limit was reached." }), refused(401, {})];
+    const { chat, call } = await openai(() => answers.shift());
+    await chat.ping(call);
+    await expect(chat.ping(call)).rejects.toThrow("OPENAI_API_KEY");
+  });
+});

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { messageOf } from "../../core/errors.js";
 import { jsonIn, PING } from "../answer.js";
 import { openaiRoute } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
@@ -7,6 +8,9 @@ import { type ServedModel, servedModels } from "./models.js";
 
 /** What a server leaves in the text when it has no parser for the model's calls. */
 const unparsedCall = (tool: string): RegExp => new RegExp(`"name"\\s*:\\s*"${tool}"|<function=${tool}>`);
+
+/** OpenAI's 400 for a model that reasons past the limit. The key and the model have worked by then. */
+const OUT_OF_TOKENS = /output limit was reached/;
 
 /** `served` is what the server says of the model, if anything. */
 export function openaiChat(connection: Connection, served: ServedModel | null): Chat {
@@ -73,7 +77,10 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
       return content ?? "";
     },
     async ping(call) {
-      await client.post({ messages: [{ role: "user", content: PING.text }] }, PING.tokens, call);
+      const request = { messages: [{ role: "user", content: PING.text }] };
+      await client.post(request, PING.tokens, call).catch((error: unknown) => {
+        if (!OUT_OF_TOKENS.test(messageOf(error))) throw error;
+      });
     },
   };
 }

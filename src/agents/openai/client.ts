@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { messageOf } from "../../core/errors.js";
 import type { Call } from "../../core/ports.js";
 import type { Connection } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
@@ -7,6 +8,9 @@ import { exchange } from "./http.js";
 import type { ServedModel } from "./models.js";
 
 const FINISHED = ["stop", "tool_calls"];
+
+/** OpenAI's newer models reason by default, and take tools on this API only if told not to. */
+const NO_TOOLS_WITH_REASONING = /set reasoning_effort to \W*none/;
 
 const toolCall = z.looseObject({
   id: z.string().nullish(),
@@ -49,6 +53,7 @@ export class Client {
   readonly #purse: Purse;
   /** Servers answer under names of their own, so only a change of that name shows a swap. */
   #answersAs: string | null | undefined;
+  #besideTools: { reasoning_effort?: "none" } = {};
 
   constructor(connection: Connection, served: ServedModel | null) {
     this.#connection = connection;
@@ -58,7 +63,13 @@ export class Client {
 
   /** Gives a whole reply from the same model as before, or throws. */
   async send(request: Request, call: Call): Promise<Message> {
-    const reply = await this.post(request, MAX_TOKENS, call);
+    const post = (): Promise<Reply> =>
+      this.post("tools" in request ? { ...request, ...this.#besideTools } : request, MAX_TOKENS, call);
+    const reply = await post().catch((error: unknown) => {
+      if (!NO_TOOLS_WITH_REASONING.test(messageOf(error))) throw error;
+      this.#besideTools = { reasoning_effort: "none" };
+      return post();
+    });
     const { model, choices, isAtLimit } = reply;
     const [{ message, finish_reason: given }] = choices;
     // vLLM says "tool_calls" if it finds any call, even in a reply that was cut off.
