@@ -180,3 +180,12 @@ describe("what OpenAI's reasoning models refuse", () => {
     await expect(chat.ping(call)).rejects.toThrow("OPENAI_API_KEY");
   });
 });
+
+test.each([[["small:latest"]], [["large:7b", "small:latest"]]])("small is found in %j", async (ids) => {
+  const warnings = [];
+  const { chat, call } = await openai(null, {
+    models: ids.map((id) => ({ id })),
+    warn: (message) => warnings.push(message),
+  });
+  expect([await chat.checkServer(call.signal), warnings]).toEqual([null, []]);
+});

@@ -32,8 +32,9 @@ export async function connect(
           : ".";
     throw new InputError(`openai needs --model (as a proposer, --proposer-model)${known}`);
   }
+  // Ollama lists a name with the tag that it implies.
+  const named = served.find(({ id }) => id === model || id === `${model}:latest`);
   // llama.cpp answers any name with the model that it has loaded.
-  if (only && only.id !== model)
-    warn(`The server has only the model ${only.id}, which may answer for ${model}.`);
-  return openaiChat({ ...server, model, price }, only ?? served.find(({ id }) => id === model) ?? null);
+  if (only && !named) warn(`The server has only the model ${only.id}, which may answer for ${model}.`);
+  return openaiChat({ ...server, model, price }, only ?? named ?? null);
 }
