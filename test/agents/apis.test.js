@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { anthropicChat } from "../../dist/agents/anthropic/chat.js";
 import { connect } from "../../dist/agents/openai/connect.js";
-import { KEY, reply, say } from "../support/anthropic.js";
+import { failure, KEY, reply, say } from "../support/anthropic.js";
 import { serve } from "../support/server.js";
 
 const SCENE = { system: ["Help."], tools: [], watched: ["Skill"] };
@@ -188,4 +188,64 @@ test.each([[["small:latest"]], [["large:7b", "small:latest"]]])("small is found 
     warn: (message) => warnings.push(message),
   });
   expect([await chat.checkServer(call.signal), warnings]).toEqual([null, []]);
+});
+
+describe("batches", () => {
+  /** `refusals` answer the first tries to create a batch, and `download` turns its lines into the file. */
+  function batched({ refusals = [], download = (lines) => lines.join("\n"), result, state, earlier = [] }) {
+    let sent = [];
+    const script = ({ url: path, body }, url) => {
+      if (body) {
+        sent = body.requests;
+        return refusals.shift() ?? { body: { id: "b" } };
+      }
+      const lines = sent.map(({ custom_id, params }) =>
+        JSON.stringify({
+          custom_id,
+          result: result ?? { type: "succeeded", message: reply(params, [say("Done.")]).body },
+        }),
+      );
+      if (path === "/results") return { body: download(lines) };
+      const counts = { succeeded: sent.length, errored: 0 };
+      return {
+        body: { processing_status: "ended", request_counts: counts, results_url: `${url}/results`, ...state },
+      };
+    };
+    return anthropic(script, { ledger: { earlier, add() {} }, note() {} });
+  }
+
+  test.each([
+    ["after a line", ([first]) => `${first}\n`],
+    ["within a line", (lines) => lines.join("\n").slice(0, -9)],
+  ])("results that end %s stop the run, and do not pass for unbilled", async (_, download) => {
+    const { ask, bills } = await batched({ download });
+    const errors = await Promise.all(["a", "b"].map((query) => ask(query).catch((error) => error)));
+    expect(errors).toMatchObject(Array(2).fill(kind("FatalAgentError", "only 1 of the 2 results")));
+    expect(bills).toEqual([null, null]);
+  });
+
+  test("results that were archived are said to be gone", async () => {
+    const { ask } = await batched({
+      earlier: ["b"],
+      state: { archived_at: "2026-01-30", results_url: null },
+    });
+    await expect(ask()).rejects.toThrow("29 days");
+  });
+
+  test("a busy server is left for as long as it asks", async () => {
+    const { ask } = await batched({ refusals: [failure(429, "Slow down", { "retry-after": "0.6" })] });
+    const start = performance.now();
+    expect(await ask()).toEqual([]);
+    expect(performance.now() - start).toBeGreaterThan(750);
+  });
+
+  const limit = coded(429, "enforced_spend_limit_reached");
+  test.each([
+    ["the batch", { refusals: [limit] }],
+    ["a request", { result: { type: "errored", error: limit.body } }],
+  ])("a spend limit on %s is not tried again", async (_, setUp) => {
+    const { ask, bills } = await batched(setUp);
+    await expect(ask()).rejects.toMatchObject(kind("UsageLimitError", "Raise"));
+    expect(bills).toEqual([0]);
+  });
 });

@@ -22,7 +22,12 @@ async function batchServer(resultOf, isOver = () => true) {
     const status = isOver(Number(index)) ? "ended" : "in_progress";
     if (!results)
       return {
-        body: { id: `batch_${index}`, processing_status: status, results_url: `${url}${path}/results` },
+        body: {
+          id: `batch_${index}`,
+          processing_status: status,
+          request_counts: { succeeded: batches[index].length },
+          results_url: `${url}${path}/results`,
+        },
       };
     const lines = batches[index].map(({ custom_id, params }) =>
       JSON.stringify({ custom_id, result: resultOf(params, Number(index)) }),

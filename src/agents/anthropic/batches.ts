@@ -3,10 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type Anthropic from "@anthropic-ai/sdk";
 import { NotFoundError } from "@anthropic-ai/sdk";
 import { z } from "zod";
-import { FatalAgentError } from "../../core/errors.js";
+import { BusyError, FatalAgentError } from "../../core/errors.js";
+import { sum } from "../../core/metrics.js";
 import type { BatchLedger } from "../../core/ports.js";
 import { plural } from "../../core/text.js";
-import { BUSY } from "../failures.js";
+import { BUSY, neverConnected } from "../failures.js";
 
 /** Well inside the API's 100,000 requests and 256 MB. */
 const MOST = { requests: 20_000, bytes: 100e6 };
@@ -14,6 +15,8 @@ const MOST = { requests: 20_000, bytes: 100e6 };
 const GATHER_MS = 200;
 const POLL_MS = { first: 250, longest: 60_000 };
 const RETRIES = 6;
+/** A longer wait than this is left to `resume`. */
+const LONGEST_NAMED_WAIT_MS = 120_000;
 const MAY_EXIST =
   "The batch may have been created all the same: if the Anthropic Console shows it, cancel it before you resume.";
 
@@ -23,7 +26,7 @@ const resultLine = z.object({
     type: z.string(),
     message: z.unknown().optional(),
     error: z
-      .object({ error: z.object({ type: z.string(), message: z.string() }) })
+      .object({ error: z.looseObject({ type: z.string(), message: z.string() }) })
       .optional()
       .catch(undefined),
   }),
@@ -44,19 +47,19 @@ interface Waiter {
   reject(error: unknown): void;
 }
 
-/** The server has refused a batch, so none of it is billed. */
-export class BatchRefusal extends FatalAgentError {}
+/** A request that a batch did not answer, and did not bill. `cause` is the error for the run. */
+export class Unanswered extends Error {}
 
 export class Batches {
   readonly #api: Anthropic["messages"]["batches"];
   readonly #batching: Batching;
-  readonly #explain: (error: unknown) => string;
+  readonly #explain: (error: unknown) => Error;
   readonly #gathered = new Map<string, Waiter>();
   #bytes = 0;
   #timer: NodeJS.Timeout | undefined;
   #paidFor: Promise<Map<string, BatchResult>> | undefined;
 
-  constructor(sdk: Anthropic, batching: Batching, explain: (error: unknown) => string) {
+  constructor(sdk: Anthropic, batching: Batching, explain: (error: unknown) => Error) {
     this.#api = sdk.messages.batches;
     this.#batching = batching;
     this.#explain = explain;
@@ -87,15 +90,16 @@ export class Batches {
     this.#bytes = 0;
     try {
       signal.throwIfAborted();
-      const results = await this.#resultsOf(await this.#create(waiters), signal);
+      const results = await this.#resultsOf(await this.#create(waiters, signal), signal);
       for (const [id, { resolve }] of waiters) resolve(results.get(id) ?? { type: "missing" });
     } catch (error) {
-      for (const { reject } of waiters.values()) reject(this.#stopFor(error));
+      for (const { reject } of waiters.values())
+        reject(error instanceof Unanswered ? error : this.#stopFor(error));
     }
   }
 
-  /** It takes no signal: a batch whose id was never written down would be paid for twice. */
-  async #create(waiters: ReadonlyMap<string, Waiter>): Promise<string> {
+  /** The signal ends only the waits: a batch whose id was never written down would be paid for twice. */
+  async #create(waiters: ReadonlyMap<string, Waiter>, signal: AbortSignal): Promise<string> {
     const requests = [...waiters].map(([id, { params }]) => ({ custom_id: id, params }));
     for (let attempt = 0; ; attempt++) {
       try {
@@ -108,24 +112,47 @@ export class Batches {
       } catch (error) {
         // After a lost connection or a gateway's error the batch may exist, so only a busy server is asked again.
         const { status = 500 } = error as { status?: number };
-        const isBusy = BUSY.includes(status);
-        if (status >= 500 && !isBusy) throw new FatalAgentError(`${this.#explain(error)} ${MAY_EXIST}`);
-        if (!isBusy || attempt === RETRIES) throw new BatchRefusal(this.#explain(error));
-        await sleep(POLL_MS.first * 2 ** attempt);
+        const refusal = this.#explain(error);
+        if (status >= 500 && !BUSY.includes(status) && !neverConnected(error))
+          throw new FatalAgentError(`${refusal.message} ${MAY_EXIST}`);
+        const wait =
+          refusal instanceof BusyError ? (refusal.waitMs ?? POLL_MS.first * 2 ** attempt) : Infinity;
+        if (wait > LONGEST_NAMED_WAIT_MS || attempt === RETRIES)
+          throw new Unanswered(refusal.message, { cause: this.#stopFor(error) });
+        await sleep(wait, undefined, { signal });
       }
     }
   }
 
   async #resultsOf(id: string, signal: AbortSignal): Promise<Map<string, BatchResult>> {
     const options = { signal, maxRetries: RETRIES };
-    for (let wait = POLL_MS.first; ; wait = Math.min(POLL_MS.longest, 1.5 * wait)) {
-      if ((await this.#api.retrieve(id, {}, options)).processing_status === "ended") break;
-      await sleep(wait, undefined, { signal });
+    let batch = await this.#api.retrieve(id, {}, options);
+    for (let wait = POLL_MS.first; batch.processing_status !== "ended"; wait *= 1.5) {
+      await sleep(Math.min(POLL_MS.longest, wait), undefined, { signal });
+      batch = await this.#api.retrieve(id, {}, options);
     }
+    if (batch.archived_at)
+      throw new FatalAgentError(
+        `the results of batch ${id} are gone, as they are after 29 days. Make a new run.`,
+      );
+
     const results = new Map<string, BatchResult>();
-    for await (const line of await this.#api.results(id, {}, options)) {
-      const { data } = resultLine.safeParse(line);
-      if (data) results.set(data.custom_id, data.result);
+    const lines = await this.#api.results(id, {}, options);
+    try {
+      for await (const line of lines) {
+        const { data } = resultLine.safeParse(line);
+        if (data) results.set(data.custom_id, data.result);
+      }
+    } catch {
+      // However the download broke off, the count below shows it.
+      signal.throwIfAborted();
+    }
+    // A reply that is not read is paid for all the same, so it must not be asked for again.
+    const total = sum(Object.values(batch.request_counts));
+    if (results.size < total) {
+      throw new FatalAgentError(
+        `only ${results.size} of the ${total} results of batch ${id} arrived. Resume to read them again, at no cost.`,
+      );
     }
     return results;
   }
@@ -151,7 +178,8 @@ export class Batches {
 
   /** Trying each of a batch's trials again could pay for all of them twice. `resume` can ask for it once more. */
   #stopFor(error: unknown): Error {
-    return error instanceof FatalAgentError ? error : new FatalAgentError(this.#explain(error));
+    const explained = this.#explain(error);
+    return explained instanceof FatalAgentError ? explained : new FatalAgentError(explained.message);
   }
 }
 

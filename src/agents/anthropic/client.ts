@@ -7,7 +7,7 @@ import { type Connection, serverText } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
 import { DeclinedError, LostCallError, neverConnected, refusalError, unreachableError } from "../failures.js";
 import { familyOf, usageIn } from "../prices.js";
-import { Batches, type Batching, BatchRefusal, type BatchResult } from "./batches.js";
+import { Batches, type Batching, type BatchResult, Unanswered } from "./batches.js";
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence"];
 
@@ -21,9 +21,6 @@ const FATAL_STATUS: Record<string, number> = {
 const LOGIN_CURE = "Check ANTHROPIC_API_KEY.";
 
 export type Request = Omit<Anthropic.MessageCreateParamsNonStreaming, "model" | "max_tokens">;
-
-/** A request that a batch did not answer, and did not bill. */
-class Unanswered extends Error {}
 
 /** One model, with each request paid for out of the run's budget. */
 export class Client {
@@ -43,7 +40,7 @@ export class Client {
       logger: new Console(process.stderr),
       maxRetries: 0,
     });
-    this.#batches = batching && new Batches(this.#sdk, batching, (error) => this.#explained(error).message);
+    this.#batches = batching && new Batches(this.#sdk, batching, (error) => this.#explained(error));
   }
 
   /** Why the server does not give the model's details, or null. It costs nothing. */
@@ -83,10 +80,7 @@ export class Client {
           .then(this.#messageIn)
       : this.#sdk.messages.create(params, { signal: call.signal });
     const reply = await sent.catch((error: unknown) => {
-      const turnedDown =
-        error instanceof APIError
-          ? error.status !== undefined
-          : error instanceof BatchRefusal || error instanceof Unanswered;
+      const turnedDown = error instanceof APIError ? error.status !== undefined : error instanceof Unanswered;
       settle(turnedDown || neverConnected(error) ? "unbilled" : null);
       throw error instanceof Unanswered ? error.cause : this.#explained(error);
     });
@@ -104,7 +98,10 @@ export class Client {
     const said = error ? `: ${serverText(this.#connection, error.error.message)}` : "";
     const text = `the batch gave the result "${type}" for a request${said}`;
     const status = FATAL_STATUS[error?.error.type ?? ""] ?? 400;
-    throw new Unanswered(text, { cause: refusalError({ status, message: text, loginCure: LOGIN_CURE }) });
+    const body = JSON.stringify(error ?? "");
+    throw new Unanswered(text, {
+      cause: refusalError({ status, message: text, loginCure: LOGIN_CURE, body }),
+    });
   };
 
   #explained(error: unknown): Error {
