@@ -12,11 +12,13 @@ export interface Price {
 export const CHARACTERS_A_TOKEN = 3.5;
 /** Times the price of input, for five minutes in the cache and for an hour. */
 const CACHE_WRITE = { short: 1.25, long: 2 };
+/** Times every price, for inference in the US alone. A workspace's default can choose that. */
+const US_ONLY = 1.1;
 const MILLION = 1_000_000;
 
 // List prices in December 2026. A model that is not here is never priced like its neighbours.
 const PRICES: [models: string[], price: Price][] = [
-  [["fable-5-2"], { input: 8, output: 40, cacheRead: 0.2 }],
+  [["fable-5-2", "mythos-5-2"], { input: 8, output: 40, cacheRead: 0.2 }],
   [["fable-5-1", "mythos-5-1"], { input: 10, output: 50, cacheRead: 0.25 }],
   [["fable-5", "mythos-5"], { input: 10, output: 50 }],
   [["opus-5-6", "opus-5-5"], { input: 4, output: 20, cacheRead: 0.2 }],
@@ -35,6 +37,7 @@ const usageSchema = z.object({
   cache_creation_input_tokens: tokens.nullish(),
   cache_read_input_tokens: tokens.nullish(),
   cache_creation: z.object({ ephemeral_1h_input_tokens: tokens.nullish() }).nullish(),
+  inference_geo: z.string().nullish(),
 });
 
 export type Usage = z.infer<typeof usageSchema>;
@@ -63,7 +66,8 @@ export function costOf({ input, output, cacheRead = input / 10, long }: Price, u
   const forAnHour = Math.min(written, usage.cache_creation?.ephemeral_1h_input_tokens ?? 0);
   const writing = CACHE_WRITE.short * (written - forAnHour) + CACHE_WRITE.long * forAnHour;
   const inputUsd = (usage.input_tokens + writing) * input + read * cacheRead;
-  return (times * (inputUsd + usage.output_tokens * output)) / MILLION;
+  const place = usage.inference_geo === "us" ? US_ONLY : 1;
+  return (place * times * (inputUsd + usage.output_tokens * output)) / MILLION;
 }
 
 export function priceOfTokens(price: Price | null, input: number, output: number): number | null {

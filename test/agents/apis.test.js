@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { anthropicChat } from "../../dist/agents/anthropic/chat.js";
 import { connect } from "../../dist/agents/openai/connect.js";
+import { listPriceOf } from "../../dist/agents/prices.js";
 import { failure, KEY, reply, say } from "../support/anthropic.js";
 import { serve } from "../support/server.js";
 
@@ -247,5 +248,21 @@ describe("batches", () => {
     const { ask, bills } = await batched(setUp);
     await expect(ask()).rejects.toMatchObject(kind("UsageLimitError", "Raise"));
     expect(bills).toEqual([0]);
+  });
+});
+
+describe("prices", () => {
+  test("Mythos 5.2 has its own", () => {
+    expect(listPriceOf("claude-mythos-5-2")).toEqual({ input: 8, output: 40, cacheRead: 0.2 });
+  });
+
+  test.each([
+    ["global", 1],
+    ["us", 1.1],
+  ])("a million tokens inferred in %j cost %d", async (place, usd) => {
+    const usage = { input_tokens: 1e6, output_tokens: 0, inference_geo: place };
+    const { ask, bills } = await anthropic(({ body }) => reply(body, [say("Done.")], { usage }));
+    await ask();
+    expect(bills).toEqual([expect.closeTo(usd)]);
   });
 });
