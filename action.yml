@@ -22,6 +22,9 @@ inputs:
     default: ""
 
 outputs:
+  exit-code:
+    description: 0 if the check passed, 1 if it failed, 2 for bad input, 3 if there is no result to trust
+    value: ${{ steps.judge.outputs.exit-code }}
   json:
     description: The path of the JSON result
     value: ${{ steps.judge.outputs.json }}
@@ -97,6 +100,7 @@ runs:
         trap 'echo "::$token::"' EXIT
         status=0
         triggerfit compare "${flags[@]}" > "$out/report.json" || status=$?
+        echo "exit-code=$status" >> "$GITHUB_OUTPUT"
         echo "json=$out/report.json" >> "$GITHUB_OUTPUT"
         if ! triggerfit report "$out/report.json"; then
           echo "triggerfit could not judge this change. The log of this step says why." >> "$GITHUB_STEP_SUMMARY"

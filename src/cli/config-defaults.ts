@@ -5,14 +5,23 @@ import type { AgentFlags } from "./flags.js";
 
 /** Which flags a command has, and which of them were typed. */
 export interface FlagSources {
-  takes(name: string): boolean;
+  has(name: string): boolean;
   isTyped(name: string): boolean;
 }
 
-type Flags = AgentFlags & { dir?: string; proposer?: string; disable?: string[] };
+type Flags = AgentFlags & {
+  dir?: string;
+  proposer?: string;
+  disable?: string[];
+  recorded?: string;
+  observations?: string;
+};
+
+const OF_THE_AGENT = ["agent", "model", "maxTurns", "fixture", "maxCostUsd", "maxTrials"];
 
 /** The flags, with the repository's defaults for those that were not typed. --disable adds to its list. */
 export function withConfig<F extends object>(
+  command: string,
   flags: F,
   sources: FlagSources,
   note: (message: string) => void,
@@ -28,11 +37,23 @@ export function withConfig<F extends object>(
   };
   const used = Object.entries(defaults).filter(
     ([name, value]) =>
-      value !== undefined && sources.takes(name) && (name === "disable" || !sources.isTyped(name)),
+      value !== undefined &&
+      sources.has(name) &&
+      takes(command, name, flags) &&
+      (name === "disable" || !sources.isTyped(name)),
   );
   if (used.length > 0)
     note(`From ${shown(path)}: ${used.map(([name, value]) => `${name} ${value}`).join(", ")}.`);
   return { ...flags, ...Object.fromEntries(used) };
+}
+
+function takes(command: string, name: string, { recorded, observations }: Flags): boolean {
+  // A stopped run keeps the settings that it began with.
+  if (["resume", "apply"].includes(command)) return name === "out";
+  // Recorded trials may come from any agent.
+  if (recorded ?? observations) return !OF_THE_AGENT.includes(name);
+  // These two are for a trial of triggering, which is far shorter than a task or a script.
+  return !(["contract", "behavior"].includes(command) && ["timeout", "maxTurns"].includes(name));
 }
 
 /** What was set for one agent or proposer is not carried over to another that the user has typed. */
@@ -47,6 +68,8 @@ function forChosenAgent(config: Config, typed: Flags): object {
     agent: config.agent && [agent],
     model: isSameAgent && model ? [model] : undefined,
     proposerModel: isSameProposer ? config.proposerModel : undefined,
+    // The cost of a user's own command is unknown, so a limit that was meant for a paid agent could not hold.
+    maxCostUsd: [...names, typed.proposer ?? config.proposer].some(hasModel) ? config.maxCostUsd : undefined,
     maxTurns: names.some(hasModel) ? config.maxTurns : undefined,
     fixture: names.some(isProgram) ? config.fixture : undefined,
   };

@@ -4,7 +4,6 @@ import { delimiter, join } from "node:path";
 import envPaths from "env-paths";
 import type { Hub } from "../agents/local/model-files.js";
 import { type Redact, redactor } from "../core/secrets.js";
-import type { Job } from "../files/runs/job.js";
 
 const userFolders = envPaths("triggerfit", { suffix: "" });
 
@@ -49,17 +48,4 @@ export function isOnPath(program: string): boolean {
   return searchPath
     .split(delimiter)
     .some((folder) => folder && endings.some((ending) => existsSync(join(folder, program + ending))));
-}
-
-/** A job as it may be saved. */
-export function withoutKeys<J extends Pick<Job, "options">>(job: J): J {
-  const { baseUrl, agentCommand } = job.options;
-  return {
-    ...job,
-    options: {
-      ...job.options,
-      baseUrl: baseUrl && redact(baseUrl),
-      agentCommand: agentCommand && redact(agentCommand),
-    },
-  };
 }

@@ -47,7 +47,6 @@ export interface OptimizeFlags extends RunFlags {
 }
 
 export interface GenerateFlags extends RunFlags {
-  skill: string;
   count: number;
   proposerModel?: string;
   maxCostUsd?: number;

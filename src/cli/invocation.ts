@@ -44,7 +44,7 @@ export async function invoke<Flags extends CommonFlags>(
     },
   };
   try {
-    const code = await handler(withConfig(flags, sources, output.note), invocation);
+    const code = await handler(withConfig(kind, flags, sources, output.note), invocation);
     return signalCode ?? code;
   } catch (error) {
     const expected = error instanceof InputError || signalCode;

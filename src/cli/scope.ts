@@ -6,6 +6,7 @@ import { remembering } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
 import type { Subject } from "../core/subject.js";
 import { didYouMean } from "../core/suggestion.js";
+import { firstNames } from "../core/text.js";
 import type { FoundCase } from "../files/cases/claims.js";
 import { CaseFinder, type Suite } from "../files/cases/finder.js";
 import { type SkillEntry, SkillFinder } from "../files/discovery.js";
@@ -54,6 +55,17 @@ export class Scope {
     if (cases !== undefined && rest.length > 0)
       throw new InputError("--cases needs --skill, to say which skill the cases are for.");
     return [first, ...rest];
+  }
+
+  /** For a command that works on one skill. */
+  onlySkill(otherwise = ""): SkillFile {
+    const [only, ...others] = this.skills();
+    if (others.length === 0) return only;
+    const names = firstNames(
+      [only, ...others].map(({ name }) => name),
+      10,
+    );
+    throw new InputError(`Name a skill with --skill${otherwise}. The skills are ${names}.`);
   }
 
   /** Warns of all that was left out, and leaves the files that cannot be read to the caller. */
@@ -129,13 +141,15 @@ export class Scope {
     return commandLine(...words, ...selectionArgs({ ...this.#flags, skill: selector }));
   }
 
-  readonly draftCommandFor = (skill: SkillFile): string => this.commandFor(["cases", "generate"], skill);
+  /** Without a model, no positive case could be drafted. */
+  readonly draftCommandFor = (skill: SkillFile): string =>
+    `${this.commandFor(["cases", "generate"], skill)} --proposer claude`;
 
   /** After a look at `skills`: to score them, or if none has cases to draft some. */
   stepFor(skills: readonly SkillFile[]): Step | undefined {
     if (skills.some((skill) => this.cases.suiteOf(skill, this.#flags.cases).cases.length > 0))
       return { purpose: "To score the descriptions", command: this.commandFor(["eval"]) };
-    return skills[0] && { purpose: "To draft cases", command: this.draftCommandFor(skills[0]) };
+    return skills[0] && { purpose: "To have a model draft cases", command: this.draftCommandFor(skills[0]) };
   }
 
   noCasesError(skill: SkillFile): InputError {

@@ -26,7 +26,9 @@ export function reportUsageError(args: readonly string[], error: unknown): numbe
   return EXIT.badInput;
 }
 
-function causeOf({ message }: CommanderError): string {
+function causeOf({ message, code }: CommanderError): string {
+  if (code === "commander.excessArguments" && message.includes("Expected 0 arguments"))
+    return "This command takes only flags. Name a skill with --skill, or a folder with --dir.";
   const [, unknown = ""] = /unknown option '([^'=]*)/.exec(message) ?? [];
   const ours = SKILL_CREATOR_FLAGS.get(unknown);
   if (ours) return `${unknown} is a flag of skill-creator. Here it is ${ours}.`;

@@ -25,7 +25,7 @@ const caseFields = {
   id: z.string(),
   query: z.string(),
   shouldTrigger: z.boolean(),
-  modelLabelled: z.boolean().default(false),
+  modelLabelled: z.boolean(),
 };
 
 const caseResult = z.object({
@@ -45,7 +45,7 @@ export const caseResults = z.array(caseResult);
 const scoredCases = z.object({
   score: score.nullable(),
   /** Null unless a model labelled some of the cases. */
-  byLabeller: z.object({ author: score.nullable(), model: score.nullable() }).nullable().default(null),
+  byLabeller: z.object({ author: score.nullable(), model: score.nullable() }).nullable(),
   outcomes: z.record(z.enum(OUTCOMES), count),
   cases: caseResults,
 });
@@ -93,9 +93,9 @@ const shard = z.object({
   index: z.int().positive(),
   count: z.int().positive(),
   /** A digest of what all the shards must have in common. */
-  whole: z.string(),
+  evalDigest: z.string(),
   /** A digest of the agent's version and settings, which may differ harmlessly between machines. */
-  setUp: z.string(),
+  agentDigest: z.string(),
   /** For each of `skills`, where its cases stand among all of that skill's. */
   positions: z.array(z.array(count)),
 });
@@ -156,6 +156,7 @@ const usage = z.object({
 
 export const runHeader = z.object({
   schemaVersion: z.literal(SCHEMA_VERSION),
+  triggerfitVersion: z.string(),
   id: z.string(),
   startedAt: z.string(),
   status: z.enum(["complete", "partial", "failed"]),

@@ -31,7 +31,7 @@ export function inShard(subjects: readonly Subject[], { index, count }: ShardCho
 }
 
 /** Stands for the skills and cases, and for `terms`: whatever else shapes the result. */
-export function wholeOf(subjects: readonly Subject[], terms: unknown): string {
+export function evalDigestOf(subjects: readonly Subject[], terms: unknown): string {
   const skills = subjects.map(({ skill, siblings, cases }) => {
     const offered = [skill, ...siblings].map(({ name, description }) => [name, description]);
     return digest(JSON.stringify([skill.path, offered, cases]));
@@ -54,7 +54,7 @@ export function merged(given: readonly [Shard, ...Shard[]]): EvalResult {
   const collection = collectionOf(
     [...groupedBy(parts, ({ skill }) => JSON.stringify([skill.name, skill.path])).values()].map(joined),
   );
-  const isMixed = shards.some(({ shard }) => shard.setUp !== first.shard.setUp);
+  const isMixed = shards.some(({ shard }) => shard.agentDigest !== first.shard.agentDigest);
   const stoppedBy = shards.find((shard) => shard.stoppedBy)?.stoppedBy ?? null;
   const measured = collection.skills.map(({ cases }) => cases);
   return {
@@ -85,8 +85,8 @@ function joined(
 }
 
 function checkComplete([first, ...others]: readonly [Shard, ...Shard[]]): void {
-  const { count, whole } = first.shard;
-  const odd = others.find(({ shard }) => shard.whole !== whole || shard.count !== count);
+  const { count, evalDigest } = first.shard;
+  const odd = others.find(({ shard }) => shard.evalDigest !== evalDigest || shard.count !== count);
   if (odd) {
     throw new InputError(
       `The runs ${first.id} and ${odd.id} are not shards of one eval: their skills, cases, agent, model, trials, gates or number of shards differ. Run every shard with the same files and flags.`,

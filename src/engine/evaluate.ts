@@ -5,7 +5,7 @@ import type { Bar, CaseResult, EvalResult } from "../core/documents.js";
 import { gatesOf, NO_BAR } from "../core/gates.js";
 import { spoilsWhole } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
-import { inShard, type ShardChoice, wholeOf } from "../core/shards.js";
+import { evalDigestOf, inShard, type ShardChoice } from "../core/shards.js";
 import type { Subject } from "../core/subject.js";
 import { providerText } from "../core/text.js";
 import { checkListing } from "./listing-checks.js";
@@ -54,8 +54,8 @@ export function evaluation(
       bar,
       shard: shard && {
         ...shard,
-        whole: wholeOf(whole, [name, model, run.settings.runs, run.settings.threshold, bar]),
-        setUp: digest(run.agent.fingerprint),
+        evalDigest: evalDigestOf(whole, [name, model, run.settings.runs, run.settings.threshold, bar]),
+        agentDigest: digest(run.agent.fingerprint),
         positions: positionsIn(whole, collection.skills),
       },
     };

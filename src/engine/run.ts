@@ -1,22 +1,18 @@
 import { faultTexts, reviewCases } from "../core/case-review.js";
 import { prepareCases, type TriggerCase } from "../core/cases.js";
-import { DEFAULTS } from "../core/defaults.js";
-import { type CaseResult, type RunHeader, SCHEMA_VERSION } from "../core/documents.js";
+import type { CaseResult, RunHeader } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
 import { isScored, statusOf, tooManyUnscored } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
 import type { Agent, TrialCache } from "../core/ports.js";
 import type { History } from "../core/records.js";
-import { runIdAt } from "../core/run-id.js";
 import { type Redact, redactor } from "../core/secrets.js";
 import type { TrialSettings } from "../core/settings.js";
 import type { Subject } from "../core/subject.js";
-import { dollars, excerpt, plural } from "../core/text.js";
-import { Budget } from "./budget.js";
-import { Caller } from "./caller.js";
-import { Stopper } from "./stopper.js";
-import { Throttle } from "./throttle.js";
+import { excerpt, plural } from "../core/text.js";
+import { BaseRun } from "./base-run.js";
+import type { Budget } from "./budget.js";
 import { TrialRunner } from "./trial-runner.js";
 
 /** A run whose input has been checked. Nothing is called or spent before `perform`. */
@@ -40,16 +36,11 @@ export interface RunOptions {
   after?: readonly Budget[];
 }
 
-/** What `eval`, `compare` and `optimize` share: an id, calls, warnings and the head of the document. */
-export class Run {
-  readonly id: string;
-  readonly startedAt: string;
+/** What `eval`, `compare` and `optimize` share: trials, warnings and the head of the document. */
+export class Run extends BaseRun {
   readonly agent: Agent;
   readonly settings: TrialSettings;
   readonly history: History;
-  readonly stopper: Stopper;
-  readonly budget: Budget;
-  readonly caller: Caller;
   readonly trials: TrialRunner;
   readonly redact: Redact;
   readonly emit: (event: RunEvent) => void;
@@ -58,22 +49,28 @@ export class Run {
   readonly #warnings = new Set<string>();
 
   constructor(options: RunOptions) {
-    const { agent, settings, signal, resumes, cache = null, redact = redactor([]) } = options;
-    this.startedAt = resumes?.startedAt ?? new Date().toISOString();
-    this.id = resumes?.id ?? runIdAt(this.startedAt);
+    const { agent, signal, resumes, after, cache = null, redact = redactor([]) } = options;
+    // Enough trials at a time to keep every thread of the embedding model busy.
+    const settings = agent.rehearsal
+      ? { ...options.settings, runs: 1, concurrency: 16, exhaustive: true }
+      : options.settings;
+    const history = resumes ?? { trials: [], proposals: [] };
+    const concurrency = agent.batched ? Infinity : settings.concurrency;
+    super({
+      settings: { ...settings, concurrency },
+      paid: agent.paid,
+      signal,
+      redact,
+      resumes,
+      history,
+      after,
+    });
     this.agent = agent;
     this.redact = redact;
-    // Enough trials at a time to keep every thread of the embedding model busy.
-    this.settings = agent.rehearsal ? { ...settings, runs: 1, concurrency: 16, exhaustive: true } : settings;
-    this.history = resumes ?? { trials: [], proposals: [] };
+    this.settings = settings;
+    this.history = history;
     this.emit = options.onEvent ?? (() => {});
-
-    const { maxTrials = agent.paid ? DEFAULTS.paidTrials : null, maxCostUsd = null } = settings;
-    const stopper = new Stopper(signal);
-    const budget = new Budget({ maxTrials, maxCostUsd }, this.history, stopper, options.after);
-    const throttle = new Throttle(agent.batched ? Infinity : this.settings.concurrency, stopper);
-    const caller = new Caller({ budget, throttle, stopper, redact });
-    [this.stopper, this.budget, this.caller] = [stopper, budget, caller];
+    const { caller, budget, stopper } = this;
     this.trials = new TrialRunner({
       agent,
       timeout: settings.timeout,
@@ -107,23 +104,16 @@ export class Run {
 
   /** Ends the run. Each of `measured` is a set of results that the document's conclusions rest on. */
   finish(plan: Plan, measured: readonly (readonly CaseResult[])[], undecided = false): RunHeader {
-    this.stopper.close();
-    const { stop } = this.stopper;
-    const stoppedBy = stop?.cause ?? null;
+    const head = this.close(plan.likelyCostUsd !== null);
     this.#warnOfFaults(measured.flat(), measured.some(tooManyUnscored));
     const { name, model, rehearsal } = this.agent;
     const { runs, threshold, seed, exhaustive } = this.settings;
-    const { usage } = this.budget;
     return {
-      schemaVersion: SCHEMA_VERSION,
-      id: this.id,
-      startedAt: this.startedAt,
-      status: statusOf(measured, stoppedBy, undecided),
-      stoppedBy,
+      ...head,
+      status: statusOf(measured, head.stoppedBy, undecided),
       agent: { name, model },
       rehearsal,
       settings: { runs, threshold, seed, exhaustive },
-      usage: { ...usage, costUsd: plan.likelyCostUsd === null ? null : Number(usage.costUsd.toFixed(8)) },
       gates: [],
       warnings: [...this.#warnings],
     };
@@ -131,20 +121,13 @@ export class Run {
 
   #warnOfFaults(results: readonly CaseResult[], untrusted: boolean): void {
     const { lastError, strangers } = this.trials;
-    const { usage, unsureUsd } = this.budget;
+    const { usage } = this.budget;
     if (strangers.size > 0) {
       this.warn(
         `The agent loaded skills that were not on offer: ${excerpt([...strangers].sort().join(", "), 200)}. They count as other skills.${this.agent.listing ? "" : " Check that it gives names exactly as listed."}`,
       );
     }
-    if (unsureUsd > 0) {
-      this.warn(
-        `Some requests ended without a bill. They are left out of the cost, and may add up to ${dollars(unsureUsd)}.`,
-      );
-    }
-    if (this.stopper.stop) {
-      this.warn(this.stopper.stop.message);
-    } else if (lastError !== null) {
+    if (!this.stopped && lastError !== null) {
       const unscored = new Set(results.flatMap((result) => (isScored(result) ? [] : result.id)));
       const left = unscored.size > 0 ? ` and ${plural(unscored.size, "case")} stayed unscored` : "";
       this.warn(

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { AGENTS, PROPOSERS } from "../core/provider-names.js";
 import { FileError } from "../core/remarks.js";
-import { gateSettings, searchSettings, trialSettings, wholeNumber } from "../core/settings.js";
+import { gateSettings, searchSettings, share, trialSettings, wholeNumber } from "../core/settings.js";
 import { didYouMean } from "../core/suggestion.js";
 import { excerpt } from "../core/text.js";
 import { readJson } from "./data/json.js";
@@ -19,8 +19,9 @@ const MODEL = "[\\w.][\\w.:/@+[\\]-]*";
 const model = text.regex(new RegExp(`^${MODEL}$`), { error: "expected a model's name" });
 
 const config = z.object({
-  ...trialSettings.shape,
-  ...searchSettings.omit({ shorten: true }).shape,
+  ...trialSettings.omit({ exhaustive: true }).shape,
+  ...searchSettings.omit({ shorten: true, keep: true }).shape,
+  passBar: share,
   ...gateSettings.shape,
   agent: text.regex(new RegExp(`^(?:${AGENTS.join("|")})(?::${MODEL})?$`), {
     error: `expected one of ${AGENTS.join(", ")}`,

@@ -1,8 +1,6 @@
-// What the three commands share: an id, limits, recorded trials and the head of the document.
+// What the three commands share: recorded trials in two arms, and the head of the document.
 import type { z } from "zod";
-import { DEFAULTS } from "../core/defaults.js";
 import { digest } from "../core/digest.js";
-import { SCHEMA_VERSION } from "../core/documents.js";
 import { groupedBy } from "../core/grouping.js";
 import {
   ARMS,
@@ -16,15 +14,11 @@ import {
 import { sum } from "../core/metrics.js";
 import { statusFrom } from "../core/outcomes.js";
 import { isFailure } from "../core/records.js";
-import { runIdAt } from "../core/run-id.js";
 import type { Redact } from "../core/secrets.js";
 import type { TrialSettings } from "../core/settings.js";
-import { dollars, plural } from "../core/text.js";
-import { Budget } from "../engine/budget.js";
-import { Caller, type Task } from "../engine/caller.js";
-import { Stopper } from "../engine/stopper.js";
-import { Throttle } from "../engine/throttle.js";
-import { rounded } from "./lift.js";
+import { plural } from "../core/text.js";
+import { BaseRun } from "../engine/base-run.js";
+import type { Task } from "../engine/caller.js";
 
 /** A command whose input has been checked. Nothing is spent before `perform`. */
 export interface LayerWork {
@@ -72,29 +66,20 @@ export interface Conclusion {
   skipped: Skip[];
 }
 
-export class LayerRun {
-  readonly id: string;
-  readonly startedAt: string;
-  readonly stopper: Stopper;
-  readonly budget: Budget;
+export class LayerRun extends BaseRun {
   readonly #options: LayerRunOptions;
-  readonly #caller: Caller;
   readonly #earlier: Map<string, LayerTrial[]>;
   #lastError: string | null = null;
 
   constructor(options: LayerRunOptions) {
-    const { settings, resumes, signal, redact, work } = options;
-    const { maxTrials = work.plan ? DEFAULTS.paidTrials : null, maxCostUsd = null } = settings;
-    const trials = resumes?.trials ?? [];
-    const stopper = new Stopper(signal);
-    this.startedAt = resumes?.startedAt ?? new Date().toISOString();
-    this.id = resumes?.id ?? runIdAt(this.startedAt);
-    this.stopper = stopper;
-    this.budget = new Budget({ maxTrials, maxCostUsd }, { trials, proposals: [] }, stopper);
-    const throttle = new Throttle(settings.concurrency, stopper);
-    this.#caller = new Caller({ budget: this.budget, throttle, stopper, redact });
+    const trials = options.resumes?.trials ?? [];
+    super({ ...options, paid: options.work.plan !== null, history: { trials, proposals: [] } });
     this.#earlier = groupedBy(trials, ({ key }) => key);
     this.#options = options;
+  }
+
+  warn(message: string): void {
+    this.#options.warn(message);
   }
 
   keep(name: string, transcript: string): void {
@@ -129,31 +114,19 @@ export class LayerRun {
   }
 
   finish({ anyScored, isSpoilt, failed, skipped }: Conclusion): LayerHeader {
-    const { work, warn } = this.#options;
-    const { usage, unsureUsd } = this.budget;
-    const { stop } = this.stopper;
-    this.stopper.close();
-    if (unsureUsd > 0)
-      warn(`Some trials ended without a bill. They may add about ${dollars(unsureUsd)} to the cost.`);
-    if (stop) warn(stop.message);
-    else if (this.#lastError !== null)
-      warn(
-        `${plural(usage.errors, "trial")} failed. Failures are never scored. The last: ${this.#lastError}`,
+    const { work } = this.#options;
+    // Claude Code reports the bill of a task, also on a model whose price is not known beforehand.
+    const head = this.close(work.plan?.likelyCostUsd !== null || this.budget.usage.costUsd > 0);
+    if (head.stoppedBy === null && this.#lastError !== null)
+      this.warn(
+        `${plural(head.usage.errors, "trial")} failed. Failures are never scored. The last: ${this.#lastError}`,
       );
-    const stoppedBy = stop?.cause ?? null;
-    const status = statusFrom(stoppedBy, { anyScored, isSpoilt });
+    const status = statusFrom(head.stoppedBy, { anyScored, isSpoilt });
     return {
-      schemaVersion: SCHEMA_VERSION,
-      id: this.id,
-      startedAt: this.startedAt,
+      ...head,
       status,
-      stoppedBy,
       agent: work.agent,
       rehearsal: false,
-      usage: {
-        ...usage,
-        costUsd: work.plan?.likelyCostUsd === null && usage.costUsd === 0 ? null : rounded(usage.costUsd),
-      },
       ok: status === "complete" && !failed,
       skipped,
       warnings: [],
@@ -169,7 +142,7 @@ export class LayerRun {
     const kept = schema.safeParse(attempts.find(({ status }) => status === "done")?.result).data;
     const result =
       kept ??
-      (await this.#caller.call({
+      (await this.caller.call({
         counter: "trials",
         seconds,
         retries,

@@ -1,8 +1,10 @@
 import { z } from "zod";
-import { type TriggerCase, triggerCase } from "../core/cases.js";
+import { type TriggerCase as FoundCase, triggerCase } from "../core/cases.js";
 import type { Brief, ListedSkill, TrialRequest } from "../core/ports.js";
 import { searchSettings, trialSettings } from "../core/settings.js";
 import { oneLine } from "../core/text.js";
+
+export type TriggerCase = Omit<FoundCase, "origin">;
 
 export interface EvaluateOptions {
   skill: ListedSkill & { body?: string };

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import type { Split, TriggerCase } from "../core/cases.js";
+import { caseId, prepareCases, type Split } from "../core/cases.js";
 import { candidatesWanted } from "../core/defaults.js";
 import type { EvalResult, OptimizeResult } from "../core/documents.js";
 import { parseInput } from "../core/errors.js";
+import { groupedBy } from "../core/grouping.js";
 import { namesAndDescriptions } from "../core/offer.js";
 import { gitPatch } from "../core/patch.js";
 import { plainProposal } from "../core/proposal.js";
@@ -19,6 +20,7 @@ import {
   type OptimizeOptions,
   optionName,
   searchOptions,
+  type TriggerCase,
 } from "./options.js";
 
 const strings = z.array(z.string());
@@ -54,7 +56,12 @@ export function splitCases<T extends TriggerCase>(
   options: { seed?: number } = {},
 ): Record<Split, T[]> {
   parseInput(caseList, cases, (field) => (field ? `cases.${field}` : "cases"));
-  return split(cases, parseInput(trialSettings.pick({ seed: true }), options, optionName).seed);
+  const { seed } = parseInput(trialSettings.pick({ seed: true }), options, optionName);
+  // As in a search, a repeated case counts once. Its copies then go to its side.
+  const copies = groupedBy(cases, caseId);
+  const sides = split(prepareCases(cases, []), seed);
+  const on = (side: Split): T[] => sides[side].flatMap(({ id }) => copies.get(id) ?? []);
+  return { train: on("train"), validation: on("validation"), test: on("test") };
 }
 
 function start(options: EvaluateOptions): { run: Run; subject: Subject<TriggerCase> } {

@@ -79,7 +79,7 @@ function sizeFindings({ name, path, head }: SkillFile, suite: Suite, draftComman
   const origin = suite.cases[0]?.origin ?? { file: shown(path), line: head.node.line };
   const positives = cases.filter(({ shouldTrigger }) => shouldTrigger).length;
   const negatives = cases.length - positives;
-  const cure = `To draft some: ${draftCommand}`;
+  const cure = `Write some, or have a model draft them: ${draftCommand}`;
   if (cases.length === 0)
     return [finding("thin-suite", [name], origin, `${name} has no trigger cases.`, cure)];
 

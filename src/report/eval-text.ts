@@ -1,7 +1,7 @@
 import { labelOf } from "../core/collection.js";
 import type { CaseResult, EvalResult, SkillScore, Taking } from "../core/documents.js";
 import { isBetweenSkills } from "../core/takings.js";
-import { plural } from "../core/text.js";
+import { firstNames, plural } from "../core/text.js";
 import { caseLine, labellerText, RATES_HEAD, ratesRow, scoreTable, whatHappened } from "./scores.js";
 import { paragraph, sections, type Terminal, table } from "./terminal.js";
 
@@ -18,7 +18,14 @@ export function evalText(
       terminal,
       `This is shard ${shard.index} of ${shard.count}: a part of the cases, on which no gate is judged.`,
     );
-  if (only && skills.length === 1) return sections(skillText(terminal, only, settings.runs), part);
+  const oneSided = skills
+    .filter(({ cases }) => cases.every(({ shouldTrigger }) => shouldTrigger))
+    .map(({ name }) => name);
+  const notes =
+    part ||
+    (oneSided.length > 0 &&
+      paragraph(terminal, `With no negative case, precision says nothing for ${firstNames(oneSided, 5)}.`));
+  if (only && skills.length === 1) return sections(skillText(terminal, only, settings.runs), notes);
   const rows = skills.map((skill) => [labelOf(skill, skills), ...ratesRow(skill.score)]);
   return sections(
     table(
@@ -28,7 +35,7 @@ export function evalText(
     ),
     takingsText(terminal, takings),
     labellerText(terminal, [skills.flatMap(({ cases }) => cases)]),
-    part,
+    notes,
   );
 }
 

@@ -64,10 +64,11 @@ function starterSentences({ cases, file, all }: Generated): string[] {
   const lacking = (label: boolean): number =>
     Math.max(0, SMALL_SUITE / 2 - all.filter(({ shouldTrigger }) => shouldTrigger === label).length);
   const none = `No sibling has a new positive to lend, so ${file === null ? "nothing was written" : `${file} is empty`}.`;
+  const negatives = lacking(true) > 0 ? "" : " requests";
   const toAdd = [
     lacking(true) > 0 &&
       `${plural(lacking(true), "request")} that should load the skill, worded as users would and not as the description does, each as {"query": "...", "should_trigger": true}`,
-    `${lacking(false) || "a few"} that share its words and need something else, with "should_trigger": false`,
+    `${lacking(false) || "a few"}${negatives} that share its words and need something else, with "should_trigger": false`,
   ];
   return [
     cases.length === 0

@@ -1,13 +1,13 @@
 // A run's result for the terminal.
 import type { Gate, RunDocument } from "../core/documents.js";
 import { hasFailed, isClear } from "../core/gates.js";
-import { plural, providerText, shortened } from "../core/text.js";
+import { firstNames, plural, providerText, shortened } from "../core/text.js";
 import { compareText } from "./compare-text.js";
 import { evalText } from "./eval-text.js";
 import { optimizeAllText } from "./optimize-all-text.js";
 import { optimizeText } from "./optimize-text.js";
 import { sideBySideText } from "./side-by-side.js";
-import { paragraph, printable, sections, type Terminal } from "./terminal.js";
+import { paragraph, printable, sections, type Terminal, table } from "./terminal.js";
 import { gateTitle, NO_EDIT, verdictOf } from "./verdicts.js";
 
 const CASES_A_GATE = 20;
@@ -26,16 +26,44 @@ export function runText(terminal: Terminal, document: RunDocument): string {
 /** Runs of one task on several agents stand side by side. Any others follow each other. */
 export function runsText(terminal: Terminal, runs: readonly RunDocument[]): string {
   const [first, ...others] = runs;
-  if (!first) return `${NO_EDIT.headline}. ${NO_EDIT.meaning}`;
+  if (!first) return paragraph(terminal, `${NO_EDIT.headline}. ${NO_EDIT.meaning}`);
   const titled = (run: RunDocument, text: string | null): string | null =>
     text &&
     `${terminal.paint("bold", printable(`${"skill" in run ? run.skill : run.kind} on ${providerText(run.agent)}`))}\n${text}`;
   if (others.length === 0) return runText(terminal, first);
   if (new Set(runs.map(taskOf)).size > 1)
-    return sections(...runs.map((run) => titled(run, runText(terminal, run))));
+    return sections(...runs.map((run) => titled(run, runText(terminal, run))), summaryText(terminal, runs));
   return sections(
     sideBySideText(terminal, runs),
     ...runs.map((run) => titled(run, gatesText(terminal, run.gates))),
+  );
+}
+
+/** The last run's verdict must not pass for that of them all. */
+function summaryText(terminal: Terminal, runs: readonly RunDocument[]): string {
+  const nameOf = (run: RunDocument): string => ("skill" in run ? run.skill : run.kind);
+  const list = (what: string, some: readonly RunDocument[]): string[] =>
+    some.length > 0 ? [`${what}: ${firstNames([...new Set(some.map(nameOf))], 10)}.`] : [];
+  const faults = [
+    ...list(
+      "Failed",
+      runs.filter(({ gates }) => gates.some(hasFailed)),
+    ),
+    ...list(
+      "No result",
+      runs.filter(({ status }) => status !== "complete"),
+    ),
+  ];
+  return sections(
+    table(
+      terminal,
+      ["Run of", "On", "Verdict"],
+      runs.map((run) => [nameOf(run), run.agent.name, verdictOf(run).headline]),
+    ),
+    terminal.paint(
+      "bold",
+      paragraph(terminal, `${plural(runs.length, "run")}. ${faults.join(" ") || "No check failed."}`),
+    ),
   );
 }
 

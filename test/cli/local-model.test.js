@@ -4,29 +4,12 @@ import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createEmbedder } from "../../dist/agents/local/embedder.js";
 import { filesFromHub, HUB_MODEL } from "../../dist/agents/local/model-files.js";
+import { MODEL_ENV as env, hub, MODEL_FOLDER, unreachable } from "../support/embedding-model.js";
 import { CASES, KEYWORDS, kitchen } from "../support/kitchen.js";
 import { project, ROOT } from "../support/project.js";
 import { serve } from "../support/server.js";
 
 const EVAL = ["eval", "--skill", "baking"];
-const cacheDir = join(ROOT, "node_modules/.cache/triggerfit");
-const env = { TRIGGERFIT_CACHE_DIR: cacheDir };
-
-const hub = {
-  endpoint: process.env.HF_ENDPOINT || "https://huggingface.co",
-  cacheDir,
-  offline: false,
-  signal: new AbortController().signal,
-  onDownload: () => {},
-};
-
-// Only a hub that cannot be reached excuses these tests. A wrong checksum fails them.
-const unreachable = await filesFromHub(hub).then(
-  () => null,
-  (error) =>
-    /could not be reached|answered \d+/.test(error.message) ? error.message : Promise.reject(error),
-);
-if (unreachable) console.warn(`Skipping the tests of the embedding model: ${unreachable}`);
 
 describe.skipIf(unreachable)("with the embedding model", () => {
   const readme = readFileSync(join(ROOT, "README.md"), "utf8");
@@ -59,7 +42,7 @@ describe.skipIf(unreachable)("with the embedding model", () => {
     const casesWith = async (...flags) => (await json([...EVAL, ...flags], { env })).skills[0].cases;
     const byMeaning = [{ fired: 1 }, { fired: 0, loadedInstead: null }];
     expect(await casesWith()).toMatchObject(byMeaning);
-    expect(await casesWith("--model", join(cacheDir, "models", HUB_MODEL))).toMatchObject(byMeaning);
+    expect(await casesWith("--model", MODEL_FOLDER)).toMatchObject(byMeaning);
     expect(await casesWith(...KEYWORDS)).toMatchObject([{ fired: 0 }, { fired: 0 }]);
   });
 

@@ -41,6 +41,7 @@ export function project(files = {}) {
     });
   return {
     dir,
+    env: scrubbed,
     path,
     write,
     run,

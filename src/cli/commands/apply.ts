@@ -13,7 +13,7 @@ import { stepSentence } from "../../report/steps.js";
 import { paragraph, sections } from "../../report/terminal.js";
 import type { ApplyFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { draftStep, rehearsalStep, scoreAllStep, unprovenStep } from "../output/next-steps.js";
+import { afterWriting, draftStep, rehearsalStep, unprovenStep } from "../output/next-steps.js";
 import { outFolder } from "../runs/out-folder.js";
 import { type Edit, editOf, writeRewrites } from "../runs/rewriting.js";
 import { notEnded } from "../runs/saved-results.js";
@@ -60,7 +60,13 @@ export async function applyCommand(flags: ApplyFlags, { output, args }: Invocati
         ),
         paragraph(terminal, `The run was on ${providerText(agent)}.`),
       ),
-    [scoreAllStep(dir), check],
+    [
+      check,
+      afterWriting(
+        dir,
+        rewritten.map(({ path }) => path),
+      ),
+    ],
   );
   return EXIT.done;
 }
@@ -90,9 +96,13 @@ function rewritesOf({ document, folder }: SavedRun<SearchResult>, { unproven, fo
   return { edits: findings.map(editOf), cautions };
 }
 
-function winnerOf({ document: { id, skill, arms, winner }, inputs }: SavedRun<CompareResult>): Winners {
+function winnerOf({
+  document: { id, skill, arms, winner, agent },
+  inputs,
+}: SavedRun<CompareResult>): Winners {
   const to = winner === null ? undefined : arms[winner]?.description;
-  if (to === undefined) throw new InputError(`Run ${id} has no winner. ${stepSentence(draftStep(inputs))}`);
+  if (to === undefined)
+    throw new InputError(`Run ${id} has no winner. ${stepSentence(draftStep(inputs, agent.name))}`);
   const path = portablePath(inputs.dir, inputs.skill ?? "");
   return { edits: [{ skill, path, from: arms.map(({ description }) => description), to }], cautions: [] };
 }

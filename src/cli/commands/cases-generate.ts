@@ -80,7 +80,7 @@ export async function casesGenerateCommand(flags: GenerateFlags, invocation: Inv
     [
       !drafter && {
         purpose: "To have a model draft them",
-        command: `${scope.draftCommandFor(subject.skill)} --proposer claude`,
+        command: scope.draftCommandFor(subject.skill),
       },
       all.some(({ shouldTrigger }) => shouldTrigger) && {
         purpose: "To score the description",
@@ -92,7 +92,7 @@ export async function casesGenerateCommand(flags: GenerateFlags, invocation: Inv
 }
 
 function subjectOf(scope: Scope, given: string | undefined): SkillSubject {
-  const [skill] = scope.skills();
+  const skill = scope.onlySkill();
   const suite = given === undefined || existsSync(given) ? scope.suiteOf(skill) : scope.cases.suiteOf(skill);
   throwIfAny(suite.errors);
   const siblings = scope.siblingsOf(skill).map((sibling) => scope.withPositives(sibling));

@@ -20,10 +20,9 @@ export function compareCommand(flags: CompareFlags, invocation: Invocation): Pro
       "There is nothing to compare. Give --description TEXT, --candidates FILE or --against GIT_REF.",
     );
   if (given.includes("")) throw new InputError("--description is empty. Give it the text to score.");
-  if (skill === undefined)
-    throw new InputError("Name the skill that the descriptions are for, with --skill.");
 
   return start(flags, invocation, (scope) => {
+    scope.onlySkill();
     const subjects = scope.subjects();
     const present = given.length === 1 ? subjects.map(({ skill }) => skill.description) : [];
     return { task: { kind: "compare", descriptions: [...present, ...given] }, subjects };

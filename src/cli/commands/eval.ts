@@ -16,8 +16,8 @@ export function evalCommand(flags: EvalFlags, invocation: Invocation): Promise<n
   const shard = flags.shard === undefined ? null : shardIn(flags.shard);
   const baseline = flags.baseline === undefined ? null : baselineNamed(flags.baseline, outFolder(flags.out));
   const recorded = flags.observations === undefined ? null : readObservations(flags.observations);
-  // No agent runs on recorded trials, so none that the config file names is set up.
-  const given = recorded ? { ...flags, agent: ["command"], maxTurns: undefined, fixture: undefined } : flags;
+  // No agent runs on recorded trials, and this one needs no setting up.
+  const given = recorded ? { ...flags, agent: ["command"] } : flags;
 
   return start(given, invocation, (scope, byAgent) => {
     if (shard && byAgent.length > 1)

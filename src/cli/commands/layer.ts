@@ -29,6 +29,7 @@ export function layerCommand(layer: Layer): Handler<LayerFlags> {
       siblings: (flags.siblings ?? []).map((path) => resolve(path)),
       exclude: flags.exclude ?? [],
       fixture: null,
+      group: null,
     };
     const out = outFolder(flags.out);
     warnIfInsideSkill(out, invocation.output.warn);

@@ -6,14 +6,13 @@ import type { Invocation } from "../invocation.js";
 import { start } from "../runs/start.js";
 
 export function optimizeCommand(flags: OptimizeFlags, invocation: Invocation): Promise<number> {
-  const { skill, all = false, candidates, dir } = flags;
-  if (skill === undefined && !all)
-    throw new InputError("Name a skill with --skill, or give --all for every skill that has cases.");
+  const { all = false, candidates, dir } = flags;
   return start(flags, invocation, (scope, byAgent) => {
     if (byAgent.length > 1)
       throw new InputError(
         "optimize takes one agent and one model. Check its rewrite on the others with compare.",
       );
+    if (!all) scope.onlySkill(", or give --all for every skill that has cases");
     const subjects = scope.subjects({ withSiblingCases: true });
     const files = subjects.map(({ skill }) => ({
       path: scope.pathOf(skill),

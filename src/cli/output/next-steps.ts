@@ -1,5 +1,5 @@
 // What a user is likely to do after a run.
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { CompareResult, EvalResult } from "../../core/documents.js";
 import { hasFailed } from "../../core/gates.js";
 import { isWrong } from "../../core/outcomes.js";
@@ -7,6 +7,7 @@ import type { Plan } from "../../core/plan.js";
 import { hasModel, OBSERVATIONS } from "../../core/provider-names.js";
 import { doubtAbout, findingsIn, type SearchResult } from "../../core/rewrites.js";
 import { isShard } from "../../core/shards.js";
+import { git } from "../../files/git-history.js";
 import { shown } from "../../files/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
@@ -14,11 +15,12 @@ import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../../files/runs/re
 import type { Step, Steps } from "../../report/steps.js";
 import { flagName } from "../flags.js";
 import type { FinishedRun } from "../runs/execution.js";
+import { outFolder } from "../runs/out-folder.js";
 import { agentArgs, asArgument, commandLine, flag, selectionArgs, typedCommand } from "./command-line.js";
 
 export function stepsAfter(finished: FinishedRun, written = false): Steps {
   const { saved, options } = finished;
-  const { document, folder, inputs } = saved;
+  const { document, folder } = saved;
   const resume = resumeStepOf(finished);
   if (isShard(document)) {
     const purpose = `To merge all ${document.shard.count} shards, name each`;
@@ -26,10 +28,9 @@ export function stepsAfter(finished: FinishedRun, written = false): Steps {
   }
   const first = [reportStep(folder), rehearsalStep(saved)];
   if (resume) return [...first, resume];
-  if (written) return [...first, scoreAllStep(inputs.dir)];
   if (document.kind === "eval") return [...first, afterEval({ ...saved, document }, options)];
   if (document.kind === "compare") return [...first, afterCompare({ ...saved, document })];
-  return [...first, ...afterSearch({ ...saved, document })];
+  return [...first, ...afterSearch({ ...saved, document }, written)];
 }
 
 /** It goes with every result of the local agent. It names the saved descriptions, so that it means the same after `apply`. */
@@ -37,7 +38,7 @@ export function rehearsalStep({ folder, document, inputs }: SavedRun): Step | nu
   if (!document.rehearsal) return null;
   const compares = descriptionsIn(document).length > 1;
   return {
-    purpose: "This is a local rehearsal, not Claude. To check it on a real agent",
+    purpose: "This is a local rehearsal, not Claude. To check it there, on your quota",
     command: commandLine(
       compares ? "compare" : "eval",
       ...["--agent", "claude"],
@@ -47,13 +48,18 @@ export function rehearsalStep({ folder, document, inputs }: SavedRun): Step | nu
   };
 }
 
-export function reportStep(...folders: string[]): Step {
-  return pageStep(folders.map(asArgument));
+export function reportStep(folder: string): Step {
+  return pageStep([asArgument(folder)]);
 }
 
 export function pageStep(args: readonly string[]): Step {
   const command = `${commandLine("report", ...args, "--format", "html")} > report.html`;
   return { purpose: "To read it in a browser", command };
+}
+
+/** What finds the runs beside this one. */
+export function outArgs(folder: string): string[] {
+  return flag("--out", dirname(folder) === outFolder(undefined) ? null : shown(dirname(folder)));
 }
 
 /** A limit is for the whole run, so one that was reached must be raised. */
@@ -77,15 +83,25 @@ export function unprovenStep(folder: string): Step {
   };
 }
 
-export function scoreAllStep(dir: string): Step {
-  return {
-    purpose: "To score every skill as it is now",
-    command: commandLine("eval", ...selectionArgs({ dir })),
-  };
+/** The gate of CI tries more of the siblings' requests than a search does. */
+export function afterWriting(dir: string, files: readonly string[]): Step {
+  const where = selectionArgs({ dir });
+  const isCommitted = (file: string): boolean =>
+    git(dirname(file), "cat-file", "-e", `HEAD:./${basename(file)}`) !== null;
+  return files.some(isCommitted)
+    ? {
+        purpose: "To judge the edit as CI would, on more of the siblings' requests",
+        command: commandLine("compare", ...where, "--against", "HEAD"),
+      }
+    : { purpose: "To score every skill as it is now", command: commandLine("eval", ...where) };
 }
 
-export function draftStep(inputs: RunInputs): Step {
-  return { purpose: "To draft more cases", command: commandLine("cases", "generate", ...inputArgs(inputs)) };
+export function draftStep(inputs: RunInputs, agent: string): Step {
+  const proposer = hasModel(agent) ? agent : "claude";
+  return {
+    purpose: "To have a model draft more cases",
+    command: commandLine("cases", "generate", ...inputArgs(inputs), "--proposer", proposer),
+  };
 }
 
 export function afterDryRun(): Steps {
@@ -120,15 +136,35 @@ function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): St
       ? { purpose: "To plan a search for a better wording", command }
       : null;
   }
-  if (document.winner === null) return draftStep(inputs);
+  if (document.winner === null) return draftStep(inputs, document.agent.name);
   return { purpose: "To write the winner into SKILL.md", command: commandLine("apply", asArgument(folder)) };
 }
 
-function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>): Steps {
+function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, written: boolean): Steps {
+  const findings = findingsIn(document);
+  if (written)
+    return [
+      afterWriting(
+        inputs.dir,
+        findings.map(({ path }) => resolve(inputs.dir, path ?? "")),
+      ),
+    ];
   if (doubtAbout(document)) return [];
   if (document.diff) return [{ purpose: "To apply it", command: commandLine("apply", asArgument(folder)) }];
-  const hasLeader = findingsIn(document).some(({ unproven }) => unproven);
-  return [hasLeader && unprovenStep(folder), inputs.skill !== null && draftStep(inputs)];
+  const hasLeader = findings.some(({ unproven }) => unproven);
+  return [
+    hasLeader && unprovenStep(folder),
+    inputs.skill !== null &&
+      (document.rehearsal && document.verdict === "unchanged"
+        ? realSearchStep(inputs)
+        : draftStep(inputs, document.agent.name)),
+  ];
+}
+
+/** The local proposer can only rearrange what SKILL.md says. */
+function realSearchStep(inputs: RunInputs): Step {
+  const command = commandLine("optimize", ...inputArgs(inputs), "--agent", "claude", "--dry-run");
+  return { purpose: "To price a search in which Claude decides and rewrites", command };
 }
 
 function inputArgs(inputs: RunInputs): string[] {

@@ -7,7 +7,7 @@ import { stepSentence } from "../../report/steps.js";
 import { sections } from "../../report/terminal.js";
 import { EXIT } from "../invocation.js";
 import type { Execution, FinishedRun } from "../runs/execution.js";
-import { afterDryRun, reportStep, resumeStepOf } from "./next-steps.js";
+import { afterDryRun, outArgs, pageStep, resumeStepOf } from "./next-steps.js";
 import type { Output } from "./output.js";
 import { DRY_RUN, dryRunFields, exitCodeOf, folderLine, footerText, NO_USAGE } from "./present.js";
 
@@ -46,12 +46,16 @@ export function presentResults(finished: readonly FinishedRun[], output: Output)
     (terminal) =>
       sections(
         runsText(terminal, runs),
-        ...finished.map(({ saved: { document, folder } }) =>
-          footerText(terminal, [usageText(document), folderLine(folder, document.status)]),
+        footerText(
+          terminal,
+          finished.flatMap(({ saved: { document, folder } }) => [
+            usageText(document),
+            folderLine(folder, document.status),
+          ]),
         ),
         notice && terminal.paint("yellow", notice),
       ),
-    [runs.length > 0 && reportStep(...finished.map(({ saved }) => saved.folder)), ...resumes],
+    [finished[0] && pageStep(outArgs(finished[0].saved.folder)), ...resumes],
   );
   return Math.max(
     EXIT.done,

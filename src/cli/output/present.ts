@@ -31,9 +31,10 @@ export function presentDryRun(execution: Execution, output: Output): number {
   return EXIT.done;
 }
 
-/** A gate says nothing in a run that cannot be trusted. */
-export function exitCodeOf({ status, gates }: RunDocument, lostRecords = false): number {
-  if (status !== "complete") return EXIT.noResult;
+/** A gate says nothing in a run that cannot be trusted, and gates that were all skipped have not passed. */
+export function exitCodeOf({ kind, status, gates }: RunDocument, lostRecords = false): number {
+  const isUnchecked = kind === "eval" && gates.length > 0 && gates.every((gate) => gate.status === "skipped");
+  if (status !== "complete" || isUnchecked) return EXIT.noResult;
   if (gates.some(hasFailed)) return EXIT.checkFailed;
   return lostRecords ? EXIT.badInput : EXIT.done;
 }

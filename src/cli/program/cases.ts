@@ -37,7 +37,7 @@ export function addCasesCommands(program: Command, action: Action): void {
   const generate = cases
     .command("generate")
     .description("draft cases with the proposer's model, or without one write a starter file")
-    .requiredOption("--skill <skill>", SKILL_HELP)
+    .option("--skill <skill>", `${SKILL_HELP} (default: the only one)`)
     .option("--count <n>", "how many cases to add", number, DEFAULTS.drafts)
     .option("--dir <path>", DIR_HELP, ".")
     .option("--cases <file>", "the file to add to or create (default: the skill's own)");

@@ -17,12 +17,6 @@ import {
   withSiblingOptions,
 } from "./options.js";
 
-/** In the config file these two are for a trial of triggering, which is far shorter than a task or a script. */
-export function takesFromConfig(kind: string, name: string, typed: { recorded?: string }): boolean {
-  if (typed.recorded !== undefined) return name === "dir" || name === "out";
-  return !(["contract", "behavior"].includes(kind) && ["timeout", "maxTurns"].includes(name));
-}
-
 export function addLayerCommands(program: Command, action: Action): void {
   const add = (
     layer: Layer,

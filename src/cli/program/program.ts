@@ -1,18 +1,18 @@
 // Only commander is loaded here, which keeps `--help` quick. Each command is imported when it runs.
-import { createRequire } from "node:module";
+
 import type { Command } from "commander";
+import { VERSION } from "../../core/version.js";
 import { addCasesCommands } from "./cases.js";
-import { addLayerCommands, takesFromConfig } from "./layers.js";
+import { addLayerCommands } from "./layers.js";
 import { type Action, createCommand, example } from "./options.js";
 import { addSavedRunCommands } from "./saved-runs.js";
 import { addSetUpCommands } from "./set-up.js";
 import { addTriggerCommands } from "./triggers.js";
 
 export function createProgram(setExitCode: (code: number) => void): Command {
-  const { version } = createRequire(import.meta.url)("../../../package.json");
   const program = createCommand("triggerfit")
     .description("Measure and rewrite the description that decides when an agent loads a skill.")
-    .version(version)
+    .version(VERSION)
     .exitOverride()
     .configureOutput({ outputError: () => {} })
     .addHelpText("after", example("triggerfit example", "triggerfit optimize --skill pdf-forms --rounds 5"));
@@ -21,11 +21,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     async function (this: Command): Promise<void> {
       const [{ invoke }, handler] = await Promise.all([import("../invocation.js"), load()]);
       const sources = {
-        // A stopped run keeps the settings that it began with.
-        takes: (name: string) =>
-          (name === "out" || !["resume", "apply"].includes(kind)) &&
-          takesFromConfig(kind, name, this.opts()) &&
-          this.options.some((option) => option.attributeName() === name),
+        has: (name: string) => this.options.some((option) => option.attributeName() === name),
         isTyped: (name: string) => this.getOptionValueSource(name) === "cli",
       };
       setExitCode(

@@ -22,7 +22,7 @@ export function addTriggerCommands(program: Command, action: Action): void {
       program
         .command("optimize")
         .description("search for a description that triggers better")
-        .option("--skill <skill>", SKILL_HELP)
+        .option("--skill <skill>", `${SKILL_HELP} (default: the only one)`)
         .addOption(
           new Option("--all", "every skill that has cases, from the worst up, with one patch").conflicts([
             "skill",
@@ -74,7 +74,11 @@ export function addTriggerCommands(program: Command, action: Action): void {
   )
     .addHelpText(
       "after",
-      example("triggerfit eval --skill pdf-forms", "triggerfit eval --min-f1 0.7 --baseline baseline.json"),
+      example(
+        "triggerfit eval --skill pdf-forms",
+        "triggerfit eval --json > baseline.json",
+        "triggerfit eval --min-f1 0.5 --baseline baseline.json",
+      ),
     )
     .action(action("eval", async () => (await import("../commands/eval.js")).evalCommand));
 
@@ -82,7 +86,7 @@ export function addTriggerCommands(program: Command, action: Action): void {
     program
       .command("compare")
       .description("score descriptions on the same cases, and say if one is better")
-      .option("--skill <skill>", `${SKILL_HELP} (default with --against: every edited skill)`)
+      .option("--skill <skill>", `${SKILL_HELP} (default: the only one; with --against, every edited one)`)
       .addOption(
         new Option(
           "--against <git-ref>",

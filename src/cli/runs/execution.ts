@@ -13,18 +13,18 @@ import { editJudging } from "../../engine/judge-edit.js";
 import { Run, type Work } from "../../engine/run.js";
 import { optimization } from "../../engine/search/optimize.js";
 import { collectionOptimization } from "../../engine/search/optimize-all.js";
-import type { OptimizeOptions } from "../../engine/search/setting.js";
+import type { PatchingOptions } from "../../engine/search/setting.js";
 import { readFixture } from "../../files/fixture.js";
 import { trialCache } from "../../files/runs/cache.js";
 import { createRunFolder } from "../../files/runs/folders.js";
-import { type Job, type JobOptions, type Launch, saveJob } from "../../files/runs/job.js";
+import { type Job, type JobOptions, type Launch, saveJob, withoutKeys } from "../../files/runs/job.js";
 import { journal, journalBatch } from "../../files/runs/journal.js";
 import { lockRun } from "../../files/runs/lock.js";
 import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
 import { descriptionPatch } from "../../files/skill-file.js";
 import { fixedProposer } from "../../proposers/fixed.js";
 import { stepSentence } from "../../report/steps.js";
-import { redact, withoutKeys } from "../environment.js";
+import { redact } from "../environment.js";
 import type { Invocation } from "../invocation.js";
 import { draftStep, rehearsalStep } from "../output/next-steps.js";
 import { Providers } from "../providers/providers.js";
@@ -59,7 +59,7 @@ export interface Execution {
   plan: Plan;
   launch: Launch;
   /** Does it with live output, and saves it. A failure to save does not lose the result. */
-  perform(): Promise<FinishedRun>;
+  perform(group?: string): Promise<FinishedRun>;
 }
 
 export async function prepare(job: Job, place: Place, { output, signal }: Invocation): Promise<Execution> {
@@ -110,7 +110,9 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
     await work.check();
   } catch (error) {
     if (!(error instanceof TooFewCasesError)) throw error;
-    throw new InputError(`${error.message} ${stepSentence(draftStep(inputs))}`);
+    throw new InputError(
+      `${error.message} ${stepSentence(draftStep(inputs, options.proposer ?? options.agent))}`,
+    );
   }
 
   const launch: Launch = {
@@ -120,14 +122,15 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
     servers: providers.servers,
     warnings: stopped?.launched.warnings ?? [...place.warnings],
   };
-  const perform = async (): Promise<FinishedRun> => {
+  const perform = async (group = inputs.group): Promise<FinishedRun> => {
+    const grouped = { ...inputs, group };
     folder = stopped?.folder ?? createRunFolder(out, run.id);
     const unlock = stopped ? null : lockRun(folder);
     try {
-      saveJob(folder, withoutKeys(job), launch);
+      saveJob(folder, withoutKeys({ ...job, inputs: grouped }, redact), launch);
       removeResult(folder);
       output.plan(work.plan);
-      const saved: SavedRun = { folder, document: await work.perform(), inputs };
+      const saved: SavedRun = { folder, document: await work.perform(), inputs: grouped };
       if (options.agent === "command" && saved.document.usage.cached > 0) warn(CACHE_IS_BLIND);
       const check = rehearsalStep(saved);
       const allWarnings = (): string[] => [...warnings, ...(check ? [stepSentence(check)] : [])];
@@ -154,7 +157,7 @@ async function workOf(
   const { rounds, keep, maxLength, shorten } = options;
   const proposer = task.candidates ? fixedProposer(task.candidates, rounds) : await providers.proposer();
   checkLogin(proposer);
-  const patchFor: OptimizeOptions["patchFor"] = (description, skill) =>
+  const patchFor: PatchingOptions["patchFor"] = (description, skill) =>
     task.files
       .flatMap((file) => (file.path === skill.path ? descriptionPatch(file, description) : []))
       .join("");

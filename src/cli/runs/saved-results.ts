@@ -24,27 +24,39 @@ export function resultsNamed(names: readonly string[], out: string): Results & {
 }
 
 function resultsAt(name: string, out: string): Results {
-  if (isFile(name) && basename(name) !== JOB) return readPrinted(resolve(name));
+  if ((isFile(name) || name.endsWith(".json")) && basename(name) !== JOB) return readPrinted(resolve(name));
   return { runs: [documentIn(findRunFolder(out, name))], warnings: [] };
 }
 
-/** If the latest run is a shard, it comes with the latest of each of its fellows. */
+/** The latest run comes with the others of its command, or if it is a shard with the latest of each of its fellows. */
 function latest(out: string): Results {
   const [folder, ...older] = runFolders(out);
   if (!folder)
     throw new InputError(
-      `There is no run under ${folderName(out)}. Run "triggerfit eval" first, or give --out.`,
+      `There is no run under ${folderName(out)}. Run "triggerfit eval" first, or give --out the folder that has the runs. A report goes to standard output, so save it with "> FILE".`,
     );
   const document = documentIn(folder);
-  if (!isShard(document)) return { runs: [document], warnings: [] };
-  const { whole, count } = document.shard;
+  if (!isShard(document))
+    return { runs: [...earlierInGroup(folder, older).map(documentIn), document], warnings: [] };
+  const { evalDigest, count } = document.shard;
   const fellows = older
     .flatMap((other) => readableResult(other)?.document ?? [])
     .filter(
-      (other): other is Shard => isShard(other) && other.shard.whole === whole && other.shard.count === count,
+      (other): other is Shard =>
+        isShard(other) && other.shard.evalDigest === evalDigest && other.shard.count === count,
     );
   const byIndex = new Map([document, ...fellows].reverse().map((run) => [run.shard.index, run]));
   return { runs: [...byIndex.values()], warnings: [] };
+}
+
+function earlierInGroup(folder: string, older: readonly string[]): string[] {
+  const group = readableResult(folder)?.inputs.group;
+  if (!group) return [];
+  // Ids start with the time, so that older runs need not be read.
+  const began = group.slice(0, group.lastIndexOf("-"));
+  return older
+    .filter((other) => basename(other) >= began && readableResult(other)?.inputs.group === group)
+    .reverse();
 }
 
 function documentIn(folder: string): AnyDocument {

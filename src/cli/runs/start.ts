@@ -51,12 +51,12 @@ export async function start(
   warnIfOverLimit(executions, output.warn);
   if (flags.dryRun) return presentDryRuns(executions, output);
   const finished: FinishedRun[] = [];
-  for (const execution of executions) finished.push(await execution.perform());
+  for (const execution of executions) finished.push(await execution.perform(first?.run.id));
   return presentResults(finished, output);
 }
 
 function jobOf(flags: RunFlags, scope: Scope, options: JobOptions, { task, subjects }: Assignment): Job {
-  const isForOne = flags.skill !== undefined || task.kind === "against";
+  const isForOne = task.kind === "eval" ? flags.skill !== undefined : !("all" in task && task.all);
   const inputs = {
     cwd: resolve(),
     dir: resolve(flags.dir),
@@ -65,6 +65,7 @@ function jobOf(flags: RunFlags, scope: Scope, options: JobOptions, { task, subje
     siblings: (flags.siblings ?? []).map((path) => resolve(path)),
     exclude: flags.exclude ?? [],
     fixture: flags.fixture !== undefined && isProgram(options.agent) ? resolve(flags.fixture) : null,
+    group: null,
   };
   return { task, options, inputs, subjects: scope.forRun(subjects, hasModel(options.agent)) as [JobSubject] };
 }

@@ -14,12 +14,12 @@ import { checkListing } from "../listing-checks.js";
 import type { Run, Work } from "../run.js";
 import { SharedTrials } from "../shared-trials.js";
 import { checkSetUp, type SearchOutcome, searchFor } from "./optimize.js";
-import { type OptimizeOptions, planOfSearches, type Setting, settingFor } from "./setting.js";
+import { type PatchingOptions, planOfSearches, type Setting, settingFor } from "./setting.js";
 
 export function collectionOptimization(
   run: Run,
   given: readonly Subject<TriggerCase>[],
-  options: OptimizeOptions,
+  options: PatchingOptions,
 ): Work<OptimizeAllResult> {
   return new CollectionSearch(
     run,
@@ -32,14 +32,14 @@ class CollectionSearch implements Work<OptimizeAllResult> {
   readonly plan: Plan;
   readonly #run: Run;
   readonly #subjects: readonly Subject[];
-  readonly #options: OptimizeOptions;
+  readonly #options: PatchingOptions;
   /** The skills that are still to be searched, by their paths. */
   readonly #waiting = new Map<string | undefined, Setting>();
   readonly #rewrites = new Map<string | undefined, string>();
   readonly #skipped: OptimizeAllResult["skipped"] = [];
   readonly #measured: CaseResult[][] = [];
 
-  constructor(run: Run, subjects: readonly Subject[], options: OptimizeOptions) {
+  constructor(run: Run, subjects: readonly Subject[], options: PatchingOptions) {
     [this.#run, this.#subjects, this.#options] = [run, subjects, options];
     for (const subject of subjects) {
       run.topic = subject.skill.name;

@@ -22,7 +22,7 @@ import {
 import { preflight } from "./preflight.js";
 import { Proposals } from "./proposals.js";
 import { Search } from "./search.js";
-import { type OptimizeOptions, planOfSearches, type Setting, settingFor } from "./setting.js";
+import { type PatchingOptions, planOfSearches, type Setting, settingFor } from "./setting.js";
 
 const NO_CANDIDATE =
   'The proposer found no candidate. Give the body an opening sentence and a "When to use" list, allow a greater length, or use another proposer.';
@@ -32,7 +32,7 @@ const NO_SHORTER = "The proposer found no shorter description to try.";
 export function optimization(
   run: Run,
   given: Subject<TriggerCase>,
-  options: OptimizeOptions,
+  options: PatchingOptions,
 ): Work<OptimizeResult> {
   const setting = settingFor(run, run.prepare(given), options);
   const plan = planOfSearches([setting]);

@@ -10,7 +10,7 @@ import { checkKeptTextFits, checkSplit, warnOfQuotedCases } from "./checks.js";
 import { CONTROL_TRIALS } from "./preflight.js";
 import type { SearchOptions } from "./search.js";
 
-export interface OptimizeOptions extends SearchOptions {
+export interface PatchingOptions extends SearchOptions {
   /** The patch that puts a description in place. It throws if the file cannot take one. */
   patchFor: (description: string, skill: Subject["skill"]) => string;
 }
@@ -20,11 +20,11 @@ export interface Setting {
   subject: Subject;
   own: Sides<Case>;
   borrowed: Sides<Case>;
-  options: OptimizeOptions;
+  options: PatchingOptions;
 }
 
 /** Throws if the skill cannot be searched, before anything is spent. */
-export function settingFor(run: Run, subject: Subject, options: OptimizeOptions): Setting {
+export function settingFor(run: Run, subject: Subject, options: PatchingOptions): Setting {
   options.patchFor("A trial description.", subject.skill);
   const own = splitCases(subject.cases, run.settings.seed);
   const borrowed = borrowCases(subject.skill, subject.siblings, own, run.settings.seed);

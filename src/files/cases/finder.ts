@@ -87,7 +87,7 @@ export class CaseFinder {
       );
     const place = shown(join(this.ownFolderOf(skill), "triggers.json"));
     return new InputError(
-      `${skill.name} has no trigger cases. Write them in ${place} as ${OWN_SHAPE}, name a file with --cases, or draft some: ${draftCommand}`,
+      `${skill.name} has no trigger cases. Write them in ${place} as ${OWN_SHAPE}, name a file with --cases, or have a model draft some: ${draftCommand}`,
     );
   }
 

@@ -39,7 +39,7 @@ export function findRunFolder(out: string, run: string): string {
   const folder = [resolve(out, run), resolve(path)].find(isRunFolder);
   if (folder) return folder;
   throw new InputError(
-    `There is no run ${run}, here or under ${folderName(out)}. Give a run's id or folder, or none for the latest.`,
+    `There is no run ${run}, here or under ${folderName(out)}. Give a run's id or folder.`,
   );
 }
 

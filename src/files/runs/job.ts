@@ -6,6 +6,7 @@ import { type TriggerCase, triggerCase } from "../../core/cases.js";
 import { barSchema, caseResults, SCHEMA_VERSION } from "../../core/documents.js";
 import { AGENTS, PROPOSERS } from "../../core/provider-names.js";
 import { remembering } from "../../core/remembering.js";
+import type { Redact } from "../../core/secrets.js";
 import { searchSettings, trialSettings, wholeNumber } from "../../core/settings.js";
 import { skillSource } from "../../core/sources.js";
 import type { Subject } from "../../core/subject.js";
@@ -133,5 +134,18 @@ export function loadJob(folder: string): { job: Job; launched: Launch } {
   return {
     job: { task: content.task, options: content.options, subjects, inputs },
     launched: launch.parse(content),
+  };
+}
+
+/** A job as it may be saved. */
+export function withoutKeys<J extends Pick<Job, "options">>(job: J, redact: Redact): J {
+  const { baseUrl, agentCommand } = job.options;
+  return {
+    ...job,
+    options: {
+      ...job.options,
+      baseUrl: baseUrl && redact(baseUrl),
+      agentCommand: agentCommand && redact(agentCommand),
+    },
   };
 }

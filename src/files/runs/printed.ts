@@ -1,7 +1,9 @@
 // Results as `--json` printed them, which is how they are committed or passed between machines.
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import { InputError } from "../../core/errors.js";
 import { type AnyDocument, anyDocument } from "../../core/layer-documents.js";
+import { FileError, orFileError } from "../../core/remarks.js";
 import { excerpt } from "../../core/text.js";
 import { readPlainJson } from "../data/json.js";
 import { shown } from "../paths.js";
@@ -13,10 +15,14 @@ export interface Results {
   warnings: string[];
 }
 
+const TO_MAKE_ONE = 'Such a file is made with --json, as in "triggerfit eval --json > baseline.json".';
+
 const several = z.object({ runs: z.array(anyDocument), warnings: z.array(z.string()) });
 
 export function readPrinted(path: string): Results {
-  const record = readPlainJson(path);
+  if (!existsSync(path)) throw new InputError(`There is no file ${shown(path)}. ${TO_MAKE_ONE}`);
+  const record = orFileError(() => readPlainJson(path));
+  if (record instanceof FileError) throw new FileError(record.remark, record.remark.problem, TO_MAKE_ONE);
   const { id, runs, error, dryRun } = (record ?? {}) as Record<string, unknown>;
   if (runs && !dryRun) return checkedRecord(path, record, several);
   if (id) return { runs: [checkedRecord(path, record, anyDocument)], warnings: [] };

@@ -5,6 +5,7 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { SCHEMA_VERSION } from "../../core/documents.js";
 import { InputError, parseInput } from "../../core/errors.js";
+import { isNewer, VERSION } from "../../core/version.js";
 import { readPlainJson } from "../data/json.js";
 import { portablePath, shown } from "../paths.js";
 import { attempt, writeText } from "../text-file.js";
@@ -19,6 +20,8 @@ const inputsSchema = z.object({
   fixture: z.string().nullable(),
   siblings: z.array(z.string()),
   exclude: z.array(z.string()),
+  /** Where one command made several runs, the id of the first. */
+  group: z.string().nullable(),
 });
 
 /** What a run read. Paths are absolute in memory, and saved relative to the run so that a project can move. */
@@ -30,7 +33,11 @@ export function writeJson(path: string, value: unknown): void {
 
 export function writeRecord(path: string, content: object, inputs: RunInputs): void {
   const folder = attempt("write", path, () => realpathSync(dirname(path)));
-  writeJson(path, { ...content, inputs: withPaths(inputs, (input) => portablePath(folder, input)) });
+  writeJson(path, {
+    ...content,
+    triggerfitVersion: VERSION,
+    inputs: withPaths(inputs, (input) => portablePath(folder, input)),
+  });
 }
 
 export function readRecord<T>(path: string, schema: z.ZodType<T>): { content: T; inputs: RunInputs } {
@@ -42,9 +49,13 @@ export function readRecord<T>(path: string, schema: z.ZodType<T>): { content: T;
 }
 
 export function checkedRecord<T>(path: string, record: unknown, schema: z.ZodType<T>): T {
-  if (((record as { schemaVersion?: number } | null)?.schemaVersion ?? 0) > SCHEMA_VERSION) {
+  const { schemaVersion = 0, triggerfitVersion } = (record ?? {}) as {
+    schemaVersion?: number;
+    triggerfitVersion?: unknown;
+  };
+  // A later version may add values, such as a new gate, to the same format.
+  if (schemaVersion > SCHEMA_VERSION || (isNewer(triggerfitVersion) && !schema.safeParse(record).success))
     throw new InputError(`${shown(path)} was saved by a newer triggerfit. Upgrade to read it.`);
-  }
   return parseInput(
     schema,
     record,
@@ -53,14 +64,14 @@ export function checkedRecord<T>(path: string, record: unknown, schema: z.ZodTyp
 }
 
 function withPaths(inputs: RunInputs, convert: (path: string) => string): RunInputs {
-  const { cwd, dir, skill, cases, fixture, siblings, exclude } = inputs;
+  const { cwd, dir, skill, cases, fixture, siblings } = inputs;
   return {
+    ...inputs,
     cwd: convert(cwd),
     dir: convert(dir),
     skill: skill && convert(skill),
     cases: cases && convert(cases),
     fixture: fixture && convert(fixture),
     siblings: siblings.map(convert),
-    exclude,
   };
 }
