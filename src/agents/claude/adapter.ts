@@ -113,6 +113,8 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: "1",
       CLAUDE_CODE_MAX_RETRIES: "0",
+      // When a subagent is refused and goes on with another model, no event says so.
+      CLAUDE_CODE_NO_MODEL_FALLBACK: "1",
       DISABLE_AUTOUPDATER: "1",
       // An "@path" in a skill's body would attach that file.
       ...(system !== null && { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" }),

@@ -1,7 +1,7 @@
 // Reads `claude -p --output-format stream-json --include-partial-messages`.
 
 import { z } from "zod";
-import { UsageLimitError } from "../../core/errors.js";
+import { TransientError, UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal, Stage } from "../harness/adapter.js";
 import {
@@ -48,7 +48,7 @@ const line = z.discriminatedUnion("type", [
       z.object({
         type: z.literal("message_delta"),
         delta: z.object({ stop_reason: text }),
-        usage: z.record(z.string(), z.unknown()),
+        usage: z.record(z.string(), z.unknown()).default({}),
       }),
     ]),
   }),
@@ -70,7 +70,7 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
   const skillNamesModel = skills.some(({ source }) => /^model:/m.test(source.text));
   let asked = "";
   let reply: Message | null = null;
-  let [calledSkill, startedSubagent] = [false, false];
+  let [calledSkill, startedSubagent, replying] = [false, false, false];
 
   const usageOf = (
     { id, model }: Message,
@@ -99,15 +99,19 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
 
   const streamed = ({ event }: Extract<Line, { type: "stream_event" }>): Signal[] => {
     if (event.type === "message_start") {
-      reply = event.message;
+      // It asks the model to resume a reply whose connection was lost, even with retries off.
+      const brokeOff = replying;
+      [reply, replying] = [event.message, true];
       const [wanted, got] = [asked, reply.model].map((model) => FAMILY.exec(model)?.[0]);
       // A skill may name a model of its own.
       const swapped = wanted && got && wanted !== got && !(calledSkill && skillNamesModel);
       return [
         ...usageOf(reply, usageIn(reply), false),
+        ...(brokeOff ? failure(new TransientError("the model's reply broke off")) : []),
         ...(swapped ? failure(new Error(`${got} answered in place of ${wanted}`)) : []),
       ];
     }
+    replying = false;
     const reason = event.delta.stop_reason ?? "";
     const counts = Object.entries(event.usage).filter(([, count]) => count);
     const usage = reply
@@ -152,6 +156,7 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
 
 function signalsOf({ type, text, name, input }: z.infer<typeof block>): Signal[] {
   if (type === "text") return textSignals(text);
+  if (type === "fallback") return failure(new Error("the server handed the reply to another model"));
   return toolSignals({
     skill: name === "Skill" && input?.skill,
     file: name === "Read" && input?.file_path,

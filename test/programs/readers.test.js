@@ -1,0 +1,71 @@
+// What the programs print in rare cases. The events have the shapes that the pinned versions gave them.
+import { describe, expect, test } from "vitest";
+import { claudeReader } from "../../dist/agents/claude/reader.js";
+import { Account } from "../../dist/agents/harness/account.js";
+import { attemptTrial } from "../../dist/agents/harness/trial.js";
+import { casesOf, EVAL, outcomesOf, steps, withProgram } from "../support/programs.js";
+
+const ONE_NEGATIVE = casesOf({ taps: false });
+
+const staged = (name, folder = name, plugin = null) => ({ name, source: { folder, plugin, text: "" } });
+
+/** A trial for baking in which the program prints `events`. Gives the loads, or the error's message. */
+function trialOf(reader, events, { query = "taps", skills = [staged("baking")], namesOf } = {}) {
+  const harness = {
+    adapter: { namesOf: namesOf ?? (({ name }) => [name]) },
+    setting: { maxTurns: 4 },
+    earlyEnd: () => new Error("no result"),
+    async session(_, __, onSignal) {
+      const { event } = reader(query, { skills });
+      for (const signal of events.flatMap(event)) onSignal(signal);
+    },
+  };
+  const call = { signal: new AbortController().signal, reserve: async () => ({ settle() {} }) };
+  const trial = { query, skills, targets: ["baking"], others: [] };
+  return attemptTrial(harness, new Account({ price: null }), trial, call).catch(({ message }) => message);
+}
+
+describe("claude", () => {
+  const model = "claude-opus-5-6";
+  const init = (...commands) => ({ type: "system", subtype: "init", model, slash_commands: commands });
+  const streamed = (event) => ({ type: "stream_event", event });
+  const start = (id) => streamed({ type: "message_start", message: { id, model, content: [] } });
+  const block = (id, content) => ({ type: "assistant", message: { id, model, content: [content] } });
+  const stop = (reason, usage) => streamed({ type: "message_delta", delta: { stop_reason: reason }, usage });
+  const text = { type: "text", text: "Done." };
+  const reply = [start("a"), block("a", text), stop("end_turn", {})];
+  const result = (modelUsage) => ({ type: "result", subtype: "success", is_error: false, modelUsage });
+
+  test.each([
+    [
+      "a reply that is resumed after a lost connection",
+      [start("z"), block("z", text), ...reply],
+      "broke off",
+    ],
+    [
+      "a cut-off reply with no usage",
+      [start("z"), block("z", text), stop("max_tokens"), ...reply],
+      "max_tokens",
+    ],
+    ["a swap within a reply", reply.toSpliced(1, 0, block("a", { type: "fallback" })), "another model"],
+  ])("%s is not scored", async (_, events, cause) => {
+    expect(await trialOf(claudeReader, [init(), ...events])).toContain(cause);
+  });
+
+  test("a subagent does not fall back to another model", async () => {
+    const tool = ["Agent", { description: "d", prompt: "sub task", subagent_type: "general-purpose" }];
+    const { json, turns } = await withProgram(
+      "claude",
+      (turn) =>
+        turn.query === "taps"
+          ? steps({ tool })(turn)
+          : turn.body.model === model
+            ? { status: 404 }
+            : { say: "Done." },
+      { files: ONE_NEGATIVE },
+    );
+    expect(outcomesOf(await json(EVAL))).toEqual(["unscored"]);
+    expect(turns.filter(({ body }) => body.model !== model)).toEqual([]);
+  });
+  // MORE
+});
