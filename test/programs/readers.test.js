@@ -1,5 +1,6 @@
 // What the programs print in rare cases. The events have the shapes that the pinned versions gave them.
 import { describe, expect, test } from "vitest";
+import { namesOf } from "../../dist/agents/claude/names.js";
 import { claudeReader } from "../../dist/agents/claude/reader.js";
 import { Account } from "../../dist/agents/harness/account.js";
 import { attemptTrial } from "../../dist/agents/harness/trial.js";
@@ -67,5 +68,23 @@ describe("claude", () => {
     expect(outcomesOf(await json(EVAL))).toEqual(["unscored"]);
     expect(turns.filter(({ body }) => body.model !== model)).toEqual([]);
   });
-  // MORE
+
+  test.each([
+    ["/baking rye", staged("baking", "oven"), "oven", ["baking"]],
+    ["/baking rye", staged("baking", "oven", "home"), "home:oven", ["baking"]],
+    ["/home:baking rye", staged("baking", "oven", "home"), "home:oven", ["baking"]],
+    ["/oven rye", staged("baking", "oven", "home"), "home:oven", []],
+    [" /baking rye", staged("baking"), "baking", []],
+  ])("%j with %j", async (query, skill, command, loads) => {
+    const setUp = { query, skills: [skill], namesOf };
+    expect(await trialOf(claudeReader, [init(command), ...reply], setUp)).toEqual(loads);
+  });
+
+  test("a command of its own is not scored, and a skill that it runs apart is", async () => {
+    const commands = init("clear", "soups");
+    const skills = [staged("baking"), staged("soups")];
+    const outcome = (query, used) => trialOf(claudeReader, [commands, result(used)], { query, skills });
+    expect(await outcome("/clear the table", {})).toContain("a command of its own");
+    expect(await outcome("/soups now", { [model]: {} })).toEqual(["soups"]);
+  });
 });

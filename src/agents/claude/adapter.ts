@@ -8,11 +8,11 @@ import {
   type Launch,
   PROJECT,
   type Stage,
-  type StagedSkill,
   type User,
 } from "../harness/adapter.js";
 import { entriesMatching } from "../harness/adapter-parts.js";
 import { loginIn } from "./login.js";
+import { namesOf } from "./names.js";
 import { claudeReader } from "./reader.js";
 import { type UserSetUp, userSetUp } from "./user-set-up.js";
 
@@ -63,10 +63,6 @@ export function claudeAdapter(user: User): Adapter {
       );
     },
   };
-}
-
-function namesOf({ name, source: { plugin, folder } }: StagedSkill): [string, ...string[]] {
-  return plugin === null ? [folder, name] : [`${plugin}:${folder}`, `${plugin}:${name}`, folder, name];
 }
 
 function pluginFolder(plugin: string): string {

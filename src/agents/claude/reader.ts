@@ -13,6 +13,7 @@ import {
 } from "../harness/adapter-parts.js";
 import { type Usage, usageIn } from "../prices.js";
 import { LOGIN_CURE } from "./login.js";
+import { commandIn } from "./names.js";
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence", "pause_turn"];
 const FAMILY = /claude-[a-z]+-\d+(?:-\d{1,2}(?!\d))?/;
@@ -60,6 +61,7 @@ const line = z.discriminatedUnion("type", [
     terminal_reason: text,
     api_error: text,
     api_error_status: z.number().nullish(),
+    modelUsage: z.record(z.string(), z.unknown()).optional(),
   }),
 ]);
 
@@ -83,17 +85,16 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
     subtype,
     model,
     content = "",
-    slash_commands: commands,
+    slash_commands: commands = [],
   }: Extract<Line, { type: "system" }>): Signal[] => {
     if (subtype === "model_fallback")
       return failure(apiError(Number(/\((\d{3}) /.exec(content)?.[1] ?? 529), content));
     if (subtype !== "init" || !model) return [];
     asked = model;
     // A query that starts with "/name" loads that skill with no call.
-    const name = /^\s*\/(\S+)/.exec(query)?.[1] ?? "";
     return [
       { type: "model", name: model },
-      ...(commands?.includes(name) ? [{ type: "skill" as const, name }] : []),
+      ...toolSignals({ skill: commandIn(query, commands, skills), file: false }),
     ];
   };
 
@@ -146,7 +147,7 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
       if (data.type === "system") return system(data);
       if (data.type === "assistant") return assistant(data);
       if (data.type === "stream_event") return data.parent_tool_use_id ? [] : streamed(data);
-      if (data.type === "result") return result(data);
+      if (data.type === "result") return result(data, query);
       return data.message.content.flatMap(({ content }) =>
         typeof content === "string" ? { type: "tool-output" as const, text: content } : [],
       );
@@ -165,12 +166,23 @@ function signalsOf({ type, text, name, input }: z.infer<typeof block>): Signal[]
 }
 
 /** An error of the API comes with the subtype "success", and running out of turns as an error. */
-function result({
-  subtype,
-  is_error: failed,
-  result = subtype,
-  ...cause
-}: Extract<Line, { type: "result" }>): Signal[] {
+function result(
+  {
+    subtype,
+    is_error: failed,
+    result = subtype,
+    modelUsage = {},
+    ...cause
+  }: Extract<Line, { type: "result" }>,
+  query: string,
+): Signal[] {
+  if (!failed && query.startsWith("/") && Object.keys(modelUsage).length === 0) {
+    return failure(
+      new Error(
+        'Claude Code took the query for a command of its own, and asked no model. Reword it without the first "/".',
+      ),
+    );
+  }
   if (!failed || subtype === "error_max_turns") return [{ type: "end" }];
   if (cause.api_error === "usage_limit_reached")
     return failure(new UsageLimitError(`Claude Code said: ${result}`));
