@@ -2,9 +2,12 @@
 import { describe, expect, test } from "vitest";
 import { namesOf } from "../../dist/agents/claude/names.js";
 import { claudeReader } from "../../dist/agents/claude/reader.js";
+import { codexReader } from "../../dist/agents/codex/reader.js";
 import { Account } from "../../dist/agents/harness/account.js";
 import { attemptTrial } from "../../dist/agents/harness/trial.js";
+import { FatalAgentError } from "../../dist/core/errors.js";
 import { casesOf, EVAL, outcomesOf, steps, withProgram } from "../support/programs.js";
+import { project } from "../support/project.js";
 
 const ONE_NEGATIVE = casesOf({ taps: false });
 
@@ -86,5 +89,62 @@ describe("claude", () => {
     const outcome = (query, used) => trialOf(claudeReader, [commands, result(used)], { query, skills });
     expect(await outcome("/clear the table", {})).toContain("a command of its own");
     expect(await outcome("/soups now", { [model]: {} })).toEqual(["soups"]);
+  });
+});
+
+describe("codex", () => {
+  const reader = (query) => codexReader(query, "nowhere");
+  const item = (fields) => ({ type: "item.completed", item: fields });
+  const turn = (...items) => [{ type: "turn.started" }, ...items.map(item), { type: "turn.completed" }];
+  const done = { type: "agent_message", text: "Done." };
+  const rerouted = (to) => ({
+    type: "error",
+    message: `model rerouted: gpt-6 -> ${to} (HighRiskCyberActivity)`,
+  });
+
+  test.each([
+    ["taps", turn(rerouted("gpt-5.2"), done), "gpt-5.2 answered in place of gpt-6"],
+    ["taps", turn(rerouted("gpt-6-mini"), done), "gpt-6-mini answered in place of gpt-6"],
+    ["taps", turn(rerouted("gpt-6-2026-01-01"), done), []],
+    ["it costs $5", turn(), "the model's reply was empty"],
+    ["$home:soups now", turn(done), ["home:soups"]],
+    ["$baking: now", turn(done), []],
+  ])("%s, %j", async (query, events, outcome) => {
+    const skills = [staged("baking"), staged("home:soups")];
+    expect(await trialOf(reader, events, { query, skills })).toEqual(outcome);
+  });
+
+  test("a filtered reply is not blamed on the network", async () => {
+    const message =
+      "stream disconnected before completion: Incomplete response returned, reason: content_filter";
+    expect(await trialOf(reader, [{ type: "turn.failed", error: { message } }])).toBe(
+      `Codex said: ${message}.`,
+    );
+  });
+
+  const record = (type, payload) => `${JSON.stringify({ type, payload })}\n`;
+  const call = record("response_item", { type: "custom_tool_call" });
+  const ran = (text, total) =>
+    call +
+    record("response_item", { type: "custom_tool_call_output", output: [{ type: "input_text", text }] }) +
+    record("event_msg", {
+      type: "token_count",
+      info: total ? { total_token_usage: { total_tokens: total } } : null,
+    });
+  const polled = (transcript) =>
+    codexReader("", project({ "sessions/a.jsonl": transcript }).path("sessions")).poll();
+
+  test("a sandbox that cannot start stops the run", () => {
+    const [{ error }] = polled(ran("bwrap: setting up uid map: Permission denied\n", 1100));
+    expect(error).toBeInstanceOf(FatalAgentError);
+    expect(error.message).toMatch(/sandbox.*uid map/);
+  });
+
+  test.each([
+    ["two whole replies", ran("", 1100) + ran("", 2200), 2],
+    ["a reply that was cut off after its call", ran("", 1100) + ran("", 1100), 1],
+    ["a server that tells no usage", ran("") + ran("") + call, 2],
+  ])("counts the turns of %s", (_, transcript, turns) => {
+    expect(polled(transcript).filter(({ type }) => type === "turn")).toHaveLength(turns);
   });
 });

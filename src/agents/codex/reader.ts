@@ -9,9 +9,13 @@ import { followTranscript } from "./transcript.js";
 
 export const LOGIN_CURE = 'Run "codex login" with cli_auth_credentials_store = "file", or set CODEX_API_KEY.';
 
+/** It also says this when a server names the same model with its date. */
+const REROUTED = /^model rerouted: (\S+) -> (?!\1-\d{4}-\d\d-\d\d )(\S+)/;
+
 const item = z.object({
   type: z.string(),
   text: z.string().optional(),
+  message: z.string().optional(),
   command: z.string().optional(),
   aggregated_output: z.string().optional(),
 });
@@ -31,13 +35,21 @@ export function codexReader(query: string, sessions: string): Reader {
       if ("error" in data) return failure(explained(data.error.message.slice(0, 400)));
       if (data.type === "turn.completed") return [{ type: "end" }];
       // "$name" in a query loads that skill with no command.
-      return [...query.matchAll(/\$([\w-]+)/g)].map(([, name = ""]) => ({ type: "skill", name }));
+      return [...query.matchAll(/\$([\w:-]+)/g)].map(([, name = ""]) => ({ type: "skill", name }));
     },
   };
 }
 
-function signalsOf({ type, text, command, aggregated_output: output = "" }: z.infer<typeof item>): Signal[] {
+function signalsOf({
+  type,
+  text,
+  message = "",
+  command,
+  aggregated_output: output = "",
+}: z.infer<typeof item>): Signal[] {
   if (type === "agent_message") return textSignals(text);
+  const [, wanted, got] = REROUTED.exec(message) ?? [];
+  if (got) return failure(new Error(`${got} answered in place of ${wanted}`));
   return command === undefined
     ? []
     : [
@@ -51,7 +63,7 @@ function explained(said: string): Error {
   const status = /status:? (\d{3})/.exec(said)?.[1] ?? (/high demand|at capacity/.test(said) ? 503 : null);
   if (/usage limit|quota exceeded/i.test(said)) return new UsageLimitError(message);
   if (status) return refusalError({ status: Number(status), message, loginCure: LOGIN_CURE });
-  return /connection failed|disconnected/i.test(said)
+  return /connection failed|disconnected/i.test(said) && !/incomplete response/i.test(said)
     ? unreachableError("Codex's server", said)
     : new Error(message);
 }

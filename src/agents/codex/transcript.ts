@@ -2,25 +2,47 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { FatalAgentError } from "../../core/errors.js";
 import { jsonIn, textsIn } from "../answer.js";
 import type { Signal } from "../harness/adapter.js";
+import { asSentence, failure } from "../harness/adapter-parts.js";
 
-const record = z.object({ payload: z.object({ type: z.string(), output: z.unknown().optional() }) });
+/** Codex then prints no event for the command, and ends as if all were well. */
+const NO_SANDBOX = /(?:^|"output":")((?:bwrap|sandbox-exec): [^\n\\]+)/m;
+
+const record = z.object({
+  type: z.string(),
+  payload: z.object({
+    type: z.string(),
+    output: z.unknown().optional(),
+    info: z
+      .object({ total_token_usage: z.object({ total_tokens: z.number() }) })
+      .nullish()
+      .catch(null),
+  }),
+});
 
 /** Gives a function that reads what has been added to the one transcript under `folder`. */
 export function followTranscript(folder: string): () => Signal[] {
   let path: string | undefined;
-  let offset = 0;
-  let calledTool = false;
+  let [offset, tokens] = [0, 0];
+  let [calledTool, inDoubt] = [false, false];
   const signalsOf = (line: string): Signal[] => {
-    const { type = "", output } = record.safeParse(jsonIn(line)).data?.payload ?? {};
+    const { data } = record.safeParse(jsonIn(line));
+    const { type = "", output, info } = data?.payload ?? {};
     if (type.endsWith("_call_output")) {
       calledTool = true;
-      return [{ type: "tool-output", text: textsIn(output).join("\n") }];
+      return outputSignals(textsIn(output).join("\n"));
+    }
+    if (inDoubt && data?.type === "response_item") {
+      inDoubt = false;
+      return [{ type: "turn" }];
     }
     if (type !== "token_count" || !calledTool) return [];
-    calledTool = false;
-    return [{ type: "turn" }];
+    // A reply that was cut off adds no tokens. Nor does any on some servers, so only a next reply can tell.
+    const total = info?.total_token_usage.total_tokens ?? 0;
+    [calledTool, inDoubt, tokens] = [false, total === tokens, total];
+    return inDoubt ? [] : [{ type: "turn" }];
   };
   return () => {
     if (!path && existsSync(folder)) {
@@ -35,4 +57,14 @@ export function followTranscript(folder: string): () => Signal[] {
     offset += whole.length;
     return whole.toString().split("\n").flatMap(signalsOf);
   };
+}
+
+function outputSignals(text: string): Signal[] {
+  const cause = NO_SANDBOX.exec(text)?.[1];
+  if (!cause) return [{ type: "tool-output", text }];
+  return failure(
+    new FatalAgentError(
+      `Codex's sandbox did not start, so its model can read no skill: ${asSentence(cause)} Run triggerfit outside any other sandbox and, on Linux, allow user namespaces.`,
+    ),
+  );
 }

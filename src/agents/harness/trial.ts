@@ -45,7 +45,9 @@ export async function attemptTrial(
     loads.note(signal);
     if (targets.every((name) => loads.names.has(name))) return "known";
     if (signal.type === "end") return answered ? "known" : new Error("the model's reply was empty");
-    answered ||= signal.type !== "model" && signal.type !== "usage";
+    // A query's "$5" is also told as a skill, with no word from the model.
+    answered ||=
+      signal.type === "skill" ? loads.names.size > 0 : signal.type !== "model" && signal.type !== "usage";
     if (signal.type === "turn" && ++turns >= maxTurns) return "known";
     // Subagents have as many turns again, which show only as usage.
     const bySubagent = signal.type === "usage" && signal.bySubagent;
