@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { namesOf } from "../../dist/agents/claude/names.js";
 import { claudeReader } from "../../dist/agents/claude/reader.js";
 import { codexReader } from "../../dist/agents/codex/reader.js";
+import { geminiReader } from "../../dist/agents/gemini/reader.js";
 import { Account } from "../../dist/agents/harness/account.js";
 import { attemptTrial } from "../../dist/agents/harness/trial.js";
 import { FatalAgentError } from "../../dist/core/errors.js";
@@ -146,5 +147,29 @@ describe("codex", () => {
     ["a server that tells no usage", ran("") + ran("") + call, 2],
   ])("counts the turns of %s", (_, transcript, turns) => {
     expect(polled(transcript).filter(({ type }) => type === "turn")).toHaveLength(turns);
+  });
+});
+
+describe("gemini", () => {
+  const said = { type: "message", role: "assistant", content: "Done." };
+  const used = [
+    { type: "tool_use", tool_id: "a", tool_name: "list_directory", parameters: {} },
+    { type: "tool_result", tool_id: "a" },
+  ];
+  const loop = { type: "error", severity: "warning", message: "Loop detected, stopping execution" };
+
+  test.each([
+    ["an answer after a tool", [...used, said], []],
+    ["a blocked reply after a tool", [said, ...used], expect.stringContaining("empty or blocked")],
+    ["a reply that it stopped", [said, loop], expect.stringContaining("Loop detected")],
+  ])("%s", async (_, events, outcome) => {
+    expect(await trialOf(geminiReader, [...events, { type: "result", status: "success" }])).toEqual(outcome);
+  });
+
+  test("Flash-Lite does not fall back to another model", async () => {
+    const script = ({ url }) => (url.includes("lite") ? { status: 404 } : { say: "Done." });
+    const { json, turns } = await withProgram("gemini", script, { files: ONE_NEGATIVE });
+    expect(outcomesOf(await json([...EVAL, "--model", "flash-lite"]))).toEqual(["unscored"]);
+    expect(turns).toHaveLength(1);
   });
 });

@@ -25,6 +25,12 @@ const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credent
 /** These would replace its instructions, or start it in a container that the trial cannot end. */
 const FOREIGN = /^GEMINI_(?:SYSTEM_MD|WRITE_SYSTEM_MD|SANDBOX|CLI_IDE_|CLI$)/;
 
+/** On any error Flash-Lite silently gives way to a larger model. Its chain is read only with this experiment on. */
+const NO_FALLBACK = {
+  experimental: { dynamicModelConfiguration: true },
+  modelConfigs: { modelChains: { lite: [] } },
+};
+
 const chosen = z.object({
   model: z.object({ name: z.string() }).optional().catch(undefined),
   security: z
@@ -47,6 +53,7 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
       // What a subagent loads is not reported.
       tools: { exclude: ["invoke_agent"] },
       privacy: { usageStatisticsEnabled: false },
+      ...(model?.includes("flash-lite") && NO_FALLBACK),
     };
     return {
       args: [

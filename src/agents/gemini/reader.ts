@@ -30,7 +30,7 @@ const line = z.discriminatedUnion("type", [
 
 export function geminiReader(): Reader {
   const running = new Set<string>();
-  let [said, status] = ["it gave no reason", 0];
+  let [said, status, answered] = ["", 0, false];
   return {
     event(given) {
       const { data } = line.safeParse(given);
@@ -38,6 +38,7 @@ export function geminiReader(): Reader {
         case "init":
           return [{ type: "model", name: data.model }];
         case "message":
+          answered ||= data.content.trim() !== "";
           return [{ type: "text", text: data.content }];
         case "tool_use":
           running.add(data.tool_id);
@@ -46,15 +47,17 @@ export function geminiReader(): Reader {
             file: data.tool_name === "read_file" && data.parameters.file_path,
           });
         case "tool_result":
+          answered = false;
           running.delete(data.tool_id);
           return running.size === 0 ? [{ type: "turn" }] : [];
         case "error":
           said = data.message;
           return [];
         case "result":
-          return data.status === "success"
-            ? [{ type: "end" }]
-            : failure(explained(data.error?.message ?? said, status));
+          // It also calls it a success when it has stopped a loop, or when a reply to a tool was blocked or lost.
+          if (data.status !== "success" || said)
+            return failure(explained(data.error?.message ?? (said || "it gave no reason"), status));
+          return answered ? [{ type: "end" }] : failure(new Error("the model's reply was empty or blocked"));
         default:
           return [];
       }
