@@ -6,6 +6,7 @@ import { codexReader } from "../../dist/agents/codex/reader.js";
 import { geminiReader } from "../../dist/agents/gemini/reader.js";
 import { Account } from "../../dist/agents/harness/account.js";
 import { attemptTrial } from "../../dist/agents/harness/trial.js";
+import { opencodeAdapter } from "../../dist/agents/opencode/adapter.js";
 import { FatalAgentError } from "../../dist/core/errors.js";
 import { casesOf, EVAL, outcomesOf, steps, withProgram } from "../support/programs.js";
 import { project } from "../support/project.js";
@@ -172,4 +173,10 @@ describe("gemini", () => {
     expect(outcomesOf(await json([...EVAL, "--model", "flash-lite"]))).toEqual(["unscored"]);
     expect(turns).toHaveLength(1);
   });
+});
+
+test("opencode writes no summary, which would pass for the model's last reply", () => {
+  const { launch } = opencodeAdapter({ env: {}, home: "home", settings: () => ({}) });
+  const { files } = launch({ root: "root", model: "a/b", server: null });
+  expect(JSON.parse(files["home/config/opencode/opencode.json"]).compaction).toEqual({ auto: false });
 });

@@ -65,6 +65,8 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
       ...(own ? { model: `server/${model}`, provider: { server: own } } : { model, provider }),
       skills: { paths: [join(root, PROJECT, ".agents", "skills")] },
       permission: PERMISSION,
+      // Its summary of a full context is printed as if it were the model's last reply.
+      compaction: { auto: false },
       experimental: { continue_loop_on_deny: true },
       ...{ snapshot: false, autoupdate: false, share: "disabled", formatter: false, lsp: false },
     };
