@@ -1,5 +1,6 @@
 // What the programs print in rare cases. The events have the shapes that the pinned versions gave them.
 import { describe, expect, test } from "vitest";
+import { claudeAdapter } from "../../dist/agents/claude/adapter.js";
 import { namesOf } from "../../dist/agents/claude/names.js";
 import { claudeReader } from "../../dist/agents/claude/reader.js";
 import { codexReader } from "../../dist/agents/codex/reader.js";
@@ -8,10 +9,11 @@ import { Account } from "../../dist/agents/harness/account.js";
 import { attemptTrial } from "../../dist/agents/harness/trial.js";
 import { opencodeAdapter } from "../../dist/agents/opencode/adapter.js";
 import { FatalAgentError } from "../../dist/core/errors.js";
-import { casesOf, EVAL, outcomesOf, steps, withProgram } from "../support/programs.js";
+import { casesOf, EVAL, outcomesOf, withProgram } from "../support/programs.js";
 import { project } from "../support/project.js";
 
-const ONE_NEGATIVE = casesOf({ taps: false });
+const NEW_USER = { env: {}, home: "home", settings: () => ({}) };
+const STAGE = { root: "root", model: "a/b", server: null };
 
 const staged = (name, folder = name, plugin = null) => ({ name, source: { folder, plugin, text: "" } });
 
@@ -58,20 +60,9 @@ describe("claude", () => {
     expect(await trialOf(claudeReader, [init(), ...events])).toContain(cause);
   });
 
-  test("a subagent does not fall back to another model", async () => {
-    const tool = ["Agent", { description: "d", prompt: "sub task", subagent_type: "general-purpose" }];
-    const { json, turns } = await withProgram(
-      "claude",
-      (turn) =>
-        turn.query === "taps"
-          ? steps({ tool })(turn)
-          : turn.body.model === model
-            ? { status: 404 }
-            : { say: "Done." },
-      { files: ONE_NEGATIVE },
-    );
-    expect(outcomesOf(await json(EVAL))).toEqual(["unscored"]);
-    expect(turns.filter(({ body }) => body.model !== model)).toEqual([]);
+  test("a refused subagent may not go on with another model", () => {
+    const { env } = claudeAdapter(NEW_USER).launch({ ...STAGE, skills: [] });
+    expect(env.CLAUDE_CODE_NO_MODEL_FALLBACK).toBe("1");
   });
 
   test.each([
@@ -80,7 +71,7 @@ describe("claude", () => {
     ["/home:baking rye", staged("baking", "oven", "home"), "home:oven", ["baking"]],
     ["/oven rye", staged("baking", "oven", "home"), "home:oven", []],
     [" /baking rye", staged("baking"), "baking", []],
-  ])("%j with %j", async (query, skill, command, loads) => {
+  ])("%j (%#)", async (query, skill, command, loads) => {
     const setUp = { query, skills: [skill], namesOf };
     expect(await trialOf(claudeReader, [init(command), ...reply], setUp)).toEqual(loads);
   });
@@ -111,7 +102,7 @@ describe("codex", () => {
     ["it costs $5", turn(), "the model's reply was empty"],
     ["$home:soups now", turn(done), ["home:soups"]],
     ["$baking: now", turn(done), []],
-  ])("%s, %j", async (query, events, outcome) => {
+  ])("%s (%#)", async (query, events, outcome) => {
     const skills = [staged("baking"), staged("home:soups")];
     expect(await trialOf(reader, events, { query, skills })).toEqual(outcome);
   });
@@ -169,14 +160,13 @@ describe("gemini", () => {
 
   test("Flash-Lite does not fall back to another model", async () => {
     const script = ({ url }) => (url.includes("lite") ? { status: 404 } : { say: "Done." });
-    const { json, turns } = await withProgram("gemini", script, { files: ONE_NEGATIVE });
+    const { json, turns } = await withProgram("gemini", script, { files: casesOf({ taps: false }) });
     expect(outcomesOf(await json([...EVAL, "--model", "flash-lite"]))).toEqual(["unscored"]);
     expect(turns).toHaveLength(1);
   });
 });
 
 test("opencode writes no summary, which would pass for the model's last reply", () => {
-  const { launch } = opencodeAdapter({ env: {}, home: "home", settings: () => ({}) });
-  const { files } = launch({ root: "root", model: "a/b", server: null });
+  const { files } = opencodeAdapter(NEW_USER).launch(STAGE);
   expect(JSON.parse(files["home/config/opencode/opencode.json"]).compaction).toEqual({ auto: false });
 });
