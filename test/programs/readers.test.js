@@ -8,7 +8,7 @@ import { geminiReader } from "../../dist/agents/gemini/reader.js";
 import { Account } from "../../dist/agents/harness/account.js";
 import { attemptTrial } from "../../dist/agents/harness/trial.js";
 import { opencodeAdapter } from "../../dist/agents/opencode/adapter.js";
-import { FatalAgentError } from "../../dist/core/errors.js";
+import { BusyError, FatalAgentError } from "../../dist/core/errors.js";
 import { casesOf, EVAL, outcomesOf, withProgram } from "../support/programs.js";
 import { project } from "../support/project.js";
 
@@ -113,6 +113,12 @@ describe("codex", () => {
     expect(await trialOf(reader, [{ type: "turn.failed", error: { message } }])).toBe(
       `Codex said: ${message}.`,
     );
+  });
+
+  test("a rate limit within a stream is waited for", () => {
+    const message = "rate limit exceeded: Please try again in 1s.";
+    const [{ error }] = reader("").event({ type: "turn.failed", error: { message } });
+    expect(error).toBeInstanceOf(BusyError);
   });
 
   const record = (type, payload) => `${JSON.stringify({ type, payload })}\n`;

@@ -60,7 +60,9 @@ function signalsOf({
 
 function explained(said: string): Error {
   const message = `Codex said: ${asSentence(said)}`;
-  const status = /status:? (\d{3})/.exec(said)?.[1] ?? (/high demand|at capacity/.test(said) ? 503 : null);
+  // An error within a stream has no status.
+  const implied = /^rate limit/i.test(said) ? 429 : /high demand|at capacity/.test(said) ? 503 : null;
+  const status = /status:? (\d{3})/.exec(said)?.[1] ?? implied;
   if (/usage limit|quota exceeded/i.test(said)) return new UsageLimitError(message);
   if (status) return refusalError({ status: Number(status), message, loginCure: LOGIN_CURE });
   return /connection failed|disconnected/i.test(said) && !/incomplete response/i.test(said)
