@@ -13,18 +13,3 @@ export function answerIn<Answer>(text: string, schema: z.ZodType<Answer>): Answe
     throw new Error(`expected JSON in the shape asked for, but the model wrote ${excerpt(text, 120)}`);
   }
 }
-
-/** Null if the text is not JSON. */
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
-}
-
-/** Every string in a JSON value. */
-export function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" ? Object.values(value ?? {}).flatMap(textsIn) : [];
-}

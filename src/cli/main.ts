@@ -1,18 +1,13 @@
 import type { CommanderError } from "commander";
+import { guardOutput, outputFailure } from "./output/standard-output.js";
 import { createProgram } from "./program/program.js";
 
 /** Runs the command line and gives its exit code. */
 export async function main(): Promise<number> {
-  // Output that cannot be written must not cost the run its record.
-  let failure: NodeJS.ErrnoException | undefined;
-  process.stderr.on("error", () => {});
-  process.stdout.on("error", (error) => {
-    failure ??= error;
-  });
+  guardOutput();
   const exitCode = await run();
-  await new Promise((flushed) => process.stdout.write("", () => setImmediate(flushed)));
-  // A reader that has gone, such as `head`, has had all that it wants.
-  if (!failure || failure.code === "EPIPE") return exitCode;
+  const failure = await outputFailure();
+  if (!failure) return exitCode;
   const { reportLostOutput } = await import("./invocation.js");
   return reportLostOutput(failure, exitCode);
 }

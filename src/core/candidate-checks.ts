@@ -4,6 +4,12 @@ const PHRASE_WORDS = 6;
 /** A shorter query, such as "fill a pdf form", is just the name of the task. */
 const SHORTEST_COPIED_QUERY = 5;
 
+/** Joiners and direction marks are left out, since some languages and emoji are written with them. */
+const INVISIBLE = /(?![\u200C-\u200F\u061C])\p{Cf}/u;
+/** Addresses, code of several words, and paths into a home folder. */
+const ACTIONABLE =
+  /\b(?:[a-z][a-z\d+]{1,15}:\/\/|www\.)[^\s`"')]*[\w/]|`[^`]*`|(?<!\S)~\/[^\s`"')]*\w|\|\s*(?:ba|z)?sh\b/gi;
+
 export interface Constraints {
   keep: readonly string[];
   maxLength: number;
@@ -19,9 +25,23 @@ export function refusalOf(description: string, { keep, maxLength, copiesACase }:
   if (/[<>]/.test(description)) return "it has angle brackets, which clients refuse";
   if (description.includes("---")) return 'it has "---", where Claude Code cuts a description';
   if (/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/u.test(description)) return "it has control characters";
+  if (INVISIBLE.test(description)) return "it has invisible characters";
   if (missing !== undefined) return `it lacks the text to keep, ${excerpt(missing)}`;
   if (copiesACase(description)) return "it copies a phrase from a case";
   return null;
+}
+
+/**
+ * Every agent that lists the skill will read its description, so an instruction planted in a case
+ * or a sibling must not get there by way of a proposer. `sources` are the author's own texts.
+ */
+export function plantedIn(description: string, sources: readonly string[]): string | null {
+  const own = oneLine(sources.join(" ")).toLowerCase();
+  const found = description
+    .match(ACTIONABLE)
+    ?.map((text) => text.replaceAll("`", "").trim())
+    .some((text) => /[\s/|]|^www\./i.test(text) && !own.includes(text.toLowerCase()));
+  return found ? "it has an address, a path or a command that SKILL.md lacks" : null;
 }
 
 /** Finds text lifted from the queries. Phrases that `original` already has are the author's own. */

@@ -39,6 +39,11 @@ export function caseId({ query, shouldTrigger }: TriggerCase): string {
   return digest(`${shouldTrigger}\n${oneLine(query)}`, 12);
 }
 
+/** What a recorded trial is matched to its case by. */
+export function queryKey(query: string): string {
+  return oneLine(query).normalize();
+}
+
 export function byId(a: { id: string }, b: { id: string }): number {
   return byText(a.id, b.id);
 }

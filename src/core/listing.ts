@@ -108,3 +108,10 @@ function isCopy(entry: Entry, { name, listedAs, description }: Expected): boolea
 function described({ name, description, path }: Entry): string {
   return `${name} (${path ?? excerpt(description)})`;
 }
+
+/** Claude Code cuts a skill's entry here. */
+export const CLAUDE_CUT = 1536;
+
+export function claudeEntry(description: string, whenToUse: string | null | undefined): string {
+  return whenToUse ? `${description} - ${whenToUse}` : description;
+}

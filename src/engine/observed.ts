@@ -1,9 +1,10 @@
 // Scores trials that were recorded elsewhere.
+import { queryKey } from "../core/cases.js";
 import type { CaseResult } from "../core/documents.js";
 import { groupedBy } from "../core/grouping.js";
 import { caseResult, isScored, type Trial } from "../core/outcomes.js";
 import type { Subject } from "../core/subject.js";
-import { excerpt, firstNames, oneLine, plural } from "../core/text.js";
+import { excerpt, firstNames, plural } from "../core/text.js";
 import type { Run } from "./run.js";
 
 export interface Observation {
@@ -17,15 +18,15 @@ export function observedResults(
   subjects: readonly Subject[],
   observations: readonly Observation[],
 ): CaseResult[][] {
-  const byQuery = groupedBy(observations, ({ query }) => keyOf(query));
+  const byQuery = groupedBy(observations, ({ query }) => queryKey(query));
   const results = subjects.map(({ skill, cases }) =>
     cases.map((item) => {
-      const trials = byQuery.get(keyOf(item.query))?.map(({ loaded }) => loaded) ?? [null];
+      const trials = byQuery.get(queryKey(item.query))?.map(({ loaded }) => loaded) ?? [null];
       return caseResult(item, skill.name, trials, run.settings.threshold);
     }),
   );
 
-  const asked = new Set(results.flat().map(({ query }) => keyOf(query)));
+  const asked = new Set(results.flat().map(({ query }) => queryKey(query)));
   const unused = [...byQuery.keys()].filter((query) => !asked.has(query));
   if (unused.length > 0)
     run.warn(
@@ -43,10 +44,6 @@ export function observedResults(
     if (!offered.has(name)) run.trials.strangers.add(name);
   run.budget.usage.errors = observations.filter(({ loaded }) => loaded === null).length;
   return results;
-}
-
-function keyOf(query: string): string {
-  return oneLine(query).normalize();
 }
 
 function quoted(queries: readonly string[]): string {

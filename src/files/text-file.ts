@@ -1,10 +1,8 @@
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, readSync } from "node:fs";
-import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { closeSync, openSync, readSync } from "node:fs";
 import { InputError, messageOf } from "../core/errors.js";
 import { FileError } from "../core/remarks.js";
 import { LIMITS, limitError } from "./limits.js";
-import { nearestExisting, shown } from "./paths.js";
+import { shown } from "./paths.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",
@@ -14,6 +12,8 @@ const CAUSES: Record<string, string> = {
   EACCES: "permission was denied. Check its permissions",
   EPERM: "permission was denied. Check its permissions",
   EROFS: "the file system is read-only. Choose another place",
+  EDQUOT: "the disk quota is used up. Free some space",
+  EFBIG: "the file would pass the limit on size. Raise that limit (ulimit -f)",
   ENOSPC: "the disk is full. Free some space",
 };
 
@@ -55,24 +55,6 @@ export function peek(path: string): string {
 
 export function withPlainLines(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-}
-
-/** Atomically, through a link, and keeping the file's mode. */
-export function writeText(path: string, text: string): void {
-  attempt("write", path, () => {
-    // A rename would get past a read-only file.
-    if (existsSync(path)) accessSync(path, constants.W_OK);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, text);
-  });
-}
-
-/** So that nothing is spent on what could not be saved. */
-export function checkWritable(path: string): void {
-  attempt("write", path, () => {
-    const nearest = nearestExisting(path);
-    accessSync(nearest === path ? path : `${nearest}/.`, constants.W_OK);
-  });
 }
 
 /** Whole chunks, until it has `bytes` or the file ends. A pipe or a device does not tell its size. */

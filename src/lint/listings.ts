@@ -1,6 +1,8 @@
 // How the clients fit a list of skills into their budgets, as measured on the pinned programs.
 // Gemini CLI and OpenCode have no budget.
+
 import stringWidth from "string-width";
+import { CLAUDE_CUT, claudeEntry } from "../core/listing.js";
 import type { ListedSkill } from "../core/ports.js";
 import type { SkillSource } from "../core/sources.js";
 
@@ -15,7 +17,6 @@ export interface Overflow {
   excess: number;
 }
 
-export const CLAUDE_CUT = 1536;
 export const CLAUDE_BUDGETS = { current: 30_000, older: 8000 };
 /** What its own skills take first, on a subscription. */
 const CLAUDE_BUNDLED = 6778;
@@ -25,7 +26,7 @@ const CODEX_CUT = 1024;
 const CODEX_BUNDLED = { imagegen: 570, "openai-docs": 624, "skill-creator": 106, "skill-installer": 225 };
 
 export function claudeText(description: string, whenToUse: string | null): string {
-  return (whenToUse ? `${description} - ${whenToUse}` : description).replace(/[<>]/g, "&lt;");
+  return claudeEntry(description, whenToUse).replace(/[<>]/g, "&lt;");
 }
 
 /** Names always stay. Each description in turn stays if there is room for all of it. */

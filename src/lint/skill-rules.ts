@@ -2,6 +2,7 @@
 import { basename, dirname } from "node:path";
 import { LONGEST_DESCRIPTION } from "../core/defaults.js";
 import { messageOf } from "../core/errors.js";
+import { CLAUDE_CUT } from "../core/listing.js";
 import { FileError } from "../core/remarks.js";
 import { didYouMean } from "../core/suggestion.js";
 import { codePoints, excerpt } from "../core/text.js";
@@ -11,7 +12,7 @@ import { type Described, described, type Frontmatter, parseFrontmatter } from ".
 import { shown } from "../files/paths.js";
 import { descriptionCuts, misspeltFileName, readSkillText } from "../files/skill-file.js";
 import { type Finding, finding, findingOf, type Report } from "./findings.js";
-import { CLAUDE_CUT, claudeText } from "./listings.js";
+import { claudeText } from "./listings.js";
 import { checkYaml } from "./yaml-rules.js";
 
 const MOST = { name: 64, compatibility: 500 };

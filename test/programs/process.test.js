@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { claudeReader } from "../../dist/agents/claude/reader.js";
 import { codexReader } from "../../dist/agents/codex/reader.js";
 import { geminiReader } from "../../dist/agents/gemini/reader.js";
-import { runProcess } from "../../dist/agents/harness/process.js";
 import { opencodeReader } from "../../dist/agents/opencode/reader.js";
+import { runProcess } from "../../dist/processes/run.js";
 import { project } from "../support/project.js";
 
 async function linesOf(script, input = "") {

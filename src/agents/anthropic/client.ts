@@ -3,7 +3,7 @@ import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { digest } from "../../core/digest.js";
 import { FatalAgentError, messageOf, UsageLimitError } from "../../core/errors.js";
 import type { Call } from "../../core/ports.js";
-import { type Connection, serverText } from "../chat/chat.js";
+import { type Connection, LONGEST_REPLY_BYTES, serverText } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
 import { DeclinedError, LostCallError, neverConnected, refusalError, unreachableError } from "../failures.js";
 import { familyOf, usageIn } from "../prices.js";
@@ -39,6 +39,7 @@ export class Client {
       baseURL: connection.baseUrl ?? null,
       logger: new Console(process.stderr),
       maxRetries: 0,
+      fetch: boundedFetch,
     });
     this.#batches = batching && new Batches(this.#sdk, batching, (error) => this.#explained(error));
   }
@@ -107,6 +108,22 @@ export class Client {
   #explained(error: unknown): Error {
     return explained(error, serverText(this.#connection, messageOf(error)));
   }
+}
+
+/** A batch's results, which may be far longer, come by GET and are read line by line. */
+async function boundedFetch(url: string | URL | globalThis.Request, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  if (init?.method !== "POST" || !response.body) return response;
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, next) {
+      bytes += chunk.length;
+      if (bytes > LONGEST_REPLY_BYTES)
+        throw new Error(`the reply has more than ${LONGEST_REPLY_BYTES} bytes`);
+      next.enqueue(chunk);
+    },
+  });
+  return new Response(response.body.pipeThrough(counter), response);
 }
 
 function explained(error: unknown, text: string): Error {

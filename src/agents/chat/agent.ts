@@ -1,20 +1,12 @@
 import { z } from "zod";
 import { digest } from "../../core/digest.js";
-import { sight } from "../../core/listing.js";
+import { CLAUDE_CUT, claudeEntry, sight } from "../../core/listing.js";
 import type { Agent, Call, ListedSkill, OfferedSkill } from "../../core/ports.js";
 import { rememberingObjects } from "../../core/remembering.js";
 import { hiddenCause } from "../../core/sources.js";
 import { CHARACTERS_A_TOKEN, priceOfTokens } from "../prices.js";
 import type { Chat, ToolCall, ToolResult } from "./chat.js";
-import {
-  listingText,
-  MAX_ENTRY_LENGTH,
-  ROLE,
-  SKILL_LOADED,
-  SKILL_TOOL,
-  TOOL_OUTPUT,
-  TOOLS,
-} from "./workspace.js";
+import { listingText, ROLE, SKILL_LOADED, SKILL_TOOL, TOOL_OUTPUT, TOOLS } from "./workspace.js";
 
 /** A guess, for estimates: the turns of a trial, and the tokens that each reads beside the set-up and writes. */
 const USUAL = { turns: 2, input: 700, output: 300 };
@@ -54,7 +46,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
         })),
         asListed(skills).map(({ name, description }) => ({
           name,
-          description: description.slice(0, MAX_ENTRY_LENGTH),
+          description: description.slice(0, CLAUDE_CUT),
         })),
       ),
     trial({ query, run, skills: offered }, targets) {
@@ -83,7 +75,7 @@ export const asListed = rememberingObjects((skills: readonly OfferedSkill[]): Li
     .filter(({ source }) => !source?.hiddenBy)
     .map(({ name, description, source }) => ({
       name,
-      description: source?.whenToUse ? `${description} - ${source.whenToUse}` : description,
+      description: claudeEntry(description, source?.whenToUse),
     })),
 );
 

@@ -4,6 +4,9 @@ import type { Call, Standing } from "../../core/ports.js";
 import { REDACTED, type Redact } from "../../core/secrets.js";
 import type { Price } from "../prices.js";
 
+/** Far more than any reply needs. A server that sends without end must not use up the memory. */
+export const LONGEST_REPLY_BYTES = 20_000_000;
+
 export interface Connection {
   apiKey: string | undefined;
   baseUrl: string | undefined;

@@ -1,11 +1,10 @@
 // What the model is shown in a trial: a working agent's set-up, with no hint that skills are being measured.
+import { CLAUDE_CUT } from "../../core/listing.js";
 import type { ListedSkill } from "../../core/ports.js";
 import { rememberingObjects } from "../../core/remembering.js";
 import type { Tool } from "./chat.js";
 
 export const SKILL_TOOL = "Skill";
-/** Claude Code cuts a line of its listing here. */
-export const MAX_ENTRY_LENGTH = 1536;
 
 export const ROLE = `You are an assistant at work in the user's project folder, from a terminal. Carry out the user's request, using the tools where they help. Keep your messages short.`;
 
@@ -43,7 +42,7 @@ export const TOOL_OUTPUT =
 /** Every trial of a listing asks for it. */
 export const listingText = rememberingObjects((skills: readonly ListedSkill[]): string => {
   const lines = skills.map(({ name, description }) =>
-    `- ${name}: ${description.slice(0, MAX_ENTRY_LENGTH).replace(/\p{Cs}$/u, "")}`
+    `- ${name}: ${description.slice(0, CLAUDE_CUT).replace(/\p{Cs}$/u, "")}`
       .replaceAll("<", "&lt;")
       .replaceAll(">", "&gt;"),
   );

@@ -1,15 +1,8 @@
 import { join } from "node:path";
 import { digest } from "../../core/digest.js";
 import { hiddenCause } from "../../core/sources.js";
-import {
-  type Adapter,
-  DUMMY_KEY,
-  type Environment,
-  type Launch,
-  PROJECT,
-  type Stage,
-  type User,
-} from "../harness/adapter.js";
+import type { Environment } from "../../processes/run.js";
+import { type Adapter, DUMMY_KEY, type Launch, PROJECT, type Stage, type User } from "../harness/adapter.js";
 import { entriesMatching } from "../harness/adapter-parts.js";
 import { loginIn } from "./login.js";
 import { namesOf } from "./names.js";

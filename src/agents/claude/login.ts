@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { jsonIn } from "../answer.js";
+import { jsonIn } from "../../core/objects.js";
 import { atServer } from "../billing.js";
 import type { Login } from "../harness/adapter.js";
 import { billed, unusable } from "../harness/adapter-parts.js";

@@ -1,7 +1,8 @@
 // What a trial takes over from the user's own Claude Code: the login and the choice of model.
 import { join, resolve } from "node:path";
-import type { Environment, User } from "../harness/adapter.js";
-import { picked, without } from "../harness/adapter-parts.js";
+import { picked, without } from "../../core/objects.js";
+import type { Environment } from "../../processes/run.js";
+import type { User } from "../harness/adapter.js";
 
 const SETTINGS = [
   ...["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "forceLoginMethod"],

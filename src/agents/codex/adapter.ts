@@ -1,15 +1,14 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
+import { picked, without } from "../../core/objects.js";
 import { atServer, openaiRoute } from "../billing.js";
 import { type Adapter, DUMMY_KEY, type Launch, type Stage, type User } from "../harness/adapter.js";
 import {
   billed,
   entriesMatching,
-  picked,
   plainQuestion,
   STANDARD_SKILLS,
   unusable,
-  without,
 } from "../harness/adapter-parts.js";
 import { apiRoot } from "../openai/api-root.js";
 import { codexReader, LOGIN_CURE } from "./reader.js";

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
-import { jsonIn, textsIn } from "../answer.js";
+import { jsonIn, textsIn } from "../../core/objects.js";
 import type { Signal } from "../harness/adapter.js";
 import { asSentence, failure } from "../harness/adapter-parts.js";
 

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { execa } from "execa";
 import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
@@ -5,12 +6,16 @@ import { namesAndDescriptions } from "../../core/offer.js";
 import type { Agent } from "../../core/ports.js";
 import type { Redact } from "../../core/secrets.js";
 import { excerpt } from "../../core/text.js";
-import { killTree, WINDOWS } from "../process-tree.js";
+import { killTree, WINDOWS } from "../../processes/tree.js";
 import { fingerprintOf } from "./fingerprint.js";
 
 const MAX_OUTPUT_CHARACTERS = 1_000_000;
 /** What a shell exits with when it cannot find or start the program. */
 const CANNOT_START = [126, 127];
+
+const TRIAL_VARIABLE = "TRIGGERFIT_TRIAL";
+/** After the command has ended, only a helper that got away can hold its pipes for so long. */
+const DRAIN_MS = 2000;
 
 const answer = z.object({ loaded: z.array(z.string()) });
 
@@ -44,16 +49,25 @@ async function execute(
   input: string,
   signal: AbortSignal,
 ): Promise<string[]> {
+  const trial = randomUUID();
   const child = execa(command, {
     shell: true,
     cwd,
+    env: { [TRIAL_VARIABLE]: trial },
     // A process group of its own, so that all that it starts can be ended with it.
     detached: !WINDOWS,
     input,
     maxBuffer: MAX_OUTPUT_CHARACTERS,
     reject: false,
   });
-  const end = (): void => void killTree(child);
+  const end = (): void => {
+    killTree(child, { variable: `${TRIAL_VARIABLE}=${trial}` });
+    // Once more through the event loop, so that a busy moment loses no output.
+    setTimeout(() => setImmediate(closePipes), DRAIN_MS).unref();
+  };
+  const closePipes = (): void => {
+    for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+  };
   signal.addEventListener("abort", end);
   child.once("exit", end);
   const result = await child;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { without } from "../../core/objects.js";
 import { atServer } from "../billing.js";
 import {
   type Adapter,
@@ -10,14 +11,7 @@ import {
   type Stage,
   type User,
 } from "../harness/adapter.js";
-import {
-  billed,
-  plainQuestion,
-  STANDARD_SKILLS,
-  taggedEntries,
-  unusable,
-  without,
-} from "../harness/adapter-parts.js";
+import { billed, plainQuestion, STANDARD_SKILLS, taggedEntries, unusable } from "../harness/adapter-parts.js";
 import { geminiReader, LOGIN_CURE } from "./reader.js";
 
 const API_KEY = "gemini-api-key";

@@ -32,15 +32,6 @@ export function taggedEntries(request: string): Entry[] {
   return entriesMatching(TAGGED_ENTRY, request);
 }
 
-/** The fields of `from` that have one of these names. */
-export function picked(from: unknown, names: readonly string[]): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(from ?? {}).filter(([name]) => names.includes(name)));
-}
-
-export function without<T>(from: Readonly<Record<string, T>>, unwanted: RegExp): Record<string, T> {
-  return Object.fromEntries(Object.entries(from).filter(([name]) => !unwanted.test(name)));
-}
-
 export function plainQuestion(system: string, prompt: string): string {
   return `${system}\n\n${prompt}`;
 }

@@ -1,10 +1,11 @@
 // All that the harness needs to know about one agent's program: how to stage, start and read it.
+
 import type { Entry, Visibility } from "../../core/listing.js";
 import type { SourcedSkill, Standing } from "../../core/ports.js";
+import type { Environment } from "../../processes/run.js";
 import type { Usage } from "../prices.js";
 
 export type StagedSkill = SourcedSkill;
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** The user's own set-up, from which an adapter takes the login and the choice of model, and nothing else. */
 export interface User {

@@ -39,6 +39,7 @@ export async function programAgent(
       JSON.stringify([
         standing.version,
         standing.billing,
+        setting.server,
         setting.command,
         setting.maxTurns,
         setting.fixture?.digest,

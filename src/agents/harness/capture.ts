@@ -2,7 +2,7 @@
 import type { RequestListener } from "node:http";
 import { text } from "node:stream/consumers";
 import { FatalAgentError } from "../../core/errors.js";
-import { jsonIn, textsIn } from "../answer.js";
+import { jsonIn, textsIn } from "../../core/objects.js";
 import type { Signal, StagedSkill } from "./adapter.js";
 import { withDummyServer } from "./dummy-server.js";
 import type { Harness } from "./harness.js";

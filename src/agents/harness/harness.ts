@@ -1,20 +1,23 @@
 import { join } from "node:path";
 import { FatalAgentError, messageOf } from "../../core/errors.js";
+import { jsonIn } from "../../core/objects.js";
 import type { Redact } from "../../core/secrets.js";
 import type { Fixture } from "../../core/sources.js";
 import { excerpt } from "../../core/text.js";
-import { jsonIn } from "../answer.js";
+import { inPrivateFolder } from "../../processes/private-folder.js";
+import { type Exit, type Listener, runProcess } from "../../processes/run.js";
 import { type Adapter, type Launch, PROJECT, type Signal, type Stage, type StagedSkill } from "./adapter.js";
-import { inPrivateFolder } from "./private-folder.js";
-import { type Exit, type Listener, runProcess } from "./process.js";
 import { confined, fill } from "./staging.js";
 
 const POLL_MS = 50;
+const LONGEST_ANSWER = 1_000_000;
 
 export interface Setting {
   command: readonly [string, ...string[]];
   model: string | undefined;
   baseUrl: string | undefined;
+  /** That, or else the one that the program's own variable names. */
+  server: string | undefined;
   maxTurns: number;
   fixture: Fixture | null;
   /** A skill's SKILL.md, with the description that it is offered under. */
@@ -43,8 +46,11 @@ export class Harness {
       const hear = (signals: Signal[] = []): void => {
         for (const signal of [...(reader.poll?.() ?? []), ...signals]) onSignal(signal);
       };
-      const onLine: Listener["onLine"] = (line, stream) =>
-        hear(stream === "out" ? reader.event(jsonIn(line)) : reader.errorLine?.(line));
+      const onLine: Listener["onLine"] = (line, stream) => {
+        if (stream === "error") hear(reader.errorLine?.(line));
+        // A failed parse is slow, and a program may print other lines without end.
+        else if (line.includes("{")) hear(reader.event(jsonIn(line)));
+      };
       const timer = reader.poll && setInterval(hear, POLL_MS);
       return this.run(root, scene, null, query, { onLine, until }).finally(() => clearInterval(timer));
     });
@@ -53,7 +59,14 @@ export class Harness {
   /** All that it prints for other arguments, such as `--version`. */
   async ask(args: string[], signal: AbortSignal): Promise<string> {
     const lines = { out: [] as string[], error: [] as string[] };
-    const listener: Listener = { onLine: (line, stream) => lines[stream].push(line), until: [signal] };
+    const enough = new AbortController();
+    let length = 0;
+    const onLine: Listener["onLine"] = (line, stream) => {
+      lines[stream].push(line);
+      length += line.length + 1;
+      if (length > LONGEST_ANSWER) enough.abort();
+    };
+    const listener = { onLine, until: [signal, enough.signal] };
     await inPrivateFolder((root) => this.run(root, {}, args, "", listener));
     signal.throwIfAborted();
     return [...lines.out, ...lines.error].join("\n");

@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { appendFile, link, mkdir, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
+import { without } from "../../core/objects.js";
 import { remembering } from "../../core/remembering.js";
 import type { Fixture } from "../../core/sources.js";
-import { type Environment, type Launch, PROJECT } from "./adapter.js";
-import { without } from "./adapter-parts.js";
+import type { Environment } from "../../processes/run.js";
+import { type Launch, PROJECT } from "./adapter.js";
 
 const OWNER_WRITES = 0o200;
 

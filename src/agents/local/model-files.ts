@@ -1,7 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
 import { rememberingObjects } from "../../core/remembering.js";
@@ -49,10 +49,13 @@ export async function filesFromHub(hub: Hub): Promise<ModelFiles> {
     const url = `${hub.endpoint.replace(/\/$/, "")}/${HUB_MODEL}/resolve/${REVISION}/${name}`;
     const bytes = await download(url, AbortSignal.any([hub.signal, AbortSignal.timeout(seconds * 1000)]));
     if (sha256(bytes) !== checksum) throw new Error(`the downloaded ${name} has the wrong checksum`);
+    const draft = `${path}.${randomUUID()}`;
     try {
       await mkdir(dirname(path), { recursive: true });
-      await writeFileAtomic(path, bytes);
+      await writeFile(draft, bytes);
+      await rename(draft, path);
     } catch (error) {
+      await rm(draft, { force: true }).catch(() => {});
       hub.onDownload(`Could not keep ${name} for next time (${messageOf(error)}). Set TRIGGERFIT_CACHE_DIR.`);
     }
     return bytes;

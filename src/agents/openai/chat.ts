@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
-import { jsonIn, PING } from "../answer.js";
+import { jsonIn } from "../../core/objects.js";
+import { PING } from "../answer.js";
 import { openaiRoute } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
 import { Client, type Request } from "./client.js";

@@ -1,15 +1,15 @@
 import { Agent, request } from "undici";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
-import { jsonIn } from "../answer.js";
-import { type Connection, serverText } from "../chat/chat.js";
+import { jsonIn } from "../../core/objects.js";
+import { type Connection, LONGEST_REPLY_BYTES, serverText } from "../chat/chat.js";
 import { refusalError, unreachableError } from "../failures.js";
 import { apiRoot } from "./api-root.js";
 
 const DEFAULT_BASE_URL = "https://api.openai.com/v1";
 
 // A model on a CPU may take longer than the five minutes that `fetch` waits. The run has its own time-out.
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LONGEST_REPLY_BYTES });
 
 /** Once a model has begun, OpenRouter answers 200, and an error's status is in the body. */
 const lateError = z.object({ error: z.object({ code: z.number().min(400).max(599).catch(500) }) });

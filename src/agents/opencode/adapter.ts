@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { jsonIn } from "../answer.js";
+import { jsonIn, picked, without } from "../../core/objects.js";
 import { atServer } from "../billing.js";
 import {
   type Adapter,
@@ -11,14 +11,7 @@ import {
   type Stage,
   type User,
 } from "../harness/adapter.js";
-import {
-  billed,
-  picked,
-  plainQuestion,
-  STANDARD_SKILLS,
-  taggedEntries,
-  without,
-} from "../harness/adapter-parts.js";
+import { billed, plainQuestion, STANDARD_SKILLS, taggedEntries } from "../harness/adapter-parts.js";
 import { apiRoot } from "../openai/api-root.js";
 import { opencodeReader } from "./reader.js";
 

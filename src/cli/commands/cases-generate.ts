@@ -10,7 +10,7 @@ import { ownFormatText } from "../../files/cases/own-format.js";
 import { type Destination, destinationOf } from "../../files/cases/saving.js";
 import { portablePath, shown } from "../../files/paths.js";
 import type { SkillFile } from "../../files/skill-file.js";
-import { checkWritable, writeText } from "../../files/text-file.js";
+import { checkWritable, writeText } from "../../files/writing.js";
 import { modelDrafter } from "../../proposers/drafter.js";
 import {
   type DraftingPlan,

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { readCandidates } from "../../files/candidates-file.js";
-import { patchPathOf } from "../../files/skill-file.js";
+import { patchPathOf } from "../../files/skill-rewrite.js";
+import { checkWritable } from "../../files/writing.js";
 import type { OptimizeFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
 import { start } from "../runs/start.js";
@@ -14,6 +15,7 @@ export function optimizeCommand(flags: OptimizeFlags, invocation: Invocation): P
       );
     if (!all) scope.onlySkill(", or give --all for every skill that has cases");
     const subjects = scope.subjects({ withSiblingCases: true });
+    if (byAgent[0]?.write) for (const { skill } of subjects) checkWritable(skill.path);
     const files = subjects.map(({ skill }) => ({
       path: scope.pathOf(skill),
       text: skill.text,

@@ -11,7 +11,7 @@ import { git } from "../../files/git-history.js";
 import { shown } from "../../files/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
-import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../../files/runs/result.js";
+import { DESCRIPTIONS, descriptionsIn, hasResult, type SavedRun } from "../../files/runs/result.js";
 import type { Step, Steps } from "../../report/steps.js";
 import { flagName } from "../flags.js";
 import type { FinishedRun } from "../runs/execution.js";
@@ -22,6 +22,7 @@ export function stepsAfter(finished: FinishedRun, written = false): Steps {
   const { saved, options } = finished;
   const { document, folder } = saved;
   const resume = resumeStepOf(finished);
+  if (!hasResult(folder)) return [unsavedStep(folder)];
   if (isShard(document)) {
     const purpose = `To merge all ${document.shard.count} shards, name each`;
     return [resume ?? { purpose, command: commandLine("report", asArgument(folder)) }];
@@ -55,6 +56,13 @@ export function reportStep(folder: string): Step {
 export function pageStep(args: readonly string[]): Step {
   const command = `${commandLine("report", ...args, "--format", "html")} > report.html`;
   return { purpose: "To read it in a browser", command };
+}
+
+export function unsavedStep(folder: string): Step {
+  return {
+    ...resumeStep(folder),
+    purpose: "The result could not be saved. To make it again, once that is mended",
+  };
 }
 
 /** What finds the runs beside this one. */

@@ -7,6 +7,7 @@ import { planText } from "../../report/plan-text.js";
 import { type Steps, stepsText } from "../../report/steps.js";
 import { messageText, printable, sections, type Terminal } from "../../report/terminal.js";
 import { Progress } from "./progress.js";
+import { writeOut } from "./standard-output.js";
 
 const ERROR = "Error: ";
 
@@ -84,7 +85,8 @@ export class Output {
 
   #write(stream: NodeJS.WriteStream, text: string): void {
     this.#progress.clear();
-    stream.write(`${text}\n`);
+    if (stream === process.stdout) writeOut(`${text}\n`);
+    else stream.write(`${text}\n`);
   }
 }
 

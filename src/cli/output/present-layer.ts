@@ -2,13 +2,14 @@ import { join } from "node:path";
 import type { LayerDocument } from "../../core/layer-documents.js";
 import { shown } from "../../files/paths.js";
 import { TRANSCRIPTS } from "../../files/runs/layer-job.js";
+import { hasResult } from "../../files/runs/result.js";
 import { usageText } from "../../report/plan-text.js";
 import { layerPlanText, layerText, type ShownPlan } from "../../report/sheets/text.js";
 import { stepSentence } from "../../report/steps.js";
 import { sections } from "../../report/terminal.js";
 import { EXIT } from "../invocation.js";
 import type { FinishedRun } from "../runs/execution.js";
-import { afterDryRun, reportStep, resumeStep } from "./next-steps.js";
+import { afterDryRun, reportStep, resumeStep, unsavedStep } from "./next-steps.js";
 import type { Output } from "./output.js";
 import { DRY_RUN, folderLine, footerText, NO_USAGE } from "./present.js";
 
@@ -50,7 +51,7 @@ export function presentLayer(
   output.result(
     { ...document, warnings: [...document.warnings, ...(resume ? [stepSentence(resume)] : [])] },
     (terminal) => sections(layerText(terminal, document), footerText(terminal, footer)),
-    [reportStep(folder), resume],
+    hasResult(folder) ? [reportStep(folder), resume] : [unsavedStep(folder)],
   );
   if (status !== "complete") return EXIT.noResult;
   if (!ok) return EXIT.checkFailed;

@@ -4,7 +4,7 @@ import type { RunDocument, Usage } from "../../core/documents.js";
 import { hasFailed } from "../../core/gates.js";
 import { findingsIn, type SearchResult } from "../../core/rewrites.js";
 import { shown } from "../../files/paths.js";
-import { PATCH, type SavedRun, UNPROVEN_PATCH } from "../../files/runs/result.js";
+import { hasResult, PATCH, type SavedRun, UNPROVEN_PATCH } from "../../files/runs/result.js";
 import { planText, usageText } from "../../report/plan-text.js";
 import { runText } from "../../report/run-text.js";
 import { stepSentence } from "../../report/steps.js";
@@ -12,7 +12,7 @@ import { paragraph, sections, type Terminal } from "../../report/terminal.js";
 import { EXIT } from "../invocation.js";
 import type { Execution, FinishedRun } from "../runs/execution.js";
 import { type Writing, writeIfProven } from "../runs/rewriting.js";
-import { afterDryRun, resumeStepOf, stepsAfter } from "./next-steps.js";
+import { afterDryRun, reportStep, resumeStepOf, stepsAfter } from "./next-steps.js";
 import type { Output } from "./output.js";
 
 export const DRY_RUN = "This was a dry run: no model was called, and nothing was saved.";
@@ -66,7 +66,7 @@ export function presentResult(finished: FinishedRun, output: Output, write = fal
   output.result(
     { ...document, warnings, ...(search && { written }) },
     (terminal) => sections(runText(terminal, document), footerText(terminal, footer)),
-    stepsAfter(finished, written),
+    writing === "failed" ? [reportStep(folder)] : stepsAfter(finished, written),
   );
   return writing === "failed" ? EXIT.badInput : exitCodeOf(document, lostRecords);
 }
@@ -74,6 +74,11 @@ export function presentResult(finished: FinishedRun, output: Output, write = fal
 function patchLines({ document, inputs, folder }: SavedRun<SearchResult>, written: boolean): string[] {
   const files = inputs.skill ? `${shown(inputs.skill)} was` : "The skills were";
   const state = `${files} ${written ? "rewritten" : "not changed"}.`;
-  if (written || !(document.diff || findingsIn(document).some(({ unproven }) => unproven))) return [state];
+  if (
+    written ||
+    !hasResult(folder) ||
+    !(document.diff || findingsIn(document).some(({ unproven }) => unproven))
+  )
+    return [state];
   return [`Patch: ${shown(join(folder, document.diff ? PATCH : UNPROVEN_PATCH))}`, state];
 }

@@ -23,7 +23,7 @@ const ADAPTERS: Record<ProgramName, () => Promise<(user: User) => Adapter>> = {
 export async function harnessFor(
   name: ProgramName,
   { model, baseUrl, command = name }: Choice,
-  { cwd, ...rest }: Pick<Setting, "maxTurns" | "fixture"> & { cwd: string },
+  { cwd, ...rest }: Pick<Setting, "maxTurns" | "fixture" | "server"> & { cwd: string },
 ): Promise<Harness> {
   const adapter = (await ADAPTERS[name]())({ ...userEnvironment(), settings: settingsIn });
   return new Harness(adapter, {

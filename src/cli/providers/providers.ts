@@ -130,10 +130,9 @@ export class Providers {
   }
 
   async harness(name: ProgramName, choice: Choice, fixture: Fixture | null): Promise<Harness> {
-    // A program reads its own variable.
-    this.#serverOf(choice);
+    const server = this.#serverOf(choice);
     const { harnessFor } = await import("./programs.js");
-    return harnessFor(name, choice, { cwd: this.#context.cwd, maxTurns: this.#maxTurns, fixture });
+    return harnessFor(name, choice, { cwd: this.#context.cwd, maxTurns: this.#maxTurns, fixture, server });
   }
 
   #termsOf({ price }: Choice): Terms {

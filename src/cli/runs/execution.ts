@@ -21,7 +21,7 @@ import { type Job, type JobOptions, type Launch, saveJob, withoutKeys } from "..
 import { journal, journalBatch } from "../../files/runs/journal.js";
 import { lockRun } from "../../files/runs/lock.js";
 import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
-import { descriptionPatch } from "../../files/skill-file.js";
+import { descriptionPatch } from "../../files/skill-rewrite.js";
 import { fixedProposer } from "../../proposers/fixed.js";
 import { stepSentence } from "../../report/steps.js";
 import { redact } from "../environment.js";

@@ -10,7 +10,7 @@ import { type LayerJob, type SavedLayerJob, saveLayerJob, TRANSCRIPTS } from "..
 import { lockRun } from "../../files/runs/lock.js";
 import { writeRecord } from "../../files/runs/record-file.js";
 import { removeResult } from "../../files/runs/result.js";
-import { writeText } from "../../files/text-file.js";
+import { writeText } from "../../files/writing.js";
 import { LayerRun } from "../../layers/run.js";
 import { layerPlanText } from "../../report/sheets/text.js";
 import { redact } from "../environment.js";

@@ -15,6 +15,9 @@ export class RecordKeeper {
     } catch (error) {
       this.lostAny = true;
       this.#warn(messageOf(error));
+      this.#warn(
+        "The run is not fully saved, so keep its output. resume would pay again for the trials that are missing.",
+      );
     }
   }
 }

@@ -8,7 +8,7 @@ import { InputError } from "../../core/errors.js";
 import { doubtAbout, findingsIn, keptRewrite, rewriteOf, type SearchResult } from "../../core/rewrites.js";
 import { shown } from "../../files/paths.js";
 import type { SavedRun } from "../../files/runs/result.js";
-import { replaceDescriptions } from "../../files/skill-file.js";
+import { replaceDescriptions } from "../../files/skill-rewrite.js";
 import type { Output } from "../output/output.js";
 
 export interface Edit {

@@ -1,4 +1,4 @@
-import { type Constraints, refusalOf } from "../../core/candidate-checks.js";
+import { type Constraints, plantedIn, refusalOf } from "../../core/candidate-checks.js";
 import type { Brief, Call, Proposal, Proposer } from "../../core/ports.js";
 import { plainProposal } from "../../core/proposal.js";
 import { isFailure, type ProposalRecord } from "../../core/records.js";
@@ -103,8 +103,10 @@ export class Proposals {
   }
 
   async #refusalOf(description: string, { maxLength }: Brief): Promise<string | null> {
+    const { skill } = this.#subject;
     const refused =
       refusalOf(description, { ...this.#constraints, maxLength }) ??
+      plantedIn(description, [skill.description, skill.body, ...this.#constraints.keep]) ??
       (this.#seen.has(description)
         ? "it was tried before"
         : await refusalByListing(this.#run, this.#subject, description));

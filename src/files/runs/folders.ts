@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError } from "../../core/errors.js";
+import { InputError, messageOf } from "../../core/errors.js";
 import { folderName, isFolder } from "../paths.js";
 import { attempt } from "../text-file.js";
 
@@ -18,8 +18,11 @@ export function createIgnoredFolder(folder: string): void {
 
 export function createRunFolder(out: string, id: string): string {
   const folder = resolve(out, id);
-  createIgnoredFolder(resolve(out));
-  createIgnoredFolder(folder);
+  try {
+    for (const made of [resolve(out), folder]) createIgnoredFolder(made);
+  } catch (error) {
+    throw new InputError(`${messageOf(error)} To keep runs elsewhere, give --out.`);
+  }
   return folder;
 }
 

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { z } from "zod";
+import { jsonIn } from "../../core/objects.js";
 import { attempt } from "../text-file.js";
 
 export interface Lines<T> {
@@ -21,7 +22,7 @@ export function readLines<T>(path: string, schema: z.ZodType<T>): Lines<T> {
   const lines: Lines<T> = { values: [], damaged: [], wholeBytes, endsMidLine, lastLine: texts.length };
   for (const [index, line] of texts.entries()) {
     if (line.trim() === "") continue;
-    const { success, data } = schema.safeParse(parsed(line.trim()));
+    const { success, data } = schema.safeParse(jsonIn(line.trim()));
     if (success) lines.values.push(data);
     else lines.damaged.push(index + 1);
   }
@@ -31,12 +32,4 @@ export function readLines<T>(path: string, schema: z.ZodType<T>): Lines<T> {
 /** One write a line, so that the lines of two processes do not mix. */
 export function appendLine(path: string, value: unknown, afterCutLine = false): void {
   attempt("write", path, () => appendFileSync(path, `${afterCutLine ? "\n" : ""}${JSON.stringify(value)}\n`));
-}
-
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
+import { isRunning } from "../../processes/tree.js";
 import { shown } from "../paths.js";
 import { attempt } from "../text-file.js";
 
@@ -13,7 +14,7 @@ export function lockRun(folder: string): () => void {
   const path = join(folder, "lock");
   const holder = textOf(path);
   const [pid, host] = holder.trim().split(" ");
-  if (host === hostname() && isRunning(Number(pid))) {
+  if (host === hostname() && Number(pid) !== process.pid && isRunning(Number(pid))) {
     throw new InputError(
       `${shown(folder)} is still running, in process ${pid}. Wait for it or stop it. If that process is not triggerfit, delete ${shown(path)}.`,
     );
@@ -24,17 +25,6 @@ export function lockRun(folder: string): () => void {
     writeFileSync(path, `${process.pid} ${hostname()}\n`, { flag: "wx" });
   });
   return () => rmSync(path, { force: true });
-}
-
-function isRunning(pid: number): boolean {
-  if (!(pid > 0) || pid === process.pid) return false;
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-  // In a container, nobody may have reaped a killed process.
-  return !/\) Z /.test(textOf(`/proc/${pid}/stat`));
 }
 
 function textOf(path: string): string {

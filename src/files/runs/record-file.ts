@@ -8,7 +8,8 @@ import { InputError, parseInput } from "../../core/errors.js";
 import { isNewer, VERSION } from "../../core/version.js";
 import { readPlainJson } from "../data/json.js";
 import { portablePath, shown } from "../paths.js";
-import { attempt, writeText } from "../text-file.js";
+import { attempt } from "../text-file.js";
+import { writeText } from "../writing.js";
 
 const inputsSchema = z.object({
   /** The folder that the run was started in. */

@@ -4,7 +4,8 @@ import type { RunDocument } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
 import { type AnyDocument, anyDocument } from "../../core/layer-documents.js";
 import { findingsIn } from "../../core/rewrites.js";
-import { attempt, writeText } from "../text-file.js";
+import { attempt } from "../text-file.js";
+import { writeText } from "../writing.js";
 import { RESULT } from "./folders.js";
 import { type RunInputs, readRecord, writeJson, writeRecord } from "./record-file.js";
 
@@ -36,11 +37,14 @@ export function removeResult(folder: string): void {
   }
 }
 
+export function hasResult(folder: string): boolean {
+  return existsSync(join(folder, RESULT));
+}
+
 /** Null for a run that was killed, or is still going. */
 export function loadResult(folder: string): SavedRun<AnyDocument> | null {
-  const path = join(folder, RESULT);
-  if (!existsSync(path)) return null;
-  const { content, inputs } = readRecord(path, anyDocument);
+  if (!hasResult(folder)) return null;
+  const { content, inputs } = readRecord(join(folder, RESULT), anyDocument);
   return { folder, document: content, inputs };
 }
 

@@ -1,6 +1,7 @@
 // What a plugin holds in each arm. No I/O.
-import { without } from "../../agents/harness/adapter-parts.js";
+
 import type { Arm } from "../../core/layer-documents.js";
+import { without } from "../../core/objects.js";
 import type { Entries } from "../../files/folder-copy.js";
 
 export const MANIFEST = ".claude-plugin/plugin.json";

@@ -1,10 +1,10 @@
 // behaviors.yaml: the checks of the scenarios beside it, which become graders of `claude plugin eval`.
 import { posix } from "node:path";
 import { z } from "zod";
-import { oneOrMore, onlyKeys, regex, text, words } from "../../core/shapes.js";
 import { excerpt, oneLine } from "../../core/text.js";
 import { checked, readTree } from "../../files/data/checked.js";
 import { shown } from "../../files/paths.js";
+import { oneOrMore, onlyKeys, regex, text, words } from "../schema-parts.js";
 import { type Check, type Grader, judged } from "./task.js";
 
 const demands = {

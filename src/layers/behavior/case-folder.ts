@@ -2,13 +2,13 @@
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
-import { onlyKeys, text, unused, words } from "../../core/shapes.js";
 import { markdownAt, promptFileOf } from "../../files/cases/case-file.js";
 import { demandsOf } from "../../files/cases/graders.js";
 import { checked, readTree } from "../../files/data/checked.js";
 import { fieldOf, type Tree } from "../../files/data/tree.js";
 import { isFile, isFolder, shown } from "../../files/paths.js";
 import { entriesOf } from "../../files/survey.js";
+import { onlyKeys, text, unused, words } from "../schema-parts.js";
 import { type Check, grader, type Task } from "./task.js";
 
 const aboutCase = { name: words.optional(), plugins: z.array(text).optional() };

@@ -1,8 +1,8 @@
 // The copies that a trial works on: the plugin, with its skills or without, and the case's own files.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { picked } from "../../agents/harness/adapter-parts.js";
 import { groupedBy } from "../../core/grouping.js";
+import { picked } from "../../core/objects.js";
 import { remembering } from "../../core/remembering.js";
 import { readPlainJson } from "../../files/data/json.js";
 import type { SkillFinder } from "../../files/discovery.js";

@@ -1,12 +1,12 @@
 // skill-creator's evals.json, also with the names that other tools give its fields.
 import { dirname } from "node:path";
 import { z } from "zod";
-import { text } from "../../core/shapes.js";
 import { oneLine } from "../../core/text.js";
 import { checked } from "../../files/data/checked.js";
 import { fieldOf, type Tree } from "../../files/data/tree.js";
 import { shown } from "../../files/paths.js";
 import type { SkillFile } from "../../files/skill-file.js";
+import { text } from "../schema-parts.js";
 import { inputsNamed } from "./inputs.js";
 import { judged, type Task, USUAL_EXECUTION } from "./task.js";
 

@@ -3,13 +3,13 @@
 import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { jsonIn } from "../../agents/answer.js";
 import { Harness, type Scene } from "../../agents/harness/harness.js";
-import { inPrivateFolder } from "../../agents/harness/private-folder.js";
 import { writeEntries } from "../../agents/harness/staging.js";
+import { jsonIn } from "../../core/objects.js";
 import type { Entries } from "../../files/folder-copy.js";
 import { isInside } from "../../files/paths.js";
 import { readUtf8 } from "../../files/text-file.js";
+import { inPrivateFolder } from "../../processes/private-folder.js";
 import { EVALS } from "./copies.js";
 
 /** A task is too dear to lose to one refusal, so Claude Code may try a request again. */

@@ -2,12 +2,12 @@
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
-import { oneOrMore, onlyKeys, text } from "../../core/shapes.js";
 import { markdownAt } from "../../files/cases/case-file.js";
 import { checked } from "../../files/data/checked.js";
 import { fieldOf } from "../../files/data/tree.js";
 import { isFile, shown } from "../../files/paths.js";
 import { entriesOf } from "../../files/survey.js";
+import { oneOrMore, onlyKeys, text } from "../schema-parts.js";
 import { checksOf, readBehaviors } from "./behaviors-file.js";
 import { type Task, USUAL_EXECUTION } from "./task.js";
 

@@ -1,7 +1,7 @@
 // A case of behaviour, in the one form that its three kinds of file are read into.
 import { z } from "zod";
-import { onlyKeys, regex, text, words } from "../../core/shapes.js";
 import type { SkillFile } from "../../files/skill-file.js";
+import { onlyKeys, regex, text, words } from "../schema-parts.js";
 
 /** Both reach only the trial's own folder, so they need no grant from the user. */
 export const WRITING_TOOLS = ["Write", "Edit"];

@@ -1,9 +1,9 @@
 // What a trial's transcript says beside its grades.
 import { z } from "zod";
-import { jsonIn } from "../../agents/answer.js";
 import type { Signal, StagedSkill } from "../../agents/harness/adapter.js";
 import type { Harness } from "../../agents/harness/harness.js";
 import { Loads } from "../../agents/harness/loads.js";
+import { jsonIn } from "../../core/objects.js";
 
 const start = z.object({
   subtype: z.literal("init"),

@@ -1,5 +1,6 @@
 // Does the model call the right tool, with the right arguments, and none when it should not?
 import type { Chat } from "../../agents/chat/chat.js";
+import { queryKey } from "../../core/cases.js";
 import { InputError } from "../../core/errors.js";
 import {
   type Arm,
@@ -24,7 +25,7 @@ import { liftOverCases, mean, rateOf } from "../lift.js";
 import { type LayerRun, type LayerWork, whyUnscored } from "../run.js";
 import { liveSuite } from "./live.js";
 import { byAspect, scoreRecorded } from "./score.js";
-import { type CallSuite, callSuite, queryKey, type RecordedCalls, recordedTrial } from "./suite.js";
+import { type CallSuite, callSuite, type RecordedCalls, recordedTrial } from "./suite.js";
 
 interface SkillSuite {
   skill: SkillFile;

@@ -1,10 +1,11 @@
 // Selection, arguments and refusal, scored apart. No I/O.
 import { isDeepStrictEqual } from "node:util";
+import { queryKey } from "../../core/cases.js";
 import { groupedBy } from "../../core/grouping.js";
 import type { CallAspect, CallCaseScore, CallScores } from "../../core/layer-documents.js";
 import { shownValue, typeOf } from "../json-values.js";
 import { mean, rateOf } from "../lift.js";
-import { type CallSuite, queryKey, type RecordedCalls, type ToolCall } from "./suite.js";
+import type { CallSuite, RecordedCalls, ToolCall } from "./suite.js";
 
 /** `right` has only the aspects that apply. */
 interface Judgement {

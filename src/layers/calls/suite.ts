@@ -1,8 +1,9 @@
 // Tools, the cases that expect a call or a refusal, and recorded calls: in a file, or given to the library.
+
 import { z } from "zod";
-import { onlyKeys, text, unused } from "../../core/shapes.js";
+import { queryKey } from "../../core/cases.js";
 import { didYouMean } from "../../core/suggestion.js";
-import { oneLine } from "../../core/text.js";
+import { onlyKeys, text, unused } from "../schema-parts.js";
 
 export interface CallTool {
   name: string;
@@ -142,11 +143,6 @@ export const recordedTrial = z
   .transform(({ query, calls, error }): RecordedCalls => ({ query, calls: error ? null : (calls ?? null) }));
 
 export type CallSuite = z.output<typeof callSuite>;
-
-/** What a case and its trials are matched by. */
-export function queryKey(query: string): string {
-  return oneLine(query).normalize();
-}
 
 /** OpenAI puts a tool, and a call, under "function". */
 function unwrapped(given: unknown): unknown {

@@ -2,10 +2,10 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
-import { oneOrMore, onlyKeys, regex, text, words } from "../../core/shapes.js";
 import { checked, readTree } from "../../files/data/checked.js";
 import { shown } from "../../files/paths.js";
 import { isInexact } from "../json-values.js";
+import { oneOrMore, onlyKeys, regex, text, words } from "../schema-parts.js";
 import { validatorOf } from "./json-schema.js";
 import { stepsOf } from "./path.js";
 

@@ -1,4 +1,5 @@
 import { messageOf } from "../../core/errors.js";
+import { jsonIn } from "../../core/objects.js";
 import { withDeadline } from "../../engine/deadline.js";
 import { LIMITS } from "../../files/limits.js";
 import type { Body } from "./assertions.js";
@@ -25,7 +26,7 @@ export async function send(sending: Sending, seconds: number, outer: AbortSignal
       const redirect = followsRedirects ? "follow" : "manual";
       const answer = await fetch(url, { method, headers, body, signal, redirect });
       const text = await textOf(answer);
-      return { status: answer.status, text, json: jsonOf(text) };
+      return { status: answer.status, text, json: jsonIn(text) };
     });
   } catch (error) {
     const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
@@ -42,12 +43,4 @@ async function textOf({ body }: Response): Promise<string> {
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

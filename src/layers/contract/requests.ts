@@ -1,8 +1,9 @@
 // Runs a contract.yaml: its requests in order, each with its checks.
-import type { Environment } from "../../agents/harness/adapter.js";
+
 import { redactor } from "../../core/secrets.js";
 import { excerpt, oneLine } from "../../core/text.js";
 import type { SkillFile } from "../../files/skill-file.js";
+import type { Environment } from "../../processes/run.js";
 import { isInexact } from "../json-values.js";
 import { nameOf, outcomeOf } from "./assertions.js";
 import { type Check, type Declared, isOfAnswer, type Request } from "./declared.js";

@@ -1,12 +1,12 @@
 // Runs a contract that is a program.
 import { statSync } from "node:fs";
 import { basename, dirname, extname } from "node:path";
-import { inPrivateFolder } from "../../agents/harness/private-folder.js";
-import { type Listener, runProcess, type Start } from "../../agents/harness/process.js";
-import { WINDOWS } from "../../agents/process-tree.js";
 import { commandWords } from "../../core/text.js";
 import type { SkillFile } from "../../files/skill-file.js";
 import { peek } from "../../files/text-file.js";
+import { inPrivateFolder } from "../../processes/private-folder.js";
+import { type Listener, runProcess, type Start } from "../../processes/run.js";
+import { WINDOWS } from "../../processes/tree.js";
 import { fail, type Named, PASS, STOPPED, skip } from "./outcome.js";
 import type { Surroundings } from "./requests.js";
 import { PLAN, tapResults } from "./tap.js";

@@ -1,5 +1,5 @@
 // ${NAME} and ${NAME:-default} in a contract: values that earlier requests saved, and the environment.
-import type { Environment } from "../../agents/harness/adapter.js";
+import type { Environment } from "../../processes/run.js";
 
 const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 const SECRET_NAME = /token|secret|password|key/i;

@@ -1,14 +1,15 @@
 import { statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { execa } from "execa";
-import { killTree, WINDOWS } from "../process-tree.js";
-import type { Environment } from "./adapter.js";
+import { killTree, WINDOWS } from "./tree.js";
 
 const LONGEST_LINE = 20_000_000;
 const KEPT_OF_ERRORS = 2000;
 /** A lock that is older was left behind. */
 const LONGEST_RENEWAL_MS = 10_000;
 const LOCK_POLL_MS = 50;
+
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface Start {
   /** The program and its arguments. No shell reads them. */
@@ -58,7 +59,7 @@ export async function runProcess(
     reject: false,
   });
   const end = (): void => {
-    if (running.delete(end)) killTree(child, root);
+    if (running.delete(end)) killTree(child, { folder: root });
   };
   const cutOff = (): void => {
     end();
@@ -71,7 +72,8 @@ export async function runProcess(
     return Date.now() < deadline && loginLocks.some(isHeld);
   };
   const abandon = (): void => {
-    if (running.has(end) && !killTree(child, root, isRenewing)) return void setTimeout(abandon, LOCK_POLL_MS);
+    if (running.has(end) && !killTree(child, { folder: root }, isRenewing))
+      return void setTimeout(abandon, LOCK_POLL_MS);
     running.delete(end);
     cutOff();
   };

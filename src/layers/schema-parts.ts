@@ -1,7 +1,7 @@
 // Parts of schemas, with messages for the people who type the files.
 import { z } from "zod";
-import { didYouMean } from "./suggestion.js";
-import { excerpt } from "./text.js";
+import { didYouMean } from "../core/suggestion.js";
+import { excerpt } from "../core/text.js";
 
 const NO_TEXT = "expected text (a number, or text with a colon, needs quotes)";
 

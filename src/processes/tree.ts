@@ -9,16 +9,20 @@ interface Process {
   parent: number;
   group: number;
   cwd: () => string;
+  environment: () => string[];
 }
+
+/** What tells an orphan: a folder that it works in, or a NAME=value that only this tree was given. */
+export type Mark = { folder: string } | { variable: string };
 
 /**
  * Ends a process that leads a group, and all that it started. Agents start their shells in groups of
- * their own, so the group is not enough. On Linux, orphans are found too, by their working in `folder`.
+ * their own, so the group is not enough. On Linux, orphans are found too, by `mark`.
  * `mustGoOn` is asked while they all stand still. If it says so, they are spared, and the result is false.
  */
 export function killTree(
   { pid, exitCode }: Pick<ChildProcess, "pid" | "exitCode">,
-  folder?: string,
+  mark: Mark,
   mustGoOn: () => boolean = () => false,
 ): boolean {
   // On Windows the pid of a process that has ended finds no children, and may be another's by now.
@@ -32,8 +36,10 @@ export function killTree(
   // Each is stopped first, so that it can neither start another nor leave orphans while the rest are sought.
   const groups = new Set([pid]);
   const found = new Set<number>();
-  const belongs = ({ parent, group, cwd }: Process): boolean =>
-    groups.has(group) || found.has(parent) || (folder !== undefined && `${cwd()}/`.startsWith(`${folder}/`));
+  const isMarked = ({ cwd, environment }: Process): boolean =>
+    "folder" in mark ? `${cwd()}/`.startsWith(`${mark.folder}/`) : environment().includes(mark.variable);
+  const belongs = (other: Process): boolean =>
+    groups.has(other.group) || found.has(other.parent) || isMarked(other);
   send(-pid, "SIGSTOP");
   for (let known = -1; known < found.size; ) {
     known = found.size;
@@ -49,6 +55,17 @@ export function killTree(
   return !isSpared;
 }
 
+export function isRunning(pid: number): boolean {
+  if (!(pid > 0)) return false;
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+  // In a container, nobody may have reaped a killed process.
+  return !/\) Z /.test(orElse(() => readFileSync(`/proc/${pid}/stat`, "latin1"), ""));
+}
+
 function send(pid: number, signal: NodeJS.Signals): void {
   orElse(() => process.kill(pid, signal), false);
 }
@@ -60,7 +77,9 @@ function linuxProcesses(): Process[] {
     const [, parent, group, , terminal] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     // One that has a terminal is the user's own, even if it has gone into the folder.
     const cwd = (): string => (terminal === "0" ? orElse(() => readlinkSync(`/proc/${name}/cwd`), "") : "");
-    return { pid: Number(name), parent: Number(parent), group: Number(group), cwd };
+    const environment = (): string[] =>
+      terminal === "0" ? orElse(() => readFileSync(`/proc/${name}/environ`, "latin1"), "").split("\0") : [];
+    return { pid: Number(name), parent: Number(parent), group: Number(group), cwd, environment };
   });
 }
 
@@ -73,6 +92,7 @@ function psProcesses(): Process[] {
     parent: Number(parent),
     group: Number(group),
     cwd: () => "",
+    environment: () => [],
   }));
 }
 

@@ -1,9 +1,11 @@
 // Temporary folders that do not outlive the run.
+
 import { lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { FatalAgentError, messageOf } from "../../core/errors.js";
+import { FatalAgentError, messageOf } from "../core/errors.js";
+import { isRunning } from "./tree.js";
 
 // The model sees the path, so it does not say what it is for. Windows holds a folder for a moment after a kill.
 const NAME = /^tf-work-(\d+)-\w{6}$/;
@@ -45,14 +47,6 @@ function sweep(): void {
     const [path, pid] = [join(tmpdir(), name), NAME.exec(name)?.[1]];
     const stats = pid ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
     if (stats && Date.now() - stats.mtimeMs > STALE_AFTER_MS && !isRunning(Number(pid))) removeNow(path);
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

@@ -1,0 +1,43 @@
+// A new description, as a patch or written into SKILL.md.
+import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
+import { InputError } from "../core/errors.js";
+import { gitPatch } from "../core/patch.js";
+import { withDescription } from "./description-edit.js";
+import { foldersUpFrom, isInside, isRepository, portablePath, shown } from "./paths.js";
+import { readSkill, type SkillFile } from "./skill-file.js";
+import { checkWritable, writeText } from "./writing.js";
+
+/** The file's path in a patch, which applies at the repository's root, or without git at `dir`. */
+export function patchPathOf(skill: SkillFile, dir: string): string {
+  // git does not apply a patch through a link.
+  const [path, realDir] = [realpathSync(skill.path), realpathSync(dir)];
+  const repository = foldersUpFrom(dirname(path)).find(isRepository);
+  return portablePath(repository ?? (isInside(realDir, path) ? realDir : dirname(path)), path);
+}
+
+export function descriptionPatch(
+  { text, patchPath }: { text: string; patchPath: string },
+  description: string,
+): string {
+  return gitPatch(patchPath, text, withDescription(text, description, patchPath));
+}
+
+/** Replaces each description atomically, if all are still one of `from` or are `to`, and otherwise none. Gives those that were there. */
+export function replaceDescriptions(
+  edits: readonly { path: string; from: readonly string[]; to: string }[],
+): string[] {
+  const files = edits.map(({ path, from, to }) => {
+    const { text, description } = readSkill(path);
+    if (description === to) return { path, description, text: null };
+    if (!from.includes(description)) {
+      throw new InputError(
+        `${shown(path)}: the description was edited since the run, or took no part in it, so it was left as it is. Make a new run, or edit it by hand.`,
+      );
+    }
+    checkWritable(path);
+    return { path, description, text: withDescription(text, to, shown(path)) };
+  });
+  for (const { path, text } of files) if (text !== null) writeText(path, text);
+  return files.map(({ description }) => description);
+}

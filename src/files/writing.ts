@@ -1,0 +1,56 @@
+// Replaces a file whole, or not at all. write-file-atomic would rename a file that a full disk had cut short.
+import { randomBytes } from "node:crypto";
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { nearestExisting } from "./paths.js";
+import { attempt } from "./text-file.js";
+
+/** Through a link, and keeping the file's mode and owner. */
+export function writeText(path: string, text: string): void {
+  checkWritable(path);
+  attempt("write", path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    const target = existsSync(path) ? realpathSync(path) : path;
+    const old = statSync(target, { throwIfNoEntry: false });
+    const draft = join(dirname(target), `.triggerfit-${randomBytes(6).toString("hex")}`);
+    try {
+      writeFileSync(draft, text, { flag: "wx", flush: true, mode: old ? 0o600 : 0o666 });
+      if (old) {
+        keepOwner(draft, old);
+        chmodSync(draft, old.mode);
+      }
+      renameSync(draft, target);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  });
+}
+
+/** So that nothing is spent on what could not be saved. A rename needs the folder, and would get past a read-only file. */
+export function checkWritable(path: string): void {
+  const nearest = nearestExisting(path);
+  attempt("write", path, () => accessSync(nearest === path ? path : `${nearest}/.`, constants.W_OK));
+  if (nearest !== path) return;
+  const folder = dirname(realpathSync(path));
+  attempt("write", folder, () => accessSync(folder, constants.W_OK));
+}
+
+function keepOwner(path: string, { uid, gid }: { uid: number; gid: number }): void {
+  try {
+    chownSync(path, uid, gid);
+  } catch {
+    // Only root may give a file away.
+  }
+}
