@@ -1,9 +1,11 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   // The limit only catches hangs. Speed is measured in bench/.
   test: {
-    maxWorkers: "100%",
+    // Tests wait on servers and retries, so one worker more keeps the cores busy.
+    maxWorkers: availableParallelism() + 1,
     include: ["test/**/*.test.js"],
     testTimeout: 120_000,
     setupFiles: ["test/support/setup.js"],

@@ -84,7 +84,7 @@ const gate = z.object({
   skill: z.string().nullable(),
   status: z.enum(["passed", "failed", "skipped"]),
   detail: z.string(),
-  /** The queries that made it fail, or if it passed with a net loss, those that broke. */
+  /** The queries that made it fail, or if it passed with a loss, those that broke. */
   cases: z.array(z.string()),
 });
 

@@ -35,7 +35,7 @@ export function gatesAgainstBefore(skills: readonly SkillScore[]): Gate[] {
   );
 }
 
-/** It passed, though more cases broke than were fixed. */
+/** It passed, though more cases broke than were fixed, or a sibling lost some. */
 export function lostGround({ status, cases }: Gate): boolean {
   return status === "passed" && cases.length > 0;
 }

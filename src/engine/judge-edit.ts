@@ -1,13 +1,13 @@
 // Judges a description that was edited by hand against the one that it replaces.
 import { nearestCases } from "../core/borrowing.js";
 import type { TriggerCase } from "../core/cases.js";
-import type { Bar, CaseResult, CompareResult, Gate } from "../core/documents.js";
+import type { Bar, CompareResult } from "../core/documents.js";
 import { hasFailed, limitGates } from "../core/gates.js";
 import { changedCases, paired, tooManyUnscored } from "../core/outcomes.js";
 import { mostPairs } from "../core/plan.js";
 import { regressionGates } from "../core/regression.js";
+import { givenBackIn, ownersOf, siblingsGate } from "../core/siblings-gate.js";
 import type { Subject } from "../core/subject.js";
-import { plural } from "../core/text.js";
 import { Arm } from "./arm.js";
 import { checkListings, conclude } from "./compare.js";
 import { planOf } from "./planning.js";
@@ -74,7 +74,11 @@ export function editJudging(
           ...regressionGates([
             { skill: skill.name, before: incumbent.on(cases), after: candidate.on(cases) },
           ]),
-          siblingsGate(skill.name, guards.length, confirmed),
+          siblingsGate(skill.name, {
+            tried: guards.length,
+            taken: confirmed,
+            givenBack: givenBackIn(before, after),
+          }),
         ]
       : [];
     const harmful = gates.some(hasFailed);
@@ -97,24 +101,4 @@ export function editJudging(
     };
   };
   return { plan, check: () => checkListings(run, subject, [old, skill.description]), perform };
-}
-
-function siblingsGate(skill: string, tried: number, taken: readonly CaseResult[]): Gate {
-  const gate = { gate: "siblings" as const, skill, cases: taken.map(({ query }) => query) };
-  if (tried === 0) return { ...gate, status: "skipped", detail: "no sibling has cases" };
-  return taken.length > 0
-    ? {
-        ...gate,
-        status: "failed",
-        detail: `it newly takes ${plural(taken.length, "request")} from ${ownersOf(taken).join(", ")}`,
-      }
-    : {
-        ...gate,
-        status: "passed",
-        detail: `it newly takes none of the ${plural(tried, "request")} of siblings that were tried`,
-      };
-}
-
-function ownersOf(taken: readonly CaseResult[]): string[] {
-  return [...new Set(taken.flatMap(({ expectedSkill }) => expectedSkill ?? []))].sort();
 }

@@ -54,13 +54,11 @@ function disagreements(terminal: Terminal, runs: readonly EvalResult[]): string 
 function comparesText(terminal: Terminal, runs: readonly CompareResult[]): string {
   const verdict = ({ leader, winner }: CompareResult): string =>
     leader === null ? "no verdict" : winner === null ? "no winner" : `${armName(winner)} wins`;
-  const tables = runs.map((run) =>
-    table(
-      terminal,
-      [`${providerText(run.agent)}: ${verdict(run)}`, ...RATES_HEAD],
-      run.arms.map(({ score }, index) => [armName(index), ...ratesRow(score)]),
-    ),
-  );
+  const tables = runs.map((run) => {
+    const rows = run.arms.map(({ score }, index) => [armName(index), ...ratesRow(score)]);
+    const title = terminal.paint("bold", paragraph(terminal, `${providerText(run.agent)}: ${verdict(run)}`));
+    return `${title}\n${table(terminal, ["", ...RATES_HEAD], rows)}`;
+  });
   const [winner = null, ...others] = new Set(runs.map((run) => run.winner));
   const conclusion =
     winner !== null && others.length === 0

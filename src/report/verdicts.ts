@@ -138,7 +138,9 @@ function collectionVerdict({
 }
 
 function slipText(gates: readonly Gate[]): string {
-  const skills = gates.filter(lostGround).flatMap(({ skill }) => skill ?? []);
+  const skills = gates
+    .filter(lostGround)
+    .flatMap(({ gate, skill }) => (gate === "regression" && skill) || []);
   return skills.length > 0
     ? ` More cases broke than were fixed, within noise, for ${skills.length > 2 ? plural(skills.length, "skill") : skills.join(" and ")}.`
     : "";

@@ -20,7 +20,11 @@ test.each([
   [[...OPTIMIZE, "--out", "good.json"], {}, /Cannot write good\.json/],
   [[...OPTIMIZE, "--agent-command", "x"], {}, /needs --agent command/],
   [["eval", "--agent", "anthropic"], {}, /ANTHROPIC_API_KEY is not set/],
-  [OPTIMIZE, { [CASES]: kitchen[CASES].slice(8) }, /too few cases.*cases generate --skill baking/],
+  [
+    OPTIMIZE,
+    { [CASES]: kitchen[CASES].slice(8) },
+    /too few cases.*cases generate --skill skills\/baking --proposer claude/,
+  ],
   [OPTIMIZE, { [SKILL]: "---\nname: baking\n---\n" }, /SKILL\.md.*no description/s],
   [OPTIMIZE, { [SKILL]: Buffer.from("---\ndescription: caf\xe9\n---\n", "latin1") }, /Save it as UTF-8/],
   [OPTIMIZE, { [SKILL]: kitchen[SKILL].replaceAll("\n", "\r") }, /LF or CRLF/],

@@ -95,7 +95,7 @@ describe("optimize --all", () => {
     expect(stopped.usage.trials + stopped.usage.proposerCalls).toBe(60);
     expect(stopped.skipped.map(({ skill }) => skill)).toEqual(["salads", "soups"]);
     expect((await json(["resume", "--max-trials", "250"])).verdict).toBe("improved");
-    expect((await json(["apply"])).error).toMatch(/not completed.*--unproven/);
+    expect((await json(["apply"])).error).toMatch(/not completed.*--force/);
     const { skills, check, diff, usage } = await json(["resume", "--max-trials", "5000"]);
     expect(await json(flags)).toMatchObject({ skills, check, diff, usage: { trials: usage.trials } });
   });
@@ -120,8 +120,11 @@ describe("optimize --all", () => {
     expect(gates.filter(({ status }) => status === "failed")).toMatchObject([
       { skill: "salads", cases: { length: 8 } },
     ]);
-    expect((await json(["apply"])).error).toMatch(/do harm.*--unproven/);
+    expect((await json(["apply"])).error).toMatch(/do harm.*--force/);
+    expect((await json(["apply", "--unproven"])).exitCode).toBe(2);
     expect(read(skillPath("baking"))).toBe(pantry[skillPath("baking")]);
+    expect((await json(["apply", "--force"])).warnings.join()).toContain("do harm");
+    expect(read(skillPath("baking"))).not.toBe(pantry[skillPath("baking")]);
   });
 
   test("--shorten cuts each skill that has enough cases, and apply writes all or none", async () => {

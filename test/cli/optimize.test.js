@@ -15,7 +15,7 @@ import { project } from "../support/project.js";
 
 const OPTIMIZE = ["optimize", "--skill", "baking", "--candidates", "good.json", ...KEYWORDS];
 const REWRITTEN = skillText({ ...skill, description: GOOD });
-const NOTICE = /^This is a local rehearsal, not Claude\. .*triggerfit compare --agent claude .*$/m;
+const NOTICE = /^This is a local rehearsal, not Claude\. .*\n {2}triggerfit compare --agent claude /m;
 
 describe("optimize", () => {
   test("shows the plan, the rounds, the held-out figures and the diff, and leaves SKILL.md alone", async () => {
@@ -69,7 +69,7 @@ describe("optimize", () => {
 
   test("after npx, the next command starts with npx", async () => {
     const { stdout } = await project(kitchen).run(OPTIMIZE, { env: { npm_command: "exec" } });
-    expect(stdout).toContain("To apply it: npx triggerfit apply runs/");
+    expect(stdout).toContain("To apply it:\n  npx triggerfit apply runs/");
   });
 
   test("--write writes nothing when no rewrite is kept", async () => {
@@ -122,6 +122,18 @@ describe("apply", () => {
     expect(read(SKILL)).toBe(edited);
   });
 
+  test("takes the winner of a compare that is named, if it met the present description", async () => {
+    const { json, read, write } = project(kitchen);
+    const compare = (text) => json(["compare", "--skill", "baking", "--description", text, ...KEYWORDS]);
+    expect((await json(["apply", (await compare("Assists with bread.")).id])).error).toMatch(/no winner/);
+    const { id } = await compare(GOOD);
+    write(SKILL, kitchen[SKILL].replace(VAGUE, "My own words."));
+    expect((await json(["apply", id])).error).toMatch(/took no part/);
+    write(SKILL, kitchen[SKILL]);
+    expect(await json(["apply", id])).toMatchObject({ exitCode: 0, path: SKILL, written: true });
+    expect(read(SKILL)).toBe(REWRITTEN);
+  });
+
   test("writes through a link", async () => {
     const { run, read, path } = project(kitchen);
     renameSync(path(SKILL), path("real.md"));
@@ -158,6 +170,7 @@ describe("apply", () => {
     ["{", /run\.json:1: this is not valid JSON/],
     ['{"schemaVersion": 1, "kind": "optimize"}', /run\.json is damaged/],
     ['{"schemaVersion": 2}', /newer triggerfit/],
+    ['{"schemaVersion": 1, "triggerfitVersion": "10.0.0", "kind": "new"}', /newer triggerfit/],
   ])("explains the record %s", async (record, message) => {
     const { run } = project({ "runs/a/run.json": record });
     expect(await run(["apply"])).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });

@@ -86,7 +86,7 @@ describe("resume reaches the same result", () => {
     const { stdout, exitCode } = await run([...OPTIMIZE, "--max-trials", "60"]);
     expect([exitCode, stdout]).toEqual([
       3,
-      expect.stringMatching(/To go on: triggerfit resume runs\/\S+ --max-trials 120/),
+      expect.stringMatching(/To go on:\s+triggerfit resume runs\/\S+ --max-trials 120/),
     ]);
     const spent = requests.length;
     expect([(await json(["resume"])).exitCode, requests.length]).toEqual([3, spent]);

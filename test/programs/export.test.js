@@ -39,7 +39,7 @@ test.each([
     return turn === 0 ? { load: skills.find(({ name }) => name.endsWith(wanted)).name } : { say: "Done." };
   });
   onTestFinished(model.close);
-  const args = /To run them: claude (.* --no-publish)/.exec(said)[1].split(" ");
+  const args = /To run them:\s+claude (.* --no-publish)/.exec(said)[1].split(" ");
   const { stdout } = await execa(join(BIN, "claude"), [...args, "--trust-plugin", "--runs", "1", "--json"], {
     cwd: place.dir,
     extendEnv: false,

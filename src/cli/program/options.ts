@@ -73,8 +73,9 @@ export function withCostOptions(command: Command): Command {
     .option("--no-cache", "neither use nor add to the trials of earlier runs");
 }
 
-export function withAgentOptions(command: Command, byDefault: string): Command {
+export function withAgentOptions(command: Command, byDefault: string, heading = "Options:"): Command {
   withSiblingOptions(command)
+    .optionsGroup(heading)
     .option(
       "--agent <name[:model]>",
       `what decides which skills to load: ${AGENTS.join(", ")}; repeats, except in optimize (default: ${byDefault})`,
@@ -95,7 +96,7 @@ export function withConnectionOptions(command: Command): Command {
 }
 
 export function withRunOptions(command: Command): Command {
-  withAgentOptions(withScopeOptions(command), "local")
+  withAgentOptions(withScopeOptions(command.optionsGroup("Skills and cases:")), "local", "Agent and trials:")
     .option("--fixture <dir>", "a sample project that each trial of an agent's program starts in a copy of")
     .option("-k, --runs <n>", "trials a case; local runs one", number, DEFAULTS.runs)
     .option(
@@ -108,6 +109,11 @@ export function withRunOptions(command: Command): Command {
     .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
     .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
     .option("--max-turns <n>", `the turns in which a load counts (default: ${DEFAULTS.maxTurns})`, number)
+    .optionsGroup("Cost:")
     .option("--dry-run", "show the trials and the price, and call no model");
-  return withCostOptions(command).option("--out <dir>", OUT_HELP).option("--json", JSON_HELP);
+  return withCostOptions(command)
+    .optionsGroup("Output:")
+    .option("--out <dir>", OUT_HELP)
+    .option("--json", JSON_HELP)
+    .optionsGroup("Options:");
 }

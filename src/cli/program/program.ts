@@ -14,6 +14,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .description("Measure and rewrite the description that decides when an agent loads a skill.")
     .version(VERSION)
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} })
     .addHelpText("after", example("triggerfit example", "triggerfit optimize --skill pdf-forms --rounds 5"));
 

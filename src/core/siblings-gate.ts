@@ -1,0 +1,44 @@
+// Whether an edit leaves the siblings worse off.
+import type { CaseResult, Gate } from "./documents.js";
+import { groupedBy } from "./grouping.js";
+import { plural } from "./text.js";
+
+/** A sibling that loses so many is harmed, whatever the others gain. */
+const MANY = 3;
+
+export interface Exchange {
+  tried: number;
+  /** The siblings' requests that the edit newly fires on, and those that it has clearly stopped firing on. */
+  taken: readonly CaseResult[];
+  givenBack: readonly CaseResult[];
+}
+
+/** A vague description that becomes specific takes a few requests and gives back more, which is no harm. */
+export function siblingsGate(skill: string, { tried, taken, givenBack }: Exchange): Gate {
+  const gate = { gate: "siblings" as const, skill, cases: taken.map(({ query }) => query) };
+  if (tried === 0) return { ...gate, status: "skipped", detail: "no sibling has cases" };
+  if (taken.length === 0) {
+    const detail = `it newly takes none of the ${plural(tried, "request")} of siblings that were tried`;
+    return { ...gate, status: "passed", detail };
+  }
+  const regained = groupedBy(givenBack, ({ expectedSkill }) => expectedSkill);
+  const harmsOne = [...groupedBy(taken, ({ expectedSkill }) => expectedSkill)].some(
+    ([owner, lost]) => lost.length - (regained.get(owner)?.length ?? 0) >= MANY,
+  );
+  const returned = givenBack.length > 0 ? `, and gives back ${givenBack.length}` : "";
+  return {
+    ...gate,
+    status: harmsOne || taken.length >= givenBack.length ? "failed" : "passed",
+    detail: `it newly takes ${plural(taken.length, "request")} from ${ownersOf(taken).join(", ")}${returned}`,
+  };
+}
+
+/** One flaky trial must not make up for a theft. */
+export function givenBackIn(before: readonly CaseResult[], after: readonly CaseResult[]): CaseResult[] {
+  const always = new Set(before.flatMap(({ id, fired, runs }) => (runs > 0 && fired === runs ? id : [])));
+  return after.filter(({ id, fired, runs }) => always.has(id) && runs > 0 && fired === 0);
+}
+
+export function ownersOf(taken: readonly CaseResult[]): string[] {
+  return [...new Set(taken.flatMap(({ expectedSkill }) => expectedSkill ?? []))].sort();
+}
