@@ -1,6 +1,7 @@
 import { originText, type Remark } from "../core/remarks.js";
 import { plural } from "../core/text.js";
-import { messageText, paragraph, printable, sections, type Terminal } from "./terminal.js";
+import { messageText } from "./steps.js";
+import { paragraph, printable, sections, type Terminal } from "./terminal.js";
 
 export interface ShownFinding extends Remark {
   rule: string;

@@ -1,6 +1,6 @@
-// The commands that a result ends with.
+// Commands for the user to copy: those that a result ends with, and those in a message.
 import stringWidth from "string-width";
-import { paragraph, printable, type Terminal } from "./terminal.js";
+import { paragraph, printable, type Terminal, wrapped } from "./terminal.js";
 
 export interface Step {
   /** Such as "To apply it". */
@@ -12,6 +12,10 @@ export interface Step {
 export type Steps = readonly (Step | false | null | undefined)[];
 
 const WORD = /(?:'[^']*'|\\.|[^ ])+/g;
+const LAST_COMMAND = /^(.*?:) ((?:npx )?triggerfit .*)$/;
+const QUOTED_COMMAND = /"triggerfit [^"]*"/g;
+/** Stands for a space while text is wrapped. It is a noncharacter, one column wide. */
+const JOINT = "\uFDD0";
 const CONTINUED = " \\";
 
 export function stepsText(terminal: Terminal, steps: Steps): string {
@@ -30,6 +34,21 @@ export function stepsText(terminal: Terminal, steps: Steps): string {
 /** On one line, for JSON and messages. */
 export function stepSentence({ purpose, command }: Step): string {
   return `${purpose}: ${command}`;
+}
+
+/** A warning or an error, wrapped so that its commands still work. */
+export function messageText(terminal: Terminal, message: string, lead = ""): string {
+  const lines = message.split("\n").map((line, index) => {
+    const [, indent = "", whole = ""] = /^( *)(.*)$/s.exec(printable(line)) ?? [];
+    const [, text = whole, command] = LAST_COMMAND.exec(whole) ?? [];
+    const joined = text.replace(QUOTED_COMMAND, (quoted) => quoted.replaceAll(" ", JOINT));
+    const start = (index === 0 ? lead : " ".repeat(lead.length)) + indent;
+    const prose = wrapped(terminal, joined, start).replaceAll(JOINT, " ");
+    if (command === undefined) return prose;
+    const fits = stringWidth(`${prose.split("\n").at(-1)} ${command}`) <= terminal.width;
+    return fits ? `${prose} ${command}` : `${prose}\n${commandText(terminal, command)}`;
+  });
+  return lines.join("\n");
 }
 
 /** A long command breaks before a flag, in a way that a shell can still read. */

@@ -12,9 +12,6 @@ export interface Terminal {
   paint(tone: Tone, text: string): string;
 }
 
-const COMMAND = /"triggerfit [^"]*"|(?<=: )(?:npx )?triggerfit .*$/g;
-/** Stands for a space while text is wrapped. It is a noncharacter, one column wide. */
-const JOINT = "\uFDD0";
 const NARROWEST_COLUMN = 16;
 
 /** Users' text with its control characters made visible, so that it cannot move the cursor or recolour. */
@@ -34,18 +31,6 @@ export function wrapped({ width }: Terminal, text: string, lead = ""): string {
 
 export function paragraph(terminal: Terminal, text: string, lead = ""): string {
   return wrapped(terminal, printable(text), lead);
-}
-
-/** A warning or an error. A command in it is never broken, so that it can be copied. */
-export function messageText(terminal: Terminal, message: string, lead = ""): string {
-  const lines = message.split("\n").map((line, index) => {
-    const text = printable(line);
-    const [indent = ""] = /^ */.exec(text) ?? [];
-    const joined = text.trimStart().replace(COMMAND, (command) => command.replaceAll(" ", JOINT));
-    const start = (index === 0 ? lead : " ".repeat(lead.length)) + indent;
-    return wrapped(terminal, joined, start).replaceAll(JOINT, " ");
-  });
-  return lines.join("\n");
 }
 
 /** Names wrap where the table would be too wide. Figures never do. */

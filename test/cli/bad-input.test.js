@@ -31,12 +31,12 @@ test.each([
   [["compare", "--skill", "baking"], {}, /--description/],
   [["apply"], {}, /no optimize run/],
 ])("%j is refused with a cure (%#)", async (args, files, message) => {
-  const { run, json, has } = project({ ...kitchen, ...files });
-  const { exitCode, stderr } = await run(args);
+  const { run, has } = project({ ...kitchen, ...files });
+  const { exitCode, stderr, stdout } = await run([...args, "--json"]);
   expect(exitCode).toBe(2);
   expect(stderr.replace(/\s+/g, " ")).toMatch(message);
   expect(stderr).not.toMatch(/\n\s+at /);
-  expect(await json(args)).toMatchObject({ exitCode: 2, schemaVersion: 1, error: expect.anything() });
+  expect(JSON.parse(stdout)).toMatchObject({ schemaVersion: 1, error: expect.stringMatching(message) });
   expect(has("runs")).toBe(false);
 });
 

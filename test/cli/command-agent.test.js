@@ -45,6 +45,13 @@ test("a time-out ends all that the command started", async () => {
   await expect.poll(() => living(read("pids")), { timeout: 20_000 }).toEqual([]);
 });
 
+test.runIf(process.platform === "linux")("a helper that detaches itself ends with its trial", async () => {
+  const { json, read } = project(oneCase());
+  const command = `setsid sh -c 'echo $$ >> pids; exec sleep 600' & until [ -s pids ]; do sleep 0.05; done; echo '{"loaded": []}'`;
+  expect(await json(evalWith(command))).toMatchObject({ exitCode: 0, usage: { errors: 0 } });
+  await expect.poll(() => living(read("pids")), { timeout: 20_000 }).toEqual([]);
+});
+
 test.each([
   ["SIGINT", 130],
   ["SIGTERM", 143],

@@ -54,3 +54,16 @@ test.each([
   expect([exitCode, error]).toEqual([2, expect.stringMatching(message)]);
   expect([error.startsWith(CONFIG), has("ran"), has("runs")]).toEqual([true, false, false]);
 });
+
+test("what it says of a paid agent is left aside for a command, and for recorded trials", async () => {
+  const { json } = project({
+    ...kitchen,
+    [CONFIG]: { agent: "claude", model: "haiku", maxCostUsd: 2 },
+    "trials.jsonl": '{"query": "bread monday", "loaded": []}',
+  });
+  expect(await json(["eval", ...WORD_AGENT, "--dry-run"])).toMatchObject({ exitCode: 0 });
+  expect((await json(["eval", "--observations", "trials.jsonl"])).agent).toEqual({
+    name: "observations",
+    model: null,
+  });
+});

@@ -25,8 +25,9 @@ describe("limits", () => {
       ...pantry,
       [casesPath("baking")]: [{ query: "bread", should_trigger: true }],
     });
-    const { gates } = await json([...EVAL, "--skill", "baking", "--max-false-trigger-rate", "0"]);
-    expect(gates).toMatchObject([{ status: "skipped", detail: "it has no negative case" }]);
+    const { gates, exitCode } = await json([...EVAL, "--skill", "baking", "--max-false-trigger-rate", "0"]);
+    expect([exitCode, gates]).toMatchObject([3, [{ status: "skipped", detail: "it has no negative case" }]]);
+    expect((await json([...EVAL, "--max-false-trigger-rate", "1"])).exitCode).toBe(0);
   });
 
   test("an agent that fails gives no result, and no failed gate", async () => {
@@ -67,6 +68,12 @@ describe("--baseline", () => {
         exitCode: 2,
         error: expect.stringMatching(/no longer be read.*soups/s),
       });
+  });
+
+  test("one that is missing, or was saved without --json, is told how to be made", async () => {
+    const { json } = project({ ...pantry, "text.json": "Plan\n" });
+    for (const file of ["gone.json", "text.json"])
+      expect((await json([...EVAL, "--baseline", file])).error).toContain("eval --json > baseline.json");
   });
 
   test("one that would check nothing is refused", async () => {
@@ -193,4 +200,15 @@ test.each([
     exitCode: 2,
     error: expect.stringContaining(message),
   });
+});
+
+test("several edits end with one verdict, and are reported together", async () => {
+  const { run, write, json } = await repository(project(pantry));
+  await run(EVAL);
+  write(skillPath("salads"), described("salads", "Tosses leaves."));
+  write(skillPath("soups"), described("soups", "Simmers broth or stew, slowly."));
+  const { exitCode, stdout } = await run(["compare", "--against", "main", ...KEYWORDS]);
+  expect([exitCode, stdout]).toEqual([1, expect.stringContaining("2 runs. Failed: salads.")]);
+  const { kind, runs } = await json(["report"]);
+  expect([kind, runs.map(({ skill }) => skill).sort()]).toEqual(["compare", ["salads", "soups"]]);
 });

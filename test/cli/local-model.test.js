@@ -19,18 +19,23 @@ describe.skipIf(unreachable)("with the embedding model", () => {
       .match(/"[^"]*"|[^\s\\]+/g)
       .map((argument) => argument.replaceAll('"', ""));
   const fromRoot = (name) => {
-    const { json, path } = project();
-    return json([...readmeCommand(name), "--out", path("runs")], { env, cwd: ROOT });
+    const { run, path } = project();
+    return run([...readmeCommand(name), "--out", path("runs")], { env, cwd: ROOT });
   };
+  /** The lines of the output that the README shows after the command, less those that it shortens. */
+  const shownFor = (name) =>
+    /```text\n(.*?)\n```/s
+      .exec(readme.slice(readme.indexOf(`npx triggerfit ${name} `)))[1]
+      .split("\n")
+      .filter((line) => !line.includes("..."));
 
-  test("the README's optimize keeps a rewrite", async () => {
-    const result = await fromRoot("optimize");
-    expect(result).toMatchObject({ exitCode: 0, verdict: "improved", agent: { model: HUB_MODEL } });
-    expect(result.diff).toMatch(/^-description: Helps with PDFs\.\n\+description: "?Fill in PDF forms/m);
-  });
-
-  test("the README's compare prefers the specific description", async () => {
-    expect(await fromRoot("compare")).toMatchObject({ exitCode: 0, winner: 1 });
+  test.each([
+    ["optimize", "Verdict: improved"],
+    ["compare", "Winner: #2"],
+  ])("the README shows what its %s prints", async (name, verdict) => {
+    const { exitCode, stdout } = await fromRoot(name);
+    expect([exitCode, stdout]).toEqual([0, expect.stringContaining(verdict)]);
+    expect(shownFor(name).filter((line) => !stdout.split("\n").includes(line))).toEqual([]);
   });
 
   test("routes by meaning where no word is shared, and may load nothing", async () => {

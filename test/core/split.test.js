@@ -63,3 +63,15 @@ test("near-duplicates share a side, and an author's split stands", () => {
     }),
   );
 });
+
+test("copies of a case count once, as in a search, and stay together", () => {
+  const cases = Array.from({ length: 38 }, (_, index) => ({
+    query: `case${index}`,
+    shouldTrigger: index % 2 === 0,
+  }));
+  const once = splitCases(cases, { seed: 1 });
+  const repeated = splitCases([...cases, cases[0], cases[1]], { seed: 1 });
+  for (const side of ["train", "validation", "test"])
+    expect([...new Set(repeated[side])]).toEqual(once[side]);
+  expect(Object.values(repeated).flat()).toHaveLength(40);
+});

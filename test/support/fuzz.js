@@ -26,7 +26,7 @@ import { follow, stepsOf } from "../../dist/layers/contract/path.js";
 import { tapResults } from "../../dist/layers/contract/tap.js";
 import { lint } from "../../dist/lint/lint.js";
 import { bodySentences } from "../../dist/proposers/local/body-sentences.js";
-import { messageText } from "../../dist/report/terminal.js";
+import { messageText } from "../../dist/report/steps.js";
 
 const PARCELS = fileURLToPath(new URL("../../suites/parcels", import.meta.url));
 const EVALS = "evals/skills/parcel-tracking";
@@ -122,8 +122,14 @@ export function parsersIn(dir) {
   const readAndAdd = (path) => {
     const found = scope();
     const skill = found.finder.find("parcel-tracking");
-    if (found.cases.suiteOf(skill, path).errors.length === 0)
+    const [error] = found.cases.suiteOf(skill, path).errors;
+    if (error) throw error;
+    try {
       destinationOf(skill, [{ query: "A draft.", shouldTrigger: true, modelLabelled: true }], found, path);
+    } catch (refusal) {
+      // Some shapes can be read, and take no drafts.
+      if (!(refusal instanceof InputError)) throw refusal;
+    }
   };
   const rewrite = (_, text) => {
     lintAll();
@@ -139,12 +145,12 @@ export function parsersIn(dir) {
     inFile(SKILL, rewrite, [
       original(SKILL),
       "---\nname: a\ndescription: >-\n  Two\n  lines: here\nmetadata: {a: [1]}\n---\nBody.\n",
-      '---\r\ndescription: "Quoted \\"text\\"" # note\r\nwhen_to_use: Use when: x\r\n---\r\n',
+      '---\r\ndescription: "Quoted \\"text\\"" # note\r\nwhen_to_use: Use when x\r\n---\r\n',
     ]),
     inFile(".claude-plugin/plugin.json", lintAll, ['{"name": "parcels", "skills": ["./skills"]}']),
     inFile("cases.json", readAndAdd, [
       '[{"query": "a b", "should_trigger": true, "split": "train"},\n {"query": "c", "should_trigger": false, "expected_skill": "x"}]',
-      '// Note\n{"skill": "parcel-tracking", "should_trigger": ["a"], "should_not_trigger": [{"prompt": "b"}],}',
+      '// Note\n{"skill": "parcel-tracking", "cases": [{"prompt": "b", "expect": "trigger"}],}',
     ]),
     inFile("cases.jsonl", readAndAdd, [
       '{"query": "a", "should_trigger": true}\n{"q": "b", "expect": "no-trigger"}\n',
@@ -165,7 +171,7 @@ export function parsersIn(dir) {
     inFile(`${EVALS}/calls.yaml`, (path) => checked(callSuite, readTree(path), path)),
     inFile(`${EVALS}/scenarios/behaviors.yaml`, readScenarios),
     inFile(`${EVALS}/evals.json`, (path) =>
-      evalTasks(rowsIn(readTree(path)), { path, file: path, skills: [] }, dir),
+      evalTasks(rowsIn(readTree(path)), { path, file: path, skills: [{ path }] }, dir),
     ),
     inFile(`${EVALS}/other-carrier/graders/no-lookup.md`, () => {
       readTaskFolder(join(dir, EVALS, "other-carrier"));

@@ -39,7 +39,16 @@ export function project(files = {}) {
       extendEnv: false,
       reject: false,
     });
+  /** A command line in which `triggerfit` is the real executable. */
+  const shell = (line, options) =>
+    execa("sh", ["-c", `triggerfit() { "$NODE" "$BIN" "$@"; }\n${line}`], {
+      cwd: dir,
+      env: { ...scrubbed, NODE: process.execPath, BIN: join(ROOT, "bin/triggerfit.js"), ...options?.env },
+      extendEnv: false,
+      reject: false,
+    });
   return {
+    shell,
     dir,
     env: scrubbed,
     path,

@@ -4,8 +4,8 @@ import type { RunEvent } from "../../core/events.js";
 import type { Plan } from "../../core/plan.js";
 import { eventText } from "../../report/live.js";
 import { planText } from "../../report/plan-text.js";
-import { type Steps, stepsText } from "../../report/steps.js";
-import { messageText, printable, sections, type Terminal } from "../../report/terminal.js";
+import { messageText, type Steps, stepsText } from "../../report/steps.js";
+import { printable, sections, type Terminal } from "../../report/terminal.js";
 import { Progress } from "./progress.js";
 import { writeOut } from "./standard-output.js";
 

@@ -105,15 +105,13 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
   const cache = options.cache ? trialCache(out, warn) : null;
   const resumes = stopped ? { ...stopped.launched, ...stopped.history } : null;
   const run = new Run({ agent, settings: options, signal, onEvent, cache, redact, resumes, after });
-  const work = await workOf(run, job, providers, checkLogin);
-  try {
-    await work.check();
-  } catch (error) {
+  const work = await workOf(run, job, providers, checkLogin).catch((error: unknown) => {
     if (!(error instanceof TooFewCasesError)) throw error;
     throw new InputError(
       `${error.message} ${stepSentence(draftStep(inputs, options.proposer ?? options.agent))}`,
     );
-  }
+  });
+  await work.check();
 
   const launch: Launch = {
     id: run.id,
