@@ -5,7 +5,7 @@ export const REDACTED = "[key]";
 /** A shorter value would match ordinary words. */
 const SHORTEST_SECRET = 8;
 const KEY_SHAPES = [
-  /\bsk-(?=[\w-]*\d|ant-)[\w-]{12,}/g,
+  /\bsk-(?=[\w-]{0,200}\d|ant-)[\w-]{12,}/g,
   /(?<=\bBearer )(?=[\w.~+/=-]*\d)[\w.~+/=-]{16,}/g,
   /(?<=:\/\/)[^\s/@]+(?=@)/g,
   /(?<=(?:\b|_)(?:api)?(?:key|token|secret|password)=["']?)[^\s"'&]{8,}/gi,

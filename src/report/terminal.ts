@@ -13,6 +13,8 @@ export interface Terminal {
 }
 
 const NARROWEST_COLUMN = 16;
+/** The time to wrap grows with the square of the length. The terminal breaks longer text. */
+const LONGEST_WRAPPED = 10_000;
 
 /** Users' text with its control characters made visible, so that it cannot move the cursor or recolour. */
 export function printable(text: string): string {
@@ -26,6 +28,7 @@ export function printable(text: string): string {
 
 /** Wraps text that is already printable. The first line starts with `lead`, the others with as many spaces. */
 export function wrapped({ width }: Terminal, text: string, lead = ""): string {
+  if (text.length > LONGEST_WRAPPED) return lead + text;
   return lead + wrapAnsi(text, width - lead.length).replaceAll("\n", `\n${" ".repeat(lead.length)}`);
 }
 
@@ -63,7 +66,7 @@ export function table(
 
 /** A name that is too long for a line breaks after a hyphen, where it has one. */
 export function cellLines(cell: string, width: number): string[] {
-  if (stringWidth(cell) <= width) return [cell];
+  if (stringWidth(cell) <= width || cell.length > LONGEST_WRAPPED) return [cell];
   const breakable = cell.replace(new RegExp(`\\S{${width + 1},}`, "g"), (word) =>
     word.replace(new RegExp(`(?=.{${width + 1}}).{0,${width - 1}}[-_/]`, "gy"), "$&\n"),
   );

@@ -123,3 +123,9 @@ test("candidates hold the text to keep and fit the length", async () => {
     expect(train).not.toBeNull();
   }
 });
+
+test("a block of data is passed over, and the prose around it is not", () => {
+  const [first, last] = ["Bakes bread and sourdough loaves at home.", "Use when a loaf needs a new recipe."];
+  const body = `${first}\n\nShapes rolls and buns by hand. ${"A_".repeat(6000)}\n\n${last}\n`;
+  expect(bodySentences(body).map(({ text }) => text)).toEqual([first, last]);
+});

@@ -35,12 +35,15 @@ const TOPICS: readonly [RegExp, Topic][] = [
   ],
 ];
 
+/** The lexer's time can grow with the square of a paragraph's length, and one so long is data, not prose. */
+const LONGEST_BLOCK = 10_000;
+
 export function* passagesOf(body: string): Generator<Passage> {
   let open: { depth: number; topic: Topic }[] = [];
   let section = 0;
   let leadIn = "";
   let hasProse = false;
-  for (const token of lexer(body)) {
+  for (const token of lexer(proseOf(body))) {
     const topic = topicOf(leadIn) ?? open.at(-1)?.topic ?? "summary";
     if (token.type === "heading") {
       const isTitle = section++ === 0 && (token.depth === 1 || !hasProse);
@@ -67,6 +70,13 @@ export function* passagesOf(body: string): Generator<Passage> {
       leadIn = "";
     }
   }
+}
+
+function proseOf(body: string): string {
+  const blocks = body.split(/\r?\n\r?\n/);
+  // A fence must stay, or the code after it would pass for prose.
+  const fencesIn = (block: string): string => block.match(/^ {0,3}(?:```+|~~~+)/gm)?.join("\n") ?? "";
+  return blocks.map((block) => (block.length > LONGEST_BLOCK ? fencesIn(block) : block)).join("\n\n");
 }
 
 function topicOf(heading: string): Topic | null {
