@@ -5,7 +5,7 @@ import { originText } from "./remarks.js";
 import { didYouMean } from "./suggestion.js";
 import { excerpt, plural } from "./text.js";
 
-export interface CaseFault<C extends TriggerCase = TriggerCase> {
+interface CaseFault<C extends TriggerCase = TriggerCase> {
   rule: "duplicate-case" | "contradicting-labels" | "unknown-sibling" | "bypasses-description";
   item: C;
   problem: string;

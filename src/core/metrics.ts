@@ -1,7 +1,7 @@
 import type { CaseResult, Interval, Rates, Score, ScoredCases } from "./documents.js";
 import { isRight, isScored } from "./outcomes.js";
 
-export type Confusion = Record<"tp" | "fp" | "fn" | "tn", number>;
+type Confusion = Record<"tp" | "fp" | "fn" | "tn", number>;
 
 export type Metric = keyof Rates["intervals"];
 

@@ -6,7 +6,7 @@ import { plural } from "./text.js";
 /** A sibling that loses so many is harmed, whatever the others gain. */
 const MANY = 3;
 
-export interface Exchange {
+interface Exchange {
   tried: number;
   /** The siblings' requests that the edit newly fires on, and those that it has clearly stopped firing on. */
   taken: readonly CaseResult[];

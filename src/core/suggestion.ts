@@ -3,7 +3,7 @@ import leven from "leven";
 const SHORTEST_PART = 3;
 
 /** The name that `typed` is most likely a slip for, or a part of. */
-export function nearestName(typed: string, names: readonly string[]): string | undefined {
+function nearestName(typed: string, names: readonly string[]): string | undefined {
   const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
   const wanted = bare(typed);
   const most = Math.max(wanted.length > SHORTEST_PART ? 2 : 1, Math.floor(wanted.length / 4));

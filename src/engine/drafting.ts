@@ -26,7 +26,7 @@ export interface Drafted extends Pick<DraftSieve, "kept" | "dropped" | "missing"
   failure: string | null;
 }
 
-export interface DraftingLimits {
+interface DraftingLimits {
   maxCostUsd: number | null;
   signal: AbortSignal;
   redact: Redact;

@@ -14,7 +14,7 @@ import { planOfFixedTrials } from "./planning.js";
 import type { Run, Work } from "./run.js";
 import { SharedTrials } from "./shared-trials.js";
 
-export interface EvalOptions {
+interface EvalOptions {
   bar?: Bar;
   /** The baseline's results, for each subject. */
   before?: readonly (Earlier | null)[];

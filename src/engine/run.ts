@@ -23,7 +23,7 @@ export interface Work<Document> {
   perform(): Promise<Document>;
 }
 
-export interface RunOptions {
+interface RunOptions {
   agent: Agent;
   settings: TrialSettings;
   signal?: AbortSignal | undefined;

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import type { STOP_CAUSES } from "../core/documents.js";
 
-export interface Stop {
+interface Stop {
   cause: (typeof STOP_CAUSES)[number];
   message: string;
 }

@@ -22,7 +22,7 @@ export interface Listing {
   id: string;
 }
 
-export interface Order {
+interface Order {
   listing: Listing;
   item: Pick<Case, "id" | "query">;
   run: number;

@@ -12,7 +12,7 @@ const MOST = { files: 20_000, megabytes: 200 };
 
 export type Entries = Fixture["entries"];
 
-export interface CopyRules {
+interface CopyRules {
   title: string;
   /** The real path of the folder that a link must stay in. */
   bounds: string;

@@ -11,7 +11,7 @@ const BLOCK = /(?<=\n)(?=[^\s#-])/;
 const KEY = /^([\w.-]+)[ \t]*:[ \t\u00A0]\s*/;
 
 /** A Markdown file's text, split at its "---" lines. */
-export interface Fenced {
+interface Fenced {
   /** The YAML text, and where in the file it starts. */
   source: string;
   offset: number;

@@ -7,7 +7,7 @@ import { readJson } from "./data/json.js";
 import { fieldOf, plainOf, type Tree, textOf } from "./data/tree.js";
 import { folderName, foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
 
-export interface Plugin {
+interface Plugin {
   name: string;
   root: string;
   /** Each is a skill, or a folder of skills. */

@@ -28,7 +28,7 @@ export interface LayerWork {
   perform(run: LayerRun): Promise<LayerDocument>;
 }
 
-export interface LayerRunOptions {
+interface LayerRunOptions {
   work: Omit<LayerWork, "perform">;
   settings: TrialSettings;
   signal: AbortSignal;
@@ -58,7 +58,7 @@ export interface ArmTrials<Result> {
 }
 
 /** How a layer's own part of the document came out. */
-export interface Conclusion {
+interface Conclusion {
   anyScored: boolean;
   /** Whether errors left more than a tenth of the cases unscored. */
   isSpoilt: boolean;

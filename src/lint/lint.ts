@@ -11,7 +11,7 @@ import { manifestFindings } from "./manifest-rules.js";
 import { skillFindings } from "./skill-rules.js";
 import { shippedFindings, suiteFindings } from "./suite-rules.js";
 
-export interface Material {
+interface Material {
   entries: readonly SkillEntry[];
   finder: SkillFinder;
   cases: CaseFinder;

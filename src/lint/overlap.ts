@@ -7,7 +7,7 @@ import { words } from "../core/text.js";
 const LEAST_SIMILARITY = 0.3;
 const WORDS_NAMED = 5;
 
-export interface Pair<S> {
+interface Pair<S> {
   skills: [S, S];
   /** The cosine of the two descriptions' TF-IDF vectors. */
   similarity: number;

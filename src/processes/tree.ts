@@ -13,7 +13,7 @@ interface Process {
 }
 
 /** What tells an orphan: a folder that it works in, or a NAME=value that only this tree was given. */
-export type Mark = { folder: string } | { variable: string };
+type Mark = { folder: string } | { variable: string };
 
 /**
  * Ends a process that leads a group, and all that it started. Agents start their shells in groups of

@@ -14,7 +14,7 @@ export interface SkillCases {
   cases: (ListedCase & { split: string | null; file: string; line: number })[];
 }
 
-export interface CaseListing {
+interface CaseListing {
   skills: readonly SkillCases[];
   /** Cases for a skill that is not there, or for one that nothing names. */
   unmatched: readonly { name: string | null; cases: readonly ListedCase[] }[];

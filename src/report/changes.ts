@@ -21,7 +21,7 @@ export function changedCaseList(
   return lines.length > 0 ? [terminal.paint("bold", title), ...lines].join("\n") : null;
 }
 
-export interface Words {
+interface Words {
   kind: "same" | "added" | "removed";
   text: string;
 }

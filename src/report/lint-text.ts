@@ -3,7 +3,7 @@ import { plural } from "../core/text.js";
 import { messageText } from "./steps.js";
 import { paragraph, printable, sections, type Terminal } from "./terminal.js";
 
-export interface ShownFinding extends Remark {
+interface ShownFinding extends Remark {
   rule: string;
   severity: "error" | "advice";
 }

@@ -2,7 +2,7 @@ import Table from "cli-table3";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 
-export type Tone = "bold" | "dim" | "green" | "red" | "yellow";
+type Tone = "bold" | "dim" | "green" | "red" | "yellow";
 
 /** What the stream that the text goes to can show. */
 export interface Terminal {

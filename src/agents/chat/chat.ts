@@ -43,7 +43,7 @@ export interface ToolResult {
 }
 
 /** One trial's messages. A request that fails adds none, so it can be sent again. */
-export interface Conversation {
+interface Conversation {
   /** The calls in the model's next reply, or null if that is empty. */
   next(call: Call): Promise<ToolCall[] | null>;
   answer(results: readonly ToolResult[]): void;

@@ -8,7 +8,7 @@ const FEWEST_TOKENS = 1000;
 /** The server's own text about tools and formats. */
 const ADDED_TOKENS = 1000;
 
-export interface Allowance {
+interface Allowance {
   maxTokens: number;
   /** With null, the request may have been billed at a cost that is unknown. */
   settle(usage: Usage | "unbilled" | null): void;

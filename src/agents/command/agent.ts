@@ -19,7 +19,7 @@ const DRAIN_MS = 2000;
 
 const answer = z.object({ loaded: z.array(z.string()) });
 
-export interface Program {
+interface Program {
   command: string;
   cwd: string;
   /** The PATH that the shell will search. */

@@ -10,7 +10,7 @@ import type { Harness } from "./harness.js";
 
 const WAIT_SECONDS = 90;
 
-export interface Inspection {
+interface Inspection {
   standing: Standing;
   capture: Capture | Error;
   model: string | null;

@@ -4,7 +4,7 @@ import { remembering } from "../../core/remembering.js";
 import { statementsOf } from "./statements.js";
 import { dot, type Embed, unit } from "./vectors.js";
 
-export interface Calibration {
+interface Calibration {
   /** The keywords' share of a skill's score; meaning has the rest. */
   keywordWeight: number;
   /** Below this score a skill is never loaded, so a query may load none. */
@@ -23,7 +23,7 @@ const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.1, shareOfBest:
 /** A search asks about the same few queries thousands of times; a large eval asks about each once. */
 const RECENT_QUERIES = 500;
 
-export interface Match {
+interface Match {
   meaning: number;
   keywords: number;
 }

@@ -6,7 +6,7 @@ import type { ApiName } from "../../core/provider-names.js";
 import { redact, variable } from "../environment.js";
 import type { Choice } from "./choices.js";
 
-export interface ApiContext {
+interface ApiContext {
   price: Price | null;
   /** Null if nothing may be called. */
   signal: AbortSignal | null;

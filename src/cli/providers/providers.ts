@@ -30,7 +30,7 @@ const SERVER_VARIABLES: Record<string, string> = {
 /** One command may make many runs, and each copy of a model has threads of its own. */
 const localModels = new Map<string | undefined, LocalModel>();
 
-export interface Context {
+interface Context {
   cwd: string;
   signal: AbortSignal;
   /** Nothing is downloaded, and no server is asked. */

@@ -21,7 +21,7 @@ import { Scope } from "../scope.js";
 import { workOf } from "./layer-work.js";
 import { RecordKeeper } from "./record-keeper.js";
 
-export interface LayerPlace {
+interface LayerPlace {
   out: string;
   dryRun?: boolean | undefined;
   scope?: Scope;

@@ -8,7 +8,7 @@ import { agentChoice } from "../providers/choices.js";
 import type { Providers } from "../providers/providers.js";
 import type { Scope } from "../scope.js";
 
-export interface Wiring {
+interface Wiring {
   scope: Scope;
   providers: Providers;
   out: string;

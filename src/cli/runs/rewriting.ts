@@ -19,7 +19,7 @@ export interface Edit {
   to: string;
 }
 
-export interface Rewritten extends Edit {
+interface Rewritten extends Edit {
   /** What the file had, which may be `to` already. */
   was: string;
 }

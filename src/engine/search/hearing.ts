@@ -17,7 +17,7 @@ export interface SearchCases {
 }
 
 /** `leads`: ahead of the incumbent, but not proven. `undecided`: errors or a stop got in the way. */
-export type Ruling = "kept" | "leads" | "dropped" | "undecided";
+type Ruling = "kept" | "leads" | "dropped" | "undecided";
 
 export function untried(description: string, reason: string): Candidate {
   const scores = { train: null, validation: null, incumbentValidation: null };

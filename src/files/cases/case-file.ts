@@ -11,7 +11,7 @@ import { entriesOf } from "../survey.js";
 import { readText } from "../text-file.js";
 import { isKey, QUERY_KEYS, snakeCase } from "./vocabulary.js";
 
-export type Syntax = "json" | "yaml" | "csv";
+type Syntax = "json" | "yaml" | "csv";
 
 export function syntaxByEnding(path: string): Syntax | null {
   const ending = extname(path);

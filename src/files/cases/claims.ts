@@ -18,7 +18,7 @@ export interface Claim {
 }
 
 /** The skills that a file's rows may be for. */
-export interface Audience {
+interface Audience {
   /** The skill that its place or --cases gives the file to. */
   owner: string | null;
   /** Whether that is by place, so that a name which fits no skill is probably an old name of the owner. */

@@ -30,7 +30,7 @@ interface Preview {
 }
 
 /** The skills and case files of one collection. */
-export interface Shelf {
+interface Shelf {
   places: Places;
   paths: () => string[];
   readings: () => Reading[];

@@ -8,7 +8,7 @@ import { entriesOf } from "../survey.js";
 
 export const TAG = "triggers";
 
-export interface Target {
+interface Target {
   /** What the tool is pointed at. It looks for cases in the evals folder there. */
   root: string;
   /** What it must load as plugins, for the skill to be offered beside its siblings. */

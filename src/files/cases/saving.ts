@@ -22,7 +22,7 @@ export interface Destination {
   isNew: boolean;
 }
 
-export interface Finders {
+interface Finders {
   finder: SkillFinder;
   cases: CaseFinder;
 }

@@ -28,7 +28,7 @@ export const QUERY_KEYS = [
   ...["test_prompt", "test_query", "trigger_phrase"],
 ];
 
-export const KEYS = {
+const KEYS = {
   queries: anyOf(
     "queries",
     "prompts",

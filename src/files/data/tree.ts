@@ -2,7 +2,7 @@
 import type { Origin } from "../../core/remarks.js";
 import { LIMITS, limitError } from "../limits.js";
 
-export type Scalar = string | number | boolean | null;
+type Scalar = string | number | boolean | null;
 
 export interface Tree {
   line: number;

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { jsonIn } from "../../core/objects.js";
 import { attempt } from "../text-file.js";
 
-export interface Lines<T> {
+interface Lines<T> {
   values: T[];
   /** The numbers of the lines that could not be read. */
   damaged: number[];

@@ -13,7 +13,7 @@ const RUN_BY_THEMSELVES = {
   keys: /^(?:hooks|monitors|lspServers|experimental)$/,
 };
 
-export interface PluginParts {
+interface PluginParts {
   manifest: Record<string, unknown>;
   /** All but its skills. */
   rest: Entries;

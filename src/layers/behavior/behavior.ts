@@ -24,7 +24,7 @@ import { resultOf, type TrialResult, trialResult } from "./trial.js";
 const USUAL = { readings: 2, output: 2000, requestBytes: 70_000 };
 const SECONDS = { task: 300, grading: 300 };
 
-export interface BehaviorOptions extends Settings {
+interface BehaviorOptions extends Settings {
   /** The names of the only cases to run. */
   case: string[];
   concurrency: number;

@@ -41,7 +41,7 @@ const behavior = onlyKeys({
 });
 const behaviors = z.array(behavior, { error: 'expected a list of checks, each of which starts with "- "' });
 
-export type Behavior = z.output<typeof behavior>;
+type Behavior = z.output<typeof behavior>;
 
 /** A list serves every scenario. Otherwise each has its own, under its file's name. */
 export function readBehaviors(path: string, scenarios: readonly string[]): (scenario: string) => Behavior[] {

@@ -36,7 +36,7 @@ const promptHead = onlyKeys({
   ...{ schema_version: unused, description: unused, tags: unused, runs: unused, expected_outcome: unused },
 }).transform((given) => z.object({ ...aboutCase, ...execution }).parse(given));
 
-export interface CaseFolder extends Pick<Task, "name" | "prompt" | "execution" | "context" | "checks"> {
+interface CaseFolder extends Pick<Task, "name" | "prompt" | "execution" | "context" | "checks"> {
   /** The folders that it loads as plugins, and the skills that its graders want loaded. */
   plugins: string[];
   skillNames: string[];

@@ -35,7 +35,7 @@ const OWN_FILES_OF_A_CASE = /^(?:prompt\.md|case\.yaml|graders|mocks)$/;
 /** What a marketplace's entry can declare in place of the manifest. */
 const COMPONENTS = ["mcpServers", "hooks", "agents", "commands", "lspServers"];
 
-export interface PluginCopy extends Arms {
+interface PluginCopy extends Arms {
   name: string;
   /** A skill's folder's name in the copy. */
   folderOf(skill: SkillFile): string;

@@ -44,7 +44,7 @@ export interface Prepared {
   setUp: unknown;
 }
 
-export interface Workshop {
+interface Workshop {
   harness: Harness;
   copies: Copies;
   plugins: Plugins;

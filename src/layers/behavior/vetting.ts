@@ -16,7 +16,7 @@ export interface Vetted extends Check {
   isFlagged: boolean;
 }
 
-export interface Means {
+interface Means {
   tools: readonly string[];
   task: Pick<Task, "inputs" | "skills">;
   hasHooks: boolean;

@@ -24,9 +24,9 @@ const liveTrial = z.object({
   calls: z.array(z.object({ tool: z.string(), arguments: z.unknown() })),
 });
 
-export type LiveTrial = z.infer<typeof liveTrial>;
+type LiveTrial = z.infer<typeof liveTrial>;
 
-export interface LiveSuite {
+interface LiveSuite {
   pairings: Pairing<LiveTrial>[];
   /** Of one trial in each arm, for all the cases. */
   likelyCostUsd: number | null;

@@ -20,7 +20,7 @@ const BESIDE = /\.schema\.\w+$|\.(?:md|txt|log|bak|orig|swp)$|~$/i;
 const NAMED_ALIKE = /^(?:.*\.)?contracts?(?:[-_.].*)?$/i;
 const LONGEST_DETAIL = 300;
 
-export interface ContractOptions extends Omit<Surroundings, "signal"> {
+interface ContractOptions extends Omit<Surroundings, "signal"> {
   concurrency: number;
   failOnSkip: boolean;
   redact: Redact;

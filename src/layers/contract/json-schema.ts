@@ -9,7 +9,7 @@ const DEMANDS =
   /^(?:type|properties|required|items|prefixItems|enum|const|\$ref|(?:all|any|one)Of|not|if|pattern|format|contains|min\w+|max\w+|\w+Properties)$/;
 
 /** `sawNoItems`: it speaks of the items of lists, and all of those were empty. */
-export type Validator = (value: unknown) => { problem: string | null; sawNoItems: boolean };
+type Validator = (value: unknown) => { problem: string | null; sawNoItems: boolean };
 
 /** With `strict`, an unknown keyword throws: a misspelt one would hold for every answer. */
 export function validatorOf(schema: Record<string, unknown>, strict: boolean): Validator {

@@ -5,7 +5,7 @@ import { oneLine, sentences } from "../../core/text.js";
 export type Topic = "summary" | "use" | "exclusion" | "other" | "unsafe";
 
 /** A sentence of a paragraph, or the first sentence of a list item. */
-export interface Passage {
+interface Passage {
   text: string;
   topic: Topic;
   isItem: boolean;
