@@ -45,7 +45,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        if [ ! -f dist/cli/main.js ]; then
+        if [ ! -f dist/bundle/main.js ]; then
           npm ci --include=dev --ignore-scripts --no-audit --no-fund
           npm run build
         fi

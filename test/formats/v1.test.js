@@ -18,7 +18,8 @@ const saved = (name) => {
 const findings = ({ id, startedAt, triggerfitVersion, usage, warnings, ...rest }) => rest;
 
 async function released(script = model(() => proposal(GOOD))) {
-  const place = await scripted(script, jsonAt("project.json"));
+  // Its ending keeps the cases in it from being found as this repository's.
+  const place = await scripted(script, jsonAt("project.json.txt"));
   chmodSync(place.path("route.mjs"), 0o755);
   cpSync(join(V1, "runs"), place.path("runs"), { recursive: true });
   return place;

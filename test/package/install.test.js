@@ -18,7 +18,7 @@ const SOURCES = [
   "package-lock.json",
   "tsconfig.json",
 ];
-const FOLDERS = ["bench", "bin", "docs", "evals", "skills", "src", "suites", "test/support"];
+const FOLDERS = ["bench", "bin", "docs", "evals", "scripts", "skills", "src", "suites", "test/support"];
 
 function checkout() {
   const place = project();
@@ -89,6 +89,7 @@ test.each(Object.keys(SOURCE_OF))(
     ).toEqual(["LICENSE", "README.md", "bin", "dist", "package.json", "skills", "suites"]);
     const filesOf = (root) => readdirSync(join(root, "suites/parcels"), { recursive: true }).sort();
     expect(filesOf(installed)).toEqual(filesOf(ROOT));
-    expect(existsSync(join(installed, "dist/cli/main.d.ts"))).toBe(false);
+    expect(existsSync(join(installed, "dist/cli"))).toBe(false);
+    expect(readFileSync(join(installed, "dist/bundle/LICENSES.txt"), "utf8")).toMatch(/^zod \d.*\n\nMIT/m);
   },
 );

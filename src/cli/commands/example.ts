@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { createRequire } from "node:module";
+import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { isFile, portablePath, shown } from "../../files/paths.js";
@@ -11,7 +11,7 @@ import type { ExampleFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { commandLine, selectionArgs } from "../output/command-line.js";
 
-const SUITES = fileURLToPath(new URL("../../../suites", import.meta.url));
+const SUITES = join(dirname(createRequire(import.meta.url).resolve("triggerfit/package.json")), "suites");
 
 /** Those whose description is vague on purpose. */
 const SKILL_TO_TRY: Record<string, string> = { documents: "pdf-forms", databases: "schema-migrations" };

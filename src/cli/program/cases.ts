@@ -1,5 +1,5 @@
 // The flags of `cases list`, `generate` and `export`.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { DEFAULTS } from "../../core/defaults.js";
 import {
   type Action,
@@ -7,7 +7,6 @@ import {
   example,
   JSON_HELP,
   number,
-  Option,
   repeated,
   SKILL_HELP,
   withConnectionOptions,

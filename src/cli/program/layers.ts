@@ -1,5 +1,5 @@
 // The flags of `contract`, `behavior` and `calls`.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { DEFAULTS } from "../../core/defaults.js";
 import type { Layer } from "../../core/layer-documents.js";
 import {
@@ -8,7 +8,6 @@ import {
   example,
   JSON_HELP,
   number,
-  Option,
   OUT_HELP,
   repeated,
   SKILL_HELP,

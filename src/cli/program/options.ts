@@ -1,15 +1,9 @@
 // The flags that several commands share.
-import { createRequire } from "node:module";
-import type { Command, Option as Flag } from "commander";
+import { type Command, Option } from "commander";
 import { DEFAULTS } from "../../core/defaults.js";
 import { AGENTS, PROPOSERS } from "../../core/provider-names.js";
 import type { CommonFlags } from "../flags.js";
 import type { Handler } from "../invocation.js";
-
-// commander is CommonJS: `import` would first scan its source for exports, at every start.
-export const { Argument, Option, createCommand }: typeof import("commander") = createRequire(import.meta.url)(
-  "commander",
-);
 
 export type Action = <Flags extends CommonFlags>(
   kind: string,
@@ -26,9 +20,9 @@ export const repeated = (value: string, earlier: string[] = []): string[] => [..
 export const example = (...lines: string[]): string =>
   `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 
-export const minF1 = (): Flag =>
+export const minF1 = (): Option =>
   new Option("--min-f1 <n>", "fail if a skill's F1 is lower").argParser(number);
-export const maxFalseTriggerRate = (): Flag =>
+export const maxFalseTriggerRate = (): Option =>
   new Option("--max-false-trigger-rate <n>", "fail if a skill's false-trigger rate is higher").argParser(
     number,
   );

@@ -1,10 +1,10 @@
-// Only commander is loaded here, which keeps `--help` quick. Each command is imported when it runs.
+// Of the libraries, only commander is loaded here, which keeps `--help` quick. Each command is imported when it runs.
 
-import type { Command } from "commander";
+import { type Command, createCommand } from "commander";
 import { VERSION } from "../../core/version.js";
 import { addCasesCommands } from "./cases.js";
 import { addLayerCommands } from "./layers.js";
-import { type Action, createCommand, example } from "./options.js";
+import { type Action, example } from "./options.js";
 import { addSavedRunCommands } from "./saved-runs.js";
 import { addSetUpCommands } from "./set-up.js";
 import { addTriggerCommands } from "./triggers.js";

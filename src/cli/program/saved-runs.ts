@@ -1,6 +1,6 @@
 // The flags of `report`, `resume` and `apply`.
-import type { Command } from "commander";
-import { type Action, example, JSON_HELP, number, Option, OUT_HELP, withCostOptions } from "./options.js";
+import { type Command, Option } from "commander";
+import { type Action, example, JSON_HELP, number, OUT_HELP, withCostOptions } from "./options.js";
 
 export function addSavedRunCommands(program: Command, action: Action): void {
   program

@@ -1,8 +1,7 @@
 // The flags of `example`, `lint` and `doctor`.
-import type { Command } from "commander";
+import { Argument, type Command } from "commander";
 import {
   type Action,
-  Argument,
   DIR_HELP,
   example,
   JSON_HELP,

@@ -1,5 +1,5 @@
 // The flags of `optimize`, `eval` and `compare`.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { DEFAULTS } from "../../core/defaults.js";
 import {
   type Action,
@@ -7,7 +7,6 @@ import {
   maxFalseTriggerRate,
   minF1,
   number,
-  Option,
   repeated,
   SKILL_HELP,
   withProposerOptions,
