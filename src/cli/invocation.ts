@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
 import { InputError, messageOf } from "../core/errors.js";
 import { causeOf } from "../files/text-file.js";
@@ -27,6 +28,8 @@ export async function invoke<Flags extends CommonFlags>(
 ): Promise<number> {
   const output = new Output(kind, flags.json ?? false);
   const controller = new AbortController();
+  // One command may make a run for every skill, and each listens.
+  setMaxListeners(0, controller.signal);
   let signalCode: number | undefined;
   const stop = (name: NodeJS.Signals): void => {
     // A second signal does not wait for the record.

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { isLayer } from "../../core/layer-documents.js";
-import { shown } from "../../files/paths.js";
+import { doubtAbout } from "../../core/rewrites.js";
+import { isFile, shown } from "../../files/paths.js";
 import type { Results } from "../../files/runs/printed.js";
 import { usageText } from "../../report/plan-text.js";
 import { runsText } from "../../report/run-text.js";
@@ -11,7 +12,7 @@ import { viewsOf } from "../../report/view/views.js";
 import type { ReportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { flag } from "../output/command-line.js";
-import { pageStep } from "../output/next-steps.js";
+import { applyStep, pageStep } from "../output/next-steps.js";
 import type { Output } from "../output/output.js";
 import { exitCodeOf, footerText } from "../output/present.js";
 import { severalFields } from "../output/present-several.js";
@@ -51,6 +52,14 @@ function printText({ runs, warnings }: Results, output: Output, named: readonly 
   const footer = runs.map(
     (run) => `Run ${run.id} (${run.status})${run.kind === "contract" ? "" : `: ${usageText(run)}`}`,
   );
+  const [only, ...others] = runs;
+  // apply reads a run's folder, and not what --json printed.
+  const canApply =
+    only?.kind === "optimize" &&
+    others.length === 0 &&
+    only.diff !== "" &&
+    !doubtAbout(only) &&
+    !named.some(isFile);
   output.result(
     {},
     (terminal) =>
@@ -62,6 +71,6 @@ function printText({ runs, warnings }: Results, output: Output, named: readonly 
         ...runs.filter(isLayer).map((run) => layerText(terminal, run)),
         footerText(terminal, footer),
       ),
-    [pageStep(named)],
+    [pageStep(named), canApply && applyStep(named)],
   );
 }

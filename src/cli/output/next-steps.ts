@@ -84,6 +84,10 @@ export function resumeStepOf({ saved: { document, folder }, reached }: FinishedR
   return isFinal ? null : resumeStep(folder, reached);
 }
 
+export function applyStep(args: readonly string[]): Step {
+  return { purpose: "To apply it", command: commandLine("apply", ...args) };
+}
+
 export function unprovenStep(folder: string): Step {
   return {
     purpose: "To take what is unproven, knowingly",
@@ -158,7 +162,7 @@ function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, writt
       ),
     ];
   if (doubtAbout(document)) return [];
-  if (document.diff) return [{ purpose: "To apply it", command: commandLine("apply", asArgument(folder)) }];
+  if (document.diff) return [applyStep([asArgument(folder)])];
   const hasLeader = findings.some(({ unproven }) => unproven);
   return [
     hasLeader && unprovenStep(folder),

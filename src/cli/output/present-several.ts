@@ -1,6 +1,10 @@
 // The results of one command on several agents or edits. Each is a run of its own, saved and resumed by itself.
+import { dirname } from "node:path";
+import { groupedBy } from "../../core/grouping.js";
 import type { AnyDocument } from "../../core/layer-documents.js";
+import { providerText } from "../../core/text.js";
 import { totalUsage } from "../../core/usage.js";
+import { folderName } from "../../files/paths.js";
 import { planText, usageText } from "../../report/plan-text.js";
 import { runsText } from "../../report/run-text.js";
 import { stepSentence } from "../../report/steps.js";
@@ -10,6 +14,8 @@ import type { Execution, FinishedRun } from "../runs/execution.js";
 import { afterDryRun, outArgs, pageStep, resumeStepOf } from "./next-steps.js";
 import type { Output } from "./output.js";
 import { DRY_RUN, dryRunFields, exitCodeOf, folderLine, footerText, NO_USAGE } from "./present.js";
+
+const RUNS_LISTED = 4;
 
 export function presentDryRuns(executions: readonly Execution[], output: Output): number {
   output.result(
@@ -46,13 +52,7 @@ export function presentResults(finished: readonly FinishedRun[], output: Output)
     (terminal) =>
       sections(
         runsText(terminal, runs),
-        footerText(
-          terminal,
-          finished.flatMap(({ saved: { document, folder } }) => [
-            usageText(document),
-            folderLine(folder, document.status),
-          ]),
-        ),
+        footerText(terminal, footerLines(finished)),
         notice && terminal.paint("yellow", notice),
       ),
     [finished[0] && pageStep(outArgs(finished[0].saved.folder)), ...resumes],
@@ -61,4 +61,24 @@ export function presentResults(finished: readonly FinishedRun[], output: Output)
     EXIT.done,
     ...finished.map(({ saved, lostRecords }) => exitCodeOf(saved.document, lostRecords)),
   );
+}
+
+/** A line for each agent, and one for each run unless they are many. */
+function footerLines(finished: readonly FinishedRun[]): string[] {
+  const saved = finished.map((one) => one.saved);
+  const byAgent = groupedBy(
+    saved.map(({ document }) => document),
+    ({ agent }) => providerText(agent),
+  );
+  const [first] = saved;
+  return [
+    ...[...byAgent.values()].flatMap(([run, ...others]) =>
+      run
+        ? usageText({ agent: run.agent, usage: totalUsage([run, ...others].map(({ usage }) => usage)) })
+        : [],
+    ),
+    ...(first && saved.length > RUNS_LISTED
+      ? [`The runs are in ${folderName(dirname(first.folder))}, from ${first.document.id} on.`]
+      : saved.map(({ document, folder }) => folderLine(folder, document.status))),
+  ];
 }
