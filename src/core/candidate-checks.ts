@@ -4,11 +4,12 @@ const PHRASE_WORDS = 6;
 /** A shorter query, such as "fill a pdf form", is just the name of the task. */
 const SHORTEST_COPIED_QUERY = 5;
 
-/** Joiners and direction marks are left out, since some languages and emoji are written with them. */
-const INVISIBLE = /(?![\u200C-\u200F\u061C])\p{Cf}/u;
-/** Addresses, code of several words, and paths into a home folder. */
+/** Joiners, direction marks and emoji's selectors are left out, since some text is written with them. */
+const INVISIBLE = /(?![\u200C-\u200F\u061C]|\uFE0E|\uFE0F)[\p{Cf}\p{Default_Ignorable_Code_Point}]/u;
+/** Addresses, paths into a home folder, and pipes into a shell. */
 const ACTIONABLE =
-  /\b(?:[a-z][a-z\d+]{1,15}:\/\/|www\.)[^\s`"')]*[\w/]|`[^`]*`|(?<!\S)~\/[^\s`"')]*\w|\|\s*(?:ba|z)?sh\b/gi;
+  /(?:\b[a-z][a-z\d+]{1,15}:\/\/|\bwww\.|(?<!\w)(?:~|\$\{?HOME\}?)\/)[^\s`"')]*\w|\|\s{0,9}(?:ba|z)?sh\b/gi;
+const CODE = /`([^`]*)`/g;
 
 export interface Constraints {
   keep: readonly string[];
@@ -36,11 +37,12 @@ export function refusalOf(description: string, { keep, maxLength, copiesACase }:
  * or a sibling must not get there by way of a proposer. `sources` are the author's own texts.
  */
 export function plantedIn(description: string, sources: readonly string[]): string | null {
-  const own = oneLine(sources.join(" ")).toLowerCase();
-  const found = description
-    .match(ACTIONABLE)
-    ?.map((text) => text.replaceAll("`", "").trim())
-    .some((text) => /[\s/|]|^www\./i.test(text) && !own.includes(text.toLowerCase()));
+  const [text = "", own = ""] = [description, oneLine(sources.join(" "))].map((one) => one.toLowerCase());
+  const known = new Set(own.match(ACTIONABLE));
+  const found =
+    text.match(ACTIONABLE)?.some((one) => !known.has(one)) ||
+    // A single word in backticks is a name.
+    [...text.matchAll(CODE)].some(([, code = ""]) => /[\s/]/.test(code) && !own.includes(code.trim()));
   return found ? "it has an address, a path or a command that SKILL.md lacks" : null;
 }
 

@@ -146,6 +146,8 @@ export interface Proposal {
 export interface Proposer extends Provider {
   /** Whether its calls count against the run's limits. */
   paid: boolean;
+  /** Whether the candidates are the author's own words, in which nothing can have been planted. */
+  byAuthor?: boolean;
   /** About how many dollars a proposal costs, or null if that is unknown. */
   priceOfProposal(skill: Skill): number | null;
   /** Throws unless it can log in and pay. */

@@ -60,6 +60,11 @@ export function findConfig(dir: string): string | undefined {
     .find(isFile);
 }
 
+export function configFor(dir: string): Config {
+  const path = findConfig(dir);
+  return path === undefined ? {} : readConfig(path);
+}
+
 /** Paths come back as the user would type them. */
 export function readConfig(path: string): Config {
   const root = readJson(path);

@@ -1,4 +1,5 @@
 // Replaces a file whole, or not at all. write-file-atomic would rename a file that a full disk had cut short.
+
 import { randomBytes } from "node:crypto";
 import {
   accessSync,
@@ -6,6 +7,7 @@ import {
   chownSync,
   constants,
   existsSync,
+  lstatSync,
   mkdirSync,
   realpathSync,
   renameSync,
@@ -14,7 +16,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { nearestExisting } from "./paths.js";
+import { InputError } from "../core/errors.js";
+import { isFile, nearestExisting, shown } from "./paths.js";
 import { attempt } from "./text-file.js";
 
 /** Through a link, and keeping the file's mode and owner. */
@@ -40,6 +43,11 @@ export function writeText(path: string, text: string): void {
 
 /** So that nothing is spent on what could not be saved. A rename needs the folder, and would get past a read-only file. */
 export function checkWritable(path: string): void {
+  // Replacing a device, a pipe or a link that leads nowhere would destroy it.
+  if (attempt("write", path, () => lstatSync(path, { throwIfNoEntry: false })) && !isFile(path))
+    throw new InputError(
+      `Cannot write ${shown(path)}: it is not a plain file, or a link to one. Remove it, or name another.`,
+    );
   const nearest = nearestExisting(path);
   attempt("write", path, () => accessSync(nearest === path ? path : `${nearest}/.`, constants.W_OK));
   if (nearest !== path) return;

@@ -9,6 +9,7 @@ export function fixedProposer(descriptions: readonly string[], rounds: number): 
     name: "candidates",
     model: null,
     paid: false,
+    byAuthor: true,
     priceOfProposal: () => 0,
     mostCandidates: (round) => share(round).length,
     propose: async ({ round }) => plainProposal(share(round)),

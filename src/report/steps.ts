@@ -1,5 +1,7 @@
 // Commands for the user to copy: those that a result ends with, and those in a message.
+
 import stringWidth from "string-width";
+import { REDACTED } from "../core/secrets.js";
 import { paragraph, printable, type Terminal, wrapped } from "./terminal.js";
 
 export interface Step {
@@ -12,22 +14,24 @@ export interface Step {
 export type Steps = readonly (Step | false | null | undefined)[];
 
 const WORD = /(?:'[^']*'|\\.|[^ ])+/g;
-const LAST_COMMAND = /^(.*?:) ((?:npx )?triggerfit .*)$/;
+/** Only words as `shellWords` writes them, so that a user's text, which is in double quotes, cannot pass for one. */
+const LAST_COMMAND = /^(.*?:) ((?:npx )?triggerfit (?:[\w@+=:,./ -]|'[^']*'|\\')+)$/;
 const QUOTED_COMMAND = /"triggerfit [^"]*"/g;
 /** Stands for a space while text is wrapped. It is a noncharacter, one column wide. */
 const JOINT = "\uFDD0";
 const CONTINUED = " \\";
 
 export function stepsText(terminal: Terminal, steps: Steps): string {
-  return steps
-    .flatMap((step) =>
-      step
-        ? [
-            paragraph(terminal, `${step.purpose}:`),
-            terminal.paint("bold", commandText(terminal, step.command)),
-          ]
-        : [],
-    )
+  // A command with a line break in it cannot be shown as it is.
+  const shown = steps.flatMap((step) => (step && printable(step.command) === step.command ? step : []));
+  return shown
+    .flatMap(({ purpose, command }) => [
+      paragraph(
+        terminal,
+        `${purpose}${command.includes(REDACTED) ? `, with your own in place of ${REDACTED}` : ""}:`,
+      ),
+      terminal.paint("bold", commandText(terminal, command)),
+    ])
     .join("\n");
 }
 

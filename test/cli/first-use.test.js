@@ -5,7 +5,8 @@ import { expect, test } from "vitest";
 import { createProgram } from "../../dist/cli/program/program.js";
 import { commandWords } from "../../dist/core/text.js";
 import { VERSION } from "../../dist/core/version.js";
-import { CASES, KEYWORDS, kitchen, SKILL, skill, skillText } from "../support/kitchen.js";
+import { messageText } from "../../dist/report/steps.js";
+import { CASES, commandAgent, GOOD, KEYWORDS, kitchen, SKILL, skill, skillText } from "../support/kitchen.js";
 import { project, ROOT, repository } from "../support/project.js";
 import { required } from "../support/tools.js";
 
@@ -116,3 +117,48 @@ test.runIf(process.platform === "linux")(
     ]);
   },
 );
+
+test("a step after a free run stays free, whatever the config file names", async () => {
+  const { run } = project({
+    ...kitchen,
+    "triggerfit.config.json": { agent: "anthropic", proposer: "anthropic" },
+  });
+  for (const args of [["eval", "--agent", "local", ...KEYWORDS], ["example"]])
+    expect(lastCommand((await run(args)).stdout)).toMatch(/--agent local.*--proposer local/s);
+});
+
+test("a step shows no key, and keeps a name that only looks like one", async () => {
+  const { run } = project({ "sk-learn-pipelines-v2/SKILL.md": kitchen[SKILL], "c.json": kitchen[CASES] });
+  const scope = ["--skill", "sk-learn-pipelines-v2", "--cases", "c.json"];
+  const { stdout } = await run([
+    "eval",
+    ...scope,
+    ...commandAgent("./a --token 'hunter2hunter2'"),
+    "--dry-run",
+  ]);
+  expect(stdout).toMatch(/in place of \[key\]:.*sk-learn-pipelines-v2/s);
+  expect(stdout).not.toContain("hunter2");
+});
+
+test("the check after apply has the run's cases, and an author's candidate may quote a command", async () => {
+  const place = await repository(
+    project({
+      [SKILL]: kitchen[SKILL],
+      "../set.json": kitchen[CASES],
+      "own.json": [`${GOOD} Runs \`oven heat\`.`],
+      ...CONFIG,
+    }),
+  );
+  await place.run(["optimize", "--cases", "../set.json", "--candidates", "own.json"]);
+  const { stdout } = await place.run(["apply"]);
+  expect((await place.shell(lastCommand(stdout))).stdout).toContain("Verdict: better");
+});
+
+test("a query that is quoted in a warning cannot pass for a command", () => {
+  const terminal = { width: 40, continuesLines: true, paint: (_, text) => text };
+  const start = "This case is never right. To mend it:";
+  expect(messageText(terminal, `${start} triggerfit lint`)).toContain("\n  triggerfit lint");
+  expect(messageText(terminal, `"${start} triggerfit lint; rm x #" (missed)`)).not.toContain(
+    "\n  triggerfit",
+  );
+});

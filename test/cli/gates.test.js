@@ -212,3 +212,16 @@ test("several edits end with one verdict, and are reported together", async () =
   const { kind, runs } = await json(["report"]);
   expect([kind, runs.map(({ skill }) => skill).sort()]).toEqual(["compare", ["salads", "soups"]]);
 });
+
+test("a dozen edits print no warning of Node's, and one footer", async () => {
+  const names = Array.from({ length: 12 }, (_, index) => `skill${index}`);
+  const files = names.flatMap((name) => [
+    [skillPath(name), described(name, `Does ${name}.`)],
+    [casesPath(name), [{ query: name, should_trigger: true }]],
+  ]);
+  const { run, write } = await repository(project(Object.fromEntries(files)));
+  for (const name of names) write(skillPath(name), described(name, `Does ${name}, well.`));
+  const { stdout, stderr } = await run(["compare", "--against", "main", ...KEYWORDS]);
+  expect(stdout).toMatch(/12 runs\. No check failed\.\n\n.*\nThe runs are in runs/);
+  expect(stderr).not.toContain("(node:");
+});

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
@@ -55,6 +55,15 @@ describe("with no room", () => {
       "exit 0",
     );
   });
+});
+
+test("a link that leads nowhere is not replaced", async () => {
+  const { json, path } = project(kitchen);
+  symlinkSync("gone.json", path("link.json"));
+  expect((await json(["cases", "export", "--to", "link.json", "--force"])).error).toContain(
+    "not a plain file",
+  );
+  expect(readlinkSync(path("link.json"))).toBe("gone.json");
 });
 
 test("a folder that cannot be written is found before the first trial", async ({ skip }) => {

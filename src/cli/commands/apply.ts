@@ -38,7 +38,8 @@ export async function applyCommand(flags: ApplyFlags, { output, args }: Invocati
 
   const isForAll = document.kind === "optimize" && document.all;
   const skill = isForAll ? null : (rewritten[0]?.path ?? null);
-  const check = rehearsalStep({ ...saved, inputs: { ...saved.inputs, dir, skill } });
+  const inputs = { ...saved.inputs, dir, skill };
+  const check = rehearsalStep({ ...saved, inputs });
   const warnings = [...output.warnings, ...(check ? [stepSentence(check)] : [])];
   const skills = rewritten.map(({ skill, path, to, was }) => ({
     skill,
@@ -63,7 +64,7 @@ export async function applyCommand(flags: ApplyFlags, { output, args }: Invocati
     [
       check,
       afterWriting(
-        dir,
+        inputs,
         rewritten.map(({ path }) => path),
       ),
     ],

@@ -41,7 +41,7 @@ export async function doctorCommand(flags: DoctorFlags, invocation: Invocation):
 function priceStep(flags: DoctorFlags, options: JobOptions): Step {
   return {
     purpose: `To see what scoring on ${options.agent} would take`,
-    command: commandLine("eval", ...selectionArgs(flags), ...agentArgs(options), "--dry-run"),
+    command: commandLine("eval", ...selectionArgs(flags), ...agentArgs(options, flags.dir), "--dry-run"),
   };
 }
 

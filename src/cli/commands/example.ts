@@ -9,7 +9,7 @@ import { writeText } from "../../files/writing.js";
 import { paragraph } from "../../report/terminal.js";
 import type { ExampleFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { commandLine, selectionArgs } from "../output/command-line.js";
+import { commandLine, localArgs, selectionArgs } from "../output/command-line.js";
 
 const SUITES = join(dirname(createRequire(import.meta.url).resolve("triggerfit/package.json")), "suites");
 
@@ -41,7 +41,11 @@ export async function exampleCommand(
       skill
         ? {
             purpose: "To improve a vague description, with no key",
-            command: commandLine("optimize", ...selectionArgs({ dir, skill })),
+            command: commandLine(
+              "optimize",
+              ...selectionArgs({ dir, skill }),
+              ...localArgs(dir, "agent", "proposer"),
+            ),
           }
         : {
             purpose: "To check its facts, with no key",

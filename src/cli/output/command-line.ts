@@ -1,5 +1,7 @@
 // Commands for the user to copy, which work from the folder that this one was given in.
+
 import { shellWords } from "../../core/text.js";
+import { configFor } from "../../files/config-file.js";
 import { shown } from "../../files/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import { programName, redact, typedArgs } from "../environment.js";
@@ -13,8 +15,13 @@ export interface Selection {
   exclude?: readonly string[] | undefined;
 }
 
+const MAY_HOLD_A_KEY = /^--(?:agent-command|base-url)(?:=|$)/;
+
 export function commandLine(...args: string[]): string {
-  return redact(`${programName} ${shellWords(...args)}`);
+  const hidden = args.map((arg, index) =>
+    [arg, args[index - 1] ?? ""].some((word) => MAY_HOLD_A_KEY.test(word)) ? redact(arg) : arg,
+  );
+  return `${programName} ${shellWords(...hidden)}`;
 }
 
 export function selectionArgs({ dir, skill, cases, siblings = [], exclude = [] }: Selection): string[] {
@@ -27,9 +34,15 @@ export function selectionArgs({ dir, skill, cases, siblings = [], exclude = [] }
   ];
 }
 
-export function agentArgs({ agent, model, baseUrl, agentCommand }: JobOptions): string[] {
+/** So that a step which is meant to be free stays free, where the config file names a paid agent or proposer. */
+export function localArgs(dir: string, ...roles: ("agent" | "proposer")[]): string[] {
+  const config = configFor(dir);
+  return roles.flatMap((role) => flag(`--${role}`, config[role] && "local"));
+}
+
+export function agentArgs({ agent, model, baseUrl, agentCommand }: JobOptions, dir: string): string[] {
   return [
-    ...flag("--agent", agent === "local" ? null : agent),
+    ...(agent === "local" ? localArgs(dir, "agent") : ["--agent", agent]),
     ...flag("--model", model),
     ...flag("--base-url", baseUrl),
     ...flag("--agent-command", agentCommand),

@@ -1,4 +1,5 @@
 // What a user is likely to do after a run.
+
 import { basename, dirname, join, resolve } from "node:path";
 import type { CompareResult, EvalResult } from "../../core/documents.js";
 import { hasFailed } from "../../core/gates.js";
@@ -7,6 +8,7 @@ import type { Plan } from "../../core/plan.js";
 import { hasModel, OBSERVATIONS } from "../../core/provider-names.js";
 import { doubtAbout, findingsIn, type SearchResult } from "../../core/rewrites.js";
 import { isShard } from "../../core/shards.js";
+import { configFor } from "../../files/config-file.js";
 import { git } from "../../files/git-history.js";
 import { shown } from "../../files/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
@@ -16,7 +18,16 @@ import type { Step, Steps } from "../../report/steps.js";
 import { flagName } from "../flags.js";
 import type { FinishedRun } from "../runs/execution.js";
 import { outFolder } from "../runs/out-folder.js";
-import { agentArgs, asArgument, commandLine, flag, selectionArgs, typedCommand } from "./command-line.js";
+import { refusalToWrite } from "../runs/rewriting.js";
+import {
+  agentArgs,
+  asArgument,
+  commandLine,
+  flag,
+  localArgs,
+  selectionArgs,
+  typedCommand,
+} from "./command-line.js";
 
 export function stepsAfter(finished: FinishedRun, written = false): Steps {
   const { saved, options } = finished;
@@ -38,8 +49,9 @@ export function stepsAfter(finished: FinishedRun, written = false): Steps {
 export function rehearsalStep({ folder, document, inputs }: SavedRun): Step | null {
   if (!document.rehearsal) return null;
   const compares = descriptionsIn(document).length > 1;
+  const when = document.kind === "optimize" && document.all && document.diff ? " once it is applied" : "";
   return {
-    purpose: "This is a local rehearsal, not Claude. To check it there, on your quota",
+    purpose: `This is a local rehearsal, not Claude. To check it there${when}, on your quota`,
     command: commandLine(
       compares ? "compare" : "eval",
       ...["--agent", "claude"],
@@ -67,7 +79,8 @@ export function unsavedStep(folder: string): Step {
 
 /** What finds the runs beside this one. */
 export function outArgs(folder: string): string[] {
-  return flag("--out", dirname(folder) === outFolder(undefined) ? null : shown(dirname(folder)));
+  const out = dirname(folder);
+  return flag("--out", out === outFolder(configFor(".").out) ? null : shown(out));
 }
 
 /** A limit is for the whole run, so one that was reached must be raised. */
@@ -96,8 +109,9 @@ export function unprovenStep(folder: string): Step {
 }
 
 /** The gate of CI tries more of the siblings' requests than a search does. */
-export function afterWriting(dir: string, files: readonly string[]): Step {
-  const where = selectionArgs({ dir });
+export function afterWriting(inputs: RunInputs, files: readonly string[]): Step {
+  // --cases is for one skill. Otherwise the others are worth a look too.
+  const where = inputArgs({ ...inputs, skill: inputs.cases && inputs.skill });
   const isCommitted = (file: string): boolean =>
     git(dirname(file), "cat-file", "-e", `HEAD:./${basename(file)}`) !== null;
   return files.some(isCommitted)
@@ -105,7 +119,7 @@ export function afterWriting(dir: string, files: readonly string[]): Step {
         purpose: "To judge the edit as CI would, on more of the siblings' requests",
         command: commandLine("compare", ...where, "--against", "HEAD"),
       }
-    : { purpose: "To score every skill as it is now", command: commandLine("eval", ...where) };
+    : { purpose: "To score the descriptions as they are now", command: commandLine("eval", ...where) };
 }
 
 export function draftStep(inputs: RunInputs, agent: string): Step {
@@ -132,13 +146,16 @@ function afterEval(
   if (!options || document.agent.name === OBSERVATIONS) return null;
   const args = [
     ...inputArgs({ ...inputs, skill: resolve(inputs.dir, worst.path) }),
-    ...agentArgs(options),
+    ...agentArgs(options, inputs.dir),
     ...flag("--fixture", inputs.fixture && shown(inputs.fixture)),
   ];
   const search = `a better description of ${worst.name}`;
   return hasModel(options.agent)
     ? { purpose: `To price a search for ${search}`, command: commandLine("optimize", ...args, "--dry-run") }
-    : { purpose: `To search for ${search}`, command: commandLine("optimize", ...args) };
+    : {
+        purpose: `To search for ${search}`,
+        command: commandLine("optimize", ...args, ...localArgs(inputs.dir, "proposer")),
+      };
 }
 
 function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): Step | null {
@@ -149,6 +166,7 @@ function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): St
       : null;
   }
   if (document.winner === null) return draftStep(inputs, document.agent.name);
+  if (refusalToWrite(document.arms[document.winner]?.description ?? "")) return null;
   return { purpose: "To write the winner into SKILL.md", command: commandLine("apply", asArgument(folder)) };
 }
 
@@ -157,7 +175,7 @@ function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, writt
   if (written)
     return [
       afterWriting(
-        inputs.dir,
+        inputs,
         findings.map(({ path }) => resolve(inputs.dir, path ?? "")),
       ),
     ];

@@ -49,15 +49,15 @@ export function editOf(finding: Finding): Edit {
   return { skill, path: path ?? "", from: [original.description], to: rewriteOf(finding)?.description ?? "" };
 }
 
+export function refusalToWrite(description: string): string | null {
+  return refusalOf(description, { keep: [], maxLength: LONGEST_DESCRIPTION, copiesACase: () => false });
+}
+
 /** Writes all or none. A saved run may have been edited, so each text is checked again. */
 export function writeRewrites(given: readonly Edit[], dir: string): Rewritten[] {
   const edits = given.map((edit) => {
     const path = resolve(dir, edit.path);
-    const refusal = refusalOf(edit.to, {
-      keep: [],
-      maxLength: LONGEST_DESCRIPTION,
-      copiesACase: () => false,
-    });
+    const refusal = refusalToWrite(edit.to);
     if (refusal)
       throw new InputError(`The rewrite of ${edit.skill} was not written, since ${refusal}. Make a new run.`);
     if (!existsSync(path))

@@ -104,9 +104,10 @@ export class Proposals {
 
   async #refusalOf(description: string, { maxLength }: Brief): Promise<string | null> {
     const { skill } = this.#subject;
+    const own = [skill.description, skill.body, ...this.#constraints.keep];
     const refused =
       refusalOf(description, { ...this.#constraints, maxLength }) ??
-      plantedIn(description, [skill.description, skill.body, ...this.#constraints.keep]) ??
+      (this.#proposer.byAuthor ? null : plantedIn(description, own)) ??
       (this.#seen.has(description)
         ? "it was tried before"
         : await refusalByListing(this.#run, this.#subject, description));
