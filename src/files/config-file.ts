@@ -1,6 +1,7 @@
 // triggerfit.config.json comes with a clone, so it is trusted with nothing but the repository's own defaults.
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
+import { InputError } from "../core/errors.js";
 import { AGENTS, PROPOSERS } from "../core/provider-names.js";
 import { FileError } from "../core/remarks.js";
 import { gateSettings, searchSettings, share, trialSettings, wholeNumber } from "../core/settings.js";
@@ -60,9 +61,15 @@ export function findConfig(dir: string): string | undefined {
     .find(isFile);
 }
 
+/** For wording a suggestion. A broken file is left to the command that uses it, and must not cost a result. */
 export function configFor(dir: string): Config {
   const path = findConfig(dir);
-  return path === undefined ? {} : readConfig(path);
+  try {
+    return path === undefined ? {} : readConfig(path);
+  } catch (error) {
+    if (error instanceof InputError) return {};
+    throw error;
+  }
 }
 
 /** Paths come back as the user would type them. */

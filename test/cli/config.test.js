@@ -67,3 +67,9 @@ test("what it says of a paid agent is left aside for a command, and for recorded
     model: null,
   });
 });
+
+test("a broken file that the run does not use does not cost its result", async () => {
+  const { json, path } = project({ ...kitchen, [`../elsewhere/${CONFIG}`]: "{" });
+  const args = ["eval", "--dir", "../project", "--agent", "local:keywords", ...WORD_AGENT];
+  expect(await json(args, { cwd: path("../elsewhere") })).toMatchObject({ exitCode: 0, runs: { length: 2 } });
+});
