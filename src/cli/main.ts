@@ -23,6 +23,6 @@ async function run(): Promise<number> {
     // This is how commander ends after --help and --version.
     if ((error as CommanderError).exitCode === 0) return 0;
     const { reportUsageError } = await import("./usage-error.js");
-    return reportUsageError(process.argv.slice(2), error);
+    return reportUsageError(error);
   }
 }

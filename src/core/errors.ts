@@ -23,6 +23,9 @@ export class TransientError extends Error {
   override name = "TransientError";
 }
 
+/** A server that names a longer wait has a usage limit, which `resume` serves better than an idle process. */
+export const LONGEST_NAMED_WAIT_MS = 120_000;
+
 /** The server asks for fewer requests. `waitMs` is the wait that it named, if any. */
 export class BusyError extends Error {
   override name = "BusyError";

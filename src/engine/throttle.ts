@@ -1,11 +1,9 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import type { BusyError } from "../core/errors.js";
+import { type BusyError, LONGEST_NAMED_WAIT_MS } from "../core/errors.js";
 import type { Stopper } from "./stopper.js";
 
 const FIRST_WAIT_MS = 100;
 const LONGEST_WAIT_MS = { unproven: 1000, proven: 30_000 };
-/** A longer wait than this is a usage limit, which `resume` serves better than an idle process. */
-const LONGEST_NAMED_WAIT_MS = 120_000;
 /** How long a server may stay busy: one that has never answered, and one that has. */
 const PATIENCE_MS = { unproven: 6000, proven: 180_000 };
 /** Refusals in a row: these many are always borne, and never more than those many. */

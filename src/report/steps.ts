@@ -55,9 +55,9 @@ export function messageText(terminal: Terminal, message: string, lead = ""): str
   return lines.join("\n");
 }
 
-/** A long command breaks before a flag, in a way that a shell can still read. */
+/** `command` is printable already. A long one breaks before a flag, in a way that a shell can still read. */
 function commandText({ width, continuesLines }: Terminal, command: string): string {
-  const whole = `  ${printable(command)}`;
+  const whole = `  ${command}`;
   if (!continuesLines || stringWidth(whole) <= width) return whole;
   const parts: string[] = [];
   for (const word of whole.match(WORD) ?? [])

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type Anthropic from "@anthropic-ai/sdk";
 import { NotFoundError } from "@anthropic-ai/sdk";
 import { z } from "zod";
-import { BusyError, FatalAgentError } from "../../core/errors.js";
+import { BusyError, FatalAgentError, LONGEST_NAMED_WAIT_MS } from "../../core/errors.js";
 import { sum } from "../../core/metrics.js";
 import type { BatchLedger } from "../../core/ports.js";
 import { plural } from "../../core/text.js";
@@ -15,8 +15,6 @@ const MOST = { requests: 20_000, bytes: 100e6 };
 const GATHER_MS = 200;
 const POLL_MS = { first: 250, longest: 60_000 };
 const RETRIES = 6;
-/** A longer wait than this is left to `resume`. */
-const LONGEST_NAMED_WAIT_MS = 120_000;
 const MAY_EXIST =
   "The batch may have been created all the same: if the Anthropic Console shows it, cancel it before you resume.";
 

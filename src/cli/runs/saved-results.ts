@@ -7,7 +7,7 @@ import { isShard, merged, type Shard } from "../../core/shards.js";
 import { folderName, isFile, shown } from "../../files/paths.js";
 import { findRunFolder, JOB, runFolders } from "../../files/runs/folders.js";
 import { type Results, readPrinted } from "../../files/runs/printed.js";
-import { loadResult, readableResult } from "../../files/runs/result.js";
+import { loadResult, readableResult, type SavedRun } from "../../files/runs/result.js";
 import { resumeStep } from "../output/next-steps.js";
 
 /** Each of `names` is a run's id, its folder or a file of printed JSON. None means the latest. Shards are merged. */
@@ -25,7 +25,7 @@ export function resultsNamed(names: readonly string[], out: string): Results & {
 
 function resultsAt(name: string, out: string): Results {
   if ((isFile(name) || name.endsWith(".json")) && basename(name) !== JOB) return readPrinted(resolve(name));
-  return { runs: [documentIn(findRunFolder(out, name))], warnings: [] };
+  return { runs: [endedRun(findRunFolder(out, name)).document], warnings: [] };
 }
 
 /** The latest run comes with the others of its command, or if it is a shard with the latest of each of its fellows. */
@@ -35,9 +35,8 @@ function latest(out: string): Results {
     throw new InputError(
       `There is no run under ${folderName(out)}. Run "triggerfit eval" first, or give --out the folder that has the runs. A report goes to standard output, so save it with "> FILE".`,
     );
-  const document = documentIn(folder);
-  if (!isShard(document))
-    return { runs: [...earlierInGroup(folder, older).map(documentIn), document], warnings: [] };
+  const { document, inputs } = endedRun(folder);
+  if (!isShard(document)) return { runs: [...earlierInGroup(inputs.group, older), document], warnings: [] };
   const { evalDigest, count } = document.shard;
   const fellows = older
     .flatMap((other) => readableResult(other)?.document ?? [])
@@ -49,19 +48,20 @@ function latest(out: string): Results {
   return { runs: [...byIndex.values()], warnings: [] };
 }
 
-function earlierInGroup(folder: string, older: readonly string[]): string[] {
-  const group = readableResult(folder)?.inputs.group;
+function earlierInGroup(group: string | null, older: readonly string[]): AnyDocument[] {
   if (!group) return [];
   // Ids start with the time, so that older runs need not be read.
   const began = group.slice(0, group.lastIndexOf("-"));
   return older
-    .filter((other) => basename(other) >= began && readableResult(other)?.inputs.group === group)
+    .filter((other) => basename(other) >= began)
+    .map(readableResult)
+    .flatMap((saved) => (saved?.inputs.group === group ? saved.document : []))
     .reverse();
 }
 
-function documentIn(folder: string): AnyDocument {
+function endedRun(folder: string): SavedRun<AnyDocument> {
   const saved = loadResult(folder);
-  if (saved) return saved.document;
+  if (saved) return saved;
   throw notEnded(folder);
 }
 
