@@ -249,6 +249,26 @@ test.each([
   expect(tapResults(output).map(({ status }) => status)).toEqual(expected);
 });
 
+test("a TAP diagnostic that JSON cannot hold is shown, and the other checks stand", async () => {
+  const points = [
+    ["ok 1", "found: &a { self: *a }"],
+    ["not ok 2", "found: &a { self: *a }"],
+    ["not ok 3", "found: !bigint 12n"],
+    ["not ok 4", "error: !error { name: Error, message: drift }"],
+  ].map(([point, diagnostic]) => `${point}\n  ---\n  ${diagnostic}\n  ...\n`);
+  const script = `console.log(${JSON.stringify(`1..4\n${points.join("")}`)})`;
+  const { checks, exitCode } = await shop({ "contract.mjs": script }).json(["contract"]);
+  expect([exitCode, checks.map(({ status, detail }) => [status, detail])]).toEqual([
+    1,
+    [
+      ["pass", ""],
+      ["fail", "{ found: <ref *1> { self: [Circular *1] } }"],
+      ["fail", "{ found: 12n }"],
+      ["fail", "drift"],
+    ],
+  ]);
+});
+
 test("TAP fails exactly when a check does or the count is not the plan's", () => {
   fc.assert(
     fc.property(

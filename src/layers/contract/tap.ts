@@ -1,5 +1,5 @@
 // The Test Anything Protocol, as a script prints it.
-import { stripVTControlCharacters } from "node:util";
+import { inspect, stripVTControlCharacters } from "node:util";
 import { type FinalResults, Parser, type Result } from "tap-parser";
 import { plural } from "../../core/text.js";
 import { expectingFailure, fail, type Named, PASS, skip } from "./outcome.js";
@@ -41,8 +41,7 @@ function withSubtests(point: Result, number: number, subtests: readonly Named[])
   const name = point.name || `check ${number}`;
   const reason = (given: string | boolean): string =>
     given === true ? "no reason was given" : String(given);
-  const said = diag?.message ?? diag?.error ?? (diag && JSON.stringify(diag)) ?? "";
-  const outcome = ok ? PASS : fail(typeof said === "string" ? said : JSON.stringify(said));
+  const outcome = ok ? PASS : fail(diagnosticText(diag?.message ?? diag?.error ?? diag ?? ""));
   if (tapError) return [{ name, ...fail(tapError) }];
   if (skipped) return [{ name, ...skip(reason(skipped)) }];
   // Perl's todo_skip.
@@ -53,6 +52,13 @@ function withSubtests(point: Result, number: number, subtests: readonly Named[])
   const inner = subtests.map((subtest) => ({ ...subtest, name: `${name}: ${subtest.name}` }));
   const isTold = ok ? inner.length > 0 : inner.some(({ status }) => status === "fail");
   return isTold ? inner : [...inner, { name, ...outcome }];
+}
+
+/** TAP's YAML can hold what JSON cannot: cycles, big integers, sets and errors. */
+function diagnosticText(said: unknown): string {
+  if (typeof said === "string") return said;
+  if (said instanceof Error) return said.message;
+  return inspect(said, { depth: 4, compact: true, breakLength: Infinity });
 }
 
 function planResults(
