@@ -1,6 +1,7 @@
 // What `--json` prints, the library returns and a run's folder stores. Fields may be added, never removed.
 import { z } from "zod";
 import { SPLITS } from "./cases.js";
+import { ending, trace } from "./trial.js";
 
 export const SCHEMA_VERSION = 1;
 export const OUTCOMES = ["correct", "misroute", "miss", "false_positive", "unscored"] as const;
@@ -38,9 +39,19 @@ const caseResult = z.object({
   loadedInstead: z.string().nullable(),
   /** What each scored trial loaded, in order. */
   trials: z.array(z.array(z.string()).readonly()),
+  /** For each of `trials`, how it ended and what the model did first. Null where that is unknown. */
+  endedBy: z.array(ending.nullable()).default([]),
+  traces: z.array(trace.nullable()).default([]),
 });
 
-export const caseResults = z.array(caseResult);
+/** The first release saved neither `endedBy` nor `traces`. */
+export const caseResults = z.array(
+  caseResult.overwrite((result) => ({
+    ...result,
+    endedBy: result.trials.map((_, index) => result.endedBy[index] ?? null),
+    traces: result.trials.map((_, index) => result.traces[index] ?? null),
+  })),
+);
 
 const scoredCases = z.object({
   score: score.nullable(),

@@ -1,7 +1,8 @@
 // When more trials cannot change an outcome, or are unlikely to.
 import type { CaseResult } from "./documents.js";
-import { changedCases, isWrong, onSharedCases, type Trial } from "./outcomes.js";
+import { changedCases, isWrong, onSharedCases } from "./outcomes.js";
 import { plural } from "./text.js";
+import type { Trial } from "./trial.js";
 
 /** A candidate must fix this share of the train errors, or this many, to be tried any further. */
 const MUST_FIX = { share: 0.3, cases: 3 };
@@ -14,8 +15,8 @@ export function trialsToSettle(
 ): number {
   let toTrigger = Math.max(1, Math.floor(runs * threshold));
   if (toTrigger / runs < threshold) toTrigger++;
-  const fired = trials.filter((loaded) => loaded?.includes(skill)).length;
-  const quiet = trials.filter((loaded) => loaded && !loaded.includes(skill)).length;
+  const fired = trials.filter((trial) => trial?.loaded.includes(skill)).length;
+  const quiet = trials.filter((trial) => trial && !trial.loaded.includes(skill)).length;
   const within = [toTrigger - fired, runs - toTrigger + 1 - quiet].filter(
     (more) => more <= runs - trials.length,
   );

@@ -1,8 +1,6 @@
 import type { Case } from "./cases.js";
 import { type CaseResult, OUTCOMES, type Outcome, type RunHeader } from "./documents.js";
-
-/** The names loaded, or null for a trial that failed or never ran. */
-export type Trial = readonly string[] | null;
+import type { Trial } from "./trial.js";
 
 export function caseResult(
   item: Case,
@@ -11,7 +9,8 @@ export function caseResult(
   threshold: number,
 ): CaseResult {
   const scored = trials.filter((trial) => trial !== null);
-  const quiet = scored.filter((loaded) => !loaded.includes(skill));
+  const loads = scored.map(({ loaded }) => loaded);
+  const quiet = loads.filter((loaded) => !loaded.includes(skill));
   const fired = scored.length - quiet.length;
   const reaches = (count: number): boolean => count / trials.length >= threshold;
 
@@ -34,7 +33,9 @@ export function caseResult(
     outcome,
     flaky: fired > 0 && fired < scored.length,
     loadedInstead: commonest(quiet.flatMap((loaded) => loaded.slice(0, 1))) ?? null,
-    trials: scored,
+    trials: loads,
+    endedBy: scored.map(({ endedBy = null }) => endedBy),
+    traces: scored.map(({ trace = null }) => trace),
   };
 }
 

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { CaseResult, Score } from "./documents.js";
 import type { SeenListing } from "./listing.js";
 import type { SkillSource } from "./sources.js";
+import type { TrialResult } from "./trial.js";
 
 /** All that an agent sees of a skill before loading it. */
 export interface ListedSkill {
@@ -81,19 +82,19 @@ export interface Agent extends Provider {
   /** Why its server would refuse it, or null, as far as a free request can tell. */
   checkServer?(signal: AbortSignal): Promise<string | null>;
   /**
-   * Gives the function that attempts a trial, which resolves to the names loaded, in order.
+   * Gives the function that attempts a trial.
    * After a throw it is called again, and may go on from where it failed.
    */
   trial(
     request: Pick<TrialRequest, "query" | "run"> & { skills: readonly OfferedSkill[] },
     targets: readonly string[],
-  ): (call: Call) => Promise<readonly string[]>;
+  ): (call: Call) => Promise<TrialResult>;
 }
 
 /** Trials of earlier runs. `listing` stands for the agent and all that it was offered. */
 export interface TrialCache {
-  get(listing: string, trial: string): readonly string[] | undefined;
-  set(listing: string, trial: string, loaded: readonly string[]): void;
+  get(listing: string, trial: string): TrialResult | undefined;
+  set(listing: string, trial: string, result: TrialResult): void;
 }
 
 /** The batches that a run has sent, so that it can be resumed without paying for them again. */

@@ -1,5 +1,6 @@
 // The lines that a run writes as it goes, and that `resume` reads back.
 import { z } from "zod";
+import { trialDetails } from "./trial.js";
 
 /** Trials are never shared between purposes, so none that made a choice can also vouch for it. */
 const purpose = z.enum(["measure", "confirm", "held-out", "check", "control"]);
@@ -26,6 +27,7 @@ export const trialRecord = attempt.extend({
   query: z.string(),
   run: z.int().nonnegative(),
   loaded: z.array(z.string()).readonly().nullable(),
+  ...trialDetails.shape,
 });
 
 export const proposalRecord = attempt.extend({

@@ -1,9 +1,10 @@
 import { byId, type Case } from "../core/cases.js";
 import type { CaseResult } from "../core/documents.js";
 import { trialsToSettle } from "../core/early-stopping.js";
-import { caseResult, type Trial } from "../core/outcomes.js";
+import { caseResult } from "../core/outcomes.js";
 import type { OfferedSkill } from "../core/ports.js";
 import type { Purpose } from "../core/records.js";
+import type { Trial } from "../core/trial.js";
 import type { Run } from "./run.js";
 import { type Listing, listingOf, rivalsKey } from "./trial-runner.js";
 
@@ -102,7 +103,9 @@ export class Arm {
     if (depth === "all" || settings.exhaustive) return settings.runs - trials.length;
     if (depth === "glance" && trials.length === 0) return 1;
     cell.glanced =
-      depth === "glance" && trials.length === 1 && trials[0]?.includes(this.listing.skill) === shouldTrigger;
+      depth === "glance" &&
+      trials.length === 1 &&
+      trials[0]?.loaded.includes(this.listing.skill) === shouldTrigger;
     return cell.glanced ? 0 : trialsToSettle(trials, this.listing.skill, settings);
   }
 }

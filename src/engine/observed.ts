@@ -2,14 +2,15 @@
 import { queryKey } from "../core/cases.js";
 import type { CaseResult } from "../core/documents.js";
 import { groupedBy } from "../core/grouping.js";
-import { caseResult, isScored, type Trial } from "../core/outcomes.js";
+import { caseResult, isScored } from "../core/outcomes.js";
 import type { Subject } from "../core/subject.js";
 import { excerpt, firstNames, plural } from "../core/text.js";
 import type { Run } from "./run.js";
 
 export interface Observation {
   query: string;
-  loaded: Trial;
+  /** Null if the trial failed. */
+  loaded: readonly string[] | null;
 }
 
 /** A case has as many trials as were recorded of its query, whichever skill they were recorded for. */
@@ -21,7 +22,7 @@ export function observedResults(
   const byQuery = groupedBy(observations, ({ query }) => queryKey(query));
   const results = subjects.map(({ skill, cases }) =>
     cases.map((item) => {
-      const trials = byQuery.get(queryKey(item.query))?.map(({ loaded }) => loaded) ?? [null];
+      const trials = byQuery.get(queryKey(item.query))?.map(({ loaded }) => loaded && { loaded }) ?? [null];
       return caseResult(item, skill.name, trials, run.settings.threshold);
     }),
   );

@@ -2,9 +2,10 @@
 import { byId, type Case } from "../core/cases.js";
 import type { CaseResult } from "../core/documents.js";
 import { groupedBy } from "../core/grouping.js";
-import { caseResult, type Trial } from "../core/outcomes.js";
+import { caseResult } from "../core/outcomes.js";
 import type { Purpose } from "../core/records.js";
 import type { Subject } from "../core/subject.js";
+import type { Trial } from "../core/trial.js";
 import type { Run } from "./run.js";
 import { type Listing, listingOf, rivalsKey } from "./trial-runner.js";
 
@@ -69,8 +70,8 @@ export class SharedTrials {
         cells.map((cell) => ({ ...cell, run: cell.run + repeat })),
       ).flat();
     });
-    const loaded = await runner.runAll(stage, purpose, orders);
-    for (const [index, { trials }] of orders.entries()) trials.push(loaded[index] ?? null);
+    const results = await runner.runAll(stage, purpose, orders);
+    for (const [index, { trials }] of orders.entries()) trials.push(results[index] ?? null);
     return this.#versions.map((subjects, version) =>
       subjects.map(({ skill, cases }) =>
         cases.map((item) =>

@@ -1,12 +1,12 @@
 import type { Case } from "../core/cases.js";
 import { digest } from "../core/digest.js";
 import type { RunEvent } from "../core/events.js";
-import type { Trial } from "../core/outcomes.js";
 import type { Agent, OfferedSkill, TrialCache } from "../core/ports.js";
-import { type History, isFailure, type Purpose, type TrialRecord } from "../core/records.js";
+import { type Attempt, type History, isFailure, type Purpose, type TrialRecord } from "../core/records.js";
 import { remembering, rememberingObjects } from "../core/remembering.js";
 import type { Redact } from "../core/secrets.js";
 import type { SkillSource } from "../core/sources.js";
+import { type Trial, type TrialResult, trialResult } from "../core/trial.js";
 import type { Budget } from "./budget.js";
 import type { Caller } from "./caller.js";
 import type { Stopper } from "./stopper.js";
@@ -44,7 +44,7 @@ interface Parts {
   emit: (event: RunEvent) => void;
 }
 
-type Identity = Omit<TrialRecord, "status" | "error" | "loaded" | "costUsd" | "unsureUsd">;
+type Identity = Omit<TrialRecord, keyof Attempt | keyof TrialResult>;
 
 /** In a collection, each skill's whole text is a part of every other's listing. */
 const digestOf = rememberingObjects((source: SkillSource) => digest(JSON.stringify(source)));
@@ -91,7 +91,7 @@ export class TrialRunner {
       ...usable.filter(({ status }) => status === "given-up" && !parts.earlier.retryFailures),
       ...usable.filter(({ loaded }) => loaded),
     ];
-    this.#earlier = new Map(settled.map((trial) => [keyOf(trial), trial.loaded]));
+    this.#earlier = new Map(settled.map((trial) => [keyOf(trial), trial.loaded && trialResult.parse(trial)]));
     this.lastError = settled.findLast(({ error }) => error)?.error ?? null;
   }
 
@@ -128,10 +128,11 @@ export class TrialRunner {
           run,
         };
         const earlier = this.#earlier.get(keyOf(trial));
-        const loaded = earlier === undefined ? await this.#fetch(trial, listing.skills, rivals) : earlier;
-        for (const name of loaded ?? []) if (!isOffered(name, listing.skills)) this.strangers.add(name);
+        const result = earlier === undefined ? await this.#fetch(trial, listing.skills, rivals) : earlier;
+        for (const name of result?.loaded ?? [])
+          if (!isOffered(name, listing.skills)) this.strangers.add(name);
         advance(1, 0);
-        return loaded;
+        return result;
       }),
     );
   }
@@ -158,7 +159,7 @@ export class TrialRunner {
     if (cached) {
       budget.usage.cached++;
       const free = { error: null, costUsd: 0, unsureUsd: 0 };
-      emit({ type: "trial", trial: { ...trial, status: "cached", loaded: cached, ...free } });
+      emit({ type: "trial", trial: { ...trial, status: "cached", ...cached, ...free } });
       return cached;
     }
 
@@ -169,12 +170,16 @@ export class TrialRunner {
       retries: agent.batched ? "few" : "many",
       attempt: async (call) => {
         attempt ??= agent.trial({ query, run, skills: offered }, targets);
-        return (await attempt(call)).map((name) => (isOffered(name, offered) ? name : redact(name)));
+        const result = await attempt(call);
+        return {
+          ...result,
+          loaded: result.loaded.map((name) => (isOffered(name, offered) ? name : redact(name))),
+        };
       },
-      onEnd: (ended, loaded, firstFailure) => {
-        emit({ type: "trial", trial: { ...trial, loaded, ...ended } });
-        if (loaded && keys) cache.set(keys.listing, keys.trial, loaded);
-        if (loaded) [this.#proven, this.#failuresInARow] = [true, 0];
+      onEnd: (ended, result, firstFailure) => {
+        emit({ type: "trial", trial: { ...trial, loaded: null, ...result, ...ended } });
+        if (result && keys) cache.set(keys.listing, keys.trial, result);
+        if (result) [this.#proven, this.#failuresInARow] = [true, 0];
         // A batch's failures all arrive at once, so they are no sign of an outage.
         if (isFailure(ended)) this.#noteFailure(ended.error, firstFailure && !agent.batched);
       },

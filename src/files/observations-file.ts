@@ -1,4 +1,3 @@
-import type { Trial } from "../core/outcomes.js";
 import { FileError } from "../core/remarks.js";
 import { parseJsonLines } from "./data/json.js";
 import { fieldOf, type Tree } from "./data/tree.js";
@@ -8,7 +7,7 @@ import { readText } from "./text-file.js";
 const CURE = 'Write one trial a line, as {"query": "...", "loaded": ["name"]}.';
 
 /** A trial with an `error`, or with null for `loaded`, has failed. */
-export function readObservations(path: string): { query: string; loaded: Trial }[] {
+export function readObservations(path: string): { query: string; loaded: string[] | null }[] {
   const file = shown(path);
   const root = parseJsonLines(readText(path), file);
   const rows = root.items ?? [root];

@@ -84,12 +84,13 @@ function start(options: EvaluateOptions): { run: Run; subject: Subject<TriggerCa
       priceOfTrial: () => null,
       trial:
         (request) =>
-        async ({ signal }) =>
-          parseInput(
+        async ({ signal }) => ({
+          loaded: parseInput(
             strings,
             await options.agent({ ...request, skills: namesAndDescriptions(request.skills), signal }),
             () => "the agent's answer",
           ),
+        }),
     },
     settings,
     signal,

@@ -220,7 +220,7 @@ test("whatever the noise, a kept rewrite met rules 1 and 2 and stood on fresh tr
 describe("early stopping", () => {
   test("never changes whether a case triggered", () => {
     const item = { id: "a", query: "q", shouldTrigger: true, expectedSkill: null };
-    const trial = fc.constantFrom([TARGET], [], null);
+    const trial = fc.constantFrom({ loaded: [TARGET] }, { loaded: [] }, null);
     const share = fc.integer({ min: 1, max: 100 }).map((percent) => percent / 100);
     fc.assert(
       fc.property(fc.array(trial, { minLength: 1, maxLength: 12 }), share, (all, threshold) => {

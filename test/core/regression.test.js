@@ -9,7 +9,7 @@ import { inShard } from "../../dist/core/shards.js";
 const results = (isWrong) =>
   Array.from({ length: 20 }, (_, index) => {
     const item = { id: `c${index}`, query: `q${index}`, shouldTrigger: index < 10, expectedSkill: null };
-    return caseResult(item, "s", [item.shouldTrigger === isWrong(index) ? [] : ["s"]], 0.5);
+    return caseResult(item, "s", [{ loaded: item.shouldTrigger === isWrong(index) ? [] : ["s"] }], 0.5);
   });
 const breaking = (from, to) => ({
   skill: "s",

@@ -8,7 +8,7 @@ const resultOf = (id, shouldTrigger, firings, threshold = 0.5) =>
   caseResult(
     { id: String(id), query: "q", shouldTrigger, expectedSkill: null },
     "skill",
-    firings.map((fired) => (fired === null ? null : fired ? ["skill"] : [])),
+    firings.map((fired) => (fired === null ? null : { loaded: fired ? ["skill"] : [] })),
     threshold,
   );
 /** A row is a label, then whether each of two descriptions fired. */

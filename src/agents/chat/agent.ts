@@ -63,7 +63,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
           if (!calls?.length) break;
           conversation.answer(calls.map((toolCall) => resultOf(toolCall, skills, loaded)));
         }
-        return [...loaded];
+        return { loaded: [...loaded] };
       };
     },
   };

@@ -6,6 +6,7 @@ import { namesAndDescriptions } from "../../core/offer.js";
 import type { Agent } from "../../core/ports.js";
 import type { Redact } from "../../core/secrets.js";
 import { excerpt } from "../../core/text.js";
+import type { TrialResult } from "../../core/trial.js";
 import { killTree, WINDOWS } from "../../processes/tree.js";
 import { fingerprintOf } from "./fingerprint.js";
 
@@ -48,7 +49,7 @@ async function execute(
   { command, cwd, redact }: Program,
   input: string,
   signal: AbortSignal,
-): Promise<string[]> {
+): Promise<TrialResult> {
   const trial = randomUUID();
   const child = execa(command, {
     shell: true,
@@ -86,7 +87,7 @@ async function execute(
     );
   }
   try {
-    return answer.parse(JSON.parse(result.stdout.trim())).loaded;
+    return answer.parse(JSON.parse(result.stdout.trim()));
   } catch {
     throw new Error(
       `expected the command to print {"loaded": ["name"]}, but it printed ${excerpt(redact(result.stdout), 200)}`,

@@ -1,4 +1,5 @@
 import type { Call } from "../../core/ports.js";
+import type { TrialResult } from "../../core/trial.js";
 import type { Account } from "./account.js";
 import type { Signal, StagedSkill } from "./adapter.js";
 import type { Harness } from "./harness.js";
@@ -26,7 +27,7 @@ export async function attemptTrial(
   account: Account,
   trial: Trial,
   call: Call,
-): Promise<string[]> {
+): Promise<TrialResult> {
   const { query, skills, targets, model } = trial;
   // With several, no one load is known to be the last.
   const target = skills.find(({ name }) => targets.every((wanted) => wanted === name)) ?? null;
@@ -70,7 +71,7 @@ export async function attemptTrial(
       done.signal,
     ]);
     call.signal.throwIfAborted();
-    if (outcome === "known") return [...loads.names];
+    if (outcome === "known") return { loaded: [...loads.names] };
     throw outcome ?? harness.earlyEnd(exit);
   } finally {
     clearTimeout(timer);

@@ -72,11 +72,12 @@ export function localAgent({ name, route, checksum }: LocalModel): Agent {
             `the embedding model does not run (${error.message}). --model keywords needs none.`,
           );
         });
-        return skills
+        const loaded = skills
           .map((skill, index) => ({ name: skill.name, margin: margins[index] ?? -1 }))
           .filter(({ margin }) => margin >= 0)
           .sort((a, b) => b.margin - a.margin)
           .map((skill) => skill.name);
+        return { loaded };
       },
   };
 }

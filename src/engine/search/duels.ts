@@ -68,14 +68,14 @@ export class Duels {
       const rivals = rivalsKey(pair);
       return pair.map((order) => ({ ...order, rivals }));
     });
-    const loaded = await trials.runAll(stage, "confirm", orders);
+    const results = await trials.runAll(stage, "confirm", orders);
     this.#pairsOrdered += slots.length;
     const { skill } = incumbent.listing;
     for (const [index, { fresh }] of slots.entries()) {
       // A failed trial takes its partner out with it.
-      const [first, second] = loaded.slice(2 * index, 2 * index + 2);
+      const [first, second] = results.slice(2 * index, 2 * index + 2);
       if (first && second)
-        fresh.push({ incumbent: first.includes(skill), candidate: second.includes(skill) });
+        fresh.push({ incumbent: first.loaded.includes(skill), candidate: second.loaded.includes(skill) });
     }
   }
 }

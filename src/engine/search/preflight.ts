@@ -22,9 +22,9 @@ async function control(run: Run, listing: Listing): Promise<void> {
   const query = `Use the ${skill} skill now.`;
   const item = { id: caseId({ query, shouldTrigger: true }), query };
   for (let trial = 0; trial < CONTROL_TRIALS; trial++) {
-    const [loaded] = await run.trials.runAll("control", "control", [{ listing, item, run: trial }]);
-    if (run.stopped || loaded?.includes(skill)) return;
-    if (!loaded)
+    const [result] = await run.trials.runAll("control", "control", [{ listing, item, run: trial }]);
+    if (run.stopped || result?.loaded.includes(skill)) return;
+    if (!result)
       return run.stopper.halt("errors", `Stopped, since the control trial failed: ${run.trials.lastError}`);
   }
   run.stopper.halt(

@@ -3,12 +3,13 @@ import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
 import type { TrialCache } from "../../core/ports.js";
 import { remembering } from "../../core/remembering.js";
+import { type TrialResult, trialResult } from "../../core/trial.js";
 import { createIgnoredFolder } from "./folders.js";
 import { appendLine, readLines } from "./json-lines.js";
 
 const FOLDER = ".cache/v1";
 
-const entry = z.object({ trial: z.string(), loaded: z.array(z.string()) });
+const entry = trialResult.extend({ trial: z.string() });
 
 /** A file for each listing, only ever added to, so runs can share it. If it fails, the run goes on without it. */
 export function trialCache(out: string, warn: (message: string) => void): TrialCache {
@@ -28,19 +29,19 @@ export function trialCache(out: string, warn: (message: string) => void): TrialC
     const path = join(folder, `${listing}.jsonl`);
     const { values, endsMidLine } = readLines(path, entry);
     // Of two runs' answers to one trial, the first stands.
-    const trials = new Map<string, readonly string[]>(
-      values.reverse().map(({ trial, loaded }) => [trial, loaded]),
+    const trials = new Map<string, TrialResult>(
+      values.reverse().map(({ trial, ...result }) => [trial, result]),
     );
     return { path, trials, endsMidLine };
   });
   return {
     get: (listing, trial) => unlessBroken(() => open(listing).trials.get(trial)),
-    set: (listing, trial, loaded) =>
+    set: (listing, trial, result) =>
       unlessBroken(() => {
         const file = open(listing);
-        appendLine(file.path, { trial, loaded }, file.endsMidLine);
+        appendLine(file.path, { trial, ...result }, file.endsMidLine);
         file.endsMidLine = false;
-        file.trials.set(trial, loaded);
+        file.trials.set(trial, result);
       }),
   };
 }
