@@ -2,7 +2,7 @@ import type { Candidate, Finding } from "../../core/documents.js";
 import { plural } from "../../core/text.js";
 import { markup as html, type Markup } from "../markup.js";
 import { rate } from "../scores.js";
-import { TONES } from "../verdicts.js";
+import { TONES } from "../search-verdicts.js";
 import { folded, percent, someFolded, tag } from "./parts.js";
 
 const PLOT = { top: 10, height: 170, unscored: 202, labels: 228 };
