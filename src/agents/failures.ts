@@ -1,5 +1,5 @@
 // A model server's errors, sorted by what the run should do about them.
-import { BusyError, FatalAgentError, TransientError, UsageLimitError } from "../core/errors.js";
+import { BusyError, FatalAgentError, FinalError, TransientError, UsageLimitError } from "../core/errors.js";
 
 export const BUSY = [429, 529];
 /** These come as a 400 or a 429, but no wait of ours will end them. */
@@ -11,6 +11,12 @@ const BARRED_ACCOUNT =
 /** OpenRouter's 402 for too many requests at once, and its 403 for one request's text. */
 const TOO_MUCH_IN_FLIGHT = /openrouter_in_flight_budget/;
 const FLAGGED = /flagged_input/;
+
+/** The same request would get these again. */
+const BAD_REQUEST = [400, 405, 413, 415, 422];
+const TOKEN_LIMIT = /^(?:(?:model_)?length|max_(?:output_)?tokens|model_context_window_exceeded)$/i;
+/** The programs do not pass on a server's headers, but its message may name the wait too. */
+const NAMED_WAIT = /(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?s/i;
 
 const NEVER_CONNECTED =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:NET|HOST)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
@@ -29,6 +35,22 @@ export class LostCallError extends Error {
   }
 }
 
+/** The reply has reached its limit of tokens. */
+export class CutOffError extends Error {}
+
+/** The reply says nothing of the model's choice, whatever it holds. */
+export class UnscorableError extends Error {}
+
+/** For a reply that ended otherwise than by the model's own choice. `label` is the API's word for `reason`. */
+export function unfinishedError(label: string, reason: string | null | undefined): Error {
+  const message = `the model's reply was not finished (${label}: ${reason})`;
+  return TOKEN_LIMIT.test(reason ?? "") ? new CutOffError(message) : new Error(message);
+}
+
+export function brokenOffError(): Error {
+  return new TransientError("the model's reply broke off");
+}
+
 export interface Refusal {
   status: number;
   /** Who answered what, with no key in it. */
@@ -40,7 +62,7 @@ export interface Refusal {
 }
 
 export function refusalError({ status, message, loginCure, body = message, header }: Refusal): Error {
-  const wait = header ? waitIn(header) : null;
+  const wait = (header && waitIn(header)) ?? (Number(NAMED_WAIT.exec(body)?.[1]) * 1000 || null);
   if (TOO_MUCH_IN_FLIGHT.test(body)) return new BusyError(message, wait);
   if (FLAGGED.test(body)) return new Error(message);
   // First, since OpenAI gives a limit the same type as an empty balance.
@@ -57,6 +79,7 @@ export function refusalError({ status, message, loginCure, body = message, heade
   }[status];
   if (cure) return new FatalAgentError(`${message} ${cure}`);
   if (BUSY.includes(status) || (status === 503 && wait !== null)) return new BusyError(message, wait);
+  if (BAD_REQUEST.includes(status)) return new FinalError(message);
   return status >= 500 || status === 408 || status === 409 ? new TransientError(message) : new Error(message);
 }
 

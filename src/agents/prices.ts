@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { familyOf } from "./model-names.js";
 
 /** Dollars for a million tokens. `cacheRead` is a tenth of `input` unless it is given. */
 export interface Price {
@@ -10,6 +11,8 @@ export interface Price {
 }
 
 export const CHARACTERS_A_TOKEN = 3.5;
+/** What is charged for a reply that was cut short, whose thinking may not have been seen. */
+export const UNSEEN_OUTPUT_TOKENS = 2000;
 /** Times the price of input, for five minutes in the cache and for an hour. */
 const CACHE_WRITE = { short: 1.25, long: 2 };
 /** Times every price, for inference in the US alone. A workspace's default can choose that. */
@@ -42,13 +45,8 @@ const usageSchema = z.object({
 
 export type Usage = z.infer<typeof usageSchema>;
 
-/** An alias is answered under its dated id, a gateway may add a prefix, and Claude Code adds "[1m]". */
-export function familyOf(model: string): string {
-  return String(model).replace(/^.*\/|-(?:\d{8}|latest)(?=$|\[)|\[\w+\]$/g, "");
-}
-
 export function listPriceOf(model: string): Price | null {
-  return PRICES.find(([models]) => models.some((name) => `claude-${name}` === familyOf(model)))?.[1] ?? null;
+  return PRICES.find(([models]) => models.includes(familyOf(model) ?? ""))?.[1] ?? null;
 }
 
 export function halved({ input, output, cacheRead = input / 10, ...rest }: Price): Price {
@@ -58,6 +56,12 @@ export function halved({ input, output, cacheRead = input / 10, ...rest }: Price
 /** Null if a reply has no usage. */
 export function usageIn(reply: { usage?: unknown } | null): Usage | null {
   return usageSchema.safeParse(reply?.usage).data ?? null;
+}
+
+/** The end of a streamed reply tells its counts anew, with 0 or null for those that it does not know. */
+export function withCounts(usage: Usage | null, counts: unknown): Usage | null {
+  const known = Object.entries(counts ?? {}).filter(([, count]) => count);
+  return usageIn({ usage: { ...usage, ...Object.fromEntries(known) } });
 }
 
 export function costOf({ input, output, cacheRead = input / 10, long }: Price, usage: Usage): number {

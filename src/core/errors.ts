@@ -23,6 +23,15 @@ export class TransientError extends Error {
   override name = "TransientError";
 }
 
+/** A failure after which the call is not tried again. The run goes on. */
+export class FinalError extends Error {
+  override name = "FinalError";
+}
+
+export class TimeoutError extends Error {
+  override name = "TimeoutError";
+}
+
 /** A server that names a longer wait has a usage limit, which `resume` serves better than an idle process. */
 export const LONGEST_NAMED_WAIT_MS = 120_000;
 

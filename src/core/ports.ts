@@ -62,6 +62,8 @@ export interface Call {
   reserve(least: number, most: number): Promise<Hold>;
   /** Waits without using up the time-out. */
   untimed<T>(waiting: Promise<T>): Promise<T>;
+  /** Promises to end when `signal` aborts. After a time-out the attempt is then waited for, and may still give a result. */
+  handleTimeout(): void;
 }
 
 export interface Agent extends Provider {

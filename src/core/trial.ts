@@ -1,5 +1,9 @@
 // What one trial gave.
 import { z } from "zod";
+import type { Redact } from "./secrets.js";
+import { oneLine, shortened } from "./text.js";
+
+const LONGEST_STEP = 160;
 
 export const ending = z.enum(["load", "answer", "started-work", "turn-limit", "time-limit"]);
 
@@ -18,3 +22,9 @@ export type TrialResult = z.infer<typeof trialResult>;
 
 /** Null for a trial that failed or never ran. */
 export type Trial = TrialResult | null;
+
+/** A trace as it may be saved and shown. Keys are hidden before a text is cut, or half of one would get through. */
+export function safeTrace(steps: readonly Step[], redact: Redact): Step[] {
+  const safe = (text: string): string => shortened(oneLine(redact(text)), LONGEST_STEP);
+  return steps.map(({ tool, text }) => ({ tool: tool && safe(tool), text: safe(text) }));
+}

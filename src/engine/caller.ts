@@ -1,9 +1,17 @@
-import { BusyError, FatalAgentError, messageOf, TransientError, UsageLimitError } from "../core/errors.js";
+import {
+  BusyError,
+  FatalAgentError,
+  FinalError,
+  messageOf,
+  TimeoutError,
+  TransientError,
+  UsageLimitError,
+} from "../core/errors.js";
 import type { Call } from "../core/ports.js";
 import type { Attempt } from "../core/records.js";
 import type { Redact } from "../core/secrets.js";
 import type { Budget, Counter } from "./budget.js";
-import { TimeoutError, withDeadline } from "./deadline.js";
+import { withDeadline } from "./deadline.js";
 import { Meter } from "./meter.js";
 import type { Stopper } from "./stopper.js";
 import type { Throttle } from "./throttle.js";
@@ -101,6 +109,6 @@ export class Caller {
 /** How many attempts a failure uses up. */
 function weightOf(error: unknown, billed: boolean, retries: Task<unknown>["retries"]): number {
   if (error instanceof TransientError) return 1;
-  if (retries === "none") return ATTEMPTS;
+  if (retries === "none" || error instanceof FinalError) return ATTEMPTS;
   return billed || retries === "few" || error instanceof TimeoutError ? COSTLY : 1;
 }

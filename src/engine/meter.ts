@@ -1,6 +1,7 @@
 import type { Call, Hold } from "../core/ports.js";
 import type { Attempt } from "../core/records.js";
 import type { Budget } from "./budget.js";
+import type { Clock } from "./deadline.js";
 
 /** What one attempt spends of a budget. */
 export class Meter {
@@ -14,7 +15,7 @@ export class Meter {
     this.#budget = budget;
   }
 
-  callWith(clock: Pick<Call, "signal" | "untimed">): Call {
+  callWith(clock: Clock): Call {
     return {
       ...clock,
       reserve: async (least, most) => {

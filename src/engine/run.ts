@@ -13,6 +13,7 @@ import type { Subject } from "../core/subject.js";
 import { excerpt, plural } from "../core/text.js";
 import { BaseRun } from "./base-run.js";
 import type { Budget } from "./budget.js";
+import { endingWarnings } from "./ending-warnings.js";
 import { TrialRunner } from "./trial-runner.js";
 
 /** A run whose input has been checked. Nothing is called or spent before `perform`. */
@@ -108,6 +109,7 @@ export class Run extends BaseRun {
     this.#warnOfFaults(measured.flat(), measured.some(tooManyUnscored));
     const { name, model, rehearsal } = this.agent;
     const { runs, threshold, seed, exhaustive } = this.settings;
+    for (const text of endingWarnings(this.trials.endings, this.agent.paid)) this.warn(text);
     return {
       ...head,
       status: statusOf(measured, head.stoppedBy, undecided),

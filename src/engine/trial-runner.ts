@@ -6,7 +6,7 @@ import { type Attempt, type History, isFailure, type Purpose, type TrialRecord }
 import { remembering, rememberingObjects } from "../core/remembering.js";
 import type { Redact } from "../core/secrets.js";
 import type { SkillSource } from "../core/sources.js";
-import { type Trial, type TrialResult, trialResult } from "../core/trial.js";
+import { type Ending, safeTrace, type Trial, type TrialResult, trialResult } from "../core/trial.js";
 import type { Budget } from "./budget.js";
 import type { Caller } from "./caller.js";
 import type { Stopper } from "./stopper.js";
@@ -72,6 +72,8 @@ export function rivalsKey(trials: readonly Pick<Order, "listing" | "run">[]): st
 export class TrialRunner {
   /** Names that the agent loaded though they were not on offer. */
   readonly strangers = new Set<string>();
+  /** How many of the scored trials ended in each way. */
+  readonly endings = new Map<Ending | undefined, number>();
   lastError: string | null;
   readonly #parts: Parts;
   readonly #cacheKeyOf: (listingId: string) => string;
@@ -131,6 +133,7 @@ export class TrialRunner {
         const result = earlier === undefined ? await this.#fetch(trial, listing.skills, rivals) : earlier;
         for (const name of result?.loaded ?? [])
           if (!isOffered(name, listing.skills)) this.strangers.add(name);
+        if (result) this.endings.set(result.endedBy, (this.endings.get(result.endedBy) ?? 0) + 1);
         advance(1, 0);
         return result;
       }),
@@ -173,6 +176,7 @@ export class TrialRunner {
         const result = await attempt(call);
         return {
           ...result,
+          ...(result.trace && { trace: safeTrace(result.trace, redact) }),
           loaded: result.loaded.map((name) => (isOffered(name, offered) ? name : redact(name))),
         };
       },

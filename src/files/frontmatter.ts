@@ -7,7 +7,7 @@ import { LIMITS, limitError } from "./limits.js";
 const OPENING = /^\uFEFF?\s*---[ \t]*\r?\n/;
 const CLOSING = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/;
 /** A top-level key, with the indented lines, list items and comments under it. */
-const BLOCK = /(?<=\n)(?=[^\s#-])/;
+export const BLOCK = /(?<=\n)(?=[^\s#-])/;
 const KEY = /^([\w.-]+)[ \t]*:[ \t\u00A0]\s*/;
 
 /** A Markdown file's text, split at its "---" lines. */

@@ -4,7 +4,7 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "n
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { PATH, USERS } from "./clis.js";
+import { PATH, TOKEN, USERS } from "./clis.js";
 import { CASES, kitchen, wordAgent } from "./kitchen.js";
 import { project } from "./project.js";
 import { scriptedModel } from "./scripted-model.js";
@@ -71,8 +71,12 @@ async function closedProxy(onTunnel) {
 }
 
 /** `agents` is one name or several. After each run it checks that nothing was left, changed or sent elsewhere. */
-export async function withProgram(agents, script, { files, home: ownHome, env: ownEnv, onTunnel } = {}) {
-  const [model, proxy] = await Promise.all([scriptedModel(script), closedProxy(onTunnel)]);
+export async function withProgram(
+  agents,
+  script,
+  { files, home: ownHome, env: ownEnv, onTunnel, models } = {},
+) {
+  const [model, proxy] = await Promise.all([scriptedModel(script, models), closedProxy(onTunnel)]);
   onTestFinished(model.close);
   const names = [agents].flat();
   const users = names.map((name) => USERS[name](model.url));
@@ -124,6 +128,22 @@ export async function withProgram(agents, script, { files, home: ownHome, env: o
     json,
     plain: place,
   };
+}
+
+/** The same for an agent of any kind that has a model. */
+export async function withModel(agent, script, options = {}) {
+  if (agent in USERS) return withProgram(agent, script, options);
+  const model = await scriptedModel(script);
+  onTestFinished(model.close);
+  const place = project({ ...kitchen, ...options.files });
+  const env = {
+    ANTHROPIC_API_KEY: TOKEN,
+    ANTHROPIC_BASE_URL: model.url,
+    OPENAI_BASE_URL: model.url,
+    ...options.env,
+  };
+  const named = ["--agent", agent === "openai" ? "openai:small" : agent];
+  return { ...place, ...model, plain: place, json: (args) => place.json([...args, ...named], { env }) };
 }
 
 export const EVAL = ["eval", "--skill", "baking", "-k", "1"];

@@ -38,15 +38,14 @@ export function anthropicChat(given: Connection, batching: Batching | null): Cha
       );
       const messages: Anthropic.MessageParam[] = [{ role: "user", content: query }];
       return {
-        async next(call) {
-          const { content } = await client.send({ system, tools, messages }, call, trial);
+        async next(call, listener) {
+          const content = await client.send({ system, tools, messages }, call, listener, trial);
           // Thinking alone is no answer.
-          if (
-            !content.some((block) => (block.type === "text" ? block.text.trim() : block.type === "tool_use"))
-          )
-            return null;
-          messages.push({ role: "assistant", content });
-          return content.filter((block) => block.type === "tool_use");
+          if (!content.some(({ type, text }) => type === "tool_use" || text?.trim())) return null;
+          messages.push({ role: "assistant", content: content as Anthropic.ContentBlockParam[] });
+          return content.flatMap(({ type, id = "", name = "", input }) =>
+            type === "tool_use" ? { id, name, input } : [],
+          );
         },
         answer(results) {
           const content = results.map(({ id, text, failed }) => ({
@@ -60,7 +59,7 @@ export function anthropicChat(given: Connection, batching: Batching | null): Cha
       };
     },
     async complete({ system, prompt, schema }, call) {
-      const { content } = await client.send(
+      const content = await client.send(
         {
           system,
           messages: [{ role: "user", content: prompt }],
@@ -68,10 +67,8 @@ export function anthropicChat(given: Connection, batching: Batching | null): Cha
         },
         call,
       );
-      return content.flatMap((block) => (block.type === "text" ? block.text : [])).join("");
+      return content.flatMap(({ type, text = "" }) => (type === "text" ? text : [])).join("");
     },
-    async ping(call) {
-      await client.post({ messages: [{ role: "user", content: PING.text }] }, PING.tokens, call);
-    },
+    ping: (call) => client.ping({ messages: [{ role: "user", content: PING.text }] }, PING.tokens, call),
   };
 }

@@ -1,13 +1,33 @@
 import { Console } from "node:console";
 import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
+import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import { digest } from "../../core/digest.js";
-import { FatalAgentError, messageOf, UsageLimitError } from "../../core/errors.js";
+import { FatalAgentError, messageOf, TransientError, UsageLimitError } from "../../core/errors.js";
+import { jsonIn } from "../../core/objects.js";
 import type { Call } from "../../core/ports.js";
-import { type Connection, LONGEST_REPLY_BYTES, serverText } from "../chat/chat.js";
+import { messagesRoot } from "../api-roots.js";
+import {
+  type Connection,
+  isEventStream,
+  type Listener,
+  LONGEST_REPLY_BYTES,
+  serverText,
+} from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
-import { DeclinedError, LostCallError, neverConnected, refusalError, unreachableError } from "../failures.js";
-import { familyOf, usageIn } from "../prices.js";
+import {
+  brokenOffError,
+  DeclinedError,
+  LostCallError,
+  neverConnected,
+  refusalError,
+  UnscorableError,
+  unfinishedError,
+  unreachableError,
+} from "../failures.js";
+import { modelCheck } from "../model-names.js";
 import { Batches, type Batching, type BatchResult, Unanswered } from "./batches.js";
+import type { Block } from "./message-stream.js";
+import { Reply } from "./reply.js";
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence"];
 
@@ -18,9 +38,16 @@ const FATAL_STATUS: Record<string, number> = {
   permission_error: 403,
   not_found_error: 404,
 };
+/** The same for an error within a stream. */
+const STREAM_STATUS: Record<string, number> = {
+  ...FATAL_STATUS,
+  rate_limit_error: 429,
+  overloaded_error: 529,
+};
 const LOGIN_CURE = "Check ANTHROPIC_API_KEY.";
 
-export type Request = Omit<Anthropic.MessageCreateParamsNonStreaming, "model" | "max_tokens">;
+type Params = Anthropic.MessageCreateParamsNonStreaming;
+export type Request = Omit<Params, "model" | "max_tokens">;
 
 /** One model, with each request paid for out of the run's budget. */
 export class Client {
@@ -28,15 +55,19 @@ export class Client {
   readonly #sdk: Anthropic;
   readonly #purse: Purse;
   readonly #batches: Batches | null;
+  readonly #checkModel: (answered: string) => void;
 
   constructor(connection: Connection, batching: Batching | null) {
     this.#connection = connection;
     this.#purse = new Purse(connection.price);
+    this.#checkModel = modelCheck(connection.model);
     // With a key given, the SDK looks for no other credentials. Its log must stay out of `--json`.
     // Retries are the run's, which counts them and slows all its calls down together.
     this.#sdk = new Anthropic({
       apiKey: connection.apiKey ?? "none",
-      baseURL: connection.baseUrl ?? null,
+      // The SDK sends the key as a bearer token alone, and many gateways read only this header.
+      defaultHeaders: { "x-api-key": connection.apiKey },
+      baseURL: connection.baseUrl ? messagesRoot(connection.baseUrl) : null,
       logger: new Console(process.stderr),
       maxRetries: 0,
       fetch: boundedFetch,
@@ -56,44 +87,66 @@ export class Client {
   }
 
   /** Gives a whole reply from the model that was asked, or throws. `trial` tells equal requests in a batch apart. */
-  async send(request: Request, call: Call, trial = ""): Promise<Anthropic.Message> {
-    const { model } = this.#connection;
-    const reply = await this.post(request, MAX_TOKENS, call, trial);
-    if (familyOf(reply.model) !== familyOf(model)) {
-      throw new Error(`${reply.model} answered in place of ${model}. To use that model, ask for it by name.`);
-    }
-    if (reply.stop_reason === "refusal") throw new DeclinedError();
-    if (!FINISHED.includes(reply.stop_reason ?? "")) {
-      throw new Error(`the model's reply was not finished (stop reason: ${reply.stop_reason})`);
-    }
-    if (reply.stop_reason === "tool_use" && !reply.content.some(({ type }) => type === "tool_use"))
+  async send(request: Request, call: Call, listener?: Listener, trial = ""): Promise<Block[]> {
+    const reply = new Reply(this.#checkModel, listener?.hear);
+    await this.#post(request, MAX_TOKENS, call, reply, { listener, trial });
+    const { stopReason, content } = reply;
+    if (stopReason === "refusal") throw new DeclinedError();
+    if (!FINISHED.includes(stopReason ?? "")) throw unfinishedError("stop reason", stopReason);
+    if (stopReason === "tool_use" && !content.some(({ type }) => type === "tool_use"))
       throw new LostCallError();
-    return reply;
+    return content;
   }
 
-  /** Gives any message that the server answers with. */
-  async post(request: Request, mostTokens: number, call: Call, trial = ""): Promise<Anthropic.Message> {
-    const { maxTokens, settle } = await this.#purse.reserve(request, mostTokens, call);
+  /** Any message that the server answers with will do. */
+  ping(request: Request, mostTokens: number, call: Call): Promise<void> {
+    return this.#post(request, mostTokens, call, new Reply(() => {}), { listener: undefined, trial: "" });
+  }
+
+  async #post(
+    request: Request,
+    mostTokens: number,
+    call: Call,
+    reply: Reply,
+    { listener, trial }: { listener: Listener | undefined; trial: string },
+  ): Promise<void> {
+    const { maxTokens, settle, estimate } = await this.#purse.reserve(request, mostTokens, call);
     const params = { ...request, model: this.#connection.model, max_tokens: maxTokens };
-    const sent = this.#batches
-      ? call
-          .untimed(this.#batches.send(digest(trial + JSON.stringify(request)), params, call.signal))
-          .then(this.#messageIn)
-      : this.#sdk.messages.create(params, { signal: call.signal });
-    const reply = await sent.catch((error: unknown) => {
+    try {
+      if (this.#batches) {
+        const id = digest(trial + JSON.stringify(request));
+        reply.addWhole(this.#messageIn(await call.untimed(this.#batches.send(id, params, call.signal))));
+      } else await this.#receive(params, reply, call.signal, listener);
+    } catch (error) {
       const turnedDown = error instanceof APIError ? error.status !== undefined : error instanceof Unanswered;
-      settle(turnedDown || neverConnected(error) ? "unbilled" : null);
+      const unsettled = listener?.stop.aborted ? estimate(reply.characters, reply.usage) : null;
+      settle(turnedDown || neverConnected(error) ? "unbilled" : reply.isOver ? reply.usage : unsettled);
+      call.signal.throwIfAborted();
       throw error instanceof Unanswered ? error.cause : this.#explained(error);
-    });
-    settle(usageIn(reply));
-    call.signal.throwIfAborted();
-    if (!Array.isArray(reply?.content))
-      throw new Error("the server's reply is not a message. Check the base URL.");
-    return reply;
+    }
+    settle(reply.usage);
   }
 
-  readonly #messageIn = ({ type, message, error }: BatchResult): Anthropic.Message => {
-    if (type === "succeeded") return message as Anthropic.Message;
+  async #receive(
+    params: Params,
+    reply: Reply,
+    timeout: AbortSignal,
+    listener: Listener | undefined,
+  ): Promise<void> {
+    const signal = listener ? AbortSignal.any([timeout, listener.stop]) : timeout;
+    const response = await this.#sdk.messages
+      .create(listener ? { ...params, stream: true } : params, { signal })
+      .asResponse();
+    // A gateway may answer all at once, whatever it is asked.
+    if (!isEventStream(response.headers.get("content-type")))
+      return reply.addWhole(jsonIn(await response.text()));
+    for await (const event of Stream.fromSSEResponse(response, new AbortController(), this.#sdk))
+      reply.add(event);
+    if (!reply.isOver) throw brokenOffError();
+  }
+
+  readonly #messageIn = ({ type, message, error }: BatchResult): unknown => {
+    if (type === "succeeded") return message;
     if (type === "canceled")
       throw new Unanswered(type, { cause: new UsageLimitError("someone has cancelled the batch.") });
     const said = error ? `: ${serverText(this.#connection, error.error.message)}` : "";
@@ -127,10 +180,11 @@ async function boundedFetch(url: string | URL | globalThis.Request, init?: Reque
 }
 
 function explained(error: unknown, text: string): Error {
-  if (error instanceof FatalAgentError) return error;
+  if (error instanceof FatalAgentError || error instanceof TransientError || error instanceof UnscorableError)
+    return error;
   if (error instanceof APIConnectionError) return unreachableError("the Anthropic API", text);
   if (!(error instanceof APIError)) return new Error(`the request to the Anthropic API failed: ${text}`);
-  const { status = 0, headers } = error as APIError;
+  const { headers, type, status = STREAM_STATUS[type ?? ""] ?? 500 } = error as APIError;
   return refusalError({
     status,
     message: `the Anthropic API answered ${text}`,

@@ -5,6 +5,8 @@ import type { Agent, Call, ListedSkill, OfferedSkill } from "../../core/ports.js
 import { rememberingObjects } from "../../core/remembering.js";
 import { hiddenCause } from "../../core/sources.js";
 import { CHARACTERS_A_TOKEN, priceOfTokens } from "../prices.js";
+import { MEASURING_RULE, TrialProgress } from "../trial/progress.js";
+import type { ReplyEvent } from "../trial/reply.js";
 import type { Chat, ToolCall, ToolResult } from "./chat.js";
 import { listingText, ROLE, SKILL_LOADED, SKILL_TOOL, TOOL_OUTPUT, TOOLS } from "./workspace.js";
 
@@ -21,7 +23,17 @@ const skillInput = z.object({ skill: z.string() });
 export function chatAgent(chat: Chat, maxTurns: number): Agent {
   const { baseUrl, model, price } = chat.connection;
   const warming: Warming = chat.batched ? (_listing, _call, send) => send() : cacheWarming();
-  const setUp = [baseUrl, chat.setUp, maxTurns, ROLE, listingText([]), TOOLS, SKILL_LOADED, TOOL_OUTPUT];
+  const setUp = [
+    MEASURING_RULE,
+    baseUrl,
+    chat.setUp,
+    maxTurns,
+    ROLE,
+    listingText([]),
+    TOOLS,
+    SKILL_LOADED,
+    TOOL_OUTPUT,
+  ];
   return {
     name: chat.name,
     model,
@@ -54,16 +66,35 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
       // These outlive an attempt, so that a retry does not pay for the earlier turns again.
       const scene = { system: [ROLE, listingText(skills)], tools: TOOLS, watched: [SKILL_TOOL] };
       const conversation = chat.converse(query, scene, JSON.stringify([run, targets]));
-      const loaded = new Set<string>();
-      let turn = 1;
+      const earlier: ReplyEvent[][] = [];
       return async (call) => {
-        for (; turn <= maxTurns && !targets.every((name) => loaded.has(name)); turn++) {
-          const calls = await warming(listingText(skills), call, () => conversation.next(call));
-          if (turn === 1 && calls === null) throw new Error("the model's reply was empty");
-          if (!calls?.length) break;
-          conversation.answer(calls.map((toolCall) => resultOf(toolCall, skills, loaded)));
+        call.handleTimeout();
+        const progress = new TrialProgress(targets);
+        const note = (event: ReplyEvent): void => progress.note(event, loadsIn(event, skills));
+        for (const event of earlier.flat()) note(event);
+        while (earlier.length < maxTurns) {
+          const heard: ReplyEvent[] = [];
+          const stop = new AbortController();
+          const hear = (event: ReplyEvent): void => {
+            heard.push(event);
+            note(event);
+            if (progress.ending) progress.stopSoon(stop);
+          };
+          hear({ type: "reply" });
+          const next = (): Promise<ToolCall[] | null> => conversation.next(call, { hear, stop: stop.signal });
+          let calls: ToolCall[] | null;
+          try {
+            calls = await warming(listingText(skills), call, next);
+          } catch (error) {
+            return progress.resultAfter(error);
+          }
+          if (earlier.length === 0 && calls === null && !progress.ending)
+            throw new Error("the model's reply was empty");
+          if (progress.ending || !calls?.length) return progress.result("answer");
+          conversation.answer(calls.map((toolCall) => resultOf(toolCall, skills)));
+          earlier.push(heard);
         }
-        return { loaded: [...loaded] };
+        return progress.result("turn-limit");
       };
     },
   };
@@ -79,17 +110,21 @@ export const asListed = rememberingObjects((skills: readonly OfferedSkill[]): Li
     })),
 );
 
-export function resultOf(
-  { id, name, input }: ToolCall,
-  skills: readonly ListedSkill[],
-  loaded: Set<string>,
-): ToolResult {
+export function resultOf({ id, name, input }: ToolCall, skills: readonly ListedSkill[]): ToolResult {
   if (name !== SKILL_TOOL) return { id, text: TOOL_OUTPUT, failed: false };
+  const failed = namedIn(input, skills).length === 0;
+  return { id, text: failed ? "There is no skill of that name." : SKILL_LOADED, failed };
+}
+
+function loadsIn(event: ReplyEvent, skills: readonly ListedSkill[]): string[] {
+  return event.type === "call" && event.tool === SKILL_TOOL && event.isWhole
+    ? namedIn(event.input, skills)
+    : [];
+}
+
+function namedIn(input: unknown, skills: readonly ListedSkill[]): string[] {
   const wanted = skillInput.safeParse(input).data?.skill.trim().replace(/^\//, "");
-  const skill = skills.find((offered) => offered.name === wanted);
-  if (!skill) return { id, text: "There is no skill of that name.", failed: true };
-  loaded.add(skill.name);
-  return { id, text: SKILL_LOADED, failed: false };
+  return skills.flatMap(({ name }) => (name === wanted ? name : []));
 }
 
 /** Parallel first requests would all miss the prompt cache, so a listing's first request goes alone. */

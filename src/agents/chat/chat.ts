@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Call, Standing } from "../../core/ports.js";
 import { REDACTED, type Redact } from "../../core/secrets.js";
 import type { Price } from "../prices.js";
+import type { ReplyEvent } from "../trial/reply.js";
 
 /** Far more than any reply needs. A server that sends without end must not use up the memory. */
 export const LONGEST_REPLY_BYTES = 20_000_000;
@@ -42,10 +43,17 @@ export interface ToolResult {
   failed: boolean;
 }
 
+/** Hears a reply as it is written. From a server that does not stream, it hears all of it at once. */
+export interface Listener {
+  hear(event: ReplyEvent): void;
+  /** Aborts when the rest of the reply is not wanted. */
+  stop: AbortSignal;
+}
+
 /** One trial's messages. A request that fails adds none, so it can be sent again. */
 interface Conversation {
-  /** The calls in the model's next reply, or null if that is empty. */
-  next(call: Call): Promise<ToolCall[] | null>;
+  /** The calls in the model's next reply, or null if that is empty. It throws if the reply is cut short. */
+  next(call: Call, listener?: Listener): Promise<ToolCall[] | null>;
   answer(results: readonly ToolResult[]): void;
 }
 
@@ -65,6 +73,10 @@ export interface Chat {
   complete(question: { system: string; prompt: string; schema: z.ZodType }, call: Call): Promise<string>;
   /** The smallest request that is paid for. Listing the models would be free, but would not show an empty balance. */
   ping(call: Call): Promise<void>;
+}
+
+export function isEventStream(contentType: unknown): boolean {
+  return /^text\/event-stream/i.test(String(contentType));
 }
 
 /** A proxy may echo the key, and this text is saved with the run. */

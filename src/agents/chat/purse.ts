@@ -1,5 +1,5 @@
 import type { Call } from "../../core/ports.js";
-import { costOf, type Price, type Usage } from "../prices.js";
+import { CHARACTERS_A_TOKEN, costOf, type Price, UNSEEN_OUTPUT_TOKENS, type Usage } from "../prices.js";
 
 // Thinking counts against this, and a reply that is cut off cannot be scored.
 export const MAX_TOKENS = 16_000;
@@ -8,10 +8,12 @@ const FEWEST_TOKENS = 1000;
 /** The server's own text about tools and formats. */
 const ADDED_TOKENS = 1000;
 
-interface Allowance {
+export interface Allowance {
   maxTokens: number;
   /** With null, the request may have been billed at a cost that is unknown. */
   settle(usage: Usage | "unbilled" | null): void;
+  /** The usage of a reply that we ended after so many characters. `known` is what the server has told so far. */
+  estimate(characters: number, known: Usage | null): Usage;
 }
 
 /** Pays for one model's requests out of the run's budget. */
@@ -26,10 +28,8 @@ export class Purse {
   /** Holds the most that the request can cost: a token is at least a byte, and the reply is cut to fit. */
   async reserve(request: object, mostTokens: number, call: Call): Promise<Allowance> {
     const price = this.#price;
-    const input = {
-      input_tokens: 0,
-      cache_creation_input_tokens: Buffer.byteLength(JSON.stringify(request)) + ADDED_TOKENS,
-    };
+    const bytes = Buffer.byteLength(JSON.stringify(request));
+    const input = { input_tokens: 0, cache_creation_input_tokens: bytes + ADDED_TOKENS };
     const bound = (output: number): number =>
       price ? costOf(price, { ...input, output_tokens: output }) : 0;
     // A gateway may bill for text of its own, which only its earlier bills can show.
@@ -38,11 +38,14 @@ export class Purse {
       atLeastTheDearest(Math.min(FEWEST_TOKENS, mostTokens)),
       atLeastTheDearest(mostTokens),
     );
+    const maxTokens =
+      hold.usd >= bound(mostTokens) ? mostTokens : Math.floor((hold.usd - bound(0)) / (bound(1) - bound(0)));
     return {
-      maxTokens:
-        hold.usd >= bound(mostTokens)
-          ? mostTokens
-          : Math.floor((hold.usd - bound(0)) / (bound(1) - bound(0))),
+      maxTokens,
+      estimate: (characters, known) => ({
+        ...(known ?? { input_tokens: Math.ceil(bytes / CHARACTERS_A_TOKEN) }),
+        output_tokens: Math.min(maxTokens, Math.max(UNSEEN_OUTPUT_TOKENS, characters / CHARACTERS_A_TOKEN)),
+      }),
       settle: (usage) => {
         const usd = usage === "unbilled" ? 0 : price && usage && costOf(price, usage);
         this.#dearestUsd = Math.max(this.#dearestUsd, usd ?? 0);

@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { digest } from "../../core/digest.js";
+import { secretsIn } from "../../core/secrets.js";
 import { hiddenCause } from "../../core/sources.js";
 import type { Environment } from "../../processes/run.js";
+import { messagesRoot } from "../api-roots.js";
 import { type Adapter, DUMMY_KEY, type Launch, PROJECT, type Stage, type User } from "../harness/adapter.js";
 import { entriesMatching } from "../harness/adapter-parts.js";
 import { loginIn } from "./login.js";
-import { namesOf } from "./names.js";
+import { inputFor, namesOf } from "./names.js";
 import { claudeReader } from "./reader.js";
 import { type UserSetUp, userSetUp } from "./user-set-up.js";
 
@@ -21,6 +23,14 @@ const DENIED_TOOLS = [
   "PushNotification",
   "Artifact",
 ];
+/**
+ * A skill's `allowed-tools` then grant nothing. Staged skills have none, but Claude Code's own skills do.
+ * An administrator's settings take the place of these, so nothing else may rest on them.
+ */
+const MANAGED_SETTINGS = JSON.stringify({
+  allowManagedPermissionRulesOnly: true,
+  permissions: { deny: DENIED_TOOLS },
+});
 /** Each cloud, and its name in the variable for its base URL. */
 const CLOUDS = { BEDROCK: "BEDROCK", VERTEX: "VERTEX", FOUNDRY: "FOUNDRY", MANTLE: "BEDROCK_MANTLE" };
 
@@ -37,7 +47,10 @@ export function claudeAdapter(user: User): Adapter {
     carried: own.settings,
     placeOf: ({ source: { plugin, folder } }) =>
       plugin === null ? `${PROJECT}/.claude/skills/${folder}` : `${pluginFolder(plugin)}/skills/${folder}`,
+    secrets: secretsIn(own.env),
+    tools: { skill: "Skill", read: "Read" },
     namesOf,
+    inputFor,
     launch: (stage) => launch(own, stage),
     question: (_, prompt) => prompt,
     login: async (ask, baseUrl) => loginIn(await ask(["auth", "status"]), own, baseUrl),
@@ -73,15 +86,17 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
       hooks: { PreToolUse: [{ matcher: "Skill", hooks: [{ type: "command", command: BRAKE }] }] },
     }),
   };
+  const baseUrl = server?.url ?? own.env.ANTHROPIC_BASE_URL;
   const calls = (target ? namesOf(target) : [])
     .flatMap((name) => [name, `/${name}`])
     .map((name) => `"skill":${JSON.stringify(name)}`);
   return {
-    // The query goes by standard input, and JSON by files, so that no quoting of cmd.exe can harm them.
+    // The user's texts go by standard input and by files, so that no quoting of cmd.exe can harm them.
     args: [
       ...["-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
       ...["--setting-sources", "user,project", "--strict-mcp-config", "--no-session-persistence"],
       ...["--permission-mode", "dontAsk", "--max-turns", String(maxTurns)],
+      ...["--managed-settings", MANAGED_SETTINGS],
       ...plugins.flatMap((plugin) => ["--plugin-dir", join(root, pluginFolder(plugin))]),
       ...(model ? [`--model=${model}`] : []),
       ...(system === null
@@ -90,7 +105,8 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
     ],
     env: {
       ...own.env,
-      ...(server && (server.isDummy ? dummyServer(own.env, server.url) : { ANTHROPIC_BASE_URL: server.url })),
+      ...(baseUrl && { ANTHROPIC_BASE_URL: messagesRoot(baseUrl) }),
+      ...(server?.isDummy && dummyServer(own.env, server.url)),
       ...(server?.withoutLogin && { ANTHROPIC_API_KEY: DUMMY_KEY }),
       // A private "user" folder keeps out the user's skills and permissions, and takes the usage counts.
       CLAUDE_CONFIG_DIR: join(root, "config"),
@@ -101,7 +117,8 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
       CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: "1",
-      CLAUDE_CODE_MAX_RETRIES: "0",
+      // Only the notice of a retry tells how long the server has asked it to wait.
+      CLAUDE_CODE_MAX_RETRIES: "1",
       // When a subagent is refused and goes on with another model, no event says so.
       CLAUDE_CODE_NO_MODEL_FALLBACK: "1",
       DISABLE_AUTOUPDATER: "1",
@@ -135,5 +152,5 @@ function dummyServer(env: Environment, url: string): Environment {
       [`ANTHROPIC_${inUrl}_BASE_URL`, url],
       [`CLAUDE_CODE_SKIP_${cloud}_AUTH`, "1"],
     ]);
-  return { ANTHROPIC_BASE_URL: url, ...Object.fromEntries([...off, ...clouds]) };
+  return Object.fromEntries([...off, ...clouds]);
 }

@@ -1,35 +1,25 @@
 // Reads `claude -p --output-format stream-json --include-partial-messages`.
 
 import { z } from "zod";
-import { TransientError, UsageLimitError } from "../../core/errors.js";
-import { refusalError, unreachableError } from "../failures.js";
+import { FinalError, UsageLimitError } from "../../core/errors.js";
+import { contentBlock, eventsOf, MessageStream } from "../anthropic/message-stream.js";
+import { brokenOffError, refusalError, unfinishedError, unreachableError } from "../failures.js";
 import type { Reader, Signal, Stage } from "../harness/adapter.js";
-import {
-  asSentence,
-  failure,
-  fieldText as text,
-  textSignals,
-  toolSignals,
-} from "../harness/adapter-parts.js";
-import { type Usage, usageIn } from "../prices.js";
+import { asSentence, failure, fieldText as text } from "../harness/adapter-parts.js";
+import { familyOf } from "../model-names.js";
+import { type Usage, usageIn, withCounts } from "../prices.js";
 import { LOGIN_CURE } from "./login.js";
 import { commandIn } from "./names.js";
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence", "pause_turn"];
-const FAMILY = /claude-[a-z]+-\d+(?:-\d{1,2}(?!\d))?/;
+/** Its own first wait is shorter, so a longer one is the server's. */
+const OWN_WAIT_MS = 1000;
 
-const block = z.object({
-  type: z.string(),
-  text,
-  name: text,
-  input: z.object({ skill: text, file_path: text, command: text }).optional().catch(undefined),
-  content: z.unknown().optional(),
-});
 const message = z.object({
   id: z.string(),
   model: z.string(),
   usage: z.unknown().optional(),
-  content: z.array(block),
+  content: z.array(contentBlock),
 });
 const line = z.discriminatedUnion("type", [
   z.object({
@@ -38,14 +28,18 @@ const line = z.discriminatedUnion("type", [
     model: text,
     content: text,
     slash_commands: z.array(z.string()).optional(),
+    skills: z.array(z.string()).optional(),
+    error_status: z.number().nullish(),
+    retry_delay_ms: z.number().optional(),
   }),
   z.object({ type: z.literal("assistant"), message, parent_tool_use_id: text, error: text }),
-  z.object({ type: z.literal("user"), message: z.object({ content: z.array(block) }) }),
+  z.object({ type: z.literal("user"), message: z.object({ content: z.array(contentBlock) }) }),
   z.object({
     type: z.literal("stream_event"),
     parent_tool_use_id: text,
     event: z.discriminatedUnion("type", [
       z.object({ type: z.literal("message_start"), message }),
+      z.looseObject({ type: z.enum(["content_block_start", "content_block_delta", "content_block_stop"]) }),
       z.object({
         type: z.literal("message_delta"),
         delta: z.object({ stop_reason: text }),
@@ -72,6 +66,7 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
   const skillNamesModel = skills.some(({ source }) => /^model:/m.test(source.text));
   let asked = "";
   let reply: Message | null = null;
+  let stream = new MessageStream();
   let [calledSkill, startedSubagent, replying] = [false, false, false];
 
   const usageOf = (
@@ -86,15 +81,20 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
     model,
     content = "",
     slash_commands: commands = [],
+    skills: listed = [],
+    error_status: status,
+    retry_delay_ms: waitMs = 0,
   }: Extract<Line, { type: "system" }>): Signal[] => {
     if (subtype === "model_fallback")
       return failure(apiError(Number(/\((\d{3}) /.exec(content)?.[1] ?? 529), content));
+    if (subtype === "api_retry") return retrySignals(status, waitMs);
     if (subtype !== "init" || !model) return [];
     asked = model;
     // A query that starts with "/name" loads that skill with no call.
+    const called = commandIn(query, commands, skills);
     return [
-      { type: "model", name: model },
-      ...toolSignals({ skill: commandIn(query, commands, skills), file: false }),
+      { type: "model", name: model, commands: commands.filter((name) => !listed.includes(name)) },
+      ...(called ? [{ type: "skill" as const, name: called }] : []),
     ];
   };
 
@@ -102,27 +102,26 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
     if (event.type === "message_start") {
       // It asks the model to resume a reply whose connection was lost, even with retries off.
       const brokeOff = replying;
-      [reply, replying] = [event.message, true];
-      const [wanted, got] = [asked, reply.model].map((model) => FAMILY.exec(model)?.[0]);
+      [reply, replying, stream] = [event.message, true, new MessageStream()];
+      const [wanted, got] = [asked, reply.model].map(familyOf);
       // A skill may name a model of its own.
       const swapped = wanted && got && wanted !== got && !(calledSkill && skillNamesModel);
       return [
         ...usageOf(reply, usageIn(reply), false),
-        ...(brokeOff ? failure(new TransientError("the model's reply broke off")) : []),
-        ...(swapped ? failure(new Error(`${got} answered in place of ${wanted}`)) : []),
+        ...(brokeOff ? failure(brokenOffError()) : []),
+        ...(swapped ? failure(new Error(`${reply.model} answered in place of ${asked}`)) : []),
+        { type: "reply" },
       ];
     }
+    if (event.type !== "message_delta") return stream.add(event);
     replying = false;
     const reason = event.delta.stop_reason ?? "";
-    const counts = Object.entries(event.usage).filter(([, count]) => count);
-    const usage = reply
-      ? usageOf(reply, usageIn({ usage: { ...usageIn(reply), ...Object.fromEntries(counts) } }), true)
-      : [];
-    if (!FINISHED.includes(reason))
-      return [...usage, ...failure(new Error(`the model's reply was not finished (stop reason: ${reason})`))];
-    // While a subagent works, the main model may end its turn and wait.
-    if (reason === "tool_use" || reason === "pause_turn") return [...usage, { type: "turn" }];
-    return startedSubagent ? usage : [...usage, { type: "end" }];
+    const usage = reply ? usageOf(reply, withCounts(usageIn(reply), event.usage), true) : [];
+    if (!FINISHED.includes(reason)) return [...usage, ...failure(unfinishedError("stop reason", reason))];
+    // A subagent's replies are not streamed. While it works, the main model may end its turn and wait.
+    const next: Signal[] = startedSubagent ? [{ type: "unseen" }] : [];
+    if (reason === "tool_use" || reason === "pause_turn") return [...usage, { type: "turn" }, ...next];
+    return [...usage, next[0] ?? { type: "end" }];
   };
 
   const assistant = ({
@@ -135,9 +134,14 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
     if (error || message.model === "<synthetic>") return [];
     calledSkill ||= message.content.some(({ name }) => name === "Skill");
     startedSubagent ||= message.content.some(({ name }) => name === "Agent" || name === "Task");
-    const unstreamed =
-      message.id === reply?.id ? [] : usageOf(message, usageIn(message), false, Boolean(parent));
-    return [...unstreamed, ...message.content.flatMap(signalsOf)];
+    if (message.content.some(({ type }) => type === "fallback"))
+      return failure(new Error("the server handed the reply to another model"));
+    const isStreamed = message.id === reply?.id;
+    const usage = isStreamed ? [] : usageOf(message, usageIn(message), false, Boolean(parent));
+    // A subagent's text is a report to the main model, and a streamed text has been told already.
+    const isTold = Boolean(parent) || (isStreamed && stream.content.length > 0);
+    const events = message.content.flatMap(eventsOf).filter(({ type }) => !isTold || type === "call");
+    return [...usage, ...events, ...(parent ? [{ type: "unseen" as const }] : [])];
   };
 
   return {
@@ -155,16 +159,6 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
   };
 }
 
-function signalsOf({ type, text, name, input }: z.infer<typeof block>): Signal[] {
-  if (type === "text") return textSignals(text);
-  if (type === "fallback") return failure(new Error("the server handed the reply to another model"));
-  return toolSignals({
-    skill: name === "Skill" && input?.skill,
-    file: name === "Read" && input?.file_path,
-    command: input?.command,
-  });
-}
-
 /** An error of the API comes with the subtype "success", and running out of turns as an error. */
 function result(
   {
@@ -178,7 +172,7 @@ function result(
 ): Signal[] {
   if (!failed && query.startsWith("/") && Object.keys(modelUsage).length === 0) {
     return failure(
-      new Error(
+      new FinalError(
         'Claude Code took the query for a command of its own, and asked no model. Reword it without the first "/".',
       ),
     );
@@ -194,9 +188,18 @@ function result(
   );
 }
 
-function apiError(status: number, said: string): Error {
+/** The notice lacks the server's words. Where they matter, the request is let fail once more, for its result has them. */
+function retrySignals(status: number | null | undefined, waitMs: number): Signal[] {
+  const isNamed = waitMs > OWN_WAIT_MS;
+  if (!status || (status < 500 && !isNamed)) return [];
+  const error = apiError(status, "the server is busy or failing", isNamed ? waitMs : null);
+  return [{ type: "failure", error, isRetried: true }];
+}
+
+function apiError(status: number, said: string, waitMs: number | null = null): Error {
   return refusalError({
     status,
+    header: (name) => (name === "retry-after-ms" ? waitMs?.toString() : null),
     message: `Claude Code got ${status}: ${asSentence(said)}`,
     loginCure: LOGIN_CURE,
   });

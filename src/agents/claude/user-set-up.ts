@@ -5,8 +5,16 @@ import type { Environment } from "../../processes/run.js";
 import type { User } from "../harness/adapter.js";
 
 const SETTINGS = [
-  ...["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "forceLoginMethod"],
-  ...["model", "modelOverrides", "effortLevel", "alwaysThinkingEnabled"],
+  ...[
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "forceLoginMethod",
+    "forceLoginOrgUUID",
+  ],
+  ...["model", "modelOverrides", "modelSettings", "availableModels", "enforceAvailableModels"],
+  ...["effortLevel", "maxEffortLevel", "alwaysThinkingEnabled", "language"],
   ...["skillListingBudgetFraction", "skillListingMaxDescChars", "disableBundledSkills"],
 ];
 const ACCOUNT = [

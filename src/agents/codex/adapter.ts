@@ -1,6 +1,7 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import { picked, without } from "../../core/objects.js";
+import { apiRoot } from "../api-roots.js";
 import { atServer, openaiRoute } from "../billing.js";
 import { type Adapter, DUMMY_KEY, type Launch, type Stage, type User } from "../harness/adapter.js";
 import {
@@ -10,8 +11,9 @@ import {
   STANDARD_SKILLS,
   unusable,
 } from "../harness/adapter-parts.js";
-import { apiRoot } from "../openai/api-root.js";
+import { defaultIn } from "./catalog.js";
 import { codexReader, LOGIN_CURE } from "./reader.js";
+import { REPLY_LOG } from "./reply-log.js";
 
 const ENTRY = /^- (?<name>.+?): (?<description>.*)\(file: (?<path>.*)\)$/gm;
 const SETTINGS = [
@@ -19,7 +21,11 @@ const SETTINGS = [
   "model_provider",
   "model_providers",
   "model_reasoning_effort",
+  "model_reasoning_summary",
+  "model_verbosity",
   "model_context_window",
+  "model_catalog_json",
+  "personality",
   "openai_base_url",
   "chatgpt_base_url",
 ];
@@ -31,6 +37,7 @@ const OFF = [
   "apps",
   "hooks",
   "shell_snapshot",
+  "skill_mcp_dependency_install",
   "daemon_auto_start",
   "browser_use",
   "computer_use",
@@ -45,9 +52,10 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
   const config = read(join(folder, "config.toml"));
   // Whether descriptions are sent at all is the user's setting, and is measured as it stands.
   const carried = { ...picked(config, SETTINGS), features: picked(config.features, [OMIT]) };
+  const catalog = config.model_catalog_json;
   const providers = (config.model_providers ?? {}) as Providers;
 
-  const launch = ({ root, model, server }: Stage): Launch => {
+  const launch = ({ root, model, server, system }: Stage): Launch => {
     const key = server?.isDummy ? DUMMY_KEY : env.OPENAI_API_KEY;
     const own = server && {
       name: "server",
@@ -61,10 +69,15 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
     ]);
     const settings = {
       ...carried,
+      ...(typeof catalog === "string" && {
+        model_catalog_json: resolve(folder, catalog.replace(/^~(?=[\\/])/, home)),
+      }),
       ...(own && { model_provider: "server" }),
       ...(model && { model }),
       model_providers: Object.fromEntries(retried),
       approval_policy: "never",
+      // A login shell would reset the PATH, on which Codex has put its own rg.
+      allow_login_shell: false,
       // What a subagent loads is not reported.
       agents: { enabled: false },
       analytics: { enabled: false },
@@ -79,10 +92,12 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
           CODEX_HOME: join(emptyHome, ".codex"),
           HOME: emptyHome,
           USERPROFILE: emptyHome,
+          RUST_LOG: system === null ? REPLY_LOG : "error",
           TF_SERVER_KEY: server ? key : undefined,
         },
       },
       files: { "home/.codex/config.toml": stringify(settings) },
+      copies: server ? {} : { "home/.codex/models_cache.json": join(folder, "models_cache.json") },
       links: server ? {} : { "home/.codex/auth.json": join(folder, "auth.json") },
     };
   };
@@ -115,6 +130,8 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
     npmPackage: "@openai/codex",
     reportsUsage: false,
     carried,
+    tools: {},
+    defaultModel: async (ask) => (config.model ? undefined : defaultIn(await ask(["debug", "models"]))),
     launch,
     login,
     question: plainQuestion,

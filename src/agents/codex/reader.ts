@@ -1,10 +1,12 @@
-// Reads `codex exec --json`. It has no event for a load.
+// Reads `codex exec --json`. It has no event for a load, and shows a text or a command only when that is whole.
 
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
-import { refusalError, unreachableError } from "../failures.js";
+import { CutOffError, refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal } from "../harness/adapter.js";
-import { asSentence, failure, textSignals } from "../harness/adapter-parts.js";
+import { asSentence, failure } from "../harness/adapter-parts.js";
+import { wholeCall } from "../trial/reply.js";
+import { followReplyLog, SHELL_TOOL } from "./reply-log.js";
 import { followTranscript } from "./transcript.js";
 
 export const LOGIN_CURE = 'Run "codex login" with cli_auth_credentials_store = "file", or set CODEX_API_KEY.';
@@ -13,6 +15,7 @@ export const LOGIN_CURE = 'Run "codex login" with cli_auth_credentials_store = "
 const REROUTED = /^model rerouted: (\S+) -> (?!\1-\d{4}-\d\d-\d\d )(\S+)/;
 
 const item = z.object({
+  id: z.string().default(""),
   type: z.string(),
   text: z.string().optional(),
   message: z.string().optional(),
@@ -26,12 +29,28 @@ const line = z.discriminatedUnion("type", [
 ]);
 
 export function codexReader(query: string, sessions: string): Reader {
+  const [transcript, log] = [followTranscript(sessions), followReplyLog()];
+  // Turns and texts each come by two ways, in either order, and are told by the first.
+  const counts = { turns: { log: 0, other: 0 }, characters: { log: 0, other: 0 } };
+  let loggedCommand = false;
+  const once = (way: "log" | "other", signals: Signal[]): Signal[] =>
+    signals.flatMap((signal): Signal[] => {
+      loggedCommand ||= way === "log" && signal.type === "call" && signal.isWhole;
+      if (signal.type === "call" && way === "other") return [{ ...signal, isRepeated: loggedCommand }];
+      if (signal.type !== "turn" && signal.type !== "text") return [signal];
+      const count = signal.type === "turn" ? counts.turns : counts.characters;
+      const told = Math.max(count.log, count.other);
+      count[way] += signal.type === "turn" ? 1 : signal.text.length;
+      if (count[way] <= told) return [];
+      return [signal.type === "turn" ? signal : { type: "text", text: signal.text.slice(told - count[way]) }];
+    });
   return {
-    poll: followTranscript(sessions),
+    poll: () => once("other", transcript()),
+    errorLine: (text) => once("log", log(text)),
     event(given) {
       const { data } = line.safeParse(given);
       if (!data) return [];
-      if ("item" in data) return signalsOf(data.item);
+      if ("item" in data) return once("other", signalsOf(data.item));
       if ("error" in data) return failure(explained(data.error.message.slice(0, 400)));
       if (data.type === "turn.completed") return [{ type: "end" }];
       // "$name" in a query loads that skill with no command.
@@ -41,21 +60,19 @@ export function codexReader(query: string, sessions: string): Reader {
 }
 
 function signalsOf({
+  id,
   type,
-  text,
+  text = "",
   message = "",
   command,
   aggregated_output: output = "",
 }: z.infer<typeof item>): Signal[] {
-  if (type === "agent_message") return textSignals(text);
+  if (type === "agent_message") return [{ type: "text", text }];
   const [, wanted, got] = REROUTED.exec(message) ?? [];
   if (got) return failure(new Error(`${got} answered in place of ${wanted}`));
   return command === undefined
     ? []
-    : [
-        { type: "command", line: command },
-        { type: "tool-output", text: output },
-      ];
+    : [wholeCall(id, SHELL_TOOL, { command }), { type: "tool-output", text: output }];
 }
 
 function explained(said: string): Error {
@@ -63,6 +80,7 @@ function explained(said: string): Error {
   // An error within a stream has no status.
   const implied = /^rate limit/i.test(said) ? 429 : /high demand|at capacity/.test(said) ? 503 : null;
   const status = /status:? (\d{3})/.exec(said)?.[1] ?? implied;
+  if (/reason: max_output_tokens/.test(said)) return new CutOffError(message);
   if (/usage limit|quota exceeded/i.test(said)) return new UsageLimitError(message);
   if (status) return refusalError({ status: Number(status), message, loginCure: LOGIN_CURE });
   return /connection failed|disconnected/i.test(said) && !/incomplete response/i.test(said)

@@ -10,6 +10,9 @@ import { asSentence, failure } from "../harness/adapter-parts.js";
 /** Codex then prints no event for the command, and ends as if all were well. */
 const NO_SANDBOX = /(?:^|"output":")((?:bwrap|sandbox-exec): [^\n\\]+)/m;
 
+/** A read that is plain to see has counted as a load by then. On Windows, every command may be refused. */
+const REFUSED_READ = /SKILL\.md[^\n]{0,300}rejected: (?:blocked by policy|policy forbids)/i;
+
 const record = z.object({
   type: z.string(),
   payload: z.object({
@@ -60,6 +63,9 @@ export function followTranscript(folder: string): () => Signal[] {
 }
 
 function outputSignals(text: string): Signal[] {
+  const [refused] = REFUSED_READ.exec(text) ?? [];
+  if (refused)
+    return failure(new Error(`Codex's policy did not let its model read a skill: ${asSentence(refused)}`));
   const cause = NO_SANDBOX.exec(text)?.[1];
   if (!cause) return [{ type: "tool-output", text }];
   return failure(

@@ -1,18 +1,12 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { without } from "../../core/objects.js";
+import { geminiRoot } from "../api-roots.js";
 import { atServer } from "../billing.js";
-import {
-  type Adapter,
-  DUMMY_KEY,
-  type Launch,
-  type Login,
-  type Stage,
-  type User,
-} from "../harness/adapter.js";
+import { type Adapter, DUMMY_KEY, type Launch, PROJECT, type Stage, type User } from "../harness/adapter.js";
 import { billed, plainQuestion, STANDARD_SKILLS, taggedEntries, unusable } from "../harness/adapter-parts.js";
-import { geminiReader, LOGIN_CURE } from "./reader.js";
+import { policyFor } from "./policy.js";
+import { geminiReader, LOGIN_CURE, NO_KEY } from "./reader.js";
 
 const API_KEY = "gemini-api-key";
 const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json", ".env"];
@@ -27,6 +21,7 @@ const NO_FALLBACK = {
 
 const chosen = z.object({
   model: z.object({ name: z.string() }).optional().catch(undefined),
+  modelConfigs: z.looseObject({}).optional().catch(undefined),
   security: z
     .object({ auth: z.object({ selectedType: z.string() }) })
     .optional()
@@ -42,31 +37,35 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
   const launch = ({ root, model, server }: Stage): Launch => {
     const settings = {
       model: carried.model,
+      modelConfigs: carried.modelConfigs,
       security: { auth: { selectedType: server ? API_KEY : way } },
-      general: { maxAttempts: 1, enableAutoUpdate: false, enableAutoUpdateNotification: false },
-      // What a subagent loads is not reported.
-      tools: { exclude: ["invoke_agent"] },
+      // Leaving plan mode would approve every tool.
+      general: {
+        plan: { enabled: false },
+        maxAttempts: 1,
+        enableAutoUpdate: false,
+        enableAutoUpdateNotification: false,
+      },
       privacy: { usageStatisticsEnabled: false },
-      ...(model?.includes("flash-lite") && NO_FALLBACK),
+      ...(model?.includes("flash-lite") && {
+        ...NO_FALLBACK,
+        modelConfigs: { ...carried.modelConfigs, ...NO_FALLBACK.modelConfigs },
+      }),
     };
     return {
-      args: [
-        "-o",
-        "stream-json",
-        "--skip-trust",
-        "--allowed-tools",
-        "activate_skill",
-        ...(model ? [`--model=${model}`] : []),
-      ],
+      args: ["-o", "stream-json", "--skip-trust", ...(model ? [`--model=${model}`] : [])],
       env: {
         ...without(env, FOREIGN),
-        ...(server && { GOOGLE_GEMINI_BASE_URL: server.url }),
+        ...(server && { GOOGLE_GEMINI_BASE_URL: geminiRoot(server.url) }),
         ...(server?.isDummy && { GEMINI_API_KEY: DUMMY_KEY }),
         GEMINI_CLI_HOME: join(root, "home"),
         GEMINI_CLI_NO_RELAUNCH: "true",
         NO_BROWSER: "true",
       },
-      files: { "home/.gemini/settings.json": JSON.stringify(settings) },
+      files: {
+        "home/.gemini/settings.json": JSON.stringify(settings),
+        "home/.gemini/policies/trial.toml": policyFor(join(root, PROJECT)),
+      },
       links: server?.isDummy
         ? {}
         : Object.fromEntries(LOGIN_FILES.map((name) => [`home/.gemini/${name}`, join(folder, name)])),
@@ -74,14 +73,17 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
   };
 
   // It has no command that tells, so this goes by its settings.
-  const login = async (_: unknown, baseUrl: string | undefined): Promise<Login> => {
-    const hasKey = env.GEMINI_API_KEY || LOGIN_FILES.some((name) => existsSync(join(folder, name)));
+  const login: Adapter["login"] = async (ask, baseUrl) => {
     if (baseUrl || way === API_KEY) {
+      // A key may be in the system's keychain. Started with no query, it looks there, and asks no model.
+      const hasKey = env.GEMINI_API_KEY || !NO_KEY.test(await ask(["--skip-trust"]));
       const billing = `a Gemini API key${atServer(baseUrl ?? env.GOOGLE_GEMINI_BASE_URL)}`;
       return hasKey ? billed(billing) : unusable("Gemini CLI has no API key. Set GEMINI_API_KEY.");
     }
     if (!way) return unusable(`Gemini CLI is not logged in. ${LOGIN_CURE}`);
-    return billed(way === "oauth-personal" ? "your Google account's plan" : `the ${way} login`);
+    return billed(
+      way === "oauth-personal" ? "your Google account's Gemini Code Assist licence" : `the ${way} login`,
+    );
   };
 
   return {
@@ -92,6 +94,9 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
     npmPackage: "@google/gemini-cli",
     reportsUsage: false,
     carried,
+    tools: { skill: "activate_skill", read: "read_file" },
+    // It would run one of its own commands, some of which write to any path. None of them is a skill.
+    inputFor: (query) => query.replace(/^\//, " /"),
     launch,
     login,
     // An "@path" would attach that file.

@@ -4,9 +4,16 @@ import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
 import type { Reader, Signal } from "../harness/adapter.js";
-import { failure, fieldText, toolSignals } from "../harness/adapter-parts.js";
+import { failure, fieldText } from "../harness/adapter-parts.js";
+import { wholeCall } from "../trial/reply.js";
 
-export const LOGIN_CURE = 'Start "gemini" and log in, or set GEMINI_API_KEY.';
+export const LOGIN_CURE =
+  "Set GEMINI_API_KEY, or use Vertex AI. A Google login works only with a company's Gemini Code Assist licence.";
+export const NO_KEY = /must specify the GEMINI_API_KEY/;
+/** Google no longer serves individuals' accounts. */
+const NO_PLAN = /IneligibleTierError|no longer supported for Gemini Code Assist/;
+/** It shows a call only when that is whole, and no thinking. */
+const NEXT_REPLY: Signal[] = [{ type: "reply" }, { type: "unseen" }];
 
 const STATUS_OF_ERROR = { TerminalQuotaError: 402, RetryableQuotaError: 429, ModelNotFoundError: 404 };
 
@@ -17,9 +24,9 @@ const line = z.discriminatedUnion("type", [
     type: z.literal("tool_use"),
     tool_id: z.string(),
     tool_name: z.string(),
-    parameters: z.object({ name: fieldText, file_path: fieldText }),
+    parameters: z.unknown(),
   }),
-  z.object({ type: z.literal("tool_result"), tool_id: z.string() }),
+  z.object({ type: z.literal("tool_result"), tool_id: z.string(), output: fieldText }),
   z.object({ type: z.literal("error"), message: z.string() }),
   z.object({
     type: z.literal("result"),
@@ -36,20 +43,20 @@ export function geminiReader(): Reader {
       const { data } = line.safeParse(given);
       switch (data?.type) {
         case "init":
-          return [{ type: "model", name: data.model }];
+          return [{ type: "model", name: data.model }, { type: "unseen" }];
         case "message":
           answered ||= data.content.trim() !== "";
           return [{ type: "text", text: data.content }];
         case "tool_use":
           running.add(data.tool_id);
-          return toolSignals({
-            skill: data.tool_name === "activate_skill" && data.parameters.name,
-            file: data.tool_name === "read_file" && data.parameters.file_path,
-          });
+          return [wholeCall(data.tool_id, data.tool_name, data.parameters)];
         case "tool_result":
           answered = false;
           running.delete(data.tool_id);
-          return running.size === 0 ? [{ type: "turn" }] : [];
+          return [
+            { type: "tool-output", text: data.output ?? "" },
+            ...(running.size === 0 ? [{ type: "turn" as const }, ...NEXT_REPLY] : []),
+          ];
         case "error":
           said = data.message;
           return [];
@@ -64,6 +71,7 @@ export function geminiReader(): Reader {
     },
     // Its events leave out the status.
     errorLine(text): Signal[] {
+      if (NO_PLAN.test(text) || NO_KEY.test(text)) return failure(explained(text, 401));
       if (text.startsWith("Error when talking")) {
         const named = Object.entries(STATUS_OF_ERROR).find(([name]) => text.includes(name))?.[1];
         status = named ?? Number(/"code": ?(\d{3})/.exec(text)?.[1] ?? 0);
@@ -76,7 +84,8 @@ export function geminiReader(): Reader {
 function explained(said: string, status: number): Error {
   const message = `Gemini CLI said: ${said.slice(0, 400)}`;
   if (status === 402) return new UsageLimitError(message);
-  if (/API key not valid/.test(said)) return refusalError({ status: 401, message, loginCure: LOGIN_CURE });
+  if (/API key not valid/.test(said) || NO_PLAN.test(said) || NO_KEY.test(said))
+    return refusalError({ status: 401, message, loginCure: LOGIN_CURE });
   if (/fetch failed/.test(said)) return unreachableError("Gemini CLI's server", said);
   return refusalError({ status, message, loginCure: LOGIN_CURE });
 }

@@ -1,9 +1,6 @@
 import type { Call } from "../../core/ports.js";
-import { costOf, listPriceOf, type Price } from "../prices.js";
+import { costOf, listPriceOf, type Price, UNSEEN_OUTPUT_TOKENS } from "../prices.js";
 import type { Signal } from "./adapter.js";
-
-/** What is charged for a reply that was cut short, whose thinking is never seen. */
-const UNSEEN_OUTPUT_TOKENS = 2000;
 
 export interface Tariff {
   /** Null where the cost is unknown. `isGiven`: by the user, so that it also goes for a subagent's model. */

@@ -52,28 +52,6 @@ export function asSentence(said: string): string {
 /** A field that a model may have left out, or filled with anything. */
 export const fieldText = z.string().optional().catch(undefined);
 
-type Maybe = string | false | undefined;
-
-/** What one tool call means. */
-export function toolSignals({
-  skill,
-  file,
-  command,
-}: {
-  skill: Maybe;
-  file: Maybe;
-  command?: Maybe;
-}): Signal[] {
-  if (skill) return [{ type: "skill", name: skill }];
-  if (file) return [{ type: "file", path: file }];
-  return command ? [{ type: "command", line: command }] : [];
-}
-
 export function failure(error: Error): Signal[] {
   return [{ type: "failure", error }];
-}
-
-/** Blank text is no answer. */
-export function textSignals(text: string | undefined): Signal[] {
-  return text?.trim() ? [{ type: "text", text }] : [];
 }

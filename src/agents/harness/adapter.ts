@@ -4,6 +4,7 @@ import type { Entry, Visibility } from "../../core/listing.js";
 import type { SourcedSkill, Standing } from "../../core/ports.js";
 import type { Environment } from "../../processes/run.js";
 import type { Usage } from "../prices.js";
+import type { ReplyEvent } from "../trial/reply.js";
 
 export type StagedSkill = SourcedSkill;
 
@@ -32,8 +33,9 @@ export interface Stage {
 export interface Launch {
   args: string[];
   env: Environment;
-  /** Texts to write, and the user's files to link to, by their paths under `root`. */
+  /** Texts to write, and the user's files to copy or to link to, by their paths under `root`. */
   files: Record<string, string>;
+  copies?: Record<string, string>;
   links?: Record<string, string>;
   /** Paths that exist while the program renews the user's login. It is let finish that. */
   loginLocks?: readonly string[];
@@ -41,24 +43,32 @@ export interface Launch {
 
 /** What a line of the program's output can mean. */
 export type Signal =
-  | { type: "model"; name: string }
+  | ReplyEvent
+  /** `commands` are the program's own, which a query can run and which are no skills. */
+  | { type: "model"; name: string; commands?: string[] }
+  /** A skill that the query itself has called. */
   | { type: "skill"; name: string }
-  | { type: "file"; path: string }
-  | { type: "command"; line: string }
   | { type: "tool-output"; text: string }
-  | { type: "text"; text: string }
   /** What one request has used so far. Until it is `final`, its output is not counted. */
   | { type: "usage"; request: string; model: string; usage: Usage; final: boolean; bySubagent: boolean }
   /** The model has called its tools, and will be asked again. */
   | { type: "turn" }
   | { type: "end" }
-  | { type: "failure"; error: Error };
+  /** With `isRetried`, the program is about to try again by itself. */
+  | { type: "failure"; error: Error; isRetried?: boolean };
 
 export interface Reader {
   event(event: unknown): Signal[];
   errorLine?(line: string): Signal[];
   /** What it has written elsewhere since the last call. */
   poll?(): Signal[];
+}
+
+export interface Offered {
+  skills: readonly StagedSkill[];
+  /** The names of the program's own skills, and of its other commands. */
+  others: readonly string[];
+  commands: readonly string[];
 }
 
 export type Login = Omit<Standing, "version">;
@@ -72,6 +82,10 @@ export interface Adapter {
   reportsUsage: boolean;
   /** The user's settings that a trial takes over. Trials are not reused once these have changed. */
   carried: object;
+  /** Keys in those settings, which must not be saved. */
+  secrets?: readonly string[];
+  /** Its tools that load a skill, and that read a file. */
+  tools: { skill?: string; read?: string };
 
   /** Where a skill's folder goes, under `root`. */
   placeOf(skill: StagedSkill): string;
@@ -85,6 +99,10 @@ export interface Adapter {
     baseUrl: string | undefined,
     model: string | undefined,
   ): Promise<Login>;
+  /** The model of a user who has named none, where a session against our own server would not show it. */
+  defaultModel?(ask: (args: string[]) => Promise<string>): Promise<string | undefined>;
+  /** The input for a query that could be taken for one of the program's own commands. It throws if there is none. */
+  inputFor?(query: string, offered: Offered): string;
   /** The input that asks a question, with `system` in it unless `launch` has passed that on. */
   question(system: string, prompt: string): string;
 

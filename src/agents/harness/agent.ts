@@ -3,6 +3,7 @@ import { InputError } from "../../core/errors.js";
 import { type SeenListing, sight } from "../../core/listing.js";
 import type { Agent, OfferedSkill } from "../../core/ports.js";
 import { CHARACTERS_A_TOKEN, costOf } from "../prices.js";
+import { MEASURING_RULE } from "../trial/progress.js";
 import { Account } from "./account.js";
 import type { StagedSkill } from "./adapter.js";
 import { type Capture, captureRequest } from "./capture.js";
@@ -27,6 +28,7 @@ export async function programAgent(
   const inputTokens = (capture instanceof Error ? USUAL.requestBytes : capture.bytes) / CHARACTERS_A_TOKEN;
   const firstSeen = listingIn(harness, firstSkills, capture);
   const others = firstSeen instanceof Error ? [] : firstSeen.others;
+  const commands = capture instanceof Error ? [] : capture.commands;
   const listings = new Map([[keyOf(first), firstSeen]]);
   return {
     name: adapter.name,
@@ -37,6 +39,7 @@ export async function programAgent(
     stopsAtTarget: true,
     fingerprint: digest(
       JSON.stringify([
+        MEASURING_RULE,
         standing.version,
         standing.billing,
         setting.server,
@@ -64,14 +67,30 @@ export async function programAgent(
         listingIn(
           harness,
           skills,
-          await inTime(harness, stop, (limited) => captureRequest(harness, skills, limited)),
+          await inTime(harness, stop, (limited) =>
+            captureRequest(
+              harness,
+              skills,
+              limited,
+              adapter.defaultModel ? (model ?? undefined) : setting.model,
+            ),
+          ),
         );
       listings.set(key, seen);
       return seen;
     },
     trial({ query, skills: offered }, targets) {
       const skills = staged(harness, offered);
-      const trial = { query, skills, targets, model: model ?? undefined, others, inputTokens, leastUsd: 0 };
+      const trial = {
+        query,
+        skills,
+        targets,
+        model: model ?? undefined,
+        others,
+        commands,
+        inputTokens,
+        leastUsd: 0,
+      };
       return (call) => attemptTrial(harness, account, trial, call);
     },
   };

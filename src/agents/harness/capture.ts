@@ -5,7 +5,7 @@ import { FatalAgentError } from "../../core/errors.js";
 import { jsonIn, textsIn } from "../../core/objects.js";
 import type { Signal, StagedSkill } from "./adapter.js";
 import { withDummyServer } from "./dummy-server.js";
-import type { Harness } from "./harness.js";
+import type { Harness, Scene } from "./harness.js";
 
 const QUERY = "Say hello to the list-7f3a.";
 /** Side requests, such as for a title or a choice of model, also hold the query, but offer no tools. */
@@ -16,6 +16,7 @@ export interface Capture {
   text: string;
   bytes: number;
   model: string | null;
+  commands: readonly string[];
 }
 
 /** Starts the agent against a server of ours, and ends it at its first request. Gives the error if none came. */
@@ -23,21 +24,23 @@ export async function captureRequest(
   harness: Harness,
   skills: readonly StagedSkill[],
   signal: AbortSignal,
+  model = harness.setting.model,
 ): Promise<Capture | Error> {
-  const capture = await attempt(harness, skills, signal, false);
+  const capture = await attempt(harness, { skills, model }, signal, false);
   // The list can be seen before the user has logged in.
-  return capture instanceof FatalAgentError ? attempt(harness, skills, signal, true) : capture;
+  return capture instanceof FatalAgentError ? attempt(harness, { skills, model }, signal, true) : capture;
 }
 
 async function attempt(
   harness: Harness,
-  skills: readonly StagedSkill[],
+  scene: Scene,
   signal: AbortSignal,
   withoutLogin: boolean,
 ): Promise<Capture | Error> {
   const done = new AbortController();
   let body = "";
   let model: string | null = null;
+  let commands: readonly string[] = [];
   let failure: Error | null = null;
   const onRequest: RequestListener = async (request, response) => {
     const sent = await text(request).catch(() => "");
@@ -47,13 +50,16 @@ async function attempt(
     setImmediate(() => done.abort());
   };
   const onSignal = (heard: Signal): void => {
-    if (heard.type === "model") model = heard.name;
+    if (heard.type === "model") [model, commands] = [heard.name, heard.commands ?? []];
     if (heard.type === "failure") failure = heard.error;
     // An answer means that the agent went to another server, and each further turn would be paid for.
-    if (heard.type !== "model" && heard.type !== "skill") done.abort();
+    if (!["model", "skill", "unseen"].includes(heard.type)) done.abort();
   };
   const exit = await withDummyServer(onRequest, (server) =>
-    harness.session({ skills, server: { ...server, withoutLogin } }, QUERY, onSignal, [signal, done.signal]),
+    harness.session({ ...scene, server: { ...server, withoutLogin } }, QUERY, onSignal, [
+      signal,
+      done.signal,
+    ]),
   );
   if (!body)
     return (
@@ -64,5 +70,5 @@ async function attempt(
     );
   const request = jsonIn(body) as { model?: unknown } | null;
   model ??= typeof request?.model === "string" ? request.model : null;
-  return { text: textsIn(request).join("\n"), bytes: Buffer.byteLength(body), model };
+  return { text: textsIn(request).join("\n"), bytes: Buffer.byteLength(body), model, commands };
 }

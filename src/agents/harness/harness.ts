@@ -7,10 +7,12 @@ import { excerpt } from "../../core/text.js";
 import { inPrivateFolder } from "../../processes/private-folder.js";
 import { type Exit, type Listener, runProcess } from "../../processes/run.js";
 import { type Adapter, type Launch, PROJECT, type Signal, type Stage, type StagedSkill } from "./adapter.js";
-import { confined, fill } from "./staging.js";
+import { confined, inert } from "./environment.js";
+import { fill } from "./staging.js";
 
 const POLL_MS = 50;
-const LONGEST_ANSWER = 1_000_000;
+/** Codex prints a megabyte about its models. */
+const LONGEST_ANSWER = 10_000_000;
 
 export interface Setting {
   command: readonly [string, ...string[]];
@@ -91,7 +93,8 @@ export class Harness {
     await fill(root, launch, scene.skills ? fixture : null).catch((error: unknown) => {
       throw new FatalAgentError(`a trial's folder could not be filled (${messageOf(error)}). Check TMPDIR.`);
     });
-    const start = { root, input, cwd: join(root, PROJECT), env: confined(launch.env, root) };
+    const env = confined(launch.env, root);
+    const start = { root, input, cwd: join(root, PROJECT), env: otherArgs ? env : inert(env, root) };
     const exit = await runProcess(
       { ...start, command: [...command, ...(otherArgs ?? launch.args)], loginLocks: launch.loginLocks ?? [] },
       listener,

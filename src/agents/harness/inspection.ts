@@ -29,13 +29,12 @@ export async function inspect(
   signal: AbortSignal,
 ): Promise<Inspection> {
   const { adapter, setting } = harness;
-  const [printed, login, capture] = await inTime(harness, signal, (limited) =>
-    Promise.all([
-      harness.ask(["--version"], limited),
-      adapter.login((args) => harness.ask(args, limited), setting.baseUrl, setting.model),
-      captureRequest(harness, skills, limited),
-    ]),
-  );
+  const [printed, login, capture] = await inTime(harness, signal, (limited) => {
+    const ask = (args: string[]): Promise<string> => harness.ask(args, limited);
+    const captured = async (): Promise<Capture | Error> =>
+      captureRequest(harness, skills, limited, setting.model ?? (await adapter.defaultModel?.(ask)));
+    return Promise.all([ask(["--version"]), adapter.login(ask, setting.baseUrl, setting.model), captured()]);
+  });
   const version = /^\D{0,30}(\d+\.\d+\.\d\S*)/m.exec(printed)?.[1];
   if (!version) {
     throw new InputError(

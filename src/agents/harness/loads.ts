@@ -1,69 +1,99 @@
-import { oneLine } from "../../core/text.js";
+import { posix } from "node:path";
+import { printedFiles, type Reading } from "../shell/printed-files.js";
+import type { CallEvent } from "../trial/reply.js";
 import type { Signal, StagedSkill } from "./adapter.js";
 import type { Harness } from "./harness.js";
 
-/** Programs that print a whole file. With any other, only the output can show a load. */
-const PRINTS = /(?:^|[\s'"/(])(?:cat|nl|less|more|bat|type|Get-Content|gc)\s/i;
-const SKILL_PATH = /([^/\\\n]+)[/\\]+SKILL\.md\b/gi;
-/** How much of a skill's body, after its frontmatter, shows that the file was read. */
+/** How many letters of a skill's body show that it was read. Line numbers and escapes do not change those. */
 const BODY_OPENING = 40;
+const FRONTMATTER = /^.*?---.*?\n---\s*/s;
 
-/** The skills that a trial has loaded, in order, under the names that the run knows them by. */
+/** Which skills the model loads, under the names that the run knows them by. */
 export class Loads {
-  readonly names = new Set<string>();
   readonly #harness: Harness;
   readonly #skills: readonly StagedSkill[];
   readonly #others: readonly string[];
+  /** The shell's folder, with the project as the root. */
+  #folder = "/";
+  /** The commands of this turn, and the folders that they ran in. */
+  #commands = "";
 
   /** `others` are the agent's own skills. */
   constructor(harness: Harness, skills: readonly StagedSkill[], others: readonly string[]) {
     [this.#harness, this.#skills, this.#others] = [harness, skills, others];
   }
 
-  note(signal: Signal): void {
-    for (const name of this.#namesIn(signal)) this.names.add(name);
+  of(signal: Signal): string[] {
+    if (signal.type === "reply") this.#commands = "";
+    if (signal.type === "skill") return this.#named(signal.name);
+    if (signal.type === "call") return signal.isWhole ? this.#calledIn(signal) : [];
+    return signal.type === "tool-output" && this.#commands ? this.#printedIn(signal.text) : [];
   }
 
-  #namesIn(signal: Signal): string[] {
-    if (signal.type === "skill") return this.#named(signal.name.trim().replace(/^\//, ""));
-    if (signal.type === "file") return this.#atPaths(signal.path);
-    if (signal.type === "command") {
-      // What goes into a pipe or a file is not shown to the model.
-      const printing = signal.line
-        .split(/[;&\n]|\|\|/)
-        .filter((part) => PRINTS.test(part) && !/\||(?<!2)>/.test(part));
-      return printing.flatMap((part) => this.#atPaths(part));
+  /** What the model asks for counts, also if the program refuses it. */
+  #calledIn({ tool, input }: CallEvent): string[] {
+    const { tools } = this.#harness.adapter;
+    const textOf = (...fields: string[]): string =>
+      fields.map((field) => input[field]).find((value) => typeof value === "string") ?? "";
+    if (tool === tools.skill) return this.#named(textOf("skill", "name"));
+    if (tool === tools.read) {
+      const lines = Number(input.end_line ?? Number(input.limit ?? Infinity) + Number(input.offset ?? 0));
+      return this.#read({
+        path: textOf("file_path", "filePath").replaceAll("\\", "/"),
+        lines: lines || Infinity,
+      });
     }
-    return signal.type === "tool-output" ? this.#printedIn(oneLine(signal.text)) : [];
+    const [command, start] = [textOf("command"), textOf("workdir", "dir_path")];
+    if (!command) return [];
+    const { readings, folder } = printedFiles(command, start ? posix.resolve("/", start) : this.#folder);
+    if (!start) this.#folder = folder;
+    this.#commands += `${folder}/ ${command}\n`;
+    return readings.flatMap((reading) => this.#read(reading));
   }
 
   /** A listed name comes before any other skill's second name. One that the agent does not know loads nothing. */
-  #named(called: string): string[] {
+  #named(given: string): string[] {
     const { adapter } = this.#harness;
+    const called = given.trim().replace(/^\//, "");
     const listed = this.#skills.find((skill) => adapter.namesOf(skill)[0] === called);
     if (!listed && this.#others.includes(called)) return [`${adapter.name}:${called}`];
     const skill = listed ?? this.#skills.find((other) => adapter.namesOf(other).includes(called));
     return skill ? [skill.name] : [];
   }
 
-  #atPaths(text: string): string[] {
-    return [...text.matchAll(SKILL_PATH)].flatMap(([, before = ""]) =>
-      this.#skills
-        .filter(
-          ({ source: { folder } }) =>
-            before === folder || (/[\s'"]$/.test(before.slice(0, -folder.length)) && before.endsWith(folder)),
-        )
-        .slice(0, 1)
-        .map(({ name }) => name),
-    );
+  #read({ path, lines }: Reading): string[] {
+    const [, folder] = /([^/]+)\/+SKILL\.md$/i.exec(path) ?? [];
+    const inFolder = this.#skills.filter(({ source }) => source.folder === folder);
+    // Two plugins may each have a folder of this name.
+    const skill = inFolder.find((one) => path.includes(this.#harness.adapter.placeOf(one))) ?? inFolder[0];
+    const read = folder === "*" && lines === Infinity ? this.#skills : [skill ?? []].flat();
+    return read.flatMap((one) => (lines >= this.#partsOf(one).head.split("\n").length ? one.name : []));
   }
 
-  /** Catches a read whose command does not name the file, as after `cd` or with a wildcard. */
+  /**
+   * Catches any other read by its output. The command must have been aimed at the skill:
+   * one that goes through all the files, such as `find . | xargs head`, is only looking around.
+   */
   #printedIn(output: string): string[] {
-    if (!output.includes("description")) return [];
-    return this.#skills.flatMap((skill) => {
-      const text = oneLine(this.#harness.setting.textOf(skill));
-      return output.includes(text.slice(0, text.indexOf(" ---") + BODY_OPENING)) ? skill.name : [];
+    const letters = lettersOf(output);
+    const shown = this.#skills.filter((skill) => {
+      const { head, body } = this.#partsOf(skill);
+      const [before, opening] = [lettersOf(head), lettersOf(body.slice(0, 1000)).slice(0, BODY_OPENING)];
+      const isTelling = opening.length === BODY_OPENING && !before.includes(opening);
+      return opening !== "" && letters.includes(isTelling ? opening : before.slice(-BODY_OPENING) + opening);
     });
+    const words = this.#commands.split(/[/\\'"\s]+/);
+    const isSole = shown.length === 1 && words.includes("SKILL.md") && !words.includes("xargs");
+    return shown.flatMap(({ name, source }) => (isSole || words.includes(source.folder) ? name : []));
   }
+
+  #partsOf(skill: StagedSkill): { head: string; body: string } {
+    const text = this.#harness.setting.textOf(skill);
+    const [head = ""] = FRONTMATTER.exec(text) ?? [];
+    return { head, body: text.slice(head.length) };
+  }
+}
+
+function lettersOf(text: string): string {
+  return text.replace(/\\[nrt]|\P{L}/gu, "");
 }

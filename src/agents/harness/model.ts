@@ -40,7 +40,7 @@ export async function programModel(
       if (outcome === "ended") return harness.setting.redact(text);
       throw outcome ?? harness.earlyEnd(exit);
     } finally {
-      tab.settle(text !== "" || turns > 0);
+      tab.settle(text.trim() !== "" || turns > 0);
     }
   };
 

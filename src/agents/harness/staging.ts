@@ -1,33 +1,36 @@
 import { existsSync } from "node:fs";
-import { appendFile, link, mkdir, symlink, writeFile } from "node:fs/promises";
+import { appendFile, copyFile, link, mkdir, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
-import { without } from "../../core/objects.js";
 import { remembering } from "../../core/remembering.js";
 import type { Fixture } from "../../core/sources.js";
 import type { Environment } from "../../processes/run.js";
 import { type Launch, PROJECT } from "./adapter.js";
+import { EMPTY_REPOSITORY } from "./empty-repository.js";
+import { confined, inert } from "./environment.js";
 
 const OWNER_WRITES = 0o200;
 
 /** Fills a private folder. Nothing in it is a link until the last step, so nothing is written through one. */
 export async function fill(
   root: string,
-  { files, links = {}, env }: Launch,
+  { files, copies = {}, links = {}, env }: Launch,
   fixture: Fixture | null,
 ): Promise<void> {
   const project = join(root, PROJECT);
-  // An agent looks for skills in the folders above, up to the nearest .git.
-  await Promise.all(
-    [join(project, ".git"), join(root, "tmp")].map((path) => mkdir(path, { recursive: true })),
-  );
+  await Promise.all([project, join(root, "tmp")].map((path) => mkdir(path, { recursive: true })));
   await writeEntries(project, fixture?.entries ?? []);
+  // An agent looks for skills in the folders above, up to the nearest .git, and a model expects git to work.
+  if (!existsSync(join(project, ".git", "HEAD"))) await writeEntries(project, EMPTY_REPOSITORY);
   await Promise.all(
     Object.entries(files).map(async ([path, text]) => writeFile(await prepared(root, path), text)),
   );
-  if (existsSync(join(project, ".git", "index")))
-    await hideFromGit(project, fixture?.leftOut ?? [], confined(env, root));
+  // Claude Code's own git calls read the user's settings, in which a file's attributes could name a filter to run.
+  await writeFile(await prepared(project, ".git/info/attributes"), "* !filter !diff\n");
+  await hideFromGit(project, fixture?.leftOut ?? [], inert(confined(env, root), root));
 
+  for (const [path, original] of Object.entries(copies).filter(([, original]) => existsSync(original)))
+    await copyFile(original, await prepared(root, path));
   // A copy of a login would be refreshed in the trial, and the user's own would then be void.
   for (const [path, original] of Object.entries(links).filter(([, original]) => existsSync(original))) {
     const place = await prepared(root, path);
@@ -44,25 +47,6 @@ export async function writeEntries(folder: string, entries: Fixture["entries"]):
   }
 }
 
-/** The environment without what points at the user's project, and with temporary files inside `root`. */
-export function confined(env: Environment, root: string): Environment {
-  const tmp = join(root, "tmp");
-  return {
-    ...without(
-      env,
-      /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)|OLDPWD|INIT_CWD|TE?MP|TMPDIR)$/i,
-    ),
-    ...{
-      PWD: join(root, PROJECT),
-      GIT_CEILING_DIRECTORIES: root,
-      TMPDIR: tmp,
-      TMP: tmp,
-      TEMP: tmp,
-      NO_COLOR: "1",
-    },
-  };
-}
-
 async function prepared(root: string, path: string): Promise<string> {
   await mkdir(dirname(join(root, path)), { recursive: true });
   return join(root, path);
@@ -71,9 +55,9 @@ async function prepared(root: string, path: string): Promise<string> {
 /** Agents show the model `git status`, where the skills put in and left out would stand as changes. */
 async function hideFromGit(project: string, leftOut: readonly string[], env: Environment): Promise<void> {
   await appendFile(await prepared(project, ".git/info/exclude"), "\n/.claude/\n/.agents/\n");
-  if (leftOut.length === 0) return;
+  if (leftOut.length === 0 || !existsSync(join(project, ".git", "index"))) return;
   const options = { cwd: project, env, extendEnv: false, reject: false };
-  const git = ["-c", "core.fsmonitor=false", "--work-tree=."];
+  const git = ["--work-tree=."];
   const { stdout: input } = await execa(
     "git",
     [...git, "ls-files", "-z", "--", ...leftOut.map((path) => `:(literal)${path}`)],

@@ -1,58 +1,58 @@
 import type { Call } from "../../core/ports.js";
-import type { TrialResult } from "../../core/trial.js";
+import { redactor } from "../../core/secrets.js";
+import type { Ending, TrialResult } from "../../core/trial.js";
+import { TrialProgress } from "../trial/progress.js";
+import { isReplyEvent } from "../trial/reply.js";
 import type { Account } from "./account.js";
-import type { Signal, StagedSkill } from "./adapter.js";
+import type { Offered, Signal } from "./adapter.js";
 import type { Harness } from "./harness.js";
 import { Loads } from "./loads.js";
 
-/** A reply's usage comes just after its last tool call. */
-const WAIT_FOR_USAGE_MS = 500;
+/** It differs in each trial, and would only lengthen a trace. */
+const PRIVATE_FOLDER = /(?<![^\s"'])[^\s"']*tf-work-\d+-\w{6}[\\/]project/g;
 
-export interface Trial {
+export interface Trial extends Offered {
   query: string;
-  skills: readonly StagedSkill[];
   targets: readonly string[];
   /** The model that the run is on, if that is known. */
   model: string | undefined;
-  /** The names of the agent's own skills, and about how long its first request is. */
-  others: readonly string[];
+  /** About how long the agent's first request is. */
   inputTokens: number;
   /** Raised when an attempt finds that it held too little. */
   leastUsd: number;
 }
 
-/** Runs the program until every target has loaded, the turns are used up or the model has finished. */
+/** Runs the program until every target has loaded, or the model has started the work, finished or used up its turns. */
 export async function attemptTrial(
   harness: Harness,
   account: Account,
   trial: Trial,
   call: Call,
 ): Promise<TrialResult> {
-  const { query, skills, targets, model } = trial;
+  const { skills, targets, model } = trial;
+  const { adapter, setting } = harness;
+  const input = adapter.inputFor?.(trial.query, trial) ?? trial.query;
   // With several, no one load is known to be the last.
   const target = skills.find(({ name }) => targets.every((wanted) => wanted === name)) ?? null;
-  const { maxTurns } = harness.setting;
-  const tab = await account.open(call, { ...trial, turns: maxTurns });
+  const tab = await account.open(call, { ...trial, turns: setting.maxTurns });
   const loads = new Loads(harness, skills, trial.others);
+  const progress = new TrialProgress(targets);
   const done = new AbortController();
-  let outcome: "known" | Error | null = null;
+  let outcome: Ending | Error | null = null;
   let answered = false;
   let turns = 0;
   const subagentRequests = new Set<string>();
-  let timer: NodeJS.Timeout | undefined;
 
   const outcomeAfter = (signal: Signal): typeof outcome => {
     if (signal.type === "failure") return signal.error;
-    loads.note(signal);
-    if (targets.every((name) => loads.names.has(name))) return "known";
-    if (signal.type === "end") return answered ? "known" : new Error("the model's reply was empty");
     // A query's "$5" is also told as a skill, with no word from the model.
-    answered ||=
-      signal.type === "skill" ? loads.names.size > 0 : signal.type !== "model" && signal.type !== "usage";
-    if (signal.type === "turn" && ++turns >= maxTurns) return "known";
+    answered ||= progress.loaded.size > 0 || isAnswer(signal);
+    if (signal.type === "end") return answered ? "answer" : new Error("the model's reply was empty");
+    if (signal.type === "turn") progress.endTurn();
+    if (signal.type === "turn" && ++turns >= setting.maxTurns) return "turn-limit";
     // Subagents have as many turns again, which show only as usage.
     const bySubagent = signal.type === "usage" && signal.bySubagent;
-    if (bySubagent && subagentRequests.add(signal.request).size > maxTurns) return "known";
+    if (bySubagent && subagentRequests.add(signal.request).size > setting.maxTurns) return "turn-limit";
     const asksAgain = signal.type === "turn" || bySubagent;
     if (!asksAgain || tab.allowsAnother()) return null;
     trial.leastUsd = tab.neededUsd();
@@ -60,21 +60,36 @@ export async function attemptTrial(
   };
   const onSignal = (signal: Signal): void => {
     tab.note(signal);
-    outcome ??= outcomeAfter(signal);
-    if (outcome === "known" && tab.isOpen()) timer ??= setTimeout(() => done.abort(), WAIT_FOR_USAGE_MS);
+    if (outcome === null || progress.ending)
+      progress.note(isReplyEvent(signal) ? signal : null, loads.of(signal));
+    outcome ??= progress.ending ?? outcomeAfter(signal);
+    if (typeof outcome === "string" && tab.isOpen()) progress.stopSoon(done);
     else if (outcome) done.abort();
   };
 
   try {
-    const exit = await harness.session({ skills, target, model }, query, onSignal, [
+    call.handleTimeout();
+    const exit = await harness.session({ skills, target, model }, input, onSignal, [
       call.signal,
       done.signal,
     ]);
-    call.signal.throwIfAborted();
-    if (outcome === "known") return { loaded: [...loads.names] };
-    throw outcome ?? harness.earlyEnd(exit);
+    const result =
+      typeof outcome === "string"
+        ? progress.result(outcome)
+        : progress.resultAfter(outcome ?? call.signal.reason ?? harness.earlyEnd(exit));
+    const redact = redactor(adapter.secrets ?? []);
+    const trace = (result.trace ?? []).map(({ tool, text }) => ({
+      tool,
+      text: redact(text).replace(PRIVATE_FOLDER, "."),
+    }));
+    return { ...result, trace };
   } finally {
-    clearTimeout(timer);
-    tab.settle(answered || outcome === "known");
+    tab.settle(answered || typeof outcome === "string");
   }
+}
+
+function isAnswer(signal: Signal): boolean {
+  return signal.type === "text"
+    ? signal.text.trim() !== ""
+    : signal.type === "call" || signal.type === "turn";
 }

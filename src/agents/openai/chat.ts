@@ -3,8 +3,10 @@ import { messageOf } from "../../core/errors.js";
 import { jsonIn } from "../../core/objects.js";
 import { PING } from "../answer.js";
 import { openaiRoute } from "../billing.js";
-import type { Chat, Connection } from "../chat/chat.js";
-import { Client, type Request } from "./client.js";
+import type { Chat, Connection, Listener } from "../chat/chat.js";
+import { UnscorableError } from "../failures.js";
+import { Client } from "./client.js";
+import type { Request } from "./completion.js";
 import { type ServedModel, servedModels } from "./models.js";
 
 /** What a server leaves in the text when it has no parser for the model's calls. */
@@ -40,21 +42,33 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
       const tools = scene.tools.map((tool) => ({ type: "function", function: tool }));
       const messages = opening(scene.system.join("\n\n"), query);
       return {
-        async next(call) {
-          const reply = await client.send({ messages, tools }, call);
+        async next(call, listener) {
+          let said = "";
+          const hear: Listener["hear"] = (event) => {
+            if (event.type === "text") said += event.text;
+            listener?.hear(event);
+          };
+          const refuseUnparsedCall = (): void => {
+            if (!scene.watched.some((tool) => unparsedCall(tool).test(said))) return;
+            throw new UnscorableError(
+              "the model wrote a tool call as text. Start the server with a tool parser or chat template for this model.",
+            );
+          };
+          const stop = listener?.stop ?? new AbortController().signal;
+          const reply = await client
+            .send({ messages, tools }, call, { hear, stop })
+            .catch((error: unknown) => {
+              refuseUnparsedCall();
+              throw error;
+            });
           const calls = (reply.tool_calls ?? []).map((toolCall, index) => ({
             ...toolCall,
             id: toolCall.id || `call_${messages.length}_${index}`,
           }));
-          if (
-            calls.length === 0 &&
-            scene.watched.some((tool) => unparsedCall(tool).test(reply.content ?? ""))
-          ) {
-            throw new Error(
-              "the model wrote a tool call as text. Start the server with a tool parser or chat template for this model.",
-            );
+          if (calls.length === 0) {
+            refuseUnparsedCall();
+            return said.trim() ? [] : null;
           }
-          if (calls.length === 0) return reply.content?.trim() ? [] : null;
           messages.push({ ...reply, role: "assistant", tool_calls: calls });
           return calls.map(({ id, function: { name, arguments: given } }) => ({
             id,
@@ -79,7 +93,7 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
     },
     async ping(call) {
       const request = { messages: [{ role: "user", content: PING.text }] };
-      await client.post(request, PING.tokens, call).catch((error: unknown) => {
+      await client.ping(request, PING.tokens, call).catch((error: unknown) => {
         if (!OUT_OF_TOKENS.test(messageOf(error))) throw error;
       });
     },

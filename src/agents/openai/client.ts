@@ -1,59 +1,40 @@
-import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
 import type { Call } from "../../core/ports.js";
-import type { Connection } from "../chat/chat.js";
+import type { Connection, Listener } from "../chat/chat.js";
 import { MAX_TOKENS, Purse } from "../chat/purse.js";
-import { DeclinedError, LostCallError, neverConnected } from "../failures.js";
-import { exchange } from "./http.js";
+import {
+  brokenOffError,
+  DeclinedError,
+  LostCallError,
+  UnscorableError,
+  unfinishedError,
+} from "../failures.js";
+import { modelCheck } from "../model-names.js";
+import { type Chunk, Completion, chunk, type Message, type Request } from "./completion.js";
+import { ExchangeError, exchange } from "./http.js";
 import type { ServedModel } from "./models.js";
+import { responsesReader, responsesRequest } from "./responses-api.js";
 
-const FINISHED = ["stop", "tool_calls"];
+const CALLED = /^(?:tool_calls?|tool_use|function_call)$/i;
+/** Each server has its own word for a reply that the model has ended. */
+const STOPPED = /^(?:stop|eos|eos_token|stop_sequence|end_turn|complete)$/i;
 
-/** OpenAI's newer models reason by default, and take tools on this API only if told not to. */
-const NO_TOOLS_WITH_REASONING = /set reasoning_effort to \W*none/;
-
-const toolCall = z.looseObject({
-  id: z.string().nullish(),
-  // Some servers give the arguments as an object.
-  function: z.looseObject({ name: z.string(), arguments: z.unknown() }),
-});
-// Loose, since a reasoning model needs its own fields back in the next turn.
-const message = z.looseObject({
-  content: z.string().nullish(),
-  refusal: z.string().nullish(),
-  tool_calls: z.array(toolCall).nullish(),
-});
-const choice = z.object({ message, finish_reason: z.string().nullish() });
-const completion = z.object({
-  model: z.string().nullish(),
-  system_fingerprint: z.unknown().optional(),
-  choices: z.tuple([choice], choice),
-});
-const billed = z.object({
-  usage: z.object({ prompt_tokens: z.number().nonnegative(), completion_tokens: z.number().nonnegative() }),
-});
-
-export type Message = z.infer<typeof message>;
-
-export interface Request {
-  messages: (Message & { role: string })[];
-  [field: string]: unknown;
+/** How requests are sent. It changes when the server says that it must. */
+interface Dialect {
+  api: "chat/completions" | "responses";
+  /** OpenAI's newer models reason by default, and take tools on Chat Completions only if told not to. */
+  withoutReasoning: boolean;
+  streams: boolean;
 }
 
-interface Reply extends z.infer<typeof completion> {
-  promptTokens: number | undefined;
-  /** Whether it took every token that it was allowed, or that the context had left. */
-  isAtLimit: boolean;
-}
-
-/** One model behind the Chat Completions API, with each request paid for out of the run's budget. */
+/** One model behind an OpenAI-compatible API, with each request paid for out of the run's budget. */
 export class Client {
   readonly #connection: Connection;
   readonly #served: ServedModel | null;
   readonly #purse: Purse;
   /** Servers answer under names of their own, so only a change of that name shows a swap. */
-  #answersAs: string | null | undefined;
-  #besideTools: { reasoning_effort?: "none" } = {};
+  readonly #checkModel = modelCheck("");
+  #dialect: Dialect = { api: "chat/completions", withoutReasoning: false, streams: true };
 
   constructor(connection: Connection, served: ServedModel | null) {
     this.#connection = connection;
@@ -62,66 +43,124 @@ export class Client {
   }
 
   /** Gives a whole reply from the same model as before, or throws. */
-  async send(request: Request, call: Call): Promise<Message> {
-    const post = (): Promise<Reply> =>
-      this.post("tools" in request ? { ...request, ...this.#besideTools } : request, MAX_TOKENS, call);
-    const reply = await post().catch((error: unknown) => {
-      if (!NO_TOOLS_WITH_REASONING.test(messageOf(error))) throw error;
-      this.#besideTools = { reasoning_effort: "none" };
-      return post();
-    });
-    const { model, choices, isAtLimit } = reply;
-    const [{ message, finish_reason: given }] = choices;
+  async send(request: Request, call: Call, listener?: Listener): Promise<Message> {
+    const reply = new Completion();
+    const isAtLimit = await this.#post(request, MAX_TOKENS, call, reply, listener).finally(() =>
+      this.#checkPrompt(request, reply, call, listener),
+    );
+    const { message } = reply;
+    const hasCalled = CALLED.test(reply.reason ?? "");
     // vLLM says "tool_calls" if it finds any call, even in a reply that was cut off.
-    const reason = given === "tool_calls" && isAtLimit ? "length" : given;
-    this.#answersAs ??= model;
-    if (model && model !== this.#answersAs)
-      throw new Error(`${model} answered in place of ${this.#answersAs}`);
-    if (wasPromptCut(request, reply)) {
-      throw new Error(
-        `Ollama cut the prompt to ${reply.promptTokens} tokens, since it is over the context length. Raise OLLAMA_CONTEXT_LENGTH.`,
-      );
-    }
+    const reason = hasCalled && isAtLimit ? "length" : reply.reason;
     if (message.refusal) throw new DeclinedError();
-    if (!FINISHED.includes(reason ?? ""))
-      throw new Error(`the model's reply was not finished (finish reason: ${reason})`);
-    if (reason === "tool_calls" && !message.tool_calls?.length) throw new LostCallError();
+    if (!CALLED.test(reason ?? "") && !STOPPED.test(reason ?? ""))
+      throw unfinishedError("finish reason", reason);
+    if (hasCalled && !message.tool_calls?.length) throw new LostCallError();
     return message;
   }
 
-  /** Gives any completion that the server answers with. */
-  async post(request: Request, mostTokens: number, call: Call): Promise<Reply> {
-    const { model, price } = this.#connection;
-    const { maxTokens, settle } = await this.#purse.reserve(request, mostTokens, call);
+  /** Any completion that the server answers with will do. */
+  async ping(request: Request, mostTokens: number, call: Call): Promise<void> {
+    await this.#post(request, mostTokens, call, new Completion(), undefined);
+  }
+
+  /** Gives whether the reply took every token that it was allowed, or that the context had left. */
+  async #post(
+    request: Request,
+    mostTokens: number,
+    call: Call,
+    reply: Completion,
+    listener: Listener | undefined,
+  ): Promise<boolean> {
+    const dialect = this.#dialect;
+    const { maxTokens, settle, estimate } = await this.#purse.reserve(request, mostTokens, call);
     // vLLM refuses a limit beyond the model's context, so a high one is sent only where it bounds a cost.
-    const limit = (Boolean(price?.output) || mostTokens < MAX_TOKENS) && { max_completion_tokens: maxTokens };
-    const answer = await exchange(
-      this.#connection,
-      "chat/completions",
-      { model, ...request, ...limit },
-      call.signal,
-    );
-    if ("error" in answer) {
-      settle(answer.turnedDown || neverConnected(answer.cause) ? "unbilled" : null);
-      throw answer.error;
+    const isLimited = Boolean(this.#connection.price?.output) || mostTokens < MAX_TOKENS;
+    const limited = { ...request, ...(isLimited && { max_completion_tokens: maxTokens }) };
+    try {
+      await this.#receive(dialect, limited, reply, call.signal, listener);
+    } catch (error) {
+      const turnedDown = error instanceof ExchangeError && error.turnedDown;
+      const unsettled = listener?.stop.aborted ? estimate(reply.characters, null) : null;
+      settle(turnedDown ? "unbilled" : ((reply.reason ? reply.usage : null) ?? unsettled));
+      call.signal.throwIfAborted();
+      const next = turnedDown && dialectAfter(dialect, messageOf(error));
+      if (!next) throw error instanceof ExchangeError ? error.explained : error;
+      // Another request may have got further meanwhile.
+      if (this.#dialect === dialect) this.#dialect = next;
+      return this.#post(request, mostTokens, call, reply, listener);
     }
-    const usage = billed.safeParse(answer.json).data?.usage;
-    settle(usage ? { input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens } : null);
-    call.signal.throwIfAborted();
-    const reply = completion.safeParse(answer.json).data;
-    if (!reply) throw new Error("the server's reply is not a chat completion. Check the base URL.");
-    const isAtLimit =
-      usage !== undefined &&
-      ((limit && usage.completion_tokens === maxTokens) ||
-        usage.prompt_tokens + usage.completion_tokens === this.#served?.max_model_len);
-    return { ...reply, promptTokens: usage?.prompt_tokens, isAtLimit };
+    settle(reply.usage);
+    const { input_tokens: input = Number.NaN, output_tokens: output = Number.NaN } = reply.usage ?? {};
+    return (isLimited && output === maxTokens) || input + output === this.#served?.max_model_len;
+  }
+
+  async #receive(
+    { api, withoutReasoning, streams }: Dialect,
+    request: Request,
+    reply: Completion,
+    timeout: AbortSignal,
+    listener: Listener | undefined,
+  ): Promise<void> {
+    const body = {
+      model: this.#connection.model,
+      ...request,
+      ...(withoutReasoning && "tools" in request && { reasoning_effort: "none" }),
+      ...(listener && streams && { stream: true, stream_options: { include_usage: true } }),
+    };
+    const [sent, chunksIn] =
+      api === "responses" ? [responsesRequest(body), responsesReader()] : [body, completionChunks];
+    const signal = listener ? AbortSignal.any([timeout, listener.stop]) : timeout;
+    for await (const { json, isEvent } of exchange(this.#connection, api, sent, signal)) {
+      const chunks = chunksIn(json, isEvent);
+      if (!isEvent && chunks.length === 0)
+        throw new UnscorableError("the server's reply is not a chat completion. Check the base URL.");
+      for (const one of chunks) {
+        const events = reply.add(one);
+        if (one.model) this.#checkModel(one.model);
+        for (const event of events) listener?.hear(event);
+      }
+      if (!isEvent) return;
+    }
+    if (!reply.reason) throw brokenOffError();
+  }
+
+  /** Ollama drops what does not fit, and says nothing. A word is at least a token, so its count gives that away. */
+  async #checkPrompt(
+    request: Request,
+    reply: Completion,
+    call: Call,
+    listener: Listener | undefined,
+  ): Promise<void> {
+    if (reply.server !== "fp_ollama") return;
+    // The count comes at the end of a reply, so after one that we have ended it is asked for again.
+    const counted = reply.usage || !listener?.stop.aborted ? reply : new Completion();
+    if (counted !== reply) await this.#post({ ...request, max_tokens: 1 }, 1, call, counted, undefined);
+    const tokens = counted.usage?.input_tokens;
+    // A chat template may leave out the model's own earlier thinking.
+    const texts = request.messages.flatMap(({ role, content }) => (role === "assistant" ? [] : content));
+    if (!tokens || tokens >= texts.join(" ").split(/\s+/).length) return;
+    throw new UnscorableError(
+      `Ollama cut the prompt to ${tokens} tokens, since it is over the context length. Raise OLLAMA_CONTEXT_LENGTH.`,
+    );
   }
 }
 
-/** Ollama drops what does not fit, and says nothing. A word is at least a token, so its count gives that away. */
-function wasPromptCut({ messages }: Request, { system_fingerprint: server, promptTokens }: Reply): boolean {
-  if (server !== "fp_ollama" || !promptTokens) return false;
-  // A chat template may leave out the model's own earlier thinking.
-  const texts = messages.flatMap(({ role, content }) => (role === "assistant" ? [] : content));
-  return promptTokens < texts.join(" ").split(/\s+/).length;
+function completionChunks(json: unknown, isEvent: boolean): Chunk[] {
+  const { data } = chunk.safeParse(json);
+  return data && (isEvent || data.choices?.[0]?.message) ? [data] : [];
+}
+
+/** The dialect that a refusal asks for, if it is a new one. */
+function dialectAfter(dialect: Dialect, refusal: string): Dialect | null {
+  if (dialect.streams && /answered 4(?:00|22) .*\bstream/is.test(refusal))
+    return { ...dialect, streams: false };
+  if (dialect.api === "responses") return null;
+  if (!dialect.withoutReasoning && /set reasoning_effort to \W*none/.test(refusal))
+    return { ...dialect, withoutReasoning: true };
+  const mustReason =
+    dialect.withoutReasoning && /answered 400 .*(?:reasoning|supported values)/is.test(refusal);
+  return mustReason || /v1\/responses|Responses API/.test(refusal)
+    ? { ...dialect, api: "responses", withoutReasoning: false }
+    : null;
 }

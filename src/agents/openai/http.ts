@@ -1,10 +1,11 @@
+import { createParser } from "eventsource-parser";
 import { Agent, request } from "undici";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
 import { jsonIn } from "../../core/objects.js";
-import { type Connection, LONGEST_REPLY_BYTES, serverText } from "../chat/chat.js";
-import { refusalError, unreachableError } from "../failures.js";
-import { apiRoot } from "./api-root.js";
+import { apiRoot } from "../api-roots.js";
+import { type Connection, isEventStream, LONGEST_REPLY_BYTES, serverText } from "../chat/chat.js";
+import { neverConnected, refusalError, unreachableError } from "../failures.js";
 
 const DEFAULT_BASE_URL = "https://api.openai.com/v1";
 
@@ -16,13 +17,23 @@ const lateError = z.object({ error: z.object({ code: z.number().min(400).max(599
 
 export type Server = Omit<Connection, "model" | "price">;
 
-/** The JSON of a successful answer, or the error. `body` makes it a POST. */
-export async function exchange(
+/** A request that failed. Unless it was `turnedDown`, it may have been billed. */
+export class ExchangeError extends Error {
+  constructor(
+    readonly explained: Error,
+    readonly turnedDown: boolean,
+  ) {
+    super(explained.message);
+  }
+}
+
+/** The JSON of a successful answer: each event of a stream, or else the whole of it. `body` makes it a POST. */
+export async function* exchange(
   server: Server,
   path: string,
   body: object | null,
   signal: AbortSignal,
-): Promise<{ json: unknown } | { error: Error; cause: unknown; turnedDown: boolean }> {
+): AsyncGenerator<{ json: unknown; isEvent: boolean }> {
   const { apiKey, baseUrl = DEFAULT_BASE_URL } = server;
   const url = new URL(apiRoot(baseUrl));
   url.pathname += `/${path}`;
@@ -34,21 +45,42 @@ export async function exchange(
       headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
       body: body && JSON.stringify(body),
     });
-    const text = await answer.body.text();
-    const json = jsonIn(text);
     const turnedDown = answer.statusCode >= 300;
-    const status = turnedDown ? answer.statusCode : lateError.safeParse(json).data?.error.code;
-    if (status === undefined) return { json };
-    const error = refusalError({
-      status,
-      message: `${url.host} answered ${status} ${serverText(server, text)}`,
-      loginCure: "Check OPENAI_API_KEY.",
-      body: text,
-      header: (name) => answer.headers[name]?.toString(),
-    });
-    return { error, cause: null, turnedDown };
+    const isEvent = !turnedDown && isEventStream(answer.headers["content-type"]);
+    for await (const text of isEvent ? eventsIn(answer.body) : [await answer.body.text()]) {
+      const json = jsonIn(text);
+      const status = turnedDown ? answer.statusCode : lateStatusOf(json);
+      if (status !== undefined) {
+        const error = refusalError({
+          status,
+          message: `${url.host} answered ${status} ${serverText(server, text)}`,
+          loginCure: "Check OPENAI_API_KEY.",
+          body: text,
+          header: (name) => answer.headers[name]?.toString(),
+        });
+        throw new ExchangeError(error, turnedDown);
+      }
+      if (json !== undefined || !isEvent) yield { json, isEvent };
+    }
   } catch (cause) {
+    if (cause instanceof ExchangeError) throw cause;
     const text = serverText(server, messageOf(cause) || String((cause as NodeJS.ErrnoException).code));
-    return { error: unreachableError(url.host, `${text}.`), cause, turnedDown: false };
+    throw new ExchangeError(unreachableError(url.host, `${text}.`), neverConnected(cause));
   }
+}
+
+async function* eventsIn(body: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const events: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => events.push(data) });
+  const decoder = new TextDecoder();
+  for await (const bytes of body) {
+    parser.feed(decoder.decode(bytes, { stream: true }));
+    yield* events.splice(0);
+  }
+}
+
+/** The Responses API has an event for an error, and also puts one in a response that has failed. */
+function lateStatusOf(json: unknown): number | undefined {
+  const { type, response } = Object(json);
+  return lateError.safeParse(type === "error" ? { error: json } : (response ?? json)).data?.error.code;
 }

@@ -15,13 +15,15 @@ export type ServedModel = z.infer<typeof listing>["data"][number];
 
 /** The models that the server says it has, or why it does not say. It costs nothing. */
 export async function servedModels(server: Server, signal: AbortSignal): Promise<ServedModel[] | Error> {
-  const answer = await exchange(
-    server,
-    "models",
-    null,
-    AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]),
-  );
-  signal.throwIfAborted();
-  if ("error" in answer) return answer.error;
-  return listing.safeParse(answer.json).data?.data ?? new Error("the server's answer is no list of models.");
+  const limited = AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]);
+  try {
+    for await (const { json } of exchange(server, "models", null, limited)) {
+      const models = listing.safeParse(json).data?.data;
+      if (models) return models;
+    }
+    return new Error("the server's answer is no list of models.");
+  } catch (error) {
+    signal.throwIfAborted();
+    return error as Error;
+  }
 }

@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { InputError } from "../../core/errors.js";
 import { jsonIn, picked, without } from "../../core/objects.js";
+import { apiRoot } from "../api-roots.js";
 import { atServer } from "../billing.js";
 import {
   type Adapter,
@@ -12,16 +14,18 @@ import {
   type User,
 } from "../harness/adapter.js";
 import { billed, plainQuestion, STANDARD_SKILLS, taggedEntries } from "../harness/adapter-parts.js";
-import { apiRoot } from "../openai/api-root.js";
+import { LOOKING_TOOLS, pluginFor } from "./plugin.js";
 import { opencodeReader } from "./reader.js";
 
 const CONFIG_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
-/** It runs commands unasked. With nobody there, "ask" refuses them, and unlike "deny" leaves the tools on offer. */
+/**
+ * With nobody there, "ask" refuses a tool, and unlike "deny" leaves it on offer. It does not ask about a
+ * line that is only a redirection, so the shell is denied until our plugin has put its own guard in place.
+ */
 const PERMISSION = {
   "*": "ask",
-  ...Object.fromEntries(
-    ["skill", "read", "glob", "grep", "list", "todowrite"].map((tool) => [tool, "allow"]),
-  ),
+  ...Object.fromEntries(LOOKING_TOOLS.map((tool) => [tool, "allow"])),
+  bash: "deny",
 };
 
 type Providers = Record<string, { options?: { baseURL?: string } } | undefined>;
@@ -35,7 +39,11 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
       ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
     ].map(read),
     jsonIn(env.OPENCODE_CONFIG_CONTENT ?? ""),
-  ].map((layer) => picked(layer, ["model", "provider"]));
+  ].map((layer) => {
+    // The model of the agent that it starts with wins over the general one.
+    const { build } = picked(Object(layer).agent, ["build"]);
+    return { ...picked(layer, ["model", "provider"]), ...picked(build, ["model"]) };
+  });
   const provider: Providers = Object.assign({}, ...layers.map((layer) => layer.provider));
   const carried = { model: layers.findLast((layer) => layer.model)?.model, provider };
 
@@ -58,6 +66,7 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
       ...(own ? { model: `server/${model}`, provider: { server: own } } : { model, provider }),
       skills: { paths: [join(root, PROJECT, ".agents", "skills")] },
       permission: PERMISSION,
+      plugin: [pathToFileURL(join(root, "plugin.js")).href],
       // Its summary of a full context is printed as if it were the model's last reply.
       compaction: { auto: false },
       experimental: { continue_loop_on_deny: true },
@@ -65,7 +74,7 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
     };
     const emptyHome = join(root, "home");
     return {
-      args: ["run", "--format", "json", "--title", "trial", "--pure", "--print-logs", "--log-level", "ERROR"],
+      args: ["run", "--format", "json", "--title", "trial", "--print-logs", "--log-level", "ERROR"],
       env: {
         ...without(env, /^OPENCODE(?!_(?:API_KEY|AUTH_CONTENT|GIT_BASH_PATH|MODELS_\w+)$)/),
         ...Object.fromEntries(
@@ -84,6 +93,7 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
         OPENCODE_TEST_HOME: emptyHome,
       },
       files: {
+        "plugin.js": pluginFor(join(root, PROJECT)),
         "home/config/opencode/opencode.json": JSON.stringify(config),
         // Without these it downloads its plugin library at every start.
         "home/config/opencode/node_modules/.keep": "",
@@ -114,6 +124,7 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
     npmPackage: "opencode-ai",
     reportsUsage: false,
     carried,
+    tools: { skill: "skill", read: "read" },
     launch,
     login,
     question: plainQuestion,

@@ -1,23 +1,33 @@
-// Reads `opencode run --format json --print-logs`.
+// Reads `opencode run --format json --print-logs`, and what our plugin adds to that.
 
 import { z } from "zod";
-import { BusyError } from "../../core/errors.js";
-import { refusalError } from "../failures.js";
-import type { Reader } from "../harness/adapter.js";
-import { asSentence, failure, fieldText, textSignals, toolSignals } from "../harness/adapter-parts.js";
+import { BusyError, FatalAgentError } from "../../core/errors.js";
+import { refusalError, unfinishedError } from "../failures.js";
+import type { Reader, Signal } from "../harness/adapter.js";
+import { asSentence, failure, fieldText } from "../harness/adapter-parts.js";
+import { wholeCall } from "../trial/reply.js";
 
 const LOGIN_CURE = 'Run "opencode auth login", or check the provider\'s key.';
+const NO_PLUGIN =
+  "OpenCode did not load triggerfit's plugin, which guards its shell and reads its replies. Start it without --pure.";
 
-const line = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("text"), part: z.object({ text: z.string() }) }),
+const part = z.discriminatedUnion("type", [
+  z.object({ type: z.enum(["step-start", "text", "reasoning"]), id: z.string() }),
   z.object({
-    type: z.literal("tool_use"),
-    part: z.object({
-      tool: z.string(),
-      state: z.object({ input: z.object({ name: fieldText, filePath: fieldText, command: fieldText }) }),
-    }),
+    type: z.literal("tool"),
+    tool: z.string(),
+    callID: z.string(),
+    state: z.object({ status: z.string(), input: z.unknown().optional(), output: fieldText }),
   }),
-  z.object({ type: z.literal("step_finish"), part: z.object({ reason: z.string() }) }),
+  z.object({ type: z.literal("step-finish"), reason: z.string() }),
+]);
+const line = z.discriminatedUnion("type", [
+  z.object({ type: z.enum(["plugin", "step_start"]) }),
+  z.object({ type: z.literal("message.part.updated"), properties: z.object({ part }) }),
+  z.object({
+    type: z.literal("message.part.delta"),
+    properties: z.object({ partID: z.string(), delta: z.string() }),
+  }),
   z.object({
     type: z.literal("error"),
     error: z.object({
@@ -28,39 +38,58 @@ const line = z.discriminatedUnion("type", [
 ]);
 
 export function opencodeReader(): Reader {
-  let [calledTool, retries, logged] = [false, 0, ""];
+  let [hasPlugin, calledTool, retries, logged] = [false, false, 0, ""];
+  const kinds = new Map<string, string>();
+
+  const signalsOf = (given: z.infer<typeof part>): Signal[] => {
+    if (given.type === "tool") {
+      const { status, input, output = "" } = given.state;
+      const call = wholeCall(given.callID, given.tool, input);
+      calledTool = true;
+      if (status === "pending") return [{ ...call, isWhole: false }, { type: "unseen" }];
+      return [call, { type: "tool-output", text: output }];
+    }
+    if (given.type !== "step-finish") {
+      const isNew = !kinds.has(given.id);
+      kinds.set(given.id, given.type);
+      if (!isNew || given.type === "text") return [];
+      return [given.type === "step-start" ? { type: "reply" } : { type: "thinking", text: "" }];
+    }
+    const { reason } = given;
+    if (reason !== "stop" && reason !== "tool-calls")
+      return failure(unfinishedError("finish reason", reason));
+    // Some servers end a reply that calls a tool with "stop".
+    const type = calledTool || reason === "tool-calls" ? "turn" : "end";
+    [calledTool, retries] = [false, 0];
+    return [{ type }];
+  };
+
   return {
     event(given) {
       const { data } = line.safeParse(given);
-      if (!data) return [];
-      if (data.type === "text") return textSignals(data.part.text);
-      if (data.type === "tool_use") {
-        const {
-          tool,
-          state: { input },
-        } = data.part;
-        calledTool = true;
-        return toolSignals({
-          skill: tool === "skill" && input.name,
-          file: tool === "read" && input.filePath,
-          command: input.command,
-        });
+      switch (data?.type) {
+        case "plugin":
+          hasPlugin = true;
+          return [];
+        case "step_start":
+          return hasPlugin ? [] : failure(new FatalAgentError(NO_PLUGIN));
+        case "message.part.updated":
+          return signalsOf(data.properties.part);
+        case "message.part.delta":
+          return kinds.get(data.properties.partID) === "text"
+            ? [{ type: "text", text: data.properties.delta }]
+            : [];
+        case "error": {
+          const { name, data: { message = name, statusCode } = {} } = data.error;
+          const said = `OpenCode said: ${asSentence(`${message} ${statusCode ? "" : logged}`.trim())}`;
+          const status =
+            statusCode ??
+            (name === "ProviderAuthError" ? 401 : /ModelNotFound|Model not found/.test(said) ? 404 : 0);
+          return failure(refusalError({ status, message: said, loginCure: LOGIN_CURE }));
+        }
+        default:
+          return [];
       }
-      if (data.type === "error") {
-        const { name, data: { message = name, statusCode } = {} } = data.error;
-        const said = `OpenCode said: ${asSentence(`${message} ${statusCode ? "" : logged}`.trim())}`;
-        const status =
-          statusCode ??
-          (name === "ProviderAuthError" ? 401 : /ModelNotFound|Model not found/.test(said) ? 404 : 0);
-        return failure(refusalError({ status, message: said, loginCure: LOGIN_CURE }));
-      }
-      const { reason } = data.part;
-      if (reason !== "stop" && reason !== "tool-calls")
-        return failure(new Error(`the model's reply was not finished (finish reason: ${reason})`));
-      // Some servers end a reply that calls a tool with "stop".
-      const type = calledTool || reason === "tool-calls" ? "turn" : "end";
-      [calledTool, retries] = [false, 0];
-      return [{ type }];
     },
     // It tries a busy or unreachable server again and again, and says so only in its log.
     errorLine(text) {

@@ -8,7 +8,7 @@ import type { ProgramName } from "../../core/provider-names.js";
 import { commandWords } from "../../core/text.js";
 import { readPlainJson } from "../../files/data/json.js";
 import { shown } from "../../files/paths.js";
-import { stagedText } from "../../files/skill-source.js";
+import { stagedText } from "../../files/staged-skill.js";
 import { readUtf8 } from "../../files/text-file.js";
 import { redact, userEnvironment } from "../environment.js";
 import type { Choice } from "./choices.js";

@@ -30,14 +30,15 @@ export function transcriptOf(
   const reader = harness.adapter.reader(prompt, { root: "", skills });
   const signals: Signal[] = events.flatMap((event) => reader.event(event));
   const loads = new Loads(harness, skills, []);
-  for (const signal of signals) loads.note(signal);
   const begun = events.map((event) => start.safeParse(event).data).find(Boolean);
   // The model calls the tool Task as Agent, and so graders see it.
   const tools = begun?.tools.map((tool) => (tool === "Task" ? "Agent" : tool)) ?? [];
   return {
     offered: begun ? { tools, commands: begun.slash_commands } : null,
-    loaded: loads.names,
+    loaded: new Set(signals.flatMap((signal) => loads.of(signal))),
     wasAnswered: signals.some(({ type }) => type === "usage"),
-    failure: signals.find((signal) => signal.type === "failure")?.error,
+    failure: signals.flatMap((signal) =>
+      signal.type === "failure" && !signal.isRetried ? signal.error : [],
+    )[0],
   };
 }

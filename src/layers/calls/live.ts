@@ -1,12 +1,13 @@
 // Asks a model behind an API, with the skill on offer and without it. No tool is really run.
 import { z } from "zod";
 import { asListed, resultOf } from "../../agents/chat/agent.js";
-import type { Chat, Scene, Tool } from "../../agents/chat/chat.js";
+import type { Chat, Listener, Scene, Tool } from "../../agents/chat/chat.js";
 import { listingText, SKILL_TOOL, TOOLS } from "../../agents/chat/workspace.js";
-import { DeclinedError } from "../../agents/failures.js";
+import { CutOffError, DeclinedError } from "../../agents/failures.js";
 import { CHARACTERS_A_TOKEN, priceOfTokens } from "../../agents/prices.js";
+import type { ReplyEvent } from "../../agents/trial/reply.js";
 import { DEFAULTS } from "../../core/defaults.js";
-import { InputError } from "../../core/errors.js";
+import { InputError, TimeoutError } from "../../core/errors.js";
 import type { Arm } from "../../core/layer-documents.js";
 import type { Skill, SourcedSkill } from "../../core/ports.js";
 import { typeOf } from "../json-values.js";
@@ -62,21 +63,31 @@ export function liveSuite(
   const attempter = (query: string, arm: Arm, run: number): ReturnType<Pairing<LiveTrial>["attempter"]> => {
     // These outlive an attempt, so that a retry does not pay for the earlier turns again.
     const conversation = chat.converse(query, scenes[arm], String(run));
-    const loaded = new Set<string>();
-    let turn = 1;
+    let [turn, fired] = [1, false];
     return async (call) => {
+      call.handleTimeout();
       for (; turn <= DEFAULTS.maxTurns; turn++) {
-        const reply = await conversation.next(call).catch((error: unknown) => {
-          if (error instanceof DeclinedError) return [];
-          throw error;
-        });
+        const heard = new Set<ReplyEvent["type"]>();
+        const hear: Listener["hear"] = (event) => {
+          if (event.type !== "text" || event.text.trim()) heard.add(event.type);
+        };
+        const reply = await conversation
+          .next(call, { hear, stop: new AbortController().signal })
+          .catch((error: unknown) => {
+            // Asking again after a long answer would count calls, which are quick, too often.
+            const isCut = error instanceof CutOffError || error instanceof TimeoutError;
+            if (error instanceof DeclinedError || (isCut && heard.has("text") && !heard.has("call")))
+              return [];
+            throw error;
+          });
         if (reply === null) throw new Error("the model's reply was empty");
         const loads = reply.filter(({ name }) => arm === "with" && name === SKILL_TOOL);
-        const answers = loads.map((load) => resultOf(load, listed, loaded));
+        const answers = loads.map((load) => resultOf(load, listed));
+        fired ||= answers.some(({ failed }) => !failed);
         const calls = reply.flatMap((one) =>
           loads.includes(one) ? [] : { tool: one.name, arguments: one.input },
         );
-        if (calls.length > 0 || loads.length === 0) return { fired: loaded.size > 0, calls };
+        if (calls.length > 0 || loads.length === 0) return { fired, calls };
         conversation.answer(
           answers.map((answer) =>
             answer.failed ? answer : { ...answer, text: skill.body.trim() || answer.text },

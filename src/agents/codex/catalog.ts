@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { jsonIn } from "../../core/objects.js";
+
+const catalog = z.object({
+  models: z.array(z.object({ slug: z.string(), priority: z.number(), visibility: z.string() })),
+});
+
+/** From the output of `codex debug models`. An account has its own list, and Codex takes the first that it offers. */
+export function defaultIn(printed: string): string | undefined {
+  const [json = ""] = printed.split("\n");
+  const { models = [] } = catalog.safeParse(jsonIn(json)).data ?? {};
+  return models.filter(({ visibility }) => visibility === "list").sort((a, b) => a.priority - b.priority)[0]
+    ?.slug;
+}

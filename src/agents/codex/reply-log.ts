@@ -1,0 +1,57 @@
+// Codex's log is the only place where a reply can be seen while the model writes it.
+import { jsonIn } from "../../core/objects.js";
+import type { Signal } from "../harness/adapter.js";
+import { type Piece, ResponseStream } from "../openai/response-stream.js";
+import { growingCall, wholeCall } from "../trial/reply.js";
+
+/** For RUST_LOG: the server's events, over HTTP and over a WebSocket. */
+export const REPLY_LOG =
+  "error,codex_api::sse::responses=trace,tungstenite::protocol=trace,tungstenite::protocol::frame=off";
+export const SHELL_TOOL = "exec_command";
+
+const EVENT = / (?:SSE event:|Received message) (\{.*)/;
+/** In a script: a tool's name, or a command in any of JavaScript's quotes, which may not be closed yet. */
+const IN_SCRIPT = /tools\.(apply_patch)\(|\bcmd["']?\s*:\s*(["'`])((?:\\.|(?!\2)[^\\])*)/gs;
+const LONGEST_SCRIPT = 10_000;
+
+/** Gives a function that reads each line of the log. */
+export function followReplyLog(): (line: string) => Signal[] {
+  const stream = new ResponseStream();
+  let hasCalled = false;
+  return (line) => {
+    const event = jsonIn(EVENT.exec(line)?.[1] ?? "null");
+    if (Object(event).type === "response.created") {
+      const signals: Signal[] = hasCalled ? [{ type: "turn" }, { type: "reply" }] : [{ type: "reply" }];
+      hasCalled = false;
+      return signals;
+    }
+    return stream.add(event).flatMap((piece) => {
+      hasCalled ||= piece.type === "call";
+      return piece.type === "call" ? callsIn(piece) : piece;
+    });
+  };
+}
+
+/** Newer models call their tools from a script, and older ones directly. */
+function callsIn({ id, name, input, isWhole }: Extract<Piece, { type: "call" }>): Signal[] {
+  if (name !== "exec") {
+    const calls = isWhole ? [wholeCall(id, name, jsonIn(input) ?? { input })] : growingCall(id, name, input);
+    return calls.map((call) => {
+      const { cmd, command = cmd } = call.input;
+      return {
+        ...call,
+        input: { ...call.input, command: Array.isArray(command) ? command.at(-1) : command },
+      };
+    });
+  }
+  const workdir = /\bworkdir["']?\s*:\s*["'`]([^"'`]*)/.exec(input)?.[1];
+  const calls = [...input.slice(0, LONGEST_SCRIPT).matchAll(IN_SCRIPT)].map(
+    ([, tool, , text = ""], index) => {
+      const command = text.replace(/\\(.)/gs, (_, escaped: string) => (escaped === "n" ? "\n" : escaped));
+      const call = wholeCall(`${id} ${index}`, tool ?? SHELL_TOOL, tool ? {} : { command, workdir });
+      return { ...call, isWhole };
+    },
+  );
+  // What it has said before the script is no answer.
+  return calls.length > 0 ? calls : [{ type: "thinking", text: "" }];
+}
