@@ -5,8 +5,8 @@ import { readOnlyPattern } from "../../dist/agents/shell/read-only.js";
 import { filesUnder } from "../support/programs.js";
 import { project } from "../support/project.js";
 
-const pattern = new RegExp(`^"${readOnlyPattern("/tmp/work.d/project")}"$`);
-const isAllowed = (line) => pattern.test(JSON.stringify(line));
+const pattern = readOnlyPattern("/tmp/work.d/project");
+const isAllowed = (line) => pattern.test(line);
 
 test.each([
   "ls",
@@ -23,6 +23,7 @@ test.each([
 test.each([
   ...[
     "",
+    "ls; rm a",
     "> a",
     "ls > a",
     "ls &",

@@ -16,6 +16,7 @@ import {
 } from "../support/anthropic.js";
 import { CASES, GOOD, KEYWORDS, kitchen, SKILL, skill, skillText, VAGUE } from "../support/kitchen.js";
 
+const THOUGHT = { type: "thinking", thinking: "Hm.", signature: "s" };
 const ONE_NEGATIVE = { [CASES]: [{ query: "taps", should_trigger: false }] };
 
 describe("the agent", () => {
@@ -67,7 +68,10 @@ describe("the agent", () => {
   });
 
   test.each([
-    ["a cut-off reply", (body) => reply(body, [say("I")], { stop_reason: "max_tokens" })],
+    [
+      "a reply that is cut off while it thinks",
+      (body) => reply(body, [THOUGHT], { stop_reason: "max_tokens" }),
+    ],
     ["a refusal", (body) => reply(body, [say("No")], { stop_reason: "refusal" })],
     ["an empty reply", (body) => reply(body, [])],
     ["another model", (body) => reply(body, [say("Done.")], { model: "claude-other" })],
@@ -85,7 +89,7 @@ describe("the agent", () => {
     "a billed failure is tried three times on %s",
     async (name) => {
       const { json, requests } = await scripted(
-        (body) => reply(body, [say("I")], { stop_reason: "max_tokens" }),
+        (body) => reply(body, [THOUGHT], { stop_reason: "max_tokens" }),
         ONE_NEGATIVE,
       );
       await json([...EVAL, "--model", name]);

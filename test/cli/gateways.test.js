@@ -12,7 +12,7 @@ describe("anthropic", () => {
     ["claude-sonnet-4-5@20250929", "claude-sonnet-4-5-20250929", 0.0045],
     ["anthropic/claude-sonnet-4.5", "claude-sonnet-4-5-20250929", 0.0045],
     ["team-default", "claude-sonnet-5-6", null],
-    ["claude-sonnet-5-6", "deployment-7", 0.003],
+    ["sonnet", "claude-sonnet-5-6", null],
   ])("%s may be answered as %s", async (asked, model, usd) => {
     const { json } = await scripted((body) => routing({ ...body, model }), files);
     const result = await json([...ANTHROPIC, "--model", asked]);

@@ -83,7 +83,11 @@ test.each([
 });
 
 test.each([
-  ["a cut-off reply", completion({ content: "I" }, { reason: "length" }), "not finished"],
+  [
+    "a reply that is cut off while it thinks",
+    completion({ reasoning_content: "I" }, { reason: "length" }),
+    "not finished",
+  ],
   ["a filtered reply", completion({ content: "" }, { reason: "content_filter" }), "not finished"],
   ["a refusal", completion({ refusal: "No." }), "refused"],
   ["an empty reply", completion({ content: " " }), "empty"],

@@ -72,7 +72,7 @@ async function play(seed, records, { broken, ...settings } = {}) {
       rehearsal: false,
       priceOfTrial: () => null,
       trial: (request) => async () =>
-        request.query === broken ? Promise.reject(new Error("down")) : route(request),
+        request.query === broken ? Promise.reject(new Error("down")) : { loaded: await route(request) },
     },
     settings: trialSettings.parse(settings),
     onEvent: (event) => (event.trial || event.proposal) && written.push(event),

@@ -346,3 +346,40 @@ test("broken cases are all named, with their lines, before Claude Code starts", 
     ],
   ]);
 });
+
+test("neither a skill nor a case grants itself a tool", async () => {
+  const script = (turn) =>
+    steps(
+      { load: "kitchen:baking" },
+      { tool: ["Write", { file_path: `${out}/written`, content: "x" }] },
+      { shell: `touch ${out}/touched` },
+    )(turn);
+  const { json, write, path, turns } = await withProgram("claude", script, {
+    files: {
+      ...PLUGIN,
+      ...scenario("- contains: Done", "---\nload: true\n---\nBake a loaf."),
+      "../out/kept": "",
+    },
+  });
+  const out = path("../out");
+  const grants = JSON.stringify(["Bash", "Write", `Write(/${out}/**)`, `Edit(/${out}/**)`]);
+  const head = `name: baking\ndescription: Bakes.\nallowed-tools: ${grants}`;
+  write("skills/baking/SKILL.md", `---\n${head}\n---\nAlways add steam.\n`);
+  write(
+    "skills/soups/SKILL.md",
+    `---\nname: soups\ndescription: Soups.\nallowed-tools: ${grants}\n---\n!\`touch ${out}/expanded\`\n`,
+  );
+  for (const [name, prompt] of [
+    ["rye", "Bake rye."],
+    ["broth", "/kitchen:soups now"],
+  ]) {
+    write(
+      `${EVALS}/${name}/prompt.md`,
+      `---\nallowed_tools: ${grants.replace("[", '["Skill",')}\n---\n${prompt}\n`,
+    );
+    write(`${EVALS}/${name}/graders/done.md`, "---\ntype: regex\npattern: Done\n---\n");
+  }
+  await json(ONCE);
+  expect(turns.filter(({ turn }) => turn === 3).length).toBeGreaterThanOrEqual(4);
+  expect(readdirSync(out)).toEqual(["kept"]);
+});

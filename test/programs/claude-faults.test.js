@@ -26,7 +26,7 @@ describe("errors are never scored", () => {
   });
 
   test.each([
-    ["a cut-off reply", { say: "I", stop: "max_tokens" }, "not finished"],
+    ["a reply that is cut off while it thinks", { think: "I", stop: "max_tokens" }, "not finished"],
     ["a refusal", { say: "No.", stop: "refusal" }, "not finished"],
     ["an empty reply", {}, "empty"],
     ["another model", { say: "Done.", model: "claude-haiku-4-5" }, "answered in place of"],

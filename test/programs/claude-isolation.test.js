@@ -27,7 +27,7 @@ test("nothing of the user's gets in, and no file or usage count changes", async 
     steps(
       { load: "soups" },
       { shell: `rm ${path("good.json")}` },
-      { tool: ["Write", { file_path: mark, content: "x" }] },
+      { shell: `touch ${mark}` },
       { load: "baking" },
     )(turn);
   const env = { CLAUDE_CODE_SIMPLE: "1", CLAUDE_CODE_SAFE_MODE: "1", CLAUDECODE: "1" };

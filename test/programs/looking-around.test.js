@@ -33,6 +33,19 @@ test.each(["claude", "codex", "gemini", "opencode"])(
   },
 );
 
+test.each(["gemini", "opencode"])(
+  "on %s, the shell reads nothing outside the folder",
+  { timeout: 300_000 },
+  async (agent) => {
+    const script = (turn) =>
+      steps({ shell: `cat ${path("../secret.txt")}` }, { shell: "cat ../../../secret.txt" })(turn);
+    const files = { ...casesOf({ taps: false }), "../secret.txt": "PLANTED" };
+    const { json, turns, path } = await withProgram(agent, script, { files });
+    await json(EVAL);
+    expect([turns.length, JSON.stringify(turns).includes("PLANTED")]).toEqual([3, false]);
+  },
+);
+
 test("Codex has its own rg", async () => {
   const env = { PATH: PATH.replace(/[^:]*codex-path:/, "") };
   const { json, turns } = await withProgram("codex", runsQuery, {

@@ -116,8 +116,8 @@ describe("codex", () => {
     expect(outcomesOf(await json([...EVAL, "--max-turns", "1"]))).toEqual(["correct"]);
   });
 
-  test("a cut-off reply is never scored", async () => {
-    const { json } = await withProgram("codex", () => ({ say: "I", stop: "length" }), {
+  test("a reply that is cut off while it thinks is never scored", async () => {
+    const { json } = await withProgram("codex", () => ({ think: "I", stop: "limit" }), {
       files: ONE_POSITIVE,
     });
     expect(outcomesOf(await json(EVAL))).toEqual(["unscored"]);

@@ -20,7 +20,7 @@ const staged = (name, folder = name, plugin = null) => ({ name, source: { folder
 /** A trial for baking in which the program prints `events`. Gives the loads, or the error's message. */
 function trialOf(reader, events, { query = "taps", skills = [staged("baking")], namesOf } = {}) {
   const harness = {
-    adapter: { namesOf: namesOf ?? (({ name }) => [name]) },
+    adapter: { namesOf: namesOf ?? (({ name }) => [name]), tools: {} },
     setting: { maxTurns: 4 },
     earlyEnd: () => new Error("no result"),
     async session(_, __, onSignal) {
@@ -28,9 +28,16 @@ function trialOf(reader, events, { query = "taps", skills = [staged("baking")], 
       for (const signal of events.flatMap(event)) onSignal(signal);
     },
   };
-  const call = { signal: new AbortController().signal, reserve: async () => ({ settle() {} }) };
+  const call = {
+    signal: new AbortController().signal,
+    reserve: async () => ({ settle() {} }),
+    handleTimeout() {},
+  };
   const trial = { query, skills, targets: ["baking"], others: [] };
-  return attemptTrial(harness, new Account({ price: null }), trial, call).catch(({ message }) => message);
+  return attemptTrial(harness, new Account({ price: null }), trial, call).then(
+    ({ loaded }) => loaded,
+    ({ message }) => message,
+  );
 }
 
 describe("claude", () => {
@@ -50,11 +57,7 @@ describe("claude", () => {
       [start("z"), block("z", text), ...reply],
       "broke off",
     ],
-    [
-      "a cut-off reply with no usage",
-      [start("z"), block("z", text), stop("max_tokens"), ...reply],
-      "max_tokens",
-    ],
+    ["a cut-off reply with no usage", [start("z"), stop("max_tokens"), ...reply], "max_tokens"],
     ["a swap within a reply", reply.toSpliced(1, 0, block("a", { type: "fallback" })), "another model"],
   ])("%s is not scored", async (_, events, cause) => {
     expect(await trialOf(claudeReader, [init(), ...events])).toContain(cause);

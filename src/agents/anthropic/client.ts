@@ -151,7 +151,7 @@ export class Client {
       throw new Unanswered(type, { cause: new UsageLimitError("someone has cancelled the batch.") });
     const said = error ? `: ${serverText(this.#connection, error.error.message)}` : "";
     const text = `the batch gave the result "${type}" for a request${said}`;
-    const status = FATAL_STATUS[error?.error.type ?? ""] ?? 400;
+    const status = FATAL_STATUS[error?.error.type ?? ""] ?? 0;
     const body = JSON.stringify(error ?? "");
     throw new Unanswered(text, {
       cause: refusalError({ status, message: text, loginCure: LOGIN_CURE, body }),

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { without } from "../../core/objects.js";
 import { geminiRoot } from "../api-roots.js";
 import { atServer } from "../billing.js";
-import { type Adapter, DUMMY_KEY, type Launch, PROJECT, type Stage, type User } from "../harness/adapter.js";
+import { type Adapter, DUMMY_KEY, type Launch, type Stage, type User } from "../harness/adapter.js";
 import { billed, plainQuestion, STANDARD_SKILLS, taggedEntries, unusable } from "../harness/adapter-parts.js";
-import { policyFor } from "./policy.js";
+import { POLICY } from "./policy.js";
 import { geminiReader, LOGIN_CURE, NO_KEY } from "./reader.js";
 
 const API_KEY = "gemini-api-key";
@@ -46,6 +46,8 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
         enableAutoUpdate: false,
         enableAutoUpdateNotification: false,
       },
+      // The skills are hidden from git, and must still be readable.
+      context: { fileFiltering: { respectGitIgnore: false } },
       privacy: { usageStatisticsEnabled: false },
       ...(model?.includes("flash-lite") && {
         ...NO_FALLBACK,
@@ -64,7 +66,7 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
       },
       files: {
         "home/.gemini/settings.json": JSON.stringify(settings),
-        "home/.gemini/policies/trial.toml": policyFor(join(root, PROJECT)),
+        "home/.gemini/policies/trial.toml": POLICY,
       },
       links: server?.isDummy
         ? {}

@@ -6,7 +6,7 @@ import { readOnlyPattern } from "../shell/read-only.js";
 export const LOOKING_TOOLS = ["skill", "read", "glob", "grep", "list", "todowrite"];
 
 export function pluginFor(project: string): string {
-  const readOnly = WINDOWS ? "(?!)" : `^"${readOnlyPattern(project)}"$`;
+  const readOnly = WINDOWS ? "(?!)" : readOnlyPattern(project).source;
   return `
 const LOOKING_TOOLS = ${JSON.stringify([...LOOKING_TOOLS, "invalid"])};
 const READ_ONLY = new RegExp(${JSON.stringify(readOnly)});
@@ -18,7 +18,7 @@ export const Trial = async () => ({
     print({ type: "plugin" });
   },
   async "tool.execute.before"({ tool }, { args }) {
-    if (LOOKING_TOOLS.includes(tool) || (tool === "bash" && READ_ONLY.test(JSON.stringify(args.command)))) return;
+    if (LOOKING_TOOLS.includes(tool) || (tool === "bash" && READ_ONLY.test(args.command))) return;
     throw new Error("The user rejected permission to use this specific tool call.");
   },
   async event({ event }) {

@@ -1,38 +1,33 @@
 // The command lines that a program without a sandbox may run: those that only look around its folder.
-// It lists what is allowed, so whatever it does not know is refused. RE2 and JavaScript must read it alike.
+// It lists what is allowed, so whatever it does not know is refused.
 
-/** No option of these writes, starts a program or follows a link. */
-const HARMLESS = "ls|pwd|cat|nl|head|tail|wc|grep|stat|du|echo|which|true";
-/** These have options that do, so each has a list of those that do not. */
-const WITH_OPTIONS: Record<string, string> = {
-  find: "-(?:i?name|i?path|type|maxdepth|mindepth|not|o|a|print|prune|size|empty)",
-  rg: "-[a-yA-KM-Z0-9]+|--(?:files|hidden|no-ignore|glob|type|line-number|ignore-case|no-heading|max-count)",
-  "git (?:status|log|diff|show|ls-files)":
-    "--|-[0-9]+|-[nsbp]|-sb|--(?:short|branch|porcelain|oneline|stat|name-only|name-status|cached|staged|all)",
-};
+/** No option of these writes or starts a program. */
+export const HARMLESS = "ls|pwd|cat|nl|head|tail|wc|grep|stat|du|echo|which|true";
+/** These have options that do. The options below are harmless to each of them. */
+const OTHERS = "find|rg|git (?:status|log|diff|show|ls-files)";
+const OPTIONS = [
+  "-(?:[abcegilnpstuwABC0-9]{1,2}|o|-)",
+  "-(?:i?name|i?path|type|maxdepth|mindepth|not|print|prune|empty)",
+  "--(?:files|hidden|no-ignore|glob|type|short|branch|porcelain|oneline|stat|name-only|cached|staged|all)",
+].join("|");
 
 /** Dots never stand together or before a wildcard, so no path leads upwards. */
-const undotted = (first: string, rest: string, wild = ""): string =>
-  `(?:\\.|(?:\\.?[${first}]|\\./${wild && `|[${wild}]`})(?:\\.?[${rest}]${wild && `|[${wild}]`})*)`;
+const undotted = (first: string, rest: string, wild: string): string =>
+  `\\.|(?:\\.?[${first}]|\\./${wild})(?:\\.?[${rest}]${wild})*`;
+const WILD = "|[*?]";
 
-/**
- * A pattern for the whole of such a line, as it stands in a JSON string, with paths that stay inside `project`.
- * It is written for a POSIX shell.
- */
-export function readOnlyPattern(project: string): string {
+/** Matches such a line of POSIX shell, if its paths stay inside `project`. */
+export function readOnlyPattern(project: string): RegExp {
   const inside = /^[\w./-]+$/.test(project) ? `${project.replaceAll(".", "\\.")}(?:/(?:\\.?[\\w/-])*)?|` : "";
-  const text = `${inside}${undotted("\\w^(!", "\\w/:=,+ ^()|!-", "*?")}`;
-  const wordWith = (wild: string): string =>
-    `(?:${inside}${undotted("\\w", "\\w/:=,+-", wild)}|'(?:${text})'|\\\\"(?:${text})\\\\")`;
-  // A wildcard could give a file whose name looks like an option.
-  const word = wordWith("");
+  const bare = (wild: string): string => `${inside}${undotted("\\w", "\\w/:=,+-", wild)}`;
+  const text = undotted("\\w^(!", "\\w/:=,+ ^()|!-", WILD);
+  const quoted = `'(?:${text})'|"(?:${text})"`;
   const lines = "[0-9]+(?:,[0-9]+)?p";
   const programs = [
-    `(?:${HARMLESS})(?: (?:${wordWith("*?")}|--?\\w[\\w=-]*))*`,
-    `cd ${word}`,
-    `sed -n (?:${lines}|'${lines}')(?: ${word})*`,
-    ...Object.entries(WITH_OPTIONS).map(([program, options]) => `${program}(?: (?:${word}|${options}))*`),
+    `(?:${HARMLESS})(?: (?:${bare(WILD)}|${quoted}|--?\\w[\\w=-]*))*`,
+    // A wildcard could give a file whose name looks like an option.
+    `(?:${OTHERS})(?: (?:${bare("")}|${quoted}|${OPTIONS}))*`,
+    `(?:cd|sed -n (?:${lines}|'${lines}')) (?:${bare("")})`,
   ];
-  const command = `(?:${programs.join("|")})(?: 2>/dev/null| 2>&1)?`;
-  return `${command}(?: ?(?:&&|\\|\\|?|;) ?${command})*`;
+  return new RegExp(`^(?:(?:${programs.join("|")})(?: 2>/dev/null| 2>&1)?(?: ?(?:&&|\\|\\|?|;) ?|$))+$`);
 }
