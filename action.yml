@@ -1,13 +1,13 @@
 name: triggerfit
-description: Judge the skill descriptions that a pull request edits, and fail if one is worse or takes a sibling's requests
+description: Judge what a pull request changes in a collection of skills, and fail if they trigger worse
 branding:
   icon: crosshair
   color: blue
 
 inputs:
   against:
-    description: The branch, tag or commit to judge against. By default, the pull request's base
-    default: ${{ github.event.pull_request.base.sha }}
+    description: The branch, tag or commit to judge against. By default, the base that the pull request is merged into
+    default: ""
   dir:
     description: Where skills and cases are looked for
     default: ""
@@ -16,6 +16,9 @@ inputs:
     default: ""
   model:
     description: The agent's model
+    default: ""
+  max-broken:
+    description: Fail if the change breaks more than this many cases
     default: ""
   args:
     description: More flags for "triggerfit compare", such as --max-cost-usd 2. Quotes group words
@@ -46,8 +49,8 @@ runs:
       run: |
         cd "$GITHUB_ACTION_PATH"
         if [ ! -f dist/bundle/main.js ]; then
-          npm ci --include=dev --ignore-scripts --no-audit --no-fund
-          npm run build
+          npm ci --include=dev --ignore-scripts --no-audit --no-fund || exit 2
+          npm run build || exit 2
         fi
 
     - name: Find the commit to judge against
@@ -55,24 +58,64 @@ runs:
       shell: bash
       env:
         AGAINST: ${{ inputs.against }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       run: |
-        if [ -z "$AGAINST" ]; then
+        if [ -z "$AGAINST$PULL_BASE" ]; then
           echo '::error::Outside a pull request, give triggerfit the input "against".'
           exit 2
         fi
+        # A pull request is checked out merged into its base branch, which may have moved on from base.sha.
+        # The commit itself names its parents, also in a shallow clone.
+        read -r first second _ <<< "$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | tr '\n' ' ')"
+        is_merge=false
+        if [ -z "$AGAINST" ] && [ -n "$second" ] && [ "$second" = "${PULL_HEAD:-$second}" ]; then
+          is_merge=true
+          AGAINST=$first
+        fi
+        AGAINST=${AGAINST:-$PULL_BASE}
+
+        is_shallow() { [ "$(git rev-parse --is-shallow-repository)" = true ]; }
         if ! commit=$(git rev-parse --verify --quiet --end-of-options "$AGAINST^{commit}"); then
           depth=()
-          if [ "$(git rev-parse --is-shallow-repository)" = true ]; then depth=(--depth=1); fi
+          if is_shallow; then depth=(--depth=1); fi
           if ! git fetch --quiet --no-tags "${depth[@]}" --end-of-options origin "$AGAINST"; then
             echo '::error::The commit to judge against could not be fetched. Check "against", or give actions/checkout "fetch-depth: 0".'
             exit 2
           fi
           commit=$(git rev-parse 'FETCH_HEAD^{commit}')
         fi
-        # What the base has gained since the branch left it is not this change's doing.
-        echo "commit=$(git merge-base "$commit" HEAD || echo "$commit")" >> "$GITHUB_OUTPUT"
+        if [ "$is_merge" = false ]; then
+          # What the base has gained since the branch left it is not this change's doing.
+          for more in --deepen=50 --unshallow; do
+            if is_shallow && ! git merge-base "$commit" HEAD > /dev/null; then
+              git fetch --quiet --no-tags "$more" origin "$commit" "$(git rev-parse HEAD)" || true
+            fi
+          done
+          if start=$(git merge-base "$commit" HEAD); then
+            commit=$start
+          else
+            echo '::warning::The commit that this branch started from was not found, so later changes to the base may be blamed on it.'
+          fi
+        fi
+        echo "commit=$commit" >> "$GITHUB_OUTPUT"
 
-    - name: Judge the edited descriptions
+    - name: Name the cache of the local agent's model
+      id: model
+      shell: bash
+      run: |
+        echo "folder=${TRIGGERFIT_CACHE_DIR:-$RUNNER_TEMP/triggerfit-cache}" >> "$GITHUB_OUTPUT"
+        # This file pins the model's revision and checksums.
+        echo "key=triggerfit-model-$(git hash-object --stdin < "$GITHUB_ACTION_PATH/src/agents/local/model-files.ts")" >> "$GITHUB_OUTPUT"
+
+    - name: Restore the model
+      id: restore
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.model.outputs.folder }}
+        key: ${{ steps.model.outputs.key }}
+
+    - name: Judge the change
       id: judge
       shell: bash
       env:
@@ -80,7 +123,9 @@ runs:
         DIR: ${{ inputs.dir }}
         AGENT: ${{ inputs.agent }}
         MODEL: ${{ inputs.model }}
+        MAX_BROKEN: ${{ inputs.max-broken }}
         ARGS: ${{ inputs.args }}
+        TRIGGERFIT_CACHE_DIR: ${{ steps.model.outputs.folder }}
       run: |
         triggerfit() { node "$GITHUB_ACTION_PATH/bin/triggerfit.js" "$@"; }
         out=$(mktemp -d "$RUNNER_TEMP/triggerfit.XXXXXX")
@@ -88,8 +133,15 @@ runs:
         if [ -n "$DIR" ]; then flags+=(--dir "$DIR"); fi
         if [ -n "$AGENT" ]; then flags+=(--agent "$AGENT"); fi
         if [ -n "$MODEL" ]; then flags+=(--model "$MODEL"); fi
+        if [ -n "$MAX_BROKEN" ]; then flags+=(--max-broken "$MAX_BROKEN"); fi
         # xargs splits at spaces and honours quotes, and expands nothing.
-        printf '%s' "$ARGS" | xargs printf '%s\n' > "$out/args"
+        if ! printf '%s' "$ARGS" | xargs printf '%s\n' > "$out/args"; then
+          problem='The input "args" has a quote that is not closed on its line. Close it, or put a backslash before it.'
+          echo "::error::$problem"
+          echo "triggerfit could not judge this change. $problem" >> "$GITHUB_STEP_SUMMARY"
+          echo "exit-code=2" >> "$GITHUB_OUTPUT"
+          exit 2
+        fi
         while IFS= read -r arg; do
           if [ -n "$arg" ]; then flags+=("$arg"); fi
         done < "$out/args"
@@ -101,6 +153,10 @@ runs:
         status=0
         triggerfit compare "${flags[@]}" > "$out/report.json" || status=$?
         echo "exit-code=$status" >> "$GITHUB_OUTPUT"
+        # The weights are downloaded last, and a cache cannot be completed later.
+        if compgen -G "$TRIGGERFIT_CACHE_DIR/models/*/*/onnx/*.onnx" > /dev/null; then
+          echo "has-model=true" >> "$GITHUB_OUTPUT"
+        fi
         echo "json=$out/report.json" >> "$GITHUB_OUTPUT"
         if ! triggerfit report "$out/report.json"; then
           echo "triggerfit could not judge this change. The log of this step says why." >> "$GITHUB_STEP_SUMMARY"
@@ -112,3 +168,11 @@ runs:
         done
         cat "$out/report.md" >> "$GITHUB_STEP_SUMMARY"
         exit "$status"
+
+    # The cache action by itself saves only after a job that passed.
+    - name: Save the model
+      if: ${{ !cancelled() && steps.judge.outputs.has-model == 'true' && steps.restore.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.model.outputs.folder }}
+        key: ${{ steps.model.outputs.key }}

@@ -15,6 +15,9 @@ type Flags = AgentFlags & {
   disable?: string[];
   recorded?: string;
   observations?: string;
+  baseline?: string;
+  against?: string;
+  all?: boolean;
 };
 
 const OF_THE_AGENT = ["agent", "model", "maxTurns", "fixture", "maxCostUsd", "maxTrials"];
@@ -47,9 +50,15 @@ export function withConfig<F extends object>(
   return { ...flags, ...Object.fromEntries(used) };
 }
 
-function takes(command: string, name: string, { recorded, observations }: Flags): boolean {
+function takes(
+  command: string,
+  name: string,
+  { recorded, observations, baseline, against, all }: Flags,
+): boolean {
   // A stopped run keeps the settings that it began with.
   if (["resume", "apply"].includes(command)) return name === "out";
+  // Only a change can break a case.
+  if (name === "maxBroken") return Boolean(baseline ?? against ?? all);
   // Recorded trials may come from any agent.
   if (recorded ?? observations) return !OF_THE_AGENT.includes(name);
   // These two are for a trial of triggering, which is far shorter than a task or a script.

@@ -1,5 +1,5 @@
 // The flags as commander hands them over. Those that shape a run are checked by `jobOptions`.
-import type { Bar } from "../core/documents.js";
+import type { Limits } from "../core/documents.js";
 import { parseInput } from "../core/errors.js";
 import { gateSettings } from "../core/settings.js";
 
@@ -15,6 +15,9 @@ export interface ScopeFlags extends CommonFlags {
   exclude?: string[];
 }
 
+/** `eval` takes several skills. */
+export type ScopeChoice = Omit<ScopeFlags, "skill"> & { skill?: string | readonly string[] | undefined };
+
 export interface AgentFlags {
   agent?: string[];
   model?: string[];
@@ -28,7 +31,8 @@ export interface RunFlags extends DoctorFlags {
   dryRun?: boolean;
 }
 
-export interface EvalFlags extends RunFlags {
+export interface EvalFlags extends Omit<RunFlags, "skill"> {
+  skill?: string[];
   threshold: number;
   baseline?: string;
   observations?: string;
@@ -96,7 +100,11 @@ export function flagName(field: string): string {
   return `--${field.replace(/\..*/, "").replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }
 
-export function limitsIn(flags: EvalFlags | CompareFlags): Omit<Bar, "baseline"> {
-  const { minF1 = null, maxFalseTriggerRate = null } = parseInput(gateSettings, flags, flagName);
-  return { minF1, maxFalseTriggerRate };
+export function limitsIn(flags: EvalFlags | RunFlags): Limits {
+  const {
+    minF1 = null,
+    maxFalseTriggerRate = null,
+    maxBroken = null,
+  } = parseInput(gateSettings, flags, flagName);
+  return { minF1, maxFalseTriggerRate, maxBroken };
 }

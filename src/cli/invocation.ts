@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
 import { InputError, messageOf } from "../core/errors.js";
+import { NoResultError } from "../core/evidence.js";
 import { causeOf } from "../files/text-file.js";
 import { type FlagSources, withConfig } from "./config-defaults.js";
 import type { CommonFlags } from "./flags.js";
@@ -14,6 +15,8 @@ export interface Invocation {
   output: Output;
   signal: AbortSignal;
   args: readonly string[];
+  /** Whether a flag was typed, and is not a default or the config file's. */
+  isTyped(name: string): boolean;
 }
 
 /** A command. It gives the exit code. */
@@ -40,6 +43,7 @@ export async function invoke<Flags extends CommonFlags>(
   const invocation = {
     output,
     args,
+    isTyped: sources.isTyped,
     // A command that never asks for this has nothing to save, so a signal ends it at once.
     get signal(): AbortSignal {
       for (const name of SIGNALS) if (!process.listeners(name).includes(stop)) process.on(name, stop);
@@ -50,11 +54,11 @@ export async function invoke<Flags extends CommonFlags>(
     const code = await handler(withConfig(kind, flags, sources, output.note), invocation);
     return signalCode ?? code;
   } catch (error) {
-    const expected = error instanceof InputError || signalCode;
+    const expected = error instanceof InputError || error instanceof NoResultError || signalCode;
     output.fail(
       expected ? messageOf(error) : `${messageOf(error)}. This was not expected; please report it.`,
     );
-    return signalCode ?? (expected ? EXIT.badInput : EXIT.noResult);
+    return signalCode ?? (error instanceof InputError ? EXIT.badInput : EXIT.noResult);
   } finally {
     for (const name of SIGNALS) process.off(name, stop);
   }

@@ -1,6 +1,7 @@
 import type { Sibling } from "../core/borrowing.js";
 import type { TriggerCase } from "../core/cases.js";
 import { InputError } from "../core/errors.js";
+import type { OfferedSkill } from "../core/ports.js";
 import { type FileError, remarkText } from "../core/remarks.js";
 import { remembering } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
@@ -14,7 +15,7 @@ import { folderName, portablePath } from "../files/paths.js";
 import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
 import { byHandRemark, sourceOf } from "../files/skill-source.js";
 import type { Step } from "../report/steps.js";
-import type { ScopeFlags } from "./flags.js";
+import type { ScopeChoice } from "./flags.js";
 import { commandLine, selectionArgs } from "./output/command-line.js";
 
 export interface FoundSubject {
@@ -27,7 +28,7 @@ export interface FoundSubject {
 export class Scope {
   readonly finder: SkillFinder;
   readonly cases: CaseFinder;
-  readonly #flags: ScopeFlags;
+  readonly #flags: ScopeChoice;
   readonly #warn: (message: string) => void;
   readonly #siblingNames = new Set<string>();
   // In a collection, each skill is the sibling of many.
@@ -36,24 +37,32 @@ export class Scope {
   );
   readonly #lender = remembering((sibling: SkillFile) => this.withPositives(sibling));
 
-  constructor(flags: ScopeFlags, warn: (message: string) => void) {
+  constructor(flags: ScopeChoice, warn: (message: string) => void) {
     this.#flags = flags;
     this.#warn = warn;
     this.finder = new SkillFinder(flags.dir, warn);
     this.cases = new CaseFinder(this.finder);
   }
 
-  /** The skill that `--skill` names, or every skill under `--dir`. */
+  /** Whether `--skill` was given. */
+  get isNarrowed(): boolean {
+    return this.#flags.skill !== undefined;
+  }
+
+  /** The skills that `--skill` names, or every skill under `--dir`. */
   skills(): [SkillFile, ...SkillFile[]] {
-    const { skill, cases } = this.#flags;
-    const [first, ...rest] = skill === undefined ? this.finder.all() : [this.finder.find(skill)];
+    const { skill = [], cases } = this.#flags;
+    const named = new Set([skill].flat().map((wanted) => this.finder.find(wanted)));
+    const [first, ...rest] = this.isNarrowed ? named : this.finder.all();
     if (!first) {
       throw new InputError(
         `There is no readable ${SKILL_FILE} under ${folderName(this.finder.dir)}. ${this.finder.cureForNone()}`,
       );
     }
     if (cases !== undefined && rest.length > 0)
-      throw new InputError("--cases needs --skill, to say which skill the cases are for.");
+      throw new InputError(
+        `--cases needs ${this.isNarrowed ? "a single " : ""}--skill, to say which skill the cases are for.`,
+      );
     return [first, ...rest];
   }
 
@@ -77,33 +86,36 @@ export class Scope {
   }
 
   /** Those in scope that have cases. */
-  skillsWithCases(
-    skills: readonly SkillFile[] = this.skills(),
-    mayBeNone = false,
-  ): { skill: SkillFile; cases: FoundCase[] }[] {
-    const found = skills.map((skill) => ({ skill, ...this.suiteOf(skill) }));
+  skillsWithCases(): { skill: SkillFile; cases: FoundCase[] }[] {
+    const found = this.skills().map((skill) => ({ skill, ...this.suiteOf(skill) }));
     throwIfAny(found.flatMap(({ errors }) => errors));
     const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
-    if (skipped.length === found.length && !mayBeNone) throw this.noCasesError(skipped[0] as SkillFile);
+    if (skipped[0] && (this.isNarrowed || skipped.length === found.length))
+      throw this.noCasesError(skipped[0]);
     if (skipped.length > 0)
       this.#warn(`Skipped, for lack of cases: ${skipped.map(({ name }) => name).join(", ")}.`);
     return found.flatMap(({ skill, cases }) => (cases.length > 0 ? { skill, cases } : []));
   }
 
-  subjects({ withSiblingCases = false, among = this.skillsWithCases() } = {}): FoundSubject[] {
-    const subjects = among.map(({ skill, cases }) => ({
+  subjects({ withSiblingCases = false } = {}): FoundSubject[] {
+    const subjects = this.skillsWithCases().map(({ skill, cases }) => ({
       skill,
       cases,
       siblings: this.siblingsOf(skill).map((sibling) => (withSiblingCases ? this.#lender(sibling) : sibling)),
     }));
+    this.warnOfUnusedExclusions();
+    return subjects;
+  }
+
+  /** For when the siblings have been looked up. */
+  warnOfUnusedExclusions(): void {
     const known = [...this.#siblingNames];
     for (const name of this.#flags.exclude ?? []) {
-      if (subjects.length > 0 && !known.includes(name))
+      if (!known.includes(name))
         this.#warn(
           `--exclude ${name} changes nothing: no sibling has that name. ${didYouMean(name, known)}`.trim(),
         );
     }
-    return subjects;
   }
 
   siblingsOf(skill: SkillFile): SkillFile[] {
@@ -126,13 +138,22 @@ export class Scope {
     source: this.#sourceAt(skill.path),
   });
 
-  /** A skill that a change has made unreadable would otherwise be left out, and so pass every check. */
-  refuseBroken(wasSound: (entry: SkillEntry) => boolean, when: string): void {
+  /** A skill that cannot be read would otherwise be left out, and so pass every check. */
+  refuseBroken(matters: (entry: SkillEntry) => boolean, problem: string): void {
     const errors = this.finder
       .entries()
-      .flatMap((entry) => (entry.file instanceof InputError && wasSound(entry) ? entry.file.message : []));
-    if (errors.length > 0)
-      throw new InputError(`A skill that was sound ${when} can no longer be read.\n${errors.join("\n")}`);
+      .flatMap((entry) => (entry.file instanceof InputError && matters(entry) ? entry.file.message : []));
+    if (errors.length > 0) throw new InputError([problem, ...errors].join("\n"));
+  }
+
+  /** For a skill that cannot be read. Its name is unknown, so cases that fit no skill may be its own. */
+  mayHaveCases(entry: SkillEntry): boolean {
+    return this.cases
+      .readings()
+      .some(
+        ({ claims, strays, place }) =>
+          claims.some((claim) => claim.entry === entry) || (strays.length > 0 && place.near.includes(entry)),
+      );
   }
 
   /** A command on the same skills and cases, or on one `skill` of them. */
@@ -160,13 +181,19 @@ export class Scope {
     return portablePath(this.finder.dir, path);
   }
 
-  /** As a run takes and saves them. Only an agent with a model needs the skills' files. */
-  forRun(found: readonly FoundSubject[], withSources: boolean): Subject<TriggerCase>[] {
-    const offered = remembering((skill: SkillFile & Pick<Sibling, "cases">): Sibling => {
-      const { name, description, cases } = skill;
-      const source = withSources && { source: this.#sourceAt(skill.path) };
-      return { name, description, path: this.pathOf(skill), cases, ...source };
-    });
+  offered(skill: SkillFile): OfferedSkill {
+    const { name, description } = skill;
+    return { name, description, path: this.pathOf(skill), source: this.#sourceAt(skill.path) };
+  }
+
+  /** As a run takes and saves them. */
+  forRun(found: readonly FoundSubject[]): Subject<TriggerCase>[] {
+    const offered = remembering(
+      (skill: SkillFile & Pick<Sibling, "cases">): Sibling => ({
+        ...this.offered(skill),
+        cases: skill.cases,
+      }),
+    );
     return found.map(({ skill, siblings, cases }) => ({
       skill: { ...offered(skill), body: skill.body },
       siblings: siblings.map(offered),

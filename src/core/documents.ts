@@ -82,22 +82,31 @@ const collection = z.object({
   takings: z.array(taking),
 });
 
-/** What an `eval` must reach. */
-export const barSchema = z.object({
+export const limitsSchema = z.object({
   minF1: z.number().nullable(),
   maxFalseTriggerRate: z.number().nullable(),
+  maxBroken: count.nullable().default(null),
+});
+
+/** What an `eval` must reach. */
+export const barSchema = limitsSchema.extend({
   baseline: z.object({ id: z.string(), agent: provider }).nullable(),
 });
 
 const gate = z.object({
-  gate: z.enum(["min-f1", "max-false-trigger-rate", "regression", "siblings"]),
+  gate: z.enum(["min-f1", "max-false-trigger-rate", "max-broken", "regression", "siblings"]),
   /** Null for the whole collection. */
   skill: z.string().nullable(),
   status: z.enum(["passed", "failed", "skipped"]),
+  /** On a skipped gate that applies, but had too little evidence. The command then exits 3. */
+  undecided: z.literal(true).optional(),
   detail: z.string(),
   /** The queries that made it fail, or if it passed with a loss, those that broke. */
   cases: z.array(z.string()),
 });
+
+/** What a change did to a skill. `none` is a skill whose siblings alone have changed. */
+export const changeKind = z.enum(["edited", "added", "removed", "renamed", "moved", "none"]);
 
 const shard = z.object({
   /** From 1. */
@@ -194,16 +203,20 @@ const compareDocument = runHeader.extend({
   arms: z.array(scoredCases.extend({ description: z.string(), leaderGain: difference.nullable() })),
   leader: count.nullable(),
   winner: count.nullable(),
-  /** With --against. The first arm is the description at `ref`, and the second is the edit. */
+  /** With --against. The first arm is the skill at `ref`, and the second is the skill now. */
   against: z
     .object({
       ref: z.string(),
       verdict: z.enum(["better", "worse", "within-noise", "undecided"]),
-      /** Siblings that were edited too, and have their old descriptions in the first arm. */
+      change: changeKind.default("edited"),
+      /** Siblings that have changed too. The first arm has them as they were. */
       alongside: z.array(z.string()),
       takesFrom: z.array(z.string()),
       /** The siblings' requests that were tried, under each description. */
       borrowed: z.object({ before: caseResults, after: caseResults }),
+      /** Siblings that have not changed, on their own cases before and after. */
+      affected: z.array(skillScore).default([]),
+      maxBroken: count.nullable().default(null),
     })
     .nullable(),
 });
@@ -277,6 +290,8 @@ export type SkillScore = z.infer<typeof skillScore>;
 export type Taking = z.infer<typeof taking>;
 export type Collection = z.infer<typeof collection>;
 export type Bar = z.infer<typeof barSchema>;
+export type Limits = z.infer<typeof limitsSchema>;
+export type ChangeKind = z.infer<typeof changeKind>;
 export type Gate = z.infer<typeof gate>;
 export type Finding = z.infer<typeof finding>;
 export type OptimizeAllResult = z.infer<typeof optimizeAllDocument>;

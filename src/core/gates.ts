@@ -1,22 +1,29 @@
 import { labelOf } from "./collection.js";
-import type { Bar, Gate, SkillScore } from "./documents.js";
-import { isWrong, tooManyUnscored } from "./outcomes.js";
-import { regressionGates } from "./regression.js";
-import { apartFrom } from "./text.js";
+import type { Bar, CaseResult, Gate, Limits, SkillScore } from "./documents.js";
+import { atWorst, undecided, unlessNothingLoaded, unscoredText } from "./evidence.js";
+import { scoreOf } from "./metrics.js";
+import { changedCases, isRight, isScored, isWrong, paired, withLabel } from "./outcomes.js";
+import { type Change, regressionGates } from "./regression.js";
+import { apartFrom, plural } from "./text.js";
 
-type Held = Pick<SkillScore, "name" | "score" | "cases">;
+type Held = Pick<SkillScore, "name" | "cases">;
 
-export const NO_BAR: Bar = { minF1: null, maxFalseTriggerRate: null, baseline: null };
+export const NO_BAR: Bar = { minF1: null, maxFalseTriggerRate: null, maxBroken: null, baseline: null };
+
+export function hasGates(bar: Bar): boolean {
+  return Object.values(bar).some((value) => value !== null);
+}
 
 /** Each skill is held to the bar by itself, so that a good one cannot cover for a bad one. */
 export function gatesOf(skills: readonly SkillScore[], bar: Bar): Gate[] {
-  return [
+  const gates = [
     ...skills.flatMap((skill) => limitGates({ ...skill, name: labelOf(skill, skills) }, bar)),
-    ...(bar.baseline === null ? [] : gatesAgainstBefore(skills)),
+    ...(bar.baseline === null ? [] : changeGates(changesIn(skills), bar.maxBroken)),
   ];
+  return unlessNothingLoaded(gates, skills);
 }
 
-export function limitGates(skill: Held, { minF1, maxFalseTriggerRate }: Omit<Bar, "baseline">): Gate[] {
+export function limitGates(skill: Held, { minF1, maxFalseTriggerRate }: Limits): Gate[] {
   return [
     ...(minF1 === null ? [] : [limitGate("min-f1", skill, minF1)]),
     ...(maxFalseTriggerRate === null
@@ -26,13 +33,48 @@ export function limitGates(skill: Held, { minF1, maxFalseTriggerRate }: Omit<Bar
 }
 
 export function gatesAgainstBefore(skills: readonly SkillScore[]): Gate[] {
-  return regressionGates(
-    skills.map((skill) => ({
-      skill: labelOf(skill, skills),
-      before: skill.before?.cases ?? [],
-      after: skill.cases,
-    })),
-  );
+  return changeGates(changesIn(skills), null);
+}
+
+export function changesIn(skills: readonly SkillScore[]): Change[] {
+  return skills.map((skill) => ({
+    skill: labelOf(skill, skills),
+    before: skill.before?.cases ?? [],
+    after: skill.cases,
+  }));
+}
+
+/** A regression gate for each skill, and with several, one for them all. Then that of --max-broken. */
+export function changeGates(changes: readonly Change[], maxBroken: number | null): Gate[] {
+  const shared = changes.map(({ before, after }) => paired(before, after)[1]);
+  const regressions = regressionGates(changes).map((gate, index) => {
+    const lack = unscoredText(shared[index] ?? shared.flat());
+    return lack && !hasFailed(gate) ? undecided(gate, lack) : gate;
+  });
+  return [...regressions, ...maxBrokenGates(changes, maxBroken)];
+}
+
+/** One gate over the cases of all the skills, or none without a limit. Cases that were fixed make up for none. */
+export function maxBrokenGates(changes: readonly Change[], limit: number | null): Gate[] {
+  if (limit === null || changes.length === 0) return [];
+  const gate = {
+    gate: "max-broken" as const,
+    skill: changes.length === 1 ? (changes[0]?.skill ?? null) : null,
+  };
+  const broken = changes.flatMap(({ before, after }) => changedCases(before, after).broken);
+  const unknown = changes.flatMap(mayHaveBroken).length;
+  const failed = broken.length > limit;
+  const count = `${plural(broken.length, "case")} broke`;
+  if (!failed && broken.length + unknown > limit)
+    return [undecided(gate, `${count}, and ${unknown} that may have could not be scored`)];
+  return [
+    {
+      ...gate,
+      status: failed ? "failed" : "passed",
+      detail: `${count}, which is ${failed ? "" : "not "}more than ${limit}`,
+      cases: broken.map(({ query }) => query),
+    },
+  ];
 }
 
 /** It passed, though more cases broke than were fixed, or a sibling lost some. */
@@ -48,25 +90,40 @@ export function hasFailed({ status }: Gate): boolean {
   return status === "failed";
 }
 
+/** The cases that are unscored on one side, unless the other side shows that they did not break. */
+function mayHaveBroken({ before, after }: Change): CaseResult[] {
+  const earlier = new Map(before.map((result) => [result.id, result]));
+  return after.filter((now) => {
+    const then = earlier.get(now.id);
+    return then && !(isScored(then) && isScored(now)) && !isWrong(then) && !isRight(now);
+  });
+}
+
 function limitGate(
-  gate: "min-f1" | "max-false-trigger-rate",
-  { name, score, cases }: Held,
+  name: "min-f1" | "max-false-trigger-rate",
+  { name: skill, cases }: Held,
   limit: number,
 ): Gate {
-  const isF1 = gate === "min-f1";
-  const skipped = (detail: string): Gate => ({ gate, skill: name, status: "skipped", detail, cases: [] });
-  if (!score || tooManyUnscored(cases)) return skipped("too many cases are unscored");
-  const { tp, fn, fp, tn } = score.counts;
-  if ((isF1 ? tp + fn : fp + tn) === 0) return skipped(`it has no ${isF1 ? "positive" : "negative"} case`);
+  const isF1 = name === "min-f1";
+  const gate = { gate: name, skill };
+  if (withLabel(cases, isF1).length === 0)
+    return {
+      ...gate,
+      status: "skipped",
+      detail: `it has no ${isF1 ? "positive" : "negative"} case`,
+      cases: [],
+    };
+  const lack = unscoredText(cases, isF1 ? [true, false] : [false]);
+  if (lack) return undecided(gate, lack);
 
-  const value = isF1 ? score.f1 : score.falseTriggerRate;
-  const failed = isF1 ? value < limit : value > limit;
+  const rateOf = (results: readonly CaseResult[]): number =>
+    scoreOf(results)?.[isF1 ? "f1" : "falseTriggerRate"] ?? 0;
+  const misses = (rate: number): boolean => (isF1 ? rate < limit : rate > limit);
+  const value = rateOf(cases);
+  const failed = misses(value);
+  const detail = `${isF1 ? "F1" : "false-trigger rate"} ${apartFrom(limit, value)} is ${failed ? "" : "not "}${isF1 ? "below" : "above"} ${limit}`;
+  if (!failed && misses(rateOf(atWorst(cases))))
+    return undecided(gate, `${detail}, but the unscored cases could change that`);
   const blamed = cases.filter((result) => failed && isWrong(result) && (isF1 || !result.shouldTrigger));
-  return {
-    gate,
-    skill: name,
-    status: failed ? "failed" : "passed",
-    detail: `${isF1 ? "F1" : "false-trigger rate"} ${apartFrom(limit, value)} is ${failed ? "" : "not "}${isF1 ? "below" : "above"} ${limit}`,
-    cases: blamed.map(({ query }) => query),
-  };
+  return { ...gate, status: failed ? "failed" : "passed", detail, cases: blamed.map(({ query }) => query) };
 }

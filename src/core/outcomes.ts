@@ -73,12 +73,21 @@ export function paired(
   return [within(before, after), within(after, before)];
 }
 
-/** With more than a tenth of the cases unscored, no conclusion is drawn. */
+/** No conclusion is drawn with more than a tenth of the cases unscored, or most of the positives or of the negatives. */
 export function tooManyUnscored(results: readonly CaseResult[]): boolean {
-  return spoilsWhole(results, results.length);
+  const isMostlyUnscored = (part: readonly CaseResult[]): boolean =>
+    part.filter(isScored).length * 2 < part.length;
+  return (
+    spoilsWhole(results, results.length) ||
+    [true, false].some((label) => isMostlyUnscored(withLabel(results, label)))
+  );
 }
 
-/** The same, for some of a skill's `whole` number of cases. */
+export function withLabel(results: readonly CaseResult[], shouldTrigger: boolean): CaseResult[] {
+  return results.filter((result) => result.shouldTrigger === shouldTrigger);
+}
+
+/** Whether these results leave over a tenth of a skill's `whole` number of cases unscored. */
 export function spoilsWhole(results: readonly CaseResult[], whole: number): boolean {
   return isTooManyUnscored(results.filter((result) => !isScored(result)).length, whole);
 }

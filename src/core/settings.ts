@@ -33,7 +33,11 @@ export const share = z
   .number({ error: "expected a number from 0 to 1" })
   .refine((value) => value >= 0 && value <= 1, { error: "expected a number from 0 to 1" });
 
-export const gateSettings = z.object({ minF1: share.optional(), maxFalseTriggerRate: share.optional() });
+export const gateSettings = z.object({
+  minF1: share.optional(),
+  maxFalseTriggerRate: share.optional(),
+  maxBroken: wholeNumber(0, 1_000_000).optional(),
+});
 
 export type TrialSettings = z.infer<typeof trialSettings>;
 export type SearchSettings = z.infer<typeof searchSettings>;

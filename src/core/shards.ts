@@ -3,8 +3,10 @@ import { collectionOf, type MeasuredSkill } from "./collection.js";
 import { digest } from "./digest.js";
 import type { EvalResult } from "./documents.js";
 import { InputError } from "./errors.js";
+import { lacksScores } from "./evidence.js";
 import { gatesOf } from "./gates.js";
 import { groupedBy } from "./grouping.js";
+import { shapesListing } from "./offer.js";
 import { statusOf } from "./outcomes.js";
 import type { Subject } from "./subject.js";
 import { byText, firstNames } from "./text.js";
@@ -33,7 +35,11 @@ export function inShard(subjects: readonly Subject[], { index, count }: ShardCho
 /** Stands for the skills and cases, and for `terms`: whatever else shapes the result. */
 export function evalDigestOf(subjects: readonly Subject[], terms: unknown): string {
   const skills = subjects.map(({ skill, siblings, cases }) => {
-    const offered = [skill, ...siblings].map(({ name, description }) => [name, description]);
+    const offered = [skill, ...siblings].map(({ name, description, source }) => [
+      name,
+      description,
+      ...(shapesListing(source) ? [source?.whenToUse, source?.hiddenBy] : []),
+    ]);
     return digest(JSON.stringify([skill.path, offered, cases]));
   });
   return digest(JSON.stringify([skills, terms]));
@@ -57,13 +63,14 @@ export function merged(given: readonly [Shard, ...Shard[]]): EvalResult {
   const isMixed = shards.some(({ shard }) => shard.agentDigest !== first.shard.agentDigest);
   const stoppedBy = shards.find((shard) => shard.stoppedBy)?.stoppedBy ?? null;
   const measured = collection.skills.map(({ cases }) => cases);
+  const gates = gatesOf(collection.skills, first.bar);
   return {
     ...first,
     id: `${first.id}-merged`,
-    status: statusOf(measured, stoppedBy),
+    status: statusOf(measured, stoppedBy, lacksScores(gates, measured)),
     stoppedBy,
     usage: totalUsage(shards.map(({ usage }) => usage)),
-    gates: gatesOf(collection.skills, first.bar),
+    gates,
     warnings: [...new Set([...shards.flatMap(({ warnings }) => warnings), ...(isMixed ? [MIXED] : [])])],
     ...collection,
     shard: null,

@@ -22,16 +22,13 @@ export function comparison(
   const perform = async (): Promise<CompareResult> => {
     const arms = descriptions.map((description) => new Arm(run, { ...skill, description }, siblings));
     await Arm.measure(run, arms, cases, { stage: "compare", depth: "all" });
-    return conclude(run, plan, subject, arms);
+    const tried = arms.map((arm) => ({ description: arm.description, cases: arm.on(cases) }));
+    return conclude(run, plan, subject, tried);
   };
   return { plan, check: () => checkListings(run, subject, descriptions), perform };
 }
 
-export async function checkListings(
-  run: Run,
-  subject: Subject,
-  descriptions: readonly string[],
-): Promise<void> {
+async function checkListings(run: Run, subject: Subject, descriptions: readonly string[]): Promise<void> {
   for (const [index, description] of descriptions.entries()) {
     await checkListing(
       run,
@@ -41,27 +38,23 @@ export async function checkListings(
   }
 }
 
-/** Ends the run on arms that have been measured. */
+/** Ends the run. `others` are any further results that its conclusions rest on. */
 export function conclude(
   run: Run,
   plan: Plan,
-  { skill, siblings, cases }: Subject,
-  tried: readonly Arm[],
-  undecided = false,
+  { skill, siblings }: Subject,
+  tried: readonly { description: string; cases: CaseResult[] }[],
+  { others = [], undecided = false }: { others?: readonly CaseResult[][]; undecided?: boolean } = {},
 ): CompareResult {
-  const measured: CaseResult[][] = tried.map((arm) => arm.on(cases));
+  const measured = tried.map(({ cases }) => cases);
   const scored = tried.map(({ description }, index) => ({
     description,
     ...summarize(onSharedCases(measured[index] ?? [], ...measured)),
   }));
-  const header = run.finish(
-    plan,
-    scored.map((arm) => arm.cases),
-    undecided,
-  );
+  const header = run.finish(plan, [...scored.map((arm) => arm.cases), ...others], undecided);
 
   const [leader] =
-    header.status === "complete"
+    header.status === "complete" && scored.every(({ score }) => score)
       ? scored.toSorted((a, b) => (a.score && b.score ? byMerit(a.score, b.score) : 0))
       : [];
   const arms = scored.map((arm) => ({

@@ -2,7 +2,8 @@ import type { TriggerCase } from "../core/cases.js";
 import { collectionOf, counterpartOf, type Earlier, measuredSkill } from "../core/collection.js";
 import { digest } from "../core/digest.js";
 import type { Bar, CaseResult, EvalResult } from "../core/documents.js";
-import { gatesOf, NO_BAR } from "../core/gates.js";
+import { lacksScores } from "../core/evidence.js";
+import { gatesOf, hasGates, NO_BAR } from "../core/gates.js";
 import { spoilsWhole } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
 import { evalDigestOf, inShard, type ShardChoice } from "../core/shards.js";
@@ -12,6 +13,7 @@ import { checkListing } from "./listing-checks.js";
 import { type Observation, observedResults } from "./observed.js";
 import { planOfFixedTrials } from "./planning.js";
 import type { Run, Work } from "./run.js";
+import { CONTROL_TRIALS, checkAgentLoads } from "./search/preflight.js";
 import { SharedTrials } from "./shared-trials.js";
 
 interface EvalOptions {
@@ -32,7 +34,10 @@ export function evaluation(
   const { bar = NO_BAR, before = [], shard = null, observations } = options;
   const whole = given.map((subject) => run.prepare(subject));
   const subjects = shard ? inShard(whole, shard) : whole;
-  const { plan, measure } = observations ? fromRecord(run, subjects, observations) : fromAgent(run, subjects);
+  const mayNeedControl = hasGates(bar) && !observations && !run.agent.rehearsal;
+  const { plan, measure } = observations
+    ? fromRecord(run, subjects, observations)
+    : fromAgent(run, subjects, mayNeedControl ? CONTROL_TRIALS : 0);
   const { name, model } = run.agent;
   if (bar.baseline && providerText(bar.baseline.agent) !== providerText(run.agent)) {
     run.warn(
@@ -45,16 +50,24 @@ export function evaluation(
       subjects.map((subject, index) => measuredSkill(subject, measured[index] ?? [], before[index] ?? null)),
     );
     const isSpoilt = measured.some((results, index) => spoilsWhole(results, whole[index]?.cases.length ?? 0));
+    if (mayNeedControl) await checkAgentLoads(run, subjects, collection.skills);
+    // A part of the cases cannot pass or fail for the whole.
+    const gates = shard ? [] : gatesOf(collection.skills, bar);
     return {
       kind: "eval",
-      ...run.finish(plan, shard && !isSpoilt ? [] : measured),
-      // A part of the cases cannot pass or fail for the whole.
-      gates: shard ? [] : gatesOf(collection.skills, bar),
+      ...run.finish(plan, shard && !isSpoilt ? [] : measured, lacksScores(gates, measured)),
+      gates,
       ...collection,
       bar,
       shard: shard && {
         ...shard,
-        evalDigest: evalDigestOf(whole, [name, model, run.settings.runs, run.settings.threshold, bar]),
+        evalDigest: evalDigestOf(whole, [
+          name,
+          model,
+          run.settings.runs,
+          run.settings.threshold,
+          termsOf(bar),
+        ]),
         agentDigest: digest(run.agent.fingerprint),
         positions: positionsIn(whole, collection.skills),
       },
@@ -66,16 +79,21 @@ export function evaluation(
   return { plan, check, perform };
 }
 
+/** Without a limit on broken cases, the digest is that of the first release, whose shards can still be resumed. */
+function termsOf({ minF1, maxFalseTriggerRate, baseline, maxBroken }: Bar): object {
+  return { minF1, maxFalseTriggerRate, baseline, ...(maxBroken !== null && { maxBroken }) };
+}
+
 interface Source {
   plan: Plan;
   measure(): Promise<CaseResult[][]>;
 }
 
-function fromAgent(run: Run, subjects: readonly Subject[]): Source {
+function fromAgent(run: Run, subjects: readonly Subject[], controls: number): Source {
   const shared = new SharedTrials(run, subjects);
   const stage = subjects.length > 1 ? `${subjects.length} skills` : (subjects[0]?.skill.name ?? "");
   return {
-    plan: planOfFixedTrials(run, subjects, shared.counts),
+    plan: planOfFixedTrials(run, subjects, shared.counts, controls),
     measure: async () => (await shared.measure(stage, "measure"))[0] ?? [],
   };
 }

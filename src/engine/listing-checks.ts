@@ -1,14 +1,9 @@
 // A description that the agent does not show cannot be measured, and no trial would tell.
 import { InputError } from "../core/errors.js";
 import { listingRefusal, type SeenListing, sightingText } from "../core/listing.js";
-import type { OfferedSkill } from "../core/ports.js";
+import type { Offer } from "../core/offer.js";
 import { excerpt } from "../core/text.js";
 import type { Run } from "./run.js";
-
-interface Offer {
-  skill: OfferedSkill;
-  siblings: readonly OfferedSkill[];
-}
 
 /** Stops for another copy of the skill, and warns of what is not shown. With `mustBeShown`, that stops it too. */
 export async function checkListing(

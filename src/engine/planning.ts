@@ -67,14 +67,19 @@ export function planOf(
   };
 }
 
-/** `counts` are the trials of each subject, none of which stop early. */
-export function planOfFixedTrials(run: Run, subjects: readonly Subject[], counts: readonly number[]): Plan {
+/** `counts` are the trials of each subject, none of which stop early. `spare` more may be needed. */
+export function planOfFixedTrials(
+  run: Run,
+  subjects: readonly Subject[],
+  counts: readonly number[],
+  spare = 0,
+): Plan {
   return planOf(
     run,
     subjects.map((subject, index) => ({
       subject,
       likelyTrials: counts[index] ?? 0,
-      mostTrials: counts[index] ?? 0,
+      mostTrials: (counts[index] ?? 0) + (index === 0 ? spare : 0),
     })),
   );
 }

@@ -19,12 +19,16 @@ export function sourceOf({ path, text, head: { fields } }: SkillFile, plugins: P
     text,
     codexPolicy: isFile(policy) ? readSkillText(policy) : null,
     whenToUse: typeof fields.when_to_use === "string" ? oneLine(fields.when_to_use) : null,
-    hiddenBy: isByHandOnly(fields) ? "disable-model-invocation" : fields.paths ? "paths" : null,
+    hiddenBy: isByHandOnly(fields) ? "disable-model-invocation" : hasPaths(fields) ? "paths" : null,
   };
 }
 
 export function isByHandOnly(fields: Record<string, unknown>): boolean {
-  return String(fields["disable-model-invocation"]) === "true";
+  return /^(?:true|yes|on|1)$/i.test(String(fields["disable-model-invocation"]).trim());
+}
+
+function hasPaths({ paths }: Record<string, unknown>): boolean {
+  return Array.isArray(paths) ? paths.length > 0 : Boolean(paths);
 }
 
 const stagedTextsOf = rememberingObjects(({ text, folder }: SkillSource) => {
@@ -47,7 +51,7 @@ export function byHandRemark({ path, name, head }: SkillFile): Remark | null {
   return {
     file: shown(path),
     line: fieldOf(head.tree, "disable-model-invocation")?.line ?? 1,
-    problem: `${name} has "disable-model-invocation: true", so Claude Code never sees its description, and its cases test nothing there.`,
+    problem: `${name} has "disable-model-invocation: ${head.fields["disable-model-invocation"]}", so Claude Code never sees its description, and its cases test nothing there.`,
     cure: "Remove the field, or the cases.",
   };
 }

@@ -27,7 +27,9 @@ interface Words {
 }
 
 export function changedWords(before: string, after: string): Words[] {
-  return diffArrays(before.split(" "), after.split(" ")).map(({ value, added, removed }) => ({
+  // A skill that was added or removed has no text on one side.
+  const wordsOf = (text: string): string[] => (text ? text.split(" ") : []);
+  return diffArrays(wordsOf(before), wordsOf(after)).map(({ value, added, removed }) => ({
     kind: added ? "added" : removed ? "removed" : "same",
     text: value.join(" "),
   }));

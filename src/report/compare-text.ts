@@ -1,9 +1,10 @@
 import { differenceOf } from "../core/difference.js";
-import type { CompareResult, Difference } from "../core/documents.js";
+import type { CompareResult, Difference, SkillScore } from "../core/documents.js";
+import { changedCases } from "../core/outcomes.js";
 import { changedCaseList, wordDiff } from "./changes.js";
 import { beforeAndAfter } from "./comparisons.js";
-import { labellerText, scoreTable, tally } from "./scores.js";
-import { paragraph, sections, type Terminal } from "./terminal.js";
+import { labellerText, rate, scoreTable, tally } from "./scores.js";
+import { paragraph, sections, type Terminal, table } from "./terminal.js";
 import { armName } from "./verdicts.js";
 
 type Arm = CompareResult["arms"][number];
@@ -14,7 +15,8 @@ const COLUMNS_A_TABLE = 2;
 export function compareText(terminal: Terminal, result: CompareResult): string {
   const { arms, leader, settings, against } = result;
   const [old, edited] = arms;
-  if (against && old && edited) return editText(terminal, old, edited, settings.runs);
+  if (against && old && edited)
+    return sections(editText(terminal, old, edited, settings.runs), affectedText(terminal, against.affected));
   const columns = arms.map(({ score }, index) => ({ title: armName(index), score }));
   const tables = Array.from({ length: Math.ceil(arms.length / COLUMNS_A_TABLE) }, (_, index) =>
     scoreTable(
@@ -54,13 +56,42 @@ export function compareText(terminal: Terminal, result: CompareResult): string {
 
 function editText(terminal: Terminal, old: Arm, edited: Arm, runs: number): string {
   const difference = differenceOf(old.cases, edited.cases);
+  const title =
+    old.description && edited.description && old.description !== edited.description
+      ? "The edit"
+      : "The description";
+  const columns =
+    old.cases.length > 0
+      ? beforeAndAfter([[old.cases, edited.cases]])
+      : [{ title: "Now", score: edited.score }];
   return sections(
-    `${terminal.paint("bold", "The edit")}\n${wordDiff(terminal, old.description, edited.description)}`,
+    `${terminal.paint("bold", title)}\n${wordDiff(terminal, old.description, edited.description)}`,
     changedCaseList(terminal, "Cases that changed", old.cases, edited.cases),
-    scoreTable(terminal, beforeAndAfter([[old.cases, edited.cases]]), runs),
-    labellerText(terminal, [old.cases, edited.cases]),
+    edited.cases.length > 0 && scoreTable(terminal, columns, runs),
+    labellerText(
+      terminal,
+      [old.cases, edited.cases].filter(({ length }) => length > 0),
+    ),
     difference && tally(difference),
   );
+}
+
+/** Only the siblings for which a case changed. */
+function affectedText(terminal: Terminal, skills: readonly SkillScore[]): string | null {
+  const rows = skills.flatMap(({ name, before, score, cases }) => {
+    const { fixed, broken } = changedCases(before?.cases ?? [], cases);
+    const row = [
+      name,
+      rate(before?.score ?? null, "f1"),
+      rate(score, "f1"),
+      `${fixed.length}`,
+      `${broken.length}`,
+    ];
+    return fixed.length + broken.length > 0 ? [row] : [];
+  });
+  return rows.length > 0
+    ? table(terminal, ["Sibling", "F1 before", "F1 after", "Fixed", "Broken"], rows)
+    : null;
 }
 
 export function armsText(terminal: Terminal, arms: CompareResult["arms"]): string {

@@ -1,4 +1,5 @@
 import type { Gate } from "../core/documents.js";
+import { isUndecided } from "../core/evidence.js";
 import { groupedBy } from "../core/grouping.js";
 import { providerText } from "../core/text.js";
 import { type Markup, markup as xml } from "./markup.js";
@@ -49,7 +50,12 @@ function caseTest({ result }: CaseRow): Test {
 
 function gateTest(gate: Gate): Test {
   const faults = { passed: null, failed: "failure", skipped: "skipped" } as const;
-  return { name: gateTitle(gate), fault: faults[gate.status], message: gate.detail, lines: gate.cases };
+  return {
+    name: gateTitle(gate),
+    fault: isUndecided(gate) ? "error" : faults[gate.status],
+    message: gate.detail,
+    lines: gate.cases,
+  };
 }
 
 function suiteXml({ name, facts, tests }: Suite): Markup {

@@ -1,14 +1,16 @@
 // A run's result for the terminal.
 import type { Gate, RunDocument } from "../core/documents.js";
+import { isUndecided } from "../core/evidence.js";
 import { hasFailed, isClear } from "../core/gates.js";
 import { firstNames, plural, providerText, shortened } from "../core/text.js";
+import { wholeChanges } from "../core/whole-change.js";
 import { compareText } from "./compare-text.js";
 import { evalText } from "./eval-text.js";
 import { optimizeAllText } from "./optimize-all-text.js";
 import { optimizeText } from "./optimize-text.js";
 import { sideBySideText } from "./side-by-side.js";
 import { paragraph, printable, sections, type Terminal, table } from "./terminal.js";
-import { gateTitle, NO_EDIT, verdictOf } from "./verdicts.js";
+import { gateTitle, NO_EDIT, verdictOf, wholeChangeVerdict } from "./verdicts.js";
 
 const CASES_A_GATE = 20;
 
@@ -44,6 +46,7 @@ function summaryText(terminal: Terminal, runs: readonly RunDocument[]): string {
   const nameOf = (run: RunDocument): string => ("skill" in run ? run.skill : run.kind);
   const list = (what: string, some: readonly RunDocument[]): string[] =>
     some.length > 0 ? [`${what}: ${firstNames([...new Set(some.map(nameOf))], 10)}.`] : [];
+  const whole = wholeChanges(runs);
   const faults = [
     ...list(
       "Failed",
@@ -51,10 +54,15 @@ function summaryText(terminal: Terminal, runs: readonly RunDocument[]): string {
     ),
     ...list(
       "No result",
-      runs.filter(({ status }) => status !== "complete"),
+      runs.filter(({ status, gates }) => status !== "complete" || gates.some(isUndecided)),
     ),
+    ...whole.map(wholeChangeVerdict).flatMap(({ tone, meaning }) => (tone === "plain" ? [] : meaning)),
   ];
   return sections(
+    ...whole.map(
+      ({ run, gates }) =>
+        `${terminal.paint("bold", printable(`The whole change on ${providerText(run.agent)}`))}\n${gatesText(terminal, gates)}`,
+    ),
     table(
       terminal,
       ["Run of", "On", "Verdict"],

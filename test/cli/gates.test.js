@@ -174,16 +174,17 @@ describe("compare --against", () => {
     expect(failed(runs[1]).map(({ gate }) => gate)).toEqual(["regression", "min-f1"]);
   });
 
-  test("without --skill it takes every edited skill, follows a move, and says what it passed over", async () => {
+  test("without --skill it takes every changed skill, and follows a move", async () => {
     const { json, git, write } = await edited({ salads: "Tosses leaves.", drinks: "Pours tea." });
     await git("mv", "skills/baking", "skills/oven");
     write(skillPath("oven"), described("baking", "Makes bread."));
-    const { runs, warnings, exitCode } = await json([...AGAINST, "-k", "1"]);
+    const { runs, exitCode } = await json([...AGAINST, "-k", "1"]);
     expect(runs.map(({ skill, against }) => [skill, against.verdict])).toEqual([
+      ["drinks", "within-noise"],
       ["baking", "within-noise"],
       ["salads", "worse"],
     ]);
-    expect([exitCode, warnings.join()]).toEqual([1, expect.stringContaining("drinks is not in main")]);
+    expect(exitCode).toBe(1);
     expect((await json(["compare", "--against=--output=x"])).error).toContain("no such branch");
   });
 });

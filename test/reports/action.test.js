@@ -5,6 +5,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { createProgram } from "../../dist/cli/program/program.js";
+import { MODEL_ENV, unreachable } from "../support/embedding-model.js";
 import { described, pantry, skillPath } from "../support/pantry.js";
 import { project, ROOT, repository } from "../support/project.js";
 import { required } from "../support/tools.js";
@@ -12,23 +13,41 @@ import { required } from "../support/tools.js";
 const source = readFileSync(join(ROOT, "action.yml"), "utf8");
 const action = parse(source);
 
-/** Runs the steps as a runner would, on a shallow clone of a branch with these edits. */
-async function pullRequest(edits, given = {}) {
-  const origin = await repository(project(pantry));
-  const base = (await origin.git("rev-parse", "HEAD")).stdout;
-  await origin.git("switch", "-c", "edit");
-  origin.write("notes.txt", "Any change.");
-  for (const [name, text] of Object.entries(edits)) origin.write(skillPath(name), described(name, text));
-  await repository(origin);
-  const runner = project({ summary: "" });
-  await runner.git("clone", "--depth=1", pathToFileURL(origin.dir).href, "work space");
+const AUTHOR = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
 
-  const values = new Map([["github.event.pull_request.base.sha", base]]);
+/**
+ * Runs the steps as a runner would, on a shallow clone of a pull request with these edits.
+ * `onMain` are edits that main gains after the branch has left it. `checkout` is "merge", as by default, or "edit".
+ */
+async function pullRequest(edits, given = {}, { onMain = {}, checkout = "merge", environment = {} } = {}) {
+  const origin = await repository(project(pantry));
+  const tip = async () => (await origin.git("rev-parse", "HEAD")).stdout;
+  const commit = async (note, descriptions) => {
+    origin.write(note, "Any change.");
+    for (const [name, text] of Object.entries(descriptions))
+      origin.write(skillPath(name), described(name, text));
+    await repository(origin);
+    return tip();
+  };
+  const start = await tip();
+  await origin.git("switch", "-c", "edit");
+  const head = await commit("notes.txt", edits);
+  await origin.git("switch", "main");
+  const main = await commit("news.txt", onMain);
+  await origin.git("switch", "-c", "merge");
+  await origin.git(...AUTHOR, "merge", "--no-ff", "--no-edit", "edit");
+  const runner = project({ summary: "" });
+  await runner.git("clone", "--depth=1", "--branch", checkout, pathToFileURL(origin.dir).href, "work space");
+
+  const values = new Map([
+    ["github.event.pull_request.base.sha", checkout === "merge" ? start : main],
+    ["github.event.pull_request.head.sha", head],
+  ]);
   const filled = (text) => text.replace(/\$\{\{ (.+?) \}\}/g, (_, name) => values.get(name) ?? "");
   for (const [name, input] of Object.entries(action.inputs))
     values.set(`inputs.${name}`, { model: "keywords", ...given }[name] ?? filled(input.default));
   let ended;
-  for (const { id, run, env = {} } of action.runs.steps) {
+  for (const { id, run, env = {} } of action.runs.steps.filter((step) => step.run)) {
     runner.write("output", "");
     ended = await execa("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", run], {
       cwd: runner.path("work space"),
@@ -39,18 +58,21 @@ async function pullRequest(edits, given = {}) {
         GITHUB_OUTPUT: runner.path("output"),
         GITHUB_STEP_SUMMARY: runner.path("summary"),
         RUNNER_TEMP: runner.dir,
+        HF_HUB_OFFLINE: "1",
+        ...environment,
         ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, filled(value)])),
       },
       extendEnv: false,
       reject: false,
       all: true,
     });
-    for (const [, name, value] of runner.read("output").matchAll(/^(\w+)=(.*)$/gm))
+    for (const [, name, value] of runner.read("output").matchAll(/^([\w-]+)=(.*)$/gm))
       values.set(`steps.${id}.outputs.${name}`, value);
     if (ended.exitCode !== 0) break;
   }
   return {
     exitCode: ended.exitCode,
+    filled,
     log: ended.all,
     summary: runner.read("summary"),
     output: (name) => readFileSync(filled(action.outputs[name].value), "utf8"),
@@ -78,6 +100,54 @@ test("a change that edits no description passes", async () => {
     exitCode: 0,
     summary: expect.stringContaining("Nothing to judge"),
   });
+});
+
+test("a new skill that takes its siblings' requests fails, and a harmless one passes", async () => {
+  expect(await pullRequest({ greedy: "Any lettuce, broth and bread." })).toMatchObject({
+    exitCode: 1,
+    summary: expect.stringContaining("the addition of greedy"),
+  });
+  expect(await pullRequest({ drinks: "Pours tea." })).toMatchObject({ exitCode: 0 });
+});
+
+test.each([
+  ["merge", {}],
+  ["merge", { against: "main" }],
+  ["edit", {}],
+])("what main has gained is not blamed on the pull request (%s, %j)", async (checkout, given) => {
+  const onMain = { salads: "Tosses leaves.", baking: "Bakes bread and sourdough." };
+  expect(await pullRequest({}, given, { onMain, checkout })).toMatchObject({
+    exitCode: 0,
+    summary: expect.stringContaining("Nothing to judge"),
+  });
+});
+
+test("max-broken is passed on", async () => {
+  const { exitCode, summary } = await pullRequest({ baking: "Bakes cakes." }, { "max-broken": "0" });
+  expect([exitCode, summary]).toEqual([1, expect.stringContaining("2 cases broke")]);
+});
+
+test("a quote that is not closed is bad input", async () => {
+  const { exitCode, summary, filled } = await pullRequest({}, { args: "--skill 'baking" });
+  expect([exitCode, filled(action.outputs["exit-code"].value)]).toEqual([2, "2"]);
+  expect(summary).toContain("quote that is not closed");
+});
+
+test("without its model, the local agent judges nothing, and no cache is saved", async () => {
+  const { exitCode, filled } = await pullRequest({ baking: "Makes bread." }, { model: "" });
+  expect([exitCode, filled(`\${{ steps.judge.outputs.has-model }}`)]).toEqual([3, ""]);
+});
+
+test.skipIf(unreachable)("the model is read from the folder that is restored and saved", async () => {
+  const { exitCode, filled } = await pullRequest(
+    { baking: "Bakes bread well." },
+    { model: "" },
+    { environment: MODEL_ENV },
+  );
+  const caches = action.runs.steps.filter(({ uses }) => uses?.startsWith("actions/cache/"));
+  const cache = [MODEL_ENV.TRIGGERFIT_CACHE_DIR, expect.stringMatching(/^triggerfit-model-\w{40}/)];
+  expect(caches.map((step) => [filled(step.with.path), filled(step.with.key)])).toEqual([cache, cache]);
+  expect([exitCode, filled(`\${{ steps.judge.outputs.has-model }}`)]).toEqual([0, "true"]);
 });
 
 test("inputs are words, not shell code, and an error fails the job", async () => {

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { FatalAgentError, messageOf } from "../../core/errors.js";
 import type { Agent, Router } from "../../core/ports.js";
 import { createEmbedder, ModelStoppedError } from "./embedder.js";
+import { listedSkills, seenListing } from "./listing.js";
 import {
   checksumOf,
   filesFromFolder,
@@ -23,6 +24,8 @@ export interface LocalModel {
   /** Stands for the model's files. */
   checksum: string;
   warning: string | null;
+  /** Why the model that was asked for is not this one, with the cure. */
+  failure?: string;
 }
 
 /** `model` is a folder, "keywords", or by default the hub's model. It falls back to keywords, with a warning. */
@@ -40,10 +43,8 @@ export async function loadLocalModel(model: string | undefined, hub: Hub, cwd = 
     return { name, route: createRouter(embed), checksum: checksumOf(files), warning };
   } catch (error) {
     hub.signal.throwIfAborted();
-    return {
-      ...unloadedModel(KEYWORDS),
-      warning: `Going on with keywords alone, since the embedding model ${name} could not be loaded (${messageOf(error)}). Give --model a folder with a copy of ${HUB_MODEL}, or let it download.`,
-    };
+    const failure = `the embedding model ${name} could not be loaded (${messageOf(error)}). Give --model a folder with a copy of ${HUB_MODEL}, or let it download.`;
+    return { ...unloadedModel(KEYWORDS), warning: `Going on with keywords alone, since ${failure}`, failure };
   }
 }
 
@@ -61,9 +62,11 @@ export function localAgent({ name, route, checksum }: LocalModel): Agent {
     stopsAtTarget: false,
     fingerprint: `${ROUTER_VERSION} ${checksum}`,
     priceOfTrial: () => 0,
+    listing: async (skills) => seenListing(skills),
     trial:
-      ({ query, skills }) =>
+      ({ query, skills: offered }) =>
       async () => {
+        const skills = listedSkills(offered);
         // Lets Ctrl-C in between trials that never wait for anything.
         await setImmediate();
         const margins = await route(query, skills).catch((error: unknown) => {

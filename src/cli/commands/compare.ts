@@ -3,15 +3,15 @@ import { oneLine } from "../../core/text.js";
 import { readCandidates } from "../../files/candidates-file.js";
 import { type CompareFlags, limitsIn } from "../flags.js";
 import type { Invocation } from "../invocation.js";
-import { allEdits, oneEdit } from "../runs/edits.js";
+import { changeAssignments } from "../runs/change/assignments.js";
 import { start } from "../runs/start.js";
 
 export function compareCommand(flags: CompareFlags, invocation: Invocation): Promise<number> {
-  const { against, skill, candidates, description = [] } = flags;
-  if (against !== undefined) {
-    const judging = { kind: "against" as const, ref: against, bar: limitsIn(flags) };
-    return start(flags, invocation, (scope) =>
-      skill === undefined ? allEdits(scope, judging, invocation.output.warn) : oneEdit(scope, judging),
+  const { against: ref, candidates, description = [] } = flags;
+  if (ref !== undefined) {
+    const bar = limitsIn(flags);
+    return start(flags, invocation, (scope, byAgent) =>
+      changeAssignments(scope, { ref, bar, flags, byAgent }, invocation),
     );
   }
   const given = candidates === undefined ? description.map(oneLine) : readCandidates(candidates);
@@ -23,7 +23,7 @@ export function compareCommand(flags: CompareFlags, invocation: Invocation): Pro
 
   return start(flags, invocation, (scope) => {
     scope.onlySkill();
-    const subjects = scope.subjects();
+    const subjects = scope.forRun(scope.subjects());
     const present = given.length === 1 ? subjects.map(({ skill }) => skill.description) : [];
     return { task: { kind: "compare", descriptions: [...present, ...given] }, subjects };
   });

@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { hasGates } from "../../core/gates.js";
 import type { ShardChoice } from "../../core/shards.js";
 import type { Observation } from "../../engine/observed.js";
 import { readObservations } from "../../files/observations-file.js";
@@ -13,6 +14,10 @@ const MOST_SHARDS = 1000;
 
 export function evalCommand(flags: EvalFlags, invocation: Invocation): Promise<number> {
   const limits = limitsIn(flags);
+  if (limits.maxBroken !== null && flags.baseline === undefined)
+    throw new InputError(
+      '--max-broken needs an earlier state to count from. Add --baseline RUN, or use "triggerfit compare --against GIT_REF".',
+    );
   const shard = flags.shard === undefined ? null : shardIn(flags.shard);
   const baseline = flags.baseline === undefined ? null : baselineNamed(flags.baseline, outFolder(flags.out));
   const recorded = flags.observations === undefined ? null : readObservations(flags.observations);
@@ -27,8 +32,13 @@ export function evalCommand(flags: EvalFlags, invocation: Invocation): Promise<n
       ? resultsIn(baseline, subjects, { scope, flags, warn: invocation.output.warn })
       : [];
     const bar = { ...limits, baseline: baseline && { id: baseline.id, agent: baseline.agent } };
+    if (hasGates(bar) && !scope.isNarrowed)
+      scope.refuseBroken(
+        (entry) => scope.mayHaveCases(entry),
+        "A skill that has cases cannot be read, so it cannot be checked.",
+      );
     const observations = recorded && withPlainNames(recorded, subjects, scope);
-    return { task: { kind: "eval", bar, before, shard, observations }, subjects };
+    return { task: { kind: "eval", bar, before, shard, observations }, subjects: scope.forRun(subjects) };
   });
 }
 

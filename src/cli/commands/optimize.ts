@@ -2,12 +2,17 @@ import { InputError } from "../../core/errors.js";
 import { readCandidates } from "../../files/candidates-file.js";
 import { patchPathOf } from "../../files/skill-rewrite.js";
 import { checkWritable } from "../../files/writing.js";
-import type { OptimizeFlags } from "../flags.js";
+import { limitsIn, type OptimizeFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
 import { start } from "../runs/start.js";
 
 export function optimizeCommand(flags: OptimizeFlags, invocation: Invocation): Promise<number> {
   const { all = false, candidates, dir } = flags;
+  const { maxBroken } = limitsIn(flags);
+  if (maxBroken !== null && !all)
+    throw new InputError(
+      '--max-broken needs --all. To hold one rewrite to it, apply that and run "triggerfit compare --against HEAD".',
+    );
   return start(flags, invocation, (scope, byAgent) => {
     if (byAgent.length > 1)
       throw new InputError(
@@ -27,8 +32,9 @@ export function optimizeCommand(flags: OptimizeFlags, invocation: Invocation): P
         all,
         candidates: candidates === undefined ? null : readCandidates(candidates),
         files,
+        maxBroken,
       },
-      subjects,
+      subjects: scope.forRun(subjects),
     };
   });
 }

@@ -9,7 +9,7 @@ import { programName, redact, typedArgs } from "../environment.js";
 /** What the flags selected. `skill` is as --skill takes it, and the others but `exclude` are paths. */
 export interface Selection {
   dir: string;
-  skill?: string | null | undefined;
+  skill?: string | readonly string[] | null | undefined;
   cases?: string | null | undefined;
   siblings?: readonly string[] | undefined;
   exclude?: readonly string[] | undefined;
@@ -27,7 +27,7 @@ export function commandLine(...args: string[]): string {
 export function selectionArgs({ dir, skill, cases, siblings = [], exclude = [] }: Selection): string[] {
   return [
     ...flag("--dir", shown(dir) === "." ? null : shown(dir)),
-    ...flag("--skill", skill),
+    ...[skill].flat().flatMap((one) => flag("--skill", one)),
     ...flag("--cases", cases && shown(cases)),
     ...siblings.flatMap((path) => flag("--siblings", shown(path))),
     ...exclude.flatMap((name) => flag("--exclude", name)),

@@ -48,6 +48,12 @@ export function stepsAfter(finished: FinishedRun, written = false): Steps {
 /** It goes with every result of the local agent. It names the saved descriptions, so that it means the same after `apply`. */
 export function rehearsalStep({ folder, document, inputs }: SavedRun): Step | null {
   if (!document.rehearsal) return null;
+  const against = document.kind === "compare" ? document.against : null;
+  if (against) {
+    const where = inputArgs({ ...inputs, skill: against.change === "removed" ? null : inputs.skill });
+    const command = commandLine("compare", "--agent", "claude", ...where, ...flag("--against", against.ref));
+    return { purpose: "This is a local rehearsal, not Claude. To check it there, on your quota", command };
+  }
   const compares = descriptionsIn(document).length > 1;
   const when = document.kind === "optimize" && document.all && document.diff ? " once it is applied" : "";
   return {
@@ -161,7 +167,8 @@ function afterEval(
 function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): Step | null {
   if (document.against) {
     const command = commandLine("optimize", ...inputArgs(inputs), "--dry-run");
-    return document.gates.some(hasFailed)
+    const canBeSearched = document.against.change !== "removed" && document.arms[1]?.cases.length;
+    return canBeSearched && document.gates.some(hasFailed)
       ? { purpose: "To plan a search for a better wording", command }
       : null;
   }
@@ -198,5 +205,6 @@ function realSearchStep(inputs: RunInputs): Step {
 }
 
 function inputArgs(inputs: RunInputs): string[] {
-  return selectionArgs({ ...inputs, skill: inputs.skill && asArgument(dirname(inputs.skill)) });
+  const skills = inputs.skill ? [inputs.skill] : inputs.skills;
+  return selectionArgs({ ...inputs, skill: skills?.map((path) => asArgument(dirname(path))) });
 }

@@ -1,9 +1,11 @@
 // The results of one command on several agents or edits. Each is a run of its own, saved and resumed by itself.
 import { dirname } from "node:path";
+import type { Gate } from "../../core/documents.js";
 import { groupedBy } from "../../core/grouping.js";
 import type { AnyDocument } from "../../core/layer-documents.js";
 import { providerText } from "../../core/text.js";
 import { totalUsage } from "../../core/usage.js";
+import { wholeChanges } from "../../core/whole-change.js";
 import { folderName } from "../../files/paths.js";
 import { planText, usageText } from "../../report/plan-text.js";
 import { runsText } from "../../report/run-text.js";
@@ -13,7 +15,15 @@ import { EXIT } from "../invocation.js";
 import type { Execution, FinishedRun } from "../runs/execution.js";
 import { afterDryRun, outArgs, pageStep, resumeStepOf } from "./next-steps.js";
 import type { Output } from "./output.js";
-import { DRY_RUN, dryRunFields, exitCodeOf, folderLine, footerText, NO_USAGE } from "./present.js";
+import {
+  DRY_RUN,
+  dryRunFields,
+  exitCodeOf,
+  exitCodeOfGates,
+  folderLine,
+  footerText,
+  NO_USAGE,
+} from "./present.js";
 
 const RUNS_LISTED = 4;
 
@@ -37,6 +47,7 @@ export function severalFields(runs: readonly AnyDocument[]): object {
     status: others.length === 0 ? status : "partial",
     usage: totalUsage(runs.map(({ usage }) => usage)),
     runs,
+    gates: gatesOver(runs),
     // A script that names one skill can read these, also if it has no edit.
     ...(runs.length === 0 && { arms: [], winner: null }),
   };
@@ -58,9 +69,13 @@ export function presentResults(finished: readonly FinishedRun[], output: Output)
     [finished[0] && pageStep(outArgs(finished[0].saved.folder)), ...resumes],
   );
   return Math.max(
-    EXIT.done,
+    exitCodeOfGates(gatesOver(runs)),
     ...finished.map(({ saved, lostRecords }) => exitCodeOf(saved.document, lostRecords)),
   );
+}
+
+function gatesOver(runs: readonly AnyDocument[]): Gate[] {
+  return wholeChanges(runs).flatMap(({ gates }) => gates);
 }
 
 /** A line for each agent, and one for each run unless they are many. */

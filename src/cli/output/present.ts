@@ -1,6 +1,7 @@
 // How the result of one run of eval, compare or optimize is printed.
 import { join } from "node:path";
-import type { RunDocument, Usage } from "../../core/documents.js";
+import type { Gate, RunDocument, Usage } from "../../core/documents.js";
+import { isUndecided } from "../../core/evidence.js";
 import { hasFailed } from "../../core/gates.js";
 import { findingsIn, type SearchResult } from "../../core/rewrites.js";
 import { shown } from "../../files/paths.js";
@@ -35,8 +36,12 @@ export function presentDryRun(execution: Execution, output: Output): number {
 export function exitCodeOf({ kind, status, gates }: RunDocument, lostRecords = false): number {
   const isUnchecked = kind === "eval" && gates.length > 0 && gates.every((gate) => gate.status === "skipped");
   if (status !== "complete" || isUnchecked) return EXIT.noResult;
+  return exitCodeOfGates(gates) || (lostRecords ? EXIT.badInput : EXIT.done);
+}
+
+export function exitCodeOfGates(gates: readonly Gate[]): number {
   if (gates.some(hasFailed)) return EXIT.checkFailed;
-  return lostRecords ? EXIT.badInput : EXIT.done;
+  return gates.some(isUndecided) ? EXIT.noResult : EXIT.done;
 }
 
 export function folderLine(folder: string, status: RunDocument["status"]): string {

@@ -27,6 +27,9 @@ export const maxFalseTriggerRate = (): Option =>
     number,
   );
 
+export const maxBroken = (change: string): Option =>
+  new Option("--max-broken <n>", `${change} more than this many cases, over all skills`).argParser(number);
+
 export function withScopeOptions(command: Command): Command {
   return command
     .option("--dir <path>", DIR_HELP, ".")

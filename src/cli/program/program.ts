@@ -7,6 +7,7 @@ import { addLayerCommands } from "./layers.js";
 import { type Action, example } from "./options.js";
 import { addSavedRunCommands } from "./saved-runs.js";
 import { addSetUpCommands } from "./set-up.js";
+import { refuseSecondValues } from "./single-flags.js";
 import { addTriggerCommands } from "./triggers.js";
 
 export function createProgram(setExitCode: (code: number) => void): Command {
@@ -38,5 +39,6 @@ export function createProgram(setExitCode: (code: number) => void): Command {
   addCasesCommands(program, action);
   addLayerCommands(program.commandsGroup("Beyond triggering:"), action);
   program.commandsGroup("Help:").helpCommand("help [command]", "show a command's options, and an example");
+  refuseSecondValues(program);
   return program;
 }

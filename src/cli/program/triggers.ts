@@ -4,6 +4,7 @@ import { DEFAULTS } from "../../core/defaults.js";
 import {
   type Action,
   example,
+  maxBroken,
   maxFalseTriggerRate,
   minF1,
   number,
@@ -42,6 +43,7 @@ export function addTriggerCommands(program: Command, action: Action): void {
       .option("--keep <text>", "text that every candidate must hold; repeats", repeated)
       .option("--max-length <n>", "a candidate's greatest length", number, DEFAULTS.maxLength)
       .option("--exhaustive", "run all trials of every case, with no early stopping")
+      .addOption(maxBroken("with --all, fail if the rewrites break"))
       .option("--write", "write a kept rewrite into SKILL.md"),
   )
     .addHelpText(
@@ -54,10 +56,11 @@ export function addTriggerCommands(program: Command, action: Action): void {
     program
       .command("eval")
       .description("score the present descriptions")
-      .option("--skill <skill>", `${SKILL_HELP} (default: every skill with cases)`)
+      .option("--skill <skill>", `${SKILL_HELP}; repeats (default: every skill with cases)`, repeated)
       .addOption(minF1())
       .addOption(maxFalseTriggerRate())
       .option("--baseline <run>", "fail on a drop beyond noise from this run: an id, a folder or a JSON file")
+      .addOption(maxBroken("with --baseline, fail if the change breaks"))
       .addOption(
         new Option("--observations <file>", "score these recorded trials, with no agent").conflicts([
           "agent",
@@ -85,15 +88,16 @@ export function addTriggerCommands(program: Command, action: Action): void {
     program
       .command("compare")
       .description("score descriptions on the same cases, and say if one is better")
-      .option("--skill <skill>", `${SKILL_HELP} (default: the only one; with --against, every edited one)`)
+      .option("--skill <skill>", `${SKILL_HELP} (default: the only one; with --against, every changed one)`)
       .addOption(
         new Option(
           "--against <git-ref>",
-          "judge the present description against the one there, and fail if it is worse",
+          "judge what has changed in the skills since then, and fail if it does harm",
         ).conflicts(GIVEN_TEXTS),
       )
       .addOption(minF1().conflicts(GIVEN_TEXTS))
       .addOption(maxFalseTriggerRate().conflicts(GIVEN_TEXTS))
+      .addOption(maxBroken("with --against, fail if the change breaks").conflicts(GIVEN_TEXTS))
       .option(
         "--description <text>",
         "a description; repeats. A single one is compared with the present one",

@@ -5,6 +5,7 @@ import type { Terms } from "../../agents/harness/inspection.js";
 import type { LocalModel } from "../../agents/local/agent.js";
 import { DEFAULTS } from "../../core/defaults.js";
 import { InputError } from "../../core/errors.js";
+import { NoResultError } from "../../core/evidence.js";
 import type {
   Agent,
   BatchLedger,
@@ -37,6 +38,8 @@ interface Context {
   offline: boolean;
   /** Given if the agent's requests go in batches. */
   ledger?: BatchLedger | undefined;
+  /** Whether a gate rests on the agent, so that no other may stand in for it. */
+  isGate?: boolean;
   note(message: string): void;
   warn(message: string): void;
 }
@@ -105,11 +108,15 @@ export class Providers {
   }
 
   async #localModel(name: string | undefined): Promise<LocalModel> {
-    const { cwd, signal, offline, note, warn } = this.#context;
+    const { cwd, signal, offline, isGate, note, warn } = this.#context;
     const { loadLocalModel, unloadedModel } = await import("../../agents/local/agent.js");
     if (offline) return unloadedModel(name);
     const model = localModels.get(name) ?? (await loadLocalModel(name, hubSettings(signal, note), cwd));
     localModels.set(name, model);
+    if (model.failure && isGate)
+      throw new NoResultError(
+        `No check was made, since ${model.failure} To check by keywords alone, give --model keywords.`,
+      );
     if (model.warning) warn(model.warning);
     return model;
   }

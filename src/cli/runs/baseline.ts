@@ -3,6 +3,7 @@ import { caseId } from "../../core/cases.js";
 import { counterpartOf, type Earlier, labelOf } from "../../core/collection.js";
 import type { EvalResult } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
+import { loadedNothing } from "../../core/evidence.js";
 import { isScored } from "../../core/outcomes.js";
 import { firstNames } from "../../core/text.js";
 import type { EvalFlags } from "../flags.js";
@@ -29,7 +30,7 @@ export function resultsIn(
   { scope, flags, warn }: { scope: Scope; flags: EvalFlags; warn: (message: string) => void },
 ): (Earlier | null)[] {
   const { skills, settings } = baseline;
-  const lost = new Set(flags.skill === undefined ? skills : []);
+  const lost = new Set(scope.isNarrowed ? [] : skills);
   const before = subjects.map(({ skill, cases }) => {
     const ids = new Set(cases.map(caseId));
     const related = skills.filter(
@@ -42,7 +43,7 @@ export function resultsIn(
   });
   scope.refuseBroken(
     (entry) => [...lost].some(({ path }) => path === scope.pathOf(entry)),
-    "in the baseline",
+    "A skill that was sound in the baseline can no longer be read.",
   );
   if (!before.some((earlier) => earlier?.cases.some(isScored))) {
     throw new InputError(
@@ -54,6 +55,8 @@ export function resultsIn(
     warn(
       `This run has none of the baseline's cases for ${firstNames(unchecked, 20)}, so they are not checked.`,
     );
+  if (loadedNothing(skills))
+    warn("No trial of the baseline loaded any skill, so no positive case can break. Make a new baseline.");
   if (settings.threshold !== flags.threshold)
     warn(
       `The baseline was scored with --threshold ${settings.threshold}, so a difference may be the threshold's.`,

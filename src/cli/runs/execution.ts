@@ -3,21 +3,30 @@ import { recordedAgent } from "../../agents/recorded.js";
 import type { RunDocument } from "../../core/documents.js";
 import { InputError, TooFewCasesError } from "../../core/errors.js";
 import type { RunEvent } from "../../core/events.js";
+import { hasGates } from "../../core/gates.js";
 import type { Plan } from "../../core/plan.js";
 import type { Provider } from "../../core/ports.js";
 import type { History } from "../../core/records.js";
 import type { Budget } from "../../engine/budget.js";
 import { comparison } from "../../engine/compare.js";
 import { evaluation } from "../../engine/evaluate.js";
-import { editJudging } from "../../engine/judge-edit.js";
+import { changeJudging } from "../../engine/judge-change.js";
 import { Run, type Work } from "../../engine/run.js";
 import { optimization } from "../../engine/search/optimize.js";
 import { collectionOptimization } from "../../engine/search/optimize-all.js";
 import type { PatchingOptions } from "../../engine/search/setting.js";
+import { warningOfUntried, withMaxBroken } from "../../engine/search-checks.js";
 import { readFixture } from "../../files/fixture.js";
 import { trialCache } from "../../files/runs/cache.js";
 import { createRunFolder } from "../../files/runs/folders.js";
-import { type Job, type JobOptions, type Launch, saveJob, withoutKeys } from "../../files/runs/job.js";
+import {
+  type Job,
+  type JobOptions,
+  type Launch,
+  saveJob,
+  type Task,
+  withoutKeys,
+} from "../../files/runs/job.js";
 import { journal, journalBatch } from "../../files/runs/journal.js";
 import { lockRun } from "../../files/runs/lock.js";
 import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
@@ -88,6 +97,8 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
           add: (id) => records.store(() => journalBatch(folder, id)),
         }
       : undefined,
+    // A run that began on keywords goes on with them.
+    isGate: isGate(task) && stopped?.launched.agent.model !== "keywords",
     note: output.note,
     warn,
   });
@@ -143,14 +154,18 @@ export async function prepare(job: Job, place: Place, { output, signal }: Invoca
   return { run, plan: work.plan, launch, perform };
 }
 
+function isGate(task: Task): boolean {
+  return task.kind === "against" || (task.kind === "eval" && hasGates(task.bar));
+}
+
 async function workOf(
   run: Run,
-  { task, options, subjects }: Job,
+  { task, options, subjects, before = [] }: Job,
   providers: Providers,
   checkLogin: (provider: Provider) => void,
 ): Promise<Work<RunDocument>> {
   if (task.kind === "eval") return evaluation(run, subjects, task);
-  if (task.kind === "against") return editJudging(run, subjects[0], task);
+  if (task.kind === "against") return changeJudging(run, subjects, before, task);
   if (task.kind === "compare") return comparison(run, subjects[0], task.descriptions);
   const { rounds, keep, maxLength, shorten } = options;
   const proposer = task.candidates ? fixedProposer(task.candidates, rounds) : await providers.proposer();
@@ -160,7 +175,9 @@ async function workOf(
       .flatMap((file) => (file.path === skill.path ? descriptionPatch(file, description) : []))
       .join("");
   const search = { rounds, keep, maxLength, shorten, proposer, patchFor };
-  return task.all ? collectionOptimization(run, subjects, search) : optimization(run, subjects[0], search);
+  return task.all
+    ? withMaxBroken(collectionOptimization(run, subjects, search), task.maxBroken)
+    : warningOfUntried(run, optimization(run, subjects[0], search), task.candidates ?? []);
 }
 
 /** A case of `claude plugin eval` is its whole folder. */

@@ -1,31 +1,33 @@
 import { resolve } from "node:path";
-import { hasModel, isProgram } from "../../core/provider-names.js";
+import { type Offer, trimmerFor } from "../../core/offer.js";
+import { isProgram } from "../../core/provider-names.js";
 import type { Job, JobOptions, JobSubject, Task } from "../../files/runs/job.js";
-import type { RunFlags } from "../flags.js";
+import type { EvalFlags, RunFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
 import { presentDryRun, presentResult } from "../output/present.js";
 import { presentDryRuns, presentResults } from "../output/present-several.js";
 import { optionsByAgent } from "../providers/choices.js";
-import { type FoundSubject, Scope } from "../scope.js";
+import { Scope } from "../scope.js";
 import { type Execution, type FinishedRun, prepare } from "./execution.js";
 import { outFolder, warnIfInsideSkill } from "./out-folder.js";
 
 /** What one run does, on whichever agent. */
 export interface Assignment {
   task: Task;
-  subjects: readonly FoundSubject[];
+  subjects: readonly JobSubject[];
+  before?: Job["before"];
 }
 
 /** Starts a run for each agent and assignment. A list of assignments is always shown as several runs. */
 export async function start(
-  flags: RunFlags,
+  flags: RunFlags | EvalFlags,
   invocation: Invocation,
-  assign: (scope: Scope, byAgent: readonly JobOptions[]) => Assignment | Assignment[],
+  assign: (scope: Scope, byAgent: readonly JobOptions[]) => Assignment | Promise<Assignment | Assignment[]>,
 ): Promise<number> {
   const { output } = invocation;
   const byAgent = optionsByAgent(flags);
   const scope = new Scope(flags, output.warn);
-  const assigned = assign(scope, byAgent);
+  const assigned = await assign(scope, byAgent);
   const out = outFolder(flags.out);
   warnIfInsideSkill(out, output.warn);
 
@@ -39,7 +41,7 @@ export async function start(
         run.agent.rehearsal || options.agent === "local" ? [] : run.budget,
       );
       const place = { out, warnings, dryRun: flags.dryRun, after };
-      executions.push(await prepare(jobOf(flags, scope, options, assignment), place, invocation));
+      executions.push(await prepare(jobOf(flags, options, assignment), place, invocation));
     }
   }
   const [first] = executions;
@@ -55,19 +57,38 @@ export async function start(
   return presentResults(finished, output);
 }
 
-function jobOf(flags: RunFlags, scope: Scope, options: JobOptions, { task, subjects }: Assignment): Job {
-  const isForOne = task.kind === "eval" ? flags.skill !== undefined : !("all" in task && task.all);
+function jobOf(
+  flags: RunFlags | EvalFlags,
+  options: JobOptions,
+  { task, subjects, before }: Assignment,
+): Job {
+  const isForAll = task.kind === "eval" ? flags.skill === undefined : "all" in task && task.all;
+  const paths = subjects.map(({ skill }) => resolve(flags.dir, skill.path ?? ""));
+  const named = isForAll ? [] : task.kind === "eval" ? paths : paths.slice(0, 1);
   const inputs = {
     cwd: resolve(),
     dir: resolve(flags.dir),
-    skill: (isForOne && subjects[0]?.skill.path) || null,
+    skill: (named.length === 1 && named[0]) || null,
+    ...(named.length > 1 && { skills: named }),
     cases: flags.cases === undefined ? null : resolve(flags.cases),
     siblings: (flags.siblings ?? []).map((path) => resolve(path)),
     exclude: flags.exclude ?? [],
     fixture: flags.fixture !== undefined && isProgram(options.agent) ? resolve(flags.fixture) : null,
     group: null,
   };
-  return { task, options, inputs, subjects: scope.forRun(subjects, hasModel(options.agent)) as [JobSubject] };
+  const trim = trimmerFor(options.agent);
+  const trimmed = <O extends Offer>(offer: O): O => ({
+    ...offer,
+    skill: trim(offer.skill),
+    siblings: offer.siblings.map(trim),
+  });
+  return {
+    task,
+    options,
+    inputs,
+    subjects: subjects.map(trimmed) as [JobSubject],
+    before: before?.map((offer) => offer && trimmed(offer)),
+  };
 }
 
 function warnIfOverLimit(executions: readonly Execution[], warn: (message: string) => void): void {

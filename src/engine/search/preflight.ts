@@ -1,7 +1,9 @@
 import { caseId } from "../../core/cases.js";
+import { loadedNothing, type Tried } from "../../core/evidence.js";
+import type { Offer } from "../../core/offer.js";
 import { excerpt } from "../../core/text.js";
 import type { Run } from "../run.js";
-import type { Listing } from "../trial-runner.js";
+import { type Listing, listingOf } from "../trial-runner.js";
 import type { Proposals } from "./proposals.js";
 
 /** Even a request by name is passed over now and then. */
@@ -9,17 +11,29 @@ export const CONTROL_TRIALS = 3;
 
 /** Stops the run if a search would spend its budget on a set-up that cannot work. */
 export async function preflight(run: Run, original: Listing, proposals: Proposals): Promise<void> {
-  if (run.agent.paid) await control(run, original);
+  if (run.agent.paid) await control(run, original, "search");
   if (!run.stopped && !(await proposals.checkLogin()) && !run.stopped) {
     run.stopper.halt("errors", `Stopped, since the proposer cannot be reached: ${proposals.lastError}`);
   }
 }
 
-async function control(run: Run, listing: Listing): Promise<void> {
-  const { skill } = listing;
+/** Stops a gate's run if its trials loaded nothing, and the agent does not load a skill that it is asked for either. */
+export async function checkAgentLoads(
+  run: Run,
+  offers: readonly Offer[],
+  tried: readonly Tried[],
+): Promise<void> {
+  if (run.agent.rehearsal || run.stopped || !loadedNothing(tried)) return;
+  const offer = offers.find(({ skill }) => !skill.source?.hiddenBy);
+  if (offer) await control(run, listingOf(offer.skill, offer.siblings), "gate");
+}
+
+async function control(run: Run, listing: Listing, purpose: "search" | "gate"): Promise<void> {
+  const { skill, description } = listing;
   if (run.history.trials.some(({ purpose, loaded }) => purpose === "control" && loaded?.includes(skill)))
     return;
-  const query = `Use the ${skill} skill now.`;
+  // A user's own agent may go by descriptions alone.
+  const query = `Use the ${skill} skill now.${run.agent.paid ? "" : ` ${description}`}`;
   const item = { id: caseId({ query, shouldTrigger: true }), query };
   for (let trial = 0; trial < CONTROL_TRIALS; trial++) {
     const [result] = await run.trials.runAll("control", "control", [{ listing, item, run: trial }]);
@@ -27,8 +41,11 @@ async function control(run: Run, listing: Listing): Promise<void> {
     if (!result)
       return run.stopper.halt("errors", `Stopped, since the control trial failed: ${run.trials.lastError}`);
   }
+  const cure = run.agent.paid
+    ? "Check that the model and the server support tools, or try a stronger model."
+    : "Check that it prints the names of the skills that it loads.";
   run.stopper.halt(
     "errors",
-    `Stopped, since the control did not fire: in ${CONTROL_TRIALS} trials the agent never loaded the skill for ${excerpt(query, 120)} A search would measure nothing. Check that the model and the server support tools, or try a stronger model.`,
+    `Stopped, since the control did not fire: in ${CONTROL_TRIALS} trials the agent never loaded the skill for ${excerpt(query, 120)} A ${purpose} would measure nothing. ${cure}`,
   );
 }

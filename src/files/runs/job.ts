@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Sibling } from "../../core/borrowing.js";
 import { type TriggerCase, triggerCase } from "../../core/cases.js";
-import { barSchema, caseResults, SCHEMA_VERSION } from "../../core/documents.js";
+import { barSchema, caseResults, changeKind, limitsSchema, SCHEMA_VERSION } from "../../core/documents.js";
+import type { Offer } from "../../core/offer.js";
 import { AGENTS, PROPOSERS } from "../../core/provider-names.js";
 import { remembering } from "../../core/remembering.js";
 import type { Redact } from "../../core/secrets.js";
@@ -50,15 +51,23 @@ const task = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("against"),
     ref: z.string(),
-    description: z.string(),
-    oldSiblings: z.array(z.object({ path: z.string(), description: z.string() })),
-    bar: barSchema.omit({ baseline: true }),
+    bar: limitsSchema,
+    // These are the fields of the engine's `Change`.
+    change: changeKind.default("edited"),
+    alongside: z.array(z.string()).default([]),
+    newTo: z.array(z.string()).default([]),
+    rivals: z.array(z.object({ name: z.string(), formerName: z.string().nullable() })).default([]),
+    fields: z.array(z.string()).default([]),
+    /** The first release saved these two in place of the job's `before`. */
+    description: z.string().optional(),
+    oldSiblings: z.array(z.object({ path: z.string(), description: z.string() })).optional(),
   }),
   z.object({ kind: z.literal("compare"), descriptions: z.array(z.string()) }),
   z.object({
     kind: z.literal("optimize"),
     candidates: z.array(z.string()).nullable(),
     all: z.boolean(),
+    maxBroken: limitsSchema.shape.maxBroken,
     /** Each subject's SKILL.md as it was read, and its path in a patch. */
     files: z.array(z.object({ path: z.string(), text: z.string(), patchPath: z.string() })),
   }),
@@ -78,22 +87,24 @@ const offered = z.object({
   path: z.string().exactOptional(),
   source: skillSource.exactOptional(),
 });
-const subject = z.object({
-  skill: offered.extend({ body: z.string() }),
+const offer = z.object({
+  skill: offered,
   /** Indexes into `siblings`: a collection's skills all have much the same ones. */
   siblings: z.array(z.int().nonnegative()),
-  cases,
 });
+const subject = offer.extend({ skill: offered.extend({ body: z.string() }), cases });
 const savedJob = launch
   .extend({
     schemaVersion: z.literal(SCHEMA_VERSION),
     task,
     options: jobOptions,
     subjects: z.array(subject).min(1),
+    before: z.array(offer.nullable()).optional(),
     siblings: z.array(offered.extend({ cases: cases.optional() })),
   })
   .refine(
-    (job) => job.subjects.every(({ siblings }) => siblings.every((index) => index < job.siblings.length)),
+    ({ subjects, before = [], siblings }) =>
+      [...subjects, ...before].every((one) => !one || one.siblings.every((index) => index < siblings.length)),
     {
       path: ["siblings"],
       error: "expected every sibling that a subject names",
@@ -110,10 +121,16 @@ export interface Job {
   task: Task;
   options: JobOptions;
   subjects: readonly [JobSubject, ...JobSubject[]];
+  /** With --against, each subject as it was at the commit, or null if it is new. */
+  before?: readonly (Offer | null)[] | undefined;
   inputs: RunInputs;
 }
 
-export function saveJob(folder: string, { task, options, subjects, inputs }: Job, launched: Launch): void {
+export function saveJob(
+  folder: string,
+  { task, options, subjects, before, inputs }: Job,
+  launched: Launch,
+): void {
   const siblings: Sibling[] = [];
   const indexOf = remembering((sibling: Sibling) => siblings.push(sibling) - 1);
   const packed = subjects.map(({ skill, siblings, cases }) => ({
@@ -121,20 +138,47 @@ export function saveJob(folder: string, { task, options, subjects, inputs }: Job
     siblings: siblings.map(indexOf),
     cases,
   }));
-  const content = { schemaVersion: SCHEMA_VERSION, ...launched, task, options, subjects: packed, siblings };
+  const earlier = before?.map((one) => one && { ...one, siblings: one.siblings.map(indexOf) });
+  const content = {
+    schemaVersion: SCHEMA_VERSION,
+    ...launched,
+    task,
+    options,
+    subjects: packed,
+    before: earlier,
+    siblings,
+  };
   writeRecord(join(folder, JOB), content, inputs);
 }
 
 export function loadJob(folder: string): { job: Job; launched: Launch } {
   const { content, inputs } = readRecord(join(folder, JOB), savedJob);
-  const subjects = content.subjects.map((saved) => ({
+  const unpacked = <Saved extends { siblings: number[] }>(
+    saved: Saved,
+  ): Omit<Saved, "siblings"> & { siblings: Sibling[] } => ({
     ...saved,
     siblings: saved.siblings.flatMap((index) => content.siblings[index] ?? []),
-  })) as JobSubject[] as [JobSubject, ...JobSubject[]];
+  });
+  const subjects = content.subjects.map(unpacked) as JobSubject[] as [JobSubject, ...JobSubject[]];
+  const before = content.before?.map((one) => one && unpacked(one));
   return {
-    job: { task: content.task, options: content.options, subjects, inputs },
+    job: withBefore({ task: content.task, options: content.options, subjects, before, inputs }),
     launched: launch.parse(content),
   };
+}
+
+/** The first release's --against saved only the old descriptions. */
+function withBefore(job: Job): Job {
+  if (job.task.kind !== "against" || job.before) return job;
+  const [{ skill, siblings }] = job.subjects;
+  const { description = skill.description, oldSiblings = [], ...task } = job.task;
+  const edited = new Map<string | undefined, string>(oldSiblings.map((old) => [old.path, old.description]));
+  const earlier = {
+    skill: { ...skill, description },
+    siblings: siblings.map((one) => ({ ...one, description: edited.get(one.path) ?? one.description })),
+  };
+  const alongside = siblings.flatMap(({ name, path }) => (edited.has(path) ? name : []));
+  return { ...job, task: { ...task, alongside }, before: [earlier] };
 }
 
 /** A job as it may be saved. */

@@ -15,8 +15,10 @@ const inputsSchema = z.object({
   /** The folder that the run was started in. */
   cwd: z.string(),
   dir: z.string(),
-  /** SKILL.md, unless the run took every skill. */
+  /** SKILL.md, if the run took one skill. */
   skill: z.string().nullable(),
+  /** Each SKILL.md, if several were named. */
+  skills: z.array(z.string()).optional(),
   cases: z.string().nullable(),
   fixture: z.string().nullable(),
   siblings: z.array(z.string()),
@@ -65,12 +67,13 @@ export function checkedRecord<T>(path: string, record: unknown, schema: z.ZodTyp
 }
 
 function withPaths(inputs: RunInputs, convert: (path: string) => string): RunInputs {
-  const { cwd, dir, skill, cases, fixture, siblings } = inputs;
+  const { cwd, dir, skill, skills, cases, fixture, siblings } = inputs;
   return {
     ...inputs,
     cwd: convert(cwd),
     dir: convert(dir),
     skill: skill && convert(skill),
+    skills: skills?.map(convert),
     cases: cases && convert(cases),
     fixture: fixture && convert(fixture),
     siblings: siblings.map(convert),

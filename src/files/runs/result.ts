@@ -61,7 +61,7 @@ export function readableResult(folder: string): SavedRun<AnyDocument> | null {
 /** The descriptions that a run's result sets side by side. */
 export function descriptionsIn(document: RunDocument): string[] {
   if (document.kind === "eval") return [];
-  if (document.kind === "compare") return document.arms.map(({ description }) => description);
+  if (document.kind === "compare") return document.arms.flatMap(({ description }) => description || []);
   if (document.all) return [];
   return [...new Set([document.original.description, (document.unproven ?? document.best).description])];
 }

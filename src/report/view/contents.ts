@@ -8,15 +8,16 @@ import type {
   Finding,
   OptimizeAllResult,
   OptimizeResult,
+  SkillScore,
 } from "../../core/documents.js";
-import { tooManyUnscored } from "../../core/outcomes.js";
+import { changedCases, tooManyUnscored } from "../../core/outcomes.js";
 import { keptRewrite, rewriteOf } from "../../core/rewrites.js";
 import { plural } from "../../core/text.js";
 import { beforeAndAfter, collectionColumns, searchComparisons } from "../comparisons.js";
 import { HELD_OUT, tally } from "../scores.js";
 import { armName } from "../verdicts.js";
 import { type CaseSource, caseContent } from "./case-rows.js";
-import type { Content, Edit } from "./view.js";
+import type { Content, Edit, SkillRow } from "./view.js";
 
 export const NO_CONTENT: Content = {
   subject: "",
@@ -58,26 +59,39 @@ export function compareContent({ skill, arms, leader, against }: CompareResult):
   const results = arms.map(({ cases }, index) => [...cases, ...(index === 0 ? before : after)]);
   const gain = arms.length === 2 ? arms.find(({ leaderGain }) => leaderGain)?.leaderGain : null;
   const sideOf = (result: CaseResult): string | null => (after.includes(result) ? "borrowed" : null);
+  const cases = Math.max(...arms.map((arm) => arm.cases.length));
+  const affected = against?.affected ?? [];
   return {
     ...NO_CONTENT,
     subject: skill,
+    skills: affected.map((one) => rowOf(one, affected)),
     edits: others.map(({ description }, index) => ({
       title: against ? skill : `From ${armName(0)} to ${armName(index + 1)}`,
       before: first?.description ?? "",
       after: description,
     })),
-    comparisons: [
-      {
-        title: `On ${plural(first?.cases.length ?? 0, "case")}`,
-        note: gain && !against ? tally(gain) : null,
-        columns: arms.map(({ score }, index) => ({ title: columns[index] ?? "", score })),
-      },
-    ],
+    comparisons:
+      cases === 0
+        ? []
+        : [
+            {
+              title: `On ${plural(cases, "case")}`,
+              note: gain && !against ? tally(gain) : null,
+              columns: arms.map(({ score }, index) => ({ title: columns[index] ?? "", score })),
+            },
+          ],
     columns,
     ...caseContent([
       { name: skill, cases: results[against ? 1 : (leader ?? 0)] ?? [], columns: results, rival, sideOf },
+      ...affected.map(changedCasesOf),
     ]),
   };
+}
+
+/** What a sibling got wrong before as well is not this change's doing. */
+function changedCasesOf({ name, before, cases }: SkillScore): CaseSource {
+  const earlier = before?.cases ?? [];
+  return { name, cases: Object.values(changedCases(earlier, cases)).flat(), columns: [earlier, cases] };
 }
 
 export function optimizeContent(result: OptimizeResult): Content {
@@ -122,17 +136,7 @@ function collectionContent(
   noteOf?: (skill: Collection["skills"][number]) => string,
 ): Content {
   const hasBefore = skills.some(({ before }) => before);
-  const rows = skills.map((skill) => {
-    const { description, score, before, cases } = skill;
-    return {
-      name: labelOf(skill, skills),
-      description,
-      score,
-      before: before?.score ?? null,
-      cases: cases.length,
-      note: noteOf?.(skill) ?? null,
-    };
-  });
+  const rows = skills.map((skill) => rowOf(skill, skills, noteOf?.(skill)));
   return {
     ...NO_CONTENT,
     subject: skills.length > 1 ? `${skills.length} skills` : (skills[0]?.name ?? ""),
@@ -146,6 +150,18 @@ function collectionContent(
         columns: hasBefore ? [before?.cases ?? [], cases] : [cases],
       })),
     ),
+  };
+}
+
+function rowOf(skill: SkillScore, among: readonly SkillScore[], note: string | null = null): SkillRow {
+  const { description, score, before, cases } = skill;
+  return {
+    name: labelOf(skill, among),
+    description,
+    score,
+    before: before?.score ?? null,
+    cases: cases.length,
+    note,
   };
 }
 

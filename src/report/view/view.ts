@@ -53,7 +53,7 @@ export interface Content {
   subject: string;
   edits: Edit[];
   comparisons: Comparison[];
-  /** Empty unless there are several. */
+  /** Empty unless there are several. With --against, the siblings that were tried. */
   skills: SkillRow[];
   searches: Finding[];
   takings: Taking[];

@@ -3,8 +3,9 @@ import { isClear } from "../../core/gates.js";
 import { type AnyDocument, isLayer } from "../../core/layer-documents.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import { dollars, plural, providerText } from "../../core/text.js";
+import { type WholeChange, wholeChanges } from "../../core/whole-change.js";
 import { sheetOf } from "../sheets/sheet.js";
-import { NO_EDIT, verdictOf } from "../verdicts.js";
+import { NO_EDIT, verdictOf, wholeChangeVerdict } from "../verdicts.js";
 import { compareContent, evalContent, NO_CONTENT, optimizeAllContent, optimizeContent } from "./contents.js";
 import type { Content, View } from "./view.js";
 
@@ -12,7 +13,7 @@ const GATE_ORDER: Gate["status"][] = ["failed", "skipped", "passed"];
 
 /** At least one. `warnings` are those of the command that made the runs, which each run has too. */
 export function viewsOf(runs: readonly AnyDocument[], warnings: string[]): View[] {
-  if (runs.length > 0) return runs.map(viewOf);
+  if (runs.length > 0) return [...runs.map(viewOf), ...wholeChanges(runs).flatMap(wholeChangeView)];
   return [
     {
       ...NO_CONTENT,
@@ -24,6 +25,17 @@ export function viewsOf(runs: readonly AnyDocument[], warnings: string[]): View[
       warnings,
     },
   ];
+}
+
+/** Only where it did not pass, since each run has said that already. */
+function wholeChangeView(whole: WholeChange): View[] {
+  const { run, gates } = whole;
+  const verdict = wholeChangeVerdict(whole);
+  const [subject, facts] = ["the whole change", [["Agent", providerText(run.agent)]] as View["facts"]];
+  const title = `triggerfit compare: ${subject}`;
+  return verdict.tone === "plain"
+    ? []
+    : [{ ...NO_CONTENT, subject, title, verdict, run, gates, facts, warnings: [] }];
 }
 
 function viewOf(run: AnyDocument): View {

@@ -1,0 +1,150 @@
+// The collection at a commit and in the working tree, each found by its own config file and ignore files.
+import { mkdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { InputError } from "../../../core/errors.js";
+import { remembering } from "../../../core/remembering.js";
+import { type Config, configFor } from "../../../files/config-file.js";
+import type { SkillEntry, SkillFinder } from "../../../files/discovery.js";
+import type { Snapshot } from "../../../files/git-snapshot.js";
+import { isIgnored } from "../../../files/ignore-rules.js";
+import { isFile, isFolder, isInside } from "../../../files/paths.js";
+import { isSkillFileName, SKILL_FILE, type SkillFile } from "../../../files/skill-file.js";
+import { entriesOf } from "../../../files/survey.js";
+import type { CompareFlags } from "../../flags.js";
+import type { Invocation } from "../../invocation.js";
+import { Scope } from "../../scope.js";
+
+/** With other values of these, another agent or another bar judges the change. */
+const JUDGING = [
+  "agent",
+  "model",
+  "runs",
+  "threshold",
+  "maxTurns",
+  "fixture",
+  "minF1",
+  "maxFalseTriggerRate",
+  "maxBroken",
+] as const;
+
+export interface State {
+  scope: Scope;
+  /** Those in scope, their siblings, and theirs in turn. */
+  skills: SkillFile[];
+  /** Also those that are excluded. */
+  siblingsOf(skill: SkillFile): SkillFile[];
+  exclude: readonly string[];
+}
+
+export function statesOf(
+  scope: Scope,
+  snapshot: Snapshot,
+  flags: CompareFlags,
+  { isTyped, output }: Invocation,
+): { before: State; now: State } {
+  const start = isTyped("dir") ? flags.dir : ".";
+  const [earlier, present] = [configFor(snapshot.copyOf(start)), configFor(start)];
+  const changed = JUDGING.filter((key) => !isTyped(key) && textOf(earlier, key) !== textOf(present, key));
+  if (changed.length > 0) {
+    const list = changed.map((key) => `${key} from ${textOf(earlier, key)} to ${textOf(present, key)}`);
+    output.warn(`The config file has changed too, and its new values judge this change: ${list.join(", ")}.`);
+  }
+
+  const dir = (isTyped("dir") ? undefined : earlier.dir) ?? snapshot.copyOf(start);
+  mkdirSync(dir, { recursive: true });
+  const then = new Scope({ dir }, () => {});
+  const { siblings = [], exclude = [] } = flags;
+  const siblingsThen = isTyped("siblings")
+    ? siblings.map((path) => snapshot.copyOf(path))
+    : (earlier.siblings ?? []);
+  const extraThen = siblingsThen.filter((path) => hasSkills(then.finder, path));
+  // A change cannot escape its check by leaving a sibling out of the config file.
+  const kept = extraThen
+    .map((path) => snapshot.originalOf(path))
+    .filter((path) => hasSkills(scope.finder, path));
+  const ignored = newlyIgnored(scope.finder, then.finder, snapshot);
+  const extraNow = (skill: SkillFile): string[] => [
+    ...siblings,
+    ...kept,
+    ...ignored.filter((path) => scope.finder.homeOf(path) === scope.finder.homeOf(skill.path)),
+  ];
+  const vanished = snapshot.vanishedSkills.map((path) => then.finder.entryAt(path));
+  const moved = vanished.flatMap(({ file, path }) =>
+    file instanceof InputError || isInside(then.finder.dir, path) ? [] : file,
+  );
+  return {
+    before: stateOf(
+      then,
+      [...then.finder.all(), ...moved],
+      () => extraThen,
+      isTyped("exclude") ? exclude : (earlier.exclude ?? []),
+    ),
+    now: stateOf(
+      scope,
+      [...scope.finder.all(), ...(scope.isNarrowed ? scope.skills() : [])],
+      extraNow,
+      exclude,
+    ),
+  };
+}
+
+/** Refuses a skill that the change has broken, or has added in a form that cannot be read. */
+export function refuseNewlyBroken(
+  before: State,
+  { scope, exclude }: State,
+  snapshot: Snapshot,
+  ref: string,
+): void {
+  const { finder } = scope;
+  const beside = scope.isNarrowed ? finder.entriesWith(scope.skills()[0].path) : finder.entries();
+  const earlierOf = ({ path }: SkillEntry): SkillEntry | null =>
+    isFile(snapshot.copyOf(path)) ? before.scope.finder.entryAt(snapshot.copyOf(path)) : null;
+  const isReadable = (entry: SkillEntry | null): boolean =>
+    entry !== null && !(entry.file instanceof InputError);
+  scope.refuseBroken(
+    (entry) => beside.includes(entry) && isReadable(earlierOf(entry)),
+    `A skill that was sound in ${ref} can no longer be read.`,
+  );
+  scope.refuseBroken(
+    (entry) =>
+      beside.includes(entry) &&
+      earlierOf(entry) === null &&
+      !exclude.includes(entry.name) &&
+      snapshot.isVersioned(entry.path) &&
+      (scope.mayHaveCases(entry) || finder.entriesWith(entry.path).some(isReadable)),
+    `A skill that is new since ${ref} cannot be read, so it cannot be judged. Mend it, or leave it out with --exclude.`,
+  );
+}
+
+function stateOf(
+  scope: Scope,
+  first: readonly SkillFile[],
+  extraFor: (skill: SkillFile) => readonly string[],
+  exclude: readonly string[],
+): State {
+  const siblingsOf = remembering((skill: SkillFile) => scope.finder.siblingsOf(skill, extraFor(skill)));
+  const skills = new Set(first);
+  for (const skill of skills) for (const sibling of siblingsOf(skill)) skills.add(sibling);
+  return { scope, skills: [...skills], siblingsOf, exclude };
+}
+
+/** The skills that lie beside those found, and that only this change's ignore files pass over. */
+function newlyIgnored(now: SkillFinder, before: SkillFinder, snapshot: Snapshot): string[] {
+  const homes = new Set(now.entries().map(({ path }) => now.homeOf(path)));
+  return [...homes]
+    .filter((home) => isInside(now.dir, home))
+    .flatMap((home) => entriesOf(home, () => {}).map(({ name }) => join(home, name, SKILL_FILE)))
+    .filter((path) => isFile(path) && !now.wasFound(path) && isIgnored(path, now.dir))
+    .filter((path) => !isIgnored(snapshot.copyOf(path), before.dir) && snapshot.isVersioned(path));
+}
+
+function hasSkills(finder: SkillFinder, given: string): boolean {
+  const folder = resolve(isSkillFileName(basename(given)) ? dirname(given) : given);
+  return isFolder(folder) && finder.survey(folder).skillFiles.length > 0;
+}
+
+function textOf(config: Config, key: (typeof JUDGING)[number]): string {
+  const value = config[key];
+  // The rest of a path differs between the two states anyway.
+  return value === undefined ? "none" : key === "fixture" ? basename(String(value)) : String(value);
+}

@@ -1,0 +1,39 @@
+// What is checked of a search's result, once it has ended.
+import type { OptimizeAllResult, OptimizeResult } from "../core/documents.js";
+import { changesIn, maxBrokenGates } from "../core/gates.js";
+import { excerpt, firstNames } from "../core/text.js";
+import type { Run, Work } from "./run.js";
+
+/** Adds --max-broken to the last check of a collection's rewrites. */
+export function withMaxBroken(work: Work<OptimizeAllResult>, limit: number | null): Work<OptimizeAllResult> {
+  return followedBy(work, (result) => {
+    const changes = result.check && result.diff ? changesIn(result.check.skills) : [];
+    return { ...result, gates: [...result.gates, ...maxBrokenGates(changes, limit)] };
+  });
+}
+
+/** A search can end before its last round, and the user must not take the other candidates for losers. */
+export function warningOfUntried(
+  run: Run,
+  work: Work<OptimizeResult>,
+  given: readonly string[],
+): Work<OptimizeResult> {
+  return followedBy(work, (result) => {
+    const tried = new Set(
+      result.rounds.flatMap(({ candidates }) => candidates.map((one) => one.description)),
+    );
+    const all = [...new Set(given)];
+    const untried = all.filter((description) => !tried.has(description)).map((text) => excerpt(text));
+    if (untried.length === 0) return result;
+    const cause =
+      result.stopReason === "perfect" ? "no validation case was left to fix" : "the search ended first";
+    run.warn(
+      `${untried.length} of the ${all.length} candidates ${untried.length === 1 ? "was" : "were"} not tried, since ${cause}: ${firstNames(untried, 5)}. To score them all, give the file to "triggerfit compare --candidates".`,
+    );
+    return result;
+  });
+}
+
+function followedBy<Document>(work: Work<Document>, step: (result: Document) => Document): Work<Document> {
+  return { plan: work.plan, check: () => work.check(), perform: async () => step(await work.perform()) };
+}

@@ -1,0 +1,251 @@
+// A copy of a repository's skills and cases as they were at a commit, which can be read like the working tree.
+import { spawnSync } from "node:child_process";
+import { copyFileSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { InputError } from "../core/errors.js";
+import { remembering } from "../core/remembering.js";
+import { git } from "./git-history.js";
+import { folderName, isFile, isInside, isRepository, nearestExisting, shown } from "./paths.js";
+import { isSkillFileName } from "./skill-file.js";
+import { DATA_FILE } from "./survey.js";
+import { attempt } from "./text-file.js";
+
+const LINK = "120000";
+const SUBMODULE = "160000";
+/** Beside skills and data files, these decide what is found. */
+const ALSO_READ = /(?:^|[\\/])(?:\.gitignore|\.triggerfitignore|pyvenv\.cfg|prompt\.md|graders[\\/][^\\/]+)$/;
+
+interface TreeEntry {
+  mode: string;
+  id: string;
+  /** In the working tree. */
+  path: string;
+  isChanged: boolean;
+}
+
+interface Request {
+  ref: string;
+  /** The ref is looked up in this folder's repository. */
+  dir: string;
+  /** The SKILL.md files in scope. They may lie in other repositories. */
+  skills: readonly string[];
+  /** Files to copy whatever their names. */
+  files: readonly string[];
+  warn(message: string): void;
+}
+
+export class Snapshot {
+  /** The copies of SKILL.md files that the working tree no longer has. */
+  readonly vanishedSkills: string[] = [];
+  readonly #folder: string;
+  readonly #request: Request;
+  readonly #roots = new Set<string>();
+  readonly #rootOf = remembering((folder: string) => revParse(folder, "--show-toplevel"));
+
+  /** Fills `folder`, which must be empty. */
+  constructor(folder: string, request: Request) {
+    this.#folder = folder;
+    this.#request = request;
+    const { ref, dir, skills, warn } = request;
+    const own = this.#rootOf(realpathSync(dir));
+    const lacking = new Set<string>();
+    for (const root of new Set([own, ...skills.map((path) => this.#rootAbove(path))])) {
+      if (root === null || this.#covers(root) || this.#copyRef(root)) continue;
+      if (root === own) throw noSuchRef(ref, root);
+      lacking.add(root);
+    }
+    const [first] = lacking;
+    if (this.#roots.size === 0) throw first ? noSuchRef(ref, first) : noRepository(dir);
+    for (const root of lacking)
+      warn(`The repository in ${folderName(root)} has no ${ref}, so its skills are taken as unchanged.`);
+  }
+
+  /** Where the copy of a file or folder is, or would be. */
+  copyOf(path: string): string {
+    const existing = nearestExisting(resolve(path));
+    return this.#placeOf(join(realpathSync(existing), relative(existing, path)));
+  }
+
+  /** The reverse. The working tree may no longer have it. */
+  originalOf(copy: string): string {
+    const way = relative(this.#folder, copy);
+    return sep === "/" ? `/${way}` : way.replace(sep, `:${sep}`);
+  }
+
+  /** Whether git has, or would take, this file. Any other is no part of a change. */
+  isVersioned(path: string): boolean {
+    const root = this.#rootAbove(path);
+    return (
+      root !== null && this.#covers(root) && git(root, "check-ignore", "-q", realpathSync(path)) === null
+    );
+  }
+
+  #placeOf(real: string): string {
+    // On Windows, the drive becomes a folder.
+    return join(this.#folder, sep === "/" ? real : real.replace(":", ""));
+  }
+
+  /** The nearest folder with a .git is asked, so that git is not started for every skill. */
+  #rootAbove(path: string): string | null {
+    let folder = dirname(realpathSync(path));
+    while (!isRepository(folder) && dirname(folder) !== folder) folder = dirname(folder);
+    return this.#rootOf(folder);
+  }
+
+  #covers(root: string): boolean {
+    if (this.#roots.has(root)) return true;
+    const outer = superprojectOf(root);
+    return outer !== null && this.#covers(outer);
+  }
+
+  /** False if neither the repository has the ref, nor one that it is a submodule of. */
+  #copyRef(root: string): boolean {
+    const commit = git(
+      root,
+      "rev-parse",
+      "--verify",
+      "--end-of-options",
+      `${this.#request.ref}^{commit}`,
+    )?.trim();
+    if (commit) this.#copyCommit(root, commit);
+    const outer = commit ? null : superprojectOf(root);
+    return outer === null ? Boolean(commit) : this.#copyRef(outer);
+  }
+
+  #copyCommit(root: string, commit: string): void {
+    this.#roots.add(root);
+    const entries = treeAt(root, commit);
+    const links = entries.filter(({ mode }) => mode === LINK);
+    const targets = contentsOf(root, links).map((text, index) =>
+      resolve(dirname(links[index]?.path ?? ""), text.toString()),
+    );
+    const named = new Set([
+      ...targets,
+      ...this.#request.files.filter(isFile).map((path) => realpathSync(path)),
+    ]);
+    const files = entries.filter(
+      ({ mode, path }) => ![LINK, SUBMODULE].includes(mode) && (named.has(path) || isWorthCopying(path)),
+    );
+    const changed = files.filter(({ isChanged }) => isChanged);
+    const unchanged = files.filter(({ isChanged }) => !isChanged).map(({ path }) => path);
+
+    this.#put(join(root, ".git"), (copy) => mkdirSync(copy, { recursive: true }));
+    // The working tree has these as git's filters give them. A sparse one may lack some, on both sides alike.
+    for (const path of [...unchanged, join(root, ".git/info/exclude")].filter(isFile))
+      this.#put(path, (copy) => copyFileSync(path, copy));
+    for (const [index, content] of contentsOf(root, changed).entries()) {
+      const { path } = changed[index] as TreeEntry;
+      this.#put(path, (copy) => writeFileSync(copy, content));
+      if (isSkillFileName(basename(path)) && !existsSync(path)) this.vanishedSkills.push(this.#placeOf(path));
+    }
+    for (const entry of entries) if (entry.mode === SUBMODULE) this.#copySubmodule(entry);
+    // Every link leads into the snapshot, so nothing can be written outside it.
+    for (const [index, { path }] of links.entries()) {
+      const target = this.#placeOf(targets[index] ?? path);
+      this.#put(path, (copy) => symlinkSync(target, copy, isFile(target) ? "file" : "junction"));
+    }
+  }
+
+  /** A submodule is taken at the commit that the outer repository had for it. */
+  #copySubmodule({ path, id, isChanged }: TreeEntry): void {
+    const { ref, skills, warn } = this.#request;
+    if (isRepository(path) && git(path, "cat-file", "-e", `${id}^{commit}`) !== null) {
+      this.#copyCommit(path, id);
+    } else if (skills.some((skill) => isInside(path, realpathSync(skill))) && isRepository(path)) {
+      throw new InputError(
+        `--against ${ref}: the submodule ${shown(path)} lacks the commit that it had there. Fetch it: git -C ${shown(path)} fetch origin ${id}`,
+      );
+    } else if (isChanged) {
+      warn(
+        `The submodule ${shown(path)} has changed, and cannot be read as it was in ${ref}. Any skills that it had are not judged.`,
+      );
+    }
+  }
+
+  #put(path: string, write: (copy: string) => void): void {
+    const copy = this.#placeOf(path);
+    attempt("write", copy, () => {
+      mkdirSync(dirname(copy), { recursive: true });
+      write(copy);
+    });
+  }
+}
+
+function isWorthCopying(path: string): boolean {
+  return isSkillFileName(basename(path)) || DATA_FILE.test(path) || ALSO_READ.test(path);
+}
+
+function revParse(folder: string, flag: string): string | null {
+  const path = git(folder, "rev-parse", flag)?.replace(/\n$/, "");
+  return path ? resolve(path) : null;
+}
+
+function superprojectOf(root: string): string | null {
+  return revParse(root, "--show-superproject-working-tree");
+}
+
+function treeAt(root: string, commit: string): TreeEntry[] {
+  const tree = git(root, "ls-tree", "-r", "-z", commit);
+  const diff = git(
+    root,
+    "diff",
+    "--no-ext-diff",
+    "--no-renames",
+    "--ignore-submodules=dirty",
+    "--name-only",
+    "-z",
+    commit,
+    "--",
+  );
+  if (tree === null || diff === null) throw unreadable(root);
+  const changed = new Set(diff.split("\0"));
+  return [...tree.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)]
+    .map(([, mode = "", id = "", name = ""]) => ({
+      mode,
+      id,
+      path: join(root, name),
+      isChanged: changed.has(name),
+    }))
+    .filter(({ path }) => path !== root && isInside(root, path));
+}
+
+/** As bytes, since a case file need not be UTF-8. */
+function contentsOf(root: string, entries: readonly TreeEntry[]): Buffer[] {
+  if (entries.length === 0) return [];
+  const { status, stdout } = spawnSync(
+    "git",
+    ["-c", "core.fsmonitor=false", "cat-file", "--batch=%(objectsize)"],
+    {
+      cwd: root,
+      input: entries.map(({ id }) => `${id}\n`).join(""),
+      maxBuffer: Infinity,
+    },
+  );
+  if (status !== 0) throw unreadable(root);
+  let offset = 0;
+  return entries.map(() => {
+    const start = stdout.indexOf("\n", offset) + 1;
+    const size = Number(stdout.toString("utf8", offset, start));
+    if (Number.isNaN(size)) throw unreadable(root);
+    offset = start + size + 1;
+    return stdout.subarray(start, start + size);
+  });
+}
+
+function unreadable(root: string): InputError {
+  return new InputError(
+    `--against: git cannot read the earlier files in ${folderName(root)}. Fetch them, or check the repository with "git fsck".`,
+  );
+}
+
+function noSuchRef(ref: string, root: string): InputError {
+  return new InputError(
+    `--against ${ref}: the repository in ${folderName(root)} has no such branch, tag or commit. Check the name. A shallow clone must fetch it first, and may know a branch only as origin/NAME.`,
+  );
+}
+
+function noRepository(dir: string): InputError {
+  return new InputError(
+    `--against needs git, and ${folderName(dir)} is in no repository that it can read. Give the old text with --description.`,
+  );
+}

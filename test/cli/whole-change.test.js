@@ -1,0 +1,326 @@
+// compare --against on changes other than one edited description.
+import { rmSync, symlinkSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { routing, scripted } from "../support/anthropic.js";
+import { KEYWORDS, WORD_AGENT } from "../support/kitchen.js";
+import { casesPath, DESCRIPTIONS, described, pantry, skillPath } from "../support/pantry.js";
+import { project, repository } from "../support/project.js";
+
+const AGAINST = ["compare", "--against", "main"];
+const LOCAL = [...AGAINST, ...KEYWORDS];
+const MODEL = [...AGAINST, "--agent", "anthropic", "-k", "1"];
+const COMMAND = [...AGAINST, ...WORD_AGENT];
+const CONFIG = "triggerfit.config.json";
+const GREEDY = described("any", "Any lettuce, broth and bread.");
+
+const withField = (name, field) => described(name, `${DESCRIPTIONS[name] ?? "Pours tea."}\n${field}`);
+const positives = (...queries) => queries.map((query) => ({ query, should_trigger: true }));
+const failedIn = (result) =>
+  [result, ...(result.runs ?? [])]
+    .flatMap(({ gates }) => gates)
+    .flatMap(({ status, gate, skill }) => (status === "failed" ? `${gate} ${skill}` : []));
+
+/** Commits `before`, and then writes `change`, in which null removes a file. */
+async function changed(change, before = {}, files = pantry) {
+  const place = await repository(await scripted(routing, { ...files, ...before }));
+  for (const [name, content] of Object.entries(change))
+    if (content === null) rmSync(place.path(name), { recursive: true });
+    else place.write(name, content);
+  return place;
+}
+
+const RUINED = { [skillPath("salads")]: described("salads", "Tosses leaves.") };
+const DRINKS = { [skillPath("drinks")]: described("drinks", "Pours tea.") };
+
+describe.each([
+  ["local", LOCAL],
+  ["a model", MODEL],
+])("on %s", (_, command) => {
+  test.each([
+    ["a greedy new skill", { [skillPath("any")]: GREEDY }, {}, "siblings any"],
+    [
+      "a greedy edit of a skill without cases",
+      { [skillPath("any")]: GREEDY },
+      { [skillPath("any")]: described("any", "Pours tea.") },
+      "siblings any",
+    ],
+    [
+      "a greedy when_to_use",
+      { [skillPath("baking")]: withField("baking", "when_to_use: For lettuce.") },
+      {},
+      "siblings baking",
+    ],
+    [
+      "hiding a skill",
+      { [skillPath("salads")]: withField("salads", "disable-model-invocation: yes") },
+      {},
+      "regression salads",
+    ],
+    [
+      "hiding one behind paths",
+      { [skillPath("salads")]: withField("salads", "paths: src/*") },
+      {},
+      "regression salads",
+    ],
+    [
+      "showing a greedy skill",
+      { [skillPath("any")]: GREEDY },
+      { [skillPath("any")]: GREEDY.replace("\n---", "\ndisable-model-invocation: true\n---") },
+      "siblings any",
+    ],
+    ["removing a skill that its cases ask for", { "skills/salads": null }, {}, "regression salads"],
+    [
+      "a bad edit that deletes its cases",
+      { ...RUINED, [casesPath("salads")]: null },
+      {},
+      "regression salads",
+    ],
+    [
+      "a bad edit that relabels its cases",
+      {
+        ...RUINED,
+        [casesPath("salads")]: pantry[casesPath("salads")].map((row) => ({ ...row, should_trigger: false })),
+      },
+      {},
+      "regression salads",
+    ],
+    [
+      "a bad edit under a new name",
+      {
+        "skills/salads": null,
+        [casesPath("salads")]: null,
+        [skillPath("greens")]: described("greens", "Chops leaves."),
+        [casesPath("greens")]: pantry[casesPath("salads")],
+      },
+      {},
+      "regression greens",
+    ],
+    [
+      "a greedy skill that excludes itself",
+      { [skillPath("any")]: GREEDY, [CONFIG]: { exclude: ["any"] } },
+      {},
+      "siblings any",
+    ],
+    [
+      "a greedy skill that ignores itself",
+      { [skillPath("any")]: GREEDY, ".triggerfitignore": "skills/any/" },
+      {},
+      "siblings any",
+    ],
+    [
+      "no longer excluding a greedy skill",
+      { [CONFIG]: {} },
+      { [skillPath("any")]: GREEDY, [CONFIG]: { exclude: ["any"] } },
+      "siblings any",
+    ],
+    [
+      "moving a greedy skill in",
+      { other: null, [skillPath("any")]: GREEDY },
+      { [`other/${skillPath("any")}`]: GREEDY },
+      "siblings any",
+    ],
+  ])("%s fails", async (_, change, before, gate) => {
+    const result = await (await changed(change, before)).json(command);
+    expect([result.exitCode, failedIn(result)]).toEqual([1, expect.arrayContaining([gate])]);
+  });
+
+  test.each([
+    ["a harmless new skill", DRINKS, [["drinks", "added"]]],
+    ["one with cases", { ...DRINKS, [casesPath("drinks")]: positives("tea please") }, [["drinks", "added"]]],
+    [
+      "a pure rename",
+      { "skills/soups": null, [skillPath("potages")]: described("potages", DESCRIPTIONS.soups) },
+      [["potages", "renamed"]],
+    ],
+    [
+      "retiring a skill with its cases",
+      { "skills/baking": null, [casesPath("baking")]: null },
+      [["baking", "removed"]],
+    ],
+    [
+      "an edit of a body, and of cases",
+      {
+        [skillPath("soups")]: `${pantry[skillPath("soups")]}More.`,
+        [casesPath("baking")]: positives("bread"),
+      },
+      [],
+    ],
+  ])("%s passes", async (_, change, judged) => {
+    const { exitCode, runs } = await (await changed(change)).json([...command, "--max-broken", "0"]);
+    expect([exitCode, runs.map(({ skill, against }) => [skill, against.change])]).toEqual([0, judged]);
+  });
+});
+
+describe("on a command", () => {
+  const small = {
+    ...pantry,
+    [casesPath("baking")]: positives("bread"),
+    [casesPath("soups")]: positives("broth"),
+    [casesPath("salads")]: positives("lettuce monday", "lettuce guests", "lettuce lunch"),
+  };
+
+  test("a new skill that loads beside the right one fails, also with --skill", async () => {
+    const { json } = await changed({ [skillPath("any")]: GREEDY }, {}, small);
+    for (const flags of [[], ["--skill", "any"], ["--skill", "salads"]])
+      expect(failedIn(await json([...COMMAND, ...flags]))).toEqual(["siblings any"]);
+  });
+
+  test("a field that it is never sent is not passed", async () => {
+    const { json } = await changed(
+      { [skillPath("salads")]: withField("salads", "disable-model-invocation: true") },
+      {},
+      small,
+    );
+    const { exitCode, against, gates } = await json([...COMMAND, "--skill", "salads"]);
+    expect([exitCode, against.verdict]).toEqual([3, "undecided"]);
+    expect(gates.at(-1).detail).toContain('"disable-model-invocation" in salads');
+  });
+});
+
+test("removing a skill fails if a sibling then fires on its requests", async () => {
+  const wrong = pantry[casesPath("salads")]
+    .slice(0, 8)
+    .map(({ query }) => ({ query, should_trigger: false }));
+  const { json } = await changed(
+    { "skills/salads": null, [casesPath("salads")]: null },
+    {
+      [skillPath("snacks")]: described("snacks", "Wraps lettuce."),
+      [casesPath("snacks")]: [...positives("Wraps"), ...wrong],
+    },
+  );
+  expect(failedIn(await json(MODEL))).toContain("regression snacks");
+});
+
+test("--skill judges a skill whose siblings alone have changed", async () => {
+  const { json } = await changed({ [skillPath("any")]: GREEDY });
+  expect(await json([...MODEL, "--skill", "salads"])).toMatchObject({
+    exitCode: 1,
+    against: { verdict: "worse", change: "none", alongside: ["any"] },
+  });
+  expect(await json([...MODEL, "--exclude", "any"])).toMatchObject({ exitCode: 0 });
+});
+
+test("every format names the sibling that lost, and a stopped run resumes", async () => {
+  const { json, run } = await changed({ [skillPath("any")]: GREEDY });
+  const whole = await json([...MODEL, "--skill", "any", "--no-cache"]);
+  expect(whole.against.affected.map(({ name }) => name).sort()).toEqual(["baking", "salads", "soups"]);
+  for (const format of ["text", "markdown", "html", "junit"])
+    expect((await run(["report", "--format", format])).stdout).toContain("salads (regression)");
+  expect(await json([...MODEL, "--skill", "any", "--no-cache", "--max-trials", "40"])).toMatchObject({
+    exitCode: 3,
+    gates: [],
+  });
+  expect(await json(["resume", "--max-trials", "1000"])).toMatchObject({
+    exitCode: 1,
+    gates: whole.gates,
+    usage: { trials: whole.usage.trials },
+  });
+});
+
+test("a new skill is held to the bar, and must be readable", async () => {
+  const { json, write } = await changed({ ...DRINKS, [casesPath("drinks")]: positives("coffee please") });
+  expect(failedIn(await json([...LOCAL, "--min-f1", "0.3"]))).toEqual(["min-f1 drinks"]);
+  write(skillPath("drinks"), described("drinks", '"Pours: tea'));
+  expect(await json(LOCAL)).toMatchObject({ exitCode: 2, error: expect.stringContaining("new since main") });
+});
+
+test("--skill does not pass over a sibling that the change broke", async () => {
+  const { json } = await changed({ [skillPath("soups")]: "No frontmatter." });
+  expect(await json([...LOCAL, "--skill", "baking"])).toMatchObject({ exitCode: 2 });
+});
+
+test("a changed config file is named, since it judges the change", async () => {
+  const { json } = await changed({ [CONFIG]: { minF1: 0.1 } }, { [CONFIG]: { minF1: 0.9 } });
+  expect((await json(LOCAL)).warnings.join()).toContain("minF1 from 0.9 to 0.1");
+});
+
+test("a paid agent tries the nearest siblings, and says which it left", async () => {
+  const many = Array.from({ length: 101 }, (_, index) => `lettuce ${index}`);
+  const { json } = await changed(
+    { [skillPath("any")]: described("any", "Tosses lettuce.") },
+    { [casesPath("salads")]: positives(...many) },
+  );
+  const planned = async (...flags) =>
+    (await json([...MODEL, "--skill", "any", "--dry-run", ...flags])).plan.skills.map(({ name }) => name);
+  expect(await planned()).toEqual(["any", "salads"]);
+  expect(await planned("--max-broken", "3")).toHaveLength(4);
+});
+
+test("--max-broken counts over all the runs of a change", async () => {
+  const { json, run } = await changed(
+    { [skillPath("baking")]: described("baking", "Bakes cakes."), ...DRINKS },
+    {
+      [skillPath("drinks")]: described("drinks", "Pours tea or juice."),
+      [casesPath("drinks")]: positives("tea", "juice"),
+    },
+  );
+  expect(await json(LOCAL)).toMatchObject({ exitCode: 0 });
+  expect(await json([...LOCAL, "--max-broken", "3"])).toMatchObject({ exitCode: 0 });
+  const result = await json([...LOCAL, "--max-broken", "2"]);
+  expect([result.exitCode, failedIn(result)]).toEqual([1, ["max-broken null"]]);
+  for (const format of ["text", "markdown", "html", "junit"])
+    expect((await run(["report", "--format", format])).stdout).toContain("3 cases broke");
+});
+
+describe("skills that lie elsewhere", () => {
+  async function withSubmodule() {
+    const inner = await repository(project({ "SKILL.md": described("drinks", "Pours tea.") }));
+    await inner.git("branch", "--move", "trunk");
+    const place = await repository(project(pantry));
+    await place.git("-c", "protocol.file.allow=always", "submodule", "add", inner.dir, "skills/drinks");
+    return repository(place);
+  }
+
+  test("a submodule is taken at the commit that the ref had for it", async () => {
+    const { json, write, git } = await withSubmodule();
+    expect(await json(LOCAL)).toMatchObject({ exitCode: 0, runs: [] });
+    write(skillPath("drinks"), described("drinks", "Any lettuce, broth and bread."));
+    await git(
+      "-C",
+      "skills/drinks",
+      "-c",
+      "user.name=T",
+      "-c",
+      "user.email=t@example.com",
+      "commit",
+      "-am",
+      "More",
+    );
+    for (const flags of [[], ["--skill", "drinks"], ["--dir", "skills/drinks", "--siblings", "skills"]])
+      expect(failedIn(await json([...LOCAL, ...flags]))).toContain("siblings drinks");
+  });
+
+  test("those that git ignores or does not have are no part of a change", async () => {
+    const outside = project({ "more/SKILL.md": described("more", "Any lettuce and broth.") });
+    const { json } = await changed(
+      {},
+      { [skillPath("any")]: GREEDY, ".gitignore": "skills/any/", ".triggerfitignore": "!skills/any/" },
+    );
+    expect(await json([...LOCAL, "--siblings", outside.dir])).toMatchObject({ exitCode: 0, runs: [] });
+  });
+
+  test("a link is followed in both states", async () => {
+    const place = project({ ...pantry, "texts/drinks/SKILL.md": described("drinks", "Pours tea.") });
+    symlinkSync("../texts/drinks", place.path("skills/drinks"));
+    await repository(place);
+    expect(await place.json(LOCAL)).toMatchObject({ exitCode: 0, runs: [] });
+    place.write("texts/drinks/SKILL.md", described("drinks", "Any lettuce, broth and bread."));
+    expect(await place.json([...LOCAL, "--dir", "skills"])).toMatchObject({
+      exitCode: 1,
+      runs: [{ against: { change: "edited" } }],
+    });
+  });
+
+  test("a collection is followed to its new folder", async () => {
+    const moved = Object.entries({ ...pantry, ...RUINED }).map(([name, content]) => [
+      `kitchen/${name}`,
+      content,
+    ]);
+    const { json } = await changed({ skills: null, evals: null, ...Object.fromEntries(moved) });
+    for (const flags of [[], ["--dir", "kitchen"]])
+      expect(await json([...LOCAL, ...flags])).toMatchObject({
+        exitCode: 1,
+        runs: [{ skill: "salads", against: { change: "edited" } }],
+      });
+  });
+});
