@@ -93,8 +93,10 @@ export function changeJudging(
     );
     const arms = [incumbent, candidate].flatMap((arm) => arm ?? []);
     await Arm.measure(run, arms, [...cases, ...borrowed], { stage: skill.name, depth: "all" });
-    const takings = candidate && (await checkTakings(run, { incumbent, candidate }, guards, task));
     const scores = await measureAffected(shared, affected);
+    const owners = changesIn(scores);
+    const takings =
+      candidate && (await checkTakings(run, { incumbent, candidate }, { requests: guards, owners }, task));
     const [before, after] = [incumbent?.on(cases) ?? [], candidate?.on(cases) ?? neverLoaded(cases)];
     const tried = [
       ...arms.map((arm) => triedOn(arm, [...cases, ...borrowed])),
@@ -106,7 +108,7 @@ export function changeJudging(
     const all = [
       ...changeGates(own, null),
       ...(takings ? [takings.gate] : []),
-      ...affectedGates(own, scores, task),
+      ...affectedGates(own, owners, task),
       ...rivalGates(run, { skill: skill.name, before, after }, task.rivals),
       ...unseenFieldGates(run, subject, task),
       ...(present && cases.length > 0
@@ -205,8 +207,8 @@ function bothStates(skill: SkillScore): Tried[] {
 }
 
 /** The skill's own gate is made apart, so that the correction for many siblings does not weaken it. */
-function affectedGates(own: readonly Results[], affected: readonly SkillScore[], { bar }: Change): Gate[] {
-  const gates = changeGates([...own, ...changesIn(affected)], bar.maxBroken);
+function affectedGates(own: readonly Results[], affected: readonly Results[], { bar }: Change): Gate[] {
+  const gates = changeGates([...own, ...affected], bar.maxBroken);
   const isPooled = ({ gate, skill }: Gate): boolean => gate === "regression" && skill === null;
   // Where one skill has failed, the test of them all would only list its cases again.
   const isShown = gates.some((gate) => gate.gate === "regression" && !isPooled(gate) && hasFailed(gate));

@@ -1,14 +1,20 @@
 // What is checked of a search's result, once it has ended.
 import type { OptimizeAllResult, OptimizeResult } from "../core/documents.js";
+import { lacksScores } from "../core/evidence.js";
 import { changesIn, maxBrokenGates } from "../core/gates.js";
 import { excerpt, firstNames } from "../core/text.js";
 import type { Run, Work } from "./run.js";
 
-/** Adds --max-broken to the last check of a collection's rewrites. */
-export function withMaxBroken(work: Work<OptimizeAllResult>, limit: number | null): Work<OptimizeAllResult> {
+/** Adds --max-broken to the last check of a collection's rewrites. Where errors left a gate open, the run can be resumed. */
+export function withWholeCheck(work: Work<OptimizeAllResult>, limit: number | null): Work<OptimizeAllResult> {
   return followedBy(work, (result) => {
     const changes = result.check && result.diff ? changesIn(result.check.skills) : [];
-    return { ...result, gates: [...result.gates, ...maxBrokenGates(changes, limit)] };
+    const gates = [...result.gates, ...maxBrokenGates(changes, limit)];
+    const isShort = lacksScores(
+      gates,
+      changes.flatMap(({ before, after }) => [before, after]),
+    );
+    return { ...result, gates, status: isShort && result.status === "complete" ? "partial" : result.status };
   });
 }
 

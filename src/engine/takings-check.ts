@@ -1,8 +1,9 @@
 // Whether a changed skill loads for requests that belong to its siblings.
-import type { Case } from "../core/cases.js";
+import { type Case, caseId } from "../core/cases.js";
 import type { CaseResult, ChangeKind, Gate } from "../core/documents.js";
-import { newcomerGate } from "../core/newcomer-gate.js";
-import { caseResult, changedCases, paired, withLabel } from "../core/outcomes.js";
+import { type Exchange, newcomerGate } from "../core/newcomer-gate.js";
+import { caseResult, changedCases, isScored, isWrong, paired, withLabel } from "../core/outcomes.js";
+import type { Change } from "../core/regression.js";
 import { givenBackIn, ownersOf, siblingsGate } from "../core/siblings-gate.js";
 import type { Arm } from "./arm.js";
 import type { Run } from "./run.js";
@@ -14,11 +15,11 @@ export interface Rival {
   formerName: string | null;
 }
 
-interface Takings {
+type Sides = Record<"before" | "after", CaseResult[]>;
+
+interface Takings extends Sides {
   gate: Gate;
   takesFrom: string[];
-  before: CaseResult[];
-  after: CaseResult[];
   /** Errors or a stop cut the fresh trials short. */
   isUndecided: boolean;
 }
@@ -28,11 +29,11 @@ export function neverLoaded(cases: readonly Case[]): CaseResult[] {
   return cases.map((item) => caseResult(item, "", [{ loaded: [] }], 1));
 }
 
-/** Both arms have been measured on `requests`. A new skill has no incumbent. */
+/** Both arms have been measured on `requests`. A new skill has no incumbent. `owners` are siblings on their own cases. */
 export async function checkTakings(
   run: Run,
   { incumbent, candidate }: { incumbent: Arm | null; candidate: Arm },
-  requests: readonly Case[],
+  { requests, owners }: { requests: readonly Case[]; owners: readonly Change[] },
   { change, newTo }: { change: ChangeKind; newTo: readonly string[] },
 ): Promise<Takings> {
   const { skill } = candidate.listing;
@@ -40,12 +41,14 @@ export async function checkTakings(
     incumbent && !newTo.includes(item.expectedSkill ?? "") ? incumbent.on([item]) : neverLoaded([item]),
   );
   const [before, after] = paired(earlier, candidate.on(requests));
-  const [taken, givenBack] = [changedCases(before, after).broken, givenBackIn(before, after)];
   const wasHidden = incumbent?.listing.skills.some(({ name, source }) => name === skill && source?.hiddenBy);
   if (!incumbent || change !== "edited" || wasHidden || newTo.length > 0) {
-    const gate = newcomerGate(skill, { tried: after, taken, givenBack });
-    return { gate, takesFrom: ownersOf(taken), before, after, isUndecided: false };
+    const seen = loadsOf(run, { name: skill, formerName: incumbent?.listing.skill ?? null }, owners);
+    const exchange = exchangeOf(joined({ before, after }, seen), owners);
+    const gate = newcomerGate(skill, exchange);
+    return { gate, takesFrom: ownersOf(exchange.taken), before, after, isUndecided: false };
   }
+  const [taken, givenBack] = [changedCases(before, after).broken, givenBackIn(before, after)];
   const found =
     taken.length === 0
       ? { takesFrom: [] }
@@ -57,25 +60,41 @@ export async function checkTakings(
   return { gate, takesFrom: ownersOf(confirmed), before, after, isUndecided: !found };
 }
 
-/** A gate for each changed sibling that newly loads for the skill's own requests, as its trials show. */
-export function rivalGates(
-  { settings }: Run,
-  { skill, before, after }: { skill: string; before: readonly CaseResult[]; after: readonly CaseResult[] },
-  rivals: readonly Rival[],
-): Gate[] {
-  const asNegatives = (results: readonly CaseResult[], rival: string | null): CaseResult[] =>
-    withLabel(results, true).map((result) => {
-      const trials = result.trials.length > 0 ? result.trials.map((loaded) => ({ loaded })) : [null];
-      return caseResult(
-        { ...result, shouldTrigger: false, expectedSkill: skill },
-        rival ?? "",
-        trials,
-        settings.threshold,
-      );
-    });
-  return rivals.flatMap(({ name, formerName }) => {
-    const [old, tried] = paired(asNegatives(before, formerName), asNegatives(after, name));
-    const taken = changedCases(old, tried).broken;
-    return taken.length > 0 ? newcomerGate(name, { tried, taken, givenBack: givenBackIn(old, tried) }) : [];
+/** A gate for each changed sibling that newly loads for the skill's own requests. */
+export function rivalGates(run: Run, owner: Change, rivals: readonly Rival[]): Gate[] {
+  return rivals.flatMap((rival) => {
+    const exchange = exchangeOf(loadsOf(run, rival, [owner]), [owner]);
+    return exchange.taken.length > 0 ? newcomerGate(rival.name, exchange) : [];
   });
+}
+
+/** What the trials of the owners' positives show of another skill, for which they are negatives. */
+function loadsOf({ settings }: Run, { name, formerName }: Rival, owners: readonly Change[]): Sides {
+  const on = (side: keyof Sides, skill: string): CaseResult[] =>
+    owners.flatMap((owner) =>
+      withLabel(owner[side], true).map((result) => {
+        const item = { ...result, shouldTrigger: false, expectedSkill: owner.skill };
+        const trials = isScored(result) ? result.trials.map((loaded) => ({ loaded })) : [null];
+        return caseResult({ ...item, id: caseId(item) }, skill, trials, settings.threshold);
+      }),
+    );
+  const [before, after] = paired(on("before", formerName ?? ""), on("after", name));
+  return { before, after };
+}
+
+/** A request that its owner did not get before either is not taken from it. */
+function exchangeOf({ before, after }: Sides, owners: readonly Change[]): Exchange {
+  const missed = new Set(
+    owners.flatMap((owner) => withLabel(owner.before, true).filter(isWrong)).map(({ query }) => query),
+  );
+  const taken = changedCases(before, after).broken.filter(({ query }) => !missed.has(query));
+  return { tried: after, taken, givenBack: givenBackIn(before, after) };
+}
+
+/** Each case once, as the first has it. */
+function joined(first: Sides, second: Sides): Sides {
+  const on = (side: keyof Sides): CaseResult[] => [
+    ...new Map([...second[side], ...first[side]].map((result) => [result.id, result])).values(),
+  ];
+  return { before: on("before"), after: on("after") };
 }

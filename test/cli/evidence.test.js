@@ -1,11 +1,14 @@
 // A gate passes only on evidence, from the agent and the skills that were asked for.
+import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { failure, reply, routing, say, scripted } from "../support/anthropic.js";
+import { caseId } from "../../dist/core/cases.js";
+import { failure, model, reply, routing, say, scripted } from "../support/anthropic.js";
 import { CASES, commandAgent, GOOD, KEYWORDS, kitchen, SKILL, WORD_AGENT } from "../support/kitchen.js";
 import { casesPath, described, pantry, skillPath } from "../support/pantry.js";
 import { project, repository } from "../support/project.js";
 
 const MODEL = ["--agent", "anthropic", "-k", "1", "--no-cache"];
+const idOf = ({ query, should_trigger }) => caseId({ query, shouldTrigger: should_trigger });
 const rows = (word, count, should_trigger) =>
   Array.from({ length: count }, (_, index) => ({ query: `${word} ${index}`, should_trigger }));
 
@@ -62,6 +65,27 @@ describe("errors on one label", () => {
       ["eval", "--agent", "local:keywords", ...MODEL, ...BAR],
     ])
       expect([args, (await json(args)).exitCode]).toEqual([args, 3]);
+  });
+
+  test("leave the last check of optimize --all open, so that nothing is written", async () => {
+    // The last of the negatives, by id. One trial at a time, the check has recorded others before it.
+    const cases = [...rows("bread", 6, true), ...rows("sourdough", 24, true), ...rows("taps", 4, false)];
+    const last = cases.slice(-4).toSorted((a, b) => (idOf(a) < idOf(b) ? 1 : -1))[0].query;
+    const isChecking = () =>
+      readdirSync(path("runs")).some(
+        (run) =>
+          has(`runs/${run}/trials.jsonl`) && read(`runs/${run}/trials.jsonl`).includes('"purpose":"check"'),
+      );
+    const { json, read, has, path } = await scripted(
+      (body) => (body.messages[0].content === last && isChecking() ? failure(400, "no") : model()(body)),
+      { [CASES]: cases },
+    );
+    expect(await json(["optimize", "--all", ...MODEL, "--concurrency", "1", "--write"])).toMatchObject({
+      exitCode: 3,
+      status: "partial",
+      gates: [{ undecided: true }],
+    });
+    expect(read(SKILL)).toBe(kitchen[SKILL]);
   });
 
   test("a case that may have broken does not pass --max-broken", async () => {
@@ -131,6 +155,14 @@ test("a gate does not go on with keywords in place of the model", async () => {
       exitCode: 3,
       error: expect.stringContaining("give --model keywords"),
     });
+});
+
+test("cases that a baseline has, and that are gone, are named", async () => {
+  const { json, write } = project(pantry);
+  const { id } = await json(["eval", ...KEYWORDS]);
+  write(casesPath("soups"), pantry[casesPath("soups")].slice(3));
+  const { warnings } = await json(["eval", ...KEYWORDS, "--baseline", id]);
+  expect(warnings.join()).toContain("soups has lost or relabelled 3 cases");
 });
 
 test("a bar is not passed by a skill that cannot be read", async () => {

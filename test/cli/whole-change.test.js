@@ -191,6 +191,14 @@ test("removing a skill fails if a sibling then fires on its requests", async () 
   expect(failedIn(await json(MODEL))).toContain("regression snacks");
 });
 
+test("a new skill may load for a few requests of a sibling, and for those that it missed anyway", async () => {
+  const { json, write } = await changed({ [skillPath("any")]: described("any", "Any sourdough on monday.") });
+  const { exitCode, gates } = await json([...MODEL, "--skill", "any"]);
+  expect([exitCode, gates[0]]).toMatchObject([0, { gate: "siblings", cases: { length: 3 } }]);
+  write(skillPath("any"), described("any", "Any monday or guests."));
+  expect(failedIn(await json([...MODEL, "--skill", "any"]))).toContain("siblings any");
+});
+
 test("--skill judges a skill whose siblings alone have changed", async () => {
   const { json } = await changed({ [skillPath("any")]: GREEDY });
   expect(await json([...MODEL, "--skill", "salads"])).toMatchObject({
@@ -297,6 +305,24 @@ describe("skills that lie elsewhere", () => {
       { [skillPath("any")]: GREEDY, ".gitignore": "skills/any/", ".triggerfitignore": "!skills/any/" },
     );
     expect(await json([...LOCAL, "--siblings", outside.dir])).toMatchObject({ exitCode: 0, runs: [] });
+  });
+
+  test("one that --skill names outside --dir is not taken for new", async () => {
+    const { json } = await changed(RUINED, { "docs/notes.txt": "Notes." });
+    expect(await json([...LOCAL, "--dir", "docs", "--skill", "skills/salads"])).toMatchObject({
+      exitCode: 1,
+      against: { change: "edited" },
+    });
+  });
+
+  test("those that the config's new dir leaves out are judged, and are not taken for removed", async () => {
+    const { json, write } = await changed(
+      { [CONFIG]: { dir: "other" } },
+      { [`other/${skillPath("any")}`]: GREEDY },
+    );
+    expect(await json(LOCAL)).toMatchObject({ exitCode: 0, runs: [] });
+    write(skillPath("salads"), RUINED[skillPath("salads")]);
+    expect(failedIn(await json(LOCAL))).toEqual(["regression salads"]);
   });
 
   test("a link is followed in both states", async () => {

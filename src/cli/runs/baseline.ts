@@ -5,7 +5,7 @@ import type { EvalResult } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
 import { loadedNothing } from "../../core/evidence.js";
 import { isScored } from "../../core/outcomes.js";
-import { firstNames } from "../../core/text.js";
+import { firstNames, plural } from "../../core/text.js";
 import type { EvalFlags } from "../flags.js";
 import type { FoundSubject, Scope } from "../scope.js";
 import { resultsNamed } from "./saved-results.js";
@@ -39,6 +39,11 @@ export function resultsIn(
     const earlier = counterpartOf({ name: skill.name, path: scope.pathOf(skill) }, related);
     if (!earlier) return null;
     lost.delete(earlier);
+    const gone = earlier.cases.filter(({ id }) => !ids.has(id)).length;
+    if (gone > 0 && flags.cases === undefined)
+      warn(
+        `${skill.name} has lost or relabelled ${plural(gone, "case")} of the baseline, which this run does not check.`,
+      );
     return { description: earlier.description, cases: earlier.cases.filter(({ id }) => ids.has(id)) };
   });
   scope.refuseBroken(

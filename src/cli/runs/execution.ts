@@ -15,7 +15,7 @@ import { Run, type Work } from "../../engine/run.js";
 import { optimization } from "../../engine/search/optimize.js";
 import { collectionOptimization } from "../../engine/search/optimize-all.js";
 import type { PatchingOptions } from "../../engine/search/setting.js";
-import { warningOfUntried, withMaxBroken } from "../../engine/search-checks.js";
+import { warningOfUntried, withWholeCheck } from "../../engine/search-checks.js";
 import { readFixture } from "../../files/fixture.js";
 import { trialCache } from "../../files/runs/cache.js";
 import { createRunFolder } from "../../files/runs/folders.js";
@@ -176,7 +176,7 @@ async function workOf(
       .join("");
   const search = { rounds, keep, maxLength, shorten, proposer, patchFor };
   return task.all
-    ? withMaxBroken(collectionOptimization(run, subjects, search), task.maxBroken)
+    ? withWholeCheck(collectionOptimization(run, subjects, search), task.maxBroken)
     : warningOfUntried(run, optimization(run, subjects[0], search), task.candidates ?? []);
 }
 

@@ -61,6 +61,7 @@ export function changeAssignments(
     });
     const selected = all.filter((one) => (named ? one.now?.file === named : isUnderDir(one, before, now)));
     const judged = toJudge(selected);
+    if (byAgent.some(({ agent }) => agent === "command")) warnOfUnsentText(judged, warn);
 
     const newNames = new Map(
       all.flatMap(({ before: old, name }) =>
@@ -95,9 +96,17 @@ export function changeAssignments(
 }
 
 function isUnderDir(one: SkillChange, before: State, now: State): boolean {
-  return one.now
-    ? isInside(now.scope.finder.dir, one.now.file.path)
-    : isInside(before.scope.finder.dir, (one.before as Version).file.path);
+  const liesIn = (version: Version | null, { scope }: State): boolean =>
+    version !== null && isInside(scope.finder.dir, version.file.path);
+  return liesIn(one.now, now) || liesIn(one.before, before);
+}
+
+/** A command is never sent it, but a new skill must be able to pass. */
+function warnOfUnsentText(judged: readonly SkillChange[], warn: (message: string) => void): void {
+  for (const { name, kind, now } of judged) {
+    if (kind === "added" && now?.offered.source?.whenToUse)
+      warn(`A command is sent only names and descriptions, so ${name} is judged without its "when_to_use".`);
+  }
 }
 
 /** Those that changed, and those beside which only a skill out of scope did. */

@@ -1,9 +1,9 @@
 // The collection at a commit and in the working tree, each found by its own config file and ignore files.
-import { mkdirSync } from "node:fs";
+import { mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../../core/errors.js";
 import { remembering } from "../../../core/remembering.js";
-import { type Config, configFor } from "../../../files/config-file.js";
+import { type Config, configFor, findConfig } from "../../../files/config-file.js";
 import type { SkillEntry, SkillFinder } from "../../../files/discovery.js";
 import type { Snapshot } from "../../../files/git-snapshot.js";
 import { isIgnored } from "../../../files/ignore-rules.js";
@@ -40,21 +40,27 @@ export function statesOf(
   scope: Scope,
   snapshot: Snapshot,
   flags: CompareFlags,
-  { isTyped, output }: Invocation,
+  invocation: Invocation,
 ): { before: State; now: State } {
-  const start = isTyped("dir") ? flags.dir : ".";
+  const config = findConfig(invocation.isTyped("dir") ? flags.dir : ".");
+  // A config file that git does not have is no part of the change, so it holds for both states, as a typed flag does.
+  const isFixed = (name: string): boolean =>
+    invocation.isTyped(name) || (config !== undefined && !snapshot.isVersioned(config));
+  const start = isFixed("dir") ? flags.dir : ".";
   const [earlier, present] = [configFor(snapshot.copyOf(start)), configFor(start)];
-  const changed = JUDGING.filter((key) => !isTyped(key) && textOf(earlier, key) !== textOf(present, key));
+  const changed = JUDGING.filter((key) => !isFixed(key) && textOf(earlier, key) !== textOf(present, key));
   if (changed.length > 0) {
     const list = changed.map((key) => `${key} from ${textOf(earlier, key)} to ${textOf(present, key)}`);
-    output.warn(`The config file has changed too, and its new values judge this change: ${list.join(", ")}.`);
+    invocation.output.warn(
+      `The config file has changed too, and its new values judge this change: ${list.join(", ")}.`,
+    );
   }
 
-  const dir = (isTyped("dir") ? undefined : earlier.dir) ?? snapshot.copyOf(start);
+  const dir = (isFixed("dir") ? undefined : earlier.dir) ?? snapshot.copyOf(start);
   mkdirSync(dir, { recursive: true });
   const then = new Scope({ dir }, () => {});
   const { siblings = [], exclude = [] } = flags;
-  const siblingsThen = isTyped("siblings")
+  const siblingsThen = isFixed("siblings")
     ? siblings.map((path) => snapshot.copyOf(path))
     : (earlier.siblings ?? []);
   const extraThen = siblingsThen.filter((path) => hasSkills(then.finder, path));
@@ -68,23 +74,23 @@ export function statesOf(
     ...kept,
     ...ignored.filter((path) => scope.finder.homeOf(path) === scope.finder.homeOf(skill.path)),
   ];
-  const vanished = snapshot.vanishedSkills.map((path) => then.finder.entryAt(path));
-  const moved = vanished.flatMap(({ file, path }) =>
-    file instanceof InputError || isInside(then.finder.dir, path) ? [] : file,
+  const named = scope.isNarrowed ? scope.skills() : [];
+  // A skill may have moved in from outside --dir, and --skill may name one that lies there.
+  const beyond = [...snapshot.vanishedSkills, ...named.map(({ path }) => snapshot.copyOf(path))];
+  const skillsThen = [...then.finder.all(), ...unfoundAmong(then.finder, beyond)];
+  // A skill that is still there, and is no longer found, was not removed.
+  const unfound = unfoundAmong(
+    scope.finder,
+    skillsThen.map(({ path }) => snapshot.originalOf(path)),
   );
   return {
     before: stateOf(
       then,
-      [...then.finder.all(), ...moved],
+      skillsThen,
       () => extraThen,
-      isTyped("exclude") ? exclude : (earlier.exclude ?? []),
+      isFixed("exclude") ? exclude : (earlier.exclude ?? []),
     ),
-    now: stateOf(
-      scope,
-      [...scope.finder.all(), ...(scope.isNarrowed ? scope.skills() : [])],
-      extraNow,
-      exclude,
-    ),
+    now: stateOf(scope, [...scope.finder.all(), ...named, ...unfound], extraNow, exclude),
   };
 }
 
@@ -136,6 +142,15 @@ function newlyIgnored(now: SkillFinder, before: SkillFinder, snapshot: Snapshot)
     .flatMap((home) => entriesOf(home, () => {}).map(({ name }) => join(home, name, SKILL_FILE)))
     .filter((path) => isFile(path) && !now.wasFound(path) && isIgnored(path, now.dir))
     .filter((path) => !isIgnored(snapshot.copyOf(path), before.dir) && snapshot.isVersioned(path));
+}
+
+/** The readable skills at those of `paths` that the finder's own walk does not reach. */
+function unfoundAmong(finder: SkillFinder, paths: readonly string[]): SkillFile[] {
+  const found = new Set(finder.entries().map(({ path }) => realpathSync(path)));
+  return paths
+    .filter((path) => isFile(path) && !found.has(realpathSync(path)))
+    .map((path) => finder.entryAt(path).file)
+    .flatMap((file) => (file instanceof InputError ? [] : file));
 }
 
 function hasSkills(finder: SkillFinder, given: string): boolean {
