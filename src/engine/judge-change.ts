@@ -114,6 +114,7 @@ export function changeJudging(
       ...(present && cases.length > 0
         ? limitGates({ name: skill.name, cases: onSharedCases(after, before) }, task.bar)
         : []),
+      ...scores.flatMap((one) => newlyUnderBar(one, task.bar)),
     ];
     const gates = unlessNothingLoaded(all, tried);
     const further = [
@@ -213,6 +214,14 @@ function affectedGates(own: readonly Results[], affected: readonly Results[], { 
   // Where one skill has failed, the test of them all would only list its cases again.
   const isShown = gates.some((gate) => gate.gate === "regression" && !isPooled(gate) && hasFailed(gate));
   return gates.slice(own.length).filter((gate) => !(isShown && isPooled(gate)));
+}
+
+/** A sibling that was under the bar already is not this change's doing. */
+function newlyUnderBar({ name, before, cases }: SkillScore, bar: Limits): Gate[] {
+  const earlier = limitGates({ name, cases: before?.cases ?? [] }, bar);
+  return limitGates({ name, cases }, bar).filter(
+    (gate, index) => earlier[index]?.status === "passed" && gate.status !== "passed",
+  );
 }
 
 /** To a user's command, such a change looks like none at all. */

@@ -232,6 +232,11 @@ test("a new skill is held to the bar, and must be readable", async () => {
   expect(await json(LOCAL)).toMatchObject({ exitCode: 2, error: expect.stringContaining("new since main") });
 });
 
+test("a sibling that the change puts under the bar fails it, and one that was there already does not", async () => {
+  const { json } = await changed({ [skillPath("any")]: described("any", "Any picnic.") });
+  expect(failedIn(await json([...MODEL, "--min-f1", "0.88"]))).toEqual(["min-f1 salads", "min-f1 soups"]);
+});
+
 test("--skill does not pass over a sibling that the change broke", async () => {
   const { json } = await changed({ [skillPath("soups")]: "No frontmatter." });
   expect(await json([...LOCAL, "--skill", "baking"])).toMatchObject({ exitCode: 2 });
