@@ -3,8 +3,9 @@ import { caseId } from "../../core/cases.js";
 import { counterpartOf, type Earlier, labelOf } from "../../core/collection.js";
 import type { EvalResult } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
+import { loadedNothing } from "../../core/evidence.js";
 import { isScored } from "../../core/outcomes.js";
-import { firstNames } from "../../core/text.js";
+import { firstNames, plural } from "../../core/text.js";
 import type { EvalFlags } from "../flags.js";
 import type { FoundSubject, Scope } from "../scope.js";
 import { resultsNamed } from "./saved-results.js";
@@ -29,7 +30,7 @@ export function resultsIn(
   { scope, flags, warn }: { scope: Scope; flags: EvalFlags; warn: (message: string) => void },
 ): (Earlier | null)[] {
   const { skills, settings } = baseline;
-  const lost = new Set(flags.skill === undefined ? skills : []);
+  const lost = new Set(scope.isNarrowed ? [] : skills);
   const before = subjects.map(({ skill, cases }) => {
     const ids = new Set(cases.map(caseId));
     const related = skills.filter(
@@ -38,11 +39,16 @@ export function resultsIn(
     const earlier = counterpartOf({ name: skill.name, path: scope.pathOf(skill) }, related);
     if (!earlier) return null;
     lost.delete(earlier);
+    const gone = earlier.cases.filter(({ id }) => !ids.has(id)).length;
+    if (gone > 0 && flags.cases === undefined)
+      warn(
+        `${skill.name} has lost or relabelled ${plural(gone, "case")} of the baseline, which this run does not check.`,
+      );
     return { description: earlier.description, cases: earlier.cases.filter(({ id }) => ids.has(id)) };
   });
   scope.refuseBroken(
     (entry) => [...lost].some(({ path }) => path === scope.pathOf(entry)),
-    "in the baseline",
+    "A skill that was sound in the baseline can no longer be read.",
   );
   if (!before.some((earlier) => earlier?.cases.some(isScored))) {
     throw new InputError(
@@ -54,6 +60,8 @@ export function resultsIn(
     warn(
       `This run has none of the baseline's cases for ${firstNames(unchecked, 20)}, so they are not checked.`,
     );
+  if (loadedNothing(skills))
+    warn("No trial of the baseline loaded any skill, so no positive case can break. Make a new baseline.");
   if (settings.threshold !== flags.threshold)
     warn(
       `The baseline was scored with --threshold ${settings.threshold}, so a difference may be the threshold's.`,

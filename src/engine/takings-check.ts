@@ -1,0 +1,100 @@
+// Whether a changed skill loads for requests that belong to its siblings.
+import { type Case, caseId } from "../core/cases.js";
+import type { CaseResult, ChangeKind, Gate } from "../core/documents.js";
+import { type Exchange, newcomerGate } from "../core/newcomer-gate.js";
+import { caseResult, changedCases, isScored, isWrong, paired, withLabel } from "../core/outcomes.js";
+import type { Change } from "../core/regression.js";
+import { givenBackIn, ownersOf, siblingsGate } from "../core/siblings-gate.js";
+import type { Arm } from "./arm.js";
+import type { Run } from "./run.js";
+import { checkSiblings } from "./search/fresh-checks.js";
+
+export interface Rival {
+  name: string;
+  /** Null for a new skill. */
+  formerName: string | null;
+}
+
+type Sides = Record<"before" | "after", CaseResult[]>;
+
+interface Takings extends Sides {
+  gate: Gate;
+  takesFrom: string[];
+  /** Errors or a stop cut the fresh trials short. */
+  isUndecided: boolean;
+}
+
+/** The results of a skill that is not on offer. They need no trial. */
+export function neverLoaded(cases: readonly Case[]): CaseResult[] {
+  return cases.map((item) => caseResult(item, "", [{ loaded: [] }], 1));
+}
+
+/** Both arms have been measured on `requests`. A new skill has no incumbent. `owners` are siblings on their own cases. */
+export async function checkTakings(
+  run: Run,
+  { incumbent, candidate }: { incumbent: Arm | null; candidate: Arm },
+  { requests, owners }: { requests: readonly Case[]; owners: readonly Change[] },
+  { change, newTo }: { change: ChangeKind; newTo: readonly string[] },
+): Promise<Takings> {
+  const { skill } = candidate.listing;
+  const earlier = requests.flatMap((item) =>
+    incumbent && !newTo.includes(item.expectedSkill ?? "") ? incumbent.on([item]) : neverLoaded([item]),
+  );
+  const [before, after] = paired(earlier, candidate.on(requests));
+  const wasHidden = incumbent?.listing.skills.some(({ name, source }) => name === skill && source?.hiddenBy);
+  if (!incumbent || change !== "edited" || wasHidden || newTo.length > 0) {
+    const seen = loadsOf(run, { name: skill, formerName: incumbent?.listing.skill ?? null }, owners);
+    const exchange = exchangeOf(joined({ before, after }, seen), owners);
+    const gate = newcomerGate(skill, exchange);
+    return { gate, takesFrom: ownersOf(exchange.taken), before, after, isUndecided: false };
+  }
+  const [taken, givenBack] = [changedCases(before, after).broken, givenBackIn(before, after)];
+  const found =
+    taken.length === 0
+      ? { takesFrom: [] }
+      : await checkSiblings({ run, rivals: { incumbent, candidate }, stage: "siblings' cases" }, requests);
+  const confirmed = taken.filter(({ expectedSkill }) =>
+    found?.takesFrom.some((name) => name === expectedSkill),
+  );
+  const gate = siblingsGate(skill, { tried: requests.length, taken: confirmed, givenBack });
+  return { gate, takesFrom: ownersOf(confirmed), before, after, isUndecided: !found };
+}
+
+/** A gate for each changed sibling that newly loads for the skill's own requests. */
+export function rivalGates(run: Run, owner: Change, rivals: readonly Rival[]): Gate[] {
+  return rivals.flatMap((rival) => {
+    const exchange = exchangeOf(loadsOf(run, rival, [owner]), [owner]);
+    return exchange.taken.length > 0 ? newcomerGate(rival.name, exchange) : [];
+  });
+}
+
+/** What the trials of the owners' positives show of another skill, for which they are negatives. */
+function loadsOf({ settings }: Run, { name, formerName }: Rival, owners: readonly Change[]): Sides {
+  const on = (side: keyof Sides, skill: string): CaseResult[] =>
+    owners.flatMap((owner) =>
+      withLabel(owner[side], true).map((result) => {
+        const item = { ...result, shouldTrigger: false, expectedSkill: owner.skill };
+        const trials = isScored(result) ? result.trials.map((loaded) => ({ loaded })) : [null];
+        return caseResult({ ...item, id: caseId(item) }, skill, trials, settings.threshold);
+      }),
+    );
+  const [before, after] = paired(on("before", formerName ?? ""), on("after", name));
+  return { before, after };
+}
+
+/** A request that its owner did not get before either is not taken from it. */
+function exchangeOf({ before, after }: Sides, owners: readonly Change[]): Exchange {
+  const missed = new Set(
+    owners.flatMap((owner) => withLabel(owner.before, true).filter(isWrong)).map(({ query }) => query),
+  );
+  const taken = changedCases(before, after).broken.filter(({ query }) => !missed.has(query));
+  return { tried: after, taken, givenBack: givenBackIn(before, after) };
+}
+
+/** Each case once, as the first has it. */
+function joined(first: Sides, second: Sides): Sides {
+  const on = (side: keyof Sides): CaseResult[] => [
+    ...new Map([...second[side], ...first[side]].map((result) => [result.id, result])).values(),
+  ];
+  return { before: on("before"), after: on("after") };
+}
