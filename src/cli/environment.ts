@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import envPaths from "env-paths";
 import type { Hub } from "../agents/local/model-files.js";
-import { type Redact, redactor } from "../core/secrets.js";
+import { type Redact, redactor, secretsIn } from "../core/secrets.js";
 
 const userFolders = envPaths("triggerfit", { suffix: "" });
 
@@ -17,11 +17,7 @@ export const typedArgs: readonly string[] = process.argv.slice(2);
 export const searchPath: string = process.env.PATH ?? "";
 
 /** An agent's program inherits the environment, and may print any secret in it. */
-export const redact: Redact = redactor(
-  Object.entries(process.env).flatMap(([name, value]) =>
-    value && /(?:KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) ? value.trim() : [],
-  ),
-);
+export const redact: Redact = redactor(secretsIn(process.env));
 
 export function hubSettings(signal: AbortSignal, onDownload: (message: string) => void): Hub {
   const { HF_ENDPOINT, HF_HUB_OFFLINE, TRIGGERFIT_CACHE_DIR } = process.env;

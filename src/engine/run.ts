@@ -135,7 +135,10 @@ export class Run extends BaseRun {
       this.warn(
         `${plural(usage.errors, "trial")} failed${left}. Failures are never scored. The last: ${lastError}`,
       );
-      if (untrusted) this.warn("More than a tenth of the cases are unscored. Mend the cause, and go on.");
+      if (untrusted)
+        this.warn(
+          "More than a tenth of the cases, or most of the positives or negatives, are unscored. Mend the cause, and go on.",
+        );
     }
   }
 }

@@ -1,12 +1,8 @@
 import { basename, dirname, join } from "node:path";
-import type { SourcedSkill } from "../core/ports.js";
 import type { Remark } from "../core/remarks.js";
-import { remembering, rememberingObjects } from "../core/remembering.js";
 import type { SkillSource } from "../core/sources.js";
 import { oneLine } from "../core/text.js";
 import { fieldOf } from "./data/tree.js";
-import { withDescription } from "./description-edit.js";
-import { described, parseFrontmatter } from "./frontmatter.js";
 import { isFile, shown } from "./paths.js";
 import type { Plugins } from "./plugins.js";
 import { readSkillText, type SkillFile } from "./skill-file.js";
@@ -29,20 +25,6 @@ export function isByHandOnly(fields: Record<string, unknown>): boolean {
 
 function hasPaths({ paths }: Record<string, unknown>): boolean {
   return Array.isArray(paths) ? paths.length > 0 : Boolean(paths);
-}
-
-const stagedTextsOf = rememberingObjects(({ text, folder }: SkillSource) => {
-  const file = `${folder}/SKILL.md`;
-  return remembering((wanted: string) =>
-    described(parseFrontmatter(text, file), file).description === wanted
-      ? text
-      : withDescription(text, wanted, file),
-  );
-});
-
-/** The SKILL.md of a trial: the author's own bytes, or those that `apply` would write. Every trial asks for each skill's. */
-export function stagedText({ description, source }: SourcedSkill): string {
-  return stagedTextsOf(source)(description);
 }
 
 /** For a skill that has cases, and that no description can trigger in Claude Code. */

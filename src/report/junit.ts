@@ -4,6 +4,7 @@ import { groupedBy } from "../core/grouping.js";
 import { providerText } from "../core/text.js";
 import { type Markup, markup as xml } from "./markup.js";
 import { whatHappened } from "./scores.js";
+import { lostTraceText } from "./traces.js";
 import { gateTitle } from "./verdicts.js";
 import { expectationText, outcomeText } from "./view/case-rows.js";
 import type { CaseRow, Test, View } from "./view/view.js";
@@ -45,6 +46,7 @@ function caseTest({ result }: CaseRow): Test {
     name: `${expectationText(result)}: ${query}`,
     fault: outcome === "correct" ? null : outcome === "unscored" ? "error" : "failure",
     message: `${outcomeText(result)} (${whatHappened(result)})`,
+    lines: [lostTraceText(result)].filter(Boolean),
   };
 }
 

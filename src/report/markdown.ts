@@ -13,6 +13,7 @@ import {
   whatHappened,
 } from "./scores.js";
 import { printable, sections } from "./terminal.js";
+import { lostTraceText } from "./traces.js";
 import { gateTitle, headlineOf, type Verdict } from "./verdicts.js";
 import { expectationText, needsALook, outcomeText } from "./view/case-rows.js";
 import { type CaseRow, type Edit, REHEARSAL, type View } from "./view/view.js";
@@ -160,7 +161,11 @@ function caseCells({ skill, result, results }: CaseRow, namesSkill: boolean): st
   return [
     result.query,
     `${namesSkill ? `${skill}: ` : ""}${expectationText(result)}`,
-    ...results.map((one) => (one ? `${outcomeText(one)} (${whatHappened(one)})` : "not tried")),
+    ...results.map((one) =>
+      one
+        ? [`${outcomeText(one)} (${whatHappened(one)})`, lostTraceText(one)].filter(Boolean).join(": ")
+        : "not tried",
+    ),
   ];
 }
 

@@ -2,6 +2,7 @@ import type { CaseResult, Difference, Score } from "../core/documents.js";
 import { isDefined, type Metric, scoresByLabeller } from "../core/metrics.js";
 import { fixedAndBroken, plural, shortened } from "../core/text.js";
 import { paragraph, type Terminal, table } from "./terminal.js";
+import { lostTraceText } from "./traces.js";
 
 /** Five differing cases give p = 0.0625 at best. */
 const FEWEST_TO_TEST = 6;
@@ -108,7 +109,9 @@ export function tally({ fixed, broken, pValue, beyondNoise }: Difference): strin
 }
 
 export function caseLine(terminal: Terminal, label: string, result: CaseResult, note: string): string {
-  return paragraph(terminal, `${shortened(result.query, 200)} (${note})`, `  ${label} `);
+  const [lead, trace] = [`  ${label} `, lostTraceText(result)];
+  const line = paragraph(terminal, `${shortened(result.query, 200)} (${note})`, lead);
+  return trace ? `${line}\n${paragraph(terminal, trace, " ".repeat(lead.length + 2))}` : line;
 }
 
 export function whatHappened({ fired, runs, outcome, loadedInstead, expectedSkill }: CaseResult): string {

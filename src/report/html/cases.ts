@@ -4,6 +4,7 @@ import { isWrong } from "../../core/outcomes.js";
 import { routeKey } from "../../core/takings.js";
 import { byText } from "../../core/text.js";
 import { markup as html, type Markup } from "../markup.js";
+import { isLost, traceText } from "../traces.js";
 import { expectationText, outcomeText } from "../view/case-rows.js";
 import type { CaseRow, View } from "../view/view.js";
 import { tag } from "./parts.js";
@@ -52,12 +53,16 @@ function rowHtml(row: CaseRow, columns: readonly string[], namesSkill: boolean):
 
 /** Trials that loaded the same are counted together. */
 function resultHtml(result: CaseResult, skill: string): Markup {
-  const trials = [...groupedBy(result.trials, (loaded) => JSON.stringify(loaded)).values()].map((alike) => {
-    const [loaded = []] = alike;
+  const all = result.trials.map((loaded, index) => ({ loaded, trace: traceText(result, index) }));
+  const isTraced = isLost(result) || result.flaky;
+  const trials = [...groupedBy(all, ({ loaded }) => JSON.stringify(loaded)).values()].map((alike) => {
+    const [{ loaded = [] } = {}] = alike;
+    const traces =
+      isTraced && !loaded.includes(skill) ? new Set(alike.map(({ trace }) => trace).filter(Boolean)) : [];
     const names = loaded.map(
       (name, index) => html`${index > 0 && ", "}${name === skill ? html`<b>${name}</b>` : name}`,
     );
-    return html`<li>${result.runs > 1 ? `${alike.length} of ${result.runs} trials` : "Loaded"}: ${names.length > 0 ? names : "nothing"}</li>`;
+    return html`<li>${result.runs > 1 ? `${alike.length} of ${result.runs} trials` : "Loaded"}: ${names.length > 0 ? names : "nothing"}${[...traces].map((trace) => html`<div dir="auto" class="trace">${trace}</div>`)}</li>`;
   });
   const tone = result.outcome === "correct" ? "good" : isWrong(result) ? "bad" : "unsure";
   return html`${tag(tone, outcomeText(result))} ${result.flaky && tag("unsure", "flaky")}<ul class="trials quiet">${trials}</ul>`;

@@ -127,6 +127,7 @@ table { border-collapse: separate; border-spacing: 0; }
 .cases tbody td { padding-block: 9px; vertical-align: top; }
 .query { max-height: 12em; overflow-y: auto; }
 .trials { margin: 2px 0 0; padding: 0; list-style: none; }
+.trace { margin: 4px 0; padding-left: 8px; border-left: 2px solid var(--line); overflow-wrap: anywhere; }
 .trials b { color: var(--ink); font-weight: 600; }
 `;
 
