@@ -10,19 +10,21 @@ const ENDINGS: Record<Ending, string | null> = {
   "turn-limit": "reached the turn limit",
   "time-limit": "reached the time limit",
 };
-/** Of each step, where there is one line for the whole trace. */
-const SHORT_STEP = 60;
+/** A short trace has the first steps and the last, each cut to a few words. */
+const SHORT = { steps: 4, characters: 50 };
 
 export function isLost({ outcome }: CaseResult): boolean {
   return outcome === "miss" || outcome === "misroute";
 }
 
 /** Empty if the agent told nothing of that trial. */
-export function traceText({ traces, endedBy }: CaseResult, trial: number, longestStep = Infinity): string {
+export function traceText({ traces, endedBy }: CaseResult, trial: number, isShort = false): string {
   const ending = endedBy[trial];
   const steps = (traces[trial] ?? []).map((step) =>
-    stepText({ ...step, text: shortened(step.text, longestStep) }),
+    stepText({ ...step, text: isShort ? shortened(step.text, SHORT.characters) : step.text }),
   );
+  if (isShort && steps.length > SHORT.steps)
+    steps.splice(SHORT.steps - 2, steps.length - SHORT.steps + 1, "…");
   return [...steps, ending && ENDINGS[ending]].filter(Boolean).join(" → ");
 }
 
@@ -34,7 +36,7 @@ export function lostTraceText(result: CaseResult): string {
   const [typical] = [...result.trials.entries()]
     .filter(([, loaded]) => loaded[0] === first)
     .sort(([, a], [, b]) => a.length - b.length);
-  return typical ? traceText(result, typical[0], SHORT_STEP) : "";
+  return typical ? traceText(result, typical[0], true) : "";
 }
 
 function stepText({ tool, text }: Step): string {

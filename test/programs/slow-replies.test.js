@@ -143,7 +143,7 @@ test("a time-out is not drawn again where the program may hide a long write", {
 test("a trace holds no key, in any file or report", async () => {
   const [own, shaped] = ["a-secret-of-the-user's-own", `ghp_${"A1".repeat(18)}`];
   const script = steps(
-    { say: `${"x".repeat(150)} ${own}`, shell: `curl -H 'Authorization: ${shaped}' <b>` },
+    { say: `${"x".repeat(150)} ${own}`, shell: `curl -H 'Authorization: ${shaped}' <xmp>` },
     { say: "Done." },
   );
   const { json, plain, read } = await withModel("anthropic", script, {
@@ -154,7 +154,7 @@ test("a trace holds no key, in any file or report", async () => {
   expect(skills[0].cases[0].traces).toEqual([
     [
       { tool: null, text: `${"x".repeat(150)} [key]` },
-      { tool: "Bash", text: "curl -H 'Authorization: [key]' <b>" },
+      { tool: "Bash", text: "curl -H 'Authorization: [key]' <xmp>" },
       { tool: null, text: "Done." },
     ],
   ]);
@@ -162,7 +162,7 @@ test("a trace holds no key, in any file or report", async () => {
   for (const format of ["text", "markdown", "html", "junit"]) {
     const { stdout } = await plain.run(["report", "--format", format]);
     expect(stdout).toMatch(/Bash:\s+curl/);
-    if (format !== "text") expect(stdout).not.toContain("<b>");
+    if (format !== "text") expect(stdout).not.toContain("<xmp>");
   }
   const again = await json(EVAL);
   expect([again.usage.cached, again.skills[0].cases]).toEqual([1, skills[0].cases]);
