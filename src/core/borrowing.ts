@@ -2,9 +2,11 @@
 import { byId, type Case, caseId, type Split, type TriggerCase } from "./cases.js";
 import { digest } from "./digest.js";
 import type { CaseResult } from "./documents.js";
+import { countRequests } from "./evidence.js";
+import { areNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
 import { isWrong } from "./outcomes.js";
 import type { ListedSkill, OfferedSkill } from "./ports.js";
-import { areNearDuplicates, type Sides, wordsOfQuery } from "./split.js";
+import type { Sides } from "./split.js";
 import { overlap, words } from "./text.js";
 
 export interface Sibling extends OfferedSkill {
@@ -75,7 +77,7 @@ export function reasonToCount(
   originalOnBorrowedTrain: readonly CaseResult[],
 ): string | null {
   if (originalOnBorrowedTrain.length === 0) return null;
-  if (ownValidation.filter(({ shouldTrigger }) => !shouldTrigger).length < 2) {
+  if (countRequests(ownValidation.filter(({ shouldTrigger }) => !shouldTrigger)) < 2) {
     return "validation has fewer than two negatives of its own";
   }
   const taken = originalOnBorrowedTrain.filter(isWrong).length;

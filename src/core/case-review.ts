@@ -1,25 +1,37 @@
 // What makes a suite's scores mean less than they seem to.
 import { caseId, type TriggerCase } from "./cases.js";
+import { byRequest } from "./evidence.js";
 import { groupedBy } from "./grouping.js";
 import { originText } from "./remarks.js";
 import { didYouMean } from "./suggestion.js";
-import { excerpt, plural } from "./text.js";
+import { excerpt, firstNames, oneLine, plural } from "./text.js";
 
 interface CaseFault<C extends TriggerCase = TriggerCase> {
-  rule: "duplicate-case" | "contradicting-labels" | "unknown-sibling" | "bypasses-description";
+  rule:
+    | "duplicate-case"
+    | "near-duplicate-case"
+    | "contradicting-labels"
+    | "unknown-sibling"
+    | "bypasses-description";
   item: C;
   problem: string;
   cure: string;
 }
 
 const SHOWN_OF_A_RULE = 3;
+const SPELLINGS_NAMED = 10;
 
 export function reviewCases<C extends TriggerCase>(
   skill: string,
   cases: readonly C[],
   siblingNames: readonly string[],
 ): CaseFault<C>[] {
-  return [...repeats(cases), ...unknownSiblings(skill, cases, siblingNames), ...bypasses(skill, cases)];
+  return [
+    ...repeats(cases),
+    ...nearDuplicates(cases),
+    ...unknownSiblings(skill, cases, siblingNames),
+    ...bypasses(skill, cases),
+  ];
 }
 
 /** A few sentences for each rule, so that a large suite does not bury the result. */
@@ -51,6 +63,22 @@ function repeats<C extends TriggerCase>(cases: readonly C[]): CaseFault<C>[] {
     if (!opposite) return [];
     const problem = `the labels contradict each other: ${excerpt(item.query)} is both a positive and a negative${at(opposite)}, so one must fail.`;
     return [{ rule: "contradicting-labels", item, problem, cure: "Remove one." }];
+  });
+}
+
+/** One fault for each request that has several spellings. Exact copies are left to `repeats`. */
+function nearDuplicates<C extends TriggerCase>(cases: readonly C[]): CaseFault<C>[] {
+  return byRequest(cases).flatMap((group): CaseFault<C>[] => {
+    const spellings = [...groupedBy(group, ({ query }) => oneLine(query)).values()].map(
+      ([first]) => first as C,
+    );
+    const [item, ...others] = spellings;
+    if (!item || others.length === 0) return [];
+    const named = others.map(
+      ({ query, origin }) => excerpt(query) + (origin ? ` (${originText(origin)})` : ""),
+    );
+    const problem = `${excerpt(item.query)} has ${plural(others.length, "near-duplicate")}: ${firstNames(named, SPELLINGS_NAMED)}. Each is scored, but together they are one piece of evidence.`;
+    return [{ rule: "near-duplicate-case", item, problem, cure: "Keep one, or reword the others." }];
   });
 }
 

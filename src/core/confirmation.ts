@@ -1,7 +1,8 @@
 // Rules 3 and 4: whether a difference between two descriptions is more than luck. docs/method.md explains.
 import type { CaseResult, Confirmation, FreshTally } from "./documents.js";
+import { changedRequests, countRequests } from "./evidence.js";
 import { sum } from "./metrics.js";
-import { changedCases, isWrong } from "./outcomes.js";
+import { isWrong } from "./outcomes.js";
 import { plural } from "./text.js";
 
 /** Fresh trials a description on each case, and how often they may be given. */
@@ -27,7 +28,7 @@ const CASE_Z = { few: 1.75, many: 2.33, manyFrom: 20 };
 const GAIN_BARS = [0.2, 0.5, 0.7] as const;
 const LARGE_TRAIN_GAIN = { share: 0.6, cases: 2 };
 
-/** A case on which the two descriptions fired at different rates. */
+/** A case on which the two descriptions fired at different rates. It stands for its near-duplicates too. */
 export interface Duel {
   incumbent: CaseResult;
   candidate: CaseResult;
@@ -79,9 +80,9 @@ export function trainGainOf(
   incumbent: readonly CaseResult[],
   candidate: readonly CaseResult[],
 ): { net: number; most: boolean; large: boolean } {
-  const { fixed, broken } = changedCases(incumbent, candidate);
+  const { fixed, broken } = changedRequests(incumbent, candidate);
   const net = fixed.length - broken.length;
-  const most = net > 0 && net >= LARGE_TRAIN_GAIN.share * incumbent.filter(isWrong).length;
+  const most = net > 0 && net >= LARGE_TRAIN_GAIN.share * countRequests(incumbent.filter(isWrong));
   return { net, most, large: most && net >= LARGE_TRAIN_GAIN.cases };
 }
 

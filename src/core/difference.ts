@@ -1,17 +1,28 @@
 import type { CaseResult, Difference } from "./documents.js";
+import { onePerRequest } from "./evidence.js";
 import { f1Of, scoreOf } from "./metrics.js";
-import { changedCases, onSharedCases } from "./outcomes.js";
+import { changedCases, paired } from "./outcomes.js";
 
 export const ALPHA = 0.05;
 const ROUNDING = 1e-12;
 
+/** What `after` gains over `before`. `f1` is the difference of the scores, and all else counts near-duplicates once. */
+export function differenceOf(before: readonly CaseResult[], after: readonly CaseResult[]): Difference | null {
+  const [was, now] = paired(before, after).map(scoreOf);
+  if (!was || !now) return null;
+  const f1 = now.f1 - was.f1;
+  const tested = permutationTest(...onePerRequest(before, after));
+  // Where near-duplicates alone put one side ahead, the evidence is for the other.
+  const agrees = Math.sign(tested.f1) === Math.sign(f1);
+  return { ...tested, f1, ...(agrees ? {} : { pValue: 1, beyondNoise: false }) };
+}
+
 /**
- * What `after` gains over `before`, by an exact, two-sided, paired permutation test of F1 (Yeh, 2000).
+ * An exact, two-sided, paired permutation test of F1 (Yeh, 2000), on cases that `onePerRequest` gave.
  * If the two were alike, each case on which they differ would be a coin toss between them.
  */
-export function differenceOf(before: readonly CaseResult[], after: readonly CaseResult[]): Difference | null {
-  const counts = scoreOf(onSharedCases(after, before))?.counts;
-  if (!counts) return null;
+export function permutationTest(before: readonly CaseResult[], after: readonly CaseResult[]): Difference {
+  const counts = scoreOf(after)?.counts ?? { tp: 0, fn: 0, fp: 0 };
   const { fixed, broken } = changedCases(before, after);
   const tally = (shouldTrigger: boolean): { won: number; differing: number } => {
     const [won = 0, lost = 0] = [fixed, broken].map(

@@ -1,6 +1,7 @@
 // When more trials cannot change an outcome, or are unlikely to.
 import type { CaseResult } from "./documents.js";
-import { changedCases, isWrong, onSharedCases } from "./outcomes.js";
+import { changedRequests, countRequests } from "./evidence.js";
+import { isWrong, onSharedCases } from "./outcomes.js";
 import { plural } from "./text.js";
 import type { Trial } from "./trial.js";
 
@@ -28,8 +29,8 @@ export function reasonToDrop(
   incumbent: readonly CaseResult[],
   candidate: readonly CaseResult[],
 ): string | null {
-  const errors = onSharedCases(incumbent, candidate).filter(isWrong).length;
-  const { fixed, broken } = changedCases(incumbent, candidate);
+  const errors = countRequests(onSharedCases(incumbent, candidate).filter(isWrong));
+  const { fixed, broken } = changedRequests(incumbent, candidate);
   if (fixed.length < Math.min(MUST_FIX.share * errors, MUST_FIX.cases)) {
     return `it fixed ${fixed.length} of ${plural(errors, "train error")}`;
   }

@@ -1,8 +1,9 @@
 // Whether results have got worse by more than luck would explain. docs/ci.md gives the method.
-import { ALPHA, chanceOfAtMost, differenceOf } from "./difference.js";
+import { ALPHA, chanceOfAtMost, permutationTest } from "./difference.js";
 import type { CaseResult, Gate, Score } from "./documents.js";
+import { onePerRequest } from "./evidence.js";
 import { scoreOf } from "./metrics.js";
-import { changedCases, paired, tooManyUnscored } from "./outcomes.js";
+import { changedCases, isRight, paired, tooManyUnscored } from "./outcomes.js";
 import { change, fixedAndBroken } from "./text.js";
 
 /** The pooled test only has to catch a small drop in many skills, so it adds little to the false alarms. */
@@ -16,46 +17,60 @@ export interface Change {
   after: readonly CaseResult[];
 }
 
+/** A change, and its cases with one for each request. */
+interface CountedChange extends Change {
+  requests: ReturnType<typeof onePerRequest>;
+}
+
 interface Evidence {
   skill: string | null;
   scores: [before: Score, after: Score];
   /** How many cases the skill has now, shared or not, and whether any is a positive. */
   cases: number;
   hasPositives: boolean;
+  /** These count near-duplicates once. */
   fixed: number;
-  broken: CaseResult[];
+  broken: number;
+  triggeredOnMost: boolean;
+  /** Every spelling of what broke. */
+  brokenQueries: string[];
   /** One-sided: of a fall in F1 or of a rise in false triggers, whichever is clearer. */
   pValue: number;
 }
 
 /** A gate for each skill, and with several, one for all of their cases together. */
 export function regressionGates(changes: readonly Change[]): Gate[] {
-  const weighed = changes.map(evidenceOf);
-  const alpha = sharedAlpha(weighed.flatMap((one) => ("pValue" in one ? one.fixed + one.broken.length : [])));
+  const counted = changes.map((one) => ({ ...one, requests: onePerRequest(one.before, one.after) }));
+  const weighed = counted.map(evidenceOf);
+  const alpha = sharedAlpha(weighed.flatMap((one) => ("pValue" in one ? one.fixed + one.broken : [])));
   const gates = weighed.map((one) => gateOf(one, alpha));
   if (changes.length < 2) return gates;
   // Two skills may have the same case.
-  const pooled = (side: "before" | "after"): CaseResult[] =>
-    changes.flatMap((one, index) => one[side].map((result) => ({ ...result, id: `${index} ${result.id}` })));
-  return [
-    ...gates,
-    gateOf(evidenceOf({ skill: null, before: pooled("before"), after: pooled("after") }), POOLED_ALPHA),
-  ];
+  const pooled = (casesOf: (one: CountedChange) => readonly CaseResult[]): CaseResult[] =>
+    counted.flatMap((one, index) =>
+      casesOf(one).map((result) => ({ ...result, id: `${index} ${result.id}` })),
+    );
+  const together = evidenceOf({
+    skill: null,
+    before: pooled(({ before }) => before),
+    after: pooled(({ after }) => after),
+    requests: [pooled(({ requests }) => requests[0]), pooled(({ requests }) => requests[1])],
+  });
+  return [...gates, gateOf(together, POOLED_ALPHA)];
 }
 
-function evidenceOf({ skill, ...sides }: Change): Evidence | Gate {
+function evidenceOf({ skill, requests, ...sides }: CountedChange): Evidence | Gate {
   const [before, after] = paired(sides.before, sides.after);
-  const [scoreBefore, scoreAfter, difference] = [
-    scoreOf(before),
-    scoreOf(after),
-    differenceOf(before, after),
-  ];
-  if (!scoreBefore || !scoreAfter || !difference || tooManyUnscored(after)) {
+  const [scoreBefore, scoreAfter] = [scoreOf(before), scoreOf(after)];
+  if (!scoreBefore || !scoreAfter || tooManyUnscored(after)) {
     const detail =
       after.length === 0 ? "the earlier run has none of its cases" : "too many cases are unscored";
     return { gate: "regression", skill, status: "skipped", detail, cases: [] };
   }
-  const { fixed, broken } = changedCases(before, after);
+  const difference = permutationTest(...requests);
+  const { fixed, broken } = changedCases(...requests);
+  const positives = requests[0].filter(({ shouldTrigger }) => shouldTrigger);
+  const triggered = positives.filter(isRight).length;
   const [calmed = 0, roused = 0] = [fixed, broken].map(
     (cases) => cases.filter(({ shouldTrigger }) => !shouldTrigger).length,
   );
@@ -70,7 +85,9 @@ function evidenceOf({ skill, ...sides }: Change): Evidence | Gate {
     cases,
     hasPositives,
     fixed: fixed.length,
-    broken,
+    broken: broken.length,
+    triggeredOnMost: triggered >= Math.max(TOTAL_LOSS, positives.length - triggered),
+    brokenQueries: changedCases(before, after).broken.map(({ query }) => query),
     pValue,
   };
 }
@@ -84,23 +101,22 @@ function sharedAlpha(differing: readonly number[]): number {
 
 function gateOf(evidence: Evidence | Gate, alpha: number): Gate {
   if ("gate" in evidence) return evidence;
-  const { skill, scores, hasPositives, fixed, broken, pValue } = evidence;
-  const [{ counts: before }, { counts: after }] = scores;
+  const { skill, scores, hasPositives, fixed, broken, triggeredOnMost, brokenQueries, pValue } = evidence;
+  const after = scores[1].counts;
   const gate = (status: Gate["status"], ending: string): Gate => ({
     gate: "regression",
     skill,
     status,
     detail: movesOf(evidence) + ending,
-    cases: status === "failed" || broken.length > fixed ? broken.map(({ query }) => query) : [],
+    cases: status === "failed" || broken > fixed ? brokenQueries : [],
   });
   if (pValue < alpha) return gate("failed", ", worse beyond noise");
-  if (after.tp === 0 && before.tp >= Math.max(TOTAL_LOSS, before.fn))
-    return gate("failed", ", and it no longer triggers at all");
+  if (after.tp === 0 && triggeredOnMost) return gate("failed", ", and it no longer triggers at all");
   if (hasPositives && after.tp + after.fn === 0)
     return gate("skipped", ", but none of its positives could be compared");
   if (pValue < ALPHA && skill !== null)
     return gate("passed", ", which chance may give one of so many changed skills");
-  return gate("passed", broken.length > fixed ? ", within noise" : "");
+  return gate("passed", broken > fixed ? ", within noise" : "");
 }
 
 function movesOf({ scores: [before, after], cases, fixed, broken }: Evidence): string {
@@ -111,5 +127,5 @@ function movesOf({ scores: [before, after], cases, fixed, broken }: Evidence): s
   ];
   const compared = tp + fp + fn + tn;
   const part = compared < cases ? ` on ${compared} of its ${cases} cases` : "";
-  return `${moves.filter(Boolean).join(", ")}${part}; ${fixedAndBroken(fixed, broken.length)}`;
+  return `${moves.filter(Boolean).join(", ")}${part}; ${fixedAndBroken(fixed, broken)}`;
 }

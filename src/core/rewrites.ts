@@ -1,6 +1,7 @@
 // What the searches of a run, for one skill or for all, have to offer.
-import type { Finding, OptimizeAllResult, OptimizeResult } from "./documents.js";
+import type { CaseResult, Finding, OptimizeAllResult, OptimizeResult } from "./documents.js";
 import { hasFailed } from "./gates.js";
+import { contradictionOf, isMeasured } from "./held-out.js";
 import { codePoints } from "./text.js";
 
 export type SearchResult = OptimizeResult | OptimizeAllResult;
@@ -16,6 +17,22 @@ export function keptRewrite({ verdict }: Pick<Finding, "verdict">): boolean {
 /** The kept rewrite, or else the unproven leader. */
 export function rewriteOf(finding: Finding): Pick<Finding["best"], "description" | "searched"> | null {
   return keptRewrite(finding) ? finding.best : finding.unproven;
+}
+
+/** The held-out results of the rewrite that the search kept, also where the test split then made it an unproven leader. */
+export function heldOutOfRewrite(finding: Finding): CaseResult[] | null {
+  if (keptRewrite(finding)) return finding.best.cases;
+  if (!finding.unproven || !finding.heldOutGain) return null;
+  const tested = new Set(finding.original.cases.map(({ id }) => id));
+  return finding.unproven.searched.filter(({ id }) => tested.has(id));
+}
+
+/** How the test split contradicts the search's rewrite, or null. The first release kept such a rewrite all the same. */
+export function contradictionIn(finding: Finding): string | null {
+  const [before, after] = [finding.original.cases, heldOutOfRewrite(finding)];
+  return after && finding.heldOutSplit === "test" && isMeasured(before, after)
+    ? contradictionOf(before, after)
+    : null;
 }
 
 /** Why a collection's rewrites should not be written without asking, or null. */

@@ -1,6 +1,8 @@
 // Whether an edit leaves the siblings worse off.
 import type { CaseResult, Gate } from "./documents.js";
+import { countRequests } from "./evidence.js";
 import { groupedBy } from "./grouping.js";
+import { sum } from "./metrics.js";
 import { plural } from "./text.js";
 
 /** A sibling that loses so many is harmed, whatever the others gain. */
@@ -21,16 +23,20 @@ export function siblingsGate(skill: string, { tried, taken, givenBack }: Exchang
     const detail = `it newly takes none of the ${plural(tried, "request")} of siblings that were tried`;
     return { ...gate, status: "passed", detail };
   }
-  const regained = groupedBy(givenBack, ({ expectedSkill }) => expectedSkill);
-  const harmsOne = [...groupedBy(taken, ({ expectedSkill }) => expectedSkill)].some(
-    ([owner, lost]) => lost.length - (regained.get(owner)?.length ?? 0) >= MANY,
-  );
-  const returned = givenBack.length > 0 ? `, and gives back ${givenBack.length}` : "";
+  const [lost, regained] = [requestsByOwner(taken), requestsByOwner(givenBack)];
+  const harmsOne = [...lost].some(([owner, count]) => count - (regained.get(owner) ?? 0) >= MANY);
+  const [allLost, allRegained] = [sum([...lost.values()]), sum([...regained.values()])];
+  const returned = allRegained > 0 ? `, and gives back ${allRegained}` : "";
   return {
     ...gate,
-    status: harmsOne || taken.length >= givenBack.length ? "failed" : "passed",
-    detail: `it newly takes ${plural(taken.length, "request")} from ${ownersOf(taken).join(", ")}${returned}`,
+    status: harmsOne || allLost >= allRegained ? "failed" : "passed",
+    detail: `it newly takes ${plural(allLost, "request")} from ${ownersOf(taken).join(", ")}${returned}`,
   };
+}
+
+function requestsByOwner(results: readonly CaseResult[]): Map<string | null, number> {
+  const byOwner = groupedBy(results, ({ expectedSkill }) => expectedSkill);
+  return new Map([...byOwner].map(([owner, cases]) => [owner, countRequests(cases)]));
 }
 
 /** One flaky trial must not make up for a theft. */

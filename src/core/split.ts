@@ -1,6 +1,8 @@
 import seedrandom from "seedrandom";
 import { byId, caseId, SPLITS, type Split, type TriggerCase } from "./cases.js";
-import { oneLine, overlap, words } from "./text.js";
+import { groupNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
+
+export { areNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
 
 export type Sides<T> = Record<Split, T[]>;
 
@@ -8,7 +10,6 @@ export const MIN_POSITIVES_A_SIDE = 2;
 /** With fewer cases, even a good rewrite is often inconclusive. */
 export const SMALL_SUITE = 20;
 const MIN_CASES_FOR_TEST = 40;
-const NEAR_DUPLICATE_OVERLAP = 0.8;
 
 /** Seeded and stratified by label. Near-duplicates share a side, and an author's own `split` stands. */
 export function splitCases<T extends TriggerCase>(cases: readonly T[], seed: number): Sides<T> {
@@ -37,33 +38,11 @@ export function splitCases<T extends TriggerCase>(cases: readonly T[], seed: num
 
 /** Groups of cases that are nearly the same, in an order that depends on content alone. */
 export function nearDuplicateGroups<T extends TriggerCase>(cases: readonly T[]): T[][] {
-  const entries = cases
-    .map((item) => ({ item, id: caseId(item), words: wordsOfQuery(item.query) }))
-    .sort(byId);
-  const left = new Set(entries);
-  const groups: T[][] = [];
-  for (const first of left) {
-    left.delete(first);
-    const group = [first];
-    for (const member of group) {
-      for (const other of left) {
-        if (!areNearDuplicates(member.words, other.words)) continue;
-        left.delete(other);
-        group.push(other);
-      }
-    }
-    groups.push(group.map(({ item }) => item));
-  }
-  return groups;
-}
-
-export function wordsOfQuery(query: string): Set<string> {
-  const found = words(query);
-  return new Set(found.length > 0 ? found : [oneLine(query)]);
-}
-
-export function areNearDuplicates(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
-  return overlap(a, b) > NEAR_DUPLICATE_OVERLAP;
+  const entries = cases.map((item) => ({ item, id: caseId(item) })).sort(byId);
+  return groupNearDuplicates(
+    entries.map(({ item }) => item),
+    ({ query }) => wordsOfQuery(query),
+  );
 }
 
 /** For a case, how many more of its label each side should get. */

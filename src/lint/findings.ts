@@ -27,6 +27,7 @@ export const RULES = {
   "one-sided-suite": "advice",
   "unread-cases": "advice",
   "duplicate-case": "advice",
+  "near-duplicate-case": "advice",
   "contradicting-labels": "advice",
   "unknown-sibling": "advice",
   "bypasses-description": "advice",

@@ -1,7 +1,7 @@
 // A skill's cases, and where they lie.
 import { basename, dirname, relative, sep } from "node:path";
 import { reviewCases } from "../core/case-review.js";
-import { prepareCases } from "../core/cases.js";
+import { byRequest } from "../core/evidence.js";
 import { MIN_POSITIVES_A_SIDE, SMALL_SUITE } from "../core/split.js";
 import { excerpt, firstNames, plural } from "../core/text.js";
 import { promptFileOf } from "../files/cases/case-file.js";
@@ -75,7 +75,7 @@ export function shippedFindings(
 }
 
 function sizeFindings({ name, path, head }: SkillFile, suite: Suite, draftCommand: string): Finding[] {
-  const cases = prepareCases(suite.cases, []);
+  const cases = byRequest(suite.cases).flatMap((spellings) => spellings.slice(0, 1));
   const origin = suite.cases[0]?.origin ?? { file: shown(path), line: head.node.line };
   const positives = cases.filter(({ shouldTrigger }) => shouldTrigger).length;
   const negatives = cases.length - positives;
@@ -94,7 +94,7 @@ function sizeFindings({ name, path, head }: SkillFile, suite: Suite, draftComman
         "thin-suite",
         [name],
         origin,
-        `the suite of ${name} is thin: it has only ${plural(cases.length, "case")}, ${effect}.`,
+        `the suite of ${name} is thin: it has only ${plural(cases.length, cases.length < suite.cases.length ? "distinct case" : "case")}, ${effect}.`,
         cure,
       ),
     );

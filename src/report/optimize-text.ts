@@ -1,6 +1,7 @@
 import type { OptimizeResult } from "../core/documents.js";
+import { scoreOf } from "../core/metrics.js";
 import { tooManyUnscored } from "../core/outcomes.js";
-import { keptRewrite, rewriteOf } from "../core/rewrites.js";
+import { heldOutOfRewrite, keptRewrite, rewriteOf } from "../core/rewrites.js";
 import { plural } from "../core/text.js";
 import { changedCaseList, wordDiff } from "./changes.js";
 import { HELD_OUT, labellerText, scoreTable, tally } from "./scores.js";
@@ -25,28 +26,31 @@ export function optimizeText(terminal: Terminal, result: OptimizeResult): string
       `The search ended after ${plural(rounds.length, "round")}, because ${STOP_REASONS[stopReason]}.`,
     ),
     heldOutText(terminal, result),
-    changedCaseList(terminal, "Held-out cases that changed", original.cases, best.cases),
+    changedCaseList(
+      terminal,
+      "Held-out cases that changed",
+      original.cases,
+      heldOutOfRewrite(result) ?? best.cases,
+    ),
     rewrite &&
       `${terminal.paint("bold", unproven ? "Unproven leader" : "Description")}\n${wordDiff(terminal, original.description, rewrite.description)}`,
   );
 }
 
 function heldOutText(terminal: Terminal, result: OptimizeResult): string | null {
-  const { original, best, heldOutSplit, heldOutGain, settings } = result;
+  const { original, heldOutSplit, heldOutGain, settings } = result;
   if (!original.heldOut) return null;
   if (tooManyUnscored(original.cases))
     return "There are no held-out figures, since too few of their trials were scored.";
-  const columns = keptRewrite(result)
-    ? [
-        { title: "Before", score: original.heldOut },
-        { title: "After", score: best.heldOut },
-      ]
-    : [{ title: "Original", score: original.heldOut }];
-  const flaky = best.cases.filter((item) => item.flaky).length;
+  const after = heldOutOfRewrite(result);
+  const titles = keptRewrite(result) ? ["Before", "After"] : ["Original", "Unproven leader"];
+  const sides = after ? [original.cases, after] : [original.cases];
+  const columns = sides.map((cases, side) => ({ title: titles[side] ?? "", score: scoreOf(cases) }));
+  const flaky = (after ?? original.cases).filter((item) => item.flaky).length;
   return [
     terminal.paint("bold", `Held-out: ${original.cases.length} ${HELD_OUT[heldOutSplit]}`),
     scoreTable(terminal, columns, settings.runs),
-    labellerText(terminal, keptRewrite(result) ? [original.cases, best.cases] : [original.cases]),
+    labellerText(terminal, sides),
     heldOutGain && tally(heldOutGain),
     flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
   ]

@@ -1,6 +1,7 @@
 // What is refused or warned of before a search spends anything.
 import { type Case, SPLITS } from "../../core/cases.js";
 import { InputError, TooFewCasesError } from "../../core/errors.js";
+import { countRequests } from "../../core/evidence.js";
 import type { SearchSettings } from "../../core/settings.js";
 import { MIN_POSITIVES_A_SIDE, nearDuplicateGroups, type Sides, SMALL_SUITE } from "../../core/split.js";
 import type { Subject } from "../../core/subject.js";
@@ -33,9 +34,10 @@ export function checkSplit(
       `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike}`,
     );
   }
-  if (cases.length < SMALL_SUITE) {
+  const requests = countRequests(cases);
+  if (requests < SMALL_SUITE) {
     run.warn(
-      `With only ${cases.length} cases, ${shorten ? "a loss can easily go unseen" : "even a good rewrite will often be inconclusive"}. Add cases, to ${SMALL_SUITE} or more; "triggerfit cases generate" drafts them.`,
+      `With only ${requests} ${requests < cases.length ? "distinct " : ""}cases, ${shorten ? "a loss can easily go unseen" : "even a good rewrite will often be inconclusive"}. Add cases, to ${SMALL_SUITE} or more; "triggerfit cases generate" drafts them.`,
     );
   }
   if ([...own.validation, ...borrowed.validation].every(({ shouldTrigger }) => shouldTrigger)) {

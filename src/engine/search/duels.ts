@@ -1,5 +1,6 @@
 import { byId, type Case } from "../../core/cases.js";
 import { type Duel, firingRate } from "../../core/confirmation.js";
+import { byRequest, representativeOf } from "../../core/evidence.js";
 import { isScored } from "../../core/outcomes.js";
 import type { Arm } from "../arm.js";
 import type { Run } from "../run.js";
@@ -10,7 +11,14 @@ export interface Rivals {
   candidate: Arm;
 }
 
-/** The cases on which two descriptions differed, for fresh trials to decide. */
+/** With a smaller share of the pairs scored, those that failed might have decided otherwise. */
+const LEAST_SCORED = 0.9;
+
+function riseIn({ incumbent, candidate }: Duel): number {
+  return firingRate(candidate) - firingRate(incumbent);
+}
+
+/** The cases on which two descriptions differed, one for each request, for fresh trials to decide. */
 export class Duels {
   readonly all: (Duel & { item: Case })[];
   readonly #run: Run;
@@ -26,18 +34,20 @@ export class Duels {
   ) {
     this.#run = run;
     this.#rivals = rivals;
-    this.all = cases.toSorted(byId).flatMap((item) => {
+    const duelOn = (item: Case): Duels["all"] => {
       const [[incumbent], [candidate]] = [rivals.incumbent.on([item]), rivals.candidate.on([item])];
       if (!incumbent || !candidate || !isScored(incumbent) || !isScored(candidate)) return [];
-      return differs(firingRate(candidate) - firingRate(incumbent), item)
-        ? { item, incumbent, candidate, fresh: [] }
-        : [];
-    });
+      const duel = { item, incumbent, candidate, fresh: [] };
+      return differs(riseIn(duel), item) ? [duel] : [];
+    };
+    this.all = byRequest(cases.toSorted(byId))
+      .flatMap((spellings) => representativeOf(spellings.flatMap(duelOn), riseIn) ?? [])
+      .sort((a, b) => byId(a.item, b.item));
   }
 
   /**
    * Gives batches of fresh trials for as long as `wantsMore` says so, and at least one.
-   * False if errors took a whole case or over a tenth of the pairs, which might have decided otherwise.
+   * False if errors took a whole case or over a tenth of the pairs.
    */
   async fight(
     stage: string,
@@ -50,7 +60,7 @@ export class Duels {
       await this.#addPairs(stage, pairs);
       const scored = this.all.flatMap(({ fresh }) => fresh).length;
       const lostACase = this.all.some(({ fresh }) => fresh.length === 0);
-      if (this.#run.stopped || lostACase || scored < 0.9 * this.#pairsOrdered) return false;
+      if (this.#run.stopped || lostACase || scored < LEAST_SCORED * this.#pairsOrdered) return false;
     }
     return true;
   }

@@ -1,6 +1,7 @@
 // What a finished search has to say, beside its scores.
 import type { Case } from "../../core/cases.js";
-import type { CaseResult, Difference, OptimizeResult, Score } from "../../core/documents.js";
+import type { CaseResult, Difference, OptimizeResult } from "../../core/documents.js";
+import { falseTriggerRise } from "../../core/held-out.js";
 import { isRight, isScored, isWrong } from "../../core/outcomes.js";
 import { excerpt, fixedAndBroken, plural } from "../../core/text.js";
 import type { Arm } from "../arm.js";
@@ -57,8 +58,8 @@ export function warnOfOverfitting(run: Run, hearings: readonly Hearing[]): void 
 export function warnOfHeldOut(
   run: Run,
   gain: Difference,
-  before: Score,
-  after: Score,
+  before: readonly CaseResult[],
+  after: readonly CaseResult[],
   shorten: boolean,
 ): void {
   const tally = fixedAndBroken(gain.fixed, gain.broken);
@@ -67,7 +68,6 @@ export function warnOfHeldOut(
       `The held-out trials ${shorten ? "show a loss" : "do not bear out the gain"} (${tally}). Add cases and run again before you apply it.`,
     );
   }
-  if (after.falseTriggerRate > before.falseTriggerRate) {
-    run.warn(`On held-out trials false triggers rose, from ${before.counts.fp} to ${after.counts.fp}.`);
-  }
+  const rise = falseTriggerRise(before, after);
+  if (rise) run.warn(`On held-out trials false triggers rose, from ${rise.from} to ${rise.to}.`);
 }

@@ -12,6 +12,8 @@ import {
   validationObjection,
 } from "../../core/confirmation.js";
 import type { Candidate, Confirmation, FreshTally } from "../../core/documents.js";
+import { byRequest } from "../../core/evidence.js";
+import { groupedBy } from "../../core/grouping.js";
 import type { Run } from "../run.js";
 import { Duels, type Rivals } from "./duels.js";
 
@@ -51,9 +53,16 @@ export async function checkGain(
   overfitted: number,
 ): Promise<{ confirmation: Confirmation; objection: string | null; ahead: boolean } | null> {
   const differing = (cases: readonly Case[]): Duels => new Duels(run, rivals, cases, (rise) => rise !== 0);
-  const [unseen, seen] = [differing(validation), differing(train)];
+  // Authors can pin spellings of one request to both sides. The proposer has then seen it, so it counts with train.
+  const inTrain = new Set(train);
+  const requests = groupedBy(byRequest([...train, ...validation]), (spellings) =>
+    spellings.some((item) => inTrain.has(item)),
+  );
+  const [unseenRequests = [], seenRequests = []] = [requests.get(false), requests.get(true)];
+  const [unseen, seen] = [differing(unseenRequests.flat()), differing(seenRequests.flat())];
   const both = [...unseen.all, ...seen.all];
-  const current = (): Confirmation => onValidation(unseen.all, validation.length, overfitted);
+  const current = (): Confirmation =>
+    onValidation(unseen.all, Math.max(1, unseenRequests.length), overfitted);
   const promising = (): boolean => isPromising(current().validation.z);
 
   if (!(await unseen.fight(stage, FRESH.validation, () => !!validationObjection(current()) && promising())))

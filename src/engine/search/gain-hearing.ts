@@ -1,5 +1,6 @@
 import { tallyText } from "../../core/confirmation.js";
 import { reasonToDrop } from "../../core/early-stopping.js";
+import { changedRequests } from "../../core/evidence.js";
 import { byResults, gainText, isNoWorse, objectionsTo } from "../../core/keep-rule.js";
 import { scoreOf } from "../../core/metrics.js";
 import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../core/outcomes.js";
@@ -75,7 +76,7 @@ export class GainHearing extends Hearing {
     if (objection) return this.rule(ahead ? "leads" : "dropped", `${gain}, but ${objection}`);
 
     const fresh = confirmation.overall?.all;
-    const { fixed, broken } = changedCases(...this.on([...this.cases.train, ...this.cases.validation]));
+    const { fixed, broken } = changedRequests(...this.on([...this.cases.train, ...this.cases.validation]));
     const proof = fresh?.trials
       ? `fresh trials: ${tallyText(fresh)}`
       : fixedAndBroken(fixed.length, broken.length);

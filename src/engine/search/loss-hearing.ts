@@ -1,4 +1,5 @@
 import { tallyText } from "../../core/confirmation.js";
+import { countRequests } from "../../core/evidence.js";
 import { gainText, isNoWorse } from "../../core/keep-rule.js";
 import { scoreOf } from "../../core/metrics.js";
 import { changedCases, isScored, onSharedCases } from "../../core/outcomes.js";
@@ -16,9 +17,10 @@ export class LossHearing extends Hearing {
     if (!(await this.measure("train", this.where(train, isScored), "settled"))) return;
     const [before, after] = this.on(train);
     this.record.train = scoreOf(onSharedCases(after, before));
-    const { fixed, broken } = changedCases(before, after);
-    if (this.run.agent.rehearsal ? broken.length > 0 : broken.length - fixed.length >= CLEARLY_BEHIND)
-      this.drop(`it broke ${plural(broken.length, "train case")}`, train);
+    const changed = changedCases(before, after);
+    const [fixed, broken] = [countRequests(changed.fixed), countRequests(changed.broken)];
+    if (this.run.agent.rehearsal ? broken > 0 : broken - fixed >= CLEARLY_BEHIND)
+      this.drop(`it broke ${plural(broken, "train case")}`, train);
   }
 
   async judge(): Promise<void> {
@@ -36,6 +38,6 @@ export class LossHearing extends Hearing {
     const fresh = tally.trials > 0 ? ` (fresh trials: ${tallyText(tally)})` : "";
     if (tally.trials > 0) this.record.lossTrials = tally;
     if (lost) this.drop(`it does worse on ${plural(tally.cases, "case")}${fresh}`, cases);
-    else this.rule("kept", `no loss found on ${plural(cases.length, "case")}${fresh}`);
+    else this.rule("kept", `no loss found on ${plural(countRequests(cases), "case")}${fresh}`);
   }
 }

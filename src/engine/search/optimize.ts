@@ -3,6 +3,7 @@ import { copyDetector } from "../../core/candidate-checks.js";
 import { type Case, SPLITS, type Split, type TriggerCase } from "../../core/cases.js";
 import { differenceOf } from "../../core/difference.js";
 import type { CaseResult, Finding, OptimizeResult } from "../../core/documents.js";
+import { contradictionOf, isMeasured } from "../../core/held-out.js";
 import { scoreOf } from "../../core/metrics.js";
 import { isWrong, paired, tooManyUnscored } from "../../core/outcomes.js";
 import { charactersOf } from "../../core/rewrites.js";
@@ -26,6 +27,8 @@ import { type PatchingOptions, planOfSearches, type Setting, settingFor } from "
 
 const NO_CANDIDATE =
   'The proposer found no candidate. Give the body an opening sentence and a "When to use" list, allow a greater length, or use another proposer.';
+
+const UNTESTED = "the search kept it, but too few of the test cases were scored to check it";
 
 const NO_SHORTER = "The proposer found no shorter description to try.";
 
@@ -93,25 +96,31 @@ export async function searchFor(setting: Setting): Promise<SearchOutcome> {
   const stopReason = run.stopper.stop?.cause ?? ended;
 
   const { incumbent, leader, hearings, rounds } = search;
-  const improved = incumbent !== original;
+  const hasWinner = incumbent !== original;
   const heldOutSplit = own.test.length > 0 ? "test" : "validation";
   const heldOut = sound && !run.stopped ? sides[heldOutSplit] : [];
   const [before, after] = await measureHeldOut(setting, incumbent.description, heldOut);
-  const [scoreBefore, scoreAfter] = [scoreOf(before), scoreOf(after)];
-  const heldOutGain = improved ? differenceOf(before, after) : null;
+  const heldOutGain = hasWinner ? differenceOf(before, after) : null;
+  const needsTest = hasWinner && heldOutSplit === "test";
+  const untested = needsTest && (run.stopped || !isMeasured(before, after));
+  const objection = untested ? UNTESTED : needsTest ? contradictionOf(before, after) : null;
+  const improved = hasWinner && objection === null;
+  const [best, bestHeldOut] = improved ? [incumbent, after] : [original, before];
+  const lead = objection
+    ? { arm: incumbent, reason: objection, tested: after }
+    : leader && !improved && { arm: leader.arm, reason: leader.record.reason, tested: [] };
   const neverRight = run.stopped || shorten ? [] : neverRightCases(original, hearings, searched);
 
   if (stopReason === "no-candidates" && rounds.length === 0) run.warn(shorten ? NO_SHORTER : NO_CANDIDATE);
   if (hearings.length === 0) warnOfRefusals(run, rounds);
-  if (!improved) warnOfOverfitting(run, hearings);
+  if (!hasWinner) warnOfOverfitting(run, hearings);
   warnOfNeverRight(run, neverRight, hearings.length);
-  if (heldOutGain && scoreBefore && scoreAfter && !run.stopped)
-    warnOfHeldOut(run, heldOutGain, scoreBefore, scoreAfter, shorten);
+  if (improved && heldOutGain && !run.stopped) warnOfHeldOut(run, heldOutGain, before, after, shorten);
 
-  const undecided = !sound || search.undecided || (stopReason !== ended && !improved);
+  const undecided = !sound || untested || (!hasWinner && (search.undecided || stopReason !== ended));
   const [train, validation] = [original.on(sides.train), original.on(sides.validation)];
   const validationCannotTell = !shorten && train.some(isWrong) && !validation.some(isWrong);
-  const unsettled = leader || undecided || validationCannotTell ? "inconclusive" : "unchanged";
+  const unsettled = lead || undecided || validationCannotTell ? "inconclusive" : "unchanged";
   const reported = [...train, ...(heldOutSplit === "test" ? validation : []), ...after];
   const success = shorten ? "shortened" : "improved";
   const finding: Finding = {
@@ -124,25 +133,24 @@ export async function searchFor(setting: Setting): Promise<SearchOutcome> {
       description: original.description,
       train: scoreOf(train),
       validation: scoreOf(validation),
-      heldOut: scoreBefore,
+      heldOut: scoreOf(before),
       cases: before,
       searched: original.onMet(searched),
     },
     best: {
-      description: incumbent.description,
-      heldOut: scoreAfter,
-      cases: after,
-      searched: incumbent.onMet(searched),
+      description: best.description,
+      heldOut: scoreOf(bestHeldOut),
+      cases: bestHeldOut,
+      searched: best.onMet(searched),
     },
-    unproven:
-      leader && !improved
-        ? {
-            description: leader.arm.description,
-            diff: patchFor(leader.arm),
-            reason: leader.record.reason,
-            searched: leader.arm.onMet(searched),
-          }
-        : null,
+    unproven: lead
+      ? {
+          description: lead.arm.description,
+          diff: patchFor(lead.arm),
+          reason: lead.reason,
+          searched: [...lead.arm.onMet(searched), ...lead.tested],
+        }
+      : null,
     heldOutSplit,
     heldOutGain,
     cases: SPLITS.flatMap((split) =>
@@ -160,7 +168,7 @@ export async function searchFor(setting: Setting): Promise<SearchOutcome> {
     rounds,
     diff: improved ? patchFor(incumbent) : "",
   };
-  return { finding, measured: [...baselines, reported], undecided: undecided && !improved };
+  return { finding, measured: [...baselines, reported], undecided };
 }
 
 /** Measures the original, which decides once and for all whether the borrowed cases count in the scores. */
