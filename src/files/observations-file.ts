@@ -1,12 +1,13 @@
+import { saysItFailed } from "../core/recorded-failure.js";
 import { FileError } from "../core/remarks.js";
 import { parseJsonLines } from "./data/json.js";
-import { fieldOf, type Tree } from "./data/tree.js";
+import { fieldOf, plainOf, type Tree } from "./data/tree.js";
 import { shown } from "./paths.js";
 import { readText } from "./text-file.js";
 
 const CURE = 'Write one trial a line, as {"query": "...", "loaded": ["name"]}.';
 
-/** A trial with an `error`, or with null for `loaded`, has failed. */
+/** A trial that says that it failed, or has null for `loaded`, is never scored. */
 export function readObservations(path: string): { query: string; loaded: string[] | null }[] {
   const file = shown(path);
   const root = parseJsonLines(readText(path), file);
@@ -14,9 +15,11 @@ export function readObservations(path: string): { query: string; loaded: string[
   if (rows.length === 0) throw new FileError({ file, line: 1 }, "it holds no trial.", CURE);
   return rows.map((row) => {
     const wrong = (problem: string): FileError => new FileError({ file, line: row.line }, problem, CURE);
-    const [query, loaded, error] = ["query", "loaded", "error"].map((key) => fieldOf(row, key));
+    const [query, loaded] = ["query", "loaded"].map((key) => fieldOf(row, key));
     if (!isText(query)) throw wrong('expected a "query" with text.');
-    if (error?.value || error?.entries || loaded?.value === null) return { query: query.value, loaded: null };
+    const fields = (row.entries ?? []).map(([key, tree]) => [key, plainOf(tree)] as const);
+    if (loaded?.value === null || saysItFailed(fields, Boolean(loaded?.items?.length)))
+      return { query: query.value, loaded: null };
     if (!loaded?.items?.every(isText))
       throw wrong('expected "loaded" to be a list of names, which may be empty.');
     return { query: query.value, loaded: loaded.items.map(({ value }) => value.trim()) };

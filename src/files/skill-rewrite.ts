@@ -6,7 +6,8 @@ import { gitPatch } from "../core/patch.js";
 import { withDescription } from "./description-edit.js";
 import { foldersUpFrom, isInside, isRepository, portablePath, shown } from "./paths.js";
 import { readSkill, type SkillFile } from "./skill-file.js";
-import { checkWritable, writeText } from "./writing.js";
+import { removeStaleDrafts } from "./writing.js";
+import { replaceTogether } from "./writing-together.js";
 
 /** The file's path in a patch, which applies at the repository's root, or without git at `dir`. */
 export function patchPathOf(skill: SkillFile, dir: string): string {
@@ -23,21 +24,21 @@ export function descriptionPatch(
   return gitPatch(patchPath, text, withDescription(text, description, patchPath));
 }
 
-/** Replaces each description atomically, if all are still one of `from` or are `to`, and otherwise none. Gives those that were there. */
+/** Replaces all the descriptions or none. Each must still be one of `from`, or be `to` already. Gives those that were there. */
 export function replaceDescriptions(
   edits: readonly { path: string; from: readonly string[]; to: string }[],
 ): string[] {
   const files = edits.map(({ path, from, to }) => {
     const { text, description } = readSkill(path);
-    if (description === to) return { path, description, text: null };
+    if (description === to) return { path, description, before: text, after: text };
     if (!from.includes(description)) {
       throw new InputError(
         `${shown(path)}: the description was edited since the run, or took no part in it, so it was left as it is. Make a new run, or edit it by hand.`,
       );
     }
-    checkWritable(path);
-    return { path, description, text: withDescription(text, to, shown(path)) };
+    return { path, description, before: text, after: withDescription(text, to, shown(path)) };
   });
-  for (const { path, text } of files) if (text !== null) writeText(path, text);
+  for (const { path } of files) removeStaleDrafts(path);
+  replaceTogether(files.filter(({ before, after }) => before !== after));
   return files.map(({ description }) => description);
 }

@@ -9,6 +9,7 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -17,8 +18,11 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../core/errors.js";
+import { isRunning } from "../processes/tree.js";
 import { isFile, nearestExisting, shown } from "./paths.js";
 import { attempt } from "./text-file.js";
+
+const DRAFT_NAME = /^\.triggerfit-(\d+)-[\da-f]{12}$/;
 
 /** Through a link, and keeping the file's mode and owner. */
 export function writeText(path: string, text: string): void {
@@ -26,19 +30,48 @@ export function writeText(path: string, text: string): void {
   attempt("write", path, () => {
     mkdirSync(dirname(path), { recursive: true });
     const target = existsSync(path) ? realpathSync(path) : path;
-    const old = statSync(target, { throwIfNoEntry: false });
-    const draft = join(dirname(target), `.triggerfit-${randomBytes(6).toString("hex")}`);
+    const draft = draftBeside(target, text);
     try {
-      writeFileSync(draft, text, { flag: "wx", flush: true, mode: old ? 0o600 : 0o666 });
-      if (old) {
-        keepOwner(draft, old);
-        chmodSync(draft, old.mode);
-      }
       renameSync(draft, target);
     } finally {
-      rmSync(draft, { force: true });
+      removeDraft(draft);
     }
   });
+}
+
+/** Saves a text whole beside `target`, with its mode and owner, for a rename to put in its place. Gives its path. */
+export function draftBeside(target: string, text: string): string {
+  const old = statSync(target, { throwIfNoEntry: false });
+  const draft = join(dirname(target), `.triggerfit-${process.pid}-${randomBytes(6).toString("hex")}`);
+  try {
+    writeFileSync(draft, text, { flag: "wx", flush: true, mode: old ? 0o600 : 0o666 });
+    if (old) {
+      keepOwner(draft, old);
+      chmodSync(draft, old.mode);
+    }
+    return draft;
+  } catch (error) {
+    removeDraft(draft);
+    throw error;
+  }
+}
+
+export function removeDraft(draft: string): void {
+  try {
+    rmSync(draft, { force: true });
+  } catch {
+    // This must not hide how the writing itself went.
+  }
+}
+
+/** Removes the drafts that a killed process left beside a file. */
+export function removeStaleDrafts(path: string): void {
+  const folder = dirname(realpathSync(path));
+  for (const name of attempt("read", folder, () => readdirSync(folder))) {
+    const pid = Number(DRAFT_NAME.exec(name)?.[1]);
+    // In a container, the killed process may have had this one's id.
+    if (pid && (pid === process.pid || !isRunning(pid))) removeDraft(join(folder, name));
+  }
 }
 
 /** So that nothing is spent on what could not be saved. A rename needs the folder, and would get past a read-only file. */

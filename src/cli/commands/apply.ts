@@ -1,7 +1,14 @@
 import { resolve } from "node:path";
-import type { CompareResult } from "../../core/documents.js";
+import { setImmediate } from "node:timers/promises";
+import type { CompareResult, Finding } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
-import { doubtAbout, findingsIn, keptRewrite, type SearchResult } from "../../core/rewrites.js";
+import {
+  contradictionIn,
+  doubtAbout,
+  findingsIn,
+  keptRewrite,
+  type SearchResult,
+} from "../../core/rewrites.js";
 import { providerText } from "../../core/text.js";
 import { folderName, portablePath, shown } from "../../files/paths.js";
 import { findRunFolder, runFolders } from "../../files/runs/folders.js";
@@ -14,6 +21,7 @@ import { paragraph, sections } from "../../report/terminal.js";
 import type { ApplyFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { afterWriting, draftStep, rehearsalStep, unprovenStep } from "../output/next-steps.js";
+import { checkMayWrite } from "../runs/foreign-runs.js";
 import { outFolder } from "../runs/out-folder.js";
 import { type Edit, editOf, writeRewrites } from "../runs/rewriting.js";
 import { notEnded } from "../runs/saved-results.js";
@@ -24,7 +32,8 @@ interface Winners {
   cautions: string[];
 }
 
-export async function applyCommand(flags: ApplyFlags, { output, args }: Invocation): Promise<number> {
+export async function applyCommand(flags: ApplyFlags, invocation: Invocation): Promise<number> {
+  const { output, args } = invocation;
   const saved = runToApply(outFolder(flags.out), args[0]);
   const { document } = saved;
   const { id, agent, rehearsal } = document;
@@ -33,6 +42,13 @@ export async function applyCommand(flags: ApplyFlags, { output, args }: Invocati
       ? winnerOf({ ...saved, document })
       : rewritesOf({ ...saved, document }, flags);
   const dir = resolve(flags.dir ?? saved.inputs.dir);
+  checkMayWrite(
+    saved.folder,
+    edits.map(({ path }) => resolve(dir, path)),
+    flags.dir,
+  );
+  // Asking for the signal makes Ctrl-C and the like wait, where they would end the process between two files.
+  invocation.signal.throwIfAborted();
   const rewritten = writeRewrites(edits, dir);
   for (const caution of cautions) output.warn(caution);
 
@@ -69,6 +85,8 @@ export async function applyCommand(flags: ApplyFlags, { output, args }: Invocati
       ),
     ],
   );
+  // A signal that waited is delivered within two turns of the event loop, and then gives the exit code.
+  await setImmediate().then(() => setImmediate());
   return EXIT.done;
 }
 
@@ -87,14 +105,21 @@ function rewritesOf({ document, folder }: SavedRun<SearchResult>, { unproven, fo
   if (doubt && !force) throw new InputError(`${doubt} To take the rewrites knowingly, add --force.`);
   const cautions = [
     ...(doubt ? [doubt] : []),
-    ...findings
-      .filter((one) => !keptRewrite(one))
-      .map(({ skill }) => `The rewrite of ${skill} is unproven: it did not meet the keep rule.`),
+    ...findings.flatMap(cautionsAbout),
     ...(status === "complete"
       ? []
       : [`The run did not complete (status: ${status}), so its held-out figures may be missing.`]),
   ];
   return { edits: findings.map(editOf), cautions };
+}
+
+function cautionsAbout(finding: Finding): string[] {
+  const { skill, unproven, heldOutGain } = finding;
+  // Only a rewrite that met the keep rule goes on to the held-out cases.
+  const reason =
+    contradictionIn(finding) ??
+    (unproven && (heldOutGain ? unproven.reason : "it did not meet the keep rule"));
+  return reason ? [`The rewrite of ${skill} is unproven: ${reason}.`] : [];
 }
 
 function winnerOf({

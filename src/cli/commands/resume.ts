@@ -4,13 +4,13 @@ import { InputError, parseInput } from "../../core/errors.js";
 import { isLayer } from "../../core/layer-documents.js";
 import { REDACTED } from "../../core/secrets.js";
 import { providerText } from "../../core/text.js";
-import { git } from "../../files/git-history.js";
 import { folderName, shown } from "../../files/paths.js";
-import { findRunFolder, JOB, runFolders } from "../../files/runs/folders.js";
+import { findRunFolder, runFolders } from "../../files/runs/folders.js";
 import { type Job, type JobOptions, jobOptions, type Launch, loadJob } from "../../files/runs/job.js";
 import { reopenJournal } from "../../files/runs/journal.js";
 import { loadLayerJob, type SavedLayerJob } from "../../files/runs/layer-job.js";
 import { lockRun } from "../../files/runs/lock.js";
+import { checkHasNoLinks } from "../../files/runs/origin.js";
 import { readableResult } from "../../files/runs/result.js";
 import { readUtf8 } from "../../files/text-file.js";
 import { variable } from "../environment.js";
@@ -21,6 +21,7 @@ import { presentResult } from "../output/present.js";
 import { presentLayer } from "../output/present-layer.js";
 import { checkFlagsFit } from "../providers/choices.js";
 import { prepare } from "../runs/execution.js";
+import { checkOwnLayerRun, vettedJob } from "../runs/foreign-runs.js";
 import { outFolder } from "../runs/out-folder.js";
 
 export async function resumeCommand(flags: ResumeFlags, invocation: Invocation): Promise<number> {
@@ -44,11 +45,13 @@ export async function resumeCommand(flags: ResumeFlags, invocation: Invocation):
       ? presentLayer({ ...finished, folder, document }, output)
       : presentResult({ ...finished, saved: { ...saved, document } }, output);
   }
+  checkHasNoLinks(folder);
   const ofLayer = loadLayerJob(folder);
   if (ofLayer) return resumeLayer(folder, ofLayer, flags, invocation);
 
-  const { job, launched } = loadJob(folder);
-  const options = optionsFor(folder, job.options, flags);
+  const { job: savedJob, launched } = loadJob(folder);
+  const job = vettedJob(folder, savedJob, flags, output.warn);
+  const options = optionsFor(job.options, flags);
   const unlock = lockRun(folder);
   try {
     // Failed trials are paid for again only where they are what kept the run from a result.
@@ -77,13 +80,10 @@ async function resumeLayer(
   flags: ResumeFlags,
   invocation: Invocation,
 ): Promise<number> {
-  if (isInGit(folder))
-    throw new InputError(
-      `${shown(folder)} is tracked by git, and may have come with a clone. Run "triggerfit ${job.layer}" anew.`,
-    );
+  checkOwnLayerRun(folder, job.layer);
   const options = {
     ...job.options,
-    ...optionsFor(folder, job.options, flags),
+    ...optionsFor(job.options, flags),
     taskSeconds: flags.timeout ?? job.options.taskSeconds,
   };
   checkSameServers(launched, options);
@@ -97,23 +97,17 @@ async function resumeLayer(
 }
 
 /** The run's own options, with those given anew in their place. */
-function optionsFor(folder: string, saved: JobOptions, flags: ResumeFlags): JobOptions {
+function optionsFor(saved: JobOptions, flags: ResumeFlags): JobOptions {
   for (const field of ["agentCommand", "baseUrl"] as const) {
-    if (saved[field] === undefined || flags[field] !== undefined) continue;
-    const cause = saved[field].includes(REDACTED)
-      ? "it held a key, which is never saved"
-      : isInGit(folder) && "the run is tracked by git, and may have come with a clone";
-    if (cause) throw new InputError(`Give ${flagName(field)} again, since ${cause}. It was: ${saved[field]}`);
+    if (flags[field] === undefined && saved[field]?.includes(REDACTED))
+      throw new InputError(
+        `Give ${flagName(field)} again, since it held a key, which is never saved. It was: ${saved[field]}`,
+      );
   }
   const given = { ...saved, ...flags, cache: saved.cache && flags.cache };
   const options = parseInput(jobOptions, given, flagName);
   checkFlagsFit([options], null);
   return options;
-}
-
-/** What comes with a clone must not choose a program to run, or a server to send a key to. */
-function isInGit(folder: string): boolean {
-  return git(folder, "ls-files", "--error-unmatch", JOB) !== null;
 }
 
 /** Falling back to the default server would send it another server's key. */
