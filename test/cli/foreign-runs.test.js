@@ -39,7 +39,11 @@ describe("resume starts no program of a committed run", () => {
       /tracked by git/,
     ],
     ["git may not look upwards", ({ path }) => ({ GIT_CEILING_DIRECTORIES: path("runs") }), /tracked by git/],
-    ["it holds a repository of its own", ({ git, id }) => git("init", `runs/${id}`).then(() => {}), /tracked/],
+    [
+      "it holds a repository of its own",
+      ({ git, id }) => git("init", `runs/${id}`).then(() => {}),
+      /tracked/,
+    ],
     [
       "its repository lies elsewhere",
       ({ path, dir }) => {
@@ -118,7 +122,8 @@ describe("the user's own run goes on", () => {
     ],
     [
       "once it is unpacked and touched",
-      ({ shell }) => shell("tar cf ../r.tar runs; rm -r runs; tar xf ../r.tar; touch runs/*/job.json").then(() => {}),
+      ({ shell }) =>
+        shell("tar cf ../r.tar runs; rm -r runs; tar xf ../r.tar; touch runs/*/job.json").then(() => {}),
     ],
   ])("%s", async (_, arrange) => {
     const place = await stopped();
@@ -140,7 +145,16 @@ describe("a committed run", () => {
 
   test("spends on no proposer either", async () => {
     const place = await scripted(model());
-    await place.json(["optimize", "--skill", "baking", ...KEYWORDS, "--proposer", "anthropic", "--max-trials", "1"]);
+    await place.json([
+      "optimize",
+      "--skill",
+      "baking",
+      ...KEYWORDS,
+      "--proposer",
+      "anthropic",
+      "--max-trials",
+      "1",
+    ]);
     await commitRuns(place);
     expect((await place.json(["resume", ...MORE])).error).toMatch(/would spend on anthropic/);
   });
@@ -168,7 +182,11 @@ describe("a committed run", () => {
     await place.json([...SEARCH, "--write", "--max-trials", "5"]);
     await commitRuns(place);
     const resumed = await place.json(["resume", ...MORE]);
-    expect([resumed.verdict, resumed.written, place.read(SKILL)]).toEqual(["improved", false, kitchen[SKILL]]);
+    expect([resumed.verdict, resumed.written, place.read(SKILL)]).toEqual([
+      "improved",
+      false,
+      kitchen[SKILL],
+    ]);
     expect(resumed.warnings.join()).toContain("--write is left out");
     await place.json(["apply"]);
     expect(place.read(SKILL)).toContain(GOOD);

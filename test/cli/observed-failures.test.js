@@ -17,7 +17,9 @@ async function outcomesOf(forms) {
 
 test("a recorded trial that says that it failed is never scored", async () => {
   const forms = [
-    ...[["timed out"], [{ code: 529 }], [null], {}, { message: "No" }, "No", true, 500].map((error) => ({ error })),
+    ...[["timed out"], [{ code: 529 }], [null], {}, { message: "No" }, "No", true, 500].map((error) => ({
+      error,
+    })),
     { error: ["cut off"], loaded: ["baking"] },
     { loaded: null },
     { errors: ["No"] },

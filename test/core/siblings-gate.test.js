@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { givenBackIn, siblingsGate } from "../../dist/core/siblings-gate.js";
 
-const requestsOf = (owners) => [...owners].map((expectedSkill) => ({ query: "q", expectedSkill }));
+const requestsOf = (owners) =>
+  [...owners].map((expectedSkill, index) => ({ query: `q${index}`, expectedSkill }));
 
 test.each([
   ["", "", "passed"],

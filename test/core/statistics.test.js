@@ -6,7 +6,7 @@ import { caseResult, isRight } from "../../dist/core/outcomes.js";
 
 const resultOf = (id, shouldTrigger, firings, threshold = 0.5) =>
   caseResult(
-    { id: String(id), query: "q", shouldTrigger, expectedSkill: null },
+    { id: String(id), query: `q${id}`, shouldTrigger, expectedSkill: null },
     "skill",
     firings.map((fired) => (fired === null ? null : { loaded: fired ? ["skill"] : [] })),
     threshold,

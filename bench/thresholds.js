@@ -1,0 +1,84 @@
+// Moves each number of the keep rule up and down, in a copy of dist/, and checks that the quick tests then fail.
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execa } from "execa";
+import { check, printTable, temporaryFolder } from "./shared.js";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const TESTS = "test/core/thresholds.test.js";
+
+/** By file: the text before a number, the number, and the two values to try. By default they are 1 or 1% away. */
+const NUMBERS = {
+  "core/confirmation.js": [
+    ...Object.entries({ borrowed: [6, 2], loss: [6, 2], validation: [4, 3], train: [2, 2] }).flatMap(
+      ([step, [pairs, batches]]) => [
+        [`${step}: { pairs: `, pairs],
+        [`${step}: { pairs: ${pairs}, batches: `, batches],
+      ],
+    ),
+    ["promising: ", 0.5],
+    ["theft: ", 1.645],
+    ["validation: ", 1.96],
+    ["overall: ", 2, 1.98, 2.02],
+    ["negatives: ", -1.28],
+    ["loss: ", 1, 0.99, 1.01],
+    ["lossOnCase: ", 1.645],
+    ["few: ", 1.75],
+    ["many: ", 2.33],
+    ["manyFrom: ", 20],
+    ["GAIN_BARS = [", 0.2],
+    ["GAIN_BARS = [0.2, ", 0.5],
+    ["GAIN_BARS = [0.2, 0.5, ", 0.7],
+    ["share: ", 0.6],
+    ["share: 0.6, cases: ", 2],
+    ["falseTriggersAdded > ", 0],
+  ],
+  // Any share from 2/7 to 1/3 drops just the same candidates.
+  "core/early-stopping.js": [
+    ["share: ", 0.3, 0.28, 0.34],
+    ["share: 0.3, cases: ", 3],
+  ],
+  "core/borrowing.js": [
+    ["LENDERS = ", 3],
+    ["!shouldTrigger)) < ", 2],
+    ["taken >= ", 2],
+  ],
+  "core/outcomes.js": [["unscored * ", 10]],
+  "engine/search/duels.js": [["LEAST_SCORED = ", 0.9, 0.89, 0.91]],
+  "engine/search/fresh-checks.js": [["tallyOf(all).z < ", 0, -0.35, 0.01]],
+  "engine/search/gain-hearing.js": [
+    ["TRAIN_PARTS = ", 4],
+    ["trainGain.net >= ", 2],
+  ],
+  "engine/search/loss-hearing.js": [["CLEARLY_BEHIND = ", 2]],
+};
+
+const copy = temporaryFolder();
+for (const name of ["dist", "package.json", "test/support", "test/vitest.config.js", TESTS])
+  cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
+
+async function testsFail() {
+  const args = ["run", "--config", "test/vitest.config.js", "--bail", "1", TESTS];
+  return (await execa("vitest", args, { cwd: copy, preferLocal: true, reject: false })).failed;
+}
+
+if (await testsFail()) throw new Error(`${TESTS} fails with no number moved.`);
+const rows = [];
+for (const [file, numbers] of Object.entries(NUMBERS)) {
+  const path = join(copy, "dist", file);
+  const text = readFileSync(path, "utf8");
+  for (const [before, value, ...given] of numbers) {
+    if (!text.includes(before + value)) throw new Error(`${file} no longer has "${before}${value}".`);
+    const near = Number.isInteger(value) ? [value - 1, value + 1] : [value * 0.99, value * 1.01];
+    for (const moved of given.length > 0 ? given : near) {
+      writeFileSync(path, text.replace(before + value, before + moved));
+      rows.push([file, before + value, moved, (await testsFail()) ? "caught" : "MISSED"]);
+    }
+  }
+  writeFileSync(path, text);
+}
+printTable(["File", "Number", "Moved to", ""], rows);
+const caught = rows.filter((row) => row.at(-1) === "caught").length;
+check("every move fails a test", `${caught} of ${rows.length}`, caught === rows.length);
