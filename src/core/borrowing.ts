@@ -2,10 +2,10 @@
 import { byId, type Case, caseId, type Split, type TriggerCase } from "./cases.js";
 import { digest } from "./digest.js";
 import type { CaseResult } from "./documents.js";
-import { countRequests } from "./evidence.js";
 import { areNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
 import { isWrong } from "./outcomes.js";
 import type { ListedSkill, OfferedSkill } from "./ports.js";
+import { countRequests } from "./requests.js";
 import type { Sides } from "./split.js";
 import { overlap, words } from "./text.js";
 

@@ -1,8 +1,8 @@
 // What makes a suite's scores mean less than they seem to.
 import { caseId, type TriggerCase } from "./cases.js";
-import { byRequest } from "./evidence.js";
 import { groupedBy } from "./grouping.js";
 import { originText } from "./remarks.js";
+import { byRequest } from "./requests.js";
 import { didYouMean } from "./suggestion.js";
 import { excerpt, firstNames, oneLine, plural } from "./text.js";
 

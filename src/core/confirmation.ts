@@ -1,8 +1,8 @@
 // Rules 3 and 4: whether a difference between two descriptions is more than luck. docs/method.md explains.
 import type { CaseResult, Confirmation, FreshTally } from "./documents.js";
-import { changedRequests, countRequests } from "./evidence.js";
 import { sum } from "./metrics.js";
 import { isWrong } from "./outcomes.js";
+import { changedRequests, countRequests } from "./requests.js";
 import { plural } from "./text.js";
 
 /** Fresh trials a description on each case, and how often they may be given. */

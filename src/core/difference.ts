@@ -1,7 +1,7 @@
 import type { CaseResult, Difference } from "./documents.js";
-import { onePerRequest } from "./evidence.js";
 import { f1Of, scoreOf } from "./metrics.js";
 import { changedCases, paired } from "./outcomes.js";
+import { onePerRequest } from "./requests.js";
 
 export const ALPHA = 0.05;
 const ROUNDING = 1e-12;

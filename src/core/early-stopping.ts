@@ -1,7 +1,7 @@
 // When more trials cannot change an outcome, or are unlikely to.
 import type { CaseResult } from "./documents.js";
-import { changedRequests, countRequests } from "./evidence.js";
 import { isWrong, onSharedCases } from "./outcomes.js";
+import { changedRequests, countRequests } from "./requests.js";
 import { plural } from "./text.js";
 import type { Trial } from "./trial.js";
 

@@ -1,8 +1,8 @@
 // What the held-out cases say of a rewrite that the search kept.
 import type { CaseResult } from "./documents.js";
-import { changedRequests, onePerRequest } from "./evidence.js";
 import { type Contest, contestOf } from "./keep-rule.js";
 import { paired, tooManyUnscored } from "./outcomes.js";
+import { changedRequests, onePerRequest } from "./requests.js";
 import { change, fixedAndBroken } from "./text.js";
 
 /** Whether enough of the test split was scored, under both descriptions, for it to contradict a rewrite. */

@@ -1,9 +1,9 @@
 // Whether results have got worse by more than luck would explain. docs/ci.md gives the method.
 import { ALPHA, chanceOfAtMost, permutationTest } from "./difference.js";
 import type { CaseResult, Gate, Score } from "./documents.js";
-import { onePerRequest } from "./evidence.js";
 import { scoreOf } from "./metrics.js";
 import { changedCases, isRight, paired, tooManyUnscored } from "./outcomes.js";
+import { onePerRequest } from "./requests.js";
 import { change, fixedAndBroken } from "./text.js";
 
 /** The pooled test only has to catch a small drop in many skills, so it adds little to the false alarms. */

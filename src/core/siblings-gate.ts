@@ -1,8 +1,8 @@
 // Whether an edit leaves the siblings worse off.
 import type { CaseResult, Gate } from "./documents.js";
-import { countRequests } from "./evidence.js";
 import { groupedBy } from "./grouping.js";
 import { sum } from "./metrics.js";
+import { countRequests } from "./requests.js";
 import { plural } from "./text.js";
 
 /** A sibling that loses so many is harmed, whatever the others gain. */

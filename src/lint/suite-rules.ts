@@ -1,7 +1,7 @@
 // A skill's cases, and where they lie.
 import { basename, dirname, relative, sep } from "node:path";
 import { reviewCases } from "../core/case-review.js";
-import { byRequest } from "../core/evidence.js";
+import { byRequest } from "../core/requests.js";
 import { MIN_POSITIVES_A_SIDE, SMALL_SUITE } from "../core/split.js";
 import { excerpt, firstNames, plural } from "../core/text.js";
 import { promptFileOf } from "../files/cases/case-file.js";

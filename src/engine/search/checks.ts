@@ -1,7 +1,7 @@
 // What is refused or warned of before a search spends anything.
 import { type Case, SPLITS } from "../../core/cases.js";
 import { InputError, TooFewCasesError } from "../../core/errors.js";
-import { countRequests } from "../../core/evidence.js";
+import { countRequests } from "../../core/requests.js";
 import type { SearchSettings } from "../../core/settings.js";
 import { MIN_POSITIVES_A_SIDE, nearDuplicateGroups, type Sides, SMALL_SUITE } from "../../core/split.js";
 import type { Subject } from "../../core/subject.js";

@@ -1,7 +1,7 @@
 import { byId, type Case } from "../../core/cases.js";
 import { type Duel, firingRate } from "../../core/confirmation.js";
-import { byRequest, representativeOf } from "../../core/evidence.js";
 import { isScored } from "../../core/outcomes.js";
+import { byRequest, representativeOf } from "../../core/requests.js";
 import type { Arm } from "../arm.js";
 import type { Run } from "../run.js";
 import { rivalsKey } from "../trial-runner.js";

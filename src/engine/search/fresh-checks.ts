@@ -12,8 +12,8 @@ import {
   validationObjection,
 } from "../../core/confirmation.js";
 import type { Candidate, Confirmation, FreshTally } from "../../core/documents.js";
-import { byRequest } from "../../core/evidence.js";
 import { groupedBy } from "../../core/grouping.js";
+import { byRequest } from "../../core/requests.js";
 import type { Run } from "../run.js";
 import { Duels, type Rivals } from "./duels.js";
 

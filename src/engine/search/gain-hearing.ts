@@ -1,9 +1,9 @@
 import { tallyText } from "../../core/confirmation.js";
 import { reasonToDrop } from "../../core/early-stopping.js";
-import { changedRequests } from "../../core/evidence.js";
 import { byResults, gainText, isNoWorse, objectionsTo } from "../../core/keep-rule.js";
 import { scoreOf } from "../../core/metrics.js";
 import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../core/outcomes.js";
+import { changedRequests } from "../../core/requests.js";
 import { fixedAndBroken } from "../../core/text.js";
 import { checkGain } from "./fresh-checks.js";
 import { Hearing } from "./hearing.js";

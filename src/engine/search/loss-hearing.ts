@@ -1,8 +1,8 @@
 import { tallyText } from "../../core/confirmation.js";
-import { countRequests } from "../../core/evidence.js";
 import { gainText, isNoWorse } from "../../core/keep-rule.js";
 import { scoreOf } from "../../core/metrics.js";
 import { changedCases, isScored, onSharedCases } from "../../core/outcomes.js";
+import { countRequests } from "../../core/requests.js";
 import { plural } from "../../core/text.js";
 import { checkLoss } from "./fresh-checks.js";
 import { Hearing } from "./hearing.js";
