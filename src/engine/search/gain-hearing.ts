@@ -3,6 +3,7 @@ import { reasonToDrop } from "../../core/early-stopping.js";
 import { byResults, gainText, isNoWorse, objectionsTo } from "../../core/keep-rule.js";
 import { scoreOf } from "../../core/metrics.js";
 import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../core/outcomes.js";
+import { changedRequests } from "../../core/requests.js";
 import { fixedAndBroken } from "../../core/text.js";
 import { checkGain } from "./fresh-checks.js";
 import { Hearing } from "./hearing.js";
@@ -75,7 +76,7 @@ export class GainHearing extends Hearing {
     if (objection) return this.rule(ahead ? "leads" : "dropped", `${gain}, but ${objection}`);
 
     const fresh = confirmation.overall?.all;
-    const { fixed, broken } = changedCases(...this.on([...this.cases.train, ...this.cases.validation]));
+    const { fixed, broken } = changedRequests(...this.on([...this.cases.train, ...this.cases.validation]));
     const proof = fresh?.trials
       ? `fresh trials: ${tallyText(fresh)}`
       : fixedAndBroken(fixed.length, broken.length);
