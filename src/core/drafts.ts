@@ -1,8 +1,8 @@
 // Cases that a model drafts, and which of them are worth keeping.
 import { reviewCases } from "./case-review.js";
 import type { TriggerCase } from "./cases.js";
+import { areNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
 import type { Call, ListedSkill, Provider } from "./ports.js";
-import { areNearDuplicates, wordsOfQuery } from "./split.js";
 
 const LONGEST_QUERY = 2000;
 

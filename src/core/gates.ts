@@ -1,9 +1,10 @@
 import { labelOf } from "./collection.js";
 import type { Bar, CaseResult, Gate, Limits, SkillScore } from "./documents.js";
 import { atWorst, undecided, unlessNothingLoaded, unscoredText } from "./evidence.js";
-import { scoreOf } from "./metrics.js";
+import { scoreOf, sum } from "./metrics.js";
 import { changedCases, isRight, isScored, isWrong, paired, withLabel } from "./outcomes.js";
 import { type Change, regressionGates } from "./regression.js";
+import { countRequests } from "./requests.js";
 import { apartFrom, plural } from "./text.js";
 
 type Held = Pick<SkillScore, "name" | "cases">;
@@ -61,18 +62,20 @@ export function maxBrokenGates(changes: readonly Change[], limit: number | null)
     gate: "max-broken" as const,
     skill: changes.length === 1 ? (changes[0]?.skill ?? null) : null,
   };
-  const broken = changes.flatMap(({ before, after }) => changedCases(before, after).broken);
-  const unknown = changes.flatMap(mayHaveBroken).length;
-  const failed = broken.length > limit;
-  const count = `${plural(broken.length, "case")} broke`;
-  if (!failed && broken.length + unknown > limit)
+  const bySkill = changes.map(({ before, after }) => changedCases(before, after).broken);
+  // Near-duplicates are one case here.
+  const broken = sum(bySkill.map(countRequests));
+  const unknown = sum(changes.map((one) => countRequests(mayHaveBroken(one))));
+  const failed = broken > limit;
+  const count = `${plural(broken, "case")} broke`;
+  if (!failed && broken + unknown > limit)
     return [undecided(gate, `${count}, and ${unknown} that may have could not be scored`)];
   return [
     {
       ...gate,
       status: failed ? "failed" : "passed",
       detail: `${count}, which is ${failed ? "" : "not "}more than ${limit}`,
-      cases: broken.map(({ query }) => query),
+      cases: bySkill.flat().map(({ query }) => query),
     },
   ];
 }

@@ -1,6 +1,7 @@
 // Whether a skill that is new to its siblings takes their requests.
 import type { CaseResult, Gate } from "./documents.js";
 import { groupedBy } from "./grouping.js";
+import { countRequests } from "./requests.js";
 import { siblingsGate } from "./siblings-gate.js";
 
 /** On the example suites, `local` loads an unrelated skill for up to a quarter of one sibling's requests, and 8% of all. */
@@ -22,11 +23,11 @@ export function newcomerGate(skill: string, { tried, taken, givenBack }: Exchang
   if (gate.status !== "failed") return gate;
   const harmsOne = [...groupedBy(tried, ({ expectedSkill }) => expectedSkill)].some(([owner, requests]) => {
     const count = (results: readonly CaseResult[]): number =>
-      results.filter(({ expectedSkill }) => expectedSkill === owner).length;
+      countRequests(results.filter(({ expectedSkill }) => expectedSkill === owner));
     const lost = count(taken) - count(givenBack);
-    return isMany(lost, requests.length, MANY.ofOneSibling);
+    return isMany(lost, countRequests(requests), MANY.ofOneSibling);
   });
-  const harmsAll = isMany(taken.length - givenBack.length, tried.length, MANY.inAll);
+  const harmsAll = isMany(countRequests(taken) - countRequests(givenBack), countRequests(tried), MANY.inAll);
   return harmsOne || harmsAll ? gate : { ...gate, status: "passed" };
 }
 

@@ -2,8 +2,6 @@ import seedrandom from "seedrandom";
 import { byId, caseId, SPLITS, type Split, type TriggerCase } from "./cases.js";
 import { groupNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
 
-export { areNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
-
 export type Sides<T> = Record<Split, T[]>;
 
 export const MIN_POSITIVES_A_SIDE = 2;

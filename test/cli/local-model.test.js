@@ -30,7 +30,7 @@ describe.skipIf(unreachable)("with the embedding model", () => {
       .filter((line) => !line.includes("..."));
 
   test.each([
-    ["optimize", "Verdict: improved"],
+    ["optimize", "Verdict: inconclusive"],
     ["compare", "Winner: #2"],
   ])("the README shows what its %s prints", async (name, verdict) => {
     const { exitCode, stdout } = await fromRoot(name);

@@ -11,7 +11,7 @@ import type {
   SkillScore,
 } from "../../core/documents.js";
 import { changedCases, tooManyUnscored } from "../../core/outcomes.js";
-import { keptRewrite, rewriteOf } from "../../core/rewrites.js";
+import { heldOutOfRewrite, keptRewrite, rewriteOf } from "../../core/rewrites.js";
 import { plural } from "../../core/text.js";
 import { beforeAndAfter, collectionColumns, searchComparisons } from "../comparisons.js";
 import { HELD_OUT, tally } from "../scores.js";
@@ -95,12 +95,13 @@ function changedCasesOf({ name, before, cases }: SkillScore): CaseSource {
 }
 
 export function optimizeContent(result: OptimizeResult): Content {
-  const { skill, original, best, unproven, heldOutSplit, heldOutGain } = result;
-  const columns = keptRewrite(result) ? ["Before", "After"] : ["Original"];
+  const { skill, original, unproven, heldOutSplit, heldOutGain } = result;
+  const after = heldOutOfRewrite(result);
+  const columns = keptRewrite(result) ? ["Before", "After"] : ["Original", ...(after ? ["Leader"] : [])];
   const heldOut = {
     title: `Held-out: ${original.cases.length} ${HELD_OUT[heldOutSplit]}`,
     note: heldOutGain && tally(heldOutGain),
-    columns: beforeAndAfter([[original.cases, best.cases]], columns),
+    columns: beforeAndAfter([[original.cases, after ?? []]], columns),
   };
   return {
     ...NO_CONTENT,
