@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFi
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../core/errors.js";
 import { remembering } from "../core/remembering.js";
-import { git } from "./git-history.js";
+import { git } from "./git.js";
 import { folderName, isFile, isInside, isRepository, nearestExisting, shown } from "./paths.js";
 import { isSkillFileName } from "./skill-file.js";
 import { DATA_FILE } from "./survey.js";

@@ -27,6 +27,13 @@ test("a trial goes in by standard input, and a query never meets the shell", asy
   expect(has("owned")).toBe(false);
 });
 
+test("an error beside the loads is no miss", async () => {
+  const { exitCode, skills } = await project(oneCase()).json(
+    evalWith(`echo '{"loaded": [], "error": ["down"]}'`),
+  );
+  expect([exitCode, skills[0].cases[0].outcome]).toEqual([3, "unscored"]);
+});
+
 test.each([
   ["echo hello", /printed "hello"/],
   [`echo '{"loaded": "baking"}'`, /expected the command to print/],

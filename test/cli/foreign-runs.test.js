@@ -91,7 +91,6 @@ describe("resume starts no program of a run", () => {
         rmSync(place.path("runs/.git"), { recursive: true });
       },
     ],
-    ["from an archive", ({ shell }) => shell("tar cf ../runs.tar runs && rm -r runs && tar xf ../runs.tar")],
   ])("%s", async (_, arrange) => {
     const place = await stopped();
     await arrange(place);
@@ -121,9 +120,8 @@ describe("the user's own run goes on", () => {
       },
     ],
     [
-      "once it is unpacked and touched",
-      ({ shell }) =>
-        shell("tar cf ../r.tar runs; rm -r runs; tar xf ../r.tar; touch runs/*/job.json").then(() => {}),
+      "after a restore from an archive",
+      ({ shell }) => shell("tar cf ../r.tar runs; rm -r runs; tar xf ../r.tar").then(() => {}),
     ],
   ])("%s", async (_, arrange) => {
     const place = await stopped();

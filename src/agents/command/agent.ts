@@ -2,8 +2,10 @@ import { randomUUID } from "node:crypto";
 import { execa } from "execa";
 import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
+import { jsonIn, picked } from "../../core/objects.js";
 import { namesAndDescriptions } from "../../core/offer.js";
 import type { Agent } from "../../core/ports.js";
+import { saysItFailed } from "../../core/recorded-failure.js";
 import type { Redact } from "../../core/secrets.js";
 import { excerpt } from "../../core/text.js";
 import type { TrialResult } from "../../core/trial.js";
@@ -86,11 +88,11 @@ async function execute(
       `the command ended with ${result.signal ?? result.code ?? `exit code ${result.exitCode}`}${said()}`,
     );
   }
-  try {
-    return answer.parse(JSON.parse(result.stdout.trim()));
-  } catch {
-    throw new Error(
-      `expected the command to print {"loaded": ["name"]}, but it printed ${excerpt(redact(result.stdout), 200)}`,
-    );
-  }
+  const printed = jsonIn(result.stdout.trim());
+  const shown = (): string => excerpt(redact(result.stdout), 200);
+  if (saysItFailed(Object.entries(picked(printed, ["error", "errors"])), false))
+    throw new Error(`the command reported an error: ${shown()}`);
+  const { data } = answer.safeParse(printed);
+  if (data) return data;
+  throw new Error(`expected the command to print {"loaded": ["name"]}, but it printed ${shown()}`);
 }

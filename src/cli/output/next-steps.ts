@@ -9,7 +9,7 @@ import { hasModel, OBSERVATIONS } from "../../core/provider-names.js";
 import { doubtAbout, findingsIn, type SearchResult } from "../../core/rewrites.js";
 import { isShard } from "../../core/shards.js";
 import { configFor } from "../../files/config-file.js";
-import { git } from "../../files/git-history.js";
+import { git } from "../../files/git.js";
 import { shown } from "../../files/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";

@@ -27,7 +27,6 @@ export function vettedJob(folder: string, job: Job, flags: Typed, warn: (message
   // At a price of nothing, no limit on cost is ever reached.
   if (flags.maxCostUsd !== undefined) giveAgain("price");
   checkPaidAreNamed(job, flags, doubt);
-  // Going on saves the run anew, after which nothing shows that it came in an archive. So `apply` could not check these.
   const skills = task.kind === "optimize" ? task.files.map(({ path }) => resolve(inputs.dir, path)) : [];
   const rewritable = task.kind === "compare" ? [inputs.skill] : skills;
   const outside = firstOutside(".", [inputs.fixture, ...rewritable]);

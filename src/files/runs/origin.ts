@@ -1,23 +1,17 @@
-// Whether a saved run may have come from someone else, with a clone or in an archive.
-import { readdirSync, statSync } from "node:fs";
+// Whether a saved run may have come from someone else, with a clone.
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { trackingOf } from "../git-tracking.js";
 import { shown } from "../paths.js";
 import { attempt } from "../text-file.js";
 
-const CLOCK_SLACK_MS = 60_000;
-const SECOND_NS = 1_000_000_000n;
-
 /** Why a run's record, its job.json or run.json, is not known to be the user's own. Null if nothing says so. */
 export function doubtOfOrigin(record: string, env: NodeJS.ProcessEnv): string | null {
   const tracking = trackingOf(record, env);
   if (tracking.state === "unknown")
     return `git could not say whether the run came with a clone (${tracking.cause})`;
-  if (tracking.state === "tracked") return "the run is tracked by git, and may have come with a clone";
-  return wasUnpacked(record)
-    ? `the run may have come in an archive (${shown(record)} was not written here; if it is yours, touch it)`
-    : null;
+  return tracking.state === "tracked" ? "the run is tracked by git, and may have come with a clone" : null;
 }
 
 /** Going on with a run appends to its files, and cuts some short. Through a link, that could be any file. */
@@ -30,16 +24,4 @@ export function checkHasNoLinks(folder: string): void {
         `${shown(path)} is a link or a special file, and resume writes only to a run's own files. Put a plain file or folder in its place, or make a new run.`,
       );
   }
-}
-
-/** Unpacking sets a file's time from the archive: in whole seconds, or far from when the file came to be here. */
-function wasUnpacked(path: string): boolean {
-  const { mtimeNs, ctimeNs, mtimeMs, ctimeMs, birthtimeMs } = attempt("read", path, () =>
-    statSync(path, { bigint: true }),
-  );
-  return (
-    (mtimeNs % SECOND_NS === 0n && ctimeNs % SECOND_NS !== 0n) ||
-    birthtimeMs - mtimeMs > CLOCK_SLACK_MS ||
-    mtimeMs - ctimeMs > CLOCK_SLACK_MS
-  );
 }
