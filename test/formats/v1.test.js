@@ -2,6 +2,8 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { anthropicChat } from "../../dist/agents/anthropic/chat.js";
+import { chatAgent } from "../../dist/agents/chat/agent.js";
 import { model, proposal, reply, say, scripted } from "../support/anthropic.js";
 import { GOOD, SKILL } from "../support/kitchen.js";
 import { ROOT } from "../support/project.js";
@@ -54,6 +56,12 @@ test("the cache serves every trial", async () => {
     trials: 0,
     cached: saved("eval").usage.trials,
   });
+});
+
+test("no trial that it cached for a model is reused", () => {
+  const chat = anthropicChat({ model: "claude-sonnet-5-6", price: null, redact: String }, null);
+  // A part of each cached trial's key, as that release had it for this agent.
+  expect(chatAgent(chat, 4).fingerprint).not.toBe("a96fd744f37da84890f76f373f8c4632");
 });
 
 test.each(["eval", "compare", "against", "optimize", "optimize-all"])(

@@ -20,8 +20,8 @@ const staged = (name, folder = name, plugin = null) => ({ name, source: { folder
 /** A trial for baking in which the program prints `events`. Gives the loads, or the error's message. */
 function trialOf(reader, events, { query = "taps", skills = [staged("baking")], namesOf } = {}) {
   const harness = {
-    adapter: { namesOf: namesOf ?? (({ name }) => [name]), tools: {} },
-    setting: { maxTurns: 4 },
+    adapter: { namesOf: namesOf ?? (({ name }) => [name]), tools: {}, placeOf: () => "" },
+    setting: { maxTurns: 4, textOf: () => "" },
     earlyEnd: () => new Error("no result"),
     async session(_, __, onSignal) {
       const { event } = reader(query, { skills });
@@ -108,6 +108,13 @@ describe("codex", () => {
   ])("%s (%#)", async (query, events, outcome) => {
     const skills = [staged("baking"), staged("home:soups")];
     expect(await trialOf(reader, events, { query, skills })).toEqual(outcome);
+  });
+
+  test("two replies are counted apart, also where its output comes before its log", async () => {
+    const said = { type: "agent_message", text: "a".repeat(1999) };
+    const ran = (command) => ({ type: "command_execution", command });
+    const events = turn(said, ran("ls"), said, ran("cat .agents/skills/baking/SKILL.md"));
+    expect(await trialOf(reader, events)).toEqual(["baking"]);
   });
 
   test("a filtered reply is not blamed on the network", async () => {

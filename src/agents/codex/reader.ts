@@ -32,17 +32,24 @@ export function codexReader(query: string, sessions: string): Reader {
   const [transcript, log] = [followTranscript(sessions), followReplyLog()];
   // Turns and texts each come by two ways, in either order, and are told by the first.
   const counts = { turns: { log: 0, other: 0 }, characters: { log: 0, other: 0 } };
-  let loggedCommand = false;
+  let [loggedCommand, ranCommand] = [false, false];
   const once = (way: "log" | "other", signals: Signal[]): Signal[] =>
     signals.flatMap((signal): Signal[] => {
       loggedCommand ||= way === "log" && signal.type === "call" && signal.isWhole;
-      if (signal.type === "call" && way === "other") return [{ ...signal, isRepeated: loggedCommand }];
+      if (signal.type === "call" && way === "other") {
+        ranCommand = true;
+        return [{ ...signal, isRepeated: loggedCommand }];
+      }
       if (signal.type !== "turn" && signal.type !== "text") return [signal];
       const count = signal.type === "turn" ? counts.turns : counts.characters;
       const told = Math.max(count.log, count.other);
       count[way] += signal.type === "turn" ? 1 : signal.text.length;
       if (count[way] <= told) return [];
-      return [signal.type === "turn" ? signal : { type: "text", text: signal.text.slice(told - count[way]) }];
+      if (signal.type === "turn") return [signal];
+      // A text after a command is a new reply, though the log may not have said so yet.
+      const start: Signal[] = way === "other" && ranCommand ? [{ type: "reply" }] : [];
+      ranCommand = false;
+      return [...start, { type: "text", text: signal.text.slice(told - count[way]) }];
     });
   return {
     poll: () => once("other", transcript()),

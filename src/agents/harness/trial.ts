@@ -84,7 +84,8 @@ export async function attemptTrial(
     }));
     return { ...result, trace };
   } finally {
-    tab.settle(answered || typeof outcome === "string");
+    // After a time-out the cost is unknown, so all that was held stays set aside.
+    if (!call.signal.aborted) tab.settle(answered || typeof outcome === "string");
   }
 }
 

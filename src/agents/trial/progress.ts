@@ -98,7 +98,8 @@ export class TrialProgress {
       this.#characters = 0;
       this.#stepsOfCalls.clear();
     }
-    [this.#said, this.#doing] = [null, event.type];
+    // A repeated call may come after the next reply has begun.
+    if (event.type !== "call" || !event.isRepeated) [this.#said, this.#doing] = [null, event.type];
     if (event.type !== "call") return false;
     this.#noteCall(event);
     const { tool, input, isWhole } = event;
