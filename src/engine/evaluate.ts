@@ -39,11 +39,7 @@ export function evaluation(
     ? fromRecord(run, subjects, observations)
     : fromAgent(run, subjects, mayNeedControl ? CONTROL_TRIALS : 0);
   const { name, model } = run.agent;
-  if (bar.baseline && providerText(bar.baseline.agent) !== providerText(run.agent)) {
-    run.warn(
-      `The baseline was made on ${providerText(bar.baseline.agent)}, and this run is on ${providerText(run.agent)}. A difference may be the agent's, not a description's.`,
-    );
-  }
+  if (bar.baseline) checkBaseline(run, providerText(bar.baseline.agent), before);
   const perform = async (): Promise<EvalResult> => {
     const measured = await measure();
     const collection = collectionOf(
@@ -77,6 +73,19 @@ export function evaluation(
     for (const subject of subjects) await checkListing(run, subject);
   };
   return { plan, check, perform };
+}
+
+function checkBaseline(run: Run, madeOn: string, before: readonly (Earlier | null)[]): void {
+  const lacksEndings = before.some((earlier) => earlier?.cases.some(({ endedBy }) => endedBy.includes(null)));
+  if (madeOn !== providerText(run.agent)) {
+    run.warn(
+      `The baseline was made on ${madeOn}, and this run is on ${providerText(run.agent)}. A difference may be the agent's, not a description's.`,
+    );
+  } else if (run.agent.paid && lacksEndings) {
+    run.warn(
+      "The baseline came from an earlier release, which tried slow misses again and so scored too high. A skill may look worse than it is. Make a new baseline.",
+    );
+  }
 }
 
 /** Without a limit on broken cases, the digest is that of the first release, whose shards can still be resumed. */

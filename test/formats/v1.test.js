@@ -1,5 +1,5 @@
 // v1 holds what the first release saved, and the project that it ran on. Those files are never made anew.
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { anthropicChat } from "../../dist/agents/anthropic/chat.js";
@@ -62,6 +62,22 @@ test("no trial that it cached for a model is reused", () => {
   const chat = anthropicChat({ model: "claude-sonnet-5-6", price: null, redact: String }, null);
   // A part of each cached trial's key, as that release had it for this agent.
   expect(chatAgent(chat, 4).fingerprint).not.toBe("a96fd744f37da84890f76f373f8c4632");
+});
+
+test("a model's baseline that says nothing of how trials ended gets a warning", async () => {
+  const { json, path } = await released();
+  const args = ["eval", "--agent", "anthropic", "-k", "1"];
+  const made = await json(args);
+  const warningsWith = async (replacer) => {
+    writeFileSync(path("baseline.json"), JSON.stringify(made, replacer));
+    return (await json([...args, "--baseline", "baseline.json"])).warnings.join();
+  };
+  const asReleased = (key, value) => (["endedBy", "traces"].includes(key) ? undefined : value);
+  expect(await warningsWith(asReleased)).toContain("Make a new baseline");
+  expect(await warningsWith(null)).not.toContain("Make a new baseline");
+  expect((await json(["eval", ...COMMAND, "--baseline", "eval"])).warnings.join()).not.toContain(
+    "new baseline",
+  );
 });
 
 test.each(["eval", "compare", "against", "optimize", "optimize-all"])(
