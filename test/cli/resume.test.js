@@ -162,9 +162,9 @@ describe("resume", () => {
     const { json } = await scripted((body) =>
       broken && body.messages[0].content.includes("taps") ? failure(400, "Bad") : routing(body),
     );
-    expect(await json(EVAL)).toMatchObject({ exitCode: 3, stoppedBy: null, usage: { trials: 15 + 50 } });
+    expect(await json(EVAL)).toMatchObject({ exitCode: 3, stoppedBy: null, usage: { trials: 15 + 5 } });
     broken = false;
-    expect(await json(["resume"])).toMatchObject({ exitCode: 0, usage: { trials: 15 + 50 + 5 } });
+    expect(await json(["resume"])).toMatchObject({ exitCode: 0, usage: { trials: 15 + 5 + 5 } });
   });
 
   test("does not take a key to another server for lack of ANTHROPIC_BASE_URL", async () => {

@@ -23,7 +23,9 @@ const textOf = (length) =>
 /** Runs one trial of each script, which is a list of steps under its query. */
 async function endingsOf(agent, scripts, flags = []) {
   const files = casesOf(Object.fromEntries(Object.keys(scripts).map((query) => [query, true])));
-  const { json, turns } = await withModel(agent, (turn) => steps(...scripts[turn.query])(turn), { files });
+  // After a cut Claude Code may ask again, in its own words, before it is ended. That answer must not count.
+  const script = (turn) => steps(...(scripts[turn.query] ?? [LOAD]))(turn);
+  const { json, turns } = await withModel(agent, script, { files });
   const { skills, usage, warnings, error } = await json([...EVAL, ...flags]);
   expect(error).toBeUndefined();
   const { cases } = skills[0];
