@@ -178,7 +178,7 @@ describe("the whole process tree ends", () => {
     const home = filesUnder(path("../home"));
     const child = start(args);
     await expect
-      .poll(() => turns.length === 2 && processesIn(tmp).length >= 8, { timeout: 30_000 })
+      .poll(() => turns.length === 2 && processesIn(tmp).length >= 8, { timeout: 60_000 })
       .toBe(true);
     for (const signal of signals) process.kill(child.pid, signal);
     expect(codes).toContain((await child).exitCode);

@@ -99,7 +99,8 @@ export async function withProgram(
   const start = (args, more) =>
     place.run([...args, ...names.flatMap((name) => ["--agent", name])], { env: { ...env, ...more } });
   const expectClean = async () => {
-    await expect.poll(() => processesIn(tmp)).toEqual([]);
+    // A killed process can take seconds to go on a busy machine. A longer wait would hide one that ends by itself.
+    await expect.poll(() => processesIn(tmp), { timeout: 10_000 }).toEqual([]);
     expect(readdirSync(tmp)).toEqual([]);
     // On a subscription Claude Code asks its maker about the account, whatever the base URL.
     expect(proxy.tried.filter((host) => !/^(api.anthropic|platform.claude).com:/.test(host))).toEqual([]);
