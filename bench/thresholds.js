@@ -1,4 +1,4 @@
-// Moves each number of the keep rule up and down, in a copy of dist/, and checks that the quick tests then fail.
+// Moves each number of the keep rule up and down, in a copy of src/, and checks that the quick tests then fail.
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -6,11 +6,11 @@ import { execa } from "execa";
 import { check, printTable, temporaryFolder } from "./shared.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const TESTS = "test/core/thresholds.test.js";
+const TESTS = "test/unit/engine/thresholds.test.js";
 
 /** By file: the text before a number, the number, and the two values to try. By default they are 1 or 1% away. */
 const NUMBERS = {
-  "core/confirmation.js": [
+  "core/confirmation.ts": [
     ...Object.entries({ borrowed: [6, 2], loss: [6, 2], validation: [4, 3], train: [2, 2] }).flatMap(
       ([step, [pairs, batches]]) => [
         [`${step}: { pairs: `, pairs],
@@ -35,27 +35,27 @@ const NUMBERS = {
     ["falseTriggersAdded > ", 0],
   ],
   // Any share from 2/7 to 1/3 drops just the same candidates.
-  "core/early-stopping.js": [
+  "core/early-stopping.ts": [
     ["share: ", 0.3, 0.28, 0.34],
     ["share: 0.3, cases: ", 3],
   ],
-  "core/borrowing.js": [
+  "core/borrowing.ts": [
     ["LENDERS = ", 3],
     ["!shouldTrigger)) < ", 2],
     ["taken >= ", 2],
   ],
-  "core/outcomes.js": [["unscored * ", 10]],
-  "engine/search/duels.js": [["LEAST_SCORED = ", 0.9, 0.89, 0.91]],
-  "engine/search/fresh-checks.js": [["tallyOf(all).z < ", 0, -0.35, 0.01]],
-  "engine/search/gain-hearing.js": [
+  "core/outcomes.ts": [["unscored * ", 10]],
+  "engine/search/duels.ts": [["LEAST_SCORED = ", 0.9, 0.89, 0.91]],
+  "engine/search/fresh-checks.ts": [["tallyOf(all).z < ", 0, -0.35, 0.01]],
+  "engine/search/gain-hearing.ts": [
     ["TRAIN_PARTS = ", 4],
     ["trainGain.net >= ", 2],
   ],
-  "engine/search/loss-hearing.js": [["CLEARLY_BEHIND = ", 2]],
+  "engine/search/loss-hearing.ts": [["CLEARLY_BEHIND = ", 2]],
 };
 
 const copy = temporaryFolder();
-for (const name of ["dist", "package.json", "test/support", "test/vitest.config.js", TESTS])
+for (const name of ["src", "package.json", "tsconfig.json", "test/support", "test/vitest.config.js", TESTS])
   cpSync(join(ROOT, name), join(copy, name), { recursive: true });
 symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
 
@@ -67,7 +67,7 @@ async function testsFail() {
 if (await testsFail()) throw new Error(`${TESTS} fails with no number moved.`);
 const rows = [];
 for (const [file, numbers] of Object.entries(NUMBERS)) {
-  const path = join(copy, "dist", file);
+  const path = join(copy, "src", file);
   const text = readFileSync(path, "utf8");
   for (const [before, value, ...given] of numbers) {
     if (!text.includes(before + value)) throw new Error(`${file} no longer has "${before}${value}".`);

@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { SlowFirst } from "./support/sequencer.js";
 
@@ -6,15 +7,20 @@ import { SlowFirst } from "./support/sequencer.js";
 // package can take over 10 seconds. Speed is measured in bench/.
 const HANG_MS = 120_000;
 
+const tier = (name) => ({ extends: true, test: { name, include: [`test/${name}/**/*.test.js`] } });
+
 export default defineConfig({
+  // package.json maps #src to the compiled files, for the benchmarks. Tests need no build to import it.
+  resolve: { alias: { "#src": fileURLToPath(new URL("../src", import.meta.url)) } },
   test: {
+    projects: ["unit", "cli", "slow"].map(tier),
     // Tests wait on servers and retries, so one worker more keeps the cores busy.
     maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: SlowFirst },
-    include: ["test/**/*.test.js"],
     testTimeout: HANG_MS,
     hookTimeout: HANG_MS,
     teardownTimeout: HANG_MS,
     setupFiles: ["test/support/setup.js"],
+    coverage: { include: ["src/**/*.ts"], reporter: ["text-summary", "html"] },
   },
 });

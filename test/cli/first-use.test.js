@@ -1,37 +1,12 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
-import { createProgram } from "../../dist/cli/program/program.js";
-import { commandWords } from "../../dist/core/text.js";
-import { VERSION } from "../../dist/core/version.js";
-import { messageText } from "../../dist/report/steps.js";
 import { CASES, commandAgent, GOOD, KEYWORDS, kitchen, SKILL, skill, skillText } from "../support/kitchen.js";
-import { project, ROOT, repository } from "../support/project.js";
+import { project, repository } from "../support/project.js";
 import { required } from "../support/tools.js";
 
 const CONFIG = { "triggerfit.config.json": { model: "keywords" } };
 const lastCommand = (stdout) => /\n {2}(triggerfit (?:.*\\\n)*.*)$/.exec(stdout)?.[1];
 const tooWide = (text) => text.split(/\r?\n/).filter((line) => stringWidth(line) > 80);
-const withSubcommands = (command) => [command, ...command.commands.flatMap(withSubcommands)];
-
-test("the version is the package's", () => {
-  expect(VERSION).toBe(JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).version);
-});
-
-test("every help fits 80 columns, and has examples that parse", () => {
-  for (const command of withSubcommands(createProgram())) {
-    let help = "";
-    command.configureOutput({ writeOut: (text) => (help += text), getOutHelpWidth: () => 80 }).outputHelp();
-    const examples = help.split("\nExample:\n")[1]?.trim().split("\n") ?? [];
-    expect([command.name(), examples.length > 0, tooWide(help)]).toEqual([command.name(), true, []]);
-    for (const example of examples) {
-      const program = createProgram();
-      for (const leaf of withSubcommands(program)) if (leaf.commands.length === 0) leaf.action(() => {});
-      program.parse(commandWords(example.replace(/ > .*/, "")).slice(1), { from: "user" });
-    }
-  }
-});
 
 test("each result's last command leads on, from lint to the gate, in an awkward folder", async () => {
   const folder = "-my 技能 'x'";
@@ -152,13 +127,4 @@ test("the check after apply has the run's cases, and an author's candidate may q
   await place.run(["optimize", "--cases", "../set.json", "--candidates", "own.json"]);
   const { stdout } = await place.run(["apply"]);
   expect((await place.shell(lastCommand(stdout))).stdout).toContain("Verdict: better");
-});
-
-test("a query that is quoted in a warning cannot pass for a command", () => {
-  const terminal = { width: 40, continuesLines: true, paint: (_, text) => text };
-  const start = "This case is never right. To mend it:";
-  expect(messageText(terminal, `${start} triggerfit lint`)).toContain("\n  triggerfit lint");
-  expect(messageText(terminal, `"${start} triggerfit lint; rm x #" (missed)`)).not.toContain(
-    "\n  triggerfit",
-  );
 });

@@ -1,7 +1,7 @@
 // Servers and gateways that differ from the two vendors' own.
 import { describe, expect, test } from "vitest";
 import { failure, KEY, reply, routing, say, scripted } from "../support/anthropic.js";
-import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, steps, withModel } from "../support/programs.js";
+import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, steps, withApi } from "../support/scripted-trials.js";
 
 const ANTHROPIC = [...EVAL, "--agent", "anthropic"];
 const files = ONE_POSITIVE;
@@ -47,7 +47,7 @@ describe("anthropic", () => {
 
 describe("openai", () => {
   test.each(["eos", "eos_token", "STOP"])("the finish reason %s ends an answer", async (stop) => {
-    const { json } = await withModel("openai", () => ({ say: "Done.", stop }), { files });
+    const { json } = await withApi("openai", () => ({ say: "Done.", stop }), { files });
     expect(outcomesOf(await json(EVAL))).toEqual(["miss"]);
   });
 
@@ -60,7 +60,7 @@ describe("openai", () => {
         : "To use function tools, use /v1/responses or set reasoning_effort to 'none'.";
       return { status: 400, message };
     };
-    const { json, turns } = await withModel("openai", script, { files });
+    const { json, turns } = await withApi("openai", script, { files });
     const result = await json([...EVAL, "--price", "1,1"]);
     expect([outcomesOf(result), result.usage]).toMatchObject([["correct"], { trials: 1, errors: 0 }]);
     expect(result.usage.costUsd).toBeCloseTo(0.0022, 6);
@@ -80,19 +80,19 @@ describe("openai", () => {
   test("a server that refuses to stream is asked without", async () => {
     const script = ({ body }) =>
       body.stream ? { status: 400, message: "Cannot use tools with stream" } : { load: "baking" };
-    const { json, turns } = await withModel("openai", script, { files });
+    const { json, turns } = await withApi("openai", script, { files });
     expect([outcomesOf(await json(EVAL)), turns.length]).toEqual([["correct"], 2]);
   });
 
   test("thinking between tags is no visible text", async () => {
     const step = { say: `<think>${"Hm. ".repeat(900)}</think>`, load: "baking" };
-    const { json } = await withModel("openai", () => step, { files });
+    const { json } = await withApi("openai", () => step, { files });
     expect(outcomesOf(await json(EVAL))).toEqual(["correct"]);
   });
 });
 
 test.each(["anthropic", "openai"])("a reply that %s ends early is paid for by estimate", async (agent) => {
-  const { json } = await withModel(agent, () => ({ say: "So ", goOn: { characters: 60_000, ms: 20 } }), {
+  const { json } = await withApi(agent, () => ({ say: "So ", goOn: { characters: 60_000, ms: 20 } }), {
     files,
   });
   const { usage, warnings } = await json([...EVAL, "--price", "0,1", "--max-cost-usd", "1"]);

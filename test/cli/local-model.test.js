@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { filesFromHub, HUB_MODEL } from "#src/agents/local/model-files.js";
 import { createEmbedder } from "../../dist/agents/local/embedder.js";
-import { filesFromHub, HUB_MODEL } from "../../dist/agents/local/model-files.js";
 import { MODEL_ENV as env, hub, MODEL_FOLDER, unreachable } from "../support/embedding-model.js";
 import { CASES, KEYWORDS, kitchen } from "../support/kitchen.js";
 import { project, ROOT } from "../support/project.js";
@@ -88,21 +87,29 @@ describe.skipIf(unreachable)("with the embedding model", () => {
   });
 
   test("Ctrl-C does not wait for the texts that are queued", async () => {
-    const description = Array.from({ length: 3000 }, (_, index) => `Bakes loaf ${index}`).join("; ");
-    const { run } = project({
+    const QUEUED = 3000;
+    const description = Array.from({ length: QUEUED }, (_, index) => `Bakes loaf ${index}`).join("; ");
+    const { run, read } = project({
       ...kitchen,
       "skills/baking/SKILL.md": `---\nname: baking\ndescription: ${description}\n---\n`,
+      // Each thread logs a dot for each text that it embeds. Only the very first sends the signal.
+      "interrupt.cjs": `const fs = require("node:fs");
+        const { MessagePort, isMainThread } = require("node:worker_threads");
+        const { postMessage } = MessagePort.prototype;
+        if (!isMainThread) MessagePort.prototype.postMessage = function (reply, ...rest) {
+          if (reply?.vector) {
+            fs.appendFileSync("embedded.log", ".");
+            try {
+              fs.mkdirSync("interrupted");
+              process.kill(process.pid, "SIGINT");
+            } catch {}
+          }
+          return postMessage.call(this, reply, ...rest);
+        };`,
     });
-    const running = run(EVAL, { env });
-    for await (const line of running.iterable({ from: "stderr" })) {
-      if (/0\/\d+ trials/.test(line)) {
-        await setTimeout(500);
-        running.kill("SIGINT");
-      }
-    }
-    const { exitCode, durationMs } = await running;
+    const { exitCode } = await run(EVAL, { env: { ...env, NODE_OPTIONS: "--require ./interrupt.cjs" } });
     expect(exitCode).toBe(130);
-    expect(durationMs).toBeLessThan(20_000);
+    expect(read("embedded.log").length).toBeLessThan(QUEUED / 2);
   });
 });
 

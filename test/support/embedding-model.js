@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { filesFromHub, HUB_MODEL } from "../../dist/agents/local/model-files.js";
+import { filesFromHub, HUB_MODEL } from "#src/agents/local/model-files.js";
 import { ROOT } from "./project.js";
 
 const cacheDir = join(ROOT, "node_modules/.cache/triggerfit");

@@ -1,45 +1,12 @@
 // The kitchen project, with an agent's real program against a scripted model.
 import { once } from "node:events";
-import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readlinkSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { PATH, TOKEN, USERS } from "./clis.js";
-import { CASES, kitchen, wordAgent } from "./kitchen.js";
-import { project } from "./project.js";
+import { PATH, USERS } from "./clis.js";
+import { kitchen } from "./kitchen.js";
+import { filesUnder, project } from "./project.js";
 import { scriptedModel } from "./scripted-model.js";
-
-const OURS = ["baking", "soups"];
-
-export const casesOf = (labels) => ({
-  [CASES]: Object.entries(labels).map(([query, label]) => ({ query, should_trigger: label })),
-});
-export const ONE_POSITIVE = casesOf({ "bread monday": true });
-
-/** Routes by the words of the listing. A skill's name counts as a word of its description. */
-export function routing({ query, skills, turn }) {
-  const offered = skills
-    .filter(({ name }) => OURS.includes(name))
-    .map(({ name, description }) => ({ name, description: `${name} ${description}` }));
-  const [load] = turn > 0 ? [] : wordAgent({ query, skills: offered });
-  return load ? { load } : { say: "Done." };
-}
-
-/** One step a turn, then an answer. */
-export const steps =
-  (...all) =>
-  ({ turn }) =>
-    all[turn] ?? { say: "Done." };
-
-export function filesUnder(folder) {
-  const paths = readdirSync(folder, { recursive: true }).sort();
-  return Object.fromEntries(
-    paths.map((path) => [
-      path,
-      lstatSync(join(folder, path)).isFile() && readFileSync(join(folder, path), "utf8"),
-    ]),
-  );
-}
 
 /** The processes that work in `folder`. Only Linux can tell. */
 export function processesIn(folder) {
@@ -130,22 +97,3 @@ export async function withProgram(
     plain: place,
   };
 }
-
-/** The same for an agent of any kind that has a model. */
-export async function withModel(agent, script, options = {}) {
-  if (agent in USERS) return withProgram(agent, script, options);
-  const model = await scriptedModel(script);
-  onTestFinished(model.close);
-  const place = project({ ...kitchen, ...options.files });
-  const env = {
-    ANTHROPIC_API_KEY: TOKEN,
-    ANTHROPIC_BASE_URL: model.url,
-    OPENAI_BASE_URL: model.url,
-    ...options.env,
-  };
-  const named = ["--agent", agent === "openai" ? "openai:small" : agent];
-  return { ...place, ...model, plain: place, json: (args) => place.json([...args, ...named], { env }) };
-}
-
-export const EVAL = ["eval", "--skill", "baking", "-k", "1"];
-export const outcomesOf = ({ skills, error }) => error ?? skills[0].cases.map(({ outcome }) => outcome);

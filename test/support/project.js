@@ -1,7 +1,9 @@
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -70,4 +72,14 @@ export async function repository(place) {
   await place.git("add", ".");
   await place.git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Change");
   return place;
+}
+
+export function filesUnder(folder) {
+  const paths = readdirSync(folder, { recursive: true }).sort();
+  return Object.fromEntries(
+    paths.map((path) => [
+      path,
+      lstatSync(join(folder, path)).isFile() && readFileSync(join(folder, path), "utf8"),
+    ]),
+  );
 }

@@ -1,6 +1,6 @@
 // The readers without a process around them, for tests that try many files.
-import { CaseFinder } from "../../dist/files/cases/finder.js";
-import { SkillFinder } from "../../dist/files/discovery.js";
+import { CaseFinder } from "#src/files/cases/finder.js";
+import { SkillFinder } from "#src/files/discovery.js";
 import { project } from "./project.js";
 
 export const skillAt = (folder, head = "description: Does a job.") => ({

@@ -1,6 +1,6 @@
 import { BaseSequencer } from "vitest/node";
 
-const SLOW = /[\\/]test[\\/](package|programs|docs)[\\/]/;
+const SLOW = /[\\/]test[\\/]slow[\\/]/;
 
 /** vitest starts with the largest files. These are small and slow, and would be left to run alone at the end. */
 export class SlowFirst extends BaseSequencer {

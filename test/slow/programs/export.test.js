@@ -1,0 +1,81 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, onTestFinished, test } from "vitest";
+import { BIN, PATH } from "../../support/clis.js";
+import { CASES, kitchen } from "../../support/kitchen.js";
+import { withProgram } from "../../support/programs.js";
+import { project } from "../../support/project.js";
+import { skillAt } from "../../support/reader.js";
+import { scriptedModel } from "../../support/scripted-model.js";
+
+const ROWS = [
+  {
+    query: 'bread: "rye" #1\n---\nname: x\n\n日本語 🍞',
+    should_trigger: true,
+    split: "validation",
+    labelled_by: "model",
+  },
+  { query: "--- a broth", should_trigger: false, expected_skill: "baking-soda" },
+];
+const EXPORT = ["cases", "export", "--skill", "baking"];
+const casesIn = async ({ json }, ...flags) =>
+  (await json(["cases", "list", "--skill", "baking", ...flags])).skills[0].cases.map(
+    ({ file, line, ...rest }) => rest,
+  );
+const layout = (home, more) =>
+  project({ ...skillAt(`${home}/baking`), ...skillAt(`${home}/baking-soda`), [CASES]: ROWS, ...more });
+
+test.each([
+  ["a plugin", "skills", { ".claude-plugin/plugin.json": { name: "kitchen" } }],
+  ["a plain skills folder", "skills", {}],
+  ["a project's skills", ".claude/skills", {}],
+])("cases of %s pass in the real claude plugin eval, and import back equal", async (_, home, more) => {
+  const place = layout(home, more);
+  const before = await casesIn(place);
+  const { stdout: said } = await place.run([...EXPORT, "--format", "plugin-eval"]);
+  const model = await scriptedModel(({ query, skills, turn }) => {
+    const wanted = query.startsWith("bread") ? ":baking" : ":baking-soda";
+    return turn === 0 ? { load: skills.find(({ name }) => name.endsWith(wanted)).name } : { say: "Done." };
+  });
+  onTestFinished(model.close);
+  const args = /To run them:\s+claude (.* --no-publish)/.exec(said)[1].split(" ");
+  const { stdout } = await execa(join(BIN, "claude"), [...args, "--trust-plugin", "--runs", "1", "--json"], {
+    cwd: place.dir,
+    extendEnv: false,
+    stdin: "ignore",
+    env: {
+      PATH,
+      HOME: place.path("../home"),
+      TMPDIR: place.path(".."),
+      ANTHROPIC_API_KEY: "sk-ant-dummy",
+      ANTHROPIC_BASE_URL: model.url,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_AUTOUPDATER: "1",
+      DISABLE_TELEMETRY: "1",
+    },
+  });
+  expect(JSON.parse(stdout).aggregates).toMatchObject({ casesPassed: 2, casesTotal: 2 });
+  expect(new Set(model.turns.filter(({ turn }) => turn === 0).map(({ query }) => query))).toEqual(
+    new Set(ROWS.map(({ query }) => query)),
+  );
+
+  expect(await casesIn(place)).toEqual(before);
+  rmSync(place.path(CASES));
+  expect(await casesIn(place)).toEqual(before);
+  expect(await casesIn(place, "--cases", "evals/triggers")).toEqual(before);
+});
+
+test("cases generate drafts through the real Claude Code", async () => {
+  const answer = {
+    situations: [],
+    should_trigger: [{ query: "a flat loaf" }],
+    near_misses: [{ query: "a stew", belongs_to: "soups" }],
+  };
+  const { json, read } = await withProgram("claude", () => ({ say: JSON.stringify(answer) }));
+  expect(await json(["cases", "generate", "--skill", "baking", "--count", "2"])).toMatchObject({
+    exitCode: 0,
+    proposer: { name: "claude" },
+  });
+  expect(JSON.parse(read(CASES))).toHaveLength(kitchen[CASES].length + 2);
+});
