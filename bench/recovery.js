@@ -3,8 +3,8 @@ import { localAgent } from "../dist/agents/local/agent.js";
 import { InputError } from "../dist/core/errors.js";
 import { searchSettings, trialSettings } from "../dist/core/settings.js";
 import { evaluation } from "../dist/engine/evaluate.js";
+import { prepareOptimize } from "../dist/engine/optimize/optimize.js";
 import { Run } from "../dist/engine/run.js";
-import { optimization } from "../dist/engine/search/optimize.js";
 import { localProposer } from "../dist/proposers/local/proposer.js";
 
 export const newRun = (model, seed) =>
@@ -43,7 +43,7 @@ export async function recovery(model, subject, seed) {
     };
     // A refused run leaves the description as it was, and counts as such.
     const optimize = async () =>
-      optimization(
+      prepareOptimize(
         newRun(model, seed),
         { ...describedAs(subject, description), cases: rest },
         options,

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { searchSettings } from "../dist/core/settings.js";
 import { evaluation } from "../dist/engine/evaluate.js";
-import { collectionOptimization } from "../dist/engine/search/optimize-all.js";
+import { prepareOptimizeAll } from "../dist/engine/optimize/collection.js";
 import { localProposer } from "../dist/proposers/local/proposer.js";
 import { holdAway, newRun } from "./recovery.js";
 import { check, corpusArgument, mean, printTable, requireModel } from "./shared.js";
@@ -33,7 +33,7 @@ async function measure(seed) {
     proposer: localProposer(model.name, model.route),
     patchFor: () => "",
   };
-  const { skills, characters } = await collectionOptimization(newRun(model, seed), given, options).perform();
+  const { skills, characters } = await prepareOptimizeAll(newRun(model, seed), given, options).perform();
 
   const rewrites = new Map(skills.map(({ path, best }) => [path, best.description]));
   const f1With = async (descriptions) => {

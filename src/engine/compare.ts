@@ -5,10 +5,10 @@ import { byMerit, summarize } from "../core/metrics.js";
 import { onSharedCases } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
 import type { Subject } from "../core/subject.js";
-import { Arm } from "./arm.js";
 import { checkListing } from "./listing-checks.js";
 import { planOfFixedTrials } from "./planning.js";
 import type { Run, Work } from "./run.js";
+import { Arm } from "./trials/arm.js";
 
 /** Scores the descriptions on the same cases. The leader wins only if it beats every other beyond noise. */
 export function comparison(
@@ -21,8 +21,8 @@ export function comparison(
   const plan = planOfFixedTrials(run, [subject], [cases.length * descriptions.length * run.settings.runs]);
   const perform = async (): Promise<CompareResult> => {
     const arms = descriptions.map((description) => new Arm(run, { ...skill, description }, siblings));
-    await Arm.measure(run, arms, cases, { stage: "compare", depth: "all" });
-    const tried = arms.map((arm) => ({ description: arm.description, cases: arm.on(cases) }));
+    await Arm.measure(run, arms, cases, { stage: "compare", depth: "full" });
+    const tried = arms.map((arm) => ({ description: arm.description, cases: arm.resultsOn(cases) }));
     return conclude(run, plan, subject, tried);
   };
   return { plan, check: () => checkListings(run, subject, descriptions), perform };

@@ -13,8 +13,8 @@ import { checkListing } from "./listing-checks.js";
 import { type Observation, observedResults } from "./observed.js";
 import { planOfFixedTrials } from "./planning.js";
 import type { Run, Work } from "./run.js";
-import { CONTROL_TRIALS, checkAgentLoads } from "./search/preflight.js";
-import { SharedTrials } from "./shared-trials.js";
+import { CONTROL_TRIALS, checkAgentLoads } from "./trials/control.js";
+import { SharedTrials } from "./trials/shared-trials.js";
 
 interface EvalOptions {
   bar?: Bar;

@@ -11,14 +11,14 @@ import { mostPairs } from "../core/plan.js";
 import type { Change as Results } from "../core/regression.js";
 import type { Subject } from "../core/subject.js";
 import { firstNames } from "../core/text.js";
-import { Arm } from "./arm.js";
 import { conclude } from "./compare.js";
 import { checkListing } from "./listing-checks.js";
 import { planOf } from "./planning.js";
 import type { Run, Work } from "./run.js";
-import { CONTROL_TRIALS, checkAgentLoads } from "./search/preflight.js";
-import { SharedTrials } from "./shared-trials.js";
 import { checkTakings, neverLoaded, type Rival, rivalGates } from "./takings-check.js";
+import { Arm } from "./trials/arm.js";
+import { CONTROL_TRIALS, checkAgentLoads } from "./trials/control.js";
+import { SharedTrials } from "./trials/shared-trials.js";
 
 /** More than a search borrows, since there is one edit to judge and not many. */
 const BORROWED = { cases: 30, lenders: 6 };
@@ -92,12 +92,15 @@ export function changeJudging(
       (offer) => offer && new Arm(run, offer.skill, offer.siblings),
     );
     const arms = [incumbent, candidate].flatMap((arm) => arm ?? []);
-    await Arm.measure(run, arms, [...cases, ...borrowed], { stage: skill.name, depth: "all" });
+    await Arm.measure(run, arms, [...cases, ...borrowed], { stage: skill.name, depth: "full" });
     const scores = await measureAffected(shared, affected);
     const owners = changesIn(scores);
     const takings =
       candidate && (await checkTakings(run, { incumbent, candidate }, { requests: guards, owners }, task));
-    const [before, after] = [incumbent?.on(cases) ?? [], candidate?.on(cases) ?? neverLoaded(cases)];
+    const [before, after] = [
+      incumbent?.resultsOn(cases) ?? [],
+      candidate?.resultsOn(cases) ?? neverLoaded(cases),
+    ];
     const tried = [
       ...arms.map((arm) => triedOn(arm, [...cases, ...borrowed])),
       ...scores.flatMap(bothStates),
@@ -199,7 +202,7 @@ function triedOn(arm: Arm, cases: readonly Case[]): Tried {
   return {
     name: arm.listing.skill,
     siblings: arm.listing.skills.map(({ name }) => name),
-    cases: arm.on(cases),
+    cases: arm.resultsOn(cases),
   };
 }
 

@@ -14,7 +14,7 @@ import { excerpt, plural } from "../core/text.js";
 import { BaseRun } from "./base-run.js";
 import type { Budget } from "./budget.js";
 import { endingWarnings } from "./ending-warnings.js";
-import { TrialRunner } from "./trial-runner.js";
+import { TrialRunner } from "./trials/runner.js";
 
 /** A run whose input has been checked. Nothing is called or spent before `perform`. */
 export interface Work<Document> {

@@ -5,9 +5,9 @@ import { type Exchange, newcomerGate } from "../core/newcomer-gate.js";
 import { caseResult, changedCases, isScored, isWrong, paired, withLabel } from "../core/outcomes.js";
 import type { Change } from "../core/regression.js";
 import { givenBackIn, ownersOf, siblingsGate } from "../core/siblings-gate.js";
-import type { Arm } from "./arm.js";
 import type { Run } from "./run.js";
-import { checkSiblings } from "./search/fresh-checks.js";
+import type { Arm } from "./trials/arm.js";
+import { checkSiblingRegression } from "./trials/sibling-regression.js";
 
 export interface Rival {
   name: string;
@@ -38,9 +38,11 @@ export async function checkTakings(
 ): Promise<Takings> {
   const { skill } = candidate.listing;
   const earlier = requests.flatMap((item) =>
-    incumbent && !newTo.includes(item.expectedSkill ?? "") ? incumbent.on([item]) : neverLoaded([item]),
+    incumbent && !newTo.includes(item.expectedSkill ?? "")
+      ? incumbent.resultsOn([item])
+      : neverLoaded([item]),
   );
-  const [before, after] = paired(earlier, candidate.on(requests));
+  const [before, after] = paired(earlier, candidate.resultsOn(requests));
   const wasHidden = incumbent?.listing.skills.some(({ name, source }) => name === skill && source?.hiddenBy);
   if (!incumbent || change !== "edited" || wasHidden || newTo.length > 0) {
     const seen = loadsOf(run, { name: skill, formerName: incumbent?.listing.skill ?? null }, owners);
@@ -52,7 +54,7 @@ export async function checkTakings(
   const found =
     taken.length === 0
       ? { takesFrom: [] }
-      : await checkSiblings({ run, rivals: { incumbent, candidate }, stage: "siblings' cases" }, requests);
+      : await checkSiblingRegression(run, { incumbent, candidate }, requests, "siblings' cases");
   const confirmed = taken.filter(({ expectedSkill }) =>
     found?.takesFrom.some((name) => name === expectedSkill),
   );

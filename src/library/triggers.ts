@@ -11,8 +11,8 @@ import { trialSettings } from "../core/settings.js";
 import { splitCases as split } from "../core/split.js";
 import type { Subject } from "../core/subject.js";
 import { evaluation } from "../engine/evaluate.js";
+import { prepareOptimize } from "../engine/optimize/optimize.js";
 import { Run } from "../engine/run.js";
-import { optimization } from "../engine/search/optimize.js";
 import {
   caseList,
   type EvaluateOptions,
@@ -35,7 +35,7 @@ export async function evaluate(options: EvaluateOptions): Promise<EvalResult> {
 export async function optimize(options: OptimizeOptions): Promise<OptimizeResult> {
   const settings = parseInput(searchOptions, options, optionName);
   const { run, subject } = start(options);
-  return optimization(run, subject, {
+  return prepareOptimize(run, subject, {
     ...settings,
     proposer: {
       name: "custom",

@@ -11,10 +11,10 @@ import type { Budget } from "../../engine/budget.js";
 import { comparison } from "../../engine/compare.js";
 import { evaluation } from "../../engine/evaluate.js";
 import { changeJudging } from "../../engine/judge-change.js";
+import { prepareOptimizeAll } from "../../engine/optimize/collection.js";
+import { prepareOptimize } from "../../engine/optimize/optimize.js";
+import type { SearchOptions } from "../../engine/optimize/problem.js";
 import { Run, type Work } from "../../engine/run.js";
-import { optimization } from "../../engine/search/optimize.js";
-import { collectionOptimization } from "../../engine/search/optimize-all.js";
-import type { PatchingOptions } from "../../engine/search/setting.js";
 import { warningOfUntried, withWholeCheck } from "../../engine/search-checks.js";
 import { readFixture } from "../../files/fixture.js";
 import { trialCache } from "../../files/runs/cache.js";
@@ -170,14 +170,14 @@ async function workOf(
   const { rounds, keep, maxLength, shorten } = options;
   const proposer = task.candidates ? fixedProposer(task.candidates, rounds) : await providers.proposer();
   checkLogin(proposer);
-  const patchFor: PatchingOptions["patchFor"] = (description, skill) =>
+  const patchFor: SearchOptions["patchFor"] = (description, skill) =>
     task.files
       .flatMap((file) => (file.path === skill.path ? descriptionPatch(file, description) : []))
       .join("");
   const search = { rounds, keep, maxLength, shorten, proposer, patchFor };
   return task.all
-    ? withWholeCheck(collectionOptimization(run, subjects, search), task.maxBroken)
-    : warningOfUntried(run, optimization(run, subjects[0], search), task.candidates ?? []);
+    ? withWholeCheck(prepareOptimizeAll(run, subjects, search), task.maxBroken)
+    : warningOfUntried(run, prepareOptimize(run, subjects[0], search), task.candidates ?? []);
 }
 
 /** A case of `claude plugin eval` is its whole folder. */

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { plainProposal } from "#src/core/proposal.js";
 import { redactor } from "#src/core/secrets.js";
 import { searchSettings, trialSettings } from "#src/core/settings.js";
+import { prepareOptimize } from "#src/engine/optimize/optimize.js";
 import { Run } from "#src/engine/run.js";
-import { optimization } from "#src/engine/search/optimize.js";
 import { evaluate, optimize } from "#src/index.js";
 import { agentOf, noisy, pinnedCases, search, TARGET } from "../../support/simulated.js";
 
@@ -99,7 +99,7 @@ async function play(seed, records, { broken, ...settings } = {}) {
     siblings,
     cases: pinnedCases(),
   };
-  const { plan, perform } = optimization(run, subject, {
+  const { plan, perform } = prepareOptimize(run, subject, {
     ...searchSettings.parse({ rounds: 3 }),
     proposer,
     patchFor: String,

@@ -20,7 +20,7 @@ export function checkSplit(
   run: Run,
   { skill, cases }: Subject,
   own: Sides<Case>,
-  borrowed: Sides<Case>,
+  siblingNegatives: Sides<Case>,
   shorten: boolean,
 ): void {
   const groups = nearDuplicateGroups(cases);
@@ -40,7 +40,7 @@ export function checkSplit(
       `With only ${requests} ${requests < cases.length ? "distinct " : ""}cases, ${shorten ? "a loss can easily go unseen" : "even a good rewrite will often be inconclusive"}. Add cases, to ${SMALL_SUITE} or more; "triggerfit cases generate" drafts them.`,
     );
   }
-  if ([...own.validation, ...borrowed.validation].every(({ shouldTrigger }) => shouldTrigger)) {
+  if ([...own.validation, ...siblingNegatives.validation].every(({ shouldTrigger }) => shouldTrigger)) {
     run.warn(
       "Validation has no negative case, so a rewrite that fires on everything would pass. Add near misses.",
     );

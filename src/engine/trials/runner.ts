@@ -1,15 +1,15 @@
-import type { Case } from "../core/cases.js";
-import { digest } from "../core/digest.js";
-import type { RunEvent } from "../core/events.js";
-import type { Agent, OfferedSkill, TrialCache } from "../core/ports.js";
-import { type Attempt, type History, isFailure, type Purpose, type TrialRecord } from "../core/records.js";
-import { remembering, rememberingObjects } from "../core/remembering.js";
-import type { Redact } from "../core/secrets.js";
-import type { SkillSource } from "../core/sources.js";
-import { type Ending, safeTrace, type Trial, type TrialResult, trialResult } from "../core/trial.js";
-import type { Budget } from "./budget.js";
-import type { Caller } from "./caller.js";
-import type { Stopper } from "./stopper.js";
+import type { Case } from "../../core/cases.js";
+import { digest } from "../../core/digest.js";
+import type { RunEvent } from "../../core/events.js";
+import type { Agent, OfferedSkill, TrialCache } from "../../core/ports.js";
+import { type Attempt, type History, isFailure, type Purpose, type TrialRecord } from "../../core/records.js";
+import { remembering, rememberingObjects } from "../../core/remembering.js";
+import type { Redact } from "../../core/secrets.js";
+import type { SkillSource } from "../../core/sources.js";
+import { type Ending, safeTrace, type Trial, type TrialResult, trialResult } from "../../core/trial.js";
+import type { Budget } from "../budget.js";
+import type { Caller } from "../caller.js";
+import type { Stopper } from "../stopper.js";
 
 /** So many different trials failing in a row is an outage, not bad luck: before any answer, and after. */
 const HOPELESS = { unproven: 12, proven: 24 };

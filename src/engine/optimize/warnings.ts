@@ -1,28 +1,44 @@
 // What a finished search has to say, beside its scores.
-import type { Case } from "../../core/cases.js";
-import type { CaseResult, Difference, OptimizeResult } from "../../core/documents.js";
+import type { CaseResult, Difference, Finding } from "../../core/documents.js";
 import { falseTriggerRise } from "../../core/held-out.js";
 import { isRight, isScored, isWrong } from "../../core/outcomes.js";
+import { keptRewrite } from "../../core/rewrites.js";
 import { excerpt, fixedAndBroken, plural } from "../../core/text.js";
-import type { Arm } from "../arm.js";
 import type { Run } from "../run.js";
-import type { Hearing } from "./hearing.js";
+import type { JudgedCandidate } from "./candidate.js";
+import type { SearchProblem } from "./problem.js";
+import type { Search } from "./search.js";
 
 const CASES_NAMED = 10;
 
+const NO_CANDIDATE =
+  'The proposer found no candidate. Give the body an opening sentence and a "When to use" list, allow a greater length, or use another proposer.';
+const NO_SHORTER = "The proposer found no shorter description to try.";
+
+export function warnAboutSearch(
+  { run, options: { shorten } }: SearchProblem,
+  search: Search,
+  finding: Finding,
+): void {
+  const { stopReason, rounds, neverRight, heldOutGain, original, best } = finding;
+  const tried = search.candidates.filter(({ refused }) => !refused);
+  if (stopReason === "no-candidates" && rounds.length === 0) run.warn(shorten ? NO_SHORTER : NO_CANDIDATE);
+  if (tried.length === 0) warnOfRefusals(run, rounds);
+  if (search.incumbent === search.original) warnOfOverfitting(run, tried);
+  warnOfNeverRight(run, neverRight, tried.length);
+  if (keptRewrite(finding) && heldOutGain && !run.stopped)
+    warnOfHeldOut(run, heldOutGain, original.cases, best.cases, shorten);
+}
+
 /** The original's results on the cases that it got wrong, as did every candidate that was tried on them. */
-export function neverRightCases(
-  original: Arm,
-  hearings: readonly Hearing[],
-  cases: readonly Case[],
-): CaseResult[] {
-  return cases.flatMap((item) => {
-    const tried = hearings.flatMap(({ arm }) => arm.on([item]));
-    return tried.some(isScored) && !tried.some(isRight) ? original.on([item]).filter(isWrong) : [];
+export function findNeverRightCases({ original, candidates, cases }: Search): CaseResult[] {
+  return cases.all.flatMap((item) => {
+    const tried = candidates.flatMap(({ comparison }) => comparison.candidate.resultsOn([item]));
+    return tried.some(isScored) && !tried.some(isRight) ? original.resultsOn([item]).filter(isWrong) : [];
   });
 }
 
-export function warnOfNeverRight(run: Run, results: readonly CaseResult[], candidates: number): void {
+function warnOfNeverRight(run: Run, results: readonly CaseResult[], candidates: number): void {
   if (results.length === 0) return;
   const named = results
     .slice(0, CASES_NAMED)
@@ -39,7 +55,7 @@ export function warnOfNeverRight(run: Run, results: readonly CaseResult[], candi
   );
 }
 
-export function warnOfRefusals(run: Run, rounds: OptimizeResult["rounds"]): void {
+function warnOfRefusals(run: Run, rounds: Finding["rounds"]): void {
   const last = rounds.flatMap(({ candidates }) => candidates).at(-1);
   if (last)
     run.warn(
@@ -47,15 +63,17 @@ export function warnOfRefusals(run: Run, rounds: OptimizeResult["rounds"]): void
     );
 }
 
-export function warnOfOverfitting(run: Run, hearings: readonly Hearing[]): void {
-  const count = hearings.filter(({ trainOnly }) => trainOnly).length;
+function warnOfOverfitting(run: Run, candidates: readonly JudgedCandidate[]): void {
+  const count = candidates.filter(
+    ({ netTrainGain, decision }) => netTrainGain >= 2 && decision.evidence.hasHigherF1 === false,
+  ).length;
   if (count === 0) return;
   run.warn(
     `Train improved and validation did not, for ${plural(count, "candidate")}. That is overfitting, or validation lacks the kind of case that was fixed. Add more varied cases.`,
   );
 }
 
-export function warnOfHeldOut(
+function warnOfHeldOut(
   run: Run,
   gain: Difference,
   before: readonly CaseResult[],

@@ -1,4 +1,4 @@
-import { type Constraints, plantedIn, refusalOf } from "../../core/candidate-checks.js";
+import { type Constraints, copyDetector, plantedIn, refusalOf } from "../../core/candidate-checks.js";
 import type { Brief, Call, Proposal, Proposer } from "../../core/ports.js";
 import { plainProposal } from "../../core/proposal.js";
 import { isFailure, type ProposalRecord } from "../../core/records.js";
@@ -6,20 +6,25 @@ import type { Subject } from "../../core/subject.js";
 import { oneLine } from "../../core/text.js";
 import { refusalByListing } from "../listing-checks.js";
 import type { Run } from "../run.js";
+import { buildBrief } from "./brief.js";
+import type { ProposedCandidate } from "./candidate.js";
+import type { SearchProblem } from "./problem.js";
+import type { Search } from "./search.js";
 
 const TIMEOUT_SECONDS = 600;
-const ASKS_A_ROUND = 4;
+const REQUESTS_PER_ROUND = 4;
 
-export interface Proposed {
-  description: string;
-  approach: string | null;
-  /** Why it is not worth a trial, or null. */
-  refused: string | null;
+interface RoundProposal {
+  candidates: ProposedCandidate[];
+  diagnosis: string | null;
+  /** The proposer has nothing more. No candidate without this means that it failed. */
+  exhausted: boolean;
 }
 
 /** Asks the proposer, again if need be, and records each answer. */
-export class Proposals {
+export class ProposalSource {
   lastError: string | null = null;
+  readonly #problem: SearchProblem;
   readonly #run: Run;
   readonly #proposer: Proposer;
   readonly #constraints: Omit<Constraints, "maxLength">;
@@ -28,10 +33,13 @@ export class Proposals {
   readonly #skill: string;
   readonly #history: readonly ProposalRecord[];
 
-  constructor(run: Run, proposer: Proposer, subject: Subject, constraints: Omit<Constraints, "maxLength">) {
+  constructor(problem: SearchProblem) {
+    const { run, subject, siblingNegatives, options } = problem;
+    const queries = [...subject.cases, ...Object.values(siblingNegatives).flat()].map(({ query }) => query);
+    this.#problem = problem;
     this.#run = run;
-    this.#proposer = proposer;
-    this.#constraints = constraints;
+    this.#proposer = options.proposer;
+    this.#constraints = { keep: options.keep, copiesACase: copyDetector(queries, subject.skill.description) };
     this.#seen = new Set([subject.skill.description]);
     this.#subject = subject;
     this.#skill = subject.skill.path ?? subject.skill.name;
@@ -45,28 +53,29 @@ export class Proposals {
     return (await this.#ask(0, (call) => checkLogin(call).then(() => plainProposal([])))) !== null;
   }
 
-  /**
-   * Asks until a candidate is fit to try. `briefWith` adds this round's refusals to the brief.
-   * `exhausted` says that the proposer has nothing more; no candidate without it, that the proposer failed.
-   */
-  async forRound(
-    round: number,
-    briefWith: (refused: readonly Proposed[]) => Brief,
-  ): Promise<{ proposed: Proposed[]; diagnosis: string | null; exhausted: boolean }> {
+  async proposeFor(round: number, search: Search): Promise<RoundProposal> {
+    const proposal = await this.#askUntilFit(round, search);
+    if (proposal.candidates.length === 0 && !proposal.exhausted && !this.#run.stopped)
+      this.#run.warn(`The proposer failed in round ${round}${this.lastError ? `: ${this.lastError}` : "."}`);
+    return proposal;
+  }
+
+  /** Asks until a candidate is fit to try. Each new brief says why this round's earlier ones were refused. */
+  async #askUntilFit(round: number, search: Search): Promise<RoundProposal> {
     const recorded = this.#recorded(round);
     // A resumed run must not take another path through a round that it had left behind.
     const closed = this.#history.some((later) => later.round > round && later.candidates);
-    const proposed: Proposed[] = [];
+    const proposed: ProposedCandidate[] = [];
     let previous = "";
     let diagnosis: string | null = null;
-    for (let ask = 0; ask < ASKS_A_ROUND && proposed.every(({ refused }) => refused); ask++) {
-      const brief = briefWith(proposed);
-      if (this.#proposer.isDone?.(brief)) return { proposed, diagnosis, exhausted: true };
+    for (let ask = 0; ask < REQUESTS_PER_ROUND && proposed.every(({ refused }) => refused); ask++) {
+      const brief = buildBrief(this.#problem, search, round, proposed);
+      if (this.#proposer.isDone?.(brief)) return { candidates: proposed, diagnosis, exhausted: true };
       const answer =
         recorded.shift() ??
         (closed ? null : await this.#ask(round, (call) => this.#proposer.propose(brief, call)));
       if (answer === null) continue;
-      if (answer.candidates.length === 0) return { proposed, diagnosis, exhausted: true };
+      if (answer.candidates.length === 0) return { candidates: proposed, diagnosis, exhausted: true };
       const texts = JSON.stringify(answer.candidates.map(({ description }) => description));
       if (texts === previous) break;
       [previous, diagnosis] = [texts, answer.diagnosis];
@@ -75,7 +84,7 @@ export class Proposals {
         proposed.push({ description, approach, refused: await this.#refusalOf(description, brief) });
       }
     }
-    return { proposed, diagnosis, exhausted: false };
+    return { candidates: proposed, diagnosis, exhausted: false };
   }
 
   #recorded(wanted: number): Proposal[] {

@@ -12,14 +12,17 @@ import type { Subject } from "../../core/subject.js";
 import { codePoints } from "../../core/text.js";
 import { checkListing } from "../listing-checks.js";
 import type { Run, Work } from "../run.js";
-import { SharedTrials } from "../shared-trials.js";
-import { checkSetUp, type SearchOutcome, searchFor } from "./optimize.js";
-import { type PatchingOptions, planOfSearches, type Setting, settingFor } from "./setting.js";
+import { SharedTrials } from "../trials/shared-trials.js";
+import { optimizeSkill } from "./optimize.js";
+import { planSearches } from "./plan.js";
+import { preflight } from "./preflight.js";
+import { type SearchOptions, type SearchProblem, splitProblem } from "./problem.js";
+import type { SearchOutcome } from "./result.js";
 
-export function collectionOptimization(
+export function prepareOptimizeAll(
   run: Run,
   given: readonly Subject<TriggerCase>[],
-  options: PatchingOptions,
+  options: SearchOptions,
 ): Work<OptimizeAllResult> {
   return new CollectionSearch(
     run,
@@ -32,21 +35,21 @@ class CollectionSearch implements Work<OptimizeAllResult> {
   readonly plan: Plan;
   readonly #run: Run;
   readonly #subjects: readonly Subject[];
-  readonly #options: PatchingOptions;
+  readonly #options: SearchOptions;
   /** The skills that are still to be searched, by their paths. */
-  readonly #waiting = new Map<string | undefined, Setting>();
+  readonly #waiting = new Map<string | undefined, SearchProblem>();
   readonly #rewrites = new Map<string | undefined, string>();
   readonly #skipped: OptimizeAllResult["skipped"] = [];
   readonly #measured: CaseResult[][] = [];
 
-  constructor(run: Run, subjects: readonly Subject[], options: PatchingOptions) {
+  constructor(run: Run, subjects: readonly Subject[], options: SearchOptions) {
     [this.#run, this.#subjects, this.#options] = [run, subjects, options];
     for (const subject of subjects) {
       run.topic = subject.skill.name;
       try {
-        this.#waiting.set(subject.skill.path, settingFor(run, subject, options));
+        this.#waiting.set(subject.skill.path, splitProblem(run, subject, options));
       } catch (error) {
-        this.#refuse(subject, error);
+        this.#skip(subject, error);
       }
     }
     run.topic = null;
@@ -57,24 +60,24 @@ class CollectionSearch implements Work<OptimizeAllResult> {
       likelyTrials: passes * count,
       mostTrials: passes * count,
     }));
-    this.plan = planOfSearches(this.#settings(), others);
+    this.plan = planSearches(this.#problems(), others);
   }
 
   async check(): Promise<void> {
-    for (const { subject } of this.#settings())
+    for (const { subject } of this.#problems())
       await checkListing(this.#run, subject, { mustBeShown: true }).catch((error) =>
-        this.#refuse(subject, error),
+        this.#skip(subject, error),
       );
-    this.#settings();
+    this.#problems();
   }
 
   async perform(): Promise<OptimizeAllResult> {
     const run = this.#run;
     const { proposer, shorten } = this.#options;
-    await checkSetUp(this.#settings()[0]);
-    const survey = shorten ? null : await this.#survey();
-    const outcomes = await this.#searchInTurn(survey ? this.#worstFirst(survey) : this.#longestFirst());
-    const check = run.stopped ? null : this.#rewrites.size > 0 ? await this.#checkRewrites() : survey;
+    await preflight(this.#problems()[0]);
+    const ranking = shorten ? null : await this.#rankSkills();
+    const outcomes = await this.#searchInTurn(ranking ? this.#worstFirst(ranking) : this.#longestFirst());
+    const check = run.stopped ? null : this.#rewrites.size > 0 ? await this.#checkRewrites() : ranking;
     const skills = outcomes.map(({ finding }) => finding);
     const header = run.finish(
       this.plan,
@@ -100,21 +103,21 @@ class CollectionSearch implements Work<OptimizeAllResult> {
     };
   }
 
-  #settings(): [Setting, ...Setting[]] {
+  #problems(): [SearchProblem, ...SearchProblem[]] {
     const [first, ...rest] = this.#waiting.values();
     if (first) return [first, ...rest];
     throw new InputError(`No skill can be optimized. ${this.#skipped[0]?.reason}`);
   }
 
   /** One skill that cannot be searched does not stop the others. */
-  #refuse({ skill }: Subject, error: unknown): void {
+  #skip({ skill }: Subject, error: unknown): void {
     if (!(error instanceof InputError)) throw error;
     this.#run.warn(`${skill.name} is skipped. ${error.message}`);
     this.#skipped.push({ skill: skill.name, reason: error.message });
     this.#waiting.delete(skill.path);
   }
 
-  async #survey(): Promise<Collection> {
+  async #rankSkills(): Promise<Collection> {
     const [results = []] = await new SharedTrials(this.#run, this.#subjects).measure("ranking", "measure");
     this.#measured.push(...results);
     return collectionOf(
@@ -122,32 +125,32 @@ class CollectionSearch implements Work<OptimizeAllResult> {
     );
   }
 
-  #worstFirst({ skills }: Collection): Setting[] {
+  #worstFirst({ skills }: Collection): SearchProblem[] {
     return skills.flatMap(({ name, path, cases }) => {
-      const setting = this.#waiting.get(path ?? undefined);
-      if (!setting || cases.some(isWrong) || tooManyUnscored(cases)) return setting ?? [];
+      const problem = this.#waiting.get(path ?? undefined);
+      if (!problem || cases.some(isWrong) || tooManyUnscored(cases)) return problem ?? [];
       this.#skipped.push({ skill: name, reason: "It passes every case." });
       return [];
     });
   }
 
-  #longestFirst(): Setting[] {
-    const length = ({ subject }: Setting): number => codePoints(subject.skill.description);
-    return this.#settings().sort((a, b) => length(b) - length(a));
+  #longestFirst(): SearchProblem[] {
+    const length = ({ subject }: SearchProblem): number => codePoints(subject.skill.description);
+    return this.#problems().sort((a, b) => length(b) - length(a));
   }
 
-  async #searchInTurn(settings: readonly Setting[]): Promise<SearchOutcome[]> {
+  async #searchInTurn(problems: readonly SearchProblem[]): Promise<SearchOutcome[]> {
     const run = this.#run;
     const outcomes: SearchOutcome[] = [];
-    for (const [index, setting] of settings.entries()) {
-      const { name, path } = setting.subject.skill;
+    for (const [index, problem] of problems.entries()) {
+      const { name, path } = problem.subject.skill;
       if (run.stopped) {
         this.#skipped.push({ skill: name, reason: "The run stopped before its turn." });
         continue;
       }
       run.topic = name;
-      run.emit({ type: "search", skill: name, place: index + 1, of: settings.length });
-      const outcome = await searchFor({ ...setting, subject: this.#withLatest(setting.subject) });
+      run.emit({ type: "search", skill: name, place: index + 1, of: problems.length });
+      const outcome = await optimizeSkill({ ...problem, subject: this.#withLatest(problem.subject) });
       if (keptRewrite(outcome.finding)) this.#rewrites.set(path, outcome.finding.best.description);
       outcomes.push(outcome);
     }

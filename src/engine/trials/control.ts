@@ -1,21 +1,13 @@
+// A control trial asks for the skill by name. An agent that does not load it then can measure nothing.
 import { caseId } from "../../core/cases.js";
 import { loadedNothing, type Tried } from "../../core/evidence.js";
 import type { Offer } from "../../core/offer.js";
 import { excerpt } from "../../core/text.js";
 import type { Run } from "../run.js";
-import { type Listing, listingOf } from "../trial-runner.js";
-import type { Proposals } from "./proposals.js";
+import { type Listing, listingOf } from "./runner.js";
 
 /** Even a request by name is passed over now and then. */
 export const CONTROL_TRIALS = 3;
-
-/** Stops the run if a search would spend its budget on a set-up that cannot work. */
-export async function preflight(run: Run, original: Listing, proposals: Proposals): Promise<void> {
-  if (run.agent.paid) await control(run, original, "search");
-  if (!run.stopped && !(await proposals.checkLogin()) && !run.stopped) {
-    run.stopper.halt("errors", `Stopped, since the proposer cannot be reached: ${proposals.lastError}`);
-  }
-}
 
 /** Stops a gate's run if its trials loaded nothing, and the agent does not load a skill that it is asked for either. */
 export async function checkAgentLoads(
@@ -25,10 +17,10 @@ export async function checkAgentLoads(
 ): Promise<void> {
   if (run.agent.rehearsal || run.stopped || !loadedNothing(tried)) return;
   const offer = offers.find(({ skill }) => !skill.source?.hiddenBy);
-  if (offer) await control(run, listingOf(offer.skill, offer.siblings), "gate");
+  if (offer) await runControl(run, listingOf(offer.skill, offer.siblings), "gate");
 }
 
-async function control(run: Run, listing: Listing, purpose: "search" | "gate"): Promise<void> {
+export async function runControl(run: Run, listing: Listing, purpose: "search" | "gate"): Promise<void> {
   const { skill, description } = listing;
   if (run.history.trials.some(({ purpose, loaded }) => purpose === "control" && loaded?.includes(skill)))
     return;

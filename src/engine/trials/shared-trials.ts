@@ -1,13 +1,13 @@
 // All k trials of a collection's cases. Skills that are offered together and have the same query share them.
-import { byId, type Case } from "../core/cases.js";
-import type { CaseResult } from "../core/documents.js";
-import { groupedBy } from "../core/grouping.js";
-import { caseResult } from "../core/outcomes.js";
-import type { Purpose } from "../core/records.js";
-import type { Subject } from "../core/subject.js";
-import type { Trial } from "../core/trial.js";
-import type { Run } from "./run.js";
-import { type Listing, listingOf, rivalsKey } from "./trial-runner.js";
+import { byId, type Case } from "../../core/cases.js";
+import type { CaseResult } from "../../core/documents.js";
+import { groupedBy } from "../../core/grouping.js";
+import { caseResult } from "../../core/outcomes.js";
+import type { Purpose } from "../../core/records.js";
+import type { Subject } from "../../core/subject.js";
+import type { Trial } from "../../core/trial.js";
+import type { Run } from "../run.js";
+import { type Listing, listingOf, rivalsKey } from "./runner.js";
 
 /** A query and who asks it. `owner` is the index of the first subject that does. */
 interface Request {

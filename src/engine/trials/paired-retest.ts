@@ -2,11 +2,11 @@ import { byId, type Case } from "../../core/cases.js";
 import { type Duel, firingRate } from "../../core/confirmation.js";
 import { isScored } from "../../core/outcomes.js";
 import { byRequest, representativeOf } from "../../core/requests.js";
-import type { Arm } from "../arm.js";
 import type { Run } from "../run.js";
-import { rivalsKey } from "../trial-runner.js";
+import type { Arm } from "./arm.js";
+import { rivalsKey } from "./runner.js";
 
-export interface Rivals {
+export interface ArmPair {
   incumbent: Arm;
   candidate: Arm;
 }
@@ -19,29 +19,29 @@ function riseIn({ incumbent, candidate }: Duel): number {
 }
 
 /** The cases on which two descriptions differed, one for each request, for fresh trials to decide. */
-export class Duels {
-  readonly all: (Duel & { item: Case })[];
+export class PairedRetest {
+  readonly cases: (Duel & { item: Case })[];
   readonly #run: Run;
-  readonly #rivals: Rivals;
+  readonly #arms: ArmPair;
   #pairsOrdered = 0;
 
   /** `differs` is given the candidate's firing rate less the incumbent's, and the case. */
   constructor(
     run: Run,
-    rivals: Rivals,
+    arms: ArmPair,
     cases: readonly Case[],
     differs: (rise: number, item: Case) => boolean,
   ) {
     this.#run = run;
-    this.#rivals = rivals;
-    const duelOn = (item: Case): Duels["all"] => {
-      const [[incumbent], [candidate]] = [rivals.incumbent.on([item]), rivals.candidate.on([item])];
+    this.#arms = arms;
+    const discordantCaseOf = (item: Case): PairedRetest["cases"] => {
+      const [[incumbent], [candidate]] = [arms.incumbent.resultsOn([item]), arms.candidate.resultsOn([item])];
       if (!incumbent || !candidate || !isScored(incumbent) || !isScored(candidate)) return [];
-      const duel = { item, incumbent, candidate, fresh: [] };
-      return differs(riseIn(duel), item) ? [duel] : [];
+      const discordant = { item, incumbent, candidate, fresh: [] };
+      return differs(riseIn(discordant), item) ? [discordant] : [];
     };
-    this.all = byRequest(cases.toSorted(byId))
-      .flatMap((spellings) => representativeOf(spellings.flatMap(duelOn), riseIn) ?? [])
+    this.cases = byRequest(cases.toSorted(byId))
+      .flatMap((spellings) => representativeOf(spellings.flatMap(discordantCaseOf), riseIn) ?? [])
       .sort((a, b) => byId(a.item, b.item));
   }
 
@@ -49,7 +49,7 @@ export class Duels {
    * Gives batches of fresh trials for as long as `wantsMore` says so, and at least one.
    * False if errors took a whole case or over a tenth of the pairs.
    */
-  async fight(
+  async runBatches(
     stage: string,
     { pairs, batches }: { pairs: number; batches: number },
     wantsMore: () => boolean,
@@ -58,8 +58,8 @@ export class Duels {
     if (this.#run.agent.rehearsal) return true;
     for (let batch = 0; batch < batches && (batch === 0 || wantsMore()); batch++) {
       await this.#addPairs(stage, pairs);
-      const scored = this.all.flatMap(({ fresh }) => fresh).length;
-      const lostACase = this.all.some(({ fresh }) => fresh.length === 0);
+      const scored = this.cases.flatMap(({ fresh }) => fresh).length;
+      const lostACase = this.cases.some(({ fresh }) => fresh.length === 0);
       if (this.#run.stopped || lostACase || scored < LEAST_SCORED * this.#pairsOrdered) return false;
     }
     return true;
@@ -67,18 +67,18 @@ export class Duels {
 
   async #addPairs(stage: string, pairs: number): Promise<void> {
     const { trials } = this.#run;
-    const { incumbent, candidate } = this.#rivals;
-    const slots = Array.from({ length: pairs }, () => this.all).flat();
-    const orders = slots.flatMap(({ item }) => {
+    const { incumbent, candidate } = this.#arms;
+    const slots = Array.from({ length: pairs }, () => this.cases).flat();
+    const requests = slots.flatMap(({ item }) => {
       const pair = [incumbent, candidate].map(({ listing }) => ({
         listing,
         item,
         run: trials.claimRuns(listing, item.query, 1),
       }));
       const rivals = rivalsKey(pair);
-      return pair.map((order) => ({ ...order, rivals }));
+      return pair.map((request) => ({ ...request, rivals }));
     });
-    const results = await trials.runAll(stage, "confirm", orders);
+    const results = await trials.runAll(stage, "confirm", requests);
     this.#pairsOrdered += slots.length;
     const { skill } = incumbent.listing;
     for (const [index, { fresh }] of slots.entries()) {

@@ -1,0 +1,67 @@
+import type { CaseResult } from "../../core/documents.js";
+import { isScored, isWrong } from "../../core/outcomes.js";
+import type { Brief, EarlierCandidate, ListedSkill, Skill } from "../../core/ports.js";
+import { codePoints, overlap, words } from "../../core/text.js";
+import type { ProposedCandidate } from "./candidate.js";
+import type { SearchProblem } from "./problem.js";
+import type { Search } from "./search.js";
+
+/** What the proposer is told. It is built from `shownToProposer` alone, so no validation case can reach it. */
+export function buildBrief(
+  { subject, options: { shorten, keep, maxLength, proposer } }: SearchProblem,
+  { incumbent, cases, candidates }: Search,
+  round: number,
+  refusedThisRound: readonly ProposedCandidate[],
+): Brief {
+  const skill = { name: subject.skill.name, description: incumbent.description, body: subject.skill.body };
+  const train = incumbent
+    .resultsOn(cases.shownToProposer)
+    .filter(isScored)
+    .map((result) => ({
+      ...result,
+      split: "train" as const,
+      borrowedFrom: cases.siblingNegatives.find(({ id }) => id === result.id)?.expectedSkill ?? null,
+    }));
+  const earlier: EarlierCandidate[] = [
+    ...candidates.map(({ description, train, refused, comparison }) => {
+      const errors = comparison.candidate.resultsOn(cases.shownToProposer).filter(isWrong);
+      return { description, train, failed: errors.map(({ query }) => query), refused };
+    }),
+    ...refusedThisRound.map(({ description, refused }) => ({
+      description,
+      refused,
+      train: null,
+      failed: [],
+    })),
+  ];
+  // A copy, since the proposer may be a user's own code.
+  return structuredClone({
+    round,
+    goal: shorten ? "shorten" : "improve",
+    skill,
+    siblings: nearestFirst(subject.siblings, skill, train),
+    train,
+    earlier,
+    count: proposer.mostCandidates(round),
+    keep,
+    maxLength: shorten ? Math.min(maxLength, codePoints(incumbent.description) - 1) : maxLength,
+  });
+}
+
+/** By how many train cases a sibling won or should win, then by shared words. */
+function nearestFirst(
+  siblings: readonly ListedSkill[],
+  skill: Skill,
+  train: readonly CaseResult[],
+): ListedSkill[] {
+  const own = new Set(words([skill.name, skill.description, ...train.map(({ query }) => query)].join(" ")));
+  return siblings
+    .map(({ name, description }) => ({
+      sibling: { name, description },
+      nearness:
+        train.filter((result) => result.loadedInstead === name || result.expectedSkill === name).length +
+        overlap(own, new Set(words(`${name} ${description}`))),
+    }))
+    .sort((a, b) => b.nearness - a.nearness)
+    .map(({ sibling }) => sibling);
+}

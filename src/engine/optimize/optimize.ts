@@ -1,0 +1,82 @@
+// The search for a better description of one skill: split, baseline, rounds, keep, held-out.
+// The incumbent is the best description so far, and at first the original. keep-rule.ts says when a
+// candidate replaces it.
+import type { TriggerCase } from "../../core/cases.js";
+import type { OptimizeResult } from "../../core/documents.js";
+import type { Subject } from "../../core/subject.js";
+import { checkListing } from "../listing-checks.js";
+import type { Run, Work } from "../run.js";
+import { measureBaseline } from "./baseline.js";
+import { measureHeldOut } from "./held-out.js";
+import { acceptIfBetter } from "./keep-rule.js";
+import { planSearches } from "./plan.js";
+import { preflight } from "./preflight.js";
+import { type SearchOptions, type SearchProblem, splitProblem } from "./problem.js";
+import { ProposalSource } from "./propose.js";
+import { buildOutcome, buildResult, type SearchOutcome } from "./result.js";
+import { screenOnTrain } from "./screen.js";
+import { Search, type StopReason } from "./search.js";
+import { acceptIfNoWorse } from "./shorten-rule.js";
+
+/** Checks the input and plans the search. Nothing is spent before `perform`. */
+export function prepareOptimize(
+  run: Run,
+  subject: Subject<TriggerCase>,
+  options: SearchOptions,
+): Work<OptimizeResult> {
+  // 1. Split. The proposer, which writes the candidates, learns from the train cases alone. The
+  //    validation cases decide what is kept. A large suite also gets test cases, for step 5.
+  const problem = splitProblem(run, run.prepare(subject), options);
+  const plan = planSearches([problem]);
+  return {
+    plan,
+    check: () => checkListing(run, problem.subject, { mustBeShown: true }),
+    async perform() {
+      await preflight(problem);
+      return buildResult(problem, plan, await optimizeSkill(problem));
+    },
+  };
+}
+
+export async function optimizeSkill(problem: SearchProblem): Promise<SearchOutcome> {
+  // 2. Baseline. Score the original on train and validation.
+  const baseline = await measureBaseline(problem);
+
+  // 3 and 4. Rounds of rewriting, each of which may keep one candidate.
+  const search = new Search(problem, baseline);
+  const roundsEndedBy = baseline.hasEnoughScores ? await runRounds(problem, search) : "errors";
+  const stoppedBy = problem.run.stopper.stop?.cause;
+
+  // 5. Held-out. The trials that chose the winner flatter it, so it and the original get new ones: on
+  //    the test cases, or without any on validation. If the test cases show that it is worse, or too
+  //    few of them could be scored, it is reported as unproven and the original stays.
+  const heldOut = await measureHeldOut(problem, baseline, search.incumbent);
+
+  return buildOutcome(problem, { baseline, search, heldOut, roundsEndedBy, stoppedBy });
+}
+
+async function runRounds(problem: SearchProblem, search: Search): Promise<StopReason> {
+  const { run, options } = problem;
+  const proposer = new ProposalSource(problem);
+  const keepRule = options.shorten ? acceptIfNoWorse : acceptIfBetter;
+
+  for (let round = 1; round <= options.rounds && !run.stopped; round++) {
+    if (!options.shorten && search.hasNothingLeftToFix) return "perfect";
+
+    // 3. The proposer writes candidates. All are tried on train, and only the best goes on, because
+    //    each look at validation is another chance to keep a rewrite that was merely lucky.
+    const proposal = await proposer.proposeFor(round, search);
+    if (proposal.candidates.length === 0 && (proposal.exhausted || run.stopped)) return "no-candidates";
+    const { candidates, finalist } = await screenOnTrain(problem, search, round, proposal.candidates);
+
+    // 4. Keep. The rule compares the finalist with the incumbent, and only answers. We act on it here.
+    const decision = finalist && (await keepRule(finalist, search.overfittedCount));
+    if (finalist && decision?.outcome === "keep") search.replaceIncumbent(finalist);
+    if (finalist && decision?.outcome === "unproven") search.considerAsLeader(finalist, decision);
+    search.recordRound(round, proposal.diagnosis, candidates, decision);
+
+    if (proposal.exhausted) return "no-candidates";
+    if (search.proposerIsDown) return "errors";
+  }
+  return "rounds";
+}

@@ -1,0 +1,122 @@
+// Tries a round's candidates on train, and picks the one that goes on to the keep rule.
+import type { Case } from "../../core/cases.js";
+import type { Score } from "../../core/documents.js";
+import { reasonToDrop } from "../../core/early-stopping.js";
+import { byResults } from "../../core/keep-rule.js";
+import { scoreOf } from "../../core/metrics.js";
+import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../core/outcomes.js";
+import { countRequests } from "../../core/requests.js";
+import { codePoints, plural } from "../../core/text.js";
+import { Arm } from "../trials/arm.js";
+import type { ProposedCandidate, ScreenedCandidate } from "./candidate.js";
+import { Comparison } from "./comparison.js";
+import { reject, undecided } from "./keep-rule.js";
+import type { SearchProblem } from "./problem.js";
+import type { Search } from "./search.js";
+
+/** The rest of train is tried in about this many parts, of at least this many cases. */
+const TRAIN_PARTS = 4;
+/** A flaky agent may break one train case by chance, which fresh trials then settle. */
+const CLEARLY_BEHIND = 2;
+
+/** `decision` is null for a candidate that passed. */
+type TrainScreening = Pick<ScreenedCandidate, "train" | "decision">;
+
+export async function screenOnTrain(
+  { run, subject, options: { shorten } }: SearchProblem,
+  { original, incumbent, cases }: Search,
+  round: number,
+  proposed: readonly ProposedCandidate[],
+): Promise<{ candidates: ScreenedCandidate[]; finalist: Comparison | null }> {
+  const screen = shorten ? screenForLoss : screenForGain;
+  const screened = await Promise.all(
+    proposed.map(async (one): Promise<ScreenedCandidate> => {
+      const candidate = new Arm(run, { ...subject.skill, description: one.description }, subject.siblings);
+      const comparison = new Comparison(
+        run,
+        { incumbent: shorten ? original : incumbent, candidate },
+        cases,
+        round,
+      );
+      const screening: TrainScreening = one.refused
+        ? { train: null, decision: { outcome: "reject", reason: one.refused, evidence: {} } }
+        : await screen(comparison);
+      return { ...one, ...screening, comparison, netTrainGain: 0 };
+    }),
+  );
+  const passed = screened.flatMap(({ decision, comparison }) => (decision ? [] : comparison));
+  const [finalist = null] = await rank(passed, shorten);
+  const passedOver = shorten ? "not the shortest that holds on train" : "not the round's best on train";
+  const candidates = screened.map((one): ScreenedCandidate => {
+    const { comparison, decision } = one;
+    if (comparison === finalist) return { ...one, netTrainGain: comparison.trainGain().net };
+    return { ...one, decision: decision ?? reject(comparison, passedOver, {}, cases.siblingNegatives) };
+  });
+  return { candidates, finalist };
+}
+
+/** The incumbent's errors come first. Each other case gets a single trial, for as long as the candidate is ahead. */
+async function screenForGain(comparison: Comparison): Promise<TrainScreening> {
+  const { train } = comparison.cases;
+  const { exhaustive } = comparison.run.settings;
+  const steps = exhaustive
+    ? [comparison.casesWhereIncumbent(isScored, train)]
+    : [
+        comparison.casesWhereIncumbent(isWrong, train),
+        ...inParts(comparison.casesWhereIncumbent(isRight, train)),
+      ];
+  let score: Score | null = null;
+  for (const [index, cases] of steps.entries()) {
+    if (!(await comparison.measure("train", cases, index === 0 ? "untilDecided" : "single")))
+      return { train: null, decision: undecided(comparison) };
+    const [before, after] = comparison.resultsOn(train);
+    if (index === steps.length - 1) score = scoreOf(onSharedCases(after, before));
+    const reason = exhaustive ? null : reasonToDrop(before, after);
+    if (reason) return { train: score, decision: reject(comparison, reason, {}, train) };
+  }
+  return { train: score, decision: null };
+}
+
+async function screenForLoss(comparison: Comparison): Promise<TrainScreening> {
+  const { train } = comparison.cases;
+  if (!(await comparison.measure("train", comparison.casesWhereIncumbent(isScored, train), "untilDecided")))
+    return { train: null, decision: undecided(comparison) };
+  const [before, after] = comparison.resultsOn(train);
+  const changed = changedCases(before, after);
+  const [fixed, broken] = [countRequests(changed.fixed), countRequests(changed.broken)];
+  const isBehind = comparison.run.agent.rehearsal ? broken > 0 : broken - fixed >= CLEARLY_BEHIND;
+  return {
+    train: scoreOf(onSharedCases(after, before)),
+    decision: isBehind ? reject(comparison, `it broke ${plural(broken, "train case")}`, {}, train) : null,
+  };
+}
+
+function inParts(cases: readonly Case[]): Case[][] {
+  const size = Math.max(TRAIN_PARTS, Math.ceil(cases.length / TRAIN_PARTS));
+  return Array.from({ length: Math.ceil(cases.length / size) }, (_, index) =>
+    cases.slice(index * size, (index + 1) * size),
+  );
+}
+
+/** Best on train first, or shortest. One that loads for a sibling's request would probably waste the round. */
+async function rank(comparisons: readonly Comparison[], shortestFirst: boolean): Promise<Comparison[]> {
+  if (comparisons.length < 2) return [...comparisons];
+  const misroutes = await Promise.all(comparisons.map(countNewMisroutes));
+  return comparisons
+    .map((comparison, index) => ({
+      comparison,
+      misroutes: misroutes[index] ?? 0,
+      length: shortestFirst ? codePoints(comparison.candidate.description) : 0,
+      train: comparison.candidate.resultsOn(comparison.cases.train),
+    }))
+    .sort((a, b) => a.misroutes - b.misroutes || a.length - b.length || byResults(a.train, b.train))
+    .map(({ comparison }) => comparison);
+}
+
+/** The sibling negatives on the train side that load the candidate and not the incumbent. */
+async function countNewMisroutes(comparison: Comparison): Promise<number> {
+  const { siblingNegatives, shownToProposer } = comparison.cases;
+  const cases = siblingNegatives.filter((item) => shownToProposer.includes(item));
+  await comparison.measure("train", cases, "single");
+  return changedCases(...comparison.resultsOn(cases)).broken.length;
+}

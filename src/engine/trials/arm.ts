@@ -1,0 +1,124 @@
+import { byId, type Case } from "../../core/cases.js";
+import type { CaseResult } from "../../core/documents.js";
+import { trialsToSettle } from "../../core/early-stopping.js";
+import { caseResult } from "../../core/outcomes.js";
+import type { OfferedSkill } from "../../core/ports.js";
+import type { Purpose } from "../../core/records.js";
+import type { Trial } from "../../core/trial.js";
+import type { Run } from "../run.js";
+import { type Listing, listingOf, rivalsKey } from "./runner.js";
+
+/**
+ * full          All k trials of a case.
+ * untilDecided  Until the rest could not change whether it triggered.
+ * single        One trial, and `untilDecided` if that one is wrong.
+ */
+export type TrialDepth = "full" | "untilDecided" | "single";
+
+interface CaseTrials {
+  firstIndex: number;
+  trials: Trial[];
+  /** Taken as right after a single trial. */
+  endedAfterOne: boolean;
+  /** Kept until the case is measured again. */
+  result?: CaseResult | undefined;
+}
+
+/** One description, and the trials that it has had. */
+export class Arm {
+  readonly listing: Listing;
+  readonly #run: Run;
+  readonly #byCase = new Map<string, CaseTrials>();
+
+  constructor(run: Run, skill: OfferedSkill, siblings: readonly OfferedSkill[]) {
+    this.#run = run;
+    this.listing = listingOf(skill, siblings);
+  }
+
+  get description(): string {
+    return this.listing.description;
+  }
+
+  /** A case that it was not tried on is unscored. */
+  resultsOn(cases: readonly Case[]): CaseResult[] {
+    const { runs, threshold } = this.#run.settings;
+    return cases.map((item) => {
+      const caseTrials: Partial<CaseTrials> = this.#byCase.get(item.id) ?? {};
+      const padded = (): Trial[] =>
+        Array.from(
+          { length: caseTrials.endedAfterOne ? 1 : runs },
+          (_, index) => caseTrials.trials?.[index] ?? null,
+        );
+      caseTrials.result ??= caseResult(item, this.listing.skill, padded(), threshold);
+      return caseTrials.result;
+    });
+  }
+
+  triedResultsOn(cases: readonly Case[]): CaseResult[] {
+    return this.resultsOn(cases.filter(({ id }) => this.#byCase.has(id)));
+  }
+
+  /**
+   * Gives the arms trials on the cases. Which trials are run depends on their results alone,
+   * never on timing, so a run goes the same way at any concurrency and when it is resumed.
+   */
+  static async measure(
+    run: Run,
+    arms: readonly Arm[],
+    cases: readonly Case[],
+    { stage, depth, purpose = "measure" }: { stage: string; depth: TrialDepth; purpose?: Purpose },
+  ): Promise<void> {
+    const slots = cases.toSorted(byId).flatMap((item) => {
+      const row = arms.map((arm) => ({ arm, item, cell: arm.#trialsOf(item) }));
+      const rivals = rivalsKey(
+        row.map(({ arm, cell: caseTrials }) => ({ listing: arm.listing, run: caseTrials.firstIndex })),
+      );
+      return row.map((slot) => ({ ...slot, rivals }));
+    });
+    for (;;) {
+      const wanted = slots.map((slot) => ({
+        ...slot,
+        more: slot.arm.#trialsWanted(slot.item, slot.cell, depth),
+      }));
+      // Descriptions take turns, so that an outage or a drift in the agent hits all of them alike.
+      const requests = Array.from({ length: run.settings.runs }, (_, repeat) =>
+        wanted
+          .filter(({ more }) => repeat < more)
+          .map(({ arm, item, cell: caseTrials, rivals }) => ({
+            rivals,
+            listing: arm.listing,
+            item,
+            cell: caseTrials,
+            run: caseTrials.firstIndex + caseTrials.trials.length + repeat,
+          })),
+      ).flat();
+      if (requests.length === 0) break;
+      const trials = await run.trials.runAll(stage, purpose, requests);
+      for (const [index, { cell: caseTrials }] of requests.entries())
+        caseTrials.trials.push(trials[index] ?? null);
+    }
+    for (const { cell: caseTrials } of slots) caseTrials.result = undefined;
+  }
+
+  #trialsOf({ id, query }: Case): CaseTrials {
+    const caseTrials = this.#byCase.get(id) ?? {
+      firstIndex: this.#run.trials.claimRuns(this.listing, query, this.#run.settings.runs),
+      trials: [],
+      endedAfterOne: false,
+    };
+    this.#byCase.set(id, caseTrials);
+    return caseTrials;
+  }
+
+  #trialsWanted({ shouldTrigger }: Case, caseTrials: CaseTrials, depth: TrialDepth): number {
+    const { settings } = this.#run;
+    const { trials } = caseTrials;
+    if (depth === "full" || settings.exhaustive) return settings.runs - trials.length;
+    if (depth === "single" && trials.length === 0) return 1;
+    caseTrials.endedAfterOne =
+      depth === "single" &&
+      trials.length === 1 &&
+      trials[0]?.loaded.includes(this.listing.skill) === shouldTrigger;
+    return caseTrials.endedAfterOne ? 0 : trialsToSettle(trials, this.listing.skill, settings);
+  }
+}
