@@ -28,7 +28,7 @@ export class DeclinedError extends Error {
   }
 }
 
-/** What is left of such a reply would pass for a choice to call nothing. */
+/** Without this error, such a reply would be scored as a choice to call no tool. */
 export class LostCallError extends Error {
   constructor() {
     super("the server says that the model called a tool, but gave no call. Check the server's tool parser.");
@@ -53,7 +53,7 @@ export function brokenOffError(): Error {
 
 export interface Refusal {
   status: number;
-  /** Who answered what, with no key in it. */
+  /** Which server answered what, with keys redacted. */
   message: string;
   /** What to do about a 401. */
   loginCure: string;
@@ -62,7 +62,7 @@ export interface Refusal {
 }
 
 export function refusalError({ status, message, loginCure, body = message, header }: Refusal): Error {
-  const wait = (header && waitIn(header)) ?? (Number(NAMED_WAIT.exec(body)?.[1]) * 1000 || null);
+  const wait = (header && retryAfterMs(header)) ?? (Number(NAMED_WAIT.exec(body)?.[1]) * 1000 || null);
   if (TOO_MUCH_IN_FLIGHT.test(body)) return new BusyError(message, wait);
   if (FLAGGED.test(body)) return new Error(message);
   // First, since OpenAI gives a limit the same type as an empty balance.
@@ -95,8 +95,8 @@ export function neverConnected(error: unknown): boolean {
   return false;
 }
 
-/** In milliseconds. `retry-after` holds seconds or a date. No wait at all would use up the retries at once. */
-function waitIn(header: NonNullable<Refusal["header"]>): number | null {
+/** In milliseconds. `retry-after` holds seconds or a date. A wait of 0 is ignored, since it would use up the retries at once. */
+export function retryAfterMs(header: NonNullable<Refusal["header"]>): number | null {
   const after = header("retry-after") ?? "";
   const waits = [
     Number.parseFloat(header("retry-after-ms") ?? ""),

@@ -11,7 +11,10 @@ export function familyOf(model: string): string | null {
   return CLAUDE.exec(model)?.[1]?.replace(".", "-").replace(/-0$/, "") ?? null;
 }
 
-/** Gives a function that throws if another model has answered. Behind an alias, only a change shows that. */
+/**
+ * Gives a function that throws if another model has answered. An alias does not say which model
+ * it stands for, so there only a change from the first answer is caught.
+ */
 export function modelCheck(asked: string): (answered: string) => void {
   let first: string | undefined;
   return (answered) => {

@@ -13,9 +13,9 @@ export interface Price {
 export const CHARACTERS_A_TOKEN = 3.5;
 /** What is charged for a reply that was cut short, whose thinking may not have been seen. */
 export const UNSEEN_OUTPUT_TOKENS = 2000;
-/** Times the price of input, for five minutes in the cache and for an hour. */
+/** The price of writing to the prompt cache, for five minutes or for an hour, as a multiple of the price of input. */
 const CACHE_WRITE = { short: 1.25, long: 2 };
-/** Times every price, for inference in the US alone. A workspace's default can choose that. */
+/** Multiplies every price, for inference in the US alone. A workspace's default can choose that. */
 const US_ONLY = 1.1;
 const MILLION = 1_000_000;
 
@@ -58,7 +58,7 @@ export function usageIn(reply: { usage?: unknown } | null): Usage | null {
   return usageSchema.safeParse(reply?.usage).data ?? null;
 }
 
-/** The end of a streamed reply tells its counts anew, with 0 or null for those that it does not know. */
+/** The last event of a streamed reply repeats the token counts, with 0 or null for those that it does not know. */
 export function withCounts(usage: Usage | null, counts: unknown): Usage | null {
   const known = Object.entries(counts ?? {}).filter(([, count]) => count);
   return usageIn({ usage: { ...usage, ...Object.fromEntries(known) } });

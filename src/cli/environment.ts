@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
 import envPaths from "env-paths";
 import type { Hub } from "../agents/local/model-files.js";
 import { type Redact, redactor, secretsIn } from "../core/secrets.js";
@@ -14,8 +12,6 @@ export const programName: string = process.env.npm_command ? "npx triggerfit" : 
 
 export const typedArgs: readonly string[] = process.argv.slice(2);
 
-export const searchPath: string = process.env.PATH ?? "";
-
 /** An agent's program inherits the environment, and may print any secret in it. */
 export const redact: Redact = redactor(secretsIn(process.env));
 
@@ -25,6 +21,7 @@ export function hubSettings(signal: AbortSignal, onDownload: (message: string) =
     endpoint: HF_ENDPOINT || "https://huggingface.co",
     offline: /^(?:1|on|yes|true)$/i.test(HF_HUB_OFFLINE ?? ""),
     cacheDir: TRIGGERFIT_CACHE_DIR || userFolders.cache,
+    env: process.env,
     signal,
     onDownload,
   };
@@ -37,11 +34,4 @@ export function variable(name: string): string | undefined {
 /** For the agents' programs, which each take a part of it. */
 export function userEnvironment(): { env: NodeJS.ProcessEnv; home: string } {
   return { env: { ...process.env }, home: homedir() };
-}
-
-export function isOnPath(program: string): boolean {
-  const endings = process.platform === "win32" ? (process.env.PATHEXT ?? ".EXE;.CMD").split(";") : [""];
-  return searchPath
-    .split(delimiter)
-    .some((folder) => folder && endings.some((ending) => existsSync(join(folder, program + ending))));
 }

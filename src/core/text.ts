@@ -85,13 +85,6 @@ export function excerpt(text: string, length = 60): string {
   return `"${shortened(oneLine(text), length)}"`;
 }
 
-/** The words of a command line, without their quotes. A backslash is itself, as in a path on Windows. */
-export function commandWords(command: string): string[] {
-  return (command.match(/"[^"]*"|'[^']*'|[^\s"';|&<>()]+/g) ?? []).map((word) =>
-    word.replace(/^["']|["']$/g, ""),
-  );
-}
-
 export function shellWords(...args: string[]): string {
   const quoted = (arg: string): string =>
     /^[\w@+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;

@@ -1,10 +1,9 @@
 // A copy of a repository's skills and cases as they were at a commit, which can be read like the working tree.
-import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../core/errors.js";
 import { remembering } from "../core/remembering.js";
-import { git } from "./git.js";
+import { type GitOptions, gitOutput, runGit } from "../io/git.js";
 import { folderName, isFile, isInside, isRepository, nearestExisting, shown } from "./paths.js";
 import { isSkillFileName } from "./skill-file.js";
 import { DATA_FILE } from "./survey.js";
@@ -31,6 +30,8 @@ interface Request {
   skills: readonly string[];
   /** Files to copy whatever their names. */
   files: readonly string[];
+  /** For git. */
+  env: NodeJS.ProcessEnv;
   warn(message: string): void;
 }
 
@@ -40,7 +41,7 @@ export class Snapshot {
   readonly #folder: string;
   readonly #request: Request;
   readonly #roots = new Set<string>();
-  readonly #rootOf = remembering((folder: string) => revParse(folder, "--show-toplevel"));
+  readonly #rootOf = remembering((folder: string) => revParse(this.#gitIn(folder), "--show-toplevel"));
 
   /** Fills `folder`, which must be empty. */
   constructor(folder: string, request: Request) {
@@ -66,18 +67,24 @@ export class Snapshot {
     return this.#placeOf(join(realpathSync(existing), relative(existing, path)));
   }
 
-  /** The reverse. The working tree may no longer have it. */
+  /** The path in the working tree that a copy stands for. The file may no longer be there. */
   originalOf(copy: string): string {
     const way = relative(this.#folder, copy);
     return sep === "/" ? `/${way}` : way.replace(sep, `:${sep}`);
   }
 
-  /** Whether git has, or would take, this file. Any other is no part of a change. */
+  /** Whether git has, or would take, this file. An ignored file is not part of a change. */
   isVersioned(path: string): boolean {
     const root = this.#rootAbove(path);
     return (
-      root !== null && this.#covers(root) && git(root, "check-ignore", "-q", realpathSync(path)) === null
+      root !== null &&
+      this.#covers(root) &&
+      gitOutput(["check-ignore", "-q", realpathSync(path)], this.#gitIn(root)) === null
     );
+  }
+
+  #gitIn(cwd: string): GitOptions {
+    return { cwd, env: this.#request.env };
   }
 
   #placeOf(real: string): string {
@@ -94,29 +101,24 @@ export class Snapshot {
 
   #covers(root: string): boolean {
     if (this.#roots.has(root)) return true;
-    const outer = superprojectOf(root);
+    const outer = superprojectOf(this.#gitIn(root));
     return outer !== null && this.#covers(outer);
   }
 
   /** False if neither the repository has the ref, nor one that it is a submodule of. */
   #copyRef(root: string): boolean {
-    const commit = git(
-      root,
-      "rev-parse",
-      "--verify",
-      "--end-of-options",
-      `${this.#request.ref}^{commit}`,
-    )?.trim();
+    const args = ["rev-parse", "--verify", "--end-of-options", `${this.#request.ref}^{commit}`];
+    const commit = gitOutput(args, this.#gitIn(root))?.trim();
     if (commit) this.#copyCommit(root, commit);
-    const outer = commit ? null : superprojectOf(root);
+    const outer = commit ? null : superprojectOf(this.#gitIn(root));
     return outer === null ? Boolean(commit) : this.#copyRef(outer);
   }
 
   #copyCommit(root: string, commit: string): void {
     this.#roots.add(root);
-    const entries = treeAt(root, commit);
+    const entries = treeAt(this.#gitIn(root), commit);
     const links = entries.filter(({ mode }) => mode === LINK);
-    const targets = contentsOf(root, links).map((text, index) =>
+    const targets = contentsOf(this.#gitIn(root), links).map((text, index) =>
       resolve(dirname(links[index]?.path ?? ""), text.toString()),
     );
     const named = new Set([
@@ -130,10 +132,11 @@ export class Snapshot {
     const unchanged = files.filter(({ isChanged }) => !isChanged).map(({ path }) => path);
 
     this.#put(join(root, ".git"), (copy) => mkdirSync(copy, { recursive: true }));
-    // The working tree has these as git's filters give them. A sparse one may lack some, on both sides alike.
+    // Unchanged files are copied from the working tree, where git's filters have been applied to them.
+    // A sparse checkout may lack some, and then both sides of the comparison do.
     for (const path of [...unchanged, join(root, ".git/info/exclude")].filter(isFile))
       this.#put(path, (copy) => copyFileSync(path, copy));
-    for (const [index, content] of contentsOf(root, changed).entries()) {
+    for (const [index, content] of contentsOf(this.#gitIn(root), changed).entries()) {
       const { path } = changed[index] as TreeEntry;
       this.#put(path, (copy) => writeFileSync(copy, content));
       if (isSkillFileName(basename(path)) && !existsSync(path)) this.vanishedSkills.push(this.#placeOf(path));
@@ -149,7 +152,7 @@ export class Snapshot {
   /** A submodule is taken at the commit that the outer repository had for it. */
   #copySubmodule({ path, id, isChanged }: TreeEntry): void {
     const { ref, skills, warn } = this.#request;
-    if (isRepository(path) && git(path, "cat-file", "-e", `${id}^{commit}`) !== null) {
+    if (isRepository(path) && gitOutput(["cat-file", "-e", `${id}^{commit}`], this.#gitIn(path)) !== null) {
       this.#copyCommit(path, id);
     } else if (skills.some((skill) => isInside(path, realpathSync(skill))) && isRepository(path)) {
       throw new InputError(
@@ -175,27 +178,21 @@ function isWorthCopying(path: string): boolean {
   return isSkillFileName(basename(path)) || DATA_FILE.test(path) || ALSO_READ.test(path);
 }
 
-function revParse(folder: string, flag: string): string | null {
-  const path = git(folder, "rev-parse", flag)?.replace(/\n$/, "");
+function revParse(git: GitOptions, flag: string): string | null {
+  const path = gitOutput(["rev-parse", flag], git)?.replace(/\n$/, "");
   return path ? resolve(path) : null;
 }
 
-function superprojectOf(root: string): string | null {
-  return revParse(root, "--show-superproject-working-tree");
+function superprojectOf(git: GitOptions): string | null {
+  return revParse(git, "--show-superproject-working-tree");
 }
 
-function treeAt(root: string, commit: string): TreeEntry[] {
-  const tree = git(root, "ls-tree", "-r", "-z", commit);
-  const diff = git(
-    root,
-    "diff",
-    "--no-ext-diff",
-    "--no-renames",
-    "--ignore-submodules=dirty",
-    "--name-only",
-    "-z",
-    commit,
-    "--",
+function treeAt(git: GitOptions, commit: string): TreeEntry[] {
+  const root = git.cwd;
+  const tree = gitOutput(["ls-tree", "-r", "-z", commit], git);
+  const diff = gitOutput(
+    ["diff", "--no-ext-diff", "--no-renames", "--ignore-submodules=dirty", "--name-only", "-z", commit, "--"],
+    git,
   );
   if (tree === null || diff === null) throw unreadable(root);
   const changed = new Set(diff.split("\0"));
@@ -210,23 +207,16 @@ function treeAt(root: string, commit: string): TreeEntry[] {
 }
 
 /** As bytes, since a case file need not be UTF-8. */
-function contentsOf(root: string, entries: readonly TreeEntry[]): Buffer[] {
+function contentsOf(git: GitOptions, entries: readonly TreeEntry[]): Buffer[] {
   if (entries.length === 0) return [];
-  const { status, stdout } = spawnSync(
-    "git",
-    ["-c", "core.fsmonitor=false", "cat-file", "--batch=%(objectsize)"],
-    {
-      cwd: root,
-      input: entries.map(({ id }) => `${id}\n`).join(""),
-      maxBuffer: Infinity,
-    },
-  );
-  if (status !== 0) throw unreadable(root);
+  const input = entries.map(({ id }) => `${id}\n`).join("");
+  const { status, stdout } = runGit(["cat-file", "--batch=%(objectsize)"], { ...git, input });
+  if (status !== 0) throw unreadable(git.cwd);
   let offset = 0;
   return entries.map(() => {
     const start = stdout.indexOf("\n", offset) + 1;
     const size = Number(stdout.toString("utf8", offset, start));
-    if (Number.isNaN(size)) throw unreadable(root);
+    if (Number.isNaN(size)) throw unreadable(git.cwd);
     offset = start + size + 1;
     return stdout.subarray(start, start + size);
   });

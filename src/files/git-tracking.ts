@@ -1,8 +1,8 @@
 // Whether git tracks a file. Only a clear answer counts as "no", since a guard depends on it.
-import { spawnSync } from "node:child_process";
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { excerpt } from "../core/text.js";
+import { runGit } from "../io/git.js";
 import { foldersUpFrom, isInside, isRepository, portablePath } from "./paths.js";
 import { attempt } from "./text-file.js";
 
@@ -46,7 +46,7 @@ function followLinks(path: string): { real: string; links: string[] } {
   return { real, links: [...above.links, here, ...links] };
 }
 
-/** Each of them is asked, since an inner one may have come with the files. */
+/** Every repository that holds the path, since the innermost may have arrived together with the files. */
 function repositoriesAround(path: string, env: NodeJS.ProcessEnv): Repository[] {
   const plain = Object.fromEntries(
     Object.entries(env).filter(([name]) => !/^GIT_/i.test(name) || SETTINGS.test(name)),
@@ -91,22 +91,18 @@ function ask(
   args: readonly string[],
   { mayFindNothing = false } = {},
 ): string | null {
-  // A repository's own settings must not move its work tree, start a program or fetch anything.
-  const fixed = ["-C", root, "--work-tree=.", "-c", "core.fsmonitor=false"];
-  const { status, stdout, stderr, error } = spawnSync("git", [...fixed, ...args], {
-    // Windows, and a PATH with "." in it, look for a program in the current folder.
-    cwd: dirname(process.execPath),
+  // A repository's own settings must not move its work tree or fetch anything.
+  const { status, stdout, stderr, error } = runGit(["--work-tree=.", ...args], {
+    cwd: root,
     env: { ...env, GIT_ALLOW_PROTOCOL: "", GIT_NO_LAZY_FETCH: "1" },
-    encoding: "utf8",
-    maxBuffer: Infinity,
-    timeout: TIMEOUT_MS,
+    timeoutMs: TIMEOUT_MS,
   });
   if (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
     throw new NoAnswer(isMissing ? "git is not on the PATH" : error.message);
   }
-  if (status === 0) return stdout;
-  if (mayFindNothing && status === 1 && stderr === "") return null;
-  const [said = ""] = stderr.split("\n");
+  if (status === 0) return stdout.toString();
+  if (mayFindNothing && status === 1 && stderr.length === 0) return null;
+  const [said = ""] = stderr.toString().split("\n");
   throw new NoAnswer(said ? excerpt(said, 200) : "it failed, and gave no reason");
 }

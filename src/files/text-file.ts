@@ -18,6 +18,7 @@ const CAUSES: Record<string, string> = {
 };
 
 const CHUNK_BYTES = 65_536;
+const BYTE_ORDER_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** Runs a file operation, and turns its failure into a message for the user. */
 export function attempt<T>(verb: "read" | "write", path: string, operation: () => T): T {
@@ -41,8 +42,7 @@ export function readUtf8(path: string, megabytes = Infinity): string {
 /** Text as editors and spreadsheets save it, which may be UTF-16. Its line ends become LF. */
 export function readText(path: string): string {
   const bytes = readBytes(path, LIMITS.dataMegabytes);
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  const text = decode(path, bytes, encoding);
+  const text = decode(path, bytes, BYTE_ORDER_MARKS[bytes.toString("hex", 0, 2)] ?? "utf-8");
   // UTF-16 without its mark passes for UTF-8.
   if (text.slice(0, 2).includes("\0")) throw notText(path, 1);
   return withPlainLines(text);
@@ -92,8 +92,9 @@ function decode(path: string, bytes: Buffer, encoding: string): string {
   try {
     return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    const line = bytes.toString().split("\uFFFD", 1).join().split("\n").length;
-    throw notText(path, line);
+    // Without `fatal`, the first bad byte becomes U+FFFD, which shows its line.
+    const [before = ""] = new TextDecoder(encoding).decode(bytes).split("\uFFFD", 1);
+    throw notText(path, before.split("\n").length);
   }
 }
 

@@ -7,8 +7,9 @@ import { join } from "node:path";
 import { FatalAgentError, messageOf } from "../core/errors.js";
 import { isRunning } from "./tree.js";
 
-// The model sees the path, so it does not say what it is for. Windows holds a folder for a moment after a kill.
+// The model sees the path, so the name must not say that skills are being measured.
 const NAME = /^tf-work-(\d+)-\w{6}$/;
+// Windows keeps a folder locked for a moment after a process in it is killed.
 const REMOVAL = { recursive: true, force: true, maxRetries: 5 };
 const STALE_AFTER_MS = 3_600_000;
 
@@ -40,7 +41,7 @@ function create(): string {
   }
 }
 
-/** Clears up after a run that was killed. The age allows for containers, which share a folder but not their pids. */
+/** Cleans up after a run that was killed. Only old folders go, since the pid of a run in another container cannot be seen. */
 function sweep(): void {
   swept = true;
   for (const name of readdirSync(tmpdir())) {

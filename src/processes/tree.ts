@@ -12,17 +12,22 @@ interface Process {
   environment: () => string[];
 }
 
-/** What tells an orphan: a folder that it works in, or a NAME=value that only this tree was given. */
-type Mark = { folder: string } | { variable: string };
+/** How to recognize an orphan, which is a process whose parent has ended. Either sign is enough. */
+interface OrphanMarker {
+  /** A NAME=value that only this tree was given. */
+  variable: string;
+  /** A folder that only this tree works in. */
+  folder?: string | undefined;
+}
 
 /**
- * Ends a process that leads a group, and all that it started. Agents start their shells in groups of
- * their own, so the group is not enough. On Linux, orphans are found too, by `mark`.
- * `mustGoOn` is asked while they all stand still. If it says so, they are spared, and the result is false.
+ * Ends the leader of a process group, and all that it started. Agents start their shells in groups of
+ * their own, so killing the group is not enough. On Linux, orphans are found too, by their marker.
+ * `shouldSpare` is asked while all of them are paused. If it says yes, they go on running and the result is false.
  */
 export function killTree(
   { pid, exitCode }: Pick<ChildProcess, "pid" | "exitCode">,
-  mark: Mark,
+  { variable, folder }: OrphanMarker,
   mustGoOn: () => boolean = () => false,
 ): boolean {
   // On Windows the pid of a process that has ended finds no children, and may be another's by now.
@@ -33,11 +38,11 @@ export function killTree(
     return true;
   }
 
-  // Each is stopped first, so that it can neither start another nor leave orphans while the rest are sought.
+  // Each is stopped first, so that it can neither start another nor leave orphans while the rest are looked for.
   const groups = new Set([pid]);
   const found = new Set<number>();
   const isMarked = ({ cwd, environment }: Process): boolean =>
-    "folder" in mark ? `${cwd()}/`.startsWith(`${mark.folder}/`) : environment().includes(mark.variable);
+    (folder !== undefined && `${cwd()}/`.startsWith(`${folder}/`)) || environment().includes(variable);
   const belongs = (other: Process): boolean =>
     groups.has(other.group) || found.has(other.parent) || isMarked(other);
   send(-pid, "SIGSTOP");
@@ -75,7 +80,7 @@ function linuxProcesses(): Process[] {
     const stat = /^\d+$/.test(name) ? orElse(() => readFileSync(`/proc/${name}/stat`, "latin1"), "") : "";
     if (!stat) return [];
     const [, parent, group, , terminal] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    // One that has a terminal is the user's own, even if it has gone into the folder.
+    // A process that has a terminal is the user's own, even if it has gone into the folder.
     const cwd = (): string => (terminal === "0" ? orElse(() => readlinkSync(`/proc/${name}/cwd`), "") : "");
     const environment = (): string[] =>
       terminal === "0" ? orElse(() => readFileSync(`/proc/${name}/environ`, "latin1"), "").split("\0") : [];
@@ -96,7 +101,7 @@ function psProcesses(): Process[] {
   }));
 }
 
-/** A process may end at any moment. */
+/** A process may end at any moment, so any call about it may fail. */
 function orElse<T>(operation: () => T, otherwise: T): T {
   try {
     return operation();

@@ -7,7 +7,7 @@ import { z } from "zod";
 import { answerIn } from "#src/agents/answer.js";
 import { InputError } from "#src/core/errors.js";
 import { redactor } from "#src/core/secrets.js";
-import { commandWords, sentences } from "#src/core/text.js";
+import { sentences } from "#src/core/text.js";
 import { readCandidates } from "#src/files/candidates-file.js";
 import { CaseFinder } from "#src/files/cases/finder.js";
 import { destinationOf } from "#src/files/cases/saving.js";
@@ -25,6 +25,7 @@ import { readDeclared } from "#src/layers/contract/declared.js";
 import { follow, stepsOf } from "#src/layers/contract/path.js";
 import { tapResults } from "#src/layers/contract/tap.js";
 import { lint } from "#src/lint/lint.js";
+import { splitCommand } from "#src/processes/split-command.js";
 import { bodySentences } from "#src/proposers/local/body-sentences.js";
 import { messageText } from "#src/report/steps.js";
 
@@ -207,7 +208,7 @@ export function parsersIn(dir) {
       samples: [
         'A_KEY=abc https://u:p@host/x --token "t" Bearer sk-12345678. See e.g. this: triggerfit eval',
       ],
-      read: (text) => [redactor([])(text), commandWords(text), sentences(text), messageText(terminal, text)],
+      read: (text) => [redactor([])(text), splitCommand(text), sentences(text), messageText(terminal, text)],
     },
   ];
   return parsers.map(({ read, ...parser }) => ({

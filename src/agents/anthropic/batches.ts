@@ -11,7 +11,7 @@ import { BUSY, neverConnected } from "../failures.js";
 
 /** Well inside the API's 100,000 requests and 256 MB. */
 const MOST = { requests: 20_000, bytes: 100e6 };
-/** A batch goes once no request has joined it for this long. */
+/** A batch is sent once no request has been added for this long. */
 const GATHER_MS = 200;
 const POLL_MS = { first: 250, longest: 60_000 };
 const RETRIES = 6;
@@ -63,7 +63,7 @@ export class Batches {
     this.#explain = explain;
   }
 
-  /** `id` is the same whenever the run is played, so a reply that was paid for before a stop is found again. */
+  /** `id` is the same when a run is resumed, so a reply that was paid for before the stop is found again. */
   async send(id: string, params: Params, signal: AbortSignal): Promise<BatchResult> {
     this.#paidFor ??= this.#earlierReplies(signal);
     const paidFor = await this.#paidFor;
@@ -174,7 +174,7 @@ export class Batches {
     return replies;
   }
 
-  /** Trying each of a batch's trials again could pay for all of them twice. `resume` can ask for it once more. */
+  /** Stops the run, since retrying a batch's trials could pay for all of them twice. `resume` reads the batch again. */
   #stopFor(error: unknown): Error {
     const explained = this.#explain(error);
     return explained instanceof FatalAgentError ? explained : new FatalAgentError(explained.message);

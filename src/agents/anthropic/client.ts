@@ -5,6 +5,7 @@ import { digest } from "../../core/digest.js";
 import { FatalAgentError, messageOf, TransientError, UsageLimitError } from "../../core/errors.js";
 import { jsonIn } from "../../core/objects.js";
 import type { Call } from "../../core/ports.js";
+import { createHttpClient } from "../../io/http.js";
 import { messagesRoot } from "../api-roots.js";
 import {
   type Connection,
@@ -31,7 +32,7 @@ import { Reply } from "./reply.js";
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence"];
 
-/** The errors of one request in a batch that no other would escape, with the status that they have alone. */
+/** Errors in a batch that every request would get, with the HTTP status that each has outside a batch. */
 const FATAL_STATUS: Record<string, number> = {
   authentication_error: 401,
   billing_error: 402,
@@ -44,6 +45,8 @@ const STREAM_STATUS: Record<string, number> = {
   rate_limit_error: 429,
   overloaded_error: 529,
 };
+/** The highest --timeout, so that the run's own time-out always comes first. The SDK would wait ten minutes. */
+const SDK_TIMEOUT_MS = 86_400_000;
 const LOGIN_CURE = "Check ANTHROPIC_API_KEY.";
 
 type Params = Anthropic.MessageCreateParamsNonStreaming;
@@ -62,7 +65,7 @@ export class Client {
     this.#purse = new Purse(connection.price);
     this.#checkModel = modelCheck(connection.model);
     // With a key given, the SDK looks for no other credentials. Its log must stay out of `--json`.
-    // Retries are the run's, which counts them and slows all its calls down together.
+    // The SDK does not retry: the run does, so that it can count attempts and slow all its calls down together.
     this.#sdk = new Anthropic({
       apiKey: connection.apiKey ?? "none",
       // The SDK sends the key as a bearer token alone, and many gateways read only this header.
@@ -70,7 +73,7 @@ export class Client {
       baseURL: connection.baseUrl ? messagesRoot(connection.baseUrl) : null,
       logger: new Console(process.stderr),
       maxRetries: 0,
-      fetch: boundedFetch,
+      fetch: fetchFor(connection),
     });
     this.#batches = batching && new Batches(this.#sdk, batching, (error) => this.#explained(error));
   }
@@ -135,7 +138,7 @@ export class Client {
   ): Promise<void> {
     const signal = listener ? AbortSignal.any([timeout, listener.stop]) : timeout;
     const response = await this.#sdk.messages
-      .create(listener ? { ...params, stream: true } : params, { signal })
+      .create(listener ? { ...params, stream: true } : params, { signal, timeout: SDK_TIMEOUT_MS })
       .asResponse();
     // A gateway may answer all at once, whatever it is asked.
     if (!isEventStream(response.headers.get("content-type")))
@@ -163,20 +166,16 @@ export class Client {
   }
 }
 
-/** A batch's results, which may be far longer, come by GET and are read line by line. */
-async function boundedFetch(url: string | URL | globalThis.Request, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init);
-  if (init?.method !== "POST" || !response.body) return response;
-  let bytes = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, next) {
-      bytes += chunk.length;
-      if (bytes > LONGEST_REPLY_BYTES)
-        throw new Error(`the reply has more than ${LONGEST_REPLY_BYTES} bytes`);
-      next.enqueue(chunk);
-    },
-  });
-  return new Response(response.body.pipeThrough(counter), response);
+function fetchFor({ env }: Connection): typeof fetch {
+  const [limited, unlimited] = [createHttpClient(env, LONGEST_REPLY_BYTES), createHttpClient(env)];
+  return (url, init) => {
+    // A batch's results, which may be far longer than any reply, come by GET and are read line by line.
+    if (init?.method !== "POST") return unlimited.fetch(url, init);
+    // The limit counts the bytes that arrive, so a reply must not be compressed.
+    const headers = new Headers(init.headers);
+    headers.set("accept-encoding", "identity");
+    return limited.fetch(url, { ...init, headers });
+  };
 }
 
 function explained(error: unknown, text: string): Error {

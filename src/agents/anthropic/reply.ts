@@ -22,7 +22,7 @@ const messageEvent = z.discriminatedUnion("type", [
 /** One reply of the Messages API, from a stream or all at once. */
 export class Reply {
   stopReason: string | null = null;
-  /** Its output is counted only once it `isOver`. */
+  /** The output tokens are known only once the reply `isComplete`. */
   usage: Usage | null = null;
   isOver = false;
   characters = 0;

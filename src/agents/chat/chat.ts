@@ -11,6 +11,8 @@ export const LONGEST_REPLY_BYTES = 20_000_000;
 export interface Connection {
   apiKey: string | undefined;
   baseUrl: string | undefined;
+  /** For the proxy variables. */
+  env: NodeJS.ProcessEnv;
   model: string;
   price: Price | null;
   redact: Redact;
@@ -43,7 +45,7 @@ export interface ToolResult {
   failed: boolean;
 }
 
-/** Hears a reply as it is written. From a server that does not stream, it hears all of it at once. */
+/** Gets the events of a reply while it is written, or all at once from a server that does not stream. */
 export interface Listener {
   hear(event: ReplyEvent): void;
   /** Aborts when the rest of the reply is not wanted. */
@@ -60,7 +62,7 @@ interface Conversation {
 export interface Chat {
   name: string;
   connection: Connection;
-  /** What else the server's answers depend on. */
+  /** What the server says about the model. It is part of the fingerprint. */
   setUp: unknown;
   standing: Standing;
   /** Why the server would refuse the key or the model, or null. It costs nothing. */

@@ -5,18 +5,18 @@ import { CHARACTERS_A_TOKEN, costOf, type Price, UNSEEN_OUTPUT_TOKENS, type Usag
 export const MAX_TOKENS = 16_000;
 /** Near a cost limit a reply is allowed fewer tokens, but not fewer than these. */
 const FEWEST_TOKENS = 1000;
-/** The server's own text about tools and formats. */
+/** For the text that the server adds to a prompt about tools and formats. */
 const ADDED_TOKENS = 1000;
 
 export interface Allowance {
   maxTokens: number;
   /** With null, the request may have been billed at a cost that is unknown. */
   settle(usage: Usage | "unbilled" | null): void;
-  /** The usage of a reply that we ended after so many characters. `known` is what the server has told so far. */
+  /** The usage of a reply that we ended after so many characters. `known` is what the server has reported so far. */
   estimate(characters: number, known: Usage | null): Usage;
 }
 
-/** Pays for one model's requests out of the run's budget. */
+/** Keeps one model's API requests within the run's limit on cost. */
 export class Purse {
   readonly #price: Price | null;
   #dearestUsd = 0;
@@ -25,7 +25,7 @@ export class Purse {
     this.#price = price;
   }
 
-  /** Holds the most that the request can cost: a token is at least a byte, and the reply is cut to fit. */
+  /** Reserves the most that the request can cost. A token is at least a byte, and `maxTokens` is lowered to fit. */
   async reserve(request: object, mostTokens: number, call: Call): Promise<Allowance> {
     const price = this.#price;
     const bytes = Buffer.byteLength(JSON.stringify(request));

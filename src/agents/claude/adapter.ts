@@ -34,7 +34,7 @@ const MANAGED_SETTINGS = JSON.stringify({
 /** Each cloud, and its name in the variable for its base URL. */
 const CLOUDS = { BEDROCK: "BEDROCK", VERTEX: "VERTEX", FOUNDRY: "FOUNDRY", MANTLE: "BEDROCK_MANTLE" };
 
-/** Holds the target's call until the trial is ended. The next request would otherwise leave within milliseconds. */
+/** Pauses the call that loads the target until the trial is ended. Otherwise the next paid request would be sent at once. */
 const BRAKE = 'grep -qFf "$TF_TARGET_CALLS" && sleep 10; exit 0';
 
 export function claudeAdapter(user: User): Adapter {

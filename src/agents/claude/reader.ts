@@ -12,7 +12,7 @@ import { LOGIN_CURE } from "./login.js";
 import { commandIn } from "./names.js";
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence", "pause_turn"];
-/** Its own first wait is shorter, so a longer one is the server's. */
+/** Claude Code's own first wait before a retry is shorter than this, so a longer one was named by the server. */
 const OWN_WAIT_MS = 1000;
 
 const message = z.object({
@@ -129,7 +129,7 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
     parent_tool_use_id: parent,
     error,
   }: Extract<Line, { type: "assistant" }>): Signal[] => {
-    // An error is told as if the model had said it. Only the main model's is told again in the result.
+    // An error is printed as if the model had said it. Only the main model's is repeated in the result.
     if (error && parent) return failure(new Error(`a subagent failed: ${message.content[0]?.text ?? error}`));
     if (error || message.model === "<synthetic>") return [];
     calledSkill ||= message.content.some(({ name }) => name === "Skill");
@@ -138,7 +138,7 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
       return failure(new Error("the server handed the reply to another model"));
     const isStreamed = message.id === reply?.id;
     const usage = isStreamed ? [] : usageOf(message, usageIn(message), false, Boolean(parent));
-    // A subagent's text is a report to the main model, and a streamed text has been told already.
+    // A subagent's text is a report to the main model, and a streamed text has been emitted already.
     const isTold = Boolean(parent) || (isStreamed && stream.content.length > 0);
     const events = message.content.flatMap(eventsOf).filter(({ type }) => !isTold || type === "call");
     return [...usage, ...events, ...(parent ? [{ type: "unseen" as const }] : [])];
@@ -188,7 +188,7 @@ function result(
   );
 }
 
-/** The notice lacks the server's words. Where they matter, the request is let fail once more, for its result has them. */
+/** The notice of a retry lacks the server's message. Where that matters, the retry is left to fail, since the result has it. */
 function retrySignals(status: number | null | undefined, waitMs: number): Signal[] {
   const isNamed = waitMs > OWN_WAIT_MS;
   if (!status || (status < 500 && !isNamed)) return [];

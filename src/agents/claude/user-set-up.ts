@@ -1,4 +1,4 @@
-// What a trial takes over from the user's own Claude Code: the login and the choice of model.
+// What a trial inherits from the user's own Claude Code: the login and the choice of model.
 import { join, resolve } from "node:path";
 import { picked, without } from "../../core/objects.js";
 import type { Environment } from "../../processes/run.js";
@@ -25,7 +25,7 @@ const ACCOUNT = [
   "hasCompletedOnboarding",
 ];
 
-/** Other variables tie it to the session that started triggerfit, add plugins, or silently remove skills. */
+/** All CLAUDE variables but those named here. They could tie a trial to the session that started triggerfit, add plugins, or silently remove skills. */
 const FOREIGN =
   /^CLAUDE(?!_CODE_(?:OAUTH_(?:TOKEN|SCOPES|REFRESH_TOKEN)$|USE_|SKIP_\w+_AUTH|CLIENT_|CERT_|PROXY_|GIT_BASH_PATH|API_KEY_HELPER|EFFORT_|EXTRA_BODY|MAX_OUTPUT|SUBAGENT_MODEL|DISABLE_(?:EXPERIMENTAL|1M|THINKING|ADAPTIVE|BUNDLED)))/;
 

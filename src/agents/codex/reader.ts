@@ -30,7 +30,7 @@ const line = z.discriminatedUnion("type", [
 
 export function codexReader(query: string, sessions: string): Reader {
   const [transcript, log] = [followTranscript(sessions), followReplyLog()];
-  // Turns and texts each come by two ways, in either order, and are told by the first.
+  // Each turn and text arrives twice: from the log, and from the output or transcript. Only the first is emitted.
   const counts = { turns: { log: 0, other: 0 }, characters: { log: 0, other: 0 } };
   let [loggedCommand, ranCommand] = [false, false];
   const once = (way: "log" | "other", signals: Signal[]): Signal[] =>

@@ -10,7 +10,7 @@ import { asSentence, failure } from "../harness/adapter-parts.js";
 /** Codex then prints no event for the command, and ends as if all were well. */
 const NO_SANDBOX = /(?:^|"output":")((?:bwrap|sandbox-exec): [^\n\\]+)/m;
 
-/** A read that is plain to see has counted as a load by then. On Windows, every command may be refused. */
+/** A simple read, such as `cat`, has already been counted as a load when it is refused. On Windows, every command may be refused. */
 const REFUSED_READ = /SKILL\.md[^\n]{0,300}rejected: (?:blocked by policy|policy forbids)/i;
 
 const record = z.object({

@@ -1,5 +1,3 @@
-import { randomUUID } from "node:crypto";
-import { execa } from "execa";
 import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
 import { jsonIn, picked } from "../../core/objects.js";
@@ -9,24 +7,20 @@ import { saysItFailed } from "../../core/recorded-failure.js";
 import type { Redact } from "../../core/secrets.js";
 import { excerpt } from "../../core/text.js";
 import type { TrialResult } from "../../core/trial.js";
-import { killTree, WINDOWS } from "../../processes/tree.js";
+import { searchPathOf } from "../../processes/find-program.js";
+import { collectOutput, type Environment } from "../../processes/run.js";
 import { fingerprintOf } from "./fingerprint.js";
 
 const MAX_OUTPUT_CHARACTERS = 1_000_000;
 /** What a shell exits with when it cannot find or start the program. */
 const CANNOT_START = [126, 127];
 
-const TRIAL_VARIABLE = "TRIGGERFIT_TRIAL";
-/** After the command has ended, only a helper that got away can hold its pipes for so long. */
-const DRAIN_MS = 2000;
-
 const answer = z.object({ loaded: z.array(z.string()) });
 
 interface Program {
   command: string;
   cwd: string;
-  /** The PATH that the shell will search. */
-  searchPath: string;
+  env: Environment;
   redact: Redact;
 }
 
@@ -38,7 +32,7 @@ export function commandAgent(program: Program, model: string | null): Agent {
     rehearsal: false,
     paid: false,
     stopsAtTarget: false,
-    fingerprint: fingerprintOf(program.command, program.cwd, program.searchPath),
+    fingerprint: fingerprintOf(program.command, program.cwd, searchPathOf(program.env)),
     priceOfTrial: () => null,
     trial:
       ({ query, skills, run }) =>
@@ -48,45 +42,29 @@ export function commandAgent(program: Program, model: string | null): Agent {
 }
 
 async function execute(
-  { command, cwd, redact }: Program,
+  { command, cwd, env, redact }: Program,
   input: string,
   signal: AbortSignal,
 ): Promise<TrialResult> {
-  const trial = randomUUID();
-  const child = execa(command, {
-    shell: true,
-    cwd,
-    env: { [TRIAL_VARIABLE]: trial },
-    // A process group of its own, so that all that it starts can be ended with it.
-    detached: !WINDOWS,
-    input,
-    maxBuffer: MAX_OUTPUT_CHARACTERS,
-    reject: false,
-  });
-  const end = (): void => {
-    killTree(child, { variable: `${TRIAL_VARIABLE}=${trial}` });
-    // Once more through the event loop, so that a busy moment loses no output.
-    setTimeout(() => setImmediate(closePipes), DRAIN_MS).unref();
-  };
-  const closePipes = (): void => {
-    for (const stream of [child.stdout, child.stderr]) stream?.destroy();
-  };
-  signal.addEventListener("abort", end);
-  child.once("exit", end);
-  const result = await child;
-  signal.removeEventListener("abort", end);
-
-  if (result.isMaxBuffer)
-    throw new Error(`the command printed more than ${MAX_OUTPUT_CHARACTERS} characters`);
-  // Keys are hidden before the text is cut, or half of one would get through.
-  const said = (): string => (result.stderr ? `: ${excerpt(redact(result.stderr).slice(-300), 300)}` : "");
-  if (CANNOT_START.includes(result.exitCode ?? 0)) {
-    throw new FatalAgentError(`the agent's command could not be started${said()}. Check --agent-command.`);
-  }
+  const result = await collectOutput(
+    {
+      command: { shell: command },
+      cwd,
+      env,
+      input,
+      markerVariable: "TRIGGERFIT_TRIAL",
+      maxOutputCharacters: MAX_OUTPUT_CHARACTERS,
+    },
+    signal,
+  );
+  if (result.exceeded) throw new Error(`the command printed more than ${MAX_OUTPUT_CHARACTERS} characters`);
   if (result.exitCode !== 0) {
-    throw new Error(
-      `the command ended with ${result.signal ?? result.code ?? `exit code ${result.exitCode}`}${said()}`,
-    );
+    const stderr = result.stderr.replace(/\n$/, "");
+    // Keys are hidden before the text is cut, or half of one would get through.
+    const detail = stderr && `: ${excerpt(redact(stderr).slice(-300), 300)}`;
+    throw CANNOT_START.includes(result.exitCode ?? 0)
+      ? new FatalAgentError(`the agent's command could not be started${detail}. Check --agent-command.`)
+      : new Error(`the command ended with ${result.startError ?? result.status}${detail}`);
   }
   const printed = jsonIn(result.stdout.trim());
   const shown = (): string => excerpt(redact(result.stdout), 200);

@@ -1,10 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { digest } from "../../core/digest.js";
-import { commandWords } from "../../core/text.js";
+import { splitCommand } from "../../processes/split-command.js";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|bash|rb|pl|php|lua|jar|ps1|cmd|bat|exe)$/i;
 const LARGEST_READ_BYTES = 1_000_000;
+/** Quoted or escaped text, or else what ends a word for the shell: an operator, or a quote that is never closed. */
+const QUOTED_OR_SEPARATOR = /(=?)(\\["' ]|"(?:\\.|[^"\\])*"|'[^']*')|[;|&<>()"']/gs;
 
 /**
  * A program's version cannot be asked for, so this stands for it: the command line and the programs and
@@ -12,10 +14,18 @@ const LARGEST_READ_BYTES = 1_000_000;
  */
 export function fingerprintOf(command: string, cwd: string, searchPath: string): string {
   const folders = [cwd, ...searchPath.split(delimiter).filter(Boolean)];
-  const versions = commandWords(command).map((word) =>
+  const versions = wordsIn(command).map((word) =>
     folders.map((folder) => versionOf(resolve(cwd, folder, word))).find(Boolean),
   );
   return digest(JSON.stringify([command, versions]));
+}
+
+/** The shell reads this line, so `a&&b` has two words. So has `--script="a b.js"`, whose value may name a script. */
+function wordsIn(command: string): string[] {
+  const spaced = command.replace(QUOTED_OR_SEPARATOR, (_, equals?: string, quoted = " ") =>
+    equals ? `= ${quoted}` : quoted,
+  );
+  return splitCommand(spaced) ?? [];
 }
 
 function versionOf(path: string): string | null {

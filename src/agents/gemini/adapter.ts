@@ -74,7 +74,7 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
     };
   };
 
-  // It has no command that tells, so this goes by its settings.
+  // Gemini CLI has no command that shows its login, so this goes by its settings.
   const login: Adapter["login"] = async (ask, baseUrl) => {
     if (baseUrl || way === API_KEY) {
       // A key may be in the system's keychain. Started with no query, it looks there, and asks no model.

@@ -3,25 +3,26 @@ import { costOf, listPriceOf, type Price, UNSEEN_OUTPUT_TOKENS } from "../prices
 import type { Signal } from "./adapter.js";
 
 export interface Tariff {
-  /** Null where the cost is unknown. `isGiven`: by the user, so that it also goes for a subagent's model. */
+  /** Null if the cost is unknown. */
   price: Price | null;
+  /** Whether it came from --price. It then applies to a subagent's model too. */
   isGiven: boolean;
   /** Whether the run has a limit on cost. */
   capped: boolean;
 }
 
-/** What one session has cost. Its requests are the program's own, so they can only be watched, not sized. */
+/** What one session has cost. The program makes its own requests, so they can be counted but not limited in size. */
 export interface Tab {
   note(signal: Signal): void;
   /** Whether a reply is under way whose usage is not yet known. */
   isOpen(): boolean;
-  /** False if the next request could pass what is held. `neededUsd` is then what a new attempt must hold. */
+  /** False if the next request could exceed the reservation. `neededUsd` is then what a new attempt must reserve. */
   allowsAnother(): boolean;
   neededUsd(): number;
   settle(answered: boolean): void;
 }
 
-/** Pays for one program's sessions out of the run's budget. */
+/** Keeps one program's sessions within the run's limit on cost. */
 export class Account {
   readonly #tariff: Tariff;
   #dearestUsd = 0;
@@ -30,7 +31,7 @@ export class Account {
     this.#tariff = tariff;
   }
 
-  /** Holds the price of `turns` requests of `inputTokens`, or of the dearest request so far. */
+  /** Reserves for `turns` requests, each priced by `inputTokens` or as the most expensive request so far. */
   async open(
     call: Call,
     { inputTokens, turns, leastUsd = 0 }: { inputTokens: number; turns: number; leastUsd?: number },

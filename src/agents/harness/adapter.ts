@@ -16,6 +16,7 @@ export interface User {
   settings(path: string): Record<string, unknown>;
 }
 
+/** What one session of the program is to be given. */
 export interface Stage {
   /** The private folder. The program starts in its subfolder `project`. */
   root: string;
@@ -37,11 +38,11 @@ export interface Launch {
   files: Record<string, string>;
   copies?: Record<string, string>;
   links?: Record<string, string>;
-  /** Paths that exist while the program renews the user's login. It is let finish that. */
+  /** Paths that exist while the program renews the user's login. It is not ended before it has finished that. */
   loginLocks?: readonly string[];
 }
 
-/** What a line of the program's output can mean. */
+/** The program's output, in the same form for every program. */
 export type Signal =
   | ReplyEvent
   /** `commands` are the program's own, which a query can run and which are no skills. */
@@ -74,13 +75,13 @@ export interface Offered {
 export type Login = Omit<Standing, "version">;
 
 export interface Adapter {
-  /** Of the agent, and of its program. */
+  /** The name of the agent, which is also its command. */
   name: string;
   product: string;
   npmPackage: string;
-  /** Whether it tells each request's usage as it goes, so that a trial that is cut short has a cost. */
+  /** Whether it reports each request's usage as it goes, so that a trial that is cut short has a cost. */
   reportsUsage: boolean;
-  /** The user's settings that a trial takes over. Trials are not reused once these have changed. */
+  /** The user's settings that a trial inherits. Trials are not reused once these have changed. */
   carried: object;
   /** Keys in those settings, which must not be saved. */
   secrets?: readonly string[];
@@ -109,6 +110,7 @@ export interface Adapter {
   reader(query: string, stage: Pick<Stage, "root" | "skills">): Reader;
   /** The list of skills in the text of a request. */
   entriesIn(request: string): Entry[];
+  /** Why the program does not list the skill whole, with the cure. */
   causeOf(skill: StagedSkill, visibility: Exclude<Visibility, "shown">): string;
 }
 

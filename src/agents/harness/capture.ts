@@ -1,4 +1,5 @@
-// An agent's own events do not tell what it lists. Its first request does, and on loopback that is free.
+// Finds out which skills an agent lists to its model. Its output does not say, but its first request does.
+// That request is sent to a server of ours on loopback, so it costs nothing.
 import type { RequestListener } from "node:http";
 import { text } from "node:stream/consumers";
 import { FatalAgentError } from "../../core/errors.js";

@@ -18,7 +18,7 @@ export interface Setting {
   command: readonly [string, ...string[]];
   model: string | undefined;
   baseUrl: string | undefined;
-  /** That, or else the one that the program's own variable names. */
+  /** `baseUrl`, or else the server that the program's own environment variable names. */
   server: string | undefined;
   maxTurns: number;
   fixture: Fixture | null;
@@ -36,17 +36,17 @@ export class Harness {
     readonly setting: Setting,
   ) {}
 
-  /** Gives it `query`, and hands on what its output means, until it ends or one of `until` aborts. */
+  /** Runs the program on `query`, and emits its output as events, until it ends or one of `until` aborts. */
   session(
     scene: Scene,
     query: string,
-    onSignal: (signal: Signal) => void,
+    onSignal: (event: Signal) => void,
     until: readonly AbortSignal[],
   ): Promise<Exit> {
     return inPrivateFolder(async (root) => {
       const reader = this.adapter.reader(query, { root, skills: scene.skills ?? [] });
       const hear = (signals: Signal[] = []): void => {
-        for (const signal of [...(reader.poll?.() ?? []), ...signals]) onSignal(signal);
+        for (const event of [...(reader.poll?.() ?? []), ...signals]) onSignal(event);
       };
       const onLine: Listener["onLine"] = (line, stream) => {
         if (stream === "error") hear(reader.errorLine?.(line));
@@ -80,7 +80,7 @@ export class Harness {
     return new Error(`${this.adapter.product} ended without a result (${status})${last}`);
   }
 
-  /** In a private folder that the caller has made. `otherArgs` take the place of a session's. */
+  /** Runs the program in a private folder that the caller has made. `otherArgs` replace a session's arguments. */
   async run(
     root: string,
     scene: Scene,

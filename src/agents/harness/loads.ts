@@ -8,7 +8,7 @@ import type { Harness } from "./harness.js";
 const BODY_OPENING = 40;
 const FRONTMATTER = /^.*?---.*?\n---\s*/s;
 
-/** Which skills the model loads, under the names that the run knows them by. */
+/** Detects which skills the model loads, under the names that the run knows them by. */
 export class Loads {
   readonly #harness: Harness;
   readonly #skills: readonly StagedSkill[];
@@ -51,7 +51,7 @@ export class Loads {
     return readings.flatMap((reading) => this.#read(reading));
   }
 
-  /** A listed name comes before any other skill's second name. One that the agent does not know loads nothing. */
+  /** A listed name wins over another skill's alias. A name that the agent does not know loads nothing. */
   #named(given: string): string[] {
     const { adapter } = this.#harness;
     const called = given.trim().replace(/^\//, "");

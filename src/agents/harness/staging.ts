@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { appendFile, copyFile, link, mkdir, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
 import { remembering } from "../../core/remembering.js";
 import type { Fixture } from "../../core/sources.js";
+import { gitOutput, runGit } from "../../io/git.js";
 import type { Environment } from "../../processes/run.js";
 import { type Launch, PROJECT } from "./adapter.js";
 import { EMPTY_REPOSITORY } from "./empty-repository.js";
@@ -31,7 +31,7 @@ export async function fill(
 
   for (const [path, original] of Object.entries(copies).filter(([, original]) => existsSync(original)))
     await copyFile(original, await prepared(root, path));
-  // A copy of a login would be refreshed in the trial, and the user's own would then be void.
+  // A login is linked, not copied: if the trial renewed a copy, the user's own would stop working.
   for (const [path, original] of Object.entries(links).filter(([, original]) => existsSync(original))) {
     const place = await prepared(root, path);
     // Windows allows a symbolic link only to some users.
@@ -56,13 +56,12 @@ async function prepared(root: string, path: string): Promise<string> {
 async function hideFromGit(project: string, leftOut: readonly string[], env: Environment): Promise<void> {
   await appendFile(await prepared(project, ".git/info/exclude"), "\n/.claude/\n/.agents/\n");
   if (leftOut.length === 0 || !existsSync(join(project, ".git", "index"))) return;
-  const options = { cwd: project, env, extendEnv: false, reject: false };
-  const git = ["--work-tree=."];
-  const { stdout: input } = await execa(
-    "git",
-    [...git, "ls-files", "-z", "--", ...leftOut.map((path) => `:(literal)${path}`)],
-    options,
-  );
+  const paths = leftOut.map((path) => `:(literal)${path}`);
+  const input = gitOutput(["--work-tree=.", "ls-files", "-z", "--", ...paths], { cwd: project, env });
   if (input)
-    await execa("git", [...git, "update-index", "--skip-worktree", "-z", "--stdin"], { ...options, input });
+    runGit(["--work-tree=.", "update-index", "--skip-worktree", "-z", "--stdin"], {
+      cwd: project,
+      env,
+      input,
+    });
 }

@@ -18,7 +18,7 @@ export interface Trial extends Offered {
   model: string | undefined;
   /** About how long the agent's first request is. */
   inputTokens: number;
-  /** Raised when an attempt finds that it held too little. */
+  /** Raised when an attempt finds that it reserved too little. */
   leastUsd: number;
 }
 
@@ -32,7 +32,7 @@ export async function attemptTrial(
   const { skills, targets, model } = trial;
   const { adapter, setting } = harness;
   const input = adapter.inputFor?.(trial.query, trial) ?? trial.query;
-  // With several, no one load is known to be the last.
+  // With several targets, it is not known which load will end the trial.
   const target = skills.find(({ name }) => targets.every((wanted) => wanted === name)) ?? null;
   const tab = await account.open(call, { ...trial, turns: setting.maxTurns });
   const loads = new Loads(harness, skills, trial.others);
@@ -45,7 +45,7 @@ export async function attemptTrial(
 
   const outcomeAfter = (signal: Signal): typeof outcome => {
     if (signal.type === "failure") return signal.error;
-    // A query's "$5" is also told as a skill, with no word from the model.
+    // A "skill" event is not enough: Codex's reader emits one for "$5" in a query, before the model has answered.
     answered ||= progress.loaded.size > 0 || isAnswer(signal);
     if (signal.type === "end") return answered ? "answer" : new Error("the model's reply was empty");
     if (signal.type === "turn") progress.endTurn();
@@ -84,7 +84,7 @@ export async function attemptTrial(
     }));
     return { ...result, trace };
   } finally {
-    // After a time-out the cost is unknown, so all that was held stays set aside.
+    // After a time-out the cost is unknown, so the whole reservation is kept.
     if (!call.signal.aborted) tab.settle(answered || typeof outcome === "string");
   }
 }

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
 import { rememberingObjects } from "../../core/remembering.js";
+import { type DownloadOptions, download } from "./download.js";
 
 export const HUB_MODEL = "Xenova/all-MiniLM-L6-v2";
 
@@ -28,12 +29,10 @@ const sha256 = rememberingObjects((bytes: Uint8Array) => digest(bytes, 64));
 
 export type ModelFiles = Record<keyof typeof HUB_FILES, Uint8Array>;
 
-export interface Hub {
+export interface Hub extends DownloadOptions {
   endpoint: string;
   cacheDir: string;
   offline: boolean;
-  signal: AbortSignal;
-  onDownload: (message: string) => void;
 }
 
 export async function filesFromHub(hub: Hub): Promise<ModelFiles> {
@@ -47,7 +46,7 @@ export async function filesFromHub(hub: Hub): Promise<ModelFiles> {
     announced = true;
 
     const url = `${hub.endpoint.replace(/\/$/, "")}/${HUB_MODEL}/resolve/${REVISION}/${name}`;
-    const bytes = await download(url, AbortSignal.any([hub.signal, AbortSignal.timeout(seconds * 1000)]));
+    const bytes = await download(url, seconds, hub);
     if (sha256(bytes) !== checksum) throw new Error(`the downloaded ${name} has the wrong checksum`);
     const draft = `${path}.${randomUUID()}`;
     try {
@@ -91,13 +90,4 @@ export function isHubModel(files: ModelFiles): boolean {
   return Object.entries(HUB_FILES).every(
     ([part, [, checksum]]) => sha256(files[part as keyof ModelFiles]) === checksum,
   );
-}
-
-async function download(url: string, signal: AbortSignal): Promise<Buffer> {
-  const { host } = new URL(url);
-  const response = await fetch(url, { signal }).catch((error: Error) => {
-    throw new Error(`${host} could not be reached: ${messageOf(error.cause ?? error)}`);
-  });
-  if (!response.ok) throw new Error(`${host} answered ${response.status}`);
-  return Buffer.from(await response.arrayBuffer());
 }

@@ -5,7 +5,7 @@ import { statementsOf } from "./statements.js";
 import { dot, type Embed, unit } from "./vectors.js";
 
 interface Calibration {
-  /** The keywords' share of a skill's score; meaning has the rest. */
+  /** The keywords' share of a skill's score; the embeddings' similarity has the rest. */
   keywordWeight: number;
   /** Below this score a skill is never loaded, so a query may load none. */
   floor: number;
@@ -109,7 +109,7 @@ async function profileOf(name: string, description: string, embed: Embed | null)
   };
 }
 
-/** The mean of the whole and the best claim, less whatever an exclusion is closer by. */
+/** The mean of the cosines to the whole description and to its nearest claim. It is lowered if an exclusion is nearer still. */
 function closeness(
   cosine: (vector: Float32Array) => number,
   { whole, claims, exclusions }: NonNullable<Profile["vectors"]>,

@@ -86,7 +86,7 @@ export class Client {
       call.signal.throwIfAborted();
       const next = turnedDown && dialectAfter(dialect, messageOf(error));
       if (!next) throw error instanceof ExchangeError ? error.explained : error;
-      // Another request may have got further meanwhile.
+      // A parallel request may have changed the style already.
       if (this.#dialect === dialect) this.#dialect = next;
       return this.#post(request, mostTokens, call, reply, listener);
     }
@@ -125,7 +125,7 @@ export class Client {
     if (!reply.reason) throw brokenOffError();
   }
 
-  /** Ollama drops what does not fit, and says nothing. A word is at least a token, so its count gives that away. */
+  /** Ollama drops what does not fit, and says nothing. A word is at least a token, so fewer tokens than words show a cut. */
   async #checkPrompt(
     request: Request,
     reply: Completion,
@@ -151,7 +151,7 @@ function completionChunks(json: unknown, isEvent: boolean): Chunk[] {
   return data && (isEvent || data.choices?.[0]?.message) ? [data] : [];
 }
 
-/** The dialect that a refusal asks for, if it is a new one. */
+/** The style of request that the server's error asks for, or null if it asks for no new one. */
 function dialectAfter(dialect: Dialect, refusal: string): Dialect | null {
   if (dialect.streams && /answered 4(?:00|22) .*\bstream/is.test(refusal))
     return { ...dialect, streams: false };

@@ -7,7 +7,7 @@ import { servedModels } from "./models.js";
 
 const NAMES_LISTED = 8;
 
-/** Settles which model is meant. Without `signal`, the server is not asked. */
+/** Finds out which model is meant. Without `signal`, the server is not asked. */
 export async function connect(
   server: Server,
   wanted: string | undefined,

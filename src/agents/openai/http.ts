@@ -1,23 +1,23 @@
 import { createParser } from "eventsource-parser";
-import { Agent, request } from "undici";
 import { z } from "zod";
-import { messageOf } from "../../core/errors.js";
 import { jsonIn } from "../../core/objects.js";
+import { rememberingObjects } from "../../core/remembering.js";
+import { createHttpClient, failureReason } from "../../io/http.js";
 import { apiRoot } from "../api-roots.js";
 import { type Connection, isEventStream, LONGEST_REPLY_BYTES, serverText } from "../chat/chat.js";
 import { neverConnected, refusalError, unreachableError } from "../failures.js";
 
 const DEFAULT_BASE_URL = "https://api.openai.com/v1";
 
-// A model on a CPU may take longer than the five minutes that `fetch` waits. The run has its own time-out.
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LONGEST_REPLY_BYTES });
+/** One for each server, so that its connections are reused. */
+const httpClientOf = rememberingObjects(({ env }: Server) => createHttpClient(env, LONGEST_REPLY_BYTES));
 
 /** Once a model has begun, OpenRouter answers 200, and an error's status is in the body. */
 const lateError = z.object({ error: z.object({ code: z.number().min(400).max(599).catch(500) }) });
 
 export type Server = Omit<Connection, "model" | "price">;
 
-/** A request that failed. Unless it was `turnedDown`, it may have been billed. */
+/** A request that failed. Unless it `wasRejected`, it may have been billed. */
 export class ExchangeError extends Error {
   constructor(
     readonly explained: Error,
@@ -27,7 +27,7 @@ export class ExchangeError extends Error {
   }
 }
 
-/** The JSON of a successful answer: each event of a stream, or else the whole of it. `body` makes it a POST. */
+/** The JSON of a successful response: each event of a stream, or else the whole of it. `body` makes it a POST. */
 export async function* exchange(
   server: Server,
   path: string,
@@ -38,8 +38,7 @@ export async function* exchange(
   const url = new URL(apiRoot(baseUrl));
   url.pathname += `/${path}`;
   try {
-    const answer = await request(url, {
-      dispatcher,
+    const answer = await httpClientOf(server).request(url, {
       signal,
       method: body ? "POST" : "GET",
       headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
@@ -64,7 +63,7 @@ export async function* exchange(
     }
   } catch (cause) {
     if (cause instanceof ExchangeError) throw cause;
-    const text = serverText(server, messageOf(cause) || String((cause as NodeJS.ErrnoException).code));
+    const text = serverText(server, failureReason(cause));
     throw new ExchangeError(unreachableError(url.host, `${text}.`), neverConnected(cause));
   }
 }

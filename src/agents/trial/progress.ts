@@ -59,7 +59,7 @@ export class TrialProgress {
     if (this.#doing === "load") this.#doing = "reply";
   }
 
-  /** For a trial that has ended while a reply is under way. */
+  /** Aborts the reply that is under way when a trial has ended, after a short wait for its usage. */
   stopSoon(stop: AbortController): void {
     if (this.#eventsAfterEnding > WAIT_FOR_USAGE.events) stop.abort();
     else this.#timer ??= setTimeout(() => stop.abort(), WAIT_FOR_USAGE.ms).unref();
@@ -67,7 +67,7 @@ export class TrialProgress {
 
   /**
    * The result of a trial that `error` has cut short. It throws unless the model had made its choice.
-   * Drawing such a trial again would count loads, which are quick, more often than misses, which are slow.
+   * Retrying such a trial would count loads, which are quick, more often than misses, which are slow.
    */
   resultAfter(error: unknown): TrialResult {
     if (error instanceof UnscorableError) throw error;
@@ -81,9 +81,9 @@ export class TrialProgress {
     throw new FinalError(`${error.message}, while the model may have been writing unseen. Raise --timeout.`);
   }
 
-  /** `otherwise` is how a trial ended that ran its course. */
+  /** `otherwise` is the ending to use if nothing ended the trial early. */
   result(otherwise: Ending): TrialResult {
-    // Half of a key would not be known for one.
+    // A long word that was cut off is dropped: if it is half of a key, redaction would not recognize it.
     const trace = this.#steps.map((step) =>
       this.ending && step === this.#unfinished
         ? { ...step, text: step.text.replace(/(?<!\S)\S{12,}$/, "…") }

@@ -6,7 +6,7 @@ export type ReplyEvent =
   /** A new reply begins. */
   | { type: "reply" }
   | { type: "text" | "thinking"; text: string }
-  /** It comes again as its input grows, until it `isWhole`. One that `isRepeated` was told under another id. */
+  /** It comes again as its input grows, until it `isWhole`. One that `isRepeated` was already emitted under another id. */
   | {
       type: "call";
       id: string;
@@ -20,7 +20,7 @@ export type ReplyEvent =
 
 export type CallEvent = Extract<ReplyEvent, { type: "call" }>;
 
-/** Each reading starts from the first character, so a longer input is read once, at its end. */
+/** Partial input is parsed from its start each time that it grows, so a longer one is parsed only when whole. */
 const LONGEST_PARTIAL_INPUT = 4000;
 
 export function isReplyEvent(event: { type: string }): event is ReplyEvent {

@@ -4,9 +4,10 @@ import type { Sighting } from "../../core/listing.js";
 import type { Agent, OfferedSkill } from "../../core/ports.js";
 import { PROGRAMS } from "../../core/provider-names.js";
 import type { JobOptions } from "../../files/runs/job.js";
+import { isOnPath } from "../../processes/find-program.js";
 import { type Checkup, doctorText } from "../../report/doctor-text.js";
 import type { Step } from "../../report/steps.js";
-import { isOnPath, redact } from "../environment.js";
+import { redact, userEnvironment } from "../environment.js";
 import type { DoctorFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { agentArgs, commandLine, selectionArgs, typedCommand } from "../output/command-line.js";
@@ -19,7 +20,7 @@ type Offer = [skill: OfferedSkill, ...siblings: OfferedSkill[]];
 
 export async function doctorCommand(flags: DoctorFlags, invocation: Invocation): Promise<number> {
   const { output } = invocation;
-  const missing = flags.agent ? [] : PROGRAMS.filter((name) => !isOnPath(name));
+  const missing = flags.agent ? [] : PROGRAMS.filter((name) => !isOnPath(name, userEnvironment().env));
   const agents = flags.agent ?? PROGRAMS.filter((name) => !missing.includes(name));
   const byAgent = optionsByAgent({ ...flags, agent: agents.length > 0 ? agents : ["local"] });
   const offers = offersIn(flags, output.warn);

@@ -9,12 +9,13 @@ import { hasModel, OBSERVATIONS } from "../../core/provider-names.js";
 import { doubtAbout, findingsIn, type SearchResult } from "../../core/rewrites.js";
 import { isShard } from "../../core/shards.js";
 import { configFor } from "../../files/config-file.js";
-import { git } from "../../files/git.js";
 import { shown } from "../../files/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
 import { DESCRIPTIONS, descriptionsIn, hasResult, type SavedRun } from "../../files/runs/result.js";
+import { gitOutput } from "../../io/git.js";
 import type { Step, Steps } from "../../report/steps.js";
+import { userEnvironment } from "../environment.js";
 import { flagName } from "../flags.js";
 import type { FinishedRun } from "../runs/execution.js";
 import { outFolder } from "../runs/out-folder.js";
@@ -119,7 +120,10 @@ export function afterWriting(inputs: RunInputs, files: readonly string[]): Step 
   // --cases is for one skill. Otherwise the others are worth a look too.
   const where = inputArgs({ ...inputs, skill: inputs.cases && inputs.skill });
   const isCommitted = (file: string): boolean =>
-    git(dirname(file), "cat-file", "-e", `HEAD:./${basename(file)}`) !== null;
+    gitOutput(["cat-file", "-e", `HEAD:./${basename(file)}`], {
+      cwd: dirname(file),
+      env: userEnvironment().env,
+    }) !== null;
   return files.some(isCommitted)
     ? {
         purpose: "To judge the edit as CI would, on more of the siblings' requests",

@@ -3,7 +3,7 @@ import type { Chat } from "../../agents/chat/chat.js";
 import type { Price } from "../../agents/prices.js";
 import { InputError } from "../../core/errors.js";
 import type { ApiName } from "../../core/provider-names.js";
-import { redact, variable } from "../environment.js";
+import { redact, userEnvironment, variable } from "../environment.js";
 import type { Choice } from "./choices.js";
 
 interface ApiContext {
@@ -15,7 +15,12 @@ interface ApiContext {
 }
 
 export async function chatFor(api: ApiName, { model, baseUrl }: Choice, context: ApiContext): Promise<Chat> {
-  const server = { apiKey: variable(`${api.toUpperCase()}_API_KEY`), baseUrl, redact };
+  const server = {
+    apiKey: variable(`${api.toUpperCase()}_API_KEY`),
+    baseUrl,
+    env: userEnvironment().env,
+    redact,
+  };
   if (api === "openai")
     return (await import("../../agents/openai/connect.js")).connect(server, model, context);
   const { DEFAULT_MODEL, anthropicChat } = await import("../../agents/anthropic/chat.js");

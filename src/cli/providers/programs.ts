@@ -5,11 +5,11 @@ import type { Adapter, User } from "../../agents/harness/adapter.js";
 import { Harness, type Setting } from "../../agents/harness/harness.js";
 import { InputError } from "../../core/errors.js";
 import type { ProgramName } from "../../core/provider-names.js";
-import { commandWords } from "../../core/text.js";
 import { readPlainJson } from "../../files/data/json.js";
 import { shown } from "../../files/paths.js";
 import { stagedText } from "../../files/staged-skill.js";
 import { readUtf8 } from "../../files/text-file.js";
+import { splitCommand } from "../../processes/split-command.js";
 import { redact, userEnvironment } from "../environment.js";
 import type { Choice } from "./choices.js";
 
@@ -39,7 +39,8 @@ export async function harnessFor(
 /** A path, which may hold spaces, or a command line. The program starts elsewhere, so paths are made absolute. */
 function wordsOf(command: string, cwd: string): Setting["command"] {
   const isPath = (word: string): boolean => /[\\/]/.test(word) && existsSync(resolve(cwd, word));
-  const words = isPath(command) ? [command] : commandWords(command);
+  const words = isPath(command) ? [command] : splitCommand(command);
+  if (!words) throw new InputError("--agent-command has a quote that is never closed. Close it.");
   const [file, ...args] = words.map((word) => (isPath(word) ? resolve(cwd, word) : word));
   if (!file) throw new InputError("--agent-command is empty. Give it the program to start.");
   return [file, ...args];

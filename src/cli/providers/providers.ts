@@ -17,7 +17,7 @@ import type {
 import { type ApiName, isApi, isProgram, type ProgramName } from "../../core/provider-names.js";
 import type { Fixture } from "../../core/sources.js";
 import type { JobOptions } from "../../files/runs/job.js";
-import { hubSettings, redact, searchPath, variable } from "../environment.js";
+import { hubSettings, redact, userEnvironment, variable } from "../environment.js";
 import { chatFor, checkUrl } from "./apis.js";
 import { agentChoice, type Choice, proposerChoice } from "./choices.js";
 
@@ -74,7 +74,7 @@ export class Providers {
     if (name === "command") {
       if (!command?.trim())
         throw new InputError("--agent command needs --agent-command, the program to start.");
-      const program = { command, cwd: this.#context.cwd, searchPath, redact };
+      const program = { command, cwd: this.#context.cwd, env: userEnvironment().env, redact };
       return (await import("../../agents/command/agent.js")).commandAgent(program, model ?? null);
     }
     return (await import("../../agents/local/agent.js")).localAgent(await this.#localModel(model));

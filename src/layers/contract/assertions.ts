@@ -1,4 +1,4 @@
-// Whether an answer's body holds what a check asks.
+// Runs one check on the body of a response.
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseCsv } from "csv-parse/sync";
 import { shownValue, typeOf } from "../json-values.js";
@@ -27,7 +27,7 @@ export function nameOf(check: Check): string {
   return `${path ?? "the answer"} ${demands.join(" and ") || (exists === false ? "is absent" : "exists")}`;
 }
 
-/** What it quotes is whole, so that a secret in it can still be found and hidden. */
+/** A failure quotes values uncut, so that a secret in them can still be found and redacted. */
 export function outcomeOf(check: Check, { text, json }: Body): Outcome {
   if (check.csv_header) return headerOutcome(check.csv_header, text);
   // Without a path, a pattern is for the text as it came.
@@ -70,7 +70,7 @@ function stateOf({ at, value }: Reached): string {
   return `${at || "the answer"} is ${JSON.stringify(value) ?? "missing"}`;
 }
 
-/** One text stands for the whole line. */
+/** A single string in `columns` is the whole header line. */
 function headerOutcome(columns: readonly string[], text: string): Outcome {
   const [line = ""] = text.split(/\r\n?|\n/, 1);
   if (columns.length === 1 && columns[0] === line) return PASS;

@@ -1,4 +1,4 @@
-// What a contract.yaml may say.
+// The schema of a contract.yaml.
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
@@ -35,7 +35,7 @@ function contractAt(folder: string) {
       const file = typeof given === "string" ? resolve(folder, given) : null;
       const source = file ? checked(anyObject, readTree(file), shown(file)) : anyObject.safeParse(given).data;
       if (!source) throw new Error("expected a JSON Schema, or the path of one");
-      // A published schema has keywords of its own.
+      // A schema in a file may be a published one with custom keywords, so only an inline one is strict.
       return validatorOf(source, file === null);
     } catch (error) {
       context.addIssue(messageOf(error).replace(/\.$/, ""));
@@ -48,7 +48,7 @@ function contractAt(folder: string) {
     equals: exact.optional(),
     one_of: z.array(exact).min(1).optional(),
     matches: regex.optional(),
-    // In YAML, an unquoted null is no text.
+    // In YAML, an unquoted null is not a string.
     type: z.preprocess((given) => (given === null ? "null" : given), z.enum(TYPES)).optional(),
     schema: schema.optional(),
     csv_header: oneOrMore(words).optional(),

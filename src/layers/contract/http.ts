@@ -1,7 +1,8 @@
-import { messageOf } from "../../core/errors.js";
+import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { jsonIn } from "../../core/objects.js";
 import { withDeadline } from "../../engine/deadline.js";
 import { LIMITS } from "../../files/limits.js";
+import { failureReason, type HttpClient } from "../../io/http.js";
 import type { Body } from "./assertions.js";
 
 export interface Sending {
@@ -14,8 +15,13 @@ export interface Sending {
 
 export type Answer = Body & { status: number };
 
-/** Gives the answer, or why there is none. */
-export async function send(sending: Sending, seconds: number, outer: AbortSignal): Promise<Answer | string> {
+/** Gives the response, or the reason why there is none. */
+export async function send(
+  http: HttpClient,
+  sending: Sending,
+  seconds: number,
+  outer: AbortSignal,
+): Promise<Answer | string> {
   const { url, method, body, followsRedirects } = sending;
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) return "its URL is not a valid one for HTTP";
   try {
@@ -24,23 +30,19 @@ export async function send(sending: Sending, seconds: number, outer: AbortSignal
       const headers = new Headers();
       for (const [name, value] of sending.headers) headers.set(name, value);
       const redirect = followsRedirects ? "follow" : "manual";
-      const answer = await fetch(url, { method, headers, body, signal, redirect });
+      const answer = await http.fetch(url, { method, headers, body, signal, redirect });
       const text = await textOf(answer);
       return { status: answer.status, text, json: jsonIn(text) };
     });
   } catch (error) {
-    const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-    return `there was no answer (${messageOf(cause) || cause.code})`;
+    const reason =
+      error instanceof MaxBufferError ? `it went on beyond ${LIMITS.dataMegabytes} MB` : failureReason(error);
+    return `there was no answer (${reason})`;
   }
 }
 
+/** The limit is on the decompressed body, which can be a thousand times what the service sent. */
 async function textOf({ body }: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > LIMITS.dataMegabytes * 1e6) throw new Error(`it went on beyond ${LIMITS.dataMegabytes} MB`);
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  if (!body) return "";
+  return new TextDecoder().decode(await getStreamAsBuffer(body, { maxBuffer: LIMITS.dataMegabytes * 1e6 }));
 }

@@ -2,16 +2,16 @@ import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 
-/** A keyword of ours, put beside each `items` to learn whether it met any. */
+/** Our own keyword, added beside each `items`, records the length of each list that is validated. */
 const WATCH = "triggerfitWatch";
 const HOLDS_DATA = ["const", "enum", "default", "examples"];
 const DEMANDS =
   /^(?:type|properties|required|items|prefixItems|enum|const|\$ref|(?:all|any|one)Of|not|if|pattern|format|contains|min\w+|max\w+|\w+Properties)$/;
 
-/** `sawNoItems`: it speaks of the items of lists, and all of those were empty. */
+/** `sawNoItems`: the schema has rules for the items of lists, and every such list was empty. */
 type Validator = (value: unknown) => { problem: string | null; sawNoItems: boolean };
 
-/** With `strict`, an unknown keyword throws: a misspelt one would hold for every answer. */
+/** With `strict`, an unknown keyword throws: a misspelt one would pass every response. */
 export function validatorOf(schema: Record<string, unknown>, strict: boolean): Validator {
   const { $schema: draft, ...rest } = schema;
   const ajv = new (/draft-0\d/.test(String(draft)) ? Ajv : Ajv2020)({
@@ -41,7 +41,7 @@ export function validatorOf(schema: Record<string, unknown>, strict: boolean): V
   };
 }
 
-/** `areNames`: its keys are the names of properties or definitions, and no keywords. */
+/** `areNames`: its keys are the names of properties or definitions, not keywords. */
 function watched(schema: unknown, areNames = false): unknown {
   if (Array.isArray(schema)) return schema.map((item) => watched(item));
   if (typeof schema !== "object" || schema === null) return schema;

@@ -9,7 +9,7 @@ export const STOPPED = "the run stopped first";
 export const fail = (detail: string): Outcome => ({ status: "fail", detail });
 export const skip = (detail: string): Outcome => ({ status: "skip", detail });
 
-/** A known fault is no news. Its end is, since the skill may still warn of it. */
+/** An expected failure that passes is reported as a failure, since SKILL.md may still warn of the fault. */
 export function expectingFailure(outcome: Outcome, reason: string | undefined): Outcome {
   if (reason === undefined || outcome.status === "skip") return outcome;
   if (outcome.status === "pass")

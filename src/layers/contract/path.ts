@@ -7,13 +7,13 @@ const STEP = /\.?\[\s*(?:(\*)|(-?\d+)|"([^"]*)"|'([^']*)')\s*\]|\.?([^.[\]]+)/y;
 
 export type Step = string | number | typeof EVERY;
 
-/** A value that a path leads to. It is undefined where the answer has none. */
+/** A value that a path leads to. It is undefined where the response has none. */
 export interface Reached {
   at: string;
   value: unknown;
 }
 
-/** Null if it is no path. */
+/** Null if the text is not a valid path. */
 export function stepsOf(path: string): Step[] | null {
   const rest = path.trim().replace(/^\$(?=$|[.[])/, "");
   // A JSON Pointer would be taken for one key.
@@ -30,8 +30,8 @@ export function stepsOf(path: string): Step[] | null {
 }
 
 /**
- * `broken` is where the items of a list were sought, and there is no list.
- * With `isStrict`, every step must start from a list or an object: a wrong path would prove any absence.
+ * `broken` is the value at which the path cannot go on, as when `[*]` meets something that is not a list.
+ * With `isStrict`, every step must start from a list or an object: otherwise a misspelt path would pass `exists: false`.
  */
 export function follow(
   root: unknown,

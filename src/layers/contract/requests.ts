@@ -3,6 +3,7 @@
 import { redactor } from "../../core/secrets.js";
 import { excerpt, oneLine } from "../../core/text.js";
 import type { SkillFile } from "../../files/skill-file.js";
+import { createHttpClient, type HttpClient } from "../../io/http.js";
 import type { Environment } from "../../processes/run.js";
 import { isInexact } from "../json-values.js";
 import { nameOf, outcomeOf } from "./assertions.js";
@@ -24,6 +25,7 @@ export async function runRequests(
   around: Surroundings,
 ): Promise<Named[]> {
   const variables = new Variables(around.env);
+  const http = createHttpClient(around.env);
   const skillText = oneLine(skill.text);
   const anchors = (texts: readonly string[]): Named[] =>
     texts.map((text) => ({
@@ -36,7 +38,7 @@ export async function runRequests(
   const results = anchors(contract.skill_says);
   for (const request of contract.requests) {
     const title = request.name ?? `${methodOf(request)} ${request.url}`;
-    const { outcome, answer } = await tried(contract, request, variables, around);
+    const { outcome, answer } = await tried(http, contract, request, variables, around);
     const unanswered = skip(
       outcome.status === "skip" ? outcome.detail : `the request ${excerpt(title, 120)} failed`,
     );
@@ -67,8 +69,9 @@ export async function runRequests(
   return results.map((result) => ({ ...result, detail: redact(result.detail) }));
 }
 
-/** It gives the answer only if that has the right status. */
+/** The response is given only if it has the expected status. */
 async function tried(
+  http: HttpClient,
   contract: Declared,
   request: Request,
   variables: Variables,
@@ -78,9 +81,9 @@ async function tried(
   const base = /^https?:/i.test(url) ? "" : contract.base_url;
   const reason = request.skip ?? variables.whyUnset([base, url, contract.headers, headers, json, body]);
   if (reason) return { outcome: skip(reason) };
-  const answer = await send(sendingOf(contract, request, variables), seconds, signal);
+  const answer = await send(http, sendingOf(contract, request, variables), seconds, signal);
   if (signal.aborted) return { outcome: skip(STOPPED) };
-  // A service that is down is not the known fault.
+  // `expected_failure` does not excuse a service that is down.
   if (typeof answer === "string") return { outcome: fail(answer) };
   const isRight = status?.includes(answer.status) ?? (answer.status >= 200 && answer.status < 300);
   const outcome = isRight ? PASS : fail(`the status is ${answer.status}${answer.text && `: ${answer.text}`}`);

@@ -12,7 +12,7 @@ export const PLAN = "the plan";
 
 type Event = [type: string, ...data: unknown[]];
 
-/** Null if the output is not TAP. Colours and a margin would hide a failure from the parser. */
+/** Null if the output is not TAP. Colours and indentation would hide a failure from the parser. */
 export function tapResults(output: string): Named[] | null {
   const plain = stripVTControlCharacters(output);
   const margin = [...plain.matchAll(TAP_LINE)].reduce(
@@ -35,7 +35,7 @@ function resultsIn(events: readonly Event[]): Named[] {
   return results;
 }
 
-/** A test with subtests stands for them, and is listed only if it says more than they do. */
+/** A test with subtests is listed itself only if it failed while none of them did. */
 function withSubtests(point: Result, number: number, subtests: readonly Named[]): Named[] {
   const { ok, skip: skipped, todo, diag, tapError } = point;
   const name = point.name || `check ${number}`;

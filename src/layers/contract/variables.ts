@@ -25,7 +25,7 @@ export class Variables {
     this.#lost.set(name, reason);
   }
 
-  /** Why a variable in it has neither a value nor a default, or null. */
+  /** Why a variable in `value` has neither a value nor a default. Null if all of them have one. */
   whyUnset(value: unknown): string | null {
     const [, name] =
       [...JSON.stringify(value).matchAll(VARIABLE)].find(
@@ -40,7 +40,7 @@ export class Variables {
     );
   }
 
-  /** Before the query, a value may be a whole URL or a path. */
+  /** Only values in the query string are encoded. Before it, a value may be a whole URL or a path. */
   inUrl(url: string): string {
     const query = url.replace(VARIABLE, ({ length }) => " ".repeat(length)).indexOf("?");
     return this.inText(url, (value, offset) =>

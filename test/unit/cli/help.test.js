@@ -3,8 +3,8 @@ import { join } from "node:path";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import { createProgram } from "#src/cli/program/program.js";
-import { commandWords } from "#src/core/text.js";
 import { VERSION } from "#src/core/version.js";
+import { splitCommand } from "#src/processes/split-command.js";
 import { ROOT } from "../../support/project.js";
 
 const tooWide = (text) => text.split(/\r?\n/).filter((line) => stringWidth(line) > 80);
@@ -23,7 +23,7 @@ test("every help fits 80 columns, and has examples that parse", () => {
     for (const example of examples) {
       const program = createProgram();
       for (const leaf of withSubcommands(program)) if (leaf.commands.length === 0) leaf.action(() => {});
-      program.parse(commandWords(example.replace(/ > .*/, "")).slice(1), { from: "user" });
+      program.parse(splitCommand(example.replace(/ > .*/, "")).slice(1), { from: "user" });
     }
   }
 });

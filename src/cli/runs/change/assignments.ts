@@ -11,6 +11,7 @@ import { Snapshot } from "../../../files/git-snapshot.js";
 import { isInside } from "../../../files/paths.js";
 import type { JobOptions, JobSubject } from "../../../files/runs/job.js";
 import { inPrivateFolder } from "../../../processes/private-folder.js";
+import { userEnvironment } from "../../environment.js";
 import type { CompareFlags } from "../../flags.js";
 import type { Invocation } from "../../invocation.js";
 import type { Scope } from "../../scope.js";
@@ -49,6 +50,7 @@ export function changeAssignments(
       dir: named && !isInside(flags.dir, named.path) ? dirname(named.path) : flags.dir,
       skills: (named ? [named] : scope.finder.entries()).map(({ path }) => path),
       files: flags.cases === undefined ? [] : [flags.cases],
+      env: userEnvironment().env,
       warn,
     });
     const { before, now } = statesOf(scope, snapshot, flags, invocation);
