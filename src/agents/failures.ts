@@ -1,5 +1,6 @@
 // A model server's errors, sorted by what the run should do about them.
 import { BusyError, FatalAgentError, FinalError, TransientError, UsageLimitError } from "../core/errors.js";
+import { isProxyFailure } from "../io/network-errors.js";
 
 export const BUSY = [429, 529];
 /** These come as a 400 or a 429, but no wait of ours will end them. */
@@ -92,7 +93,7 @@ export function neverConnected(error: unknown): boolean {
   for (let cause = error; cause instanceof Error; cause = cause.cause) {
     if (NEVER_CONNECTED.test(String((cause as NodeJS.ErrnoException).code))) return true;
   }
-  return false;
+  return isProxyFailure(error);
 }
 
 /** In milliseconds. `retry-after` holds seconds or a date. A wait of 0 is ignored, since it would use up the retries at once. */

@@ -1,6 +1,5 @@
 // Every HTTP request goes through here, so that all of them use the user's proxy and have no time limit but the caller's.
 import type { Dispatcher } from "undici";
-import { messageOf } from "../core/errors.js";
 
 export type RequestOptions = Pick<Dispatcher.RequestOptions, "method" | "headers" | "body" | "signal">;
 
@@ -25,14 +24,4 @@ export function createHttpClient(env: NodeJS.ProcessEnv = {}, maxResponseBytes?:
     fetch: async (url, init) => (await load()).fetch(url, init),
     request: async (url, options) => (await load()).request(url, options),
   };
-}
-
-/** Why a request failed. `fetch` itself says only "fetch failed" or "terminated". */
-export function failureReason(error: unknown): string {
-  const cause = rootCause(error);
-  return messageOf(cause) || String((cause as NodeJS.ErrnoException).code);
-}
-
-export function rootCause(error: unknown): unknown {
-  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }

@@ -1,4 +1,5 @@
 // What HTTP_PROXY, HTTPS_PROXY and NO_PROXY say. As in curl, the lower-case name comes first.
+import { ProxyError } from "./network-errors.js";
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
@@ -6,11 +7,6 @@ export interface ProxySettings {
   httpProxy: string;
   httpsProxy: string;
   noProxy: string;
-}
-
-/** The proxy cannot be used, so the request has not reached its server. */
-export class ProxyError extends Error {
-  override name = "ProxyError";
 }
 
 /** Null if no proxy is set. It throws if one cannot be used. */

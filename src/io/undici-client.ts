@@ -1,6 +1,9 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, Pool, type RequestInit, request } from "undici";
 import type { HttpClient } from "./http.js";
+import { failureReason, ProxyError } from "./network-errors.js";
 import { isLoopback, type ProxySettings, proxySettingsIn } from "./proxy.js";
+
+const TUNNEL_TIMEOUT_MS = 30_000;
 
 export function undiciClient(env: NodeJS.ProcessEnv, maxResponseSize: number | undefined): HttpClient {
   // By default undici gives up after five minutes of silence, and a model may take longer.
@@ -31,6 +34,8 @@ function proxyAgent(settings: ProxySettings, limits: Pool.Options): Dispatcher {
     proxyTunnel: false,
     // undici does not pass the limits on to the connections of such requests.
     factory: (origin: string | URL, given: object) => new Pool(origin, { ...given, ...limits }),
+    clientFactory: (proxy: URL, given: object) =>
+      new TunnelPool(proxy, { ...given, headersTimeout: TUNNEL_TIMEOUT_MS }),
   };
   // undici 6 warns on stderr that this class is experimental. It is stable in undici 7, which needs Node 20.18.
   const { emitWarning } = process;
@@ -39,5 +44,17 @@ function proxyAgent(settings: ProxySettings, limits: Pool.Options): Dispatcher {
     return new EnvHttpProxyAgent(options);
   } finally {
     process.emitWarning = emitWarning;
+  }
+}
+
+/** Asks a proxy for tunnels. Left with its own error for a proxy that hangs up, undici asks again without end. */
+class TunnelPool extends Pool {
+  override async connect(options: Dispatcher.ConnectOptions): Promise<Dispatcher.ConnectData> {
+    const tunnel = await super.connect(options).catch((error: unknown) => {
+      throw new ProxyError(`the proxy did not answer: ${failureReason(error)}`);
+    });
+    if (tunnel.statusCode === 200) return tunnel;
+    tunnel.socket.on("error", () => {}).destroy();
+    throw new ProxyError(`the proxy refused the connection with ${tunnel.statusCode}`);
   }
 }

@@ -37,9 +37,7 @@ test.each([{ "retry-after": "2" }, { ratelimit: '"resolvers";r=0;t=2' }])(
   async (headers) => {
     const times = [];
     const hub = await serve(() => (times.push(Date.now()) === 1 ? { status: 429, headers, body: "" } : FILE));
-    expect(await downloadFrom(hub)).toMatch(
-      /Trying again in 2 s.*wrong checksum|wrong checksum.*Trying again/,
-    );
+    expect(await downloadFrom(hub)).toMatch(/Trying again in 2 s.*wrong checksum/);
     expect(times[1] - times[0]).toBeGreaterThan(1900);
   },
 );

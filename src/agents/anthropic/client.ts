@@ -6,6 +6,7 @@ import { FatalAgentError, messageOf, TransientError, UsageLimitError } from "../
 import { jsonIn } from "../../core/objects.js";
 import type { Call } from "../../core/ports.js";
 import { createHttpClient } from "../../io/http.js";
+import { failureReason, isOverSizeLimit, isProxyFailure } from "../../io/network-errors.js";
 import { messagesRoot } from "../api-roots.js";
 import {
   type Connection,
@@ -162,7 +163,7 @@ export class Client {
   };
 
   #explained(error: unknown): Error {
-    return explained(error, serverText(this.#connection, messageOf(error)));
+    return explained(error, serverText(this.#connection, errorText(error)));
   }
 }
 
@@ -176,6 +177,12 @@ function fetchFor({ env }: Connection): typeof fetch {
     headers.set("accept-encoding", "identity");
     return limited.fetch(url, { ...init, headers });
   };
+}
+
+function errorText(error: unknown): string {
+  if (isOverSizeLimit(error)) return `the reply has more than ${LONGEST_REPLY_BYTES} bytes`;
+  // The SDK's message gives only the name of the error that it met.
+  return isProxyFailure(error) ? `${failureReason(error)}.` : messageOf(error);
 }
 
 function explained(error: unknown, text: string): Error {

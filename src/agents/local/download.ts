@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LONGEST_NAMED_WAIT_MS } from "../../core/errors.js";
 import { REDACTED } from "../../core/secrets.js";
-import { createHttpClient, failureReason } from "../../io/http.js";
+import { createHttpClient } from "../../io/http.js";
+import { failureReason } from "../../io/network-errors.js";
 import { retryAfterMs } from "../failures.js";
 
 const MAX_RETRIES = 4;

@@ -2,7 +2,8 @@ import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { jsonIn } from "../../core/objects.js";
 import { withDeadline } from "../../engine/deadline.js";
 import { LIMITS } from "../../files/limits.js";
-import { failureReason, type HttpClient } from "../../io/http.js";
+import type { HttpClient } from "../../io/http.js";
+import { failureReason } from "../../io/network-errors.js";
 import type { Body } from "./assertions.js";
 
 export interface Sending {

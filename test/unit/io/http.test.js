@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { neverConnected } from "#src/agents/failures.js";
-import { createHttpClient, failureReason } from "#src/io/http.js";
+import { createHttpClient } from "#src/io/http.js";
+import { failureReason } from "#src/io/network-errors.js";
 import { isLoopback, proxySettingsIn } from "#src/io/proxy.js";
 import { remote, serveProxy } from "../../support/proxy.js";
 import { serve } from "../../support/server.js";
