@@ -2,7 +2,7 @@ import seedrandom from "seedrandom";
 import { localAgent } from "../dist/agents/local/agent.js";
 import { InputError } from "../dist/core/errors.js";
 import { searchSettings, trialSettings } from "../dist/core/settings.js";
-import { evaluation } from "../dist/engine/evaluate.js";
+import { prepareEval } from "../dist/engine/evaluate/evaluate.js";
 import { prepareOptimize } from "../dist/engine/optimize/optimize.js";
 import { Run } from "../dist/engine/run.js";
 import { localProposer } from "../dist/proposers/local/proposer.js";
@@ -12,7 +12,7 @@ export const newRun = (model, seed) =>
 const describedAs = (subject, description) => ({ ...subject, skill: { ...subject.skill, description } });
 
 export async function evaluated(model, subject) {
-  return (await evaluation(newRun(model, 1), [subject]).perform()).skills[0];
+  return (await prepareEval(newRun(model, 1), [subject]).perform()).skills[0];
 }
 
 export const vagueDescription = ({ name }) => `Helps with ${name}.`;

@@ -3,11 +3,11 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import Table from "cli-table3";
 import { loadLocalModel } from "../dist/agents/local/agent.js";
-import { hubSettings } from "../dist/cli/environment.js";
+import { hubSettings } from "../dist/app/environment.js";
 
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-export const hub = hubSettings(new AbortController().signal, console.error);
+export const hub = hubSettings(process.env, new AbortController().signal, console.error);
 
 export function corpusArgument(script) {
   const corpus = resolve(process.env.INIT_CWD ?? ".", process.argv[2] ?? "");

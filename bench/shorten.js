@@ -1,7 +1,7 @@
 // What `optimize --all --shorten` saves of the authors' descriptions, and what that costs on cases held away from it.
 import { join } from "node:path";
 import { searchSettings } from "../dist/core/settings.js";
-import { evaluation } from "../dist/engine/evaluate.js";
+import { prepareEval } from "../dist/engine/evaluate/evaluate.js";
 import { prepareOptimizeAll } from "../dist/engine/optimize/collection.js";
 import { localProposer } from "../dist/proposers/local/proposer.js";
 import { holdAway, newRun } from "./recovery.js";
@@ -46,7 +46,7 @@ async function measure(seed) {
       siblings: siblings.map(described),
       cases: away,
     }));
-    return (await evaluation(newRun(model, seed), tested).perform()).overall.f1;
+    return (await prepareEval(newRun(model, seed), tested).perform()).overall.f1;
   };
   return {
     shortened: skills.filter(({ verdict }) => verdict === "shortened").length,

@@ -1,7 +1,7 @@
-import { Scope } from "../dist/cli/scope.js";
+import { Project } from "../dist/app/project.js";
 
 /** The skills under `dir` that have cases, each beside every other skill there. */
 export function subjectsIn(dir) {
-  const scope = new Scope({ dir, siblings: [dir] }, () => {});
-  return scope.forRun(scope.subjects({ withSiblingCases: true }));
+  const project = new Project({ dir, siblings: [dir] }, { warn: () => {}, commandLine: () => "" });
+  return project.forRun(project.subjects({ withSiblingCases: true }));
 }

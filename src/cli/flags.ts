@@ -1,13 +1,10 @@
-// The flags as commander hands them over. Those that shape a run are checked by `jobOptions`.
-import type { Limits } from "../core/documents.js";
-import { parseInput } from "../core/errors.js";
-import { gateSettings } from "../core/settings.js";
+// The flags as commander hands them over. options.ts checks them.
 
 export interface CommonFlags {
   json?: boolean;
 }
 
-export interface ScopeFlags extends CommonFlags {
+export interface SelectionFlags extends CommonFlags {
   dir: string;
   skill?: string;
   cases?: string;
@@ -15,16 +12,13 @@ export interface ScopeFlags extends CommonFlags {
   exclude?: string[];
 }
 
-/** `eval` takes several skills. */
-export type ScopeChoice = Omit<ScopeFlags, "skill"> & { skill?: string | readonly string[] | undefined };
-
 export interface AgentFlags {
   agent?: string[];
   model?: string[];
   fixture?: string;
 }
 
-export interface DoctorFlags extends ScopeFlags, AgentFlags {}
+export interface DoctorFlags extends SelectionFlags, AgentFlags {}
 
 export interface RunFlags extends DoctorFlags {
   out?: string;
@@ -56,7 +50,7 @@ export interface GenerateFlags extends RunFlags {
   maxCostUsd?: number;
 }
 
-export interface ExportFlags extends ScopeFlags {
+export interface ExportFlags extends SelectionFlags {
   format: "skill-creator" | "plugin-eval";
   to?: string;
   force?: boolean;
@@ -66,11 +60,11 @@ export interface ExampleFlags extends CommonFlags {
   to: string;
 }
 
-export interface LintFlags extends ScopeFlags {
+export interface LintFlags extends SelectionFlags {
   disable?: string[];
 }
 
-export interface LayerFlags extends RunFlags {
+export interface CheckFlags extends RunFlags {
   timeout?: number;
   recorded?: string;
 }
@@ -93,18 +87,4 @@ export interface ApplyFlags extends CommonFlags {
   out?: string;
   unproven?: boolean;
   force?: boolean;
-}
-
-/** `field` may be a path into a flag's value. */
-export function flagName(field: string): string {
-  return `--${field.replace(/\..*/, "").replace(/[A-Z]/g, "-$&").toLowerCase()}`;
-}
-
-export function limitsIn(flags: EvalFlags | RunFlags): Limits {
-  const {
-    minF1 = null,
-    maxFalseTriggerRate = null,
-    maxBroken = null,
-  } = parseInput(gateSettings, flags, flagName);
-  return { minF1, maxFalseTriggerRate, maxBroken };
 }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
+import { Context } from "../app/context.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { NoResultError } from "../core/evidence.js";
 import { causeOf } from "../files/text-file.js";
@@ -13,7 +14,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Invocation {
   output: Output;
-  signal: AbortSignal;
+  context: Context;
   args: readonly string[];
   /** Whether a flag was typed, and is not a default or the config file's. */
   isTyped(name: string): boolean;
@@ -29,7 +30,7 @@ export async function invoke<Flags extends CommonFlags>(
   flags: Flags,
   { args, sources }: { args: readonly string[]; sources: FlagSources },
 ): Promise<number> {
-  const output = new Output(kind, flags.json ?? false);
+  const output: Output = new Output(kind, flags.json ?? false, () => context.warnings.list);
   const controller = new AbortController();
   // One command may make a run for every skill, and each listens.
   setMaxListeners(0, controller.signal);
@@ -40,18 +41,18 @@ export async function invoke<Flags extends CommonFlags>(
     signalCode = 128 + constants.signals[name];
     controller.abort(new Error("Interrupted."));
   };
-  const invocation = {
-    output,
-    args,
-    isTyped: sources.isTyped,
+  const context = new Context({
+    env: { ...process.env },
+    onEvent: (event) => output.show(event),
     // A command that never asks for this has nothing to save, so a signal ends it at once.
     get signal(): AbortSignal {
       for (const name of SIGNALS) if (!process.listeners(name).includes(stop)) process.on(name, stop);
       return controller.signal;
     },
-  };
+  });
+  const invocation = { output, context, args, isTyped: sources.isTyped };
   try {
-    const code = await handler(withConfig(kind, flags, sources, output.note), invocation);
+    const code = await handler(withConfig(kind, flags, sources, context.note), invocation);
     return signalCode ?? code;
   } catch (error) {
     const expected = error instanceof InputError || error instanceof NoResultError || signalCode;

@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
-import { programName, typedArgs } from "./environment.js";
 import { EXIT } from "./invocation.js";
+import { commandLine, typedArgs } from "./output/command-line.js";
 import { Output } from "./output/output.js";
 
 const SKILL_CREATOR_FLAGS = new Map([
@@ -19,7 +19,7 @@ export function reportUsageError(error: unknown): number {
   const words = typedArgs.slice(0, typedArgs[0] === "cases" ? 2 : 1).filter((arg) => !arg.startsWith("-"));
   const output = new Output(words.join(" "), typedArgs.includes("--json"));
   const known = error.code === "commander.unknownCommand" ? words.slice(0, -1) : words;
-  const help = `For help and an example: ${[programName, ...known, "--help"].join(" ")}`;
+  const help = `For help and an example: ${commandLine(...known, "--help")}`;
   // Given no command, it has printed the help already.
   if (error.code === "commander.help") output.fail("Name one of the commands above.");
   else output.fail(`${causeOf(error)} ${help}`);

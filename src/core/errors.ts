@@ -5,7 +5,7 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
-/** The command line adds the command that drafts more. */
+/** Where the skill has a file, the message gets the command that drafts more. */
 export class TooFewCasesError extends InputError {}
 
 /** A failure that no retry will mend, such as a bad key. It stops the run. */
@@ -44,6 +44,17 @@ export class BusyError extends Error {
     readonly waitMs: number | null,
   ) {
     super(message);
+  }
+}
+
+/** For a library user's agent or proposer to throw when its server is busy. All calls then pause, and it is tried again. */
+export class RetryableError extends BusyError {
+  override name = "RetryableError";
+
+  /** `waitMs` is the wait that the server asked for, if it named one. */
+  constructor(message = "the server is busy", { waitMs, cause }: { waitMs?: number; cause?: unknown } = {}) {
+    super(message, waitMs !== undefined && waitMs >= 0 ? waitMs : null);
+    this.cause = cause;
   }
 }
 

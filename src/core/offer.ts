@@ -1,5 +1,5 @@
 import type { ListedSkill, OfferedSkill } from "./ports.js";
-import { type AgentName, hasModel } from "./provider-names.js";
+import { hasModel } from "./provider-names.js";
 import { rememberingObjects } from "./remembering.js";
 import type { SkillSource } from "./sources.js";
 
@@ -23,7 +23,7 @@ export function shapesListing(source: SkillSource | undefined): boolean {
  * Gives skills only as much of their source as the agent reads.
  * The source is a part of the cache's keys, so any more would discard trials that still hold.
  */
-export function trimmerFor(agent: AgentName): <S extends OfferedSkill>(skill: S) => S {
+export function trimmerFor(agent: string): <S extends OfferedSkill>(skill: S) => S {
   const trim = ({ source, ...skill }: OfferedSkill): OfferedSkill =>
     agent === "local" && source && shapesListing(source)
       ? { ...skill, source: { ...source, text: "", codexPolicy: null } }

@@ -1,6 +1,8 @@
 // What a run will do and cost, known before its first call. `--dry-run --json` prints it.
+
 import type { Split } from "./cases.js";
 import { FRESH } from "./confirmation.js";
+import type { Skip } from "./layer-documents.js";
 import type { Provider } from "./ports.js";
 
 export interface TrialCounts {
@@ -26,6 +28,12 @@ export interface Plan extends TrialCounts {
     split: Record<Split, number>;
     borrowed: { cases: number; from: string[] };
   } | null;
+}
+
+/** The plan of `behavior`, or of `calls` on a model. Retries aside, its two counts of trials are the same. */
+export interface CheckPlan extends Omit<Plan, "skills" | "search"> {
+  cases: number;
+  skipped: Skip[];
 }
 
 interface SearchShape {

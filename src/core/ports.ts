@@ -77,6 +77,8 @@ export interface Agent extends Provider {
   batched?: boolean;
   /** All else that can change an answer: the agent's version, its settings and its fixture. */
   fingerprint: string;
+  /** Given if the fingerprint cannot see all of that. It is shown whenever the cache has served a trial. */
+  staleCacheWarning?: string;
   /** About how many dollars a trial costs, or null if that is unknown. */
   priceOfTrial(skills: readonly OfferedSkill[]): number | null;
   /** What it shows its model of these skills, or why that cannot be seen. It is free. Without it, all is shown. */

@@ -12,6 +12,9 @@ export const OBSERVATIONS = "observations";
 /** And in one of contracts, which needs none. */
 export const NO_AGENT = "none";
 
+/** The name of an agent or proposer that is a function of a program which uses the library. */
+export const CUSTOM = "custom";
+
 export type ApiName = (typeof APIS)[number];
 export type ProgramName = (typeof PROGRAMS)[number];
 export type AgentName = (typeof AGENTS)[number];

@@ -1,5 +1,7 @@
 // The lines that a run writes as it goes, and that `resume` reads back.
+
 import { z } from "zod";
+import type { LayerTrial } from "./layer-documents.js";
 import { trialDetails } from "./trial.js";
 
 /** Trials are never shared between purposes, so none that made a choice can also vouch for it. */
@@ -52,6 +54,8 @@ export type ProposalRecord = z.infer<typeof proposalRecord>;
 export interface History {
   trials: readonly TrialRecord[];
   proposals: readonly ProposalRecord[];
+  /** The trials of `behavior` or `calls`. */
+  checkTrials?: readonly LayerTrial[];
   /** Whether trials that were given up get another chance. */
   retryFailures?: boolean;
 }

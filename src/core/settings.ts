@@ -39,5 +39,14 @@ export const gateSettings = z.object({
   maxBroken: wholeNumber(0, 1_000_000).optional(),
 });
 
+/** The same, with null for a limit that is not set. */
+export const limitsOption = gateSettings.transform(
+  ({ minF1 = null, maxFalseTriggerRate = null, maxBroken = null }) => ({
+    minF1,
+    maxFalseTriggerRate,
+    maxBroken,
+  }),
+);
+
 export type TrialSettings = z.infer<typeof trialSettings>;
 export type SearchSettings = z.infer<typeof searchSettings>;

@@ -12,6 +12,8 @@ import type { Subject } from "./subject.js";
 import { byText, firstNames } from "./text.js";
 import { totalUsage } from "./usage.js";
 
+export const MOST_SHARDS = 1000;
+
 export interface ShardChoice {
   index: number;
   count: number;

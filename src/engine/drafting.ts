@@ -1,23 +1,20 @@
 // New cases for a skill: from a model, or without one from its siblings' positives.
+
 import type { Sibling } from "../core/borrowing.js";
 import type { TriggerCase } from "../core/cases.js";
 import { type Counts, type DraftBrief, type Drafter, DraftSieve } from "../core/drafts.js";
 import { keywordsOf } from "../core/keywords.js";
 import { quotationCutter } from "../core/quotations.js";
 import { isFailure } from "../core/records.js";
-import type { Redact } from "../core/secrets.js";
 import type { Subject } from "../core/subject.js";
 import { overlap } from "../core/text.js";
-import { Budget } from "./budget.js";
-import { Caller } from "./caller.js";
-import { Stopper } from "./stopper.js";
-import { Throttle } from "./throttle.js";
+import type { Run } from "./run.js";
 
 /** A model that is asked for more at once starts to repeat itself. */
-const OF_A_LABEL_AT_ONCE = 10;
-const SPARE_ASKS = 2;
+const MOST_PER_LABEL = 10;
+const SPARE_CALLS = 2;
 const TIMEOUT_SECONDS = 600;
-const LENDERS = 4;
+const SIBLINGS_AT_ONCE = 4;
 
 export interface Drafted extends Pick<DraftSieve, "kept" | "dropped" | "missing"> {
   calls: number;
@@ -26,18 +23,15 @@ export interface Drafted extends Pick<DraftSieve, "kept" | "dropped" | "missing"
   failure: string | null;
 }
 
-interface DraftingLimits {
-  maxCostUsd: number | null;
-  signal: AbortSignal;
-  redact: Redact;
-}
-
 /** The fewest calls that can give the counts. */
-export function asksFor({ positives, negatives }: Counts): number {
-  return Math.ceil(Math.max(positives, negatives) / OF_A_LABEL_AT_ONCE);
+export function callsNeededFor({ positives, negatives }: Counts): number {
+  return Math.ceil(Math.max(positives, negatives) / MOST_PER_LABEL);
 }
 
-export function draftBrief({ skill, siblings, cases }: Subject<TriggerCase>, wanted: Counts): DraftBrief {
+export function buildDraftBrief(
+  { skill, siblings, cases }: Subject<TriggerCase>,
+  wanted: Counts,
+): DraftBrief {
   // Many a body repeats the description.
   const withoutDescription = quotationCutter(skill.description);
   const body = withoutDescription(skill.body).trim();
@@ -49,30 +43,25 @@ export function draftBrief({ skill, siblings, cases }: Subject<TriggerCase>, wan
       description: withoutDescription(description),
     })),
     drafted: cases.flatMap(({ query, modelLabelled }) => (modelLabelled ? query : [])),
-    positives: Math.min(wanted.positives, OF_A_LABEL_AT_ONCE),
-    negatives: Math.min(wanted.negatives, OF_A_LABEL_AT_ONCE),
+    positives: Math.min(wanted.positives, MOST_PER_LABEL),
+    negatives: Math.min(wanted.negatives, MOST_PER_LABEL),
   };
 }
 
+/** `onDrafts` gets each answer's cases as they arrive, so that they can be saved before more is spent. */
 export async function draftCases(
+  run: Run,
   subject: Subject<TriggerCase>,
-  wanted: Counts,
-  drafter: Drafter,
-  limits: DraftingLimits,
+  { wanted, drafter }: { wanted: Counts; drafter: Drafter },
+  onDrafts: (cases: TriggerCase[]) => void,
 ): Promise<Drafted> {
-  const stopper = new Stopper(limits.signal);
-  const budget = new Budget(
-    { maxTrials: null, maxCostUsd: limits.maxCostUsd },
-    { trials: [], proposals: [] },
-    stopper,
-  );
-  const caller = new Caller({ budget, stopper, throttle: new Throttle(1, stopper), redact: limits.redact });
-  const sieve = new DraftSieve(subject.skill.name, subject.siblings, subject.cases, wanted);
-  const isDone = (): boolean => asksFor(sieve.missing) === 0;
+  const { stopper, budget, executor } = run;
+  const filter = new DraftSieve(subject.skill.name, subject.siblings, subject.cases, wanted);
+  const isDone = (): boolean => callsNeededFor(filter.missing) === 0;
   let lastError: string | null = null;
-  for (let ask = 0; ask < asksFor(wanted) + SPARE_ASKS && !isDone() && !stopper.stop; ask++) {
-    const brief = draftBrief({ ...subject, cases: [...subject.cases, ...sieve.kept] }, sieve.missing);
-    const drafts = await caller.call({
+  for (let ask = 0; ask < callsNeededFor(wanted) + SPARE_CALLS && !isDone() && !stopper.stop; ask++) {
+    const brief = buildDraftBrief({ ...subject, cases: [...subject.cases, ...filter.kept] }, filter.missing);
+    const drafts = await executor.call({
       counter: "proposerCalls",
       seconds: TIMEOUT_SECONDS,
       retries: "none",
@@ -81,11 +70,13 @@ export async function draftCases(
         lastError = isFailure(ended) ? ended.error : null;
       },
     });
-    for (const draft of drafts ?? []) sieve.offer({ ...draft, modelLabelled: true });
+    const earlier = filter.kept.length;
+    for (const draft of drafts ?? []) filter.offer({ ...draft, modelLabelled: true });
+    if (filter.kept.length > earlier) onDrafts(filter.kept.slice(earlier));
   }
   stopper.close();
   const { proposerCalls: calls, costUsd } = budget.usage;
-  return { ...sieve, calls, costUsd, failure: isDone() ? null : (stopper.stop?.message ?? lastError) };
+  return { ...filter, calls, costUsd, failure: isDone() ? null : (stopper.stop?.message ?? lastError) };
 }
 
 /** Negatives from the nearest siblings in turn, each one's nearest first. */
@@ -93,30 +84,30 @@ export function borrowNegatives(
   { skill, siblings, cases }: Subject<TriggerCase>,
   negatives: number,
 ): Drafted {
-  const ground = `${skill.name} ${quotationCutter(skill.description)(skill.body)}`;
-  const sieve = new DraftSieve(skill.name, siblings, cases, { positives: 0, negatives });
-  const lenders = nearestFirst(
-    ground,
+  const reference = `${skill.name} ${quotationCutter(skill.description)(skill.body)}`;
+  const filter = new DraftSieve(skill.name, siblings, cases, { positives: 0, negatives });
+  const withCases = nearestFirst(
+    reference,
     siblings.filter((sibling) => sibling.cases?.length),
   );
-  const offers = lenders.flatMap(({ name, cases: positives = [] }, rank) =>
-    byNearness(ground, positives, ({ query }) => query).map((item, turn) => ({
+  const offers = withCases.flatMap(({ name, cases: positives = [] }, rank) =>
+    byNearness(reference, positives, ({ query }) => query).map((item, turn) => ({
       item: { ...item, shouldTrigger: false, expectedSkill: name },
-      order: [Math.floor(rank / LENDERS), turn] as const,
+      order: [Math.floor(rank / SIBLINGS_AT_ONCE), turn] as const,
     })),
   );
   offers.sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
-  for (const { item } of offers) sieve.offer(item);
-  return { ...sieve, calls: 0, costUsd: 0, failure: null };
+  for (const { item } of offers) filter.offer(item);
+  return { ...filter, calls: 0, costUsd: 0, failure: null };
 }
 
-function nearestFirst(ground: string, siblings: readonly Sibling[]): Sibling[] {
-  return byNearness(ground, siblings, ({ name, description }) => `${name} ${description}`);
+function nearestFirst(reference: string, siblings: readonly Sibling[]): Sibling[] {
+  return byNearness(reference, siblings, ({ name, description }) => `${name} ${description}`);
 }
 
-function byNearness<T>(ground: string, items: readonly T[], textOf: (item: T) => string): T[] {
+function byNearness<T>(reference: string, items: readonly T[], textOf: (item: T) => string): T[] {
   const stems = (text: string): Set<string> => new Set(keywordsOf(text).counts.keys());
-  const own = stems(ground);
+  const own = stems(reference);
   return items
     .map((item) => ({ item, nearness: overlap(own, stems(textOf(item))) }))
     .sort((a, b) => b.nearness - a.nearness)

@@ -1,24 +1,24 @@
-import { faultTexts, reviewCases } from "../core/case-review.js";
-import { prepareCases, type TriggerCase } from "../core/cases.js";
-import type { CaseResult, RunHeader } from "../core/documents.js";
-import { InputError } from "../core/errors.js";
+import { DEFAULTS } from "../core/defaults.js";
+import { type RunHeader, SCHEMA_VERSION } from "../core/documents.js";
 import type { RunEvent } from "../core/events.js";
-import { isScored, statusOf, tooManyUnscored } from "../core/outcomes.js";
 import type { Plan } from "../core/plan.js";
 import type { Agent, TrialCache } from "../core/ports.js";
 import type { History } from "../core/records.js";
+import { newRunIdentity, type RunIdentity } from "../core/run-id.js";
 import { type Redact, redactor } from "../core/secrets.js";
 import type { TrialSettings } from "../core/settings.js";
-import type { Subject } from "../core/subject.js";
-import { excerpt, plural } from "../core/text.js";
-import { BaseRun } from "./base-run.js";
-import type { Budget } from "./budget.js";
-import { endingWarnings } from "./ending-warnings.js";
+import { dollars } from "../core/text.js";
+import { VERSION } from "../core/version.js";
+import { Warnings } from "../core/warnings.js";
+import { Budget } from "./calls/budget.js";
+import { Executor } from "./calls/executor.js";
+import { Stopper } from "./calls/stopper.js";
+import { Throttle } from "./calls/throttle.js";
 import { TrialRunner } from "./trials/runner.js";
 
 /** A run whose input has been checked. Nothing is called or spent before `perform`. */
-export interface Work<Document> {
-  plan: Plan;
+export interface PreparedRun<Document, RunPlan = Plan> {
+  plan: RunPlan;
   /** Looks at what the agent lists, which is free, and throws if that makes the run pointless. */
   check(): Promise<void>;
   perform(): Promise<Document>;
@@ -27,62 +27,73 @@ export interface Work<Document> {
 interface RunOptions {
   agent: Agent;
   settings: TrialSettings;
+  identity?: RunIdentity;
+  /** What a stopped run had done. It is played again from the start, on the answers that it already has. */
+  history?: History | undefined;
   signal?: AbortSignal | undefined;
   onEvent?: (event: RunEvent) => void;
+  warnings?: Warnings;
   cache?: TrialCache | null;
   redact?: Redact;
-  /** A stopped run to go on with. It is played again from the start, on the answers that it already has. */
-  resumes?: (History & Pick<RunHeader, "id" | "startedAt">) | null;
   /** Runs that come before it, and use up the same limits. */
-  after?: readonly Budget[];
+  after?: readonly Budget[] | undefined;
 }
 
-/** What `eval`, `compare` and `optimize` share: trials, warnings and the head of the document. */
-export class Run extends BaseRun {
+type CommonHeader = Pick<
+  RunHeader,
+  "schemaVersion" | "triggerfitVersion" | "id" | "startedAt" | "stoppedBy" | "usage"
+>;
+
+/** What every command that calls a model works with: its limits, its calls, its events and its warnings. */
+export class Run {
+  readonly identity: RunIdentity;
   readonly agent: Agent;
   readonly settings: TrialSettings;
   readonly history: History;
+  readonly stopper: Stopper;
+  readonly budget: Budget;
+  readonly executor: Executor;
   readonly trials: TrialRunner;
+  readonly warnings: Warnings;
   readonly redact: Redact;
   readonly emit: (event: RunEvent) => void;
   /** The skill that warnings are about, where a run takes several in turn. */
   topic: string | null = null;
-  readonly #warnings = new Set<string>();
 
   constructor(options: RunOptions) {
-    const { agent, signal, resumes, after, cache = null, redact = redactor([]) } = options;
+    const { agent, history = { trials: [], proposals: [] }, redact = redactor([]), cache = null } = options;
     // Enough trials at a time to keep every thread of the embedding model busy.
     const settings = agent.rehearsal
       ? { ...options.settings, runs: 1, concurrency: 16, exhaustive: true }
       : options.settings;
-    const history = resumes ?? { trials: [], proposals: [] };
-    const concurrency = agent.batched ? Infinity : settings.concurrency;
-    super({
-      settings: { ...settings, concurrency },
-      paid: agent.paid,
-      signal,
-      redact,
-      resumes,
-      history,
-      after,
-    });
+    const { maxTrials = agent.paid ? DEFAULTS.paidTrials : null, maxCostUsd = null, timeout } = settings;
+    const emit = options.onEvent ?? (() => {});
+    const stopper = new Stopper(options.signal);
+    const budget = new Budget({ maxTrials, maxCostUsd }, history, stopper, options.after);
+    const throttle = new Throttle(agent.batched ? Infinity : settings.concurrency, stopper);
+    const executor = new Executor({ budget, throttle, stopper, redact });
+
+    this.identity = options.identity ?? newRunIdentity();
     this.agent = agent;
-    this.redact = redact;
     this.settings = settings;
     this.history = history;
-    this.emit = options.onEvent ?? (() => {});
-    const { caller, budget, stopper } = this;
+    this.stopper = stopper;
+    this.budget = budget;
+    this.executor = executor;
     this.trials = new TrialRunner({
       agent,
-      timeout: settings.timeout,
-      caller,
+      timeout,
+      executor,
       budget,
       stopper,
       cache,
-      earlier: this.history,
+      history,
       redact,
-      emit: this.emit,
+      emit,
     });
+    this.warnings = options.warnings ?? new Warnings();
+    this.redact = redact;
+    this.emit = emit;
   }
 
   get stopped(): boolean {
@@ -90,55 +101,27 @@ export class Run extends BaseRun {
   }
 
   warn(text: string): void {
-    const message = this.topic === null || text.includes(this.topic) ? text : `${this.topic}: ${text}`;
-    if (this.#warnings.has(message)) return;
-    this.#warnings.add(message);
-    this.emit({ type: "warning", message });
+    this.warnings.add(this.topic === null || text.includes(this.topic) ? text : `${this.topic}: ${text}`);
   }
 
-  prepare({ skill, siblings, cases }: Subject<TriggerCase>): Subject {
-    if (cases.length === 0) throw new InputError(`${skill.name} has no cases. Give it at least one.`);
-    const names = siblings.map(({ name }) => name);
-    for (const text of faultTexts(skill.name, reviewCases(skill.name, cases, names))) this.warn(text);
-    return { skill, siblings, cases: prepareCases(cases, names) };
-  }
-
-  /** Ends the run. Each of `measured` is a set of results that the document's conclusions rest on. */
-  finish(plan: Plan, measured: readonly (readonly CaseResult[])[], undecided = false): RunHeader {
-    const head = this.close(plan.likelyCostUsd !== null);
-    this.#warnOfFaults(measured.flat(), measured.some(tooManyUnscored));
-    const { name, model, rehearsal } = this.agent;
-    const { runs, threshold, seed, exhaustive } = this.settings;
-    for (const text of endingWarnings(this.trials.endings, this.agent.paid)) this.warn(text);
+  /** Ends the calls, warns of a stop, and gives the fields that every kind of result starts with. */
+  close(costIsKnown: boolean): CommonHeader {
+    const { usage, unsureUsd } = this.budget;
+    this.stopper.close();
+    const { stop } = this.stopper;
+    if (unsureUsd > 0) {
+      this.warn(
+        `Some requests ended without a bill. They are left out of the cost, and may add up to ${dollars(unsureUsd)}.`,
+      );
+    }
+    if (stop) this.warn(stop.message);
     return {
-      ...head,
-      status: statusOf(measured, head.stoppedBy, undecided),
-      agent: { name, model },
-      rehearsal,
-      settings: { runs, threshold, seed, exhaustive },
-      gates: [],
-      warnings: [...this.#warnings],
+      schemaVersion: SCHEMA_VERSION,
+      triggerfitVersion: VERSION,
+      id: this.identity.id,
+      startedAt: this.identity.startedAt,
+      stoppedBy: stop?.cause ?? null,
+      usage: { ...usage, costUsd: costIsKnown ? Number(usage.costUsd.toFixed(8)) : null },
     };
-  }
-
-  #warnOfFaults(results: readonly CaseResult[], untrusted: boolean): void {
-    const { lastError, strangers } = this.trials;
-    const { usage } = this.budget;
-    if (strangers.size > 0) {
-      this.warn(
-        `The agent loaded skills that were not on offer: ${excerpt([...strangers].sort().join(", "), 200)}. They count as other skills.${this.agent.listing ? "" : " Check that it gives names exactly as listed."}`,
-      );
-    }
-    if (!this.stopped && lastError !== null) {
-      const unscored = new Set(results.flatMap((result) => (isScored(result) ? [] : result.id)));
-      const left = unscored.size > 0 ? ` and ${plural(unscored.size, "case")} stayed unscored` : "";
-      this.warn(
-        `${plural(usage.errors, "trial")} failed${left}. Failures are never scored. The last: ${lastError}`,
-      );
-      if (untrusted)
-        this.warn(
-          "More than a tenth of the cases, or most of the positives or negatives, are unscored. Mend the cause, and go on.",
-        );
-    }
   }
 }

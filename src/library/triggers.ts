@@ -10,7 +10,7 @@ import { plainProposal } from "../core/proposal.js";
 import { trialSettings } from "../core/settings.js";
 import { splitCases as split } from "../core/split.js";
 import type { Subject } from "../core/subject.js";
-import { evaluation } from "../engine/evaluate.js";
+import { prepareEval } from "../engine/evaluate/evaluate.js";
 import { prepareOptimize } from "../engine/optimize/optimize.js";
 import { Run } from "../engine/run.js";
 import {
@@ -28,7 +28,7 @@ const strings = z.array(z.string());
 /** Scores a skill's description on its cases. Prints nothing and touches no file. */
 export async function evaluate(options: EvaluateOptions): Promise<EvalResult> {
   const { run, subject } = start(options);
-  return evaluation(run, [subject]).perform();
+  return prepareEval(run, [subject]).perform();
 }
 
 /** Searches for a better description. Prints nothing and touches no file. */

@@ -1,17 +1,12 @@
-import { existsSync, readdirSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
-import { InputError } from "../../core/errors.js";
+import { resolve } from "node:path";
+import { selectionArgs } from "../../app/command-line.js";
+import { copySuite } from "../../app/commands/example.js";
 import { plural } from "../../core/text.js";
-import { isFile, portablePath, shown } from "../../files/paths.js";
-import { attempt, readUtf8 } from "../../files/text-file.js";
-import { writeText } from "../../files/writing.js";
+import { shown } from "../../files/paths.js";
 import { paragraph } from "../../report/terminal.js";
 import type { ExampleFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { commandLine, localArgs, selectionArgs } from "../output/command-line.js";
-
-const SUITES = join(dirname(createRequire(import.meta.url).resolve("triggerfit/package.json")), "suites");
+import { commandLine, localArgs } from "../output/command-line.js";
 
 /** Those whose description is vague on purpose. */
 const SKILL_TO_TRY: Record<string, string> = { documents: "pdf-forms", databases: "schema-migrations" };
@@ -20,18 +15,11 @@ export async function exampleCommand(
   flags: ExampleFlags,
   { output, args: [suite = ""] }: Invocation,
 ): Promise<number> {
-  const [from, dir] = [join(SUITES, suite), resolve(flags.to)];
-  if (existsSync(dir) && attempt("write", dir, () => readdirSync(dir)).length > 0)
-    throw new InputError(`${flags.to} is not empty, so nothing was copied. Name another folder with --to.`);
-  const files = readdirSync(from, { recursive: true, encoding: "utf8" }).filter((file) =>
-    isFile(join(from, file)),
-  );
-  for (const file of files) writeText(join(dir, file), readUtf8(join(from, file)));
-
-  const skills = readdirSync(join(from, "skills")).sort();
+  const fields = copySuite(suite, flags.to);
+  const [dir, { skills }] = [resolve(flags.to), fields];
   const skill = SKILL_TO_TRY[suite];
   output.result(
-    { suite, path: portablePath(".", dir), skills },
+    fields,
     (terminal) =>
       paragraph(
         terminal,

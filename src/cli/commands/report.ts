@@ -1,3 +1,7 @@
+import { flag } from "../../app/command-line.js";
+import { severalRunsFields } from "../../app/runs/documents.js";
+import { outFolder } from "../../app/runs/out-folder.js";
+import { loadNamedResults } from "../../app/runs/saved-results.js";
 import { InputError } from "../../core/errors.js";
 import { isLayer } from "../../core/layer-documents.js";
 import { doubtAbout } from "../../core/rewrites.js";
@@ -9,15 +13,12 @@ import { layerText } from "../../report/sheets/text.js";
 import { messageText } from "../../report/steps.js";
 import { sections } from "../../report/terminal.js";
 import { viewsOf } from "../../report/view/views.js";
+import { exitCodeOf } from "../exit-code.js";
 import type { ReportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
-import { flag } from "../output/command-line.js";
 import { applyStep, pageStep } from "../output/next-steps.js";
 import type { Output } from "../output/output.js";
-import { exitCodeOf, footerText } from "../output/present.js";
-import { severalFields } from "../output/present-several.js";
-import { outFolder } from "../runs/out-folder.js";
-import { resultsNamed } from "../runs/saved-results.js";
+import { footerText } from "../output/present.js";
 
 const RENDERERS = {
   markdown: async () => (await import("../../report/markdown.js")).markdownReport,
@@ -25,11 +26,14 @@ const RENDERERS = {
   junit: async () => (await import("../../report/junit.js")).junitReport,
 };
 
-export async function reportCommand(flags: ReportFlags, { output, args }: Invocation): Promise<number> {
+export async function reportCommand(
+  flags: ReportFlags,
+  { output, context, args }: Invocation,
+): Promise<number> {
   const { format, json } = flags;
   if (json && format !== "text" && format !== "json")
     throw new InputError(`--json and --format ${format} ask for different things. Leave one out.`);
-  const { merge, ...results } = resultsNamed(args, outFolder(flags.out));
+  const { merge, ...results } = loadNamedResults(args, outFolder(flags.out), context);
   if (json || format === "json") printJson(results, output);
   else if (format === "text")
     printText(results, output, [...args, ...flag("--out", flags.out && shown(flags.out))]);
@@ -41,7 +45,7 @@ export async function reportCommand(flags: ReportFlags, { output, args }: Invoca
 function printJson({ runs, warnings }: Results, output: Output): void {
   // Only compare can end with no run at all.
   const [kind = "compare", ...others] = new Set(runs.map((run) => run.kind));
-  const several = { kind: others.length === 0 ? kind : "report", warnings, ...severalFields(runs) };
+  const several = { kind: others.length === 0 ? kind : "report", warnings, ...severalRunsFields(runs) };
   output.document(runs.length === 1 && runs[0] ? runs[0] : several);
 }
 

@@ -1,11 +1,10 @@
 import { styleText } from "node:util";
 import { SCHEMA_VERSION } from "../../core/documents.js";
 import type { RunEvent } from "../../core/events.js";
-import type { Plan } from "../../core/plan.js";
 import { eventText } from "../../report/live.js";
-import { planText } from "../../report/plan-text.js";
 import { messageText, type Steps, stepsText } from "../../report/steps.js";
 import { printable, sections, type Terminal } from "../../report/terminal.js";
+import { anyPlanText } from "./plan.js";
 import { Progress } from "./progress.js";
 import { writeOut } from "./standard-output.js";
 
@@ -13,37 +12,26 @@ const ERROR = "Error: ";
 
 /** All printing. With `--json`, standard output gets one document and the rest goes to standard error. */
 export class Output {
-  readonly warnings: string[] = [];
-  readonly #warned = new Set<string>();
   readonly #kind: string;
+  readonly #warnings: () => string[];
   readonly #json: boolean;
   readonly #progress = new Progress(process.stderr);
 
-  constructor(kind: string, json: boolean) {
+  constructor(kind: string, json: boolean, warnings: () => string[] = () => []) {
+    this.#warnings = warnings;
     this.#kind = kind;
     this.#json = json;
   }
 
-  readonly note = (message: string): void => {
-    this.#write(process.stderr, messageText(terminalOf(process.stderr), message));
-  };
-
-  readonly warn = (message: string): void => {
-    if (this.#warned.has(message)) return;
-    this.#warned.add(message);
-    this.warnings.push(message);
-    const terminal = terminalOf(process.stderr);
-    this.#write(process.stderr, terminal.paint("yellow", messageText(terminal, message, "Warning: ")));
-  };
-
   show(event: RunEvent): void {
+    if (event.type === "note")
+      this.#write(process.stderr, messageText(terminalOf(process.stderr), event.message));
+    if (event.type === "warning") this.#warn(event.message);
     if (event.type === "progress") this.#progress.update(printable(event.stage), event.done, event.total);
     if (event.type === "search" || event.type === "baseline" || event.type === "round")
       this.live((terminal) => eventText(terminal, event));
-  }
-
-  plan(plan: Plan): void {
-    this.live((terminal) => planText(terminal, plan));
+    const plan = event.type === "start" && event.plan;
+    if (plan) this.live((terminal) => anyPlanText(terminal, plan));
   }
 
   /** The likeliest of the `next` steps comes last. */
@@ -79,8 +67,18 @@ export class Output {
   }
 
   document(fields: object): void {
-    const document = { schemaVersion: SCHEMA_VERSION, kind: this.#kind, warnings: this.warnings, ...fields };
+    const document = {
+      schemaVersion: SCHEMA_VERSION,
+      kind: this.#kind,
+      warnings: this.#warnings(),
+      ...fields,
+    };
     this.#write(process.stdout, JSON.stringify(document, null, 2));
+  }
+
+  #warn(message: string): void {
+    const terminal = terminalOf(process.stderr);
+    this.#write(process.stderr, terminal.paint("yellow", messageText(terminal, message, "Warning: ")));
   }
 
   #write(stream: NodeJS.WriteStream, text: string): void {

@@ -1,86 +1,60 @@
 // The results of one command on several agents or edits. Each is a run of its own, saved and resumed by itself.
 import { dirname } from "node:path";
-import type { Gate } from "../../core/documents.js";
+import { dryRunFields, NO_USAGE, severalRunsFields } from "../../app/runs/documents.js";
+import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
+import { REHEARSAL_NOTICE } from "../../app/steps.js";
 import { groupedBy } from "../../core/grouping.js";
-import type { AnyDocument } from "../../core/layer-documents.js";
+import { isLayer } from "../../core/layer-documents.js";
 import { providerText } from "../../core/text.js";
 import { totalUsage } from "../../core/usage.js";
-import { wholeChanges } from "../../core/whole-change.js";
 import { folderName } from "../../files/paths.js";
-import { planText, usageText } from "../../report/plan-text.js";
+import { usageText } from "../../report/plan-text.js";
 import { runsText } from "../../report/run-text.js";
 import { stepSentence } from "../../report/steps.js";
 import { sections } from "../../report/terminal.js";
-import { EXIT } from "../invocation.js";
-import type { Execution, FinishedRun } from "../runs/execution.js";
+import { exitCodeOfGates, exitCodeOfRun } from "../exit-code.js";
+import { EXIT, type Invocation } from "../invocation.js";
 import { afterDryRun, outArgs, pageStep, resumeStepOf } from "./next-steps.js";
-import type { Output } from "./output.js";
-import {
-  DRY_RUN,
-  dryRunFields,
-  exitCodeOf,
-  exitCodeOfGates,
-  folderLine,
-  footerText,
-  NO_USAGE,
-} from "./present.js";
+import { anyPlanText } from "./plan.js";
+import { DRY_RUN, folderLine, footerText } from "./present.js";
 
 const RUNS_LISTED = 4;
 
-export function presentDryRuns(executions: readonly Execution[], output: Output): number {
+export function presentDryRuns(jobs: readonly PreparedJob[], { output }: Invocation): number {
   output.result(
-    { dryRun: true, usage: NO_USAGE, runs: executions.map(dryRunFields) },
+    { dryRun: true, usage: NO_USAGE, runs: jobs.map(dryRunFields) },
     (terminal) =>
       sections(
-        ...executions.map(({ plan }) => planText(terminal, plan)),
-        executions.length === 0 && runsText(terminal, []),
+        ...jobs.map(({ plan }) => plan && anyPlanText(terminal, plan)),
+        jobs.length === 0 && runsText(terminal, []),
         DRY_RUN,
       ),
-    executions.length > 0 ? afterDryRun() : [],
+    jobs.length > 0 ? afterDryRun() : [],
   );
   return EXIT.done;
 }
 
-export function severalFields(runs: readonly AnyDocument[]): object {
-  const [status = "complete", ...others] = new Set(runs.map((run) => run.status));
-  return {
-    status: others.length === 0 ? status : "partial",
-    usage: totalUsage(runs.map(({ usage }) => usage)),
-    runs,
-    gates: gatesOver(runs),
-    // A script that names one skill can read these, also if it has no edit.
-    ...(runs.length === 0 && { arms: [], winner: null }),
-  };
-}
-
-export function presentResults(finished: readonly FinishedRun[], output: Output): number {
-  const runs = finished.map(({ saved }) => saved.document);
-  const notice = runs.some(({ rehearsal }) => rehearsal) && "local is a rehearsal, not a real agent.";
+export function presentResults(finished: readonly FinishedRun[], { output, context }: Invocation): number {
+  const runs = finished.flatMap(({ document }) => (isLayer(document) ? [] : document));
+  const fields = severalRunsFields(runs);
+  const notice = runs.some(({ rehearsal }) => rehearsal) && REHEARSAL_NOTICE;
   const resumes = finished.flatMap((one) => resumeStepOf(one) ?? []);
-  const warnings = [...output.warnings, ...(notice ? [notice] : []), ...resumes.map(stepSentence)];
+  const warnings = [...context.warnings.list, ...(notice ? [notice] : []), ...resumes.map(stepSentence)];
   output.result(
-    { warnings, ...severalFields(runs) },
+    { warnings, ...fields },
     (terminal) =>
       sections(
         runsText(terminal, runs),
         footerText(terminal, footerLines(finished)),
         notice && terminal.paint("yellow", notice),
       ),
-    [finished[0] && pageStep(outArgs(finished[0].saved.folder)), ...resumes],
+    [finished[0] && pageStep(outArgs(finished[0].folder)), ...resumes],
   );
-  return Math.max(
-    exitCodeOfGates(gatesOver(runs)),
-    ...finished.map(({ saved, lostRecords }) => exitCodeOf(saved.document, lostRecords)),
-  );
-}
-
-function gatesOver(runs: readonly AnyDocument[]): Gate[] {
-  return wholeChanges(runs).flatMap(({ gates }) => gates);
+  return Math.max(exitCodeOfGates(fields.gates), ...finished.map(exitCodeOfRun));
 }
 
 /** A line for each agent, and one for each run unless they are many. */
-function footerLines(finished: readonly FinishedRun[]): string[] {
-  const saved = finished.map((one) => one.saved);
+function footerLines(saved: readonly FinishedRun[]): string[] {
   const byAgent = groupedBy(
     saved.map(({ document }) => document),
     ({ agent }) => providerText(agent),

@@ -1,47 +1,58 @@
-// How the result of one run of eval, compare or optimize is printed.
+// How the plan or the result of one run is printed.
 import { join } from "node:path";
-import type { Gate, RunDocument, Usage } from "../../core/documents.js";
-import { isUndecided } from "../../core/evidence.js";
-import { hasFailed } from "../../core/gates.js";
-import { findingsIn, type SearchResult } from "../../core/rewrites.js";
+import { dryRunFields } from "../../app/runs/documents.js";
+import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
+import type { RunDocument } from "../../core/documents.js";
+import { isLayer } from "../../core/layer-documents.js";
+import { findingsIn } from "../../core/rewrites.js";
 import { shown } from "../../files/paths.js";
-import { hasResult, PATCH, type SavedRun, UNPROVEN_PATCH } from "../../files/runs/result.js";
-import { planText, usageText } from "../../report/plan-text.js";
+import { TRANSCRIPTS } from "../../files/runs/journal.js";
+import { hasResult, PATCH, UNPROVEN_PATCH } from "../../files/runs/result.js";
+import { usageText } from "../../report/plan-text.js";
 import { runText } from "../../report/run-text.js";
+import { layerText } from "../../report/sheets/text.js";
 import { stepSentence } from "../../report/steps.js";
 import { paragraph, sections, type Terminal } from "../../report/terminal.js";
-import { EXIT } from "../invocation.js";
-import type { Execution, FinishedRun } from "../runs/execution.js";
-import { type Writing, writeIfProven } from "../runs/rewriting.js";
-import { afterDryRun, reportStep, resumeStepOf, stepsAfter } from "./next-steps.js";
-import type { Output } from "./output.js";
+import { exitCodeOfRun } from "../exit-code.js";
+import { EXIT, type Invocation } from "../invocation.js";
+import { afterDryRun, resumeStepOf, stepsAfter } from "./next-steps.js";
+import { anyPlanText } from "./plan.js";
 
 export const DRY_RUN = "This was a dry run: no model was called, and nothing was saved.";
-export const NO_USAGE: Usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };
 
-export function dryRunFields({ run, plan }: Execution): object {
-  return { dryRun: true, agent: plan.agent, rehearsal: run.agent.rehearsal, usage: NO_USAGE, plan };
-}
-
-export function presentDryRun(execution: Execution, output: Output): number {
+export function presentDryRun(job: PreparedJob, { output }: Invocation): number {
   output.result(
-    dryRunFields(execution),
-    (terminal) => sections(planText(terminal, execution.plan), DRY_RUN),
+    dryRunFields(job),
+    (terminal) => sections(job.plan && anyPlanText(terminal, job.plan, true), DRY_RUN),
     afterDryRun(),
   );
   return EXIT.done;
 }
 
-/** A gate says nothing in a run that cannot be trusted, and gates that were all skipped have not passed. */
-export function exitCodeOf({ kind, status, gates }: RunDocument, lostRecords = false): number {
-  const isUnchecked = kind === "eval" && gates.length > 0 && gates.every((gate) => gate.status === "skipped");
-  if (status !== "complete" || isUnchecked) return EXIT.noResult;
-  return exitCodeOfGates(gates) || (lostRecords ? EXIT.badInput : EXIT.done);
-}
-
-export function exitCodeOfGates(gates: readonly Gate[]): number {
-  if (gates.some(hasFailed)) return EXIT.checkFailed;
-  return gates.some(isUndecided) ? EXIT.noResult : EXIT.done;
+/** Gives the exit code. */
+export function presentResult(finished: FinishedRun, { output, context }: Invocation): number {
+  const { document, folder, writing } = finished;
+  const { kind, status, usage } = document;
+  const resume = resumeStepOf(finished);
+  const warnings = [
+    ...new Set([...document.warnings, ...context.warnings.list, ...(resume ? [stepSentence(resume)] : [])]),
+  ];
+  const footer = [
+    kind !== "contract" && usageText(document),
+    folderLine(folder, status),
+    kind === "behavior" && usage.trials > 0 && `Transcripts: ${shown(join(folder, TRANSCRIPTS))}`,
+    ...patchLines(finished),
+  ];
+  output.result(
+    { ...document, warnings, ...(kind === "optimize" && { written: writing === "written" }) },
+    (terminal) =>
+      sections(
+        isLayer(document) ? layerText(terminal, document) : runText(terminal, document),
+        footerText(terminal, footer),
+      ),
+    stepsAfter(finished),
+  );
+  return exitCodeOfRun(finished);
 }
 
 export function folderLine(folder: string, status: RunDocument["status"]): string {
@@ -52,38 +63,11 @@ export function footerText(terminal: Terminal, lines: readonly (string | false)[
   return lines.flatMap((line) => (line ? paragraph(terminal, line) : [])).join("\n");
 }
 
-/** Gives the exit code. */
-export function presentResult(finished: FinishedRun, output: Output, write = false): number {
-  const { saved, lostRecords } = finished;
-  const { document, folder } = saved;
-  const search = document.kind === "optimize" ? { ...saved, document } : null;
-  const writing: Writing = search && write ? writeIfProven(search, output) : "not-written";
-  const written = writing === "written";
-  const resume = resumeStepOf(finished);
-  const warnings = [
-    ...new Set([...document.warnings, ...output.warnings, ...(resume ? [stepSentence(resume)] : [])]),
-  ];
-  const footer = [
-    usageText(document),
-    folderLine(folder, document.status),
-    ...(search ? patchLines(search, written) : []),
-  ];
-  output.result(
-    { ...document, warnings, ...(search && { written }) },
-    (terminal) => sections(runText(terminal, document), footerText(terminal, footer)),
-    writing === "failed" ? [reportStep(folder)] : stepsAfter(finished, written),
-  );
-  return writing === "failed" ? EXIT.badInput : exitCodeOf(document, lostRecords);
-}
-
-function patchLines({ document, inputs, folder }: SavedRun<SearchResult>, written: boolean): string[] {
+function patchLines({ document, inputs, folder, writing }: FinishedRun): string[] {
+  if (document.kind !== "optimize") return [];
   const files = inputs.skill ? `${shown(inputs.skill)} was` : "The skills were";
-  const state = `${files} ${written ? "rewritten" : "not changed"}.`;
-  if (
-    written ||
-    !hasResult(folder) ||
-    !(document.diff || findingsIn(document).some(({ unproven }) => unproven))
-  )
-    return [state];
+  const state = `${files} ${writing === "written" ? "rewritten" : "not changed"}.`;
+  const hasPatch = document.diff || findingsIn(document).some(({ unproven }) => unproven);
+  if (writing === "written" || !hasResult(folder) || !hasPatch) return [state];
   return [`Patch: ${shown(join(folder, document.diff ? PATCH : UNPROVEN_PATCH))}`, state];
 }

@@ -3,7 +3,7 @@
 import { type Command, createCommand } from "commander";
 import { VERSION } from "../../core/version.js";
 import { addCasesCommands } from "./cases.js";
-import { addLayerCommands } from "./layers.js";
+import { addCheckCommands } from "./checks.js";
 import { type Action, example } from "./options.js";
 import { addSavedRunCommands } from "./saved-runs.js";
 import { addSetUpCommands } from "./set-up.js";
@@ -37,7 +37,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
   addSavedRunCommands(program.commandsGroup("Saved runs:"), action);
   addSetUpCommands(program.commandsGroup("Getting ready:"), action);
   addCasesCommands(program, action);
-  addLayerCommands(program.commandsGroup("Beyond triggering:"), action);
+  addCheckCommands(program.commandsGroup("Beyond triggering:"), action);
   program.commandsGroup("Help:").helpCommand("help [command]", "show a command's options, and an example");
   refuseSecondValues(program);
   return program;

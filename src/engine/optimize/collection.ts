@@ -1,4 +1,5 @@
 // Searches for each skill of a collection in turn, and then checks the rewrites together.
+
 import type { TriggerCase } from "../../core/cases.js";
 import { collectionOf, measuredSkill } from "../../core/collection.js";
 import type { CaseResult, Collection, Finding, OptimizeAllResult } from "../../core/documents.js";
@@ -10,9 +11,11 @@ import type { OfferedSkill } from "../../core/ports.js";
 import { charactersOf, keptRewrite } from "../../core/rewrites.js";
 import type { Subject } from "../../core/subject.js";
 import { codePoints } from "../../core/text.js";
-import { checkListing } from "../listing-checks.js";
-import type { Run, Work } from "../run.js";
+import type { PreparedRun, Run } from "../run.js";
+import { finishRun } from "../trials/finish.js";
+import { checkListing } from "../trials/listing-checks.js";
 import { SharedTrials } from "../trials/shared-trials.js";
+import { prepareSubject } from "../trials/subject.js";
 import { optimizeSkill } from "./optimize.js";
 import { planSearches } from "./plan.js";
 import { preflight } from "./preflight.js";
@@ -23,15 +26,15 @@ export function prepareOptimizeAll(
   run: Run,
   given: readonly Subject<TriggerCase>[],
   options: SearchOptions,
-): Work<OptimizeAllResult> {
+): PreparedRun<OptimizeAllResult> {
   return new CollectionSearch(
     run,
-    given.map((subject) => run.prepare(subject)),
+    given.map((subject) => prepareSubject(run, subject)),
     options,
   );
 }
 
-class CollectionSearch implements Work<OptimizeAllResult> {
+class CollectionSearch implements PreparedRun<OptimizeAllResult> {
   readonly plan: Plan;
   readonly #run: Run;
   readonly #subjects: readonly Subject[];
@@ -79,7 +82,8 @@ class CollectionSearch implements Work<OptimizeAllResult> {
     const outcomes = await this.#searchInTurn(ranking ? this.#worstFirst(ranking) : this.#longestFirst());
     const check = run.stopped ? null : this.#rewrites.size > 0 ? await this.#checkRewrites() : ranking;
     const skills = outcomes.map(({ finding }) => finding);
-    const header = run.finish(
+    const header = finishRun(
+      run,
       this.plan,
       [...this.#measured, ...outcomes.flatMap(({ measured }) => measured)],
       outcomes.some(({ undecided }) => undecided),

@@ -1,11 +1,13 @@
 // The search for a better description of one skill: split, baseline, rounds, keep, held-out.
 // The incumbent is the best description so far, and at first the original. keep-rule.ts says when a
 // candidate replaces it.
+
 import type { TriggerCase } from "../../core/cases.js";
 import type { OptimizeResult } from "../../core/documents.js";
 import type { Subject } from "../../core/subject.js";
-import { checkListing } from "../listing-checks.js";
-import type { Run, Work } from "../run.js";
+import type { PreparedRun, Run } from "../run.js";
+import { checkListing } from "../trials/listing-checks.js";
+import { prepareSubject } from "../trials/subject.js";
 import { measureBaseline } from "./baseline.js";
 import { measureHeldOut } from "./held-out.js";
 import { acceptIfBetter } from "./keep-rule.js";
@@ -23,10 +25,10 @@ export function prepareOptimize(
   run: Run,
   subject: Subject<TriggerCase>,
   options: SearchOptions,
-): Work<OptimizeResult> {
+): PreparedRun<OptimizeResult> {
   // 1. Split. The proposer, which writes the candidates, learns from the train cases alone. The
   //    validation cases decide what is kept. A large suite also gets test cases, for step 5.
-  const problem = splitProblem(run, run.prepare(subject), options);
+  const problem = splitProblem(run, prepareSubject(run, subject), options);
   const plan = planSearches([problem]);
   return {
     plan,

@@ -3,7 +3,7 @@ import type { Case, Split } from "../../core/cases.js";
 import { type Plan, searchTrials, type TrialCounts } from "../../core/plan.js";
 import type { Sides } from "../../core/split.js";
 import type { Subject } from "../../core/subject.js";
-import { planOf } from "../planning.js";
+import { buildPlan } from "../plan.js";
 import { CONTROL_TRIALS } from "../trials/control.js";
 import type { SearchProblem } from "./problem.js";
 
@@ -36,7 +36,7 @@ export function planSearches(
       mostTrials: mostTrials + search.mostTrials + controls,
     };
   });
-  return planOf(run, parts, { shown, proposer, proposals: rounds * problems.length });
+  return buildPlan(run, parts, { shown, proposer, proposals: rounds * problems.length });
 }
 
 function trialsOf({

@@ -4,8 +4,8 @@ import { plainProposal } from "../../core/proposal.js";
 import { isFailure, type ProposalRecord } from "../../core/records.js";
 import type { Subject } from "../../core/subject.js";
 import { oneLine } from "../../core/text.js";
-import { refusalByListing } from "../listing-checks.js";
 import type { Run } from "../run.js";
+import { refusalByListing } from "../trials/listing-checks.js";
 import { buildBrief } from "./brief.js";
 import type { ProposedCandidate } from "./candidate.js";
 import type { SearchProblem } from "./problem.js";
@@ -95,7 +95,7 @@ export class ProposalSource {
 
   #ask(round: number, attempt: (call: Call) => Promise<Proposal>): Promise<Proposal | null> {
     const { paid } = this.#proposer;
-    return this.#run.caller.call({
+    return this.#run.executor.call({
       counter: paid ? "proposerCalls" : null,
       seconds: round === 0 ? this.#run.settings.timeout : TIMEOUT_SECONDS,
       retries: "none",

@@ -1,4 +1,5 @@
 // Turns a finished search into its verdict and its document.
+
 import { SPLITS } from "../../core/cases.js";
 import { differenceOf } from "../../core/difference.js";
 import type { CaseResult, Finding, OptimizeResult } from "../../core/documents.js";
@@ -7,6 +8,7 @@ import { isWrong } from "../../core/outcomes.js";
 import type { Plan } from "../../core/plan.js";
 import { charactersOf } from "../../core/rewrites.js";
 import type { Arm } from "../trials/arm.js";
+import { finishRun } from "../trials/finish.js";
 import type { Baseline } from "./baseline.js";
 import type { HeldOut } from "./held-out.js";
 import type { SearchProblem } from "./problem.js";
@@ -99,7 +101,7 @@ export function buildResult(
   return {
     kind: "optimize",
     all: false,
-    ...run.finish(plan, measured, undecided),
+    ...finishRun(run, plan, measured, undecided),
     proposer: { name: proposer.name, model: proposer.model },
     characters: shorten ? charactersOf([lengths]) : null,
     ...finding,

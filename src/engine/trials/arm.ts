@@ -6,7 +6,7 @@ import type { OfferedSkill } from "../../core/ports.js";
 import type { Purpose } from "../../core/records.js";
 import type { Trial } from "../../core/trial.js";
 import type { Run } from "../run.js";
-import { type Listing, listingOf, rivalsKey } from "./runner.js";
+import { type Listing, listingOf, pairingKey } from "./runner.js";
 
 /**
  * full          All k trials of a case.
@@ -70,10 +70,10 @@ export class Arm {
   ): Promise<void> {
     const slots = cases.toSorted(byId).flatMap((item) => {
       const row = arms.map((arm) => ({ arm, item, cell: arm.#trialsOf(item) }));
-      const rivals = rivalsKey(
+      const pairing = pairingKey(
         row.map(({ arm, cell: caseTrials }) => ({ listing: arm.listing, run: caseTrials.firstIndex })),
       );
-      return row.map((slot) => ({ ...slot, rivals }));
+      return row.map((slot) => ({ ...slot, pairing }));
     });
     for (;;) {
       const wanted = slots.map((slot) => ({
@@ -81,20 +81,20 @@ export class Arm {
         more: slot.arm.#trialsWanted(slot.item, slot.cell, depth),
       }));
       // Descriptions take turns, so that an outage or a drift in the agent hits all of them alike.
-      const requests = Array.from({ length: run.settings.runs }, (_, repeat) =>
+      const specs = Array.from({ length: run.settings.runs }, (_, repeat) =>
         wanted
           .filter(({ more }) => repeat < more)
-          .map(({ arm, item, cell: caseTrials, rivals }) => ({
-            rivals,
+          .map(({ arm, item, cell: caseTrials, pairing }) => ({
+            pairing,
             listing: arm.listing,
             item,
             cell: caseTrials,
             run: caseTrials.firstIndex + caseTrials.trials.length + repeat,
           })),
       ).flat();
-      if (requests.length === 0) break;
-      const trials = await run.trials.runAll(stage, purpose, requests);
-      for (const [index, { cell: caseTrials }] of requests.entries())
+      if (specs.length === 0) break;
+      const trials = await run.trials.runAll(stage, purpose, specs);
+      for (const [index, { cell: caseTrials }] of specs.entries())
         caseTrials.trials.push(trials[index] ?? null);
     }
     for (const { cell: caseTrials } of slots) caseTrials.result = undefined;
@@ -102,7 +102,7 @@ export class Arm {
 
   #trialsOf({ id, query }: Case): CaseTrials {
     const caseTrials = this.#byCase.get(id) ?? {
-      firstIndex: this.#run.trials.claimRuns(this.listing, query, this.#run.settings.runs),
+      firstIndex: this.#run.trials.reserveIndexes(this.listing, query, this.#run.settings.runs),
       trials: [],
       endedAfterOne: false,
     };

@@ -4,7 +4,7 @@ import { isScored } from "../../core/outcomes.js";
 import { byRequest, representativeOf } from "../../core/requests.js";
 import type { Run } from "../run.js";
 import type { Arm } from "./arm.js";
-import { rivalsKey } from "./runner.js";
+import { pairingKey } from "./runner.js";
 
 export interface ArmPair {
   incumbent: Arm;
@@ -69,16 +69,16 @@ export class PairedRetest {
     const { trials } = this.#run;
     const { incumbent, candidate } = this.#arms;
     const slots = Array.from({ length: pairs }, () => this.cases).flat();
-    const requests = slots.flatMap(({ item }) => {
+    const specs = slots.flatMap(({ item }) => {
       const pair = [incumbent, candidate].map(({ listing }) => ({
         listing,
         item,
-        run: trials.claimRuns(listing, item.query, 1),
+        run: trials.reserveIndexes(listing, item.query, 1),
       }));
-      const rivals = rivalsKey(pair);
-      return pair.map((request) => ({ ...request, rivals }));
+      const pairing = pairingKey(pair);
+      return pair.map((request) => ({ ...request, pairing }));
     });
-    const results = await trials.runAll(stage, "confirm", requests);
+    const results = await trials.runAll(stage, "confirm", specs);
     this.#pairsOrdered += slots.length;
     const { skill } = incumbent.listing;
     for (const [index, { fresh }] of slots.entries()) {

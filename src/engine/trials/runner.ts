@@ -2,17 +2,14 @@ import type { Case } from "../../core/cases.js";
 import { digest } from "../../core/digest.js";
 import type { RunEvent } from "../../core/events.js";
 import type { Agent, OfferedSkill, TrialCache } from "../../core/ports.js";
-import { type Attempt, type History, isFailure, type Purpose, type TrialRecord } from "../../core/records.js";
+import type { Attempt, History, Purpose, TrialRecord } from "../../core/records.js";
 import { remembering, rememberingObjects } from "../../core/remembering.js";
 import type { Redact } from "../../core/secrets.js";
 import type { SkillSource } from "../../core/sources.js";
 import { type Ending, safeTrace, type Trial, type TrialResult, trialResult } from "../../core/trial.js";
-import type { Budget } from "../budget.js";
-import type { Caller } from "../caller.js";
-import type { Stopper } from "../stopper.js";
-
-/** So many different trials failing in a row is an outage, not bad luck: before any answer, and after. */
-const HOPELESS = { unproven: 12, proven: 24 };
+import type { Budget } from "../calls/budget.js";
+import type { Executor } from "../calls/executor.js";
+import type { Stopper } from "../calls/stopper.js";
 
 /** A description of the skill under test, among its siblings. */
 export interface Listing {
@@ -22,29 +19,29 @@ export interface Listing {
   id: string;
 }
 
-interface Order {
+interface TrialSpec {
   listing: Listing;
   item: Pick<Case, "id" | "query">;
   run: number;
   /** Other skills on offer whose loads must be known too. */
   sharedWith?: readonly string[];
   /** The trials that it is compared with. The cache serves it only beside those, in case the agent has drifted. */
-  rivals?: string;
+  pairing?: string;
 }
 
 interface Parts {
   agent: Agent;
   timeout: number;
-  caller: Caller;
+  executor: Executor;
   budget: Budget;
   stopper: Stopper;
   cache: TrialCache | null;
-  earlier: History;
+  history: History;
   redact: Redact;
   emit: (event: RunEvent) => void;
 }
 
-type Identity = Omit<TrialRecord, keyof Attempt | keyof TrialResult>;
+type TrialIdentity = Omit<TrialRecord, keyof Attempt | keyof TrialResult>;
 
 /** In a collection, each skill's whole text is a part of every other's listing. */
 const digestOf = rememberingObjects((source: SkillSource) => digest(JSON.stringify(source)));
@@ -63,50 +60,52 @@ export function listingOf(skill: OfferedSkill, siblings: readonly OfferedSkill[]
   return { skill: skill.name, description: skill.description, skills, id };
 }
 
-/** The `rivals` of trials that are set against each other. A lone one has none. */
-export function rivalsKey(trials: readonly Pick<Order, "listing" | "run">[]): string {
+/** The `pairing` of trials that are compared with each other. A lone one has none. */
+export function pairingKey(trials: readonly Pick<TrialSpec, "listing" | "run">[]): string {
   return trials.length > 1 ? trials.map(({ listing, run }) => [listing.id, run]).join() : "";
 }
 
 /** Gets each trial from the run's own record, from the cache, or else from the agent. */
 export class TrialRunner {
   /** Names that the agent loaded though they were not on offer. */
-  readonly strangers = new Set<string>();
+  readonly unknownSkills = new Set<string>();
   /** How many of the scored trials ended in each way. */
   readonly endings = new Map<Ending | undefined, number>();
-  lastError: string | null;
   readonly #parts: Parts;
   readonly #cacheKeyOf: (listingId: string) => string;
   readonly #earlier: Map<string, Trial>;
-  readonly #nextRun = new Map<string, number>();
+  readonly #nextIndex = new Map<string, number>();
   #progress = { stage: "", done: 0, total: 0 };
-  #failuresInARow = 0;
-  #proven = false;
+  readonly #lastEarlierError: string | null;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     const { name, model, fingerprint } = parts.agent;
     this.#cacheKeyOf = remembering((id: string) => digest(JSON.stringify([name, model, fingerprint]) + id));
     // A control that did not fire is run again, since the user has mended something.
-    const usable = parts.earlier.trials.filter(({ purpose }) => purpose !== "control");
+    const usable = parts.history.trials.filter(({ purpose }) => purpose !== "control");
     const settled = [
-      ...usable.filter(({ status }) => status === "given-up" && !parts.earlier.retryFailures),
+      ...usable.filter(({ status }) => status === "given-up" && !parts.history.retryFailures),
       ...usable.filter(({ loaded }) => loaded),
     ];
     this.#earlier = new Map(settled.map((trial) => [keyOf(trial), trial.loaded && trialResult.parse(trial)]));
-    this.lastError = settled.findLast(({ error }) => error)?.error ?? null;
+    this.#lastEarlierError = settled.findLast(({ error }) => error)?.error ?? null;
+  }
+
+  get lastError(): string | null {
+    return this.#parts.executor.lastTrialError ?? this.#lastEarlierError;
   }
 
   /** Sets `count` trial numbers aside, and gives the first. */
-  claimRuns({ skill, id }: Listing, query: string, count: number): number {
+  reserveIndexes({ skill, id }: Listing, query: string, count: number): number {
     const key = JSON.stringify([skill, id, query]);
-    const first = this.#nextRun.get(key) ?? 0;
-    this.#nextRun.set(key, first + count);
+    const first = this.#nextIndex.get(key) ?? 0;
+    this.#nextIndex.set(key, first + count);
     return first;
   }
 
   /** Starts the trials in the order given. A trial that failed, or that the run did not reach, is null. */
-  runAll(stage: string, purpose: Purpose, orders: readonly Order[]): Promise<Trial[]> {
+  runAll(stage: string, purpose: Purpose, specs: readonly TrialSpec[]): Promise<Trial[]> {
     if (this.#progress.stage !== stage) this.#progress = { stage, done: 0, total: 0 };
     const progress = this.#progress;
     const advance = (done: number, total: number): void => {
@@ -114,9 +113,9 @@ export class TrialRunner {
       progress.total += total;
       if (!this.#parts.stopper.stop) this.#parts.emit({ type: "progress", ...progress });
     };
-    if (orders.length > 0) advance(0, orders.length);
+    if (specs.length > 0) advance(0, specs.length);
     return Promise.all(
-      orders.map(async ({ listing, item, run, sharedWith = [], rivals = "" }) => {
+      specs.map(async ({ listing, item, run, sharedWith = [], pairing = "" }) => {
         const { skill, description, id } = listing;
         const trial = {
           stage,
@@ -130,9 +129,9 @@ export class TrialRunner {
           run,
         };
         const earlier = this.#earlier.get(keyOf(trial));
-        const result = earlier === undefined ? await this.#fetch(trial, listing.skills, rivals) : earlier;
+        const result = earlier === undefined ? await this.#fetch(trial, listing.skills, pairing) : earlier;
         for (const name of result?.loaded ?? [])
-          if (!isOffered(name, listing.skills)) this.strangers.add(name);
+          if (!isOffered(name, listing.skills)) this.unknownSkills.add(name);
         if (result) this.endings.set(result.endedBy, (this.endings.get(result.endedBy) ?? 0) + 1);
         advance(1, 0);
         return result;
@@ -140,8 +139,8 @@ export class TrialRunner {
     );
   }
 
-  async #fetch(trial: Identity, offered: readonly OfferedSkill[], rivals: string): Promise<Trial> {
-    const { agent, caller, budget, emit, redact, timeout } = this.#parts;
+  async #fetch(trial: TrialIdentity, offered: readonly OfferedSkill[], pairing: string): Promise<Trial> {
+    const { agent, executor, budget, emit, redact, timeout } = this.#parts;
     const { query, run, skill, sharedWith = [], purpose } = trial;
     const targets = [skill, ...sharedWith];
     const cache = purpose === "control" ? null : this.#parts.cache;
@@ -154,7 +153,7 @@ export class TrialRunner {
           query,
           purpose,
           run,
-          agent.rehearsal ? "" : rivals,
+          agent.rehearsal ? "" : pairing,
         ]),
       ),
     };
@@ -167,10 +166,11 @@ export class TrialRunner {
     }
 
     let attempt: ReturnType<Agent["trial"]> | undefined;
-    return caller.call({
+    return executor.call({
       counter: "trials",
       seconds: timeout,
       retries: agent.batched ? "few" : "many",
+      isBatched: agent.batched,
       attempt: async (call) => {
         attempt ??= agent.trial({ query, run, skills: offered }, targets);
         const result = await attempt(call);
@@ -180,27 +180,15 @@ export class TrialRunner {
           loaded: result.loaded.map((name) => (isOffered(name, offered) ? name : redact(name))),
         };
       },
-      onEnd: (ended, result, firstFailure) => {
+      onEnd: (ended, result) => {
         emit({ type: "trial", trial: { ...trial, loaded: null, ...result, ...ended } });
         if (result && keys) cache.set(keys.listing, keys.trial, result);
-        if (result) [this.#proven, this.#failuresInARow] = [true, 0];
-        // A batch's failures all arrive at once, so they are no sign of an outage.
-        if (isFailure(ended)) this.#noteFailure(ended.error, firstFailure && !agent.batched);
       },
     });
   }
-
-  #noteFailure(error: string | null, isFirst: boolean): void {
-    this.#parts.budget.usage.errors++;
-    this.lastError = error;
-    if (isFirst && ++this.#failuresInARow >= HOPELESS[this.#proven ? "proven" : "unproven"]) {
-      const message = `Stopped, since ${this.#failuresInARow} trials in a row failed. The last: ${error}`;
-      this.#parts.stopper.halt("errors", message);
-    }
-  }
 }
 
-function keyOf({ skill, listing, query, purpose, run }: Identity): string {
+function keyOf({ skill, listing, query, purpose, run }: TrialIdentity): string {
   return JSON.stringify([skill, listing, query, purpose, run]);
 }
 

@@ -7,7 +7,7 @@ import type { Purpose } from "../../core/records.js";
 import type { Subject } from "../../core/subject.js";
 import type { Trial } from "../../core/trial.js";
 import type { Run } from "../run.js";
-import { type Listing, listingOf, rivalsKey } from "./runner.js";
+import { type Listing, listingOf, pairingKey } from "./runner.js";
 
 /** A query and who asks it. `owner` is the index of the first subject that does. */
 interface Request {
@@ -54,14 +54,14 @@ export class SharedTrials {
   async measure(stage: string, purpose: Purpose): Promise<CaseResult[][][]> {
     const { trials: runner, settings } = this.#run;
     const cellsOf = new Map<Case, { trials: Trial[] }[]>();
-    const orders = [...this.#byOwner.values()].flatMap((requests) => {
+    const specs = [...this.#byOwner.values()].flatMap((requests) => {
       const cells = requests.flatMap(({ item, cases, listings, sharedWith }) => {
         const row = listings.map((listing) => ({
           listing,
-          run: runner.claimRuns(listing, item.query, settings.runs),
+          run: runner.reserveIndexes(listing, item.query, settings.runs),
         }));
-        const rivals = rivalsKey(row);
-        const own = row.map((start) => ({ ...start, item, sharedWith, rivals, trials: [] as Trial[] }));
+        const pairing = pairingKey(row);
+        const own = row.map((start) => ({ ...start, item, sharedWith, pairing, trials: [] as Trial[] }));
         for (const sharer of cases) cellsOf.set(sharer, own);
         return own;
       });
@@ -70,8 +70,8 @@ export class SharedTrials {
         cells.map((cell) => ({ ...cell, run: cell.run + repeat })),
       ).flat();
     });
-    const results = await runner.runAll(stage, purpose, orders);
-    for (const [index, { trials }] of orders.entries()) trials.push(results[index] ?? null);
+    const results = await runner.runAll(stage, purpose, specs);
+    for (const [index, { trials }] of specs.entries()) trials.push(results[index] ?? null);
     return this.#versions.map((subjects, version) =>
       subjects.map(({ skill, cases }) =>
         cases.map((item) =>

@@ -5,7 +5,7 @@ import type { Sibling } from "../../core/borrowing.js";
 import { type TriggerCase, triggerCase } from "../../core/cases.js";
 import { barSchema, caseResults, changeKind, limitsSchema, SCHEMA_VERSION } from "../../core/documents.js";
 import type { Offer } from "../../core/offer.js";
-import { AGENTS, PROPOSERS } from "../../core/provider-names.js";
+import { AGENTS, CUSTOM, PROPOSERS } from "../../core/provider-names.js";
 import { remembering } from "../../core/remembering.js";
 import type { Redact } from "../../core/secrets.js";
 import { searchSettings, trialSettings, wholeNumber } from "../../core/settings.js";
@@ -21,13 +21,16 @@ const dollarsAMillion = z
 /** The flags that shape a run. */
 export const jobOptions = trialSettings.extend({
   ...searchSettings.shape,
-  agent: z.enum(AGENTS),
+  agent: z.enum([...AGENTS, CUSTOM]),
   model: z.string().optional(),
   maxTurns: wholeNumber(1, 100).optional(),
   baseUrl: z.string().optional(),
   agentCommand: z.string().optional(),
-  proposer: z.enum(PROPOSERS).optional(),
+  proposer: z.enum([...PROPOSERS, CUSTOM]).optional(),
   proposerModel: z.string().optional(),
+  /** Only the library sets these two. Without them, the proposer may share the agent's. */
+  proposerBaseUrl: z.string().optional(),
+  proposerCommand: z.string().optional(),
   price: z
     .tuple([dollarsAMillion, dollarsAMillion], { error: "expected two numbers, as in 3,15" })
     .optional(),
@@ -35,6 +38,9 @@ export const jobOptions = trialSettings.extend({
   write: z.boolean().default(false),
   batch: z.boolean().default(false),
 });
+
+/** These say where a key is sent or what is started, and may hold a key themselves. */
+export const CONNECTION_OPTIONS = ["agentCommand", "baseUrl", "proposerCommand", "proposerBaseUrl"] as const;
 
 const cases = z.array(triggerCase);
 const task = z.discriminatedUnion("kind", [
@@ -52,7 +58,7 @@ const task = z.discriminatedUnion("kind", [
     kind: z.literal("against"),
     ref: z.string(),
     bar: limitsSchema,
-    // These are the fields of the engine's `Change`.
+    // These are the fields of the engine's `ChangeTask`.
     change: changeKind.default("edited"),
     alongside: z.array(z.string()).default([]),
     newTo: z.array(z.string()).default([]),
@@ -112,13 +118,13 @@ const savedJob = launch
   );
 
 export type JobOptions = z.infer<typeof jobOptions>;
-export type Task = z.infer<typeof task>;
+export type JobTask = z.infer<typeof task>;
 export type Launch = z.infer<typeof launch>;
 
 export type JobSubject = Subject<TriggerCase>;
 
 export interface Job {
-  task: Task;
+  task: JobTask;
   options: JobOptions;
   subjects: readonly [JobSubject, ...JobSubject[]];
   /** With --against, each subject as it was at the commit, or null if it is new. */
@@ -183,13 +189,9 @@ function withBefore(job: Job): Job {
 
 /** A job as it may be saved. */
 export function withoutKeys<J extends Pick<Job, "options">>(job: J, redact: Redact): J {
-  const { baseUrl, agentCommand } = job.options;
-  return {
-    ...job,
-    options: {
-      ...job.options,
-      baseUrl: baseUrl && redact(baseUrl),
-      agentCommand: agentCommand && redact(agentCommand),
-    },
-  };
+  const hidden = CONNECTION_OPTIONS.flatMap((field) => {
+    const value = job.options[field];
+    return value ? [[field, redact(value)]] : [];
+  });
+  return { ...job, options: { ...job.options, ...Object.fromEntries(hidden) } };
 }

@@ -2,20 +2,24 @@ import { appendFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { RunEvent } from "../../core/events.js";
+import { layerTrial } from "../../core/layer-documents.js";
 import { type History, proposalRecord, trialRecord } from "../../core/records.js";
 import { plural } from "../../core/text.js";
 import { shown } from "../paths.js";
 import { attempt } from "../text-file.js";
+import { writeText } from "../writing.js";
 import { appendLine, readLines } from "./json-lines.js";
 
-export const TRIALS = "trials.jsonl";
+export const TRANSCRIPTS = "transcripts";
+const TRIALS = "trials.jsonl";
 const PROPOSALS = "proposals.jsonl";
 const BATCHES = "batches.jsonl";
 
-/** Writes down a trial or a proposal. Other events leave no trace. */
+/** Writes down a trial, a proposal or a transcript. Other events are not saved. */
 export function journal(folder: string, event: RunEvent): void {
-  if (event.type === "trial") appendLine(join(folder, TRIALS), event.trial);
+  if (event.type === "trial" || event.type === "check-trial") appendLine(join(folder, TRIALS), event.trial);
   if (event.type === "proposal") appendLine(join(folder, PROPOSALS), event.proposal);
+  if (event.type === "transcript") writeText(join(folder, TRANSCRIPTS, event.name), event.text);
 }
 
 export function journalBatch(folder: string, id: string): void {
@@ -25,16 +29,18 @@ export function journalBatch(folder: string, id: string): void {
 /** Reads what a stopped run had done, and readies its files for more. The caller holds the run's lock. */
 export function reopenJournal(
   folder: string,
+  isCheck: boolean,
   warn: (message: string) => void,
 ): History & { batches: string[] } {
   return {
-    trials: reopenLines(join(folder, TRIALS), trialRecord, warn),
+    trials: isCheck ? [] : reopenLines(join(folder, TRIALS), trialRecord, warn),
+    checkTrials: isCheck ? reopenLines(join(folder, TRIALS), layerTrial, warn) : [],
     proposals: reopenLines(join(folder, PROPOSALS), proposalRecord, warn),
     batches: reopenLines(join(folder, BATCHES), z.object({ id: z.string() }), warn).map(({ id }) => id),
   };
 }
 
-export function reopenLines<T>(path: string, schema: z.ZodType<T>, warn: (message: string) => void): T[] {
+function reopenLines<T>(path: string, schema: z.ZodType<T>, warn: (message: string) => void): T[] {
   const { values, damaged, wholeBytes, endsMidLine, lastLine } = readLines(path, schema);
   const wasCut = endsMidLine && damaged.at(-1) === lastLine;
   if (wasCut) damaged.pop();

@@ -6,12 +6,17 @@ import { isRunning } from "../../processes/tree.js";
 import { shown } from "../paths.js";
 import { attempt } from "../text-file.js";
 
+/** A program that uses the library may try to work on one run twice at once. */
+const lockedHere = new Set<string>();
+
 /**
  * Keeps two processes from working on one run, and gives the function that lets go.
  * It goes by the holder's process and not by age, so that a run can be resumed right after kill -9.
  */
 export function lockRun(folder: string): () => void {
   const path = join(folder, "lock");
+  if (lockedHere.has(path))
+    throw new InputError(`${shown(folder)} is still running, in this process. Wait for it or stop it.`);
   const holder = textOf(path);
   const [pid, host] = holder.trim().split(" ");
   if (host === hostname() && Number(pid) !== process.pid && isRunning(Number(pid))) {
@@ -24,7 +29,11 @@ export function lockRun(folder: string): () => void {
     // Of two processes that get this far together, one fails here.
     writeFileSync(path, `${process.pid} ${hostname()}\n`, { flag: "wx" });
   });
-  return () => rmSync(path, { force: true });
+  lockedHere.add(path);
+  return () => {
+    lockedHere.delete(path);
+    rmSync(path, { force: true });
+  };
 }
 
 function textOf(path: string): string {

@@ -7,7 +7,7 @@ import { shown } from "../paths.js";
 import { attempt } from "../text-file.js";
 
 /** Why a run's record, its job.json or run.json, is not known to be the user's own. Null if nothing says so. */
-export function doubtOfOrigin(record: string, env: NodeJS.ProcessEnv): string | null {
+export function whyMayBeForeign(record: string, env: NodeJS.ProcessEnv): string | null {
   const tracking = trackingOf(record, env);
   if (tracking.state === "unknown")
     return `git could not say whether the run came with a clone (${tracking.cause})`;

@@ -19,7 +19,7 @@ const TO_MAKE_ONE = 'Such a file is made with --json, as in "triggerfit eval --j
 
 const several = z.object({ runs: z.array(anyDocument), warnings: z.array(z.string()) });
 
-export function readPrinted(path: string): Results {
+export function readPrintedResults(path: string): Results {
   if (!existsSync(path)) throw new InputError(`There is no file ${shown(path)}. ${TO_MAKE_ONE}`);
   const record = orFileError(() => readPlainJson(path));
   if (record instanceof FileError) throw new FileError(record.remark, record.remark.problem, TO_MAKE_ONE);

@@ -20,7 +20,7 @@ export interface SavedRun<Document extends AnyDocument = RunDocument> {
 }
 
 /** run.json comes last, so that a run that has one has all its files. */
-export function saveResult({ folder, document, inputs }: SavedRun): void {
+export function saveResult({ folder, document, inputs }: SavedRun<AnyDocument>): void {
   if (document.kind === "optimize" && document.diff) writeText(join(folder, PATCH), document.diff);
   const unproven =
     document.kind === "optimize" ? findingsIn(document).flatMap((one) => one.unproven?.diff ?? []) : [];
@@ -59,9 +59,8 @@ export function readableResult(folder: string): SavedRun<AnyDocument> | null {
 }
 
 /** The descriptions that a run's result sets side by side. */
-export function descriptionsIn(document: RunDocument): string[] {
-  if (document.kind === "eval") return [];
+export function descriptionsIn(document: AnyDocument): string[] {
   if (document.kind === "compare") return document.arms.flatMap(({ description }) => description || []);
-  if (document.all) return [];
+  if (document.kind !== "optimize" || document.all) return [];
   return [...new Set([document.original.description, (document.unproven ?? document.best).description])];
 }

@@ -8,9 +8,11 @@ import type { BehaviorCase, BehaviorResult, Skip } from "../../core/layer-docume
 import { isTooManyUnscored } from "../../core/outcomes.js";
 import { didYouMean } from "../../core/suggestion.js";
 import { firstNames } from "../../core/text.js";
+import type { Run } from "../../engine/run.js";
 import type { SkillFile } from "../../files/skill-file.js";
+import { type PairedCase, runBothArms, whyUnscored } from "../both-arms.js";
 import { nothingFound, type Selection } from "../finder.js";
-import { type LayerRun, type LayerWork, type Pairing, whyUnscored } from "../run.js";
+import { finishCheck, type PreparedCheck } from "../run.js";
 import { Copies } from "./copies.js";
 import { findTasks } from "./find.js";
 import { pluginEval } from "./plugin-eval.js";
@@ -34,16 +36,16 @@ interface BehaviorOptions extends Settings {
   warn(message: string): void;
 }
 
-export async function behaviorWork(
+export async function prepareBehavior(
   selection: Selection,
   harness: Harness,
   options: BehaviorOptions,
-): Promise<LayerWork> {
+): Promise<PreparedCheck> {
   const { runs, signal, warn } = options;
   const { found, skipped, paths } = findTasks(selection);
   if (found.length === 0)
     throw nothingFound(selection, "cases of behaviour", "a scenario beside a behaviors.yaml", skipped);
-  const tasks = chosen(found, options.case);
+  const tasks = selectTasks(found, options.case);
   for (const task of found.filter((one) => !tasks.includes(one)))
     skipped.push(skipOf(task, "--case leaves it out"));
 
@@ -80,9 +82,11 @@ export async function behaviorWork(
       skipped,
     },
     async perform(run): Promise<BehaviorResult> {
-      const purse = { dearestUsd: 0, guessUsd: trialUsd ?? 0 };
-      const tried = await run.inBothArms(
-        runnable.map((one, index) => pairingOf(one, index + 1, { harness, run, purse })),
+      const trialCost = { dearestUsd: 0, guessUsd: trialUsd ?? 0 };
+      const tried = await runBothArms(
+        run,
+        "behavior",
+        runnable.map((one, index) => pairedCaseOf(one, index + 1, { harness, run, trialCost })),
       );
       const unscored: Skip[] = [];
       const cases = all.map((one): BehaviorCase => {
@@ -97,16 +101,16 @@ export async function behaviorWork(
           ...caseScores(one.checks, arms, { isScored: !reason, passBar: options.passBar }),
         };
       });
-      const unearned = cases
+      const neverLoaded = cases
         .filter(({ lift, fired }) => lift && lift.value !== 0 && fired === 0)
         .map(({ name }) => name);
-      if (unearned.length > 0)
+      if (neverLoaded.length > 0)
         warn(
-          `The skill never loaded in ${firstNames(unearned, 5)}, so the difference there is chance or a sibling's. Try "triggerfit eval".`,
+          `The skill never loaded in ${firstNames(neverLoaded, 5)}, so the difference there is chance or a sibling's. Try "triggerfit eval".`,
         );
-      const header = run.finish({
+      const header = finishCheck(run, {
         anyScored: unscored.length < runnable.length,
-        isSpoilt: isTooManyUnscored(unscored.length, runnable.length),
+        hasTooManyUnscored: isTooManyUnscored(unscored.length, runnable.length),
         failed: cases.some(({ status }) => status === "fail"),
         skipped: [...unscored, ...skipped],
       });
@@ -122,7 +126,7 @@ export async function behaviorWork(
   };
 }
 
-function chosen(tasks: readonly Task[], wanted: readonly string[]): Task[] {
+function selectTasks(tasks: readonly Task[], wanted: readonly string[]): Task[] {
   const names = tasks.map(({ name }) => name);
   const unknown = wanted.find((name) => !names.includes(name));
   if (unknown !== undefined)
@@ -149,15 +153,15 @@ function priceOfTrial(price: Price | null, requestBytes: number): number | null 
   return priceOfTokens(price, (USUAL.readings * requestBytes) / CHARACTERS_A_TOKEN, USUAL.output);
 }
 
-function pairingOf(
+function pairedCaseOf(
   { task, checks, skills, tools, arms, setUp }: Prepared,
   number: number,
   {
     harness,
     run,
-    purse,
-  }: { harness: Harness; run: LayerRun; purse: { dearestUsd: number; guessUsd: number } },
-): Pairing<TrialResult> {
+    trialCost,
+  }: { harness: Harness; run: Run; trialCost: { dearestUsd: number; guessUsd: number } },
+): PairedCase<TrialResult> {
   const graders = checks.filter(({ isRun }) => isRun).length;
   const stem = `${number}-${task.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}`;
   return {
@@ -166,15 +170,19 @@ function pairingOf(
     result: trialResult,
     seconds: (task.execution.timeout_seconds ?? SECONDS.task) + SECONDS.grading,
     retries: "none",
-    attempter: (arm, index) => async (call) => {
+    createAttempt: (arm, index) => async (call) => {
       // A trial cannot be stopped halfway and still be scored, so the limit is held between trials.
-      const usd = purse.dearestUsd || purse.guessUsd;
-      const hold = await call.reserve(usd, usd);
+      const usd = trialCost.dearestUsd || trialCost.guessUsd;
+      const reservation = await call.reserve(usd, usd);
       const evaluated = await pluginEval(harness, arms[arm], call.signal);
       if (evaluated instanceof Error) throw evaluated;
-      hold.settle(evaluated.costUsd);
-      purse.dearestUsd = Math.max(purse.dearestUsd, evaluated.costUsd);
-      run.keep(`${stem}-${arm}-${index + 1}.jsonl`, evaluated.trace);
+      reservation.settle(evaluated.costUsd);
+      trialCost.dearestUsd = Math.max(trialCost.dearestUsd, evaluated.costUsd);
+      run.emit({
+        type: "transcript",
+        name: `${stem}-${arm}-${index + 1}.jsonl`,
+        text: run.redact(evaluated.trace),
+      });
       return resultOf(evaluated, transcriptOf(harness, evaluated.trace, arms[arm].prompt, skills), {
         skills,
         tools,

@@ -8,8 +8,8 @@ import type {
   Summary,
 } from "../../core/layer-documents.js";
 import { sum } from "../../core/metrics.js";
+import type { ArmTrials } from "../both-arms.js";
 import { liftOverCases, liftOverTrials, mean, rounded } from "../lift.js";
-import type { ArmTrials } from "../run.js";
 import type { TrialResult } from "./trial.js";
 import type { Vetted } from "./vetting.js";
 

@@ -14,16 +14,18 @@ import { sum } from "../../core/metrics.js";
 import { isTooManyUnscored } from "../../core/outcomes.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import { excerpt, plural } from "../../core/text.js";
+import type { Run } from "../../engine/run.js";
 import { checked, readTree } from "../../files/data/checked.js";
 import { parseJsonLines } from "../../files/data/json.js";
 import { shown } from "../../files/paths.js";
 import type { SkillFile } from "../../files/skill-file.js";
 import { sourceOf } from "../../files/skill-source.js";
 import { readText } from "../../files/text-file.js";
+import { runBothArms, whyUnscored } from "../both-arms.js";
 import { type Found, filesOf, nothingFound, readEach, type Selection } from "../finder.js";
 import { liftOverCases, mean, rateOf } from "../lift.js";
-import { type LayerRun, type LayerWork, whyUnscored } from "../run.js";
-import { liveSuite } from "./live.js";
+import { finishCheck, type PreparedCheck } from "../run.js";
+import { prepareLiveSuite } from "./live.js";
 import { byAspect, scoreRecorded } from "./score.js";
 import { type CallSuite, callSuite, type RecordedCalls, recordedTrial } from "./suite.js";
 
@@ -35,24 +37,24 @@ interface SkillSuite {
 
 type Scored = Omit<CallsOfSkill, "status"> & { suite: CallSuite };
 
-export function recordedCallsWork(
+export function prepareRecordedCalls(
   selection: Selection,
   path: string,
   { model, passBar, warn }: { model: string | null; passBar: number; warn(message: string): void },
-): LayerWork {
-  const { found, skipped } = suitesIn(selection);
+): PreparedCheck {
+  const { found, skipped } = readSuites(selection);
   const recorded = readRecorded(path);
   const queriesOf = (items: readonly { query: string }[]): Set<string> =>
     new Set(items.map(({ query }) => queryKey(query)));
   const [known, tried] = [queriesOf(found.flatMap(({ suite }) => suite.cases)), queriesOf(recorded)];
-  const strays = [...tried].filter((query) => !known.has(query));
-  if (strays.length === tried.size)
+  const unmatched = [...tried].filter((query) => !known.has(query));
+  if (unmatched.length === tried.size)
     throw new InputError(
       `${shown(path)} has no trial of any case. Give each line a case's query, word for word.`,
     );
-  if (strays[0])
+  if (unmatched[0])
     warn(
-      `${shown(path)}: no case has the query ${excerpt(strays[0])}${strays.length > 1 ? ` or ${plural(strays.length - 1, "other")}` : ""}, so that is not scored.`,
+      `${shown(path)}: no case has the query ${excerpt(unmatched[0])}${unmatched.length > 1 ? ` or ${plural(unmatched.length - 1, "other")}` : ""}, so that is not scored.`,
     );
 
   const skills = found.flatMap(({ skill: { name }, file, suite }): Scored[] => {
@@ -72,33 +74,33 @@ export function recordedCallsWork(
   return {
     agent: { name: OBSERVATIONS, model },
     plan: null,
-    perform: async (run) => documentOf(run, skills, skipped, { runs: null, passBar }),
+    perform: async (run) => buildResult(run, skills, skipped, { runs: null, passBar }),
   };
 }
 
-export function liveCallsWork(
+export function prepareLiveCalls(
   selection: Selection,
   chat: Chat,
   { runs, passBar, seconds }: { runs: number; passBar: number; seconds: number },
-): LayerWork {
-  const { found, skipped } = suitesIn(selection);
+): PreparedCheck {
+  const { found, skipped } = readSuites(selection);
   const suites = found.map((one) => {
     const skill = { ...one.skill, source: sourceOf(one.skill, selection.finder.plugins) };
-    return { ...one, ...liveSuite(chat, skill, one.suite, { file: one.file, seconds }) };
+    return { ...one, ...prepareLiveSuite(chat, skill, one.suite, { file: one.file, seconds }) };
   });
-  const pairings = suites.flatMap((one) => one.pairings);
+  const pairedCases = suites.flatMap((one) => one.pairedCases);
   const likelyCostUsd = chat.connection.price && runs * sum(suites.map((one) => one.likelyCostUsd ?? 0));
   return {
     agent: { name: chat.name, model: chat.connection.model },
     plan: {
-      cases: pairings.length,
-      trials: 2 * runs * pairings.length,
+      cases: pairedCases.length,
+      trials: 2 * runs * pairedCases.length,
       likelyCostUsd,
       ...chat.standing,
       skipped,
     },
     async perform(run) {
-      const all = await run.inBothArms(pairings);
+      const all = await runBothArms(run, "calls", pairedCases);
       const unscored: Skip[] = [];
       const skills = suites.map(({ skill: { name }, file, suite }): Scored => {
         const tried = all.splice(0, suite.cases.length).flatMap((arms, index) => {
@@ -125,12 +127,12 @@ export function liveCallsWork(
           triggerRate,
         };
       });
-      return documentOf(run, skills, [...unscored, ...skipped], { runs, passBar });
+      return buildResult(run, skills, [...unscored, ...skipped], { runs, passBar });
     },
   };
 }
 
-function suitesIn(selection: Selection): Found<SkillSuite> {
+function readSuites(selection: Selection): Found<SkillSuite> {
   const { found, skipped } = filesOf(selection, "calls");
   if (found.length === 0) throw nothingFound(selection, "cases of tool calls", "a calls.yaml", skipped);
   return {
@@ -159,8 +161,8 @@ function liftsOf(withSkill: CallScores, without: CallScores): CallsOfSkill["lift
   );
 }
 
-function documentOf(
-  run: LayerRun,
+function buildResult(
+  run: Run,
   scored: readonly Scored[],
   skipped: Skip[],
   settings: CallsResult["settings"],
@@ -178,9 +180,9 @@ function documentOf(
     };
   });
   const sizeOf = (status: string): number => skills.filter((skill) => skill.status === status).length;
-  const header = run.finish({
+  const header = finishCheck(run, {
     anyScored: skills.some((skill) => skill.with.unscored < skill.with.cases.length),
-    isSpoilt: sizeOf("unscored") > 0,
+    hasTooManyUnscored: sizeOf("unscored") > 0,
     failed: sizeOf("fail") > 0,
     skipped,
   });

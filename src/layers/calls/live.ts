@@ -10,8 +10,8 @@ import { DEFAULTS } from "../../core/defaults.js";
 import { InputError, TimeoutError } from "../../core/errors.js";
 import type { Arm } from "../../core/layer-documents.js";
 import type { Skill, SourcedSkill } from "../../core/ports.js";
+import type { PairedCase } from "../both-arms.js";
 import { typeOf } from "../json-values.js";
-import type { Pairing } from "../run.js";
 import type { CallSuite } from "./suite.js";
 
 const ROLE =
@@ -28,12 +28,12 @@ const liveTrial = z.object({
 type LiveTrial = z.infer<typeof liveTrial>;
 
 interface LiveSuite {
-  pairings: Pairing<LiveTrial>[];
+  pairedCases: PairedCase<LiveTrial>[];
   /** Of one trial in each arm, for all the cases. */
   likelyCostUsd: number | null;
 }
 
-export function liveSuite(
+export function prepareLiveSuite(
   chat: Chat,
   skill: Skill & SourcedSkill,
   suite: CallSuite,
@@ -47,37 +47,40 @@ export function liveSuite(
   }
   const listed = asListed([{ ...skill, source: { ...skill.source, hiddenBy: null } }]);
   const tools = suite.tools.map((tool) => toolOf(tool, suite));
-  const sceneOf = (system: string[], offered: Tool[]): Scene => ({
+  const promptOf = (system: string[], offered: Tool[]): Scene => ({
     system,
     tools: offered,
     watched: offered.map(({ name }) => name),
   });
-  const scenes: Record<Arm, Scene> = {
-    with: sceneOf(
+  const prompts: Record<Arm, Scene> = {
+    with: promptOf(
       [ROLE, listingText(listed)],
       [...tools, ...TOOLS.filter(({ name }) => name === SKILL_TOOL)],
     ),
-    without: sceneOf([ROLE], tools),
+    without: promptOf([ROLE], tools),
   };
 
-  const attempter = (query: string, arm: Arm, run: number): ReturnType<Pairing<LiveTrial>["attempter"]> => {
+  const createAttempt = (
+    query: string,
+    arm: Arm,
+    trialIndex: number,
+  ): ReturnType<PairedCase<LiveTrial>["createAttempt"]> => {
     // These outlive an attempt, so that a retry does not pay for the earlier turns again.
-    const conversation = chat.converse(query, scenes[arm], String(run));
+    const conversation = chat.converse(query, prompts[arm], String(trialIndex));
     let [turn, fired] = [1, false];
     return async (call) => {
       call.handleTimeout();
       for (; turn <= DEFAULTS.maxTurns; turn++) {
-        const heard = new Set<ReplyEvent["type"]>();
+        const seen = new Set<ReplyEvent["type"]>();
         const hear: Listener["hear"] = (event) => {
-          if (event.type !== "text" || event.text.trim()) heard.add(event.type);
+          if (event.type !== "text" || event.text.trim()) seen.add(event.type);
         };
         const reply = await conversation
           .next(call, { hear, stop: new AbortController().signal })
           .catch((error: unknown) => {
             // Asking again after a long answer would count calls, which are quick, too often.
             const isCut = error instanceof CutOffError || error instanceof TimeoutError;
-            if (error instanceof DeclinedError || (isCut && heard.has("text") && !heard.has("call")))
-              return [];
+            if (error instanceof DeclinedError || (isCut && seen.has("text") && !seen.has("call"))) return [];
             throw error;
           });
         if (reply === null) throw new Error("the model's reply was empty");
@@ -100,17 +103,17 @@ export function liveSuite(
 
   const { model, price } = chat.connection;
   // One request without the skill, and two with it.
-  const tokens = (3 * JSON.stringify(scenes.with).length + skill.body.length) / CHARACTERS_A_TOKEN;
+  const tokens = (3 * JSON.stringify(prompts.with).length + skill.body.length) / CHARACTERS_A_TOKEN;
   const pairUsd = priceOfTokens(price, tokens, 3 * OUTPUT_TOKENS);
   return {
     likelyCostUsd: pairUsd && pairUsd * suite.cases.length,
-    pairings: suite.cases.map(({ query }) => ({
+    pairedCases: suite.cases.map(({ query }) => ({
       name: query,
-      setUp: [model, scenes, skill.body],
+      setUp: [model, prompts, skill.body],
       result: liveTrial,
       seconds,
       retries: "many",
-      attempter: (arm, run) => attempter(query, arm, run),
+      createAttempt: (arm, trialIndex) => createAttempt(query, arm, trialIndex),
     })),
   };
 }

@@ -8,7 +8,7 @@ import { oneLine, shortened } from "../../core/text.js";
 import { isFolder, portablePath } from "../../files/paths.js";
 import { entriesOf } from "../../files/survey.js";
 import { filesOf, nothingFound, readEach, type Selection } from "../finder.js";
-import type { LayerWork } from "../run.js";
+import { finishCheck, type PreparedCheck } from "../run.js";
 import { readDeclared } from "./declared.js";
 import { runRequests, type Surroundings } from "./requests.js";
 import { runScript } from "./script.js";
@@ -26,12 +26,12 @@ interface ContractOptions extends Omit<Surroundings, "signal"> {
   redact: Redact;
 }
 
-export function contractWork(
+export function prepareContracts(
   selection: Selection,
   { concurrency, failOnSkip, redact, ...around }: ContractOptions,
-): LayerWork {
+): PreparedCheck {
   const { found, skipped } = filesOf(selection, "contract", (path) => !BESIDE.test(basename(path)));
-  skipped.unshift(...passedOver(selection, found));
+  skipped.unshift(...findIgnoredContracts(selection, found));
   if (found.length === 0)
     throw nothingFound(selection, "contracts", "a contract.yaml or a script such as contract.sh", skipped);
   const contracts = readEach(found, (one) => ({
@@ -60,9 +60,9 @@ export function contractWork(
       const checks = byFile.flat();
       const counts = { pass: 0, fail: 0, skip: 0, "expected-failure": 0 };
       for (const { status } of checks) counts[status]++;
-      const header = run.finish({
+      const header = finishCheck(run, {
         anyScored: checks.length > counts.skip,
-        isSpoilt: false,
+        hasTooManyUnscored: false,
         failed:
           counts.fail > 0 || (failOnSkip && (counts.skip > 0 || skipped.some(({ skill }) => skill === null))),
         skipped: [
@@ -78,7 +78,10 @@ export function contractWork(
 }
 
 /** Files that lie where a contract would, and look like one. */
-function passedOver({ finder, cases, skills }: Selection, found: readonly { path: string }[]): Skip[] {
+function findIgnoredContracts(
+  { finder, cases, skills }: Selection,
+  found: readonly { path: string }[],
+): Skip[] {
   const run = new Set(found.map(({ path }) => path));
   return skills
     .flatMap((skill) => [cases.ownFolderOf(skill), join(dirname(skill.path), "evals")])

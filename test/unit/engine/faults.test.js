@@ -76,7 +76,8 @@ async function play(seed, records, { broken, ...settings } = {}) {
     },
     settings: trialSettings.parse(settings),
     onEvent: (event) => (event.trial || event.proposal) && written.push(event),
-    resumes: { id: "a", startedAt: "b", trials: having("trial"), proposals: having("proposal") },
+    identity: { id: "a", startedAt: "b" },
+    history: { trials: having("trial"), proposals: having("proposal") },
   });
   const proposer = {
     name: "test",

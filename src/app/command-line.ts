@@ -1,0 +1,52 @@
+// Commands for the user to copy, which work from the folder that this one was given in.
+
+import { redactor, secretsIn } from "../core/secrets.js";
+import { shellWords } from "../core/text.js";
+import { shown } from "../files/paths.js";
+import type { Environment } from "../processes/run.js";
+import type { Selection } from "./options.js";
+
+/** Gives a triggerfit command with these arguments, quoted for a shell. */
+export type CommandLine = (...args: string[]) => string;
+
+const MAY_HOLD_A_KEY = /^--(?:agent-command|base-url)(?:=|$)/;
+
+export function commandLineIn(env: Environment): CommandLine {
+  // After npx or npm run, the program is not on the PATH.
+  const program = env.npm_command ? "npx triggerfit" : "triggerfit";
+  const redact = redactor(secretsIn(env));
+  return (...args) => {
+    const hidden = args.map((arg, index) =>
+      [arg, args[index - 1] ?? ""].some((word) => MAY_HOLD_A_KEY.test(word)) ? redact(arg) : arg,
+    );
+    return `${program} ${shellWords(...hidden)}`;
+  };
+}
+
+export function selectionArgs({
+  dir,
+  skill,
+  cases,
+  siblings = [],
+  exclude = [],
+}: Omit<Selection, "cases"> & { cases?: string | null | undefined }): string[] {
+  return [
+    ...flag("--dir", shown(dir) === "." ? null : shown(dir)),
+    ...[skill].flat().flatMap((one) => flag("--skill", one)),
+    ...flag("--cases", cases && shown(cases)),
+    ...siblings.flatMap((path) => flag("--siblings", shown(path))),
+    ...exclude.flatMap((name) => flag("--exclude", name)),
+  ];
+}
+
+/** Nothing without a value. A value that looks like a flag is tied to its own. */
+export function flag(name: string, value: string | null | undefined): string[] {
+  if (!value) return [];
+  return value.startsWith("-") ? [`${name}=${value}`] : [name, value];
+}
+
+/** A path that cannot be taken for a name or a flag. */
+export function asArgument(path: string): string {
+  const text = shown(path);
+  return text === "." || /^[^-].*[\\/]|^\//.test(text) ? text : `./${text}`;
+}

@@ -1,0 +1,165 @@
+import { resolve } from "node:path";
+import type { CompareResult, Finding, RunHeader } from "../../core/documents.js";
+import { InputError } from "../../core/errors.js";
+import {
+  contradictionIn,
+  doubtAbout,
+  findingsIn,
+  keptRewrite,
+  type SearchResult,
+} from "../../core/rewrites.js";
+import { folderName, portablePath } from "../../files/paths.js";
+import { isCheckJob, loadAnyJob } from "../../files/runs/any-job.js";
+import { findRunFolder, runFolders } from "../../files/runs/folders.js";
+import type { RunInputs } from "../../files/runs/record-file.js";
+import { loadResult, type SavedRun } from "../../files/runs/result.js";
+import { stepSentence } from "../../report/steps.js";
+import type { Context } from "../context.js";
+import { checkMayWrite } from "../runs/foreign-runs.js";
+import { type DescriptionEdit, editOf, type Rewritten, writeRewrites } from "../runs/rewriting.js";
+import { notEndedError } from "../runs/saved-results.js";
+import { draftStep, unprovenStep } from "../steps.js";
+
+export type Applicable = SearchResult | CompareResult;
+
+/** `folder` is null for a result that a program holds. */
+interface RunToApply<Document = Applicable> {
+  document: Document;
+  inputs: RunInputs;
+  folder: string | null;
+}
+
+interface ApplyOptions {
+  /** Where the skills are, if they have moved since the run. */
+  dir?: string | undefined;
+  unproven?: boolean | undefined;
+  force?: boolean | undefined;
+}
+
+export interface AppliedSkill {
+  skill: string;
+  path: string;
+  description: string;
+  /** False if the file had that description already. */
+  written: boolean;
+}
+
+/** After `optimize --all` it has `skills`, and otherwise the fields of the one skill. */
+export type ApplyFields = Pick<RunHeader, "agent" | "rehearsal"> & {
+  run: string;
+  skills?: AppliedSkill[];
+} & Partial<AppliedSkill>;
+
+interface Winners {
+  edits: DescriptionEdit[];
+  /** For when they have been written. */
+  cautions: string[];
+}
+
+/** Writes a run's winners into their SKILL.md files: all of them, or none. */
+export function applyRun(
+  run: RunToApply,
+  options: ApplyOptions,
+  context: Context,
+): { fields: ApplyFields; rewritten: Rewritten[]; dir: string } {
+  const { document, folder } = run;
+  const { edits, cautions } =
+    document.kind === "compare"
+      ? winnerOf({ ...run, document }, context)
+      : rewritesOf({ ...run, document }, options, context);
+  const dir = resolve(options.dir ?? run.inputs.dir);
+  const paths = edits.map(({ path }) => resolve(dir, path));
+  if (folder !== null) checkMayWrite(folder, paths, options.dir ?? ".", context.env);
+  // Asking for the signal makes Ctrl-C and the like wait, where they would end the process between two files.
+  context.signal.throwIfAborted();
+  const rewritten = writeRewrites(edits, dir);
+  for (const caution of cautions) context.warn(caution);
+
+  const skills = rewritten.map(({ skill, path, to, was }) => ({
+    skill,
+    path: portablePath(dir, path),
+    description: to,
+    written: was !== to,
+  }));
+  const { id, agent, rehearsal } = document;
+  const isForAll = document.kind === "optimize" && document.all;
+  return { fields: { run: id, ...(isForAll ? { skills } : skills[0]), agent, rehearsal }, rewritten, dir };
+}
+
+/** Without `run`, the latest optimize run. One that has no result is never passed over for an older one. */
+export function findRunToApply(out: string, run: string | undefined, context: Context): SavedRun<Applicable> {
+  for (const folder of run === undefined ? runFolders(out) : [findRunFolder(out, run)]) {
+    const saved = loadResult(folder);
+    if (saved?.document.kind === "optimize") return { ...saved, document: saved.document };
+    if (saved?.document.kind === "compare" && !saved.document.against && run !== undefined)
+      return { ...saved, document: saved.document };
+    const kind = saved?.document.kind ?? kindOfJob(folder);
+    if (kind === "optimize" || (kind === "compare" && !saved && run !== undefined))
+      throw notEndedError(folder, context);
+    if (run !== undefined) {
+      const command = ["against", "compare"].includes(kind) ? "compare --against" : kind;
+      throw new InputError(`${run} is a run of ${command}, which has no rewrite. Name a run of optimize.`);
+    }
+  }
+  throw new InputError(
+    `There is no optimize run under ${folderName(out)}. Run "triggerfit optimize" first, name a run of compare, or give --out.`,
+  );
+}
+
+function kindOfJob(folder: string): string {
+  const { job } = loadAnyJob(folder);
+  return isCheckJob(job) ? job.layer : job.task.kind;
+}
+
+function rewritesOf(
+  { document, folder }: RunToApply<SearchResult>,
+  { unproven, force }: ApplyOptions,
+  { commandLine }: Context,
+): Winners {
+  const { id, status, verdict } = document;
+  const findings = findingsIn(document).filter((one) => keptRewrite(one) || (unproven && one.unproven));
+  if (findings.length === 0) {
+    const toTakeUnproven =
+      folder === null
+        ? "To take what is unproven, knowingly, give { unproven: true }."
+        : stepSentence(unprovenStep(commandLine, folder));
+    const cure = findingsIn(document).some((one) => one.unproven)
+      ? toTakeUnproven
+      : "Name another run, or make a new one.";
+    throw new InputError(
+      `Run ${id} kept no rewrite${document.all ? "" : ` of ${document.skill}`} (verdict: ${verdict}). ${cure}`,
+    );
+  }
+  const doubt = doubtAbout(document);
+  if (doubt && !force) throw new InputError(`${doubt} To take the rewrites knowingly, add --force.`);
+  const cautions = [
+    ...(doubt ? [doubt] : []),
+    ...findings.flatMap(cautionsAbout),
+    ...(status === "complete"
+      ? []
+      : [`The run did not complete (status: ${status}), so its held-out figures may be missing.`]),
+  ];
+  return { edits: findings.map(editOf), cautions };
+}
+
+function cautionsAbout(finding: Finding): string[] {
+  const { skill, unproven, heldOutGain } = finding;
+  // Only a rewrite that met the keep rule goes on to the held-out cases.
+  const reason =
+    contradictionIn(finding) ??
+    (unproven && (heldOutGain ? unproven.reason : "it did not meet the keep rule"));
+  return reason ? [`The rewrite of ${skill} is unproven: ${reason}.`] : [];
+}
+
+function winnerOf(
+  { document: { id, skill, arms, winner, agent }, inputs }: RunToApply<CompareResult>,
+  { commandLine }: Context,
+): Winners {
+  const to = winner === null ? undefined : arms[winner]?.description;
+  if (to === undefined)
+    throw new InputError(
+      `Run ${id} has no winner. ${stepSentence(draftStep(commandLine, inputs, agent.name))}`,
+    );
+  const path = portablePath(inputs.dir, inputs.skill ?? "");
+  return { edits: [{ skill, path, from: arms.map(({ description }) => description), to }], cautions: [] };
+}

@@ -1,0 +1,64 @@
+import type { Limits } from "../../core/documents.js";
+import { InputError } from "../../core/errors.js";
+import { hasGates } from "../../core/gates.js";
+import type { ShardChoice } from "../../core/shards.js";
+import type { Observation } from "../../engine/evaluate/observations.js";
+import { readObservations } from "../../files/observations-file.js";
+import type { Context } from "../context.js";
+import type { RunOptions } from "../options.js";
+import { type FoundSubject, Project } from "../project.js";
+import { loadBaseline, matchBaseline } from "../runs/baseline.js";
+import { type PreparedJobs, prepareJobs } from "../runs/jobs.js";
+
+export interface EvalOptions extends RunOptions {
+  limits: Limits;
+  /** A run's id or folder, or a file of JSON. */
+  baseline: string | undefined;
+  /** A file of recorded trials, to score in place of an agent's. */
+  observations: string | undefined;
+  shard: ShardChoice | null;
+}
+
+export function prepareEvalCommand(options: EvalOptions, context: Context): Promise<PreparedJobs> {
+  const { selection, agents, limits, shard } = options;
+  if (limits.maxBroken !== null && options.baseline === undefined)
+    throw new InputError(
+      '--max-broken needs an earlier state to count from. Add --baseline RUN, or use "triggerfit compare --against GIT_REF".',
+    );
+  const baseline =
+    options.baseline === undefined ? null : loadBaseline(options.baseline, options.out, context);
+  const recorded = options.observations === undefined ? null : readObservations(options.observations);
+  const project = new Project(selection, context);
+  if (shard && agents.length > 1)
+    throw new InputError("--shard takes one agent and one model. Make a set of shards for each.");
+
+  const subjects = project.subjects();
+  const before = baseline ? matchBaseline(baseline, subjects, { project, options, warn: context.warn }) : [];
+  const bar = { ...limits, baseline: baseline && { id: baseline.id, agent: baseline.agent } };
+  if (hasGates(bar) && !project.isNarrowed)
+    project.refuseBroken(
+      (entry) => project.mayHaveCases(entry),
+      "A skill that has cases cannot be read, so it cannot be checked.",
+    );
+  const observations = recorded && withPlainNames(recorded, subjects, project);
+  const task = { kind: "eval" as const, bar, before, shard, observations };
+  return prepareJobs({ task, subjects: project.forRun(subjects) }, options, context);
+}
+
+/** Claude Code's logs name a plugin's skill as plugin:name, and a slash command as /name. */
+function withPlainNames(
+  observations: readonly Observation[],
+  subjects: readonly FoundSubject[],
+  project: Project,
+): Observation[] {
+  const skills = [...new Set(subjects.flatMap(({ skill, siblings }) => [skill, ...siblings]))];
+  const plugins = new Map(skills.map(({ name, path }) => [name, project.finder.plugins.of(path)?.name]));
+  const plain = (logged: string): string => {
+    const whole = logged.replace(/^\//, "");
+    const [, plugin, name = ""] = /^([^:]+):(.+)$/.exec(whole) ?? [];
+    if (plugins.has(whole)) return whole;
+    // Where a skill's plugin is known, a namesake in another plugin is another skill.
+    return plugins.has(name) && (plugins.get(name) ?? plugin) === plugin ? name : logged;
+  };
+  return observations.map(({ query, loaded }) => ({ query, loaded: loaded?.map(plain) ?? null }));
+}

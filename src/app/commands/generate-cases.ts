@@ -1,0 +1,173 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { TriggerCase } from "../../core/cases.js";
+import { type Counts, countsWanted, type Drafter } from "../../core/drafts.js";
+import { InputError } from "../../core/errors.js";
+import { wholeNumber } from "../../core/settings.js";
+import type { Subject } from "../../core/subject.js";
+import { agentLabel } from "../../engine/agent-label.js";
+import {
+  borrowNegatives,
+  buildDraftBrief,
+  callsNeededFor,
+  type Drafted,
+  draftCases,
+} from "../../engine/drafting.js";
+import { Run } from "../../engine/run.js";
+import { portablePath, shown } from "../../files/paths.js";
+import type { JobOptions } from "../../files/runs/job.js";
+import type { SkillFile } from "../../files/skill-file.js";
+import { modelDrafter } from "../../proposers/drafter.js";
+import type { DraftingPlan, Generated } from "../../report/generated-text.js";
+import type { Context } from "../context.js";
+import { DraftFile } from "../draft-file.js";
+import type { Selection } from "../options.js";
+import { Project, throwIfAny } from "../project.js";
+import { proposerChoice } from "../providers/choices.js";
+import { Providers } from "../providers/providers.js";
+
+export const draftCount = wholeNumber(1, 200);
+
+interface GenerateOptions {
+  selection: Selection;
+  /** Only the proposer's and the limit on cost matter, since no agent runs. */
+  settings: JobOptions;
+  count: number;
+  dryRun: boolean;
+}
+
+export interface GenerateFields extends Pick<Generated, "proposer" | "cases" | "dropped" | "usage"> {
+  skill: string;
+  /** The case file, or null if nothing was written. */
+  path: string | null;
+  created: boolean;
+}
+
+interface PreparedDrafting {
+  project: Project;
+  skill: SkillFile;
+  /** Without a model, siblings' positives become negatives. */
+  hasModel: boolean;
+  dryRunFields: { skill: string; dryRun: true; plan: DraftingPlan; path: string };
+  /** `all` has the skill's cases with the new ones. */
+  perform(): Promise<{ fields: GenerateFields; file: string | null; all: TriggerCase[]; failed: boolean }>;
+}
+
+type SkillSubject = Subject<TriggerCase> & { skill: SkillFile };
+
+/** Makes every free check. Nothing is spent or written before `perform`. */
+export async function prepareDrafting(options: GenerateOptions, context: Context): Promise<PreparedDrafting> {
+  const { selection, settings, count } = options;
+  const { signal, redact, warnings } = context;
+  const project = new Project(selection, context);
+  const subject = loadSubject(project, selection.cases);
+  const { skill } = subject;
+  const drafter = await createDrafter(options, context);
+  const wanted = countsWanted(subject.cases, count);
+  // Without a model only negatives can be had, so one at least is sought.
+  if (!drafter) wanted.negatives ||= 1;
+  const file = new DraftFile(project, skill, selection.cases);
+  const pathOf = (path: string): string => portablePath(project.finder.dir, path);
+  const plannedPath = pathOf(file.check());
+  const plan = buildPlan(drafter, subject, wanted, options);
+
+  const draft = async (): Promise<Drafted> => {
+    if (!drafter) {
+      const borrowed = borrowNegatives(subject, wanted.negatives);
+      // A skill with no cases gets a starter file, even an empty one.
+      if (borrowed.kept.length > 0 || subject.cases.length === 0) file.add(borrowed.kept);
+      return borrowed;
+    }
+    const run = new Run({ agent: agentLabel(drafter), settings, signal, redact, warnings });
+    const drafted = await draftCases(run, subject, { wanted, drafter }, (cases) => file.add(cases));
+    if (drafted.kept.length < count)
+      run.warn(
+        `${drafted.kept.length} of ${count} cases were drafted. ${drafted.failure ?? "The model gave too few that are new and fit. Try a stronger one."}`,
+      );
+    return drafted;
+  };
+  return {
+    project,
+    skill,
+    hasModel: drafter !== null,
+    dryRunFields: { skill: skill.name, dryRun: true, plan, path: plannedPath },
+    async perform() {
+      const drafted = await draft();
+      const { path, created } = file;
+      const fields = {
+        skill: skill.name,
+        ...summarizeDrafts(drafted, plan),
+        path: path && pathOf(path),
+        created,
+      };
+      const failed = drafted.failure !== null || (drafter !== null && drafted.kept.length === 0);
+      return { fields, file: path, all: [...subject.cases, ...fields.cases], failed };
+    },
+  };
+}
+
+function loadSubject(project: Project, given: string | undefined): SkillSubject {
+  const skill = project.onlySkill();
+  const suite =
+    given === undefined || existsSync(given) ? project.suiteOf(skill) : project.cases.suiteOf(skill);
+  throwIfAny(suite.errors);
+  const siblings = project.siblingsOf(skill).map((sibling) => project.withPositives(sibling));
+  return { skill, cases: suite.cases, siblings };
+}
+
+async function createDrafter(
+  { settings, dryRun }: GenerateOptions,
+  context: Context,
+): Promise<Drafter | null> {
+  const { warn } = context;
+  const { name, model } = proposerChoice(settings);
+  if (name === "local" && settings.proposerModel !== undefined)
+    warn(`${model} is not asked, since no proposer has a language model. Name one with --proposer.`);
+  // No agent runs, so --price is that of the proposer's model.
+  const providers = new Providers({ ...settings, model }, context, { cwd: resolve(), offline: dryRun, warn });
+  const found = await providers.languageModel();
+  return found && modelDrafter(found.provider, found.model);
+}
+
+/** Throws unless the model can draft, and within the limit on cost. */
+function buildPlan(
+  drafter: Drafter | null,
+  subject: SkillSubject,
+  wanted: Counts,
+  { settings: { maxCostUsd }, dryRun }: GenerateOptions,
+): DraftingPlan {
+  if (!drafter)
+    return { ...wanted, proposer: { name: "local", model: null }, billing: null, likelyCostUsd: 0 };
+  const brief = buildDraftBrief(subject, wanted);
+  if (!/[\p{L}\p{N}]/u.test(brief.body.replace(/^#.*/gm, ""))) {
+    throw new InputError(
+      `${shown(subject.skill.path)} says nothing beside its description, and cases made from that would flatter it. Write the skill's body first.`,
+    );
+  }
+  if (drafter.standing?.problem && !dryRun) throw new InputError(drafter.standing.problem);
+  const price = drafter.priceOf(brief);
+  if (price === null && maxCostUsd !== undefined)
+    throw new InputError(
+      "--max-cost-usd cannot hold, since the model's price is unknown. Give it with --price, or limit the cases with --count.",
+    );
+  return {
+    ...wanted,
+    proposer: { name: drafter.name, model: drafter.model },
+    billing: drafter.standing?.billing ?? null,
+    likelyCostUsd: price && Number((price * callsNeededFor(wanted)).toFixed(4)),
+  };
+}
+
+function summarizeDrafts(
+  { kept, dropped, calls, costUsd }: Drafted,
+  { proposer, likelyCostUsd }: DraftingPlan,
+): Pick<Generated, "proposer" | "cases" | "dropped" | "usage"> {
+  const cases = kept.map(({ query, shouldTrigger, expectedSkill = null, modelLabelled = false }) => ({
+    query,
+    shouldTrigger,
+    expectedSkill,
+    modelLabelled,
+  }));
+  const usage = { proposerCalls: calls, costUsd: likelyCostUsd === null ? null : Number(costUsd.toFixed(8)) };
+  return { proposer, cases, dropped, usage };
+}

@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import { InputError } from "../../core/errors.js";
+import { didYouMean } from "../../core/suggestion.js";
+import { folderName, portablePath } from "../../files/paths.js";
+import { SKILL_FILE, type SkillFile } from "../../files/skill-file.js";
+import { type Finding, RULES } from "../../lint/findings.js";
+import { lint } from "../../lint/lint.js";
+import type { Context } from "../context.js";
+import type { Selection } from "../options.js";
+import { Project } from "../project.js";
+
+export interface LintFields {
+  /** Whether no finding is an error. */
+  ok: boolean;
+  /** How many skills were checked. */
+  checked: number;
+  disabled: string[];
+  findings: (Finding & { severity: "error" | "advice" })[];
+}
+
+interface Linted {
+  fields: LintFields;
+  /** With paths as the user would type them, where those in `fields` are relative to the project. */
+  findings: LintFields["findings"];
+  project: Project;
+  readable: SkillFile[];
+}
+
+export function lintSkills(selection: Selection, disable: string[], { warn, commandLine }: Context): Linted {
+  const rules = Object.keys(RULES);
+  const unknown = disable.find((rule) => !rules.includes(rule));
+  if (unknown !== undefined)
+    throw new InputError(
+      `There is no rule ${unknown} to disable. ${didYouMean(unknown, rules)}The rules are ${rules.join(", ")}.`,
+    );
+
+  // What other commands warn of is a finding here. Only a folder that cannot be read is not.
+  const project = new Project(selection, {
+    commandLine,
+    warn: (message) => message.startsWith("Cannot read") && warn(message),
+  });
+  const { finder, cases, draftCommandFor } = project;
+  const entries =
+    selection.skill === undefined
+      ? finder.entries()
+      : [selection.skill].flat().map((name) => finder.findEntry(name));
+  if (entries.length === 0)
+    throw new InputError(
+      `There is no ${SKILL_FILE} under ${folderName(finder.dir)}. ${finder.cureForNone()}`,
+    );
+
+  const findings = lint({
+    entries,
+    finder,
+    cases,
+    draftCommandFor,
+    siblingsOf: (skill) => project.siblingsOf(skill),
+  })
+    .filter(({ rule }) => !disable.includes(rule))
+    .map((found) => ({ severity: RULES[found.rule], ...found }));
+  const fields = {
+    ok: findings.every(({ severity }) => severity !== "error"),
+    checked: entries.length,
+    disabled: disable,
+    findings: findings.map((found) => ({ ...found, file: portablePath(finder.dir, resolve(found.file)) })),
+  };
+  const readable = entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
+  return { fields, findings, project, readable };
+}

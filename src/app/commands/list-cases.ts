@@ -1,0 +1,76 @@
+import { resolve } from "node:path";
+import { faultTexts, reviewCases } from "../../core/case-review.js";
+import { remarkText } from "../../core/remarks.js";
+import type { FoundCase } from "../../files/cases/claims.js";
+import { portablePath } from "../../files/paths.js";
+import type { SkillCases } from "../../report/cases-text.js";
+import type { Steps } from "../../report/steps.js";
+import type { Context } from "../context.js";
+import type { Selection } from "../options.js";
+import { messagesOf, Project, throwIfAny } from "../project.js";
+
+export interface CaseListFields {
+  skills: (SkillCases & { description: string })[];
+  /** Cases for a skill that is not there, or for one that nothing names. */
+  unmatched: { name: string | null; cases: SkillCases["cases"] }[];
+  /** Files that hold the results of a run, and no cases. */
+  resultFiles: string[];
+  /** The files that could not be read. One of them does not hide the rest of a collection. */
+  error?: string;
+}
+
+export function listProjectCases(
+  selection: Selection,
+  context: Context,
+): { fields: CaseListFields; next: Steps } {
+  const project = new Project(selection, context);
+  const relative = (path: string): string => portablePath(project.finder.dir, resolve(path));
+  const listed = ({
+    query,
+    shouldTrigger,
+    expectedSkill,
+    split,
+    modelLabelled,
+    origin,
+  }: FoundCase): SkillCases["cases"][number] => ({
+    query,
+    shouldTrigger,
+    expectedSkill,
+    split: split ?? null,
+    modelLabelled: modelLabelled ?? false,
+    file: relative(origin.file),
+    line: origin.line,
+  });
+
+  const readings =
+    selection.skill === undefined && selection.cases === undefined ? project.cases.readings() : [];
+  const strays = readings.flatMap((reading) => reading.strays);
+  const unmatched = [...new Set(strays.map(({ skill }) => skill))].map((name) => ({
+    name,
+    cases: strays.filter(({ skill }) => skill === name).map(({ item }) => listed(item)),
+  }));
+  const onlyStrays = strays.length > 0 && project.finder.entries().length === 0;
+  const found = (onlyStrays ? [] : project.skills()).map((skill) => ({ skill, ...project.suiteOf(skill) }));
+  for (const remark of readings.flatMap(({ remarks }) => remarks)) context.warn(remarkText(remark));
+  const errors = [...found.flatMap((suite) => suite.errors), ...readings.flatMap(({ error }) => error ?? [])];
+  if (found.length === 1) throwIfAny(errors);
+
+  const skills = found.map(({ skill, cases }) => {
+    if (cases.length === 0 && selection.cases !== undefined) throw project.noCasesError(skill);
+    const siblings = cases.length > 0 ? project.siblingsOf(skill).map(({ name }) => name) : [];
+    for (const text of faultTexts(skill.name, reviewCases(skill.name, cases, siblings))) context.warn(text);
+    return {
+      name: skill.name,
+      path: relative(skill.path),
+      description: skill.description,
+      cases: cases.map(listed),
+    };
+  });
+  const resultFiles = readings.flatMap(({ path, holdsResults }) => (holdsResults ? relative(path) : []));
+  const withoutCases = found.find(({ cases }) => cases.length === 0)?.skill;
+  const withCases = found.flatMap(({ skill, cases }) => (cases.length > 0 ? skill : []));
+  return {
+    fields: { skills, unmatched, resultFiles, ...(errors.length > 0 && { error: messagesOf(errors) }) },
+    next: [withoutCases && project.stepFor([withoutCases]), project.stepFor(withCases)],
+  };
+}

@@ -1,0 +1,37 @@
+import { InputError } from "../../core/errors.js";
+import { patchPathOf } from "../../files/skill-rewrite.js";
+import { checkWritable } from "../../files/writing.js";
+import type { Context } from "../context.js";
+import type { RunOptions } from "../options.js";
+import { Project } from "../project.js";
+import { type PreparedJobs, prepareJobs } from "../runs/jobs.js";
+
+export interface OptimizeOptions extends RunOptions {
+  all: boolean;
+  /** Descriptions to try in place of a proposer's. */
+  candidates: string[] | null;
+  maxBroken: number | null;
+}
+
+export function prepareOptimizeCommand(options: OptimizeOptions, context: Context): Promise<PreparedJobs> {
+  const { all, candidates, maxBroken, agents, selection } = options;
+  if (maxBroken !== null && !all)
+    throw new InputError(
+      '--max-broken needs --all. To hold one rewrite to it, apply that and run "triggerfit compare --against HEAD".',
+    );
+  const project = new Project(selection, context);
+  if (agents.length > 1)
+    throw new InputError(
+      "optimize takes one agent and one model. Check its rewrite on the others with compare.",
+    );
+  if (!all) project.onlySkill(", or give --all for every skill that has cases");
+  const subjects = project.subjects({ withSiblingCases: true });
+  if (agents[0].write) for (const { skill } of subjects) checkWritable(skill.path);
+  const files = subjects.map(({ skill }) => ({
+    path: project.pathOf(skill),
+    text: skill.text,
+    patchPath: patchPathOf(skill, selection.dir),
+  }));
+  const task = { kind: "optimize" as const, all, candidates, files, maxBroken };
+  return prepareJobs({ task, subjects: project.forRun(subjects) }, options, context);
+}

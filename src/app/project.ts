@@ -1,0 +1,216 @@
+import type { Sibling } from "../core/borrowing.js";
+import type { TriggerCase } from "../core/cases.js";
+import { InputError } from "../core/errors.js";
+import type { OfferedSkill } from "../core/ports.js";
+import { type FileError, remarkText } from "../core/remarks.js";
+import { remembering } from "../core/remembering.js";
+import type { SkillSource } from "../core/sources.js";
+import type { Subject } from "../core/subject.js";
+import { didYouMean } from "../core/suggestion.js";
+import { firstNames } from "../core/text.js";
+import type { FoundCase } from "../files/cases/claims.js";
+import { CaseFinder, type Suite } from "../files/cases/finder.js";
+import { type SkillEntry, SkillFinder } from "../files/discovery.js";
+import { folderName, portablePath } from "../files/paths.js";
+import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
+import { byHandRemark, sourceOf } from "../files/skill-source.js";
+import type { Step } from "../report/steps.js";
+import { type CommandLine, selectionArgs } from "./command-line.js";
+import type { Context } from "./context.js";
+import type { Selection } from "./options.js";
+
+export interface FoundSubject {
+  skill: SkillFile;
+  cases: FoundCase[];
+  siblings: (SkillFile & Sibling)[];
+}
+
+/** The skills, siblings and cases that a command takes. */
+export class Project {
+  readonly finder: SkillFinder;
+  readonly cases: CaseFinder;
+  readonly #selection: Selection;
+  readonly #warn: (message: string) => void;
+  readonly #commandLine: CommandLine;
+  readonly #siblingNames = new Set<string>();
+  // In a collection, each skill is the sibling of many.
+  readonly #sourceAt = remembering((path: string) =>
+    sourceOf(this.finder.entryAt(path).file as SkillFile, this.finder.plugins),
+  );
+  readonly #withPositivesOnce = remembering((sibling: SkillFile) => this.withPositives(sibling));
+
+  constructor(selection: Selection, { warn, commandLine }: Pick<Context, "warn" | "commandLine">) {
+    this.#commandLine = commandLine;
+    this.#selection = selection;
+    this.#warn = warn;
+    this.finder = new SkillFinder(selection.dir, warn);
+    this.cases = new CaseFinder(this.finder);
+  }
+
+  /** Whether `--skill` was given. */
+  get isNarrowed(): boolean {
+    return this.#selection.skill !== undefined;
+  }
+
+  /** The skills that `--skill` names, or every skill under `--dir`. */
+  skills(): [SkillFile, ...SkillFile[]] {
+    const { skill = [], cases } = this.#selection;
+    const named = new Set([skill].flat().map((wanted) => this.finder.find(wanted)));
+    const [first, ...rest] = this.isNarrowed ? named : this.finder.all();
+    if (!first) {
+      throw new InputError(
+        `There is no readable ${SKILL_FILE} under ${folderName(this.finder.dir)}. ${this.finder.cureForNone()}`,
+      );
+    }
+    if (cases !== undefined && rest.length > 0)
+      throw new InputError(
+        `--cases needs ${this.isNarrowed ? "a single " : ""}--skill, to say which skill the cases are for.`,
+      );
+    return [first, ...rest];
+  }
+
+  /** For a command that works on one skill. */
+  onlySkill(otherwise = ""): SkillFile {
+    const [only, ...others] = this.skills();
+    if (others.length === 0) return only;
+    const names = firstNames(
+      [only, ...others].map(({ name }) => name),
+      10,
+    );
+    throw new InputError(`Name a skill with --skill${otherwise}. The skills are ${names}.`);
+  }
+
+  /** Warns of all that was left out, and leaves the files that cannot be read to the caller. */
+  suiteOf(skill: SkillFile, file = this.#selection.cases): Suite {
+    const suite = this.cases.suiteOf(skill, file);
+    const byHand = suite.cases.length > 0 ? byHandRemark(skill) : null;
+    for (const remark of [...suite.remarks, ...(byHand ? [byHand] : [])]) this.#warn(remarkText(remark));
+    return suite;
+  }
+
+  /** The selected skills that have cases. */
+  skillsWithCases(): { skill: SkillFile; cases: FoundCase[] }[] {
+    const found = this.skills().map((skill) => ({ skill, ...this.suiteOf(skill) }));
+    throwIfAny(found.flatMap(({ errors }) => errors));
+    const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
+    if (skipped[0] && (this.isNarrowed || skipped.length === found.length))
+      throw this.noCasesError(skipped[0]);
+    if (skipped.length > 0)
+      this.#warn(`Skipped, for lack of cases: ${skipped.map(({ name }) => name).join(", ")}.`);
+    return found.flatMap(({ skill, cases }) => (cases.length > 0 ? { skill, cases } : []));
+  }
+
+  subjects({ withSiblingCases = false } = {}): FoundSubject[] {
+    const subjects = this.skillsWithCases().map(({ skill, cases }) => ({
+      skill,
+      cases,
+      siblings: this.siblingsOf(skill).map((sibling) =>
+        withSiblingCases ? this.#withPositivesOnce(sibling) : sibling,
+      ),
+    }));
+    this.warnOfUnusedExclusions();
+    return subjects;
+  }
+
+  /** For when the siblings have been looked up. */
+  warnOfUnusedExclusions(): void {
+    const known = [...this.#siblingNames];
+    for (const name of this.#selection.exclude ?? []) {
+      if (!known.includes(name))
+        this.#warn(
+          `--exclude ${name} changes nothing: no sibling has that name. ${didYouMean(name, known)}`.trim(),
+        );
+    }
+  }
+
+  siblingsOf(skill: SkillFile): SkillFile[] {
+    const { siblings = [], exclude = [] } = this.#selection;
+    const all = this.finder.siblingsOf(skill, siblings);
+    for (const { name } of all) this.#siblingNames.add(name);
+    return all.filter(({ name }) => !exclude.includes(name));
+  }
+
+  /** A sibling's own faults are not this run's, so a file that cannot be read only costs a warning. */
+  withPositives(sibling: SkillFile): SkillFile & Sibling {
+    const { cases, errors } = this.cases.suiteOf(sibling);
+    if (!errors[0]) return { ...sibling, cases: cases.filter(({ shouldTrigger }) => shouldTrigger) };
+    this.#warn(`No cases are borrowed from ${sibling.name}. ${errors[0].message}`);
+    return sibling;
+  }
+
+  readonly withSource = <S extends SkillFile>(skill: S): S & { source: SkillSource } => ({
+    ...skill,
+    source: this.#sourceAt(skill.path),
+  });
+
+  /** A skill that cannot be read would otherwise be left out, and so pass every check. */
+  refuseBroken(matters: (entry: SkillEntry) => boolean, problem: string): void {
+    const errors = this.finder
+      .entries()
+      .flatMap((entry) => (entry.file instanceof InputError && matters(entry) ? entry.file.message : []));
+    if (errors.length > 0) throw new InputError([problem, ...errors].join("\n"));
+  }
+
+  /** For a skill that cannot be read. Its name is unknown, so cases that fit no skill may be its own. */
+  mayHaveCases(entry: SkillEntry): boolean {
+    return this.cases
+      .readings()
+      .some(
+        ({ claims, strays, place }) =>
+          claims.some((claim) => claim.entry === entry) || (strays.length > 0 && place.near.includes(entry)),
+      );
+  }
+
+  /** A command on the same skills and cases, or on one `skill` of them. */
+  commandFor(words: readonly string[], skill?: SkillFile): string {
+    const selector = skill ? this.finder.selectorOf(skill) : this.#selection.skill;
+    return this.#commandLine(...words, ...selectionArgs({ ...this.#selection, skill: selector }));
+  }
+
+  /** Without a model, no positive case could be drafted. */
+  readonly draftCommandFor = (skill: SkillFile): string =>
+    `${this.commandFor(["cases", "generate"], skill)} --proposer claude`;
+
+  /** After a look at `skills`: to score them, or if none has cases to draft some. */
+  stepFor(skills: readonly SkillFile[]): Step | undefined {
+    if (skills.some((skill) => this.cases.suiteOf(skill, this.#selection.cases).cases.length > 0))
+      return { purpose: "To score the descriptions", command: this.commandFor(["eval"]) };
+    return skills[0] && { purpose: "To have a model draft cases", command: this.draftCommandFor(skills[0]) };
+  }
+
+  noCasesError(skill: SkillFile): InputError {
+    return this.cases.noCasesError(skill, this.#selection.cases, this.draftCommandFor(skill));
+  }
+
+  pathOf({ path }: { path: string }): string {
+    return portablePath(this.finder.dir, path);
+  }
+
+  offered(skill: SkillFile): OfferedSkill {
+    const { name, description } = skill;
+    return { name, description, path: this.pathOf(skill), source: this.#sourceAt(skill.path) };
+  }
+
+  /** As a run takes and saves them. */
+  forRun(found: readonly FoundSubject[]): Subject<TriggerCase>[] {
+    const offered = remembering(
+      (skill: SkillFile & Pick<Sibling, "cases">): Sibling => ({
+        ...this.offered(skill),
+        cases: skill.cases,
+      }),
+    );
+    return found.map(({ skill, siblings, cases }) => ({
+      skill: { ...offered(skill), body: skill.body },
+      siblings: siblings.map(offered),
+      cases,
+    }));
+  }
+}
+
+export function messagesOf(errors: readonly FileError[]): string {
+  return [...new Set(errors.map(({ message }) => message))].join("\n");
+}
+
+export function throwIfAny(errors: readonly FileError[]): void {
+  if (errors.length > 0) throw new InputError(messagesOf(errors));
+}

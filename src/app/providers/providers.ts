@@ -1,0 +1,190 @@
+// Turns options into an agent and a proposer. Each is imported only when chosen, since they are slow to load.
+import type { Chat } from "../../agents/chat/chat.js";
+import type { Harness } from "../../agents/harness/harness.js";
+import type { Terms } from "../../agents/harness/inspection.js";
+import type { LocalModel } from "../../agents/local/agent.js";
+import { DEFAULTS } from "../../core/defaults.js";
+import { InputError } from "../../core/errors.js";
+import { NoResultError } from "../../core/evidence.js";
+import type {
+  Agent,
+  BatchLedger,
+  LanguageModel,
+  OfferedSkill,
+  Proposer,
+  Provider,
+} from "../../core/ports.js";
+import { type ApiName, CUSTOM, isApi, isProgram, type ProgramName } from "../../core/provider-names.js";
+import type { Fixture } from "../../core/sources.js";
+import type { JobOptions } from "../../files/runs/job.js";
+import type { Context } from "../context.js";
+import { hubSettings, variable } from "../environment.js";
+import { checkUrl, createChat } from "./apis.js";
+import { agentChoice, type ProviderChoice, proposerChoice } from "./choices.js";
+
+const SERVER_VARIABLES: Record<string, string> = {
+  anthropic: "ANTHROPIC_BASE_URL",
+  claude: "ANTHROPIC_BASE_URL",
+  openai: "OPENAI_BASE_URL",
+  gemini: "GOOGLE_GEMINI_BASE_URL",
+};
+
+const STALE_COMMAND_CACHE =
+  "Some trials came from the cache, which does not see the command's imports, data files or environment. If those have changed, use --no-cache.";
+
+interface ProviderSettings {
+  cwd: string;
+  /** Nothing is downloaded, and no server is asked. */
+  offline: boolean;
+  /** Given if the agent's requests go in batches. */
+  ledger?: BatchLedger | undefined;
+  warn(message: string): void;
+}
+
+export class Providers {
+  /** The servers that were taken from the environment, by their variables. */
+  readonly servers: Record<string, string> = {};
+  readonly #options: JobOptions;
+  readonly #settings: ProviderSettings;
+  readonly #context: Context;
+  readonly #maxTurns: number;
+
+  constructor(options: JobOptions, context: Context, settings: ProviderSettings) {
+    const { maxTurns = DEFAULTS.maxTurns } = options;
+    this.#options = options;
+    this.#context = context;
+    this.#settings = settings;
+    this.#maxTurns = maxTurns;
+  }
+
+  /** `skills` are some that it will be offered. If it `decidesGate`, no other agent may stand in for it. */
+  async agent(
+    skills: readonly OfferedSkill[],
+    { fixture = null, decidesGate = false }: { fixture?: Fixture | null; decidesGate?: boolean } = {},
+  ): Promise<Agent> {
+    const choice = agentChoice(this.#options);
+    const { name, model, command } = choice;
+    if (name === CUSTOM) return this.#context.custom.agent ?? missingFunction("agent");
+    if (isApi(name)) {
+      const chat = await this.chat(name, choice);
+      return (await import("../../agents/chat/agent.js")).chatAgent(chat, this.#maxTurns);
+    }
+    if (isProgram(name)) {
+      const harness = await this.harness(name, choice, fixture);
+      const { programAgent } = await import("../../agents/harness/agent.js");
+      return programAgent(harness, skills, this.#termsOf(choice), this.#context.signal);
+    }
+    if (name === "command") {
+      if (!command?.trim())
+        throw new InputError("--agent command needs --agent-command, the program to start.");
+      const { env, redact } = this.#context;
+      const { commandAgent } = await import("../../agents/command/agent.js");
+      const agent = commandAgent({ command, cwd: this.#settings.cwd, env, redact }, model ?? null);
+      return { ...agent, staleCacheWarning: STALE_COMMAND_CACHE };
+    }
+    return (await import("../../agents/local/agent.js")).localAgent(
+      await this.#localModel(model, decidesGate),
+    );
+  }
+
+  async proposer(): Promise<Proposer> {
+    if (this.#options.proposer === CUSTOM)
+      return this.#context.custom.proposer ?? missingFunction("proposer");
+    const languageModel = await this.languageModel();
+    if (languageModel)
+      return (await import("../../proposers/model.js")).modelProposer(
+        languageModel.provider,
+        languageModel.model,
+      );
+    const model = await this.#localModel(proposerChoice(this.#options).model);
+    return (await import("../../proposers/local/proposer.js")).localProposer(model.name, model.route);
+  }
+
+  /** The proposer's language model, if it has one. */
+  async languageModel(): Promise<{ provider: Provider; model: LanguageModel } | null> {
+    const choice = proposerChoice(this.#options);
+    const { name } = choice;
+    if (isApi(name)) {
+      const chat = await this.chat(name, choice);
+      const { chatModel } = await import("../../agents/chat/model.js");
+      return {
+        provider: { name, model: chat.connection.model, standing: chat.standing },
+        model: chatModel(chat),
+      };
+    }
+    if (!isProgram(name)) return null;
+    const { programModel } = await import("../../agents/harness/model.js");
+    const harness = await this.harness(name, choice, null);
+    const { writer: languageModel, ...provider } = await programModel(
+      harness,
+      this.#termsOf(choice),
+      this.#context.signal,
+    );
+    return { provider: { name, ...provider }, model: languageModel };
+  }
+
+  async #localModel(name: string | undefined, decidesGate = false): Promise<LocalModel> {
+    const { cwd, offline, warn } = this.#settings;
+    const { env, signal, note, localModels } = this.#context;
+    const { loadLocalModel, unloadedModel } = await import("../../agents/local/agent.js");
+    if (offline) return unloadedModel(name);
+    const model = localModels.get(name) ?? (await loadLocalModel(name, hubSettings(env, signal, note), cwd));
+    localModels.set(name, model);
+    if (model.failure && decidesGate)
+      throw new NoResultError(
+        `No check was made, since ${model.failure} To check by keywords alone, give --model keywords.`,
+      );
+    if (model.warning) warn(model.warning);
+    return model;
+  }
+
+  chat(api: ApiName, choice: ProviderChoice): Promise<Chat> {
+    const { offline, ledger, warn } = this.#settings;
+    const { env, redact, signal, note } = this.#context;
+    const baseUrl = this.#serverOf(choice);
+    return createChat(
+      api,
+      { ...choice, baseUrl },
+      {
+        env,
+        redact,
+        price: this.#termsOf(choice).price,
+        signal: offline ? null : signal,
+        batching: ledger ? { ledger, note } : null,
+        warn,
+      },
+    );
+  }
+
+  async harness(name: ProgramName, choice: ProviderChoice, fixture: Fixture | null): Promise<Harness> {
+    const server = this.#serverOf(choice);
+    const { createHarness: harnessFor } = await import("./programs.js");
+    return harnessFor(
+      name,
+      choice,
+      { cwd: this.#settings.cwd, maxTurns: this.#maxTurns, fixture, server },
+      this.#context,
+    );
+  }
+
+  #termsOf({ price }: ProviderChoice): Terms {
+    return {
+      price: price ? { input: price[0], output: price[1] } : null,
+      capped: this.#options.maxCostUsd !== undefined,
+    };
+  }
+
+  #serverOf({ name, baseUrl }: ProviderChoice): string | undefined {
+    const source = SERVER_VARIABLES[name];
+    const url = baseUrl ?? (source && variable(this.#context.env, source));
+    if (url !== undefined) checkUrl(url, baseUrl === undefined ? `${source}` : "--base-url");
+    if (source && url && baseUrl === undefined) this.servers[source] = this.#context.redact(url);
+    return url;
+  }
+}
+
+function missingFunction(role: "agent" | "proposer"): never {
+  throw new InputError(
+    `The run's ${role} is a function of the program that began it. Go on from that program: give the function to the library's resume as "${role}".`,
+  );
+}

@@ -1,0 +1,107 @@
+// Makes one job for each agent and assignment of a command, and runs them in turn.
+import { resolve } from "node:path";
+import { type Offer, trimmerFor } from "../../core/offer.js";
+import { isProgram } from "../../core/provider-names.js";
+import type { Job, JobOptions, JobSubject, JobTask } from "../../files/runs/job.js";
+import type { RunInputs } from "../../files/runs/record-file.js";
+import type { Context } from "../context.js";
+import type { RunOptions, Selection } from "../options.js";
+import { warnIfInsideSkill } from "./out-folder.js";
+import { type FinishedRun, type PreparedJob, prepareJob } from "./pipeline.js";
+
+/** What one run does, on whichever agent. */
+export interface Assignment {
+  task: JobTask;
+  subjects: readonly JobSubject[];
+  before?: Job["before"];
+}
+
+/** A list stands for a command whose result is several runs, however many there are. */
+export type PreparedJobs = PreparedJob | PreparedJob[];
+
+/** Every agent is checked before any is paid. */
+export async function prepareJobs(
+  assigned: Assignment | Assignment[],
+  runOptions: RunOptions,
+  context: Context,
+): Promise<PreparedJobs> {
+  const { agents, out, save, dryRun } = runOptions;
+  if (save) warnIfInsideSkill(out, context.warn);
+  const warnings = context.warnings.list;
+  const jobs: PreparedJob[] = [];
+  for (const options of agents) {
+    for (const assignment of [assigned].flat()) {
+      // A rehearsal is free, and must not use up what the others may spend.
+      const after = jobs.flatMap(({ run }) =>
+        run.agent.rehearsal || options.agent === "local" ? [] : run.budget,
+      );
+      const job = buildJob(assignment, options, runOptions);
+      jobs.push(await prepareJob(job, { out, save, dryRun, warnings, after }, context));
+    }
+  }
+  if (jobs[0] && agents.length === 1 && !Array.isArray(assigned)) return jobs[0];
+  warnIfOverLimit(jobs, context.warn);
+  return jobs;
+}
+
+export async function performInTurn(jobs: readonly PreparedJob[]): Promise<FinishedRun[]> {
+  const finished: FinishedRun[] = [];
+  for (const job of jobs) finished.push(await job.perform(jobs[0]?.launch.id));
+  return finished;
+}
+
+/** `skills` are the SKILL.md files that were named, if not all are taken. */
+export function inputsOf(
+  { dir, cases, siblings = [], exclude = [] }: Selection,
+  skills: string[],
+): RunInputs {
+  return {
+    cwd: resolve(),
+    dir: resolve(dir),
+    skill: (skills.length === 1 && skills[0]) || null,
+    ...(skills.length > 1 && { skills }),
+    cases: cases === undefined ? null : resolve(cases),
+    siblings: siblings.map((path) => resolve(path)),
+    exclude: [...exclude],
+    fixture: null,
+    group: null,
+  };
+}
+
+function buildJob(
+  { task, subjects, before }: Assignment,
+  options: JobOptions,
+  { selection, fixture }: RunOptions,
+): Job {
+  const isForAll = task.kind === "eval" ? selection.skill === undefined : "all" in task && task.all;
+  const paths = subjects.flatMap(({ skill: { path } }) =>
+    path === undefined ? [] : resolve(selection.dir, path),
+  );
+  const named = isForAll ? [] : task.kind === "eval" ? paths : paths.slice(0, 1);
+  const trim = trimmerFor(options.agent);
+  const trimmed = <O extends Offer>(offer: O): O => ({
+    ...offer,
+    skill: trim(offer.skill),
+    siblings: offer.siblings.map(trim),
+  });
+  return {
+    task,
+    options,
+    inputs: {
+      ...inputsOf(selection, named),
+      fixture: fixture !== undefined && isProgram(options.agent) ? resolve(fixture) : null,
+    },
+    subjects: subjects.map(trimmed) as [JobSubject],
+    before: before?.map((offer) => offer && trimmed(offer)),
+  };
+}
+
+function warnIfOverLimit(jobs: readonly PreparedJob[], warn: (message: string) => void): void {
+  const plans = jobs.flatMap(({ run, plan }) => (run.agent.rehearsal || !plan ? [] : plan));
+  const needed = plans.reduce((sum, { likelyTrials }) => sum + likelyTrials, 0);
+  const limit = plans.at(-1)?.limits.maxTrials ?? Infinity;
+  if (needed > limit)
+    warn(
+      `The runs take ${needed} trials together, less any in the cache, and will stop at the limit of ${limit}.`,
+    );
+}

@@ -1,0 +1,156 @@
+// The one way from a job to a saved result, for every command that makes a run, and for `resume`.
+import { resolve } from "node:path";
+import type { RunEvent } from "../../core/events.js";
+import { type AnyDocument, isLayer } from "../../core/layer-documents.js";
+import type { CheckPlan, Plan } from "../../core/plan.js";
+import type { History } from "../../core/records.js";
+import { newRunIdentity } from "../../core/run-id.js";
+import { Warnings } from "../../core/warnings.js";
+import type { Budget } from "../../engine/calls/budget.js";
+import { Run } from "../../engine/run.js";
+import { type AnyJob, isCheckJob, saveAnyJob } from "../../files/runs/any-job.js";
+import { trialCache } from "../../files/runs/cache.js";
+import { createRunFolder } from "../../files/runs/folders.js";
+import { type JobOptions, type Launch, withoutKeys } from "../../files/runs/job.js";
+import { journal, journalBatch } from "../../files/runs/journal.js";
+import { lockRun } from "../../files/runs/lock.js";
+import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
+import { stepSentence } from "../../report/steps.js";
+import type { Context } from "../context.js";
+import type { RunOptions } from "../options.js";
+import type { Project } from "../project.js";
+import { Providers } from "../providers/providers.js";
+import { REHEARSAL_NOTICE, rehearsalStep } from "../steps.js";
+import { setUpCheck } from "./check-job.js";
+import { RunRecorder } from "./recorder.js";
+import { type WriteOutcome, writeIfProven } from "./rewriting.js";
+import { setUpTriggers } from "./trigger-job.js";
+
+export interface PipelineOptions extends Pick<RunOptions, "out" | "save" | "dryRun"> {
+  /** From reading the inputs. */
+  warnings: readonly string[];
+  /** The run to go on with. The caller holds its lock. */
+  stopped?: { folder: string; launch: Launch; history: History & { batches: string[] } };
+  /** The runs of the same command that come before it, and use up the same limits. */
+  after?: readonly Budget[];
+  /** For a check, the skills that the command has found already. */
+  project?: Project;
+}
+
+/** A job that has passed every free check. Nothing is spent or saved before `perform`. */
+export interface PreparedJob {
+  run: Run;
+  /** Null if no model is called. */
+  plan: Plan | CheckPlan | null;
+  launch: Launch;
+  /** `group` is the id of the command's first run, if it makes several. */
+  perform(group?: string): Promise<FinishedRun>;
+}
+
+export interface FinishedRun<Document extends AnyDocument = AnyDocument> extends SavedRun<Document> {
+  /** Null for a run that is only shown again. */
+  options: JobOptions | null;
+  /** The limits that stopped the run. */
+  reached: Partial<Plan["limits"]>;
+  lostRecords: boolean;
+  /** What came of --write. */
+  writing: WriteOutcome;
+}
+
+export async function prepareJob(
+  job: AnyJob,
+  given: PipelineOptions,
+  context: Context,
+): Promise<PreparedJob> {
+  const { options } = job;
+  const { out, save, dryRun, stopped, after } = given;
+  const { signal, redact } = context;
+  const { id, startedAt } = stopped?.launch ?? newRunIdentity();
+  const folder = stopped?.folder ?? resolve(out, id);
+  const warnings = new Warnings(context.warn, given.warnings);
+  const warn = warnings.add;
+  const recorder = new RunRecorder(save ? folder : null, warn);
+
+  const ledger = {
+    earlier: stopped?.history.batches ?? [],
+    add: (batch: string) => recorder.save(() => journalBatch(folder, batch)),
+  };
+  const providers = new Providers(options, context, {
+    cwd: job.inputs.cwd,
+    offline: dryRun,
+    ledger: options.batch ? ledger : undefined,
+    warn,
+  });
+  const parts = { context, providers, warn, out, dryRun };
+  const setUp = isCheckJob(job)
+    ? await setUpCheck(job, parts, given.project)
+    : await setUpTriggers(job, parts, stopped?.launch);
+  const { agent } = setUp;
+
+  const onEvent = (event: RunEvent): void => {
+    recorder.save(() => journal(folder, event));
+    if (recorder.lostRecords && !setUp.isFree)
+      run.stopper.halt("errors", "Stopped, so as not to pay for trials that cannot be saved.");
+    context.emit(event);
+  };
+  const run = new Run({
+    agent,
+    settings: options,
+    identity: { id, startedAt },
+    history: stopped?.history,
+    cache: save && options.cache ? trialCache(out, warn) : null,
+    signal,
+    onEvent,
+    warnings,
+    redact,
+    after,
+  });
+  const prepared = await setUp.prepare(run);
+  await prepared.check();
+
+  const launch: Launch = {
+    id,
+    startedAt,
+    agent: { name: agent.name, model: agent.model, fingerprint: agent.fingerprint },
+    servers: providers.servers,
+    warnings: stopped?.launch.warnings ?? [...given.warnings],
+  };
+  const perform = async (group = job.inputs.group): Promise<FinishedRun> => {
+    const inputs = { ...job.inputs, group };
+    if (save && !stopped) createRunFolder(out, id);
+    const unlock = save && !stopped ? lockRun(folder) : null;
+    try {
+      if (save) {
+        saveAnyJob(folder, withoutKeys({ ...job, inputs }, redact), launch);
+        removeResult(folder);
+      }
+      context.emit({ type: "start", id, folder: save ? folder : null, plan: prepared.plan });
+      const document = await prepared.perform();
+      const saved = { folder, document, inputs };
+      const notice = rehearsalNotice(saved, save, context);
+      recorder.save(() =>
+        saveResult({ ...saved, document: { ...document, warnings: [...warnings.list, ...notice] } }),
+      );
+      document.warnings = [...warnings.list, ...notice];
+      const writing =
+        options.write && document.kind === "optimize"
+          ? writeIfProven(document, inputs.dir, context)
+          : "not-written";
+      return { ...saved, options, reached: run.budget.reached, lostRecords: recorder.lostRecords, writing };
+    } finally {
+      unlock?.();
+    }
+  };
+  return { run, plan: prepared.plan, launch, perform };
+}
+
+/** Every result of the local agent says what it is. */
+function rehearsalNotice(
+  { document, ...rest }: SavedRun<AnyDocument>,
+  isSaved: boolean,
+  context: Context,
+): string[] {
+  const step = isLayer(document) ? null : rehearsalStep(context.commandLine, { ...rest, document });
+  if (!step) return [];
+  return [isSaved ? stepSentence(step) : REHEARSAL_NOTICE];
+}

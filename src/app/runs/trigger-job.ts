@@ -1,0 +1,109 @@
+// Connects a job of `eval`, `compare` or `optimize` to its agent, its proposer and the engine.
+import { resolve } from "node:path";
+import type { RunDocument } from "../../core/documents.js";
+import { InputError, TooFewCasesError } from "../../core/errors.js";
+import { hasGates } from "../../core/gates.js";
+import { gitPatch } from "../../core/patch.js";
+import type { Agent, Provider } from "../../core/ports.js";
+import { OBSERVATIONS } from "../../core/provider-names.js";
+import { agentLabel } from "../../engine/agent-label.js";
+import { prepareCompareAgainst } from "../../engine/compare/against.js";
+import { prepareCompare } from "../../engine/compare/compare.js";
+import { prepareEval } from "../../engine/evaluate/evaluate.js";
+import { prepareOptimizeAll } from "../../engine/optimize/collection.js";
+import { withMaxBrokenGate, withUntriedWarning } from "../../engine/optimize/final-checks.js";
+import { prepareOptimize } from "../../engine/optimize/optimize.js";
+import type { SearchOptions } from "../../engine/optimize/problem.js";
+import type { PreparedRun, Run } from "../../engine/run.js";
+import { readFixture } from "../../files/fixture.js";
+import type { Job, JobTask, Launch } from "../../files/runs/job.js";
+import { descriptionPatch } from "../../files/skill-rewrite.js";
+import { fixedProposer } from "../../proposers/fixed.js";
+import { stepSentence } from "../../report/steps.js";
+import { proposerChoice } from "../providers/choices.js";
+import { draftStep } from "../steps.js";
+import type { JobSetUp, SetUpParts } from "./set-up.js";
+
+/** `earlier` is how the run began, if it is being resumed. */
+export async function setUpTriggers(
+  job: Job,
+  parts: SetUpParts,
+  earlier: Launch | undefined,
+): Promise<JobSetUp> {
+  const { task, options, inputs, subjects } = job;
+  const agent = await createAgent(job, parts, earlier);
+  const asksProposer = task.kind === "optimize" && !task.candidates;
+  return {
+    agent,
+    isFree: agent.rehearsal && !(asksProposer && proposerChoice(options).name !== "local"),
+    async prepare(run) {
+      const prepared = await prepareTask(run, job, parts).catch((error: unknown) => {
+        // Cases can be drafted only for a skill that has a file.
+        if (!(error instanceof TooFewCasesError) || subjects[0].skill.path === undefined) throw error;
+        const step = draftStep(parts.context.commandLine, inputs, options.proposer ?? options.agent);
+        throw new InputError(`${error.message} ${stepSentence(step)}`);
+      });
+      const perform = async (): Promise<RunDocument> => {
+        const document = await prepared.perform();
+        if (agent.staleCacheWarning && document.usage.cached > 0) run.warn(agent.staleCacheWarning);
+        return document;
+      };
+      return { plan: prepared.plan, check: () => prepared.check(), perform };
+    },
+  };
+}
+
+async function createAgent(job: Job, parts: SetUpParts, earlier: Launch | undefined): Promise<Agent> {
+  const { task, options, inputs, subjects } = job;
+  const { providers, warn, out } = parts;
+  const fixture = inputs.fixture ? readFixture(inputs.fixture, [out, ...caseFilesOf(job)], warn) : null;
+  if (task.kind === "eval" && task.observations)
+    return agentLabel({ name: OBSERVATIONS, model: options.model ?? null });
+  // A run that began on keywords goes on with them.
+  const decidesGate = hasGate(task) && earlier?.agent.model !== "keywords";
+  const agent = await providers.agent([subjects[0].skill, ...subjects[0].siblings], { fixture, decidesGate });
+  checkLogin(agent, parts);
+  if (agent.model?.startsWith("auto"))
+    warn(`${agent.name} picks a model for each query, so the scores mix models. Name one with --model.`);
+  return agent;
+}
+
+async function prepareTask(
+  run: Run,
+  { task, options, subjects, before = [] }: Job,
+  parts: SetUpParts,
+): Promise<PreparedRun<RunDocument>> {
+  if (task.kind === "eval") return prepareEval(run, subjects, task);
+  if (task.kind === "against") return prepareCompareAgainst(run, subjects, before, task);
+  if (task.kind === "compare") return prepareCompare(run, subjects[0], task.descriptions);
+  const { rounds, keep, maxLength, shorten } = options;
+  const proposer = task.candidates
+    ? fixedProposer(task.candidates, rounds)
+    : await parts.providers.proposer();
+  checkLogin(proposer, parts);
+  const patchFor: SearchOptions["patchFor"] = (description, skill) => {
+    const file = task.files.find(({ path }) => path === skill.path);
+    // A program may give a skill that has no file.
+    return file
+      ? descriptionPatch(file, description)
+      : gitPatch("description", `${skill.description}\n`, `${description}\n`);
+  };
+  const search = { rounds, keep, maxLength, shorten, proposer, patchFor };
+  return task.all
+    ? withMaxBrokenGate(prepareOptimizeAll(run, subjects, search), task.maxBroken)
+    : withUntriedWarning(run, prepareOptimize(run, subjects[0], search), task.candidates ?? []);
+}
+
+function checkLogin({ standing }: Provider, { dryRun }: SetUpParts): void {
+  if (standing?.problem && !dryRun) throw new InputError(standing.problem);
+}
+
+function hasGate(task: JobTask): boolean {
+  return task.kind === "against" || (task.kind === "eval" && hasGates(task.bar));
+}
+
+/** A case of `claude plugin eval` is its whole folder. */
+function caseFilesOf({ subjects, inputs }: Job): string[] {
+  const files = new Set(subjects.flatMap(({ cases }) => cases.flatMap(({ origin }) => origin?.file ?? [])));
+  return [...files].map((file) => resolve(inputs.cwd, file.replace(/(?:prompt\.md|case\.yaml)$/, "")));
+}

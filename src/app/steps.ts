@@ -1,0 +1,69 @@
+// The next steps that errors, warnings and saved results name. The command line adds others.
+import { dirname, join } from "node:path";
+import type { Plan } from "../core/plan.js";
+import { hasModel } from "../core/provider-names.js";
+import { shown } from "../files/paths.js";
+import type { RunInputs } from "../files/runs/record-file.js";
+import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
+import type { Step } from "../report/steps.js";
+import { asArgument, type CommandLine, flag, selectionArgs } from "./command-line.js";
+import { flagName } from "./options.js";
+
+/** It goes with every result of the local agent. It names the saved descriptions, so that it means the same after `apply`. */
+export function rehearsalStep(commandLine: CommandLine, { folder, document, inputs }: SavedRun): Step | null {
+  if (!document.rehearsal) return null;
+  const against = document.kind === "compare" ? document.against : null;
+  if (against) {
+    const where = inputArgs({ ...inputs, skill: against.change === "removed" ? null : inputs.skill });
+    const command = commandLine("compare", "--agent", "claude", ...where, ...flag("--against", against.ref));
+    return { purpose: "This is a local rehearsal, not Claude. To check it there, on your quota", command };
+  }
+  const compares = descriptionsIn(document).length > 1;
+  const when = document.kind === "optimize" && document.all && document.diff ? " once it is applied" : "";
+  return {
+    purpose: `This is a local rehearsal, not Claude. To check it there${when}, on your quota`,
+    command: commandLine(
+      compares ? "compare" : "eval",
+      ...["--agent", "claude"],
+      ...inputArgs(inputs),
+      ...flag("--candidates", compares ? shown(join(folder, DESCRIPTIONS)) : null),
+    ),
+  };
+}
+
+/** In place of that step, where there is no one saved run to name. */
+export const REHEARSAL_NOTICE = "local is a rehearsal, not a real agent.";
+
+/** A limit is for the whole run, so one that was reached must be raised. */
+export function resumeStep(
+  commandLine: CommandLine,
+  folder: string,
+  reached: Partial<Plan["limits"]> = {},
+): Step {
+  const raised = Object.entries(reached).flatMap(([field, limit]) => [
+    flagName(field),
+    String(2 * (limit ?? 0)),
+  ]);
+  return { purpose: "To go on", command: commandLine("resume", asArgument(folder), ...raised) };
+}
+
+export function unprovenStep(commandLine: CommandLine, folder: string): Step {
+  return {
+    purpose: "To take what is unproven, knowingly",
+    command: commandLine("apply", asArgument(folder), "--unproven"),
+  };
+}
+
+export function draftStep(commandLine: CommandLine, inputs: RunInputs, agent: string): Step {
+  const proposer = hasModel(agent) ? agent : "claude";
+  return {
+    purpose: "To have a model draft more cases",
+    command: commandLine("cases", "generate", ...inputArgs(inputs), "--proposer", proposer),
+  };
+}
+
+/** The flags that select what a run read. */
+export function inputArgs(inputs: RunInputs): string[] {
+  const skills = inputs.skill ? [inputs.skill] : inputs.skills;
+  return selectionArgs({ ...inputs, skill: skills?.map((path) => asArgument(dirname(path))) });
+}

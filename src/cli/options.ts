@@ -1,0 +1,53 @@
+// Turns flags into the checked options that a command hands down. Nothing below the command line sees a flag.
+import { flagName, type RunOptions, type Selection } from "../app/options.js";
+import { checkOptionsFit, withOwnOptions } from "../app/providers/choices.js";
+import { outFolder } from "../app/runs/out-folder.js";
+import type { Limits } from "../core/documents.js";
+import { InputError, parseInput } from "../core/errors.js";
+import { AGENTS } from "../core/provider-names.js";
+import { limitsOption } from "../core/settings.js";
+import { type JobOptions, jobOptions } from "../files/runs/job.js";
+import type { AgentFlags, EvalFlags, RunFlags } from "./flags.js";
+
+export function parseRunOptions(flags: RunFlags | EvalFlags): RunOptions {
+  return {
+    selection: parseSelection(flags),
+    agents: parseAgents(flags),
+    fixture: flags.fixture,
+    out: outFolder(flags.out),
+    save: true,
+    dryRun: flags.dryRun ?? false,
+  };
+}
+
+export function parseSelection({ dir, skill, cases, siblings, exclude }: Selection): Selection {
+  return { dir, skill, cases, siblings, exclude };
+}
+
+export function parseLimits(flags: RunFlags | EvalFlags): Limits {
+  return parseInput(limitsOption, flags, flagName);
+}
+
+/** The options of one run for each agent and model in the flags. */
+export function parseAgents(flags: AgentFlags): [JobOptions, ...JobOptions[]] {
+  const { agent: agents = ["local"], model: models = [] } = flags;
+  const named = agents.map(agentAndModel);
+  if (models.length > 0 && (named.length > 1 || named.some(({ model }) => model !== undefined))) {
+    throw new InputError("--model does not say which agent it is for. Write --agent NAME:MODEL for each.");
+  }
+  const pairs = models.length > 0 ? models.map((model) => ({ ...named[0], model })) : named;
+  const unique = [...new Map(pairs.map((pair) => [JSON.stringify(pair), pair])).values()];
+  const all = unique.map((pair) => parseInput(jobOptions, { ...flags, ...pair }, flagName));
+  checkOptionsFit(all, flags.fixture);
+  return all.map((options) => (all.length > 1 ? withOwnOptions(options) : options)) as [
+    JobOptions,
+    ...JobOptions[],
+  ];
+}
+
+/** A model's name may have a colon of its own, as in openai:qwen3:4b. */
+function agentAndModel(text: string): { agent: string; model: string | undefined } {
+  const [agent = "", ...rest] = text.split(":");
+  if (AGENTS.some((name) => name === agent)) return { agent, model: rest.join(":") || undefined };
+  throw new InputError(`--agent ${text}: there is no such agent. The choices are ${AGENTS.join(", ")}.`);
+}

@@ -1,0 +1,109 @@
+import { InputError } from "../core/errors.js";
+import type { Plan, TrialCounts } from "../core/plan.js";
+import type { Proposer, Provider } from "../core/ports.js";
+import { CUSTOM } from "../core/provider-names.js";
+import type { Subject } from "../core/subject.js";
+import { dollars } from "../core/text.js";
+import type { Run } from "./run.js";
+
+interface SearchPlan {
+  shown: Plan["search"];
+  proposer: Proposer;
+  proposals: number;
+}
+
+/** Prices the trials that each subject will have, and checks the limits against that. */
+export function buildPlan(
+  run: Run,
+  parts: readonly (TrialCounts & { subject: Subject })[],
+  search?: SearchPlan,
+): Plan {
+  const { agent, budget, settings } = run;
+  const prices = parts.map(({ subject }) => agent.priceOfTrial([subject.skill, ...subject.siblings]));
+  const proposal = search && parts[0] ? search.proposer.priceOfProposal(parts[0].subject.skill) : 0;
+  checkCostLimit(run, !prices.includes(null), proposal === null ? null : proposal > 0);
+
+  const figures = (count: keyof TrialCounts): [trials: number, usd: number | null] => {
+    const unlimited = parts.reduce((sum, part) => sum + part[count], 0);
+    const trials = Math.min(unlimited, budget.limits.maxTrials ?? Infinity);
+    if (prices.includes(null) || proposal === null) return [trials, null];
+    const allTrials = parts.reduce((sum, part, index) => sum + part[count] * (prices[index] ?? 0), 0);
+    const usd = (allTrials * trials) / (unlimited || 1) + proposal * (search?.proposals ?? 0);
+    return [trials, Number(usd.toFixed(4))];
+  };
+  const [[likelyTrials, likelyCostUsd], [mostTrials, mostCostUsd]] = [
+    figures("likelyTrials"),
+    figures("mostTrials"),
+  ];
+
+  const needed = parts.reduce((sum, part) => sum + part.likelyTrials, 0);
+  if (needed > likelyTrials) {
+    run.warn(
+      `This takes ${search ? "about " : ""}${needed} trials, less any in the cache, and will stop at the limit of ${likelyTrials}.`,
+    );
+  }
+  const { maxCostUsd } = budget.limits;
+  if (maxCostUsd !== null && likelyCostUsd !== null && likelyCostUsd > maxCostUsd) {
+    run.warn(
+      `This may cost ${dollars(likelyCostUsd)}, and so may stop at the limit of ${dollars(maxCostUsd)}.`,
+    );
+  }
+  return {
+    skills: parts.map(({ subject: { skill, siblings, cases } }) => ({
+      name: skill.name,
+      siblings: siblings.map(({ name }) => name),
+      positives: cases.filter(({ shouldTrigger }) => shouldTrigger).length,
+      negatives: cases.filter(({ shouldTrigger }) => !shouldTrigger).length,
+      modelLabelled: cases.filter(({ modelLabelled }) => modelLabelled).length,
+    })),
+    agent: { name: agent.name, model: agent.model },
+    billing: billingOf(agent, search?.proposer),
+    runs: settings.runs,
+    likelyTrials,
+    mostTrials,
+    likelyCostUsd,
+    mostCostUsd,
+    limits: budget.limits,
+    search: search?.shown ?? null,
+  };
+}
+
+/** `counts` are the trials of each subject, none of which stop early. `spare` more may be needed. */
+export function planFixedTrials(
+  run: Run,
+  subjects: readonly Subject[],
+  counts: readonly number[],
+  spare = 0,
+): Plan {
+  return buildPlan(
+    run,
+    subjects.map((subject, index) => ({
+      subject,
+      likelyTrials: counts[index] ?? 0,
+      mostTrials: (counts[index] ?? 0) + (index === 0 ? spare : 0),
+    })),
+  );
+}
+
+function billingOf(agent: Provider, proposer: Provider | undefined): string[] {
+  const [trials, rewrites] = [agent.standing?.billing, proposer?.standing?.billing];
+  return [trials, rewrites && rewrites !== trials && `for the rewrites, ${rewrites}`].filter(
+    (route): route is string => Boolean(route),
+  );
+}
+
+/** A limit that cannot hold is refused. `proposerCosts` is null if its price is unknown. */
+function checkCostLimit(run: Run, agentIsPriced: boolean, proposerCosts: boolean | null): void {
+  if (run.budget.limits.maxCostUsd === null) return;
+  // The library warns that a program's own functions are outside the limit.
+  if (run.agent.name === CUSTOM && proposerCosts !== null) return;
+  if (proposerCosts === null || (run.agent.paid && !agentIsPriced)) {
+    throw new InputError(
+      "--max-cost-usd cannot hold, since the model's price is unknown. Use --max-trials, or give the price of an anthropic, claude or openai agent with --price.",
+    );
+  }
+  if (agentIsPriced) return;
+  const cause = `the cost of the ${run.agent.name} agent is unknown`;
+  if (!proposerCosts) throw new InputError(`--max-cost-usd cannot hold, since ${cause}. Use --max-trials.`);
+  run.warn(`--max-cost-usd limits the proposer alone, since ${cause}. --max-trials limits both.`);
+}
