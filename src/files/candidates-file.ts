@@ -1,3 +1,4 @@
+// The file that --candidates names: a JSON array of descriptions.
 import { FileError } from "../core/remarks.js";
 import { oneLine } from "../core/text.js";
 import { readJson } from "./data/json.js";

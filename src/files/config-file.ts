@@ -1,4 +1,4 @@
-// triggerfit.config.json comes with a clone, so it is trusted with nothing but the repository's own defaults.
+// Reads triggerfit.config.json. It comes with a cloned repository, so it may only set harmless defaults.
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../core/errors.js";
@@ -15,7 +15,7 @@ const CONFIG_FILE = "triggerfit.config.json";
 
 const text = z.string({ error: "expected text" }).trim().min(1, { error: "expected text" });
 const texts = z.union([text.transform((one) => [one]), z.array(text)], { error: "expected a list of texts" });
-/** A model's name is handed to an agent's program, which must not take it for a flag. */
+/** A model's name becomes an argument of the agent's program, so it must not look like a flag. */
 const MODEL = "[\\w.][\\w.:/@+[\\]-]*";
 const model = text.regex(new RegExp(`^${MODEL}$`), { error: "expected a model's name" });
 
@@ -51,7 +51,7 @@ const BY_FLAG_ONLY: [key: RegExp, reason: string][] = [
   [/^write$/, "have SKILL.md rewritten unasked. Give --write"],
 ];
 
-/** The nearest config file: from `dir` up to its repository's root, else in the current folder if that holds `dir`. */
+/** The nearest config file. It looks from `dir` up to the repository's root, then up to the current folder. */
 export function findConfig(dir: string): string | undefined {
   const current = isInside(".", dir)
     ? foldersUpFrom(resolve(dir)).filter((folder) => isInside(".", folder))
@@ -61,7 +61,10 @@ export function findConfig(dir: string): string | undefined {
     .find(isFile);
 }
 
-/** For wording a suggestion. A broken file is left to the command that uses it, and must not cost a result. */
+/**
+ * The config, or an empty one if the file is broken.
+ * This is for wording a suggested command, which must not fail a finished run.
+ */
 export function configFor(dir: string): Config {
   const path = findConfig(dir);
   try {
@@ -72,7 +75,7 @@ export function configFor(dir: string): Config {
   }
 }
 
-/** Paths come back as the user would type them. */
+/** Paths in the result are written as the user would type them. */
 export function readConfig(path: string): Config {
   const root = readJson(path);
   const file = shown(path);

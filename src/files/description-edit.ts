@@ -1,13 +1,14 @@
+// Replaces the description in the text of a SKILL.md.
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "yaml";
 import { FileError } from "../core/remarks.js";
 import { type Described, described, parseFrontmatter } from "./frontmatter.js";
 
 const FOLD_WIDTH = 80;
-/** JSON leaves these bare, and YAML parsers refuse them or take them for line breaks. */
+/** JSON.stringify does not escape these, and YAML parsers refuse them or take them for line breaks. */
 const UNPRINTABLE = /[\u007F-\u009F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g;
 
-/** `text` with another description, in the author's style where that is safe. No other byte changes. */
+/** `text` with a new description, in the author's YAML style where that is safe. No other byte changes. */
 export function withDescription(text: string, description: string, file: string): string {
   const head = described(parseFrontmatter(text, file), file);
   const { node, faults } = head;
@@ -37,12 +38,13 @@ function inStyleOf(old: string, description: string): string[] {
   if (!block) return inLinesOf(old, description);
 
   const [, style, indentation, comment, newline, indent = ""] = block;
-  // Only a folded block turns line breaks back into spaces, and only "-" adds none at the end.
+  // Only a folded block (">") turns line breaks back into spaces. "-" keeps it from adding a final line
+  // break.
   const lines = style === ">" ? folded(description, FOLD_WIDTH - indent.length) : [description];
   return [[`${style}${indentation}-${comment}`, ...lines.map((line) => indent + line)].join(newline)];
 }
 
-/** Over several lines if the old value was, and then on one. */
+/** The layouts to try: wrapped over several lines if the old value was, and then on one line. */
 function inLinesOf(old: string, value: string): string[] {
   const [lineBreak] = /\r?\n +(?=\S)/.exec(old) ?? [];
   return lineBreak ? [folded(value, FOLD_WIDTH - lineBreak.length).join(lineBreak), value] : [value];

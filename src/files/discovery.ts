@@ -1,3 +1,4 @@
+// Finds the skills under a folder, and which of them are installed together.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
@@ -28,16 +29,15 @@ import { entriesOf, type Survey, survey } from "./survey.js";
 
 const NAMES_LISTED = 12;
 
-/** A skill, whether or not it can be read. Links to it share one entry. */
+/** A skill, whether or not it can be read. All links to one skill share one entry. */
 export interface SkillEntry {
   path: string;
   name: string;
-  /** Its folder, under every path that it was found by. */
+  /** Its folder, once for each path by which it was found. */
   folders: string[];
   file: SkillFile | InputError;
 }
 
-/** The skills under one folder, and how they belong together. */
 export class SkillFinder {
   readonly dir: string;
   readonly plugins: Plugins;
@@ -65,7 +65,7 @@ export class SkillFinder {
     return this.#readable(this.entries());
   }
 
-  /** By name, by its folder's name, or by the path of its folder or its SKILL.md. */
+  /** Finds a skill by its name, its folder's name, or the path of its folder or SKILL.md. */
   find(wanted: string): SkillFile {
     const entry = this.findEntry(wanted);
     if (entry.file instanceof InputError) throw entry.file;
@@ -100,7 +100,7 @@ export class SkillFinder {
     throw new InputError(`There is no skill ${wanted} under ${folderName(this.dir)}. ${cure}`);
   }
 
-  /** What --skill takes for this skill: its name, or its folder where it has a namesake. */
+  /** The value of --skill that selects this skill: its name, or its path if another skill has the same name. */
   selectorOf({ name, path }: SkillFile): string {
     const [only, ...others] = this.#byName(this.dir).get(name) ?? [];
     if (only === this.entryAt(path) && others.length === 0) return name;
@@ -124,7 +124,7 @@ export class SkillFinder {
     return this.#byName(this.dir).get(entry.name)?.includes(entry) ?? false;
   }
 
-  /** The skill at `path` and those in its skills folder or its plugin. */
+  /** The skill at `path`, and the others in the same skills folder or plugin. */
   entriesWith(path: string): SkillEntry[] {
     const listed = (this.plugins.of(path)?.folders ?? []).flatMap(skillFilesAround);
     return [
@@ -153,7 +153,7 @@ export class SkillFinder {
     return [...offered.values()].filter((other) => other !== skill);
   }
 
-  /** The folder that a skill is installed from: its skills folder or plugin, else the folder above it. */
+  /** The folder that a skill is installed from: its skills folder or its plugin, or else the folder above it. */
   readonly homeOf: (path: string) => string = remembering((path: string) => {
     const folder = dirname(path);
     const parent = dirname(folder);
@@ -161,14 +161,14 @@ export class SkillFinder {
       basename(above) === "skills" || existsSync(join(above, ".claude-plugin", "plugin.json"));
     const collection = foldersUpFrom(parent)
       .filter((above) => above === parent || isInside(this.dir, above))
-      // A SKILL.md inside another skill is a sample or a part of it, and is not installed beside it.
+      // A SKILL.md inside another skill is a sample or a part of that skill, and is not its sibling.
       .find((above) => isCollection(above) || isFile(join(above, SKILL_FILE)));
     if (collection && isCollection(collection)) return collection;
-    // Beside a repository that is one skill lie other projects, not siblings.
+    // If a repository is a single skill, the folders beside it are other projects, not siblings.
     return isRepository(folder) || (folder === this.dir && !isRepository(parent)) ? folder : parent;
   });
 
-  /** The folder that holds a skill's collection, and beside it the collection's evals. */
+  /** The folder that holds both a skill's collection and the collection's evals. */
   rootOf(path: string): string {
     const home = this.homeOf(path);
     if (basename(home) !== "skills" || isRepository(home)) return home;
@@ -177,14 +177,14 @@ export class SkillFinder {
     return isSettings && (isInside(this.dir, project) || isRepository(project)) ? project : above;
   }
 
-  /** The repository, or else the folder, that the user is working on with this skill. */
+  /** The repository that holds this skill. Outside git, it is the folder that the user is working in. */
   projectOf(path: string): string {
     const root = this.rootOf(path);
     return foldersUpToRepository(isInside(this.dir, root) ? this.dir : root).at(-1) as string;
   }
 
   #pathsIn(home: string): string[] {
-    // Outside --dir only the folder's own skills count, since it may be as large as a home folder.
+    // A folder outside --dir may be as large as a home folder, so it is searched only one level deep.
     const paths = isInside(this.dir, home) ? this.survey(home).skillFiles : skillFilesAround(home);
     return paths.filter((path) => this.homeOf(path) === home);
   }

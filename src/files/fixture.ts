@@ -1,4 +1,4 @@
-// A fixture is read once and never written to, so no trial can reach the original through a link.
+// Reads the sample project that --fixture names. Trials get copies, so none can change the original.
 
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -11,15 +11,18 @@ import { SKILL_FILE } from "./skill-file.js";
 /** These would give an agent skills, commands, hooks, servers, permissions, secrets or the cases' labels. */
 const LEFT_OUT =
   /(?:^|\/)(?:\.(?:claude|claude-plugin|agents|codex|gemini|opencode|mcp\.json|env|env\.local)|opencode\.jsonc?|node_modules|SKILL\.md|evals\/skills|\.git\/(?:hooks|worktrees|modules|commondir|config\.worktree))(?:\/|$)/i;
-/** git rewrites its other files even when nothing has changed. */
+/** git rewrites these even when nothing has changed, so they are left out of the digest. */
 const UNSTEADY = /(?:^|\/)\.git\/(?!HEAD$|refs\/|packed-refs$)/;
-/** What git needs to read a repository. Its other settings can name a program to run, or a folder elsewhere. */
+/**
+ * The settings that git needs to read a repository.
+ * Others are dropped, since they can name a program or a folder.
+ */
 const GIT_SETTINGS = {
   core: /^[ \t]*(?:repositoryformatversion|filemode|ignorecase|precomposeunicode|autocrlf) *= *\w+$/gim,
   extensions: /^[ \t]*(?:objectformat|refstorage) *= *\w+$/gim,
 };
 
-/** `withheld` are the folder of runs, which changes with every trial, and the files with the cases' labels. */
+/** `withheld` are paths to leave out: the runs folder, which changes with every trial, and files with labels. */
 export function readFixture(
   given: string,
   withheld: readonly string[],
@@ -40,7 +43,7 @@ export function readFixture(
     title: "the fixture",
     bounds: root,
     leavesOut: (path) => LEFT_OUT.test(path),
-    // A .git that is a file or a link stands for a repository elsewhere, which git would write to.
+    // A .git that is a file or a link points to a repository elsewhere, which git would then write to.
     hides: (real, link) => isLeftOut(real) || (basename(link) === ".git" && !lstatSync(link).isDirectory()),
     tooLarge: (limit) => `--fixture ${folderName(given)} has ${limit}. Give a small sample project.`,
     warn,

@@ -1,4 +1,4 @@
-// A folder read into memory, so that no trial can reach the original, or see an edit made during the run.
+// Reads a folder into memory. So no trial can reach the original, or see an edit made during the run.
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../core/digest.js";
@@ -13,11 +13,13 @@ const MOST = { files: 20_000, megabytes: 200 };
 export type Entries = Fixture["entries"];
 
 interface CopyRules {
+  /** What to call the folder in a warning. */
   title: string;
   /** The real path of the folder that a link must stay in. */
   bounds: string;
-  /** By its path in the copy, before any link is followed. */
+  /** Tested on the path inside the copy, before any link is followed. */
   leavesOut(path: string): boolean;
+  /** Tested on the real path, after links are followed. */
   hides(real: string, link: string): boolean;
   tooLarge(limit: string): string;
   warn(message: string): void;
@@ -62,7 +64,7 @@ export function readFolder(root: string, rules: CopyRules): Pick<Fixture, "entri
   return { entries, leftOut };
 }
 
-/** Every case of a plugin has the same files. */
+/** Memoized, because every case of a plugin has the same files. */
 const digestOfFile = rememberingObjects((content: Uint8Array) => digest(content));
 
 export function digestOfEntries(entries: Entries): string {

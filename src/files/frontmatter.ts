@@ -1,3 +1,4 @@
+// Parses the frontmatter of a SKILL.md.
 import { FileError, orFileError, type Remark } from "../core/remarks.js";
 import { oneLine } from "../core/text.js";
 import { type Entry, fieldOf, plainOf, type Tree } from "./data/tree.js";
@@ -6,7 +7,7 @@ import { LIMITS, limitError } from "./limits.js";
 
 const OPENING = /^\uFEFF?\s*---[ \t]*\r?\n/;
 const CLOSING = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/;
-/** A top-level key, with the indented lines, list items and comments under it. */
+/** Splits YAML before each top-level key. Indented lines, list items and comments stay with the key above. */
 export const BLOCK = /(?<=\n)(?=[^\s#-])/;
 const KEY = /^([\w.-]+)[ \t]*:[ \t\u00A0]\s*/;
 
@@ -22,17 +23,17 @@ interface Fenced {
 export interface Frontmatter extends Fenced {
   tree: Tree;
   fields: Record<string, unknown>;
-  /** What a strict YAML parser refuses, and was read as its author meant it. */
+  /** Errors that a strict YAML parser would stop at. Here each value was read as its author meant it. */
   faults: Remark[];
 }
 
 export interface Described extends Frontmatter {
   description: string;
-  /** The description's value, and its place in `source`. */
+  /** The description's node, which has its offsets in `source`. */
   node: Tree;
 }
 
-/** Null if the text does not start with "---". `file` is only for messages. */
+/** Returns null if the text does not start with "---". `file` is used only in messages. */
 export function fenced(text: string, file: string): Fenced | null {
   const [opening] = OPENING.exec(text) ?? [];
   if (opening === undefined) return null;
@@ -57,7 +58,7 @@ export function fenced(text: string, file: string): Fenced | null {
   return { source: rest.slice(0, closing.index), offset: opening.length, line, body };
 }
 
-/** Reads the head of a SKILL.md, leniently, as the specification asks of clients. */
+/** Parses leniently, as the specification asks clients to. */
 export function parseFrontmatter(text: string, file: string): Frontmatter {
   const parts = fenced(text, file);
   if (!parts) throw missingFrontmatter(text, file);
@@ -92,7 +93,10 @@ export function described(head: Frontmatter, file: string): Described {
   );
 }
 
-/** Reads each key alone. A value that is not YAML, most often for an unquoted colon, is taken as plain text. */
+/**
+ * Parses each key on its own.
+ * A value that is not valid YAML, usually for an unquoted colon, is taken as text.
+ */
 function salvaged({ source, line: firstLine }: Fenced, error: FileError, faults: Remark[]): Tree {
   const { file, problem } = error.remark;
   if (!problem.includes("not valid YAML")) throw error;
@@ -106,7 +110,7 @@ function salvaged({ source, line: firstLine }: Fenced, error: FileError, faults:
         entries.push([name, { ...tree, start: tree.start + offset, end: tree.end + offset }]);
     } else if (lead !== undefined && key !== undefined) {
       const value = block.slice(lead.length).replace(/\n#.*/s, "").trimEnd();
-      // Where a broken quote or block was meant to end cannot be told.
+      // There is no telling where a broken quote or block was meant to end.
       if (key === "description" && /^(?:[>|]|"(?:[^"]*|.*")$|'(?:[^']*|.*')$)/s.test(value)) throw error;
       const start = offset + lead.length;
       entries.push([key, { line, start, end: start + value.length, value }]);

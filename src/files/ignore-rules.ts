@@ -12,7 +12,7 @@ interface Layer {
   patterns: Ignore;
 }
 
-/** The ignore files that hold in a folder, the nearest first. */
+/** The ignore files that apply in a folder, the nearest first. */
 export class IgnoreRules {
   readonly #layers: readonly Layer[];
 
@@ -20,7 +20,10 @@ export class IgnoreRules {
     this.#layers = layers;
   }
 
-  /** The rules from the folders above. A user who names an ignored folder wants to see what is in it. */
+  /**
+   * The rules from the folders above.
+   * Any that ignore `folder` itself are dropped, since the user asked for it.
+   */
   static above(folder: string): IgnoreRules {
     const rules = foldersUpToRepository(folder)
       .slice(1)
@@ -30,7 +33,7 @@ export class IgnoreRules {
     return new IgnoreRules(rules.#layers.filter((layer) => !hidesAll(layer)));
   }
 
-  /** `names` are the folder's entries, if they are known. */
+  /** Adds the folder's own ignore files. `names` are its entries, if the caller has listed them already. */
   within(folder: string, names?: readonly string[]): IgnoreRules {
     const files = IGNORE_FILES.filter((name) => names?.includes(name.replace(/\/.*/, "")) ?? true)
       .map((name) => join(folder, name))
@@ -50,7 +53,7 @@ export class IgnoreRules {
   }
 }
 
-/** Whether a walk from `root` would pass over this file, which need not exist yet. */
+/** Whether a scan from `root` would skip this file. The file need not exist yet. */
 export function isIgnored(file: string, root: string): boolean {
   let rules = IgnoreRules.above(root);
   const steps = foldersUpFrom(file).filter((step) => step !== root && isInside(root, step));
@@ -61,7 +64,7 @@ export function isIgnored(file: string, root: string): boolean {
   return false;
 }
 
-/** git's own files are read as git reads them, whatever bytes they hold. */
+/** git accepts any bytes in its own ignore files, so only ours must be valid text. */
 function patternsIn(file: string): string {
   return file.endsWith(".triggerfitignore")
     ? readText(file)

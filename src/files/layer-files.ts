@@ -1,6 +1,7 @@
+// Recognises the files of the contract, calls and behavior checks by their paths.
 import type { Layer } from "../core/layer-documents.js";
 
-/** A contract is run, so it counts only in the two places that are meant for one. */
+/** A contract can be a program, so it is recognised only in evals/ and evals/skills/<skill>/. */
 const OWN_PLACE = String.raw`(?:^|[\\/])evals[\\/](?:skills[\\/][^\\/]+[\\/])?`;
 
 const PATTERNS: [Layer, RegExp][] = [
@@ -9,7 +10,7 @@ const PATTERNS: [Layer, RegExp][] = [
   ["behavior", /(?:^|[\\/])behaviou?rs\.ya?ml$/],
 ];
 
-/** The command that reads this file, if it is not one of trigger cases. */
+/** The check that reads this file, or null if none does. */
 export function layerOf(path: string): Layer | null {
   return PATTERNS.find(([, pattern]) => pattern.test(path))?.[0] ?? null;
 }

@@ -1,6 +1,6 @@
 import { FileError, type Origin } from "../core/remarks.js";
 
-/** Far above real use. They turn a stray or crafted file into a quick refusal. */
+/** All are far above real use. They make a stray or crafted file fail quickly. */
 export const LIMITS = {
   skillMegabytes: 2,
   frontmatterCharacters: 100_000,

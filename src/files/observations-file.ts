@@ -1,3 +1,4 @@
+// Reads trials that were recorded elsewhere, one JSON object a line.
 import { saysItFailed } from "../core/recorded-failure.js";
 import { FileError } from "../core/remarks.js";
 import { parseJsonLines } from "./data/json.js";
@@ -7,7 +8,7 @@ import { readText } from "./text-file.js";
 
 const CURE = 'Write one trial a line, as {"query": "...", "loaded": ["name"]}.';
 
-/** A trial that says that it failed, or has null for `loaded`, is never scored. */
+/** `loaded` is null for a trial that failed. Such a trial is never scored. */
 export function readObservations(path: string): { query: string; loaded: string[] | null }[] {
   const file = shown(path);
   const root = parseJsonLines(readText(path), file);

@@ -6,12 +6,12 @@ export function isInside(folder: string, path: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-/** Also through links. `path` need not exist yet. */
+/** Like `isInside`, but follows links. `path` need not exist yet. */
 export function staysIn(folder: string, path: string): boolean {
   return isInside(realpathSync(folder), realpathSync(nearestExisting(path)));
 }
 
-/** The path itself, or the closest folder above it that is there. */
+/** The path itself if it exists, or else the closest folder above it that does. */
 export function nearestExisting(path: string): string {
   return foldersUpFrom(path).find(existsSync) as string;
 }
@@ -21,11 +21,12 @@ export function shown(path: string): string {
   return isInside(".", path) ? relative(".", path) || "." : path;
 }
 
-/** A folder in a sentence, where "." would read as a full stop. */
+/** A folder's path for use in a sentence, where "." would read as a full stop. */
 export function folderName(path: string): string {
   return shown(path) === "." ? "the current folder" : shown(path);
 }
 
+/** A relative path with forward slashes on every platform. */
 export function portablePath(from: string, to: string): string {
   return relative(from, to).split(sep).join("/");
 }
@@ -39,7 +40,7 @@ export function isRepository(folder: string): boolean {
   return existsSync(join(folder, ".git"));
 }
 
-/** `folder` and those above it in its git repository, nearest first. Outside one, `folder` alone. */
+/** `folder` and those above it in its git repository, nearest first. Outside a repository, only `folder`. */
 export function foldersUpToRepository(folder: string): string[] {
   const above = foldersUpFrom(folder);
   return above.slice(0, Math.max(above.findIndex(isRepository), 0) + 1);
@@ -53,7 +54,7 @@ export function isFile(path: string): boolean {
   return statsOf(path)?.isFile() ?? false;
 }
 
-/** Null also for a link that leads nowhere, or in a circle. */
+/** Null for a missing path, a dangling link or a link loop. */
 function statsOf(path: string): Stats | null {
   return existsSync(path) ? statSync(path) : null;
 }

@@ -10,7 +10,7 @@ import { folderName, foldersUpFrom, isFile, isFolder, isInside, isRepository, sh
 interface Plugin {
   name: string;
   root: string;
-  /** Each is a skill, or a folder of skills. */
+  /** Each of these is a skill, or a folder of skills. */
   folders: string[];
   /** Its entry in a marketplace. */
   listing?: unknown;
@@ -20,7 +20,7 @@ export interface Marketplace {
   root: string;
   origin: Origin;
   plugins: Plugin[];
-  /** The plugins that it lists by an address, not by a path. */
+  /** The names of the plugins that it lists by URL or repository, not by a local path. */
   remoteNames: string[];
 }
 
@@ -89,7 +89,7 @@ export class Plugins {
     return { root: base, origin: { file: shown(path), line: entries?.line ?? 1 }, plugins, remoteNames };
   }
 
-  /** The folder that a path in `manifest` names, if it is there and inside `bounds`. */
+  /** The folder that a path in `manifest` names. Empty if it does not exist or is outside `bounds`. */
   #folderAt(from: string, tree: Tree, bounds: string, manifest: string): string[] {
     const folder = resolve(from, textOf(tree));
     if (isInside(bounds, folder) && isFolder(folder)) return [folder];
@@ -111,12 +111,16 @@ export class Plugins {
   }
 }
 
-/** Claude Code looks one level deep. */
+/** Whether the plugin installs this skill. Claude Code looks only one level below each listed folder. */
 export function installs({ folders }: Plugin, skillFolder: string): boolean {
   return folders.includes(skillFolder) || folders.includes(dirname(skillFolder));
 }
 
-/** A skill under a plugin's `.claude` or `.agents` serves that plugin's developers, and is no part of it. */
+/**
+ * The folders that could be this skill's plugin or marketplace.
+ * The search stops at `.claude` or `.agents`: a skill there serves the plugin's developers, and is not
+ * shipped.
+ */
 function foldersAround(path: string): string[] {
   const above = foldersUpFrom(dirname(path));
   const last = above.findIndex(

@@ -16,7 +16,10 @@ export interface SkillFile extends Skill {
   head: Described;
 }
 
-/** In another letter case it may be just a page or a command about skills, so it must look like one. */
+/**
+ * The folder's SKILL.md.
+ * A file named skill.md may be only a page about skills, so it must also look like a skill.
+ */
 export function skillFileAmong(folder: string, names: readonly string[]): string | undefined {
   if (names.includes(SKILL_FILE)) return join(folder, SKILL_FILE);
   return names
@@ -55,12 +58,12 @@ export function readSkill(path: string): SkillFile {
   };
 }
 
-/** Where the skill was read more kindly than a client would, or not as its author meant. */
+/** Where a stricter client would fail on the skill, or YAML does not mean what its author intended. */
 export function readingRemarks({ path, head }: SkillFile): Remark[] {
   return [...head.faults, descriptionCuts(head, shown(path)), misspeltFileName(path) ?? []].flat();
 }
 
-/** Where YAML takes a part of an unquoted description for something else. */
+/** Where YAML drops a part of an unquoted description, as a tag, an anchor or a comment. */
 export function descriptionCuts({ source, node, description }: Described, file: string): Remark[] {
   if (/["'>|]/.test(source.charAt(node.start))) return [];
   const [, mark] =

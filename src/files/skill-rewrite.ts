@@ -1,4 +1,4 @@
-// A new description, as a patch or written into SKILL.md.
+// Applies a new description, as a patch or by writing SKILL.md.
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError } from "../core/errors.js";
@@ -9,7 +9,7 @@ import { readSkill, type SkillFile } from "./skill-file.js";
 import { removeStaleDrafts } from "./writing.js";
 import { replaceTogether } from "./writing-together.js";
 
-/** The file's path in a patch, which applies at the repository's root, or without git at `dir`. */
+/** The file's path in a patch. A patch applies at the repository's root, or outside git at `dir`. */
 export function patchPathOf(skill: SkillFile, dir: string): string {
   // git does not apply a patch through a link.
   const [path, realDir] = [realpathSync(skill.path), realpathSync(dir)];
@@ -24,7 +24,10 @@ export function descriptionPatch(
   return gitPatch(patchPath, text, withDescription(text, description, patchPath));
 }
 
-/** Replaces all the descriptions or none. Each must still be one of `from`, or be `to` already. Gives those that were there. */
+/**
+ * Replaces all of the descriptions or none, and returns the old ones.
+ * Each present description must be one of `from`, or be `to` already.
+ */
 export function replaceDescriptions(
   edits: readonly { path: string; from: readonly string[]; to: string }[],
 ): string[] {

@@ -1,3 +1,4 @@
+// Collects what, besides the description, changes how an agent lists a skill.
 import { basename, dirname, join } from "node:path";
 import type { Remark } from "../core/remarks.js";
 import type { SkillSource } from "../core/sources.js";
@@ -19,6 +20,7 @@ export function sourceOf({ path, text, head: { fields } }: SkillFile, plugins: P
   };
 }
 
+/** Whether only the user can invoke the skill, so that the model never chooses it. */
 export function isByHandOnly(fields: Record<string, unknown>): boolean {
   return /^(?:true|yes|on|1)$/i.test(String(fields["disable-model-invocation"]).trim());
 }
@@ -27,7 +29,7 @@ function hasPaths({ paths }: Record<string, unknown>): boolean {
   return Array.isArray(paths) ? paths.length > 0 : Boolean(paths);
 }
 
-/** For a skill that has cases, and that no description can trigger in Claude Code. */
+/** A warning for a skill that has cases, though Claude Code's model can never load it. */
 export function byHandRemark({ path, name, head }: SkillFile): Remark | null {
   if (!isByHandOnly(head.fields)) return null;
   return {

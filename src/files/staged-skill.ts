@@ -1,4 +1,5 @@
-// The SKILL.md that a trial gets: the author's own, with the description under test and nothing that grants or runs anything.
+// The SKILL.md that a trial gets. It is the author's own, with the description under test.
+// Fields that could grant a permission or run a program are removed.
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
 import { picked } from "../core/objects.js";
@@ -9,12 +10,15 @@ import type { SkillSource } from "../core/sources.js";
 import { withDescription } from "./description-edit.js";
 import { BLOCK, described, parseFrontmatter } from "./frontmatter.js";
 
-/** These shape a listing, or do nothing. Any other may, as `allowed-tools`, `hooks` and `context` do, or will one day. */
+/**
+ * These fields only affect the listing, or do nothing.
+ * It is an allowlist, because a new field could be as powerful as `allowed-tools` or `hooks`.
+ */
 const KEPT = [
   ...["name", "description", "when_to_use", "disable-model-invocation", "user-invocable", "paths"],
   ...["argument-hint", "arguments", "license", "compatibility", "metadata", "version"],
 ];
-/** A client may take these for line ends, and find a field after one. */
+/** A client may take these for line ends, and so find a field hidden after one. */
 const ODD_LINE_END = /\r(?!\n)|[\u0085\u2028\u2029]/;
 
 const textsOf = rememberingObjects(({ text, folder }: SkillSource) => {
@@ -25,12 +29,12 @@ const textsOf = rememberingObjects(({ text, folder }: SkillSource) => {
   });
 });
 
-/** Every trial asks for each skill's. */
+/** Memoized, because every trial needs the text of every skill. */
 export function stagedText({ description, source }: SourcedSkill): string {
   return textsOf(source)(description);
 }
 
-/** The other bytes stay where they can, since a client may list a skill differently for a quote or a fault. */
+/** Changes as few bytes as it can, since quoting or invalid YAML can change how a client lists the skill. */
 function withKeptFields(text: string, file: string): string {
   const { source, offset, fields, faults } = parseFrontmatter(text, file);
   const kept = picked(fields, KEPT);

@@ -1,4 +1,4 @@
-// One walk of a folder, which finds every file that may be a skill or hold cases.
+// Walks a folder once, and finds every file that may be a skill or hold cases.
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { InputError } from "../core/errors.js";
@@ -11,18 +11,18 @@ import { attempt } from "./text-file.js";
 
 export const DATA_FILE = /\.(?:json[lc]?|ndjson|ya?ml|[ct]sv)$/i;
 
-/** These are not read, and their authors are told so. */
+/** Case files in formats that we do not read. They are collected so that the author can be told. */
 const UNREAD_CASES =
   /\bevals?[\\/](?:[^\\/]+[\\/]){0,2}[^\\/]*(?:trigger|positive|negative)[^\\/]*\.(?:md|txt|toml|xlsx)$/i;
-/** A skill, or a file of cases. */
+/** A dangling link gets a warning only if its name suggests a skill or a case file. */
 const WORTH_A_LINK = /[\\/](?:SKILL\.md|(?:skills|evals)[\\/][^\\/]+|[^\\/]*trigger[^\\/]*)$/;
 const DEPENDENCIES =
   /^(?:\.git|\.hg|\.svn|node_modules|bower_components|site-packages|__pycache__|\.?venv|\.tox)$/;
-/** These are also names that a skill or a group of skills may have. */
+/** Kept apart from DEPENDENCIES, because a skill or a group of skills may also have these names. */
 const VENDORED = /^(?:vendor|third[_-]party)$/;
 
 export interface Survey {
-  /** A file that is also linked from elsewhere stands first under its own path. */
+  /** A file that is also linked from elsewhere is listed first under its own path. */
   skillFiles: string[];
   dataFiles: string[];
   /** Cases of `claude plugin eval`. */
@@ -54,7 +54,7 @@ export function survey(root: string, warn: (message: string) => void): Survey {
         const own = join(real, entry.name);
         if (rules.ignores(path, true)) continue;
         if (!isLink) visit(path, own, rules);
-        // Each link is followed once, and none that leads back up, so no loop can go on.
+        // Follow each link once, and never one that leads back up, so that the walk ends.
         else if (!links.has(own)) links.set(own, () => follow(path, own, rules));
       }
     }
@@ -88,7 +88,7 @@ function isCaseFolder(names: readonly string[]): boolean {
   return names.includes("case.yaml") || (names.includes("prompt.md") && names.includes("graders"));
 }
 
-/** Sorted. A folder that cannot be read costs a warning. */
+/** Sorted by name. A folder that cannot be read gives a warning and no entries. */
 export function entriesOf(folder: string, warn: (message: string) => void): Dirent[] {
   try {
     const entries = attempt("read", folder, () => readdirSync(folder, { withFileTypes: true }));
@@ -99,7 +99,7 @@ export function entriesOf(folder: string, warn: (message: string) => void): Dire
   }
 }
 
-/** Other people's code, or a second checkout of the user's own. */
+/** Whether the folder is vendored code, a Python environment or another git worktree. */
 function isBorrowed(folder: string, names: readonly string[]): boolean {
   if (VENDORED.test(basename(folder)))
     return (

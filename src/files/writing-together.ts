@@ -16,13 +16,13 @@ export interface Replacement {
 interface Staged extends Replacement {
   target: string;
   draft: string;
-  /** The old text, ready beforehand, so that going back needs no space on the disk. */
+  /** A copy of the old text. It is written beforehand, so that a rollback needs no free disk space. */
   backup: string;
 }
 
 /**
- * Every new text is on the disk before the first file is replaced, and a failure after that puts the old ones back.
- * It never yields, so a signal that has a handler waits for its end.
+ * Every new text is on disk before the first file is replaced. A failure after that restores the old texts.
+ * The function is synchronous, so a signal handler cannot interrupt it.
  */
 export function replaceTogether(replacements: readonly Replacement[]): void {
   const drafts: string[] = [];
@@ -64,7 +64,7 @@ function holds({ path, target }: Staged, text: string): boolean {
   return attempt("read", path, () => readFileSync(target)).equals(Buffer.from(text));
 }
 
-/** An edit that was made since is not undone. */
+/** Leaves the file alone if someone has edited it since it was replaced. */
 function putBack(file: Staged): boolean {
   try {
     if (!holds(file, file.after)) return false;

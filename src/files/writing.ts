@@ -1,4 +1,5 @@
-// Replaces a file whole, or not at all. write-file-atomic would rename a file that a full disk had cut short.
+// Writes a file atomically.
+// The write-file-atomic package is not used, because it would put in place a file that a full disk cut short.
 
 import { randomBytes } from "node:crypto";
 import {
@@ -24,7 +25,7 @@ import { attempt } from "./text-file.js";
 
 const DRAFT_NAME = /^\.triggerfit-(\d+)-[\da-f]{12}$/;
 
-/** Through a link, and keeping the file's mode and owner. */
+/** Follows a link, and keeps the file's mode and owner. */
 export function writeText(path: string, text: string): void {
   checkWritable(path);
   attempt("write", path, () => {
@@ -39,7 +40,7 @@ export function writeText(path: string, text: string): void {
   });
 }
 
-/** Saves a text whole beside `target`, with its mode and owner, for a rename to put in its place. Gives its path. */
+/** Writes `text` to a temporary file beside `target`, with the same mode and owner. Returns its path. */
 export function draftBeside(target: string, text: string): string {
   const old = statSync(target, { throwIfNoEntry: false });
   const draft = join(dirname(target), `.triggerfit-${process.pid}-${randomBytes(6).toString("hex")}`);
@@ -60,23 +61,26 @@ export function removeDraft(draft: string): void {
   try {
     rmSync(draft, { force: true });
   } catch {
-    // This must not hide how the writing itself went.
+    // A failed clean-up must not hide the result of the write.
   }
 }
 
-/** Removes the drafts that a killed process left beside a file. */
+/** Removes the temporary files that a killed process left beside a file. */
 export function removeStaleDrafts(path: string): void {
   const folder = dirname(realpathSync(path));
   for (const name of attempt("read", folder, () => readdirSync(folder))) {
     const pid = Number(DRAFT_NAME.exec(name)?.[1]);
-    // In a container, the killed process may have had this one's id.
+    // In a container, the killed process may have had the same pid as this one.
     if (pid && (pid === process.pid || !isRunning(pid))) removeDraft(join(folder, name));
   }
 }
 
-/** So that nothing is spent on what could not be saved. A rename needs the folder, and would get past a read-only file. */
+/**
+ * Lets a command fail before it spends money on a result that it could not save.
+ * Both the file and its folder must be writable: a rename alone would replace a read-only file.
+ */
 export function checkWritable(path: string): void {
-  // Replacing a device, a pipe or a link that leads nowhere would destroy it.
+  // Replacing a device, a pipe or a dangling link would destroy it.
   if (attempt("write", path, () => lstatSync(path, { throwIfNoEntry: false })) && !isFile(path))
     throw new InputError(
       `Cannot write ${shown(path)}: it is not a plain file, or a link to one. Remove it, or name another.`,
@@ -92,6 +96,6 @@ function keepOwner(path: string, { uid, gid }: { uid: number; gid: number }): vo
   try {
     chownSync(path, uid, gid);
   } catch {
-    // Only root may give a file away.
+    // Only root may change a file's owner.
   }
 }

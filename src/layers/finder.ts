@@ -1,4 +1,4 @@
-// The files of contracts, behaviour and calls, found by the same walk as trigger cases.
+// Finds the files of the contract, behavior and calls checks, from the same scan as trigger cases.
 import { relative } from "node:path";
 import { InputError } from "../core/errors.js";
 import type { Layer, Skip } from "../core/layer-documents.js";
@@ -27,7 +27,10 @@ export interface Candidate {
   file: string;
   place: Place;
   places: Places;
-  /** Whose it is by where it lies: one skill, a whole collection, or none if its folder names a missing one. */
+  /**
+   * The skills that its location gives it to: one, or a whole collection.
+   * None if its folder names an unknown skill.
+   */
   owners: SkillEntry[];
 }
 
@@ -52,7 +55,7 @@ export function candidatesIn(
   );
 }
 
-/** A layer's files that each belong to one skill, and all that has none or cannot be used. */
+/** Finds a check's files that belong to exactly one skill. Other files, and skills with no file, are skipped. */
 export function filesOf(
   selection: Selection,
   layer: Exclude<Layer, "behavior">,
@@ -72,7 +75,10 @@ export function filesOf(
   return { found, skipped: [...strays.map(straySkip), ...skillsLacking(selection, found, `${layer} file`)] };
 }
 
-/** A skill that can no longer be read would otherwise pass every check. */
+/**
+ * Throws if a file's skill cannot be read.
+ * Otherwise a broken skill would be skipped, and so pass every check.
+ */
 export function refuseBrokenOwners(candidates: readonly { owners: readonly SkillEntry[] }[]): void {
   for (const { owners } of candidates) {
     if (owners.length === 1 && owners[0]?.file instanceof InputError) throw owners[0].file;
@@ -94,7 +100,7 @@ export function skillsLacking(
   );
 }
 
-/** `what` says what to write in the first skill's folder of evals. */
+/** `what` tells the user what to write in the first skill's evals folder. */
 export function nothingFound(
   { cases, skills }: Selection,
   noun: string,
@@ -110,7 +116,7 @@ export function nothingFound(
   );
 }
 
-/** Reads them all, so that one run tells of every broken file. */
+/** Reads every item before it throws, so that one run reports all the broken files. */
 export function readEach<T, Read>(items: readonly T[], read: (item: T) => Read): Read[] {
   const results = items.map((item) => orFileError(() => read(item)));
   const errors = results.filter((result) => result instanceof FileError);

@@ -1,6 +1,6 @@
 import { shortened } from "../core/text.js";
 
-/** As JSON Schema names them, apart from "integer". */
+/** The type's name in JSON Schema, except that an integer is a "number". */
 export function typeOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
@@ -9,7 +9,7 @@ export function shownValue(value: unknown): string {
   return shortened(JSON.stringify(value) ?? "undefined", 80);
 }
 
-/** JavaScript has rounded it, so it cannot be compared or sent on. */
+/** Whether JavaScript may have rounded this integer. If so, it cannot be compared or sent on. */
 export function isInexact(value: unknown): boolean {
   return Number.isInteger(value) && !Number.isSafeInteger(value);
 }

@@ -1,4 +1,4 @@
-// Parts of schemas, with messages for the people who type the files.
+// Building blocks for schemas, with error messages for people who write the files by hand.
 import { z } from "zod";
 import { didYouMean } from "../core/suggestion.js";
 import { excerpt } from "../core/text.js";
@@ -7,7 +7,10 @@ const NO_TEXT = "expected text (a number, or text with a colon, needs quotes)";
 
 export const text = z.string({ error: NO_TEXT }).regex(/\S/, { error: "expected text" });
 
-/** Text that may be typed as a whole number. A fraction needs quotes, since 1.10 would become 1.1. */
+/**
+ * Text that may be written as a whole number or a boolean.
+ * A decimal needs quotes, since 1.10 would become 1.1.
+ */
 export const words = z.preprocess(
   (given) => (Number.isSafeInteger(given) || typeof given === "boolean" ? String(given) : given),
   text,
@@ -21,7 +24,7 @@ export const regex = text.check(({ value, issues }) => {
   }
 });
 
-/** A key that another tool's files have, and that is not read. */
+/** A key from another tool's files. It is accepted and ignored. */
 export const unused = z.unknown().optional();
 
 export const oneOrMore = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
@@ -30,7 +33,7 @@ export const oneOrMore = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]
     z.array(item).min(1, "expected at least one"),
   );
 
-/** An object with these keys and no other, since a misspelt one would check nothing. */
+/** An object with these keys and no others. A misspelt key must be an error, or it would check nothing. */
 export function onlyKeys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape);
   return z.strictObject(shape, {

@@ -1,4 +1,4 @@
-// Skills that are installed together.
+// Rules for skills that are installed together: duplicate names, listing budgets and overlap.
 import { groupedBy } from "../core/grouping.js";
 import type { Origin } from "../core/remarks.js";
 import { firstNames } from "../core/text.js";

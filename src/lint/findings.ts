@@ -41,7 +41,7 @@ export interface Finding extends Remark {
   skills: string[];
 }
 
-/** Takes a finding on the file that is being checked. */
+/** Records a finding on the file that is being checked. */
 export type Report = (rule: Rule, line: number | undefined, problem: string, cure: string) => void;
 
 export function finding(

@@ -19,7 +19,7 @@ interface Material {
   draftCommandFor(skill: SkillFile): string;
 }
 
-/** Every finding on the entries, once, by file and line. */
+/** All findings on the entries, without duplicates, sorted by file and line. */
 export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Material): Finding[] {
   const skills = entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
   const names = new Set(entries.map(({ name }) => name));
@@ -28,7 +28,7 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Ma
     const [skill] = byHome.get(home) as [SkillFile];
     const offered = [skill, ...siblingsOf(skill)];
     const offeredNames = new Set(offered.map(({ name }) => name));
-    // Namesakes are not offered in a trial, and are installed all the same.
+    // A trial offers only one skill of each name, but all of them are installed.
     const namesakes = finder
       .entriesWith(skill.path)
       .flatMap(({ file }) => (file instanceof InputError || !offeredNames.has(file.name) ? [] : file));
@@ -60,7 +60,7 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Ma
   return merged(findings).sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : a.line - b.line));
 }
 
-/** A pooled file's fault is found for each of its skills. */
+/** A problem in a shared case file is found once for each of its skills. */
 function merged(findings: readonly Finding[]): Finding[] {
   const byText = new Map<string, Finding>();
   for (const found of findings) {

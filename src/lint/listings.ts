@@ -11,14 +11,14 @@ export interface Installed extends ListedSkill {
 }
 
 export interface Overflow {
-  /** The skills whose description is dropped or cut. */
+  /** The skills whose description is dropped or truncated. */
   losers: Installed[];
   /** By how much the list is over, in the budget's unit. */
   excess: number;
 }
 
 export const CLAUDE_BUDGETS = { current: 30_000, older: 8000 };
-/** What its own skills take first, on a subscription. */
+/** The characters that Claude Code's bundled skills take from the budget, on a subscription. */
 const CLAUDE_BUNDLED = 6778;
 
 export const CODEX_BUDGET = 5440;
@@ -29,7 +29,7 @@ export function claudeText(description: string, whenToUse: string | null): strin
   return claudeEntry(description, whenToUse).replace(/[<>]/g, "&lt;");
 }
 
-/** Names always stay. Each description in turn stays if there is room for all of it. */
+/** Claude Code always lists every name. It then adds each description, in order, if the whole of it fits. */
 export function claudeOverflow(skills: readonly Installed[], budget: number): Overflow {
   const lines = skills
     .filter(({ source }) => source.hiddenBy === null)
@@ -56,7 +56,7 @@ export function claudeOverflow(skills: readonly Installed[], budget: number): Ov
   return { losers, excess };
 }
 
-/** All descriptions are cut to one length, the greatest that fits. A token is taken as four bytes. */
+/** Codex cuts all descriptions to one length, the greatest that fits. It counts four bytes as a token. */
 export function codexOverflow(skills: readonly Installed[]): Overflow & { length: number } {
   const own = skills
     .filter(({ source }) => !/allow_implicit_invocation:\s*false/.test(source.codexPolicy ?? ""))

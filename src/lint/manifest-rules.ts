@@ -8,10 +8,10 @@ import { foldersUpFrom, portablePath } from "../files/paths.js";
 import { installs, type Marketplace, type Plugins } from "../files/plugins.js";
 import { type Finding, finding, findingOf } from "./findings.js";
 
-/** These serve the repository's own developers. */
+/** Skills in these folders serve the repository's own developers, and need not be published. */
 const PRIVATE_FOLDER = /^(?:\..+|tests?|fixtures|evals|templates?)$/;
 
-/** `entries` are those in scope, and `all` every skill that was found. */
+/** `entries` are the skills being linted. `all` is every skill that was found. */
 export function manifestFindings(
   entries: readonly SkillEntry[],
   all: readonly SkillEntry[],
@@ -56,7 +56,7 @@ function missingFrom(
     });
 }
 
-/** A plugin may hold a copy of a skill whose source lies elsewhere. */
+/** Goes by name and description, because a plugin may hold a copy of a skill whose source is elsewhere. */
 function identityOf({ name, path, file }: SkillEntry): string {
   return file instanceof InputError ? path : `${name}\n${file.description}`;
 }

@@ -1,9 +1,10 @@
+// Finds descriptions that are alike, by TF-IDF.
 import { groupedBy } from "../core/grouping.js";
 import { keywordsOf } from "../core/keywords.js";
 import type { ListedSkill } from "../core/ports.js";
 import { words } from "../core/text.js";
 
-/** Below this, two descriptions share little more than their field's words. */
+/** Below this, two descriptions share little more than the common words of their subject. */
 const LEAST_SIMILARITY = 0.3;
 const WORDS_NAMED = 5;
 

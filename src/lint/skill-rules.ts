@@ -1,4 +1,4 @@
-// One SKILL.md, against the specification (agentskills.io) and what clients do with it.
+// Rules for one SKILL.md, from the specification (agentskills.io) and from what clients do.
 import { basename, dirname } from "node:path";
 import { LONGEST_DESCRIPTION } from "../core/defaults.js";
 import { messageOf } from "../core/errors.js";
@@ -29,7 +29,7 @@ const CLAUDE_CODE_FIELDS = [
   ...["model", "effort", "context", "agent", "background", "hooks", "paths", "shell"],
 ];
 
-/** It goes on past a fault where it can, so that one run shows all that is to be mended. */
+/** Goes on after a problem where it can, so that one run shows them all. */
 export function skillFindings({ path, name }: SkillEntry): Finding[] {
   const file = shown(path);
   const findings: Finding[] = [];

@@ -1,4 +1,4 @@
-// A skill's cases, and where they lie.
+// Rules for a skill's trigger cases.
 import { basename, dirname, relative, sep } from "node:path";
 import { reviewCases } from "../core/case-review.js";
 import { byRequest } from "../core/requests.js";
@@ -12,7 +12,7 @@ import type { SkillFile } from "../files/skill-file.js";
 import { byHandRemark, isByHandOnly } from "../files/skill-source.js";
 import { type Finding, finding, findingOf } from "./findings.js";
 
-/** A label with a smaller share of the cases is hardly measured. */
+/** If positives or negatives are a smaller share of the cases than this, they are hardly measured. */
 const LEAST_SHARE = 0.2;
 const EVAL_PATH =
   /(?<![\w-])(?:evals\/(?:[\w./<>*-]*[\w>*])?|(?:[\w-]{0,60}[_-])?(?:evals?|eval[_-]set|trigger[_-](?:cases|tests|queries))\.(?:jsonl?|ya?ml|csv)\b)/;
@@ -39,7 +39,7 @@ export function suiteFindings(
   ];
 }
 
-/** Installers copy a skill's whole folder. `ownFolder` is where its cases would be safe. */
+/** Installers copy a skill's whole folder, eval files included. `ownFolder` is where those should go. */
 export function shippedFindings(
   { name, path }: SkillFile,
   { readings }: Suite,

@@ -1,4 +1,4 @@
-// Frontmatter that triggerfit reads, and that a stricter YAML reader does not.
+// Rules for frontmatter that triggerfit can read, but a stricter YAML reader cannot.
 import { isAlias, isCollection, isMap, isScalar, parseDocument, type Range, visit } from "yaml";
 import type { Frontmatter } from "../files/frontmatter.js";
 import type { Report, Rule } from "./findings.js";
@@ -7,7 +7,7 @@ const CONTROL = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
 
 interface Fault {
   rule: Rule;
-  /** Undefined or -1 where there is none. */
+  /** Where it is in the YAML. Undefined or -1 means that the problem was not found. */
   offset: number | undefined;
   problem: string;
   cure: string;

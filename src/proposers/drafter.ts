@@ -1,3 +1,4 @@
+// Has a language model draft trigger cases.
 import { z } from "zod";
 import type { DraftBrief, Drafter } from "../core/drafts.js";
 import type { LanguageModel, Provider } from "../core/ports.js";
@@ -7,10 +8,10 @@ import { MAX_BODY_CHARACTERS } from "./prompt.js";
 
 const SIZES = {
   full: { body: MAX_BODY_CHARACTERS, siblings: 10, drafted: 80 },
-  /** For a server whose context is too small for the other. */
+  /** For a server whose context window is too small for the full prompt. */
   short: { body: 1500, siblings: 3, drafted: 8 },
 };
-/** A guess, for estimates. */
+/** Guesses, used only to estimate the cost. */
 const USUAL_TOKENS = { aCharacter: 0.3, thinking: 1000, aCase: 70 };
 
 // The situations come first, so that the requests are spread over them.

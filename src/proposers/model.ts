@@ -1,3 +1,4 @@
+// The proposer that asks a language model for rewrites.
 import { z } from "zod";
 import { candidatesWanted } from "../core/defaults.js";
 import { messageOf } from "../core/errors.js";
@@ -20,12 +21,15 @@ const answer = z.object({
 
 const shortAnswer = z.object({ what_it_does: z.string(), when_to_use: z.string() });
 
-/** How llama.cpp, vLLM and others refuse a prompt that does not fit. */
+/** Whether the server refused a prompt for its length, in the words of llama.cpp, vLLM and others. */
 export function isTooLong(error: unknown): boolean {
   return /context[ _](?:size|length|window)/i.test(messageOf(error));
 }
 
-/** A guess, for estimates: the tokens of a prompt beside the skill's body, and of an answer with its thinking. */
+/**
+ * Guesses, used only to estimate the cost.
+ * `input` leaves out the skill's body, and `output` includes thinking.
+ */
 const USUAL_TOKENS = { input: 3500, output: 2500, aBodyCharacter: 0.3 };
 
 export function modelProposer(provider: Provider, model: LanguageModel): Proposer {
@@ -61,7 +65,7 @@ async function inShort(model: LanguageModel, brief: Brief, call: Call): Promise<
   const question = { system: SHORT_SYSTEM_PROMPT, prompt: shortPromptFor(brief), schema: shortAnswer };
   const reply = await model.ask(question, call);
   const [does, when] = [sentence(reply.what_it_does), sentence(reply.when_to_use)];
-  // The second sentence is the one that may copy a request, so the first also stands alone.
+  // The second sentence may copy a request and be refused, so the first is also offered alone.
   return plainProposal([`${does} ${when}`, does]);
 }
 

@@ -2,8 +2,9 @@ import { isWrong } from "../core/outcomes.js";
 import type { Brief } from "../core/ports.js";
 
 /**
- * With no train error to go by, one round on the body alone is worth it. More would only fish in validation.
- * So would cutting a description again that has been shortened once.
+ * Whether to stop proposing. With no train errors to learn from, one round based on the body is enough.
+ * More rounds would only overfit the validation cases.
+ * For the same reason, a description that has been shortened once is not cut again.
  */
 export function nothingLeftToLearn({ goal, skill, train, earlier }: Brief): boolean {
   const tried = earlier.filter(({ refused }) => refused === null);

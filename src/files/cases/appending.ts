@@ -1,4 +1,4 @@
-// Adds rows to an author's file, in the shape of those that it has. Nothing that was there changes.
+// Adds rows to an author's case file, in the shape of its other rows. The existing text does not change.
 import { caseId, type TriggerCase } from "../../core/cases.js";
 import { type Entry, plainOf, type Tree, textOf } from "../data/tree.js";
 import { withPlainLines } from "../text-file.js";
@@ -9,8 +9,9 @@ import { queryEntry } from "./row.js";
 import { isKey, labelIn, snakeCase } from "./vocabulary.js";
 
 /**
- * `claims` are the skill's cases in `text`. Null where no row could hold the mark of a model's label,
- * or the rows also serve as output evals. The caller must check how the result reads.
+ * `assignments` are the skill's cases that are already in `text`.
+ * Returns null if a row could not say that a model labelled it, or if the rows are also output evals.
+ * The caller must check that the result reads back as intended.
  */
 export function withCasesAdded(
   path: string,
@@ -39,7 +40,7 @@ export function withCasesAdded(
   );
 }
 
-/** A row for `item`, with the keys of a row that the author wrote. */
+/** A row for `item`, with the same keys as `template`, a row that the author wrote. */
 function rowLike(model: Claim, item: TriggerCase, claims: readonly Claim[]): Fields | null {
   const { entries = [] } = model.row.tree;
   const [queryKey] = queryEntry(entries) ?? [];
@@ -77,7 +78,7 @@ function inserted(text: string, list: Tree, rows: readonly Fields[], isYaml: boo
   return text.slice(0, lineEnd) + lines.join("") + text.slice(lineEnd);
 }
 
-/** `lead` is what stands before the last row on its line. */
+/** `prefix` is the text before the last row on that row's line. */
 function insertedInBrackets(text: string, last: Tree, lead: string, rows: readonly Fields[]): string {
   const gap = /^[ \t]*$/.test(lead) ? `\n${lead}` : " ";
   const [, inner] = /^\{\s*?\n([ \t]*)/.exec(text.slice(last.start, last.end)) ?? [];

@@ -1,4 +1,4 @@
-// Gives a file's content to the skills around it, and says what found no skill.
+// Assigns the rows of one file to skills, and reports the cases that fit no skill.
 import { basename, dirname } from "node:path";
 import type { Remark } from "../../core/remarks.js";
 import { remembering } from "../../core/remembering.js";
@@ -16,16 +16,16 @@ const STRANGERS_NAMED = 8;
 
 export interface Source {
   path: string;
-  /** Its name in messages. */
+  /** The file's name in messages. */
   file: string;
   place: Place;
-  /** The skill that --cases gives it to. */
+  /** The skill that the user gave this file to, with --skill and --cases. */
   given: SkillEntry | undefined;
 }
 
 export interface Attribution {
   claims: (Claim & { entry: SkillEntry })[];
-  /** The cases that are for no skill here. */
+  /** The cases whose skill is unknown, or is not in the project. */
   strays: Claim[];
   rows: number;
   remarks: Remark[];
@@ -35,7 +35,7 @@ export interface Attribution {
 export function attribute(tree: Tree, { path, file, place, given }: Source, places: Places): Attribution {
   const owners = given ? [given] : place.owners;
   const owner = owners[0]?.name ?? null;
-  // Of several skills with one name, `plugin:name` means one.
+  // If several skills share a name, `plugin:name` picks one of them.
   const isQualified = (written: string): boolean =>
     written.includes(":") && places.allNamed(written).length > 1;
   const skillsNamed = remembering((written: string | null): SkillEntry[] => {
@@ -61,7 +61,7 @@ export function attribute(tree: Tree, { path, file, place, given }: Source, plac
     split: given ? undefined : splitAmong(basename(path), () => dataFilesBeside(path)),
   });
 
-  // With an owner, the other skills do not matter.
+  // Nearby skills matter only for a file that has no owner.
   const around = owner === null ? place.near : [];
   const near = [...new Set(around.map(({ name }) => name))];
   const root = around.find(({ folders }) => folders.includes(place.scope));

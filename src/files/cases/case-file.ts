@@ -1,4 +1,4 @@
-// A case file or a case folder, as a tree.
+// Parses a case file in JSON, YAML or CSV into a tree.
 import { basename, extname, join } from "node:path";
 import { FileError } from "../../core/remarks.js";
 import { parseCsv } from "../data/csv.js";
@@ -20,7 +20,7 @@ export function syntaxByEnding(path: string): Syntax | null {
   return /json/i.test(ending) ? "json" : null;
 }
 
-/** By its ending, or for a file such as a pipe, by how it starts. */
+/** Goes by the extension. A file without a known one, such as a pipe, is judged by its text. */
 export function syntaxOf(path: string, text: string): Syntax {
   const byEnding = syntaxByEnding(path);
   if (byEnding) return byEnding;
@@ -43,12 +43,12 @@ export function parseCaseFile(path: string, text: string): Tree {
   throw new FileError({ file, line: 1 }, "no row names a column of queries and one of labels.", cure);
 }
 
-/** The file that stands for a case of `claude plugin eval`. */
+/** The file that messages name for a case folder. */
 export function promptFileOf(folder: string): string {
   return [join(folder, "prompt.md")].find(isFile) ?? join(folder, "case.yaml");
 }
 
-/** A case folder of `claude plugin eval`, as one row. */
+/** Reads the folder as a list with one row. */
 export function readCaseFolder(folder: string): Tree {
   const place = { line: 1, start: 0, end: 0 };
   const [yamlPath, promptPath, gradersPath] = [

@@ -1,4 +1,4 @@
-// Turns rows into each skill's cases. In a pooled file, one row can be a case of several skills.
+// Turns rows into each skill's cases. In a file that skills share, one row can be a case of several.
 import type { TriggerCase } from "../../core/cases.js";
 import type { Origin, Remark } from "../../core/remarks.js";
 import { excerpt } from "../../core/text.js";
@@ -11,7 +11,7 @@ export interface FoundCase extends TriggerCase {
 }
 
 export interface Claim {
-  /** Null if nothing says whose case it is. It may name a skill that is not there. */
+  /** Null if nothing says which skill the case is for. It may name a skill that does not exist. */
   skill: string | null;
   item: FoundCase;
   row: Row;
@@ -19,15 +19,15 @@ export interface Claim {
 
 /** The skills that a file's rows may be for. */
 interface Audience {
-  /** The skill that its place or --cases gives the file to. */
+  /** The skill that the file belongs to, by its location or by --cases. */
   owner: string | null;
-  /** Whether that is by place, so that a name which fits no skill is probably an old name of the owner. */
+  /** Whether the owner comes from the location. If so, an unknown name is probably the owner's old name. */
   byPlace: boolean;
-  /** Without an owner: the only skill that the file could be for. */
+  /** For a file with no owner: the one skill that it could be for, if there is only one. */
   sole: string | null;
   /** The skills beside the file. */
   near: readonly string[];
-  /** The skill's own name, for its folder's name or `plugin:name`. */
+  /** The skill's real name, for a name as the file writes it: a folder's name or `plugin:name`. */
   nameOf(written: string): string | null;
 }
 
@@ -77,7 +77,7 @@ export class Claims {
     if (sole !== null || this.#hasUnnamedPositive) return [[sole, false, rival]];
     if (rival) return [[rival, false]];
     if (row.demands.length > 0) return [];
-    // No skill should load, which is a negative of each that the file is about.
+    // No skill should load. That makes the row a negative for each skill that the file names.
     return this.#named.length > 0 ? this.#named.map((name) => [name, false]) : [[null, false]];
   }
 
@@ -113,7 +113,7 @@ export class Claims {
     return this.#audience.nameOf(written) ?? written;
   }
 
-  /** In a skill's own file that never names it, a name that fits no skill is taken for its old one. */
+  /** An unknown name counts as the owner's old name, unless the file also uses the owner's present name. */
   #orOwner(row: Row, written: string): string {
     const { owner, byPlace, nameOf } = this.#audience;
     if (nameOf(written) || !byPlace || owner === null || this.#named.includes(owner))

@@ -1,4 +1,4 @@
-// Each skill's cases, from all the files around it.
+// Finds each skill's trigger cases, in all the files around it.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { caseId } from "../../core/cases.js";
@@ -18,7 +18,7 @@ import { OWN_SHAPE, type Reading, readCases } from "./reading.js";
 
 export interface Suite {
   cases: FoundCase[];
-  /** The files and case folders that they came from, or that could not be read. */
+  /** The files and case folders that the cases came from, and those that could not be read. */
   readings: Reading[];
   remarks: Remark[];
   errors: FileError[];
@@ -45,7 +45,7 @@ export class CaseFinder {
     this.#skills = skills;
   }
 
-  /** `file` takes the place of all others. It may be a folder. */
+  /** If `file` is given, no other file is read. It may be a folder. */
   suiteOf(skill: SkillFile, file?: string): Suite {
     const entry = this.#skills.entryAt(skill.path);
     const readings =
@@ -56,7 +56,7 @@ export class CaseFinder {
     return { cases, readings, remarks, errors: readings.flatMap(({ error }) => error ?? []) };
   }
 
-  /** How a file would be read if it had this text: the skill's cases in it, and all others. */
+  /** The cases that `path` would give if it held `text`: those of this skill, and those of all others. */
   preview(skill: SkillFile, path: string, text: string, isGiven: boolean): Preview {
     const entry = this.#skills.entryAt(skill.path);
     const given = isGiven ? entry : undefined;
@@ -67,12 +67,12 @@ export class CaseFinder {
     };
   }
 
-  /** Every file under --dir that was looked at. */
+  /** Every file under --dir that might have held cases. */
   readings(): Reading[] {
     return this.#shelfAt(null).readings();
   }
 
-  /** Where new cases go: outside the skill, since installers copy its whole folder. */
+  /** The folder for new cases. It is outside the skill, because installers copy a skill's whole folder. */
   ownFolderOf(skill: SkillFile): string {
     const name = /^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u.test(skill.name)
       ? skill.name
@@ -102,7 +102,11 @@ export class CaseFinder {
     return this.#shelfAt(isCovered ? null : path);
   }
 
-  /** All under --dir, or for a skill whose collection reaches beyond it, only the folders that may hold cases. */
+  /**
+   * With null, indexes everything under --dir.
+   * With the path of a skill whose collection reaches outside --dir, indexes only folders that may hold
+   * cases.
+   */
   #shelve(path: string | null): Shelf {
     const finder = this.#skills;
     const skills = path === null ? finder.entries() : finder.entriesWith(path);
@@ -138,7 +142,7 @@ function pathsIn({ dataFiles, caseFolders }: Survey): string[] {
   return [...dataFiles, ...caseFolders];
 }
 
-/** Those that have a case in the file, or may have one in what could not be read. */
+/** The skills that have a case in the file, or may have one in a part that could not be read. */
 function skillsConcerned({ claims, place, error, remarks }: Reading): SkillEntry[] {
   const suspects = place.owners.length > 0 ? place.owners : place.near;
   return [
@@ -146,7 +150,7 @@ function skillsConcerned({ claims, place, error, remarks }: Reading): SkillEntry
   ];
 }
 
-/** Nothing deletes an exported folder, so it would bring back a case that was changed or removed. */
+/** An export never deletes a case folder. So an old folder can bring back a case that was edited or removed. */
 function staleExports(readings: readonly Reading[], cases: readonly FoundCase[]): Remark[] {
   const exported = new Set(readings.flatMap(({ path, file }) => (isExportedFolder(path) ? file : [])));
   if (exported.size === 0) return [];
@@ -164,7 +168,7 @@ function staleExports(readings: readonly Reading[], cases: readonly FoundCase[])
     }));
 }
 
-/** A case that also stands in an earlier file is the same case. Copies within a file stay, to be warned of. */
+/** A case that is also in an earlier file counts once. Duplicates within one file stay, to be reported later. */
 function withoutCopies(readings: readonly Reading[], skill: SkillEntry, remarks: Remark[]): FoundCase[] {
   const earlier = new Map<string, { item: FoundCase; path: string }>();
   return readings.flatMap(({ path, claims }) => {
@@ -178,7 +182,7 @@ function withoutCopies(readings: readonly Reading[], skill: SkillEntry, remarks:
       first.split ??= item.split;
       first.expectedSkill ??= item.expectedSkill;
     }
-    // An export, or a link, is a copy by design.
+    // An export or a link is meant to be a copy, so it gets no warning.
     if (copy && original && !isFolder(path) && realpathSync(original.path) !== realpathSync(path)) {
       const more = copies.length > 1 ? ` and ${plural(copies.length - 1, "more case")}` : "";
       const problem = `${excerpt(copy.item.query)}${more} of ${skill.name} also ${more ? "stand" : "stands"} in ${original.item.origin.file}, and ${more ? "are" : "is"} counted once.`;
@@ -189,7 +193,10 @@ function withoutCopies(readings: readonly Reading[], skill: SkillEntry, remarks:
   });
 }
 
-/** Where an author has only "train" and "test", the second is what candidates are chosen on. */
+/**
+ * Candidates are chosen on validation cases.
+ * If an author has only "train" and "test", "test" serves for that.
+ */
 function withSplits(cases: FoundCase[], remarks: Remark[]): FoundCase[] {
   const test = cases.find(({ split }) => split === "test");
   if (!test || !cases.every(({ split }) => split === "train" || split === "test")) return cases;

@@ -1,9 +1,10 @@
-// The checks on a skill's loading in output evals: those of `claude plugin eval`, Vally and promptfoo.
+// Reads what a grader asserts about loading a skill, in the formats of `claude plugin eval`, Vally and
+// promptfoo.
 import { type Tree, textOf, textsOf } from "../data/tree.js";
 import { fieldNamed, snakeCase } from "./vocabulary.js";
 
 export interface Demand {
-  /** Empty if it is about any skill. To load one of them is enough. */
+  /** It is enough that one of these loads. An empty list means any skill. */
   names: string[];
   loads: boolean;
 }
@@ -27,7 +28,7 @@ export function demandsOf(grader: Tree): Demand[] {
       return each("value", false);
     case "tool_used": {
       const [least, most] = [textOf(field("min")), textOf(field("max"))];
-      // With a minimum of 0 and room for more, it asks for nothing.
+      // A minimum of 0 with a higher maximum asserts nothing.
       if (textOf(field("tool")) !== "Skill" || (least === "0" && most !== "0")) return [];
       return [{ names: namesIn(textOf(field("input_match"))), loads: most !== "0" }];
     }
@@ -36,13 +37,16 @@ export function demandsOf(grader: Tree): Demand[] {
   }
 }
 
-/** The literal names in a regular expression. It is never run, since one from a clone could run without end. */
+/**
+ * The literal names in a regular expression.
+ * It is never run, because an untrusted pattern could run for ever.
+ */
 function namesIn(pattern: string): string[] {
   const literals =
     pattern
       .replace(/\\[a-zA-Z"]|(?<!\\)\[[^[\]]*\]|\{[\d,]*\}|\.[*+]|\(\?[:!=]?/g, "|")
       .match(/(?:\\.|[^\\"'()[\]{}|?*+^$:])+:?/g) ?? [];
-  // What ends in a colon is a plugin's name.
+  // Text that ends in a colon is a plugin's name.
   return literals
     .map((literal) => literal.replace(/\\(.)/g, "$1").trim())
     .filter((name) => /[\p{L}\p{N}]/u.test(name) && !name.endsWith(":") && name !== "skill");

@@ -1,4 +1,4 @@
-// What is said of the parts of a case file that did not become cases. None may go in silence.
+// Reports the parts of a case file that did not become cases, so that none is dropped in silence.
 import { FileError, orFileError, type Remark } from "../../core/remarks.js";
 import { excerpt } from "../../core/text.js";
 import { type Entry, type Tree, textOf } from "../data/tree.js";
@@ -33,7 +33,8 @@ export function noteUnread(
   const isYaml = syntaxByEnding(file) === "yaml";
   if (!query) {
     if (!amongCases) return;
-    // A record that holds only a comment is no case, unless it is a query with a colon.
+    // A record that holds only a note is not a case.
+    // In YAML, though, an unquoted query with a colon looks like one.
     if (
       fields.every(
         ([key, { value }]) => isKey(key, "aside") || (value === null && syntaxByEnding(file) === "csv"),
@@ -59,7 +60,7 @@ export function noteUnread(
     remark(item.line, `${excerpt(text)} has no label that is understood, and is left out.`, ADD_LABEL);
 }
 
-/** Text where a list of queries belongs. */
+/** Reports a single text in a place that should hold a list of queries. */
 export function noteLoneTexts(entries: readonly Entry[], { label, remark }: Setting): void {
   for (const [key, tree] of entries) {
     const isUnderLabel = labelOfKey(key, false) !== null || (label !== null && !isKey(key, "aside"));
@@ -72,7 +73,7 @@ export function noteLoneTexts(entries: readonly Entry[], { label, remark }: Sett
   }
 }
 
-/** In YAML, a forgotten dash joins two rows. */
+/** Refuses a row with two queries. In YAML, a forgotten dash joins two rows in this way. */
 export function checkOneQuery({ entries = [] }: Tree, { file }: Setting): void {
   const [queryKey] = queryEntry(entries) ?? [];
   const [, second] = entries.filter(([key]) => key === queryKey);
@@ -84,7 +85,7 @@ export function checkOneQuery({ entries = [] }: Tree, { file }: Setting): void {
     );
 }
 
-/** For a list that gave no case: why it may have been meant to. */
+/** For a list that gave no case: a diagnostic, if the author probably meant it to hold cases. */
 export function doubtOn(
   rows: readonly { tree: Tree; fields: Entry[] }[],
   { file, isOwned }: Setting,

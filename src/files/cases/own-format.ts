@@ -1,4 +1,5 @@
-// skill-creator's array, which is also triggerfit's own format. That tool ignores the other fields.
+// Writes cases in triggerfit's own format.
+// It is skill-creator's array, plus fields that skill-creator ignores.
 import { stringify } from "yaml";
 import type { TriggerCase } from "../../core/cases.js";
 import { syntaxByEnding } from "./case-file.js";
@@ -15,13 +16,13 @@ export function ownRow({ query, shouldTrigger, expectedSkill, split, modelLabell
   };
 }
 
-/** A case a line, which is easy to read, to delete and to review. */
+/** One case a line, so that a case is easy to read, delete and review. */
 export function ownFormatText(cases: readonly TriggerCase[], skill?: string): string {
   const rows = cases.map((item) => `\n  ${oneLineJson({ skill, ...ownRow(item) })}`);
   return `[${rows.join(",")}\n]\n`;
 }
 
-/** The same rows, in the syntax that the file's ending promises. */
+/** The same rows, in the syntax that the file's extension calls for. */
 export function newFileText(path: string, cases: readonly TriggerCase[], skill?: string): string {
   const rows = cases.map((item) => ({ skill, ...ownRow(item) }));
   if (/\.(?:jsonl|ndjson)$/i.test(path)) return rows.map((row) => `${oneLineJson(row)}\n`).join("");

@@ -1,28 +1,29 @@
-// Which files may hold cases, and whose they are by where they lie.
+// What a file's path tells: whether the file may hold cases, and which skill owns it.
 import { basename, dirname, relative, sep } from "node:path";
 import { groupedBy } from "../../core/grouping.js";
 import type { SkillEntry } from "../discovery.js";
 import { foldersUpFrom, isInside } from "../paths.js";
 import { ABOUT_TRIGGERS, GENERIC_WORD, isGeneric, snakeCase } from "./vocabulary.js";
 
-/** In the name of a folder or a file, this suggests cases. */
+/** A folder or a file with one of these words in its name may hold cases. */
 export const CASE_PLACE =
   /eval|trigger|test|cases|quer(?:y|ies)|routing|activation|prompts|bench|examples|misc|workspace/i;
-/** What lies in these is an eval's input, its output or a pattern to copy. */
+/** These folders hold an eval's inputs, its outputs or templates, and no cases. */
 const NOT_CASES = /^(?:files|inputs?|outputs?|results?|logs|mocks|templates?|schemas?|iteration-\d+)$/i;
 
 export interface Place {
-  /** The nearest folder, from the file up, that has skills under it. */
+  /** The nearest folder above the file that has skills under it. */
   scope: string;
+  /** The skills that the path gives the file to: the one that it is inside, or those that it names. */
   owners: SkillEntry[];
-  /** The skills under `scope`. */
+  /** The skills under `base`. */
   near: SkillEntry[];
   mayHoldCases: boolean;
   aboutTriggers: boolean;
   inCasePlace: boolean;
-  /** Another skill than the owner, which the file is named for. */
+  /** A skill that the file is named for, if that is not its owner. */
   namesake: string | undefined;
-  /** A part of the path that may be the name of a skill that is not there. */
+  /** A folder, or the file's name, that may be the name of a skill that does not exist. */
   strangeFolder: string | undefined;
   strangeName: string | undefined;
 }
@@ -35,7 +36,7 @@ export class Places {
   constructor(skills: readonly SkillEntry[]) {
     this.names = skills.map(({ name }) => name);
     const distinct = new Set(skills);
-    // A skill's name wins over another's folder.
+    // If one skill's name is another skill's folder, the name wins.
     this.#byName = new Map([
       ...groupedBy(distinct, ({ path }) => snakeCase(basename(dirname(path)))),
       ...groupedBy(distinct, ({ name }) => snakeCase(name)),
@@ -49,7 +50,7 @@ export class Places {
     }
   }
 
-  /** The name may be a folder's, or have a plugin before it. */
+  /** `written` may be a skill's name or its folder's name, with or without a `plugin:` prefix. */
   allNamed(written: string): SkillEntry[] {
     return (
       this.#byName.get(snakeCase(written)) ??
@@ -58,7 +59,7 @@ export class Places {
     );
   }
 
-  /** The skills of that name that lie nearest to `path`. */
+  /** The skills of that name that are nearest to `path`. */
   named(written: string, path: string): SkillEntry[] {
     const all = this.allNamed(written);
     if (all.length < 2) return all;
@@ -69,7 +70,7 @@ export class Places {
       foldersUpFrom(dirname(path))
         .map(within)
         .find((skills) => skills.length > 0) ?? all;
-    // The plugin is written before the name, or has a folder on the file's path.
+    // Narrow by plugin. It is either a prefix of the name, or a folder in the file's path.
     const [, plugin] = /^(.+)[:/]./.exec(written) ?? [];
     const narrowed = (plugin ? [plugin] : dirname(path).split(sep).toReversed())
       .filter((folder) => !isGeneric(folder))
@@ -78,7 +79,7 @@ export class Places {
     return narrowed ?? nearest;
   }
 
-  /** `path` is a file, or with `isFolder` a case's folder, whose own name says nothing of its skill. */
+  /** With `isFolder`, `path` is a case folder, and its own name is not taken for a skill's name. */
   placeOf(path: string, isFolder = false): Place {
     const scope =
       foldersUpFrom(dirname(path)).find((folder) => this.#under.has(folder)) ?? dirname(dirname(path));
@@ -87,7 +88,7 @@ export class Places {
     const stem = basename(path).replace(/\.[^.]*$/, "");
     const parts = isFolder ? folders.toReversed() : [...folders.toReversed(), stem];
     const container = near.filter((skill) => skill.folders.includes(scope));
-    // A skill that has others under it is the root of a collection.
+    // A skill with other skills under it is the root of a collection, and does not own all of its files.
     const inSkill = container.length > 0 && near.length === 1;
     const skillsOf = (part: string): SkillEntry[] =>
       namesIn(part)
@@ -95,9 +96,9 @@ export class Places {
         .find((skills) => skills.length > 0) ?? [];
     const byStem = isFolder || isGeneric(stem) ? [] : this.named(stem, path);
     const [byName = []] = parts
-      // A top folder such as tests/ serves all skills, even beside one of its name.
+      // A top folder such as tests/ serves all skills, even if one skill has that name.
       .filter((part, index) => index !== folders.length - 1 || !isGeneric(part))
-      // In evals/<plugin>/<skill>.json, the plugin may have a skill of its own name.
+      // In evals/<plugin>/<skill>.json the file's name decides, even if a skill has the plugin's name.
       .filter((part) => !byStem.some((skill) => part !== stem && liesUnder(skill, part)))
       .toSorted((a, b) => Number(isGeneric(a)) - Number(isGeneric(b)))
       .map(skillsOf)
@@ -125,7 +126,7 @@ function liesUnder({ path }: SkillEntry, folderName: string): boolean {
   return dirname(dirname(path)).split(sep).includes(folderName);
 }
 
-/** The name, and then without the generic words at its ends, as in pdf-forms.eval or test_pdf_forms. */
+/** The name, then its forms without generic words at either end. So test_pdf_forms also gives pdf_forms. */
 function namesIn(name: string): string[] {
   const words = snakeCase(name).split("_");
   const first = words.findIndex((word) => !GENERIC_WORD.test(word));

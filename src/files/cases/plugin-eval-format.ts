@@ -1,4 +1,4 @@
-// The case folders of `claude plugin eval`.
+// Writes cases as the case folders of `claude plugin eval`.
 import { basename, dirname, join } from "node:path";
 import { caseId, type TriggerCase } from "../../core/cases.js";
 import type { SkillFinder } from "../discovery.js";
@@ -9,9 +9,9 @@ import { entriesOf } from "../survey.js";
 export const TAG = "triggers";
 
 interface Target {
-  /** What the tool is pointed at. It looks for cases in the evals folder there. */
+  /** The folder to run `claude plugin eval` on. It looks for cases in the evals folder there. */
   root: string;
-  /** What it must load as plugins, for the skill to be offered beside its siblings. */
+  /** The folders that it must load as plugins, so that the skill is offered with its siblings. */
   plugins: string[];
 }
 
@@ -20,13 +20,13 @@ export function targetOf({ path }: SkillFile, finder: SkillFinder): Target {
   if (plugin && isFile(join(plugin, ".claude-plugin", "plugin.json")))
     return { root: plugin, plugins: [plugin] };
   const root = finder.rootOf(path);
-  // With no manifest, a folder that has skills/ serves as a plugin, and so does a skill's own.
+  // Without a manifest, a folder counts as a plugin if it has skills/ or is itself a skill.
   if (dirname(dirname(path)) === join(root, "skills")) return { root, plugins: [root] };
   const folders = finder.entriesWith(path).map((entry) => dirname(entry.path));
   return { root, plugins: folders.filter((folder) => isInside(root, folder)) };
 }
 
-/** The path and text of every file under `folder`. A case that is there already keeps its folder. */
+/** The path and text of each file to write under `folder`. A case that was exported before keeps its folder. */
 export function pluginEvalFiles(
   skill: SkillFile,
   cases: readonly TriggerCase[],
@@ -60,7 +60,7 @@ function promptText(
   { query, expectedSkill, split, modelLabelled }: TriggerCase,
   plugins: readonly string[],
 ): string {
-  // The tool refuses unknown keys, so tags carry what it has no field for.
+  // `claude plugin eval` refuses unknown keys, so our own fields go in tags.
   const tags = [
     TAG,
     expectedSkill && `expects:${expectedSkill}`,
@@ -78,7 +78,7 @@ ${query}
 }
 
 function graderText({ path, name }: SkillFile, shouldTrigger: boolean): string {
-  // Claude Code takes the folder's name or the skill's, with or without a plugin's before it.
+  // Claude Code accepts the folder's name or the skill's name, with or without a `plugin:` prefix.
   const names = [...new Set([basename(dirname(path)), name])].map((one) =>
     JSON.stringify(one)
       .slice(1, -1)

@@ -1,4 +1,5 @@
-// Whether a file holds cases. Many that lie near do not, and a fault in one of those must stop nothing.
+// Decides whether a file holds cases, and reads them.
+// Many files near a skill hold none, so an error in such a file must not stop a command.
 import { basename, relative } from "node:path";
 import { FileError, orFileError } from "../../core/remarks.js";
 import { fieldOf } from "../data/tree.js";
@@ -14,7 +15,7 @@ import { CASE_FILE_NAME } from "./vocabulary.js";
 
 /** A file with none of these is not worth parsing. */
 const HINT = /trigger|activat|skill|expect|positive|negative|should|quer|prompt/i;
-/** With one of these, a file that cannot be parsed was surely meant to hold cases. */
+/** A file that has one of these was meant to hold cases, so a failure to parse it is an error. */
 const SURE_HINT =
   /should[ _-]?(?:not[ _-]?)?(?:trigger|activate)|no[_-]trigger|(?:expected|forbidden)[_-]?skill/i;
 const RESULTS = /result|report|history|baseline|benchmark|\bruns?\b|\blogs?\b|output/i;
@@ -26,9 +27,9 @@ export interface Reading extends Source, Attribution {
 }
 
 export interface Request {
-  /** The skill that --cases gives the file to. */
+  /** The skill that the user gave this file to, with --skill and --cases. */
   given?: SkillEntry | undefined;
-  /** In place of what is on disk. */
+  /** Read this text in place of the file's own. */
   text?: string | undefined;
 }
 
@@ -80,13 +81,13 @@ function readFile(blank: Reading, places: Places, draft: string | undefined): Re
     const byText =
       !given && !looksLikeResults && SURE_HINT.test(typeof text === "string" ? text : peek(path));
     if (given || byText || (byName && isOwned)) return refused(tree);
-    // A file that could not even be looked into may hold anything.
+    // A file that could not be read at all may hold cases, so it gets a warning.
     return byName || (tree === text && isOwned && !looksLikeResults)
       ? { ...blank, remarks: [tree.remark] }
       : blank;
   }
   if (tree.items?.length === 0) return blank;
-  // This is what --json prints.
+  // This is triggerfit's own --json output.
   if (fieldOf(tree, "schemaVersion") && fieldOf(tree, "warnings")) return { ...blank, holdsResults: true };
 
   const read = orFileError(() => attribute(tree, blank, places));

@@ -1,4 +1,4 @@
-// What one row of a case file says, whatever its keys are called.
+// Interprets one row of a case file, whatever its keys are called.
 import type { Split } from "../../core/cases.js";
 import { FileError } from "../../core/remarks.js";
 import { excerpt } from "../../core/text.js";
@@ -16,19 +16,21 @@ import {
   splitIn,
 } from "./vocabulary.js";
 
-/** A table has no lists, so its cell may hold "pdf, docx". */
+/** CSV has no lists, so one cell may hold "pdf, docx". */
 const SEVERAL_NAMES = /^[\w:-]+(?:\s*[,;|]\s*[\w:-]+)+$/;
 
-/** What the place of a row, and the keys above it, say of it. */
+/** What a row inherits from its file's location and from the keys above it. */
 export interface Setting {
   file: string;
   isSkill(name: string): boolean;
-  /** Whether "positive", "yes" and the like are about loading a skill here. */
+  /** Whether words such as "positive" and "yes" are known to be about loading a skill here. */
   aboutTriggers: boolean;
-  /** Whether the file's place gives it to one skill. */
+  /** Whether the file's location gives it to one skill. */
   isOwned: boolean;
+  /** The skill that the rows are about. */
   subject: string | null;
   label: boolean | null;
+  /** For a negative: the sibling that should load instead. */
   rival: string | null;
   split: Split | undefined;
   modelLabelled: boolean;
@@ -38,7 +40,7 @@ export interface Setting {
 export interface Row extends Pick<Setting, "subject" | "label" | "rival" | "split" | "modelLabelled"> {
   query: string;
   line: number;
-  /** The skills that should win. Empty if none should, and null if the row does not say. */
+  /** The skills that should load. Empty if none should, and null if the row does not say. */
   winners: string[] | null;
   demands: Demand[];
   /** The row as written, and the list that holds it. */
@@ -46,23 +48,26 @@ export interface Row extends Pick<Setting, "subject" | "label" | "rival" | "spli
   list: Tree;
 }
 
-/** How the rows of one list are labelled, which a single row cannot tell. */
+/** How one list labels its rows. A single row is not enough to tell. */
 export interface Habits {
   /** The keys, such as "expect", that hold a skill's name. */
   nameKeys: ReadonlySet<string>;
-  /** Without this, the category "trigger" only sets trigger cases of both labels apart from others. */
+  /** Whether some row has a negative category. If none has, the category "trigger" is not a label. */
   hasNegativeCategory: boolean;
-  /** With this, a row that has no flag and expects no skill has only lost its label, unless it is an output eval. */
+  /**
+   * Whether some row has a flag such as "should_trigger".
+   * If so, a row with no flag and no expected skill is unlabelled, not a negative. Output evals are exempt.
+   */
   hasFlags: boolean;
 }
 
-/** With those of the records and steps nested in it. */
+/** The row's fields, with those of nested records such as "vars" or "expected" lifted to the top. */
 export function fieldsOf({ entries = [] }: Tree): Entry[] {
   return entries.flatMap((entry) => {
     const [key, tree] = entry;
     const inner = isKey(key, "nested") ? (tree.items ?? [tree]).flatMap((part) => part.entries ?? []) : [];
     if (inner.length === 0) return [entry];
-    // Under "expected", a skill is the one that should win.
+    // Under "expected", the key "skill" names the skill that should load.
     return inner.map(
       ([name, value]): Entry => [
         /^expect/i.test(key) && /^skills?$/i.test(name) ? "expected_skill" : name,
@@ -110,14 +115,14 @@ export function habitsOf(rows: readonly Entry[][], { isSkill, aboutTriggers }: S
   };
 }
 
-/** Whether it has a field such as "should_trigger": true. */
+/** Whether the row has a field such as "should_trigger": true. */
 export function hasFlag(fields: readonly Entry[]): boolean {
   return fields.some(
     ([key, tree]) => labelOfKey(key, false) !== null && labelIn(textOf(tree), true) !== null,
   );
 }
 
-/** All but the query. */
+/** Everything that a row says, apart from its query. */
 export function meaningOf(
   fields: readonly Entry[],
   setting: Setting,
@@ -184,7 +189,7 @@ export function saysModel(fields: readonly Entry[]): boolean | undefined {
   return labeller ? /^(?:model|llm|ai)\b/i.test(labeller) : undefined;
 }
 
-/** A "target" may as well be a file or an answer. */
+/** Whether the field names the skill under test. A "target" can also be a file or an answer. */
 export function isSubject(key: string, tree: Tree, { aboutTriggers, isSkill }: Setting): boolean {
   const text = textOf(tree);
   if (!isKey(key, "subject") || !text) return false;
@@ -259,7 +264,7 @@ function statedLabel(
       sense === null || (nameKeys.has(name) && setting.isSkill(text)) ? null : labelIn(text, isPlain);
     if (said !== null) return said === sense;
   }
-  // Unlike "trigger" or "negative", a category such as "should_trigger" can mean nothing else.
+  // A category such as "should_trigger" can only be a label. "trigger" or "negative" could mean other things.
   const category = fields.find(
     ([key, tree]) => isKey(key, "category") && /^(?:should|must)/i.test(textOf(tree)),
   );

@@ -1,4 +1,4 @@
-// Where new cases go. A text is written only if it reads back as the old cases and the new.
+// Chooses the file for new cases, and its new text. The text must read back as the old cases plus the new.
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { TriggerCase } from "../../core/cases.js";
@@ -27,7 +27,10 @@ interface Finders {
   cases: CaseFinder;
 }
 
-/** `given` is the file that --cases names. Otherwise it is the author's, or where that will not do, one of our own. */
+/**
+ * `given` is the file that --cases names.
+ * Without it, the cases go in one of the author's files, or in a file of our own if none can take them.
+ */
 export function destinationOf(
   skill: SkillFile,
   added: readonly TriggerCase[],
@@ -64,7 +67,10 @@ export function destinationOf(
   );
 }
 
-/** A link comes with a clone, so only a typed path may lead out of the project. */
+/**
+ * A cloned repository can hold links to anywhere.
+ * So only a path that the user typed may lead out of the project.
+ */
 export function checkStaysIn(project: string, path: string, flag: string): void {
   if (!staysIn(project, path))
     throw new InputError(

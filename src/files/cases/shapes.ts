@@ -1,4 +1,4 @@
-// Finds the rows in a file's content. A file's name does not tell its shape, so only keys and values do.
+// Finds the rows in a parsed file. It goes by keys and values, because a file's name does not tell its shape.
 import type { Remark } from "../../core/remarks.js";
 import { type Entry, type Tree, textOf } from "../data/tree.js";
 import { LIMITS, limitError } from "../limits.js";
@@ -36,9 +36,9 @@ import {
 } from "./vocabulary.js";
 
 export interface Options extends Pick<Setting, "file" | "isSkill" | "aboutTriggers" | "isOwned" | "split"> {
-  /** Whether its path has a word such as "evals". */
+  /** Whether the file's path has a word such as "evals". */
   inCasePlace: boolean;
-  /** Whether rows that also record a run's results are wanted. */
+  /** Whether to accept rows that also record the results of a run. */
   readsResults: boolean;
 }
 
@@ -54,7 +54,7 @@ export function rowsIn(root: Tree, options: Options): Content {
   const reader = new ShapeReader(options);
   const said = new Set<string>();
   const remark = (line: number, problem: string, cure: string): void => {
-    // A row that is left out is always named. Of other faults, the first stands for all.
+    // Every skipped row is reported. Any other problem is reported only the first time.
     if (problem.includes("left out") || !said.has(problem))
       reader.content.remarks.push({ file, line, problem, cure });
     said.add(problem);
@@ -64,7 +64,7 @@ export function rowsIn(root: Tree, options: Options): Content {
   if (isLoneRow(root)) reader.list(asList(root), setting);
   if (reader.content.rows.length === 0) reader.visit(root, setting);
   const { content } = reader;
-  // In a file with no case, only what was nearly one is worth a word.
+  // If a file has no cases, report only what was probably meant to be one.
   return content.rows.length > 0 ? content : { ...content, remarks: reader.doubts };
 }
 
@@ -146,7 +146,7 @@ class ShapeReader {
     return true;
   }
 
-  /** Where no row has a label, the skill that a row names is the one that should win. */
+  /** If no row has a label, each row is a positive for the skill that it names. */
   #addBySubject(
     rows: readonly { tree: Tree; fields: Entry[] }[],
     list: Tree,
@@ -203,7 +203,7 @@ class ShapeReader {
     }
   }
 
-  /** Some of the keys may be skills that are gone, or all of them. */
+  /** Whether the keys are skills' names. Some or all of those skills may no longer exist. */
   #isKeyedBySkill(entries: readonly Entry[], { isSkill, isOwned, subject, label }: Setting): boolean {
     if (entries.some(([key]) => isSkill(key) && !isKey(key, "queries") && !isGeneric(key))) return true;
     const hasLists = ([key, tree]: Entry): boolean =>
@@ -225,7 +225,10 @@ function isGroup(fields: readonly Entry[]): boolean {
   return !queryEntry(fields) && (hasList || (queriesIn(fields).length === 0 && fields.some(holdsRows)));
 }
 
-/** "trigger" and "triggers" are a label over plain queries, and a heading over all else. */
+/**
+ * "trigger" and "triggers" are a label above a list of plain queries.
+ * Above anything else they are only a heading.
+ */
 function keyLabel(key: string, tree: Tree, loosely: boolean): boolean | null {
   const isHeading =
     /^triggers?$/.test(snakeCase(key)) && !tree.items?.every((item) => item.value !== undefined);
@@ -251,7 +254,7 @@ function asList(row: Tree): Tree {
   return { ...row, entries: undefined, items: [row] };
 }
 
-/** As the fixtures of a regular expression do: {"input": "aaa", "should_match": true}. */
+/** Whether the row tests a regular expression, as in {"input": "aaa", "should_match": true}. */
 function testsAPattern(fields: readonly Entry[]): boolean {
   const [queryKey = ""] = queryEntry(fields) ?? [];
   return /^(?:input|text)$/i.test(queryKey) && fields.some(([key]) => /match$/i.test(key));

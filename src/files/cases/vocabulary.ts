@@ -11,7 +11,7 @@ const MODAL = "(?:should|must|expect(?:ed|s)?|is|skill)";
 const DENIAL = "(?:(?:should|must|do|does|expect(?:ed)?|skill)_?(?:not|no|n_?t)|don_?t|no|non|not|anti)";
 const PLURAL = "(?:_(?:prompts|queries|cases|phrases|examples|tests|triggers|skills?))?";
 
-/** The first that a row has is its query. */
+/** In order of preference: the first of these that a row has holds its query. */
 export const QUERY_KEYS = [
   ...[
     "query",
@@ -39,13 +39,13 @@ const KEYS = {
   ),
   /** The skill that a row, a group or a file is about. */
   subject: anyOf("skill(?:_name|_id|_under_test)?", "target(?:_skill)?"),
-  /** These ask whether the skill loads, or hold the queries for which it does. */
+  /** These hold true or false, or a list of the queries that have this label. */
   fires: anyOf(`${MODAL}_?(?:to_)?${VERB}${PLURAL}`),
   staysQuiet: anyOf(`${DENIAL}_?(?:to_)?${VERB}${PLURAL}`, "near_(?:neighbou?rs?|miss(?:es)?)"),
-  /** These mean the same only where the file is known to be about triggers. */
+  /** These mean the same, but only in a file that is known to be about triggers. */
   mayFire: anyOf("should", "want", "trigger", "activate", "triggers", `positives?${PLURAL}`, "paraphrases"),
   mayStayQuiet: anyOf("should_not", `(?:hard_)?negatives?${PLURAL}`),
-  /** These hold a label's word or a skill's name, or something else altogether. */
+  /** These may hold a label, a skill's name, or something unrelated. */
   verdict: anyOf(
     "expect(?:ed|s|ation)?",
     "expected_(?:result|outcome|route|owner|decision)",
@@ -57,13 +57,13 @@ const KEYS = {
   winners: anyOf("expect(?:ed|s)?_skills?", "(?:required|correct|winning)_skills?", "should_route_to"),
   forbidden: anyOf("(?:forbidden|disallowed|reject(?:ed)?|excluded)_(?:skills?|owners?)", "must_not_select"),
   mayForbid: anyOf("forbid(?:den)?", "disallowed", "reject", "not"),
-  /** On a negative, the sibling that should win. */
+  /** On a negative, these name the sibling that should load. */
   rival: anyOf("near_miss_of", "owner", "route(?:s?_to)?", "belongs_to", "expected_(?:owner|route)"),
   checks: anyOf("graders", "assert(?:ions)?"),
-  /** The fields of these count as the row's own. */
+  /** The fields inside these count as the row's own. */
   nested: anyOf("expect(?:ed)?", "vars", "inputs?", "execution", "constraints", "when", "then"),
   labeller: anyOf("labell?ed_by"),
-  /** A row with one of these tests what the agent makes, whatever else it does. */
+  /** A row with one of these is an output eval: it tests what the agent produces. */
   output: anyOf(
     "expected_(?:output|behaviou?rs?|script)",
     ...[
@@ -77,12 +77,12 @@ const KEYS = {
       "files",
     ],
   ),
-  /** A row with one of these records a run. */
+  /** A row with one of these records the result of a run. */
   result: anyOf(
     ...["trigger_(?:rate|count)", "triggered", "activated(?:_skills?)?", "did_trigger"],
     ...["actual(?:_\\w+)?", "predicted(?:_\\w+)?", "got", "picked", "fired", "borrowed_from"],
   ),
-  /** The same, where they hold true or false. */
+  /** These also record a result, if they hold true or false. */
   mark: anyOf("pass(?:ed)?", "correct"),
   aside: anyOf(
     // A column called "#" has no name in snake case.
@@ -157,19 +157,19 @@ export function isGeneric(name: string): boolean {
     .every((word) => GENERIC_WORD.test(word));
 }
 
-/** `key` is in snake case, and is found in any other. */
+/** `key` is given in snake case, and matches a field in any spelling. */
 export function fieldNamed(tree: Tree | undefined, key: string): Tree | undefined {
   return tree?.entries?.findLast(([name]) => snakeCase(name) === key)?.[1];
 }
 
-/** What a word such as "no-trigger" says. With `loosely`, also "yes" or "negative", which could be about anything. */
+/** The label that a word such as "no-trigger" stands for. `loosely` also accepts vague words such as "yes". */
 export function labelIn(text: string, loosely: boolean): boolean | null {
   const word = snakeCase(text);
   if (WORDS.fires.test(word) || (loosely && WORDS.yes.test(word) && !text.startsWith("-"))) return true;
   return WORDS.staysQuiet.test(word) || (loosely && WORDS.no.test(word)) ? false : null;
 }
 
-/** What a key says of its value, or of the queries under it. */
+/** The label that a key such as "should_not_trigger" gives to its value, or to the queries under it. */
 export function labelOfKey(key: string, loosely: boolean): boolean | null {
   if (isKey(key, "fires") || (loosely && isKey(key, "mayFire"))) return true;
   return isKey(key, "staysQuiet") || (loosely && isKey(key, "mayStayQuiet")) ? false : null;
@@ -179,7 +179,10 @@ export function splitIn(text: string): Split | undefined {
   return SPLIT_WORDS.find(([, pattern]) => pattern.test(snakeCase(text)))?.[0];
 }
 
-/** The split that a name such as train_queries stands for. "Test" means a split only beside a "train". */
+/**
+ * The split that a name such as train_queries stands for.
+ * It needs a neighbour to confirm it: "test" is a split only beside a "train".
+ */
 export function splitAmong(name: string, neighbours: () => readonly string[]): Split | undefined {
   const splitOf = (text: string): Split | undefined =>
     snakeCase(text)

@@ -1,4 +1,4 @@
-// Files with a fixed shape. A fault is told with its line, and no part is passed over.
+// Validates a file against a schema. An error names its line.
 import type { z } from "zod";
 import { FileError } from "../../core/remarks.js";
 import { excerpt } from "../../core/text.js";
@@ -8,7 +8,7 @@ import { readJson } from "./json.js";
 import { fieldOf, type Tree } from "./tree.js";
 import { parseYaml } from "./yaml.js";
 
-/** JSON or YAML, by its ending. */
+/** Reads JSON or YAML, by the file's extension. */
 export function readTree(path: string): Tree {
   return path.endsWith(".json") ? readJson(path) : parseYaml(readText(path), shown(path));
 }
@@ -20,7 +20,7 @@ export function checked<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const { data, error } = schema.safeParse(typedOf(tree, file));
   if (!error) return data;
-  // A misspelt key is also a missing one, and the first says more.
+  // A misspelt key is reported as both unknown and missing. "Unknown" is the more helpful of the two.
   const issue =
     error.issues.find(({ code }) => code === "unrecognized_keys") ?? (error.issues[0] as z.core.$ZodIssue);
   const steps = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
@@ -37,7 +37,7 @@ export function checked<Schema extends z.ZodType>(
   throw new FileError(origin, `${lead}${issue.message.replace(/^Invalid \w+: /, "")}.`, "Mend that line.");
 }
 
-/** With YAML's numbers as numbers. */
+/** The tree as plain values, with YAML's numbers as numbers. It refuses duplicate keys and cut-off text. */
 function typedOf({ line, value = null, number, cutOff, items, entries }: Tree, file: string): unknown {
   if (cutOff)
     throw new FileError(

@@ -10,7 +10,7 @@ const LENIENT: Options = { record_delimiter: "\n", relax_column_count: true, rel
 /** The rows under the first line that `isHeader` accepts, as records. Null if there is no such line. */
 export function parseCsv(text: string, file: string, isHeader: (cells: string[]) => boolean): Tree | null {
   const lines = text.split("\n");
-  // A comment may name the columns too, and is the header only if nothing else is.
+  // A comment line may also name the columns. It counts as the header only if no other line does.
   const top = [...lines.slice(0, MOST_TITLE_LINES).entries()].sort(
     ([, a], [, b]) => Number(COMMENT.test(a)) - Number(COMMENT.test(b)),
   );
@@ -35,7 +35,7 @@ function rowsOf(lines: string[], first: number, columns: string[], delimiter: st
     const commentedOut = /^\s*(?:#(?![\p{L}\p{N}])|\/\/)/u.test(source);
     let cells = cellsOf(source, delimiter, LENIENT);
     if (!cells && !commentedOut) {
-      // Over several lines the quotes must be exact, or a stray one would swallow the rows below.
+      // A cell that spans lines needs exact quotes. Otherwise a stray quote would swallow the rows below.
       const last = closingLine(lines, index);
       cells = cellsOf(lines.slice(index, last + 1).join("\n"), delimiter, { relax_quotes: false });
       if (!cells)
@@ -48,7 +48,7 @@ function rowsOf(lines: string[], first: number, columns: string[], delimiter: st
     }
     const filled = cells?.filter(Boolean) ?? [];
     if (!cells || filled.length === 0 || (filled.length === 1 && /^\s*#(?!\d)/.test(source))) continue;
-    // Tables that were joined have a header each.
+    // A file made by joining several tables repeats the header.
     if (namesOf(cells) === names) {
       header = cells;
       continue;
@@ -73,7 +73,7 @@ function namesOf(cells: readonly string[]): string {
     .join("\n");
 }
 
-/** The line on which the quotes that open at `first` are even again. */
+/** The first line, from `first` on, at which every opened quote is closed. */
 function closingLine(lines: string[], first: number): number {
   let quotes = 0;
   for (let index = first; index < lines.length; index++) {

@@ -4,12 +4,12 @@ import { shown } from "../paths.js";
 import { readText, readUtf8 } from "../text-file.js";
 import { checkSize, plainOf, type Tree } from "./tree.js";
 
-/** JSON as people save it: with comments and trailing commas. */
+/** Reads JSON leniently: comments and trailing commas are allowed. */
 export function readJson(path: string): Tree {
   return parseJson(readText(path), shown(path));
 }
 
-/** Where a file that `readJson` accepts is not JSON to other programs. */
+/** The first place at which a strict JSON parser would refuse a file that `readJson` accepts. */
 export function strictJsonFault(path: string): Remark | null {
   const lines: number[] = [];
   visit(readText(path), { onError: (...error) => void lines.push(error[3] + 1) }, { disallowComments: true });
@@ -18,7 +18,7 @@ export function strictJsonFault(path: string): Remark | null {
   return line === undefined ? null : { file: shown(path), line, problem, cure: "Remove it." };
 }
 
-/** A program's own file, which has no limit on its size. */
+/** For a file that a program wrote. If it is strict JSON, it has no size limit. */
 export function readPlainJson(path: string): unknown {
   try {
     return JSON.parse(readUtf8(path));
@@ -33,14 +33,17 @@ function parseJson(text: string, file: string): Tree {
   throw invalid(file, 1, "it is empty");
 }
 
-/** The values as a list. Several in a row are JSON Lines, and one list is itself. */
+/**
+ * Several values in a row are JSON Lines, and become a list.
+ * A single list or multi-line value is returned as it is.
+ */
 export function parseJsonLines(text: string, file: string): Tree {
   const all = valuesIn(text, file, true);
   const [first, second] = all.items ?? [];
   return first && !second && (first.items || text.slice(first.start, first.end).includes("\n")) ? first : all;
 }
 
-/** The parser reads one value, so the text is put in a list, whose own commas may be missing. */
+/** The parser reads only one value. So the text is wrapped in a list, and commas may be missing at that level. */
 function valuesIn(text: string, file: string, several: boolean): Tree {
   const outer: Tree = { line: 1, start: 0, end: text.length, items: [] };
   const open: Tree[] = [];
@@ -60,7 +63,7 @@ function valuesIn(text: string, file: string, several: boolean): Tree {
     if (tree !== outer) tree.end = offset;
     else if (offset <= text.length) throw invalid(file, line + 1, 'a "]" too many');
   };
-  // Blanking keeps the offsets. No line of valid JSON starts with "#".
+  // "#" comments become spaces, which keeps the offsets. No line of valid JSON starts with "#".
   const source = text.replace(/^[ \t]*#.*/gm, (comment) => " ".repeat(comment.length));
   visit(
     `[${source}\n]`,

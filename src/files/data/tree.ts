@@ -6,16 +6,16 @@ type Scalar = string | number | boolean | null;
 
 export interface Tree {
   line: number;
-  /** Where it stands in the text. */
+  /** Its offsets in the text. */
   start: number;
   end: number;
-  /** One of these three is set. A record keeps a key that is given twice. */
+  /** Exactly one of these three is set. `entries` keeps both copies of a key that is given twice. */
   value?: Scalar;
   items?: Tree[];
   entries?: Entry[];
-  /** In YAML, what an unquoted number stands for. `value` has it as it was typed. */
+  /** For an unquoted number in YAML, its numeric value. `value` holds it as it was typed. */
   number?: number | undefined;
-  /** Text that looks like a part of it, and was read as a comment. */
+  /** Text after " #" that YAML read as a comment, though it looks like a part of the value. */
   cutOff?: string | undefined;
   /** A row of a table that starts like a comment. */
   commentedOut?: boolean;
@@ -32,7 +32,7 @@ export function fieldOf(tree: Tree | undefined, key: string): Tree | undefined {
   return tree?.entries?.findLast(([name]) => name === key)?.[1];
 }
 
-/** A scalar as trimmed text. It is empty for null and for all else. */
+/** A scalar as trimmed text. It is empty for null, a list or a record. */
 export function textOf(tree: Tree | undefined): string {
   return String(tree?.value ?? "").trim();
 }

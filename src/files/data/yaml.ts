@@ -37,7 +37,7 @@ export function parseYaml(text: string, file: string, firstLine = 1): Tree {
       'Mend that line; text that holds ": " needs quotes.',
     );
 
-  /** Deep nesting is refused as it is met, since composing it would use up the stack. */
+  /** Refuses deep nesting while parsing, because composing it would overflow the stack. */
   function* tokens(): Generator<CST.Token> {
     const parser = new Parser(lines.addNewLine);
     for (const lexeme of new Lexer().lex(text)) {
@@ -91,7 +91,7 @@ export function parseYaml(text: string, file: string, firstLine = 1): Tree {
   return first && !second ? first : { line: firstLine, start: 0, end: text.length, items: documents };
 }
 
-/** With the entries that "<<" brings in. */
+/** Applies YAML's merge key, "<<". */
 function merged(entries: Entry[]): Entry[] {
   const own = entries.filter(([key]) => key !== "<<");
   if (own.length === entries.length) return entries;

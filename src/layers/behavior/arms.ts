@@ -1,4 +1,4 @@
-// What a plugin holds in each arm. No I/O.
+// The files of a plugin in each arm: with its skills, and without them. No I/O.
 
 import type { Arm } from "../../core/layer-documents.js";
 import { without } from "../../core/objects.js";
@@ -15,15 +15,15 @@ const RUN_BY_THEMSELVES = {
 
 interface PluginParts {
   manifest: Record<string, unknown>;
-  /** All but its skills. */
+  /** The plugin's files, apart from its skills. */
   rest: Entries;
-  /** Each skill's folder in the plugin, and its files by their paths there. */
+  /** Each skill's folder and files. All paths are relative to the plugin. */
   skills: { place: string; entries: Entries }[];
 }
 
 export interface Arms {
   hasHooks: boolean;
-  /** `inert` has the skills and runs none of the plugin's code. */
+  /** `inert` is for the probe. It has the skills, but nothing that would run the plugin's code. */
   entries: Record<Arm | "inert", Entries>;
 }
 
@@ -33,12 +33,13 @@ export function armsOf({ manifest, rest, skills }: PluginParts): Arms {
     ...rest.flatMap(({ path, content }) => (content && HOOK_FILE.test(path) ? content.toString() : [])),
   ].join("");
   const bare = without(manifest, /^skills$/);
-  // Claude Code looks in skills/ unasked.
+  // Claude Code finds the skills in skills/ by itself. The manifest must list any others.
   const elsewhere = skills.flatMap(({ place }) => (/^skills\/[^/]+$/.test(place) ? [] : `./${place}`));
   const whole = { ...bare, ...(elsewhere.length > 0 && { skills: elsewhere }) };
   const all = [...rest, ...skills.flatMap(({ entries }) => entries)];
 
-  // A hook that lacked its script could block every call, which would pass for the skill's merit.
+  // Keep the scripts that hooks use.
+  // A hook without its script could block every call, and make the skill look good.
   const isForHooks = (folder: string): boolean =>
     hooks.replace(/\/usr(?:\/local)?\/bin\/|(?<=^|[\s"'!])\/bin\//g, "").includes(`${folder}/`);
   const lost = ["commands", ...["skills", ...SCRIPTS].filter((folder) => !isForHooks(folder))];

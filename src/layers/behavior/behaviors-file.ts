@@ -1,4 +1,5 @@
-// behaviors.yaml: the checks of the scenarios beside it, which become graders of `claude plugin eval`.
+// Reads behaviors.yaml, which lists the checks of the scenarios beside it.
+// Each becomes a `claude plugin eval` grader.
 import { posix } from "node:path";
 import { z } from "zod";
 import { excerpt, oneLine } from "../../core/text.js";
@@ -17,7 +18,7 @@ const demands = {
   file_written: text.optional(),
   judge: text.optional(),
 };
-/** The demands that each further key goes with. */
+/** For each optional key, the assertions that it can be used with. */
 const GOES_WITH = {
   file: ["contains", "lacks", "matches", "in_order", "judge"],
   input: ["tool_used", "tool_not_used"],
@@ -43,7 +44,7 @@ const behaviors = z.array(behavior, { error: 'expected a list of checks, each of
 
 type Behavior = z.output<typeof behavior>;
 
-/** A list serves every scenario. Otherwise each has its own, under its file's name. */
+/** A top-level list applies to every scenario. In a record, each scenario's checks are under its file's name. */
 export function readBehaviors(path: string, scenarios: readonly string[]): (scenario: string) => Behavior[] {
   const tree = readTree(path);
   if (!tree.entries) {
@@ -101,7 +102,7 @@ function demandsIn(given: Behavior, prompt: string): [title: string, Grader][] {
     const demand = `PASS if the answer to this question is yes, and FAIL otherwise: ${judge}`;
     return [[oneLine(judge), judged(demand, prompt, given.transcript ? "trace" : target, weight)]];
   }
-  // The pattern is held against the input as JSON.
+  // The pattern is matched against the tool's input as JSON, so the text needs JSON's escapes.
   const call = {
     type: "tool_used",
     weight,
@@ -120,12 +121,12 @@ function escaped(given: string): string {
   return given.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** A line may break at any space. */
+/** A pattern for this text, in which any space may also be a line break. */
 function literal(given: string): string {
   return escaped(oneLine(given)).replaceAll(" ", "\\s+");
 }
 
-/** Each is taken at its first place, and never tried again: backtracking could take minutes on a long reply. */
+/** Matches each text at its first position, with no backtracking, which could take minutes on a long reply. */
 function inOrder(texts: readonly string[]): string {
   return `^${texts.map((one, index) => `(?=([\\s\\S]*?${literal(one)}))\\${index + 1}`).join("")}`;
 }

@@ -1,4 +1,4 @@
-// A case of `claude plugin eval`: prompt.md with graders/, case.yaml, or both.
+// Reads a case folder of `claude plugin eval`: prompt.md with graders/, case.yaml, or both.
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
@@ -37,12 +37,12 @@ const promptHead = onlyKeys({
 }).transform((given) => z.object({ ...aboutCase, ...execution }).parse(given));
 
 interface CaseFolder extends Pick<Task, "name" | "prompt" | "execution" | "context" | "checks"> {
-  /** The folders that it loads as plugins, and the skills that its graders want loaded. */
+  /** The folders that it loads as plugins, and the skills that its graders expect to load. */
   plugins: string[];
   skillNames: string[];
 }
 
-/** Null for a case.yaml of another tool. */
+/** Returns null for a case.yaml that belongs to another tool. */
 export function readTaskFolder(folder: string): CaseFolder | null {
   const [yamlPath, promptPath] = [join(folder, "case.yaml"), join(folder, "prompt.md")];
   const tree = isFile(yamlPath) ? readTree(yamlPath) : undefined;
@@ -83,7 +83,7 @@ export function readTaskFolder(folder: string): CaseFolder | null {
   };
 }
 
-/** A file's body is its rubric or its pattern. */
+/** The Markdown body of a grader's file is its criteria or its pattern. */
 function graderFiles(folder: string): { tree: Tree; path: string }[] {
   const paths = (isFolder(folder) ? entriesOf(folder, () => {}) : []).map(({ name }) => join(folder, name));
   return paths

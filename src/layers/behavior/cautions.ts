@@ -1,4 +1,4 @@
-// What an author should know of a case before paying for it.
+// Warnings that an author should see before paying to run a case.
 import { excerpt } from "../../core/text.js";
 import { isByHandOnly } from "../../files/skill-source.js";
 import type { Task } from "./task.js";

@@ -1,4 +1,4 @@
-// The copies that a trial works on: the plugin, with its skills or without, and the case's own files.
+// Copies the files that a trial needs: the plugin, with its skills or without, and the case's own files.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { groupedBy } from "../../core/grouping.js";
@@ -26,9 +26,9 @@ export const EVALS = "evals";
 export const CASE = `${EVALS}/case`;
 export const INPUTS = "inputs";
 
-/** What a skill goes under if it belongs to no plugin. */
+/** The plugin name for a skill that belongs to no plugin. */
 const NO_PLUGIN = "skills";
-/** A repository's own affairs, and whatever may hold the answers. */
+/** Never copied: the repository's own settings and secrets, and anything that may hold the expected answers. */
 const NO_PART =
   /(?:^|\/)(?:\.git|\.claude|\.agents|\.env(?:\.local)?|evals)$|^\.claude-plugin\/(?:marketplace|plugin)\.json$/;
 const OWN_FILES_OF_A_CASE = /^(?:prompt\.md|case\.yaml|graders|mocks)$/;
@@ -37,7 +37,7 @@ const COMPONENTS = ["mcpServers", "hooks", "agents", "commands", "lspServers"];
 
 interface PluginCopy extends Arms {
   name: string;
-  /** A skill's folder's name in the copy. */
+  /** The name of a skill's folder in the copy. */
   folderOf(skill: SkillFile): string;
 }
 
@@ -49,7 +49,7 @@ export class Copies {
   readonly #skill = remembering((path: string) => this.#installed(dirname(path), path, false));
   readonly #rests = new Map<string, Entries>();
 
-  /** `withheld` are the folder of runs, and the files that hold checks. */
+  /** `withheld` are paths to leave out: the runs folder, and the files that hold checks. */
   constructor(
     finder: SkillFinder,
     siblingsOf: (skill: SkillFile) => SkillFile[],
@@ -72,7 +72,7 @@ export class Copies {
       (one) => !isOwn(one) || plugins.of(one.path)?.name === name,
     );
     const byFolder = groupedBy(all, ({ path }) => basename(dirname(path)));
-    // A plugin's skills stay where they lie, since they may name paths in it.
+    // A plugin's own skills keep their paths, because their text may refer to other paths in the plugin.
     const placeOf = (one: SkillFile): string => {
       if (root && isOwn(one)) return portablePath(root, dirname(one.path));
       const folder = basename(dirname(one.path));
@@ -90,7 +90,7 @@ export class Copies {
     return { ...arms, name, folderOf: (one) => basename(placeOf(one)) };
   });
 
-  /** From the plugin's evals down to the case, so that a nearer file replaces a farther one. */
+  /** Collects mocks from the plugin's evals folder down to the case, so that a nearer file replaces a farther one. */
   mocksOf({ path, skills: [skill] }: Task): Entries {
     const root = this.#finder.plugins.of(skill.path)?.root ?? this.#finder.rootOf(skill.path);
     const above = foldersUpFrom(path).filter((folder) => isInside(root, folder) && folder !== root);
@@ -116,14 +116,14 @@ export class Copies {
     return under(CASE, [...own, ...under(INPUTS, given)]);
   }
 
-  /** A plugin beside its skills, read once for all of them. */
+  /** A plugin's files apart from its skills. They are read once, and shared by all of its skills. */
   #restOf(root: string, { path }: SkillFile): Entries {
     const rest = this.#rests.get(root) ?? this.#installed(root, path, true);
     this.#rests.set(root, rest);
     return rest;
   }
 
-  /** What an install from git would hold: of the skill at `skillPath`, or of its plugin beside the skills. */
+  /** The files that an install from git would hold. With `isPlugin`, the plugin's skills are left out. */
   #installed(root: string, skillPath: string, isPlugin: boolean): Entries {
     const project = this.#finder.projectOf(skillPath);
     const rulesIn = remembering(
@@ -141,7 +141,7 @@ export class Copies {
     });
   }
 
-  /** A link out of the project could send any of the user's files to a model. */
+  /** Follows no link out of the project, since one could send any of the user's files to a model. */
   #read(folder: string, project: string, leavesOut: (path: string) => boolean = () => false): Entries {
     return readFolder(folder, {
       title: folderName(folder),

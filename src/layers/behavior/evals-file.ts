@@ -1,4 +1,4 @@
-// skill-creator's evals.json, also with the names that other tools give its fields.
+// Reads skill-creator's evals.json. It also accepts the field names that other tools use.
 import { dirname } from "node:path";
 import { z } from "zod";
 import { oneLine } from "../../core/text.js";
@@ -38,7 +38,7 @@ const row = z
     error: 'this eval has no "prompt"',
   });
 
-/** None if the file holds only trigger cases. */
+/** The rows that test output. Empty if the file holds only trigger cases. */
 export function rowsIn(tree: Tree): Tree[] {
   const rows = (fieldOf(tree, "evals") ?? tree).items ?? [];
   const isOfOutput = (item: Tree): boolean =>
@@ -62,7 +62,7 @@ export function evalTasks(
     const prompt =
       inputs.length > 0 ? `${asked}\n\nInput files: ${inputs.map(({ to }) => to).join(", ")}` : asked;
     const listed = [read.expectations, read.assertions, read.expected_behavior].flatMap((list) => list ?? []);
-    // As in skill-creator, the expected output is a note for people once there are expectations.
+    // As in skill-creator, "expected_output" is only a note for people if there are also expectations.
     const expectations =
       listed.length > 0 ? listed : [read.expected_output ?? read.ground_truth ?? ""].filter(oneLine);
     return {
@@ -74,7 +74,7 @@ export function evalTasks(
       context: {},
       inputs,
       unusable,
-      // They speak of files and steps as well as of the reply.
+      // Expectations can be about files and steps as well as the reply, so the judge sees the whole trace.
       checks: expectations.map((expectation) => ({
         name: oneLine(expectation),
         grader: judged(`PASS only if the agent's own work bears this out: ${expectation}`, prompt, "trace"),

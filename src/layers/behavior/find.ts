@@ -1,4 +1,4 @@
-// Finds the cases of behaviour, in all three forms, and the skill that each is for.
+// Finds the behavior cases in all three formats, and the skills that each is for.
 import { basename, dirname, relative } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { Skip } from "../../core/layer-documents.js";
@@ -28,13 +28,13 @@ import type { Task } from "./task.js";
 const ONLY_LOADING = "it checks only whether a skill loads, which eval scores";
 const BY_NAME = /^\/(?:[^\s:]+:)?(\S+)\s*(.*)/s;
 
-/** `paths` are all that hold a case's checks, also those of other skills. */
+/** `paths` are all the files that hold checks, including those of other skills. */
 export function findTasks(selection: Selection): Found<Task> & { paths: string[] } {
   const { finder, skills: selected, isNarrowed } = selection;
   const skipped: Skip[] = [];
   const isSelected = ({ file }: SkillEntry): boolean => selected.some((skill) => skill === file);
 
-  /** Null if it is not for the selected skills, or for no one plugin. */
+  /** Null if the case is not for a selected skill, or if its skills are not installed together. */
   const sourceOf = (
     path: string,
     owners: readonly SkillEntry[],
@@ -122,7 +122,10 @@ export function findTasks(selection: Selection): Found<Task> & { paths: string[]
   };
 }
 
-/** Without the skill, a prompt that starts with its command would never reach the model. */
+/**
+ * Separates a leading "/skill" command from the prompt.
+ * In the arm without the skill, a prompt that starts with that command would never reach the model.
+ */
 function withCallByName(task: Task): Task {
   const [, name, prompt = ""] = BY_NAME.exec(task.prompt) ?? [];
   const skill = task.skills.find((one) => one.name === name || basename(dirname(one.path)) === name);

@@ -5,7 +5,10 @@ import { excerpt } from "../../core/text.js";
 import { folderName, isInside, portablePath, staysIn } from "../../files/paths.js";
 import type { Task } from "./task.js";
 
-/** Each is sought in `bases` in turn. A case comes with a clone, so it cannot send a file from outside `project` to a model. */
+/**
+ * Looks for each file in `bases`, in order.
+ * A case comes with a cloned repository, so it may not send a file from outside `project` to a model.
+ */
 export function inputsNamed(
   names: readonly string[],
   bases: readonly string[],

@@ -1,5 +1,5 @@
-// One trial of `claude plugin eval`, which has the sandbox, the graders, the judge and the mocks.
-// Each trial is a run of its own, so that the arms take turns, and a stop loses only what is in flight.
+// Runs one trial through `claude plugin eval`, which provides the sandbox, graders, judge and mocks.
+// Each trial is a separate process. So the arms can alternate, and a stop loses only the trials in flight.
 import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -12,7 +12,7 @@ import { readUtf8 } from "../../files/text-file.js";
 import { inPrivateFolder } from "../../processes/private-folder.js";
 import { EVALS } from "./copies.js";
 
-/** A task is too dear to lose to one refusal, so Claude Code may try a request again. */
+/** A task costs too much to lose to one refused request, so Claude Code may retry. */
 const RETRIES = "4";
 
 const trial = z.object({
@@ -37,7 +37,7 @@ export interface Invocation {
 
 export type Evaluated = z.infer<typeof trial> & { trace: string };
 
-/** Gives an error if Claude Code did not start the trial. */
+/** Returns an Error if Claude Code did not start the trial. */
 export function pluginEval(
   { adapter, setting }: Harness,
   invocation: Invocation,
@@ -55,7 +55,8 @@ export function pluginEval(
     const args = [
       // Without this, it uploads its report.
       ...["plugin", "eval", plugin, "--no-publish"],
-      // Its own second arm would take the MCP tools away with the skills.
+      // Its own baseline arm would remove the MCP tools along with the skills, so we build both arms
+      // ourselves.
       ...["--ablation", "none", "--runs", "1", "--trust-plugin", "--keep-temp"],
       ...["--eval-dir", EVALS, "--output-dir", out, "--json", join(out, "result.json")],
       scaffold ? "--scaffold" : "--no-scaffold",
@@ -76,13 +77,13 @@ export function pluginEval(
   });
 }
 
-/** It takes all permissions from the folders that it keeps, and they could not be removed. */
+/** `claude plugin eval` removes all permissions from the folders that it keeps, which would stop us deleting them. */
 function unseal(folder: string): void {
   try {
     chmodSync(folder, 0o700);
     for (const entry of readdirSync(folder, { withFileTypes: true }))
       if (entry.isDirectory()) unseal(join(folder, entry.name));
   } catch {
-    // What cannot be opened is left for a later run to clear.
+    // A later run removes what cannot be opened here.
   }
 }

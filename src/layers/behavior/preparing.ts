@@ -1,4 +1,4 @@
-// All that is settled about a case before anything is spent.
+// Prepares a case: its files, its checks and the reasons to skip it. Nothing here costs money.
 import type { StagedSkill } from "../../agents/harness/adapter.js";
 import type { Harness } from "../../agents/harness/harness.js";
 import { ARMS, type Arm, type JUDGE_TIERS } from "../../core/layer-documents.js";
@@ -26,7 +26,7 @@ export interface Settings {
   judgeModel?: string | undefined;
   allowTools: string[];
   scaffold: boolean;
-  /** In place of each case's own. */
+  /** These override each case's own values. */
   model?: string | undefined;
   maxTurns?: number | undefined;
   timeout?: number | undefined;
@@ -35,12 +35,12 @@ export interface Settings {
 export interface Prepared {
   task: Task;
   checks: Vetted[];
-  /** Why it is not run. */
+  /** Why the case is not run, or null if it is. */
   skipped: string | null;
   skills: StagedSkill[];
   tools: string[];
   arms: Record<Arm, Invocation & { prompt: string }>;
-  /** All that its results depend on. */
+  /** Everything that its results depend on, for the cache key. */
   setUp: unknown;
 }
 
@@ -49,7 +49,7 @@ interface Workshop {
   copies: Copies;
   plugins: Plugins;
   settings: Settings;
-  /** The user's own, for a case that names none. */
+  /** The user's default model, for a case that names none. */
   usualModel: string | null;
   signal: AbortSignal;
   warn(message: string): void;
@@ -110,7 +110,7 @@ export function preparer({
     if (task.unusable) warn(`${file}: ${task.name} is skipped, since ${task.unusable}.`);
     if (plugin.hasHooks) warn(`The hooks of ${plugin.name} run in both arms, outside the sandbox.`);
 
-    // Claude Code makes a folder's name fit for a command.
+    // To make a command of a folder's name, Claude Code may replace some of its characters with hyphens.
     const calledAs = (one: SkillFile): string => {
       const folder = plugin.folderOf(one);
       return (

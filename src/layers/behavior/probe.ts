@@ -1,4 +1,5 @@
-// Which tools and commands a trial will have. Only a session tells, and one against a server of ours is free.
+// Finds out which tools and commands a trial will have.
+// Only a real session reports them, so one is started against our own dummy server, which costs nothing.
 import type { RequestListener } from "node:http";
 import { withDummyServer } from "../../agents/harness/dummy-server.js";
 import type { Harness } from "../../agents/harness/harness.js";
@@ -13,7 +14,7 @@ const refuse: RequestListener = (request, response) => {
   request.resume().on("end", () => response.writeHead(400, { "x-should-retry": "false" }).end("{}"));
 };
 
-/** `file` is a case that has this set-up. */
+/** `file` names a case with this set-up, for the error message. */
 export async function probe(
   harness: Harness,
   invocation: Invocation,

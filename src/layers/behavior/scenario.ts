@@ -1,4 +1,4 @@
-// A scenario: a Markdown file with a project's context and a task.
+// Reads scenarios. A scenario is a Markdown file with a project's context and a task.
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
@@ -28,7 +28,7 @@ export interface Scenario extends Omit<Task, "file" | "skills" | "inputs"> {
   lineOf(key: string): number;
 }
 
-/** Those beside a behaviors.yaml. */
+/** Reads all the scenarios beside a behaviors.yaml. */
 export function readScenarios(behaviorsPath: string): Scenario[] {
   const folder = dirname(behaviorsPath);
   const paths = entriesOf(folder, () => {})
@@ -52,7 +52,7 @@ export function readScenarios(behaviorsPath: string): Scenario[] {
     const { skill, load, files, ...limits } =
       tree && tree.items?.length !== 0 ? checked(head, tree, shown(path)) : head.parse({});
     const heading = TASK_HEADING.exec(body);
-    // A title may give away what is tested.
+    // Drop the title, since it may give away what is tested.
     const context = heading ? body.slice(0, heading.index).replace(TITLE, "").trim() : "";
     const prompt = (heading ? body.slice(heading.index + heading[0].length) : body.replace(TITLE, "")).trim();
     if (!prompt)

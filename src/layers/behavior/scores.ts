@@ -1,4 +1,4 @@
-// From trials to the scores of each check, case and skill.
+// Turns trials into the scores of each check, case and skill.
 import { groupedBy } from "../../core/grouping.js";
 import type {
   Arm,
@@ -17,7 +17,7 @@ type Arms = Record<Arm, ArmTrials<TrialResult>>;
 
 const NOT_TRIED: ArmTrials<TrialResult> = { results: [], errors: [], costUsd: 0 };
 
-/** `arms` is null for a case that was skipped. One that is not scored has no score in either arm. */
+/** `arms` is null for a skipped case. If `isScored` is false, neither arm gets a score. */
 export function caseScores(
   checks: readonly Vetted[],
   arms: Arms | null,

@@ -1,11 +1,14 @@
-// A case of behaviour, in the one form that its three kinds of file are read into.
+// A behavior case. All three file formats are read into this one form.
 import { z } from "zod";
 import type { SkillFile } from "../../files/skill-file.js";
 import { onlyKeys, regex, text, words } from "../schema-parts.js";
 
-/** Both reach only the trial's own folder, so they need no grant from the user. */
+/** These reach only the trial's own folder, so the user need not grant them. */
 export const WRITING_TOOLS = ["Write", "Edit"];
-/** For cases that cannot name their own. A task takes more turns than the ten of `claude plugin eval`. */
+/**
+ * For formats that cannot set these.
+ * Real tasks need more than the ten turns that `claude plugin eval` allows.
+ */
 export const USUAL_EXECUTION = {
   max_turns: 30,
   allowed_tools: ["Read", "Glob", "Grep", "Skill", ...WRITING_TOOLS],
@@ -29,7 +32,7 @@ const toolCall = z.preprocess(
 const graderOf = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   onlyKeys({ type: z.literal(type), ...common, ...shape });
 
-/** A grader of `claude plugin eval`. That tool would refuse a wrong one only when its trial starts. */
+/** A grader of `claude plugin eval`. We validate it early, since that tool does so only when the trial starts. */
 export const grader = z.discriminatedUnion(
   "type",
   [
@@ -65,18 +68,18 @@ export interface Check {
 
 export interface Task {
   name: string;
-  /** The file or the case's folder, and that relative to --dir. */
+  /** `path` is the case's file or folder. `file` is the same path relative to --dir. */
   path: string;
   file: string;
   /** One skill, or those of a whole plugin. */
   skills: [SkillFile, ...SkillFile[]];
   prompt: string;
-  /** Whether the skill is called by name. */
+  /** Whether the prompt invokes the skill by name, so that the model need not choose it. */
   loadsSkill: boolean;
   /** As in a case.yaml. */
   execution: { allowed_tools: string[]; timeout_seconds?: number | undefined; [key: string]: unknown };
   context: { scaffold_script?: string | undefined; [key: string]: unknown };
-  /** The files that its workspace starts with, and their paths there. */
+  /** The files that the workspace starts with, and their paths in it. */
   inputs: { from: string; to: string }[];
   checks: Check[];
   /** Why it cannot be run as it is written. */
@@ -88,7 +91,7 @@ export function toolsIn(one: Grader): string[] {
   return one.type === "tool_used" ? [one.tool] : [];
 }
 
-/** The judge is shown the agent's output, and not the task. */
+/** The criteria repeat the prompt, because the judge is shown only the agent's output. */
 export function judged(demand: string, prompt: string, focus: z.output<typeof target>, weight = 1): Grader {
   return {
     type: "llm",

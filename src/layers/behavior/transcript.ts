@@ -1,4 +1,4 @@
-// What a trial's transcript says beside its grades.
+// Reads a trial's transcript for what the grades do not tell.
 import { z } from "zod";
 import type { Signal, StagedSkill } from "../../agents/harness/adapter.js";
 import type { Harness } from "../../agents/harness/harness.js";
@@ -12,11 +12,11 @@ const start = z.object({
 });
 
 export interface Transcript {
-  /** Null if the session never began. */
+  /** The tools and commands that the session had. Null if it never began. */
   offered: { tools: string[]; commands: string[] } | null;
   loaded: Set<string>;
   failure: Error | undefined;
-  /** A skill that fails to load, or a hook, can end a session with a text of its own. */
+  /** Whether the model replied. A hook, or a skill that fails to load, can end a session before that. */
   wasAnswered: boolean;
 }
 
@@ -31,7 +31,7 @@ export function transcriptOf(
   const signals: Signal[] = events.flatMap((event) => reader.event(event));
   const loads = new Loads(harness, skills, []);
   const begun = events.map((event) => start.safeParse(event).data).find(Boolean);
-  // The model calls the tool Task as Agent, and so graders see it.
+  // The session lists this tool as Task. The model calls it Agent, and so do graders.
   const tools = begun?.tools.map((tool) => (tool === "Task" ? "Agent" : tool)) ?? [];
   return {
     offered: begun ? { tools, commands: begun.slash_commands } : null,

@@ -1,4 +1,4 @@
-// A case as `claude plugin eval` is given it, and its answer as a trial's result or an error.
+// Turns the output of `claude plugin eval` into a trial's result, or into an error.
 import { resolve } from "node:path";
 import { z } from "zod";
 import { LOGIN_CURE } from "../../agents/claude/login.js";
@@ -14,7 +14,10 @@ import type { Grader, Task } from "./task.js";
 import type { Transcript } from "./transcript.js";
 
 const SCAFFOLD = "set-up-workspace.sh";
-/** A grader also throws when the file that it should read was never written, and that is a fair failure. */
+/**
+ * A grader that throws is an error.
+ * The exception is a file that the agent never wrote, which is a real failure.
+ */
 const GRADER_FAULT = /^grader threw: (?!.*does not exist)/s;
 
 export const trialResult = z.object({
@@ -29,7 +32,7 @@ export function needsScaffold({ inputs, context }: Pick<Task, "inputs" | "contex
   return inputs.length > 0 || context.scaffold_script !== undefined;
 }
 
-/** The graders go by their numbers, since names may repeat. */
+/** Graders are named by their index, because the author's names may repeat. */
 export function caseEntries(
   task: Pick<Task, "path" | "inputs" | "execution" | "context">,
   prompt: string,
@@ -43,7 +46,7 @@ export function caseEntries(
     context: { ...task.context, ...(needsScaffold(task) && { scaffold_script: SCAFFOLD }) },
     graders: graders.map((grader, index) => ({ ...grader, name: `g${index}`, arm: undefined })),
   };
-  // An author's script runs where it lies, since it may need the files around it.
+  // An author's script is run in place, not copied, since it may need the files around it.
   const script = own
     ? `exec bash ${shellWords(resolve(task.path, own))}`
     : `cp -R "$(dirname "$0")/${INPUTS}/." .`;
@@ -53,7 +56,10 @@ export function caseEntries(
   ];
 }
 
-/** `claude plugin eval` scores an error as 0. Here it throws. */
+/**
+ * Throws for a trial that ended in an error.
+ * `claude plugin eval` would score it 0, which would distort the lift.
+ */
 export function resultOf(
   evaluated: Evaluated,
   { offered, loaded, failure, wasAnswered }: Transcript,
@@ -69,9 +75,10 @@ export function resultOf(
       ),
     };
   const fault = failure ?? (error ? new Error(withCure(error)) : graderFault(graders));
-  // Claude Code has tried again already, and each further attempt would pay for the whole task.
+  // Do not retry once money is spent.
+  // Claude Code has retried already, and each attempt pays for the whole task.
   if (fault) throw fault instanceof TransientError && costUsd > 0 ? new Error(fault.message) : fault;
-  // A skill that runs in a fork leaves only its cost to show for it.
+  // A skill that runs in a fork leaves no reply in the transcript, so its cost is the only sign that it ran.
   if (!wasAnswered && costUsd <= judgeCostUsd + 1e-9)
     throw new Error("the task never reached the model; its transcript says why");
   const lost = expected.tools.find((tool) => tool.startsWith("mcp__") && !offered?.tools.includes(tool));

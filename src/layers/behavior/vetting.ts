@@ -1,18 +1,18 @@
-// Which checks count. One whose result is known beforehand would only dilute a score.
+// Decides which checks count in the score. One whose result is known beforehand would only dilute it.
 import { didYouMean } from "../../core/suggestion.js";
 import { type Check, type Grader, type Task, toolsIn } from "./task.js";
 
 const CREATE_FILES = ["Write", "Edit", "NotebookEdit", "Bash", "PowerShell"];
 const GRANTED = [...CREATE_FILES, "WebFetch", "WebSearch"];
-/** A pattern that all of these match is met by any text. */
+/** A pattern that matches all of these is assumed to match any text. */
 const ANY_TEXTS = ["", "x", " \n", "7 - y.\nZ"];
 
 export interface Vetted extends Check {
-  /** Why it takes no part in the score. */
+  /** Why it does not count in the score, or null if it does. */
   skipped: string | null;
-  /** Whether it is graded, if only to be shown. */
+  /** Whether it is graded. A check can be graded and shown without counting. */
   isRun: boolean;
-  /** Whether it is a fault in the case. */
+  /** Whether it is skipped for a mistake in the case, which the author is warned of. */
   isFlagged: boolean;
 }
 
@@ -73,7 +73,7 @@ function whyForegone(grader: Grader, { tools, task, hasHooks }: Means): string |
 
 function cureFor(missing: string, tools: readonly string[]): string {
   if (GRANTED.includes(missing)) return "Grant it with --allow-tools.";
-  // A plugin's tools have a longer name in a run than on their server.
+  // In a session, a plugin's MCP tool has a longer name than on its server.
   const meant =
     missing === "Task" ? "Agent" : tools.find((tool) => tool.endsWith(`__${missing.replace(/.*__/, "")}`));
   return (

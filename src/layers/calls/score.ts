@@ -1,4 +1,4 @@
-// Selection, arguments and refusal, scored apart. No I/O.
+// Scores tool calls on three separate aspects: selection, arguments and refusal. No I/O.
 import { isDeepStrictEqual } from "node:util";
 import { queryKey } from "../../core/cases.js";
 import { groupedBy } from "../../core/grouping.js";
@@ -7,7 +7,7 @@ import { shownValue, typeOf } from "../json-values.js";
 import { mean, rateOf } from "../lift.js";
 import type { CallSuite, RecordedCalls, ToolCall } from "./suite.js";
 
-/** `right` has only the aspects that apply. */
+/** The grade of one trial. `right` holds only the aspects that apply to its case. */
 interface Judgement {
   right: Partial<Record<CallAspect, boolean>>;
   problems: string[];
@@ -19,7 +19,7 @@ export function byAspect<T>(value: (aspect: CallAspect) => T): Record<CallAspect
 
 export function scoreRecorded({ tools, cases }: CallSuite, recorded: readonly RecordedCalls[]): CallScores {
   const byQuery = groupedBy(recorded, ({ query }) => queryKey(query));
-  // An agent's log also has the loading of the skill.
+  // An agent's log also records the call that loads the skill. That call is not scored.
   const isOwn = ({ tool }: ToolCall): boolean => tool !== "Skill" || tools.some(({ name }) => name === tool);
   const scored = cases.map(({ query, expect }): CallCaseScore => {
     const trials = (byQuery.get(queryKey(query)) ?? []).flatMap(({ calls }) =>
@@ -43,7 +43,7 @@ export function scoreRecorded({ tools, cases }: CallSuite, recorded: readonly Re
   };
 }
 
-/** Only the first call counts, so that calling every tool wins nothing. */
+/** Only the first call counts, so a model gains nothing by calling every tool. */
 function judged(
   tools: CallSuite["tools"],
   expect: CallSuite["cases"][number]["expect"],
@@ -84,7 +84,7 @@ function argumentProblems(
   ];
 }
 
-/** As it would go over the wire. Null if it could not. */
+/** The arguments as plain JSON values, or null if they are not valid JSON. */
 function plainJson(sent: unknown): unknown {
   try {
     return sent === undefined || sent === ""

@@ -1,4 +1,4 @@
-// Tools, the cases that expect a call or a refusal, and recorded calls: in a file, or given to the library.
+// The schemas of the calls check: tools, cases that expect a call or a refusal, and recorded calls.
 
 import { z } from "zod";
 import { queryKey } from "../../core/cases.js";
@@ -23,11 +23,11 @@ export interface ToolCall {
 
 export interface CallCase {
   query: string;
-  /** Only the arguments that it names are held to a value. */
+  /** Only the arguments that are named here must have a given value. */
   expect: { tool: string; arguments?: Record<string, unknown> } | "refusal";
 }
 
-/** One trial. It has no call for a refusal, and null for an error. */
+/** One trial. `calls` is empty for a refusal, and null for an error. */
 export interface RecordedCalls {
   query: string;
   calls: readonly ToolCall[] | null;
@@ -50,7 +50,7 @@ const tool = z
       required: names.optional(),
       optional: names.optional(),
       inputSchema: inputSchema.optional(),
-      // What an MCP server or an API lists beside those.
+      // An MCP server or an API may also list these. They are accepted and ignored.
       ...{ title: unused, annotations: unused, outputSchema: unused, _meta: unused, strict: unused },
     }),
   )
@@ -69,7 +69,7 @@ const expectedCall = onlyKeys({ tool: text, arguments: z.record(z.string(), z.un
 const callCase = onlyKeys({
   query: text,
   expect: z.preprocess(
-    // Null then stands for a refusal, which an empty field must not.
+    // "refusal" becomes null. An empty field becomes undefined, so that it is an error and not a refusal.
     (given) => (given === "refusal" ? null : (given ?? undefined)),
     z
       .custom((given) => typeof given === "object", 'expected "refusal", or a call such as {tool: NAME}')
@@ -78,7 +78,7 @@ const callCase = onlyKeys({
   note: z.string().optional(),
 });
 
-/** A case that no call could satisfy is a fault in the suite, not in the model. */
+/** It also refuses a case that no call could satisfy, since that would be blamed on the model. */
 export const callSuite = onlyKeys({
   tools: z.array(tool).min(1, "expected at least one tool"),
   cases: z.array(callCase).min(1, "expected at least one case"),
@@ -108,11 +108,11 @@ export const callSuite = onlyKeys({
         refuse(`${expect.tool} has no argument ${strange}`, "cases", index, "expect", "arguments", strange);
     }
   },
-  // Until all else is sound, the tools have not been brought into one form.
+  // The tools have their final form only if everything else is valid.
   { when: ({ issues }) => issues.length === 0 },
 );
 
-/** As the APIs give them, with the text between. */
+/** Accepts calls as the APIs return them, with text and thinking blocks in between. */
 const madeCalls = z.preprocess(
   (given) =>
     Array.isArray(given)

@@ -1,3 +1,4 @@
+// Picks the sentences of a skill's body that could go in its description.
 import { isExclusion } from "../../core/exclusions.js";
 import { words } from "../../core/text.js";
 import { sentenceFromItem } from "./list-items.js";
@@ -19,13 +20,13 @@ const USE_SENTENCE =
 const ABOUT_SCOPE = /\b(?:use|invoke|trigger|not for|not meant|not intended)\b/i;
 const ABOUT_THE_SKILL =
   /^(?:(?:this|the) skill (?!exists|is not|does not)|(?:covers|handles|produces|supports) )/i;
-/** Openings that lean on a sentence which the description will not have, or speak to someone else. */
+/** A sentence that opens with one of these depends on an earlier one, or addresses the reader. */
 const DANGLING =
   /^(?:also|and|both|but|copyright|each|else|even|finally|here|however|it is|its|licensed|next|now|otherwise|see|so|such|that|then|these|they|this(?! skill)|those|we|you|your)\b/i;
-/** Orders for the agent that has loaded the skill. They say nothing of when to load it. */
+/** Instructions for the agent that has loaded the skill. They do not say when to load it. */
 const INSTRUCTION =
   /^(?:always|ask|call|confirm|ensure|follow|if|keep|make sure|note|prefer|read|remember|report|run|start|stop|tell|treat)\b|\b(?:must|should|never)\b/i;
-/** An opening such as "You size markets." does as well without its "You". */
+/** Matches the "You" of an opening such as "You size markets.", which is dropped. */
 const ADDRESS = /^You (?!(?:are|can|do|have|may|must|need|should|will)\b)(\p{Ll})/u;
 /** Mostly a tag line without a verb, such as "The first step in the pipeline." */
 const TAG_LINE = /^(?:an?|the)(?: \S+){1,7}$/i;
@@ -33,7 +34,7 @@ const NOT_PROSE =
   /[<>{}|=$*#\\→←©]|---|https?:|\b(?:above|below|the following)\b|\w\/\w+\.\w|\.md\b|^\S+:\s|\p{L}{3}\.\s\p{Ll}/u;
 const MIN_WORDS = 5;
 const MAX_WORDS = 60;
-/** The sentences that open a body or its overview. Later ones drift into how the work is done. */
+/** How many sentences at the start of a body or its overview count as a summary. Later ones are about method. */
 const OPENING_SENTENCES = 2;
 
 /** The sentences of a SKILL.md body that can stand in a description, in the body's order. */
@@ -59,7 +60,7 @@ export function bodySentences(body: string): BodySentence[] {
 
 function roleOfProse(text: string, topic: Topic, position: number): Role | null {
   if (isExclusion(text)) return topic !== "other" && ABOUT_SCOPE.test(text) ? "exclusion" : null;
-  // Under "When not to use", a sentence that does not say so itself would read as a claim.
+  // Under "When not to use", a sentence with no negation of its own would read as something the skill does.
   if (topic === "exclusion" || topic === "unsafe") return null;
   if (USE_SENTENCE.test(text)) return topic === "other" ? null : "use";
   if (topic === "summary" && position === 0) return "summary";

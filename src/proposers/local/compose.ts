@@ -1,3 +1,4 @@
+// Builds descriptions greedily, from the present one and from sentences of the body.
 import { isExclusion } from "../../core/exclusions.js";
 import { codePoints, sentences, words } from "../../core/text.js";
 import type { BodySentence, Role } from "./body-sentences.js";
@@ -17,8 +18,10 @@ interface Material {
 type Draft = readonly BodySentence[];
 
 /**
- * The gain in fitness that earns a sentence its place. A few train cases cannot show all that a skill is for,
- * so the author's own word on that is taken unless it does harm; other prose has to prove itself.
+ * The gain in fitness that a sentence must bring to be added.
+ * A few train cases cannot show all that a skill is for.
+ * So in a broad draft, the author's summary and "use when" sentences go in unless they do harm.
+ * Other prose must help.
  */
 const PRICES: Record<"broad" | "tight", Record<Role, number>> = {
   broad: { summary: -0.005, use: -0.01, exclusion: 0.005, detail: 0.05 },
@@ -29,12 +32,14 @@ const ROOM_TO_GROW = 250;
 /** A description of fewer words says nothing that the body's summary does not. */
 const VAGUE_WORDS = 10;
 /**
- * An author's text also serves requests that no case shows, so it is only added to unless it fails this often.
- * On the calibration data, replacing a sound one did harm twice as often as good.
+ * The present description is replaced only if it gets this share of the train cases wrong.
+ * Otherwise it is extended, since it also serves requests that no case shows.
+ * On the calibration data, replacing a sound description did harm twice as often as good.
  */
 const FAILING = 0.5;
-/** A shorter text to keep is a term, and gets a sentence around it. */
+/** A text to keep with fewer words than this is a term, and gets a sentence around it. */
 const SHORTEST_SENTENCE = 3;
+/** Two sentences that share this much of their words say the same thing. */
 const SAME_POINT = 0.7;
 
 /** Descriptions made of whole sentences, the most promising first. There may be repeats. */
@@ -59,7 +64,7 @@ export async function* compose(material: Material): AsyncGenerator<string> {
         firstPicks.push(...draft.slice(start.length).map((pick) => ({ start, pick })));
     }
   }
-  // Other routes to the same end: do without one of the sentences chosen above.
+  // For variety, build each draft again without one of the sentences that it chose.
   for (const { start, pick } of firstPicks) {
     yield textOf(
       await grow(
@@ -72,7 +77,7 @@ export async function* compose(material: Material): AsyncGenerator<string> {
   }
 }
 
-/** What an earlier round took from the body is recognised. The author's own sentences go ahead of the body's. */
+/** Recognises sentences that an earlier round took from the body. The author's own are ordered before those. */
 function sentencesOfPresent(present: string, pool: Draft): Draft {
   return sentences(present).flatMap((text, index, all) => {
     const parts = pool.filter((sentence) => text.includes(clauseOf(sentence.text)));
@@ -81,7 +86,7 @@ function sentencesOfPresent(present: string, pool: Draft): Draft {
   });
 }
 
-/** Adds each text to keep that the draft lacks, within a known sentence if one has it. */
+/** Adds each text to keep that the draft lacks. It uses a known sentence that holds the text, if there is one. */
 function holding(keep: readonly string[], start: Draft, known: Draft): Draft {
   const draft = [...start];
   for (const wanted of keep) {
@@ -97,7 +102,7 @@ function holding(keep: readonly string[], start: Draft, known: Draft): Draft {
   return draft;
 }
 
-/** Adds the best sentence that pays its price, for as long as there is one. */
+/** Keeps adding the sentence whose gain is furthest above its threshold, until none is above it. */
 async function grow(
   start: Draft,
   sources: Draft,
@@ -120,7 +125,7 @@ async function grow(
   }
 }
 
-/** Whether one of the two mostly says what the other does. */
+/** Whether the sentence mostly says the same as one that the draft already has. */
 function repeats(draft: Draft, { text }: BodySentence): boolean {
   const added = [...new Set(words(clauseOf(text)))];
   return draft.some((sentence) => {

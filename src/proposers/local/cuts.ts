@@ -1,14 +1,14 @@
-// The parts of an English description that can go, and leave whole sentences.
+// Lists the parts of an English description that can be removed while leaving whole sentences.
 import { sentences, words } from "../../core/text.js";
 
-/** What follows one of these, up to the sentence's end, only adds to what is already a sentence. */
+/** The start of a trailing clause. The sentence is still complete without it. */
 const TAIL =
   /; | [-–—] |—|,? (?=(?:including|covering|such as|rather than|even (?:if|when)) )|, (?=(?:with|without|which|then|plus|not|before|after) |e\.g\.)|(?<=^[^,]+|, (?:and|or) [^,]+), (?=\p{Ll}+ing [^,]+$)/gu;
 const ASIDE = / \([^()]+\)/g;
 /** The last two items of "Use when doing A, doing B, or doing C". In other lists the last item may carry the predicate. */
 const LAST_ITEMS =
   /(?<=^Use .+), (\p{Ll}+ing (?:(?! or )[^,;:()"])+), (or|and) \p{Ll}+ing [^,;:()"]+(?=\.$)/u;
-/** A sentence that opens so leans on the one before it. */
+/** A sentence that opens with one of these depends on the one before it. */
 const LEANS_BACK = /^(?:also|but|each|otherwise|then|these|they|those|that)\b/i;
 /** A description must go on saying when to use the skill. */
 const SAYS_WHEN = /^Use (?:this skill |it )?(?:when|whenever|for|to|if|before|after)\b/;
@@ -61,7 +61,7 @@ function withinSentence(sentence: string): Cut[] {
 function standsAlone(sentence: string): boolean {
   const count = (mark: RegExp): number => sentence.match(mark)?.length ?? 0;
   const balanced = count(/[(“]/g) === count(/[)”]/g) && count(/"/g) % 2 === 0 && count(/`/g) % 2 === 0;
-  // "For X, use y" and "If X, do y" are nothing without their second half.
+  // "For X, use y" and "If X, do y" make no sense without their second half.
   const hangs = /^(?:for|if|to|when)\b/i.test(sentence) && !/\b(?:use|see)\b/i.test(sentence);
   return (
     balanced &&

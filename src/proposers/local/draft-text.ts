@@ -1,10 +1,14 @@
+// Turns a list of sentences into the text of a description.
 import type { BodySentence, Role } from "./body-sentences.js";
 
 const ORDER: readonly Role[] = ["summary", "detail", "use", "exclusion"];
 const LEAD = /^(?:Use|Do not use) (?:when|for|it to|in this case:) /;
 const MOST_IN_A_SENTENCE = 5;
 
-/** What it does, then when to use it, then when not to. Neighbours that open alike become one sentence. */
+/**
+ * Orders them: what the skill does, when to use it, when not to.
+ * Adjacent ones with the same opening are joined.
+ */
 export function textOf(draft: readonly BodySentence[]): string {
   const sorted = draft.toSorted((a, b) => ORDER.indexOf(a.role) - ORDER.indexOf(b.role) || a.place - b.place);
   const groups: { lead: string; clauses: string[] }[] = [];

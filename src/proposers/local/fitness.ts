@@ -5,11 +5,14 @@ import { remembering } from "../../core/remembering.js";
 export type Fitness = (description: string) => Promise<number>;
 
 const NEAREST_SIBLINGS = 15;
-/** The margin at which a case counts as clearly right, so that a near miss still shows progress. */
+/** The margin at which a case counts as clearly right. A smooth score lets a near miss show progress. */
 const SOFTNESS = 0.08;
 const ERROR_WEIGHT = 2;
 
-/** Up to 1: the share of train cases that a description would get right, with the errors weighing more. */
+/**
+ * Scores a description by the weighted share of train cases that it would get right, at most 1.
+ * Cases that are wrong at present weigh more.
+ */
 export function trainFitness(
   { goal, skill, siblings, train }: Brief,
   route: Router,
@@ -28,7 +31,8 @@ export function trainFitness(
       const mustHold = goal === "shorten" || result.borrowedFrom !== null;
       if (mustHold && isRight(result) && margin >= 0 !== result.shouldTrigger) vetoes++;
     }
-    // The keep rule would refuse it, whatever it gains.
+    // Subtract 1 for each case that must not break and did.
+    // The keep rule would refuse that, whatever the gain.
     return earned / possible - vetoes;
   });
 }

@@ -1,7 +1,7 @@
 import { lexer, type Token, type Tokens } from "marked";
 import { oneLine, sentences } from "../../core/text.js";
 
-/** What a heading or a lead-in says of the text under it. Nothing is taken from `unsafe` text. */
+/** What a heading or a lead-in says about the text under it. Text marked `unsafe` is never used. */
 export type Topic = "summary" | "use" | "exclusion" | "other" | "unsafe";
 
 /** A sentence of a paragraph, or the first sentence of a list item. */
@@ -35,7 +35,10 @@ const TOPICS: readonly [RegExp, Topic][] = [
   ],
 ];
 
-/** The lexer's time can grow with the square of a paragraph's length, and one so long is data, not prose. */
+/**
+ * The lexer's time can grow with the square of a block's length.
+ * A longer block is data, not prose, and is dropped.
+ */
 const LONGEST_BLOCK = 10_000;
 
 export function* passagesOf(body: string): Generator<Passage> {

@@ -1,3 +1,4 @@
+// The proposer that needs no language model.
 import { copyDetector, refusalOf } from "../../core/candidate-checks.js";
 import { candidatesWanted } from "../../core/defaults.js";
 import { isWrong } from "../../core/outcomes.js";
@@ -10,12 +11,18 @@ import { clauseOf } from "./draft-text.js";
 import { type Fitness, trainFitness } from "./fitness.js";
 import { trimmed } from "./trim.js";
 
-/** Each sentence costs an inference, and the early ones say most about a skill's scope. */
+/**
+ * How many sentences of each role to try.
+ * Each costs an inference, and early ones say most about a skill's scope.
+ */
 const MOST = { summary: 6, use: 12, exclusion: 6, detail: 12 };
 
 type Drafts = AsyncGenerator<Proposal["candidates"][number]>;
 
-/** Adds sentences of the body, or with --shorten cuts parts out, choosing by how `route` does on the train cases. */
+/**
+ * Adds sentences from the body, or with --shorten removes parts.
+ * It chooses by how `route` does on the train cases.
+ */
 export function localProposer(model: string, route: Router): Proposer {
   return {
     name: "local",
@@ -23,7 +30,7 @@ export function localProposer(model: string, route: Router): Proposer {
     paid: false,
     priceOfProposal: () => 0,
     isDone: nothingLeftToLearn,
-    // It cannot reason about errors as a model does, so it makes up for that with a second try.
+    // It cannot reason about errors as a model does, so it offers at least two candidates.
     mostCandidates: (round) => Math.max(2, candidatesWanted(round)),
     async propose(brief, { signal }) {
       const { goal, skill, train, earlier, keep, maxLength } = brief;
@@ -35,7 +42,7 @@ export function localProposer(model: string, route: Router): Proposer {
         [skill, ...earlier].flatMap(({ description }) => [description, `${description}.`]),
       );
       const fitness = trainFitness(brief, route, signal);
-      // Of several cuts only the shortest would be judged.
+      // Of several shortened candidates only the shortest would be tested, so one is enough.
       const [drafts, count] =
         goal === "shorten"
           ? [trimmed(brief, fitness), 1]
@@ -77,7 +84,7 @@ async function* composed(brief: Brief, fitness: Fitness, copiesACase: (text: str
 }
 
 function usableSentences({ skill, earlier }: Brief): BodySentence[] {
-  // A refused candidate may hold a phrase of a case that the proposer cannot see.
+  // Drop sentences that only refused candidates held. They may copy a case that the proposer cannot see.
   const holds = (refused: boolean, text: string): boolean =>
     earlier.some(
       (candidate) => !!candidate.refused === refused && candidate.description.includes(clauseOf(text)),

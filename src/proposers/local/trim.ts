@@ -1,18 +1,19 @@
+// Shortens a description greedily, by removing the parts that the train cases need least.
 import { isExclusion } from "../../core/exclusions.js";
 import type { Brief, Proposal } from "../../core/ports.js";
 import { codePoints, excerpt, oneLine } from "../../core/text.js";
 import { type Cut, cutsOf } from "./cuts.js";
 import type { Fitness } from "./fitness.js";
 
-/** Cutting stops at this share of the length. A few train cases would allow far more than unseen requests do. */
+/** Cutting stops at this share of the original length. A few train cases would allow more cuts than is safe. */
 const AIM = 0.55;
-/** Each candidate that was not kept makes the next one gentler. */
+/** The target rises by this much for each earlier candidate, so that the next one cuts less. */
 const RETREAT = 0.08;
 /** No cut takes it below this share, unless --max-length asks for that. */
 const FLOOR = 0.35;
-/** A language model heeds "Not for ..." far more than the local agent does, so such a sentence goes last. */
+/** A language model heeds "Not for ..." far more than the local agent does, so such a sentence is cut last. */
 const EXCLUSION_PRICE = 0.001;
-/** A fall in fitness of this much is a broken train case. */
+/** A fall in fitness of this much means that a train case broke. */
 const VETO = 0.5;
 
 /** Shorter versions of the description, the most promising first. There may be repeats. */
@@ -26,7 +27,8 @@ export async function* trimmed(
   });
   const first = await cheapestCuts(brief, fitness, null);
   yield draftOf(first);
-  // If that lost a case, one of its cuts did it, and most likely a long one.
+  // If that candidate loses a case, one of its cuts is the cause, most likely a long one.
+  // So try sparing each.
   for (const { removed } of first.toSorted((a, b) => b.removed.length - a.removed.length))
     yield draftOf(await cheapestCuts(brief, fitness, removed));
   for (let count = first.length - 1; count > 0; count--) yield draftOf(first.slice(0, count));
@@ -62,7 +64,7 @@ async function cheapestCuts(
   return cuts;
 }
 
-/** An author's text may have these, and a candidate may not, so their cuts go first. */
+/** A candidate may not hold "<", ">" or "---", though an author's text may. So cuts that remove them go first. */
 function unfitMarks(text: string): number {
   return text.match(/[<>]|---/g)?.length ?? 0;
 }
