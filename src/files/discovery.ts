@@ -6,6 +6,7 @@ import { groupedBy } from "../core/grouping.js";
 import { remarkText } from "../core/remarks.js";
 import { remembering } from "../core/remembering.js";
 import { didYouMean } from "../core/suggestion.js";
+import { byText } from "../core/text.js";
 import {
   folderName,
   foldersUpFrom,
@@ -16,16 +17,11 @@ import {
   isRepository,
   shown,
 } from "./paths.js";
-import { Plugins } from "./plugins.js";
-import {
-  isSkillFileName,
-  readingRemarks,
-  readSkill,
-  SKILL_FILE,
-  type SkillFile,
-  skillFileAmong,
-} from "./skill-file.js";
-import { entriesOf, type Survey, survey } from "./survey.js";
+import { manifestIn, Plugins } from "./plugins.js";
+import { type Survey, survey } from "./scan.js";
+import { readingRemarks } from "./skill-diagnostics.js";
+import { isSkillFileName, readSkill, SKILL_FILE, type SkillFile, skillFileAmong } from "./skill-file.js";
+import { listNames, listPaths } from "./survey.js";
 
 const NAMES_LISTED = 12;
 
@@ -158,7 +154,7 @@ export class SkillFinder {
     const folder = dirname(path);
     const parent = dirname(folder);
     const isCollection = (above: string): boolean =>
-      basename(above) === "skills" || existsSync(join(above, ".claude-plugin", "plugin.json"));
+      basename(above) === "skills" || existsSync(manifestIn(above, "plugin"));
     const collection = foldersUpFrom(parent)
       .filter((above) => above === parent || isInside(this.dir, above))
       // A SKILL.md inside another skill is a sample or a part of that skill, and is not its sibling.
@@ -191,12 +187,12 @@ export class SkillFinder {
 
   #entriesAt(paths: readonly string[]): SkillEntry[] {
     const entries = [...new Set(paths.map((path) => this.entryAt(path)))];
-    return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
+    return entries.sort((a, b) => byText(a.path, b.path));
   }
 
   #readable(entries: readonly SkillEntry[]): SkillFile[] {
     for (const entry of entries) this.#warnOf(entry);
-    return entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
+    return readableSkills(entries);
   }
 
   readonly #warnOf = remembering(({ file }: SkillEntry): true => {
@@ -204,6 +200,11 @@ export class SkillFinder {
     else for (const remark of readingRemarks(file)) this.#warn(remarkText(remark));
     return true;
   });
+}
+
+/** The skills of those entries that could be read. */
+export function readableSkills(entries: readonly SkillEntry[]): SkillFile[] {
+  return entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
 }
 
 function newEntry(path: string): SkillEntry {
@@ -219,7 +220,7 @@ function newEntry(path: string): SkillEntry {
 /** `path` is a skill's file or its folder. */
 function skillFileAt(path: string): string | undefined {
   if (!isFolder(path)) return isSkillFileName(basename(path)) && isFile(path) ? path : undefined;
-  const names = entriesOf(path, () => {}).map(({ name }) => name);
+  const names = listNames(path);
   return skillFileAmong(
     path,
     names.filter((name) => isSkillFileName(name) && isFile(join(path, name))),
@@ -228,6 +229,5 @@ function skillFileAt(path: string): string | undefined {
 
 /** The skill in `folder`, and those one level below. */
 function skillFilesAround(folder: string): string[] {
-  const inner = isFolder(folder) ? entriesOf(folder, () => {}).map(({ name }) => join(folder, name)) : [];
-  return [folder, ...inner].filter(isFolder).flatMap((one) => skillFileAt(one) ?? []);
+  return [folder, ...listPaths(folder)].filter(isFolder).flatMap((one) => skillFileAt(one) ?? []);
 }

@@ -1,24 +1,14 @@
 // Parses the frontmatter of a SKILL.md.
+
 import { FileError, orFileError, type Remark } from "../core/remarks.js";
 import { oneLine } from "../core/text.js";
+import { type Fenced, fenced } from "./data/markdown.js";
 import { type Entry, fieldOf, plainOf, type Tree } from "./data/tree.js";
 import { parseYaml } from "./data/yaml.js";
-import { LIMITS, limitError } from "./limits.js";
 
-const OPENING = /^\uFEFF?\s*---[ \t]*\r?\n/;
-const CLOSING = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/;
 /** Splits YAML before each top-level key. Indented lines, list items and comments stay with the key above. */
 export const BLOCK = /(?<=\n)(?=[^\s#-])/;
 const KEY = /^([\w.-]+)[ \t]*:[ \t\u00A0]\s*/;
-
-/** A Markdown file's text, split at its "---" lines. */
-interface Fenced {
-  /** The YAML text, and where in the file it starts. */
-  source: string;
-  offset: number;
-  line: number;
-  body: string;
-}
 
 export interface Frontmatter extends Fenced {
   tree: Tree;
@@ -31,31 +21,6 @@ export interface Described extends Frontmatter {
   description: string;
   /** The description's node, which has its offsets in `source`. */
   node: Tree;
-}
-
-/** Returns null if the text does not start with "---". `file` is used only in messages. */
-export function fenced(text: string, file: string): Fenced | null {
-  const [opening] = OPENING.exec(text) ?? [];
-  if (opening === undefined) return null;
-  const rest = text.slice(opening.length);
-  const closing = CLOSING.exec(rest);
-  const line = opening.split("\n").length;
-  if (!closing)
-    throw new FileError(
-      { file, line: line - 1 },
-      "the frontmatter is not closed.",
-      'End it with a "---" line.',
-    );
-  if (closing.index > LIMITS.frontmatterCharacters)
-    throw limitError(
-      { file, line },
-      "the frontmatter is",
-      LIMITS.frontmatterCharacters,
-      "characters",
-      "Move text to the body.",
-    );
-  const body = rest.slice(closing.index + closing[0].length);
-  return { source: rest.slice(0, closing.index), offset: opening.length, line, body };
 }
 
 /** Parses leniently, as the specification asks clients to. */

@@ -129,7 +129,7 @@ function foldersAround(path: string): string[] {
   return last < 0 ? above : above.slice(0, last + 1);
 }
 
-function manifestIn(folder: string, kind: "plugin" | "marketplace"): string {
+export function manifestIn(folder: string, kind: "plugin" | "marketplace"): string {
   return join(folder, ".claude-plugin", `${kind}.json`);
 }
 

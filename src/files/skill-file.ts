@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Skill } from "../core/ports.js";
-import type { Remark } from "../core/remarks.js";
-import { excerpt, oneLine } from "../core/text.js";
+import { oneLine } from "../core/text.js";
 import { type Described, described, parseFrontmatter } from "./frontmatter.js";
 import { LIMITS } from "./limits.js";
 import { shown } from "./paths.js";
@@ -56,35 +55,4 @@ export function readSkill(path: string): SkillFile {
     text,
     head,
   };
-}
-
-/** Where a stricter client would fail on the skill, or YAML does not mean what its author intended. */
-export function readingRemarks({ path, head }: SkillFile): Remark[] {
-  return [...head.faults, descriptionCuts(head, shown(path)), misspeltFileName(path) ?? []].flat();
-}
-
-/** Where YAML drops a part of an unquoted description, as a tag, an anchor or a comment. */
-export function descriptionCuts({ source, node, description }: Described, file: string): Remark[] {
-  if (/["'>|]/.test(source.charAt(node.start))) return [];
-  const [, mark] =
-    /(?:^|\s)(!(?!!)\S*|&\S+)\s+$/.exec(source.slice(Math.max(node.start - 200, 0), node.start)) ?? [];
-  const [, comment] = /^ (#.*)/.exec(source.slice(node.end)) ?? [];
-  // After a finished sentence, "# " starts a real comment.
-  const isMeant = /[.!?。]$/.test(description) && comment?.startsWith("# ");
-  return [
-    mark &&
-      !source.includes(`*${mark.slice(1)}`) &&
-      `YAML takes ${excerpt(mark, 40)} for a tag or an anchor, so the description starts after it.`,
-    comment &&
-      !isMeant &&
-      `YAML takes " #" for the start of a comment, so the description ends before ${excerpt(comment, 40)}.`,
-  ].flatMap((problem) =>
-    problem ? { file, line: node.line, problem, cure: "Put the description in quotes." } : [],
-  );
-}
-
-export function misspeltFileName(path: string): Remark | null {
-  if (basename(path) === SKILL_FILE) return null;
-  const problem = `clients look for ${SKILL_FILE}, and miss ${basename(path)} where letter case counts.`;
-  return { file: shown(path), line: 1, problem, cure: `Rename it to ${SKILL_FILE}.` };
 }

@@ -1,119 +1,30 @@
-// Walks a folder once, and finds every file that may be a skill or hold cases.
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { basename, join } from "node:path";
-import { InputError } from "../core/errors.js";
-import { IgnoreRules } from "./ignore-rules.js";
-import { layerOf } from "./layer-files.js";
-import { LIMITS } from "./limits.js";
-import { folderName, isFile, isFolder, isInside, shown } from "./paths.js";
-import { isSkillFileName, skillFileAmong } from "./skill-file.js";
+// Lists one folder.
+import { type Dirent, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { InputError } from "../core/errors.js";
+import { byText } from "../core/text.js";
 import { attempt } from "./text-file.js";
 
+/** The extensions of JSON, YAML and CSV files. */
 export const DATA_FILE = /\.(?:json[lc]?|ndjson|ya?ml|[ct]sv)$/i;
-
-/** Case files in formats that we do not read. They are collected so that the author can be told. */
-const UNREAD_CASES =
-  /\bevals?[\\/](?:[^\\/]+[\\/]){0,2}[^\\/]*(?:trigger|positive|negative)[^\\/]*\.(?:md|txt|toml|xlsx)$/i;
-/** A dangling link gets a warning only if its name suggests a skill or a case file. */
-const WORTH_A_LINK = /[\\/](?:SKILL\.md|(?:skills|evals)[\\/][^\\/]+|[^\\/]*trigger[^\\/]*)$/;
-const DEPENDENCIES =
-  /^(?:\.git|\.hg|\.svn|node_modules|bower_components|site-packages|__pycache__|\.?venv|\.tox)$/;
-/** Kept apart from DEPENDENCIES, because a skill or a group of skills may also have these names. */
-const VENDORED = /^(?:vendor|third[_-]party)$/;
-
-export interface Survey {
-  /** A file that is also linked from elsewhere is listed first under its own path. */
-  skillFiles: string[];
-  dataFiles: string[];
-  /** Cases of `claude plugin eval`. */
-  caseFolders: string[];
-}
-
-export function survey(root: string, warn: (message: string) => void): Survey {
-  const found: Survey = { skillFiles: [], dataFiles: [], caseFolders: [] };
-  const links = new Map<string, () => void>();
-  let seen = 0;
-
-  const visit = (folder: string, real: string, outer: IgnoreRules): void => {
-    const entries = entriesOf(folder, warn);
-    seen += entries.length;
-    if (seen > LIMITS.folderEntries) throw tooLarge(root);
-    const names = entries.map(({ name }) => name);
-    if (folder !== root && isBorrowed(folder, names)) return;
-    const rules = outer.within(folder, names);
-    const files: string[] = [];
-    for (const entry of entries) {
-      const path = join(folder, entry.name);
-      const isLink = entry.isSymbolicLink();
-      if (isLink && !existsSync(path)) {
-        if (WORTH_A_LINK.test(path) && !rules.ignores(path, false))
-          warn(`Cannot read ${shown(path)}: it is a link that leads nowhere. Mend it, or remove it.`);
-      } else if (isLink ? isFile(path) : entry.isFile()) {
-        if (isSkillFileName(entry.name) || mayHoldCases(path)) files.push(entry.name);
-      } else if ((isLink ? isFolder(path) : entry.isDirectory()) && !DEPENDENCIES.test(entry.name)) {
-        const own = join(real, entry.name);
-        if (rules.ignores(path, true)) continue;
-        if (!isLink) visit(path, own, rules);
-        // Follow each link once, and never one that leads back up, so that the walk ends.
-        else if (!links.has(own)) links.set(own, () => follow(path, own, rules));
-      }
-    }
-    const kept = files.filter((name) => !rules.ignores(join(folder, name), false));
-    const skillFile = skillFileAmong(folder, kept);
-    if (skillFile) found.skillFiles.push(skillFile);
-    if (isCaseFolder(names)) found.caseFolders.push(folder);
-    // The other files of a case are its inputs.
-    const own = isCaseFolder(names) ? kept.filter((name) => /trigger/i.test(name)) : kept;
-    for (const name of own) if (mayHoldCases(join(folder, name))) found.dataFiles.push(join(folder, name));
-  };
-  const realRoot = realpathSync(root);
-  const follow = (link: string, own: string, rules: IgnoreRules): void => {
-    const target = realpathSync(link);
-    if (!isInside(target, own) && !isInside(target, realRoot)) visit(link, target, rules);
-  };
-
-  visit(root, realRoot, IgnoreRules.above(root));
-  for (const followLink of links.values()) followLink();
-  return found;
-}
-
-function mayHoldCases(path: string): boolean {
-  return (
-    !basename(path).startsWith(".") &&
-    (DATA_FILE.test(path) || UNREAD_CASES.test(path) || layerOf(path) !== null)
-  );
-}
-
-function isCaseFolder(names: readonly string[]): boolean {
-  return names.includes("case.yaml") || (names.includes("prompt.md") && names.includes("graders"));
-}
 
 /** Sorted by name. A folder that cannot be read gives a warning and no entries. */
 export function entriesOf(folder: string, warn: (message: string) => void): Dirent[] {
   try {
     const entries = attempt("read", folder, () => readdirSync(folder, { withFileTypes: true }));
-    return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    return entries.sort((a, b) => byText(a.name, b.name));
   } catch (error) {
     warn((error as InputError).message);
     return [];
   }
 }
 
-/** Whether the folder is vendored code, a Python environment or another git worktree. */
-function isBorrowed(folder: string, names: readonly string[]): boolean {
-  if (VENDORED.test(basename(folder)))
-    return (
-      !names.includes("SKILL.md") && !names.includes(".claude-plugin") && !/skills[\\/][^\\/]+$/.test(folder)
-    );
-  const git = join(folder, ".git");
-  return (
-    names.includes("pyvenv.cfg") ||
-    (names.includes(".git") && isFile(git) && /\/worktrees\/[^/]+$/.test(readFileSync(git, "utf8")))
-  );
+/** Sorted. Empty if the folder is missing or cannot be read. */
+export function listNames(folder: string): string[] {
+  return entriesOf(folder, () => {}).map(({ name }) => name);
 }
 
-function tooLarge(root: string): InputError {
-  return new InputError(
-    `There are over ${LIMITS.folderEntries.toLocaleString("en")} files under ${folderName(root)}. Give --dir a smaller folder, or list the large ones in .triggerfitignore.`,
-  );
+/** Like `listNames`, with the folder before each name. */
+export function listPaths(folder: string): string[] {
+  return listNames(folder).map((name) => join(folder, name));
 }

@@ -1,15 +1,16 @@
-import { InputError } from "../core/errors.js";
 import { groupedBy } from "../core/grouping.js";
 import { remembering } from "../core/remembering.js";
+import { byText } from "../core/text.js";
 import type { CaseFinder } from "../files/cases/finder.js";
-import type { SkillEntry, SkillFinder } from "../files/discovery.js";
+import { readableSkills, type SkillEntry, type SkillFinder } from "../files/discovery.js";
 import type { SkillFile } from "../files/skill-file.js";
 import { sourceOf } from "../files/skill-source.js";
 import { collectionFindings } from "./collection-rules.js";
+import { mentions, shippedFindings } from "./eval-file-rules.js";
 import type { Finding } from "./findings.js";
 import { manifestFindings } from "./manifest-rules.js";
 import { skillFindings } from "./skill-rules.js";
-import { shippedFindings, suiteFindings } from "./suite-rules.js";
+import { suiteFindings } from "./suite-rules.js";
 
 interface Material {
   entries: readonly SkillEntry[];
@@ -21,7 +22,7 @@ interface Material {
 
 /** All findings on the entries, without duplicates, sorted by file and line. */
 export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Material): Finding[] {
-  const skills = entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
+  const skills = readableSkills(entries);
   const names = new Set(entries.map(({ name }) => name));
   const byHome = groupedBy(skills, ({ path }) => finder.homeOf(path));
   const installedIn = remembering((home: string): SkillFile[] => {
@@ -29,10 +30,10 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Ma
     const offered = [skill, ...siblingsOf(skill)];
     const offeredNames = new Set(offered.map(({ name }) => name));
     // A trial offers only one skill of each name, but all of them are installed.
-    const namesakes = finder
-      .entriesWith(skill.path)
-      .flatMap(({ file }) => (file instanceof InputError || !offeredNames.has(file.name) ? [] : file));
-    return [...new Set([...offered, ...namesakes])].sort((a, b) => (a.path < b.path ? -1 : 1));
+    const namesakes = readableSkills(finder.entriesWith(skill.path)).filter(({ name }) =>
+      offeredNames.has(name),
+    );
+    return [...new Set([...offered, ...namesakes])].sort((a, b) => byText(a.path, b.path));
   });
 
   const findings = [
@@ -42,6 +43,7 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Ma
       const siblings = installedIn(finder.homeOf(skill.path)).map(({ name }) => name);
       return [
         ...suiteFindings(skill, suite, siblings, draftCommandFor(skill)),
+        ...mentions(skill, suite),
         ...shippedFindings(skill, suite, finder, cases.ownFolderOf(skill)),
       ];
     }),
@@ -57,17 +59,17 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Ma
       .filter((found) => found.skills.some((name) => names.has(name))),
     ...manifestFindings(entries, finder.entries(), finder.plugins),
   ];
-  return merged(findings).sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : a.line - b.line));
+  return merged(findings).sort((a, b) => byText(a.file, b.file) || a.line - b.line);
 }
 
 /** A problem in a shared case file is found once for each of its skills. */
 function merged(findings: readonly Finding[]): Finding[] {
-  const byText = new Map<string, Finding>();
+  const unique = new Map<string, Finding>();
   for (const found of findings) {
     const key = [found.file, found.line, found.problem].join("\n");
-    const first = byText.get(key);
+    const first = unique.get(key);
     if (first) first.skills = [...new Set([...first.skills, ...found.skills])];
-    else byText.set(key, found);
+    else unique.set(key, found);
   }
-  return [...byText.values()];
+  return [...unique.values()];
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { DraftBrief, Drafter } from "../core/drafts.js";
 import type { LanguageModel, Provider } from "../core/ports.js";
 import { shortened } from "../core/text.js";
-import { isTooLong } from "./model.js";
+import { askWithinContext } from "./context-limit.js";
 import { MAX_BODY_CHARACTERS } from "./prompt.js";
 
 const SIZES = {
@@ -50,10 +50,10 @@ export function modelDrafter(provider: Provider, model: LanguageModel): Drafter 
     async draft(brief, call) {
       const ask = (size: typeof SIZES.full): Promise<z.infer<typeof answer>> =>
         model.ask({ system: SYSTEM_PROMPT, prompt: promptFor(brief, size), schema: answer }, call);
-      const reply = await ask(SIZES.full).catch((error: unknown) => {
-        if (!isTooLong(error)) throw error;
-        return ask(SIZES.short);
-      });
+      const reply = await askWithinContext(
+        () => ask(SIZES.full),
+        () => ask(SIZES.short),
+      );
       return [
         ...reply.should_trigger.map(({ query }) => ({ query, shouldTrigger: true })),
         ...reply.near_misses.map(({ query, belongs_to }) => ({

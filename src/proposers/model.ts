@@ -1,9 +1,10 @@
 // The proposer that asks a language model for rewrites.
+
 import { z } from "zod";
 import { candidatesWanted } from "../core/defaults.js";
-import { messageOf } from "../core/errors.js";
 import type { Brief, Call, LanguageModel, Proposal, Proposer, Provider } from "../core/ports.js";
 import { plainProposal } from "../core/proposal.js";
+import { askWithinContext } from "./context-limit.js";
 import {
   MAX_BODY_CHARACTERS,
   promptFor,
@@ -20,11 +21,6 @@ const answer = z.object({
 });
 
 const shortAnswer = z.object({ what_it_does: z.string(), when_to_use: z.string() });
-
-/** Whether the server refused a prompt for its length, in the words of llama.cpp, vLLM and others. */
-export function isTooLong(error: unknown): boolean {
-  return /context[ _](?:size|length|window)/i.test(messageOf(error));
-}
 
 /**
  * Guesses, used only to estimate the cost.
@@ -45,10 +41,10 @@ export function modelProposer(provider: Provider, model: LanguageModel): Propose
     isDone: nothingLeftToLearn,
     mostCandidates: candidatesWanted,
     async propose(brief, call) {
-      const { diagnosis, candidates } = await inFull(model, brief, call).catch((error: unknown) => {
-        if (!isTooLong(error)) throw error;
-        return inShort(model, brief, call);
-      });
+      const { diagnosis, candidates } = await askWithinContext(
+        () => inFull(model, brief, call),
+        () => inShort(model, brief, call),
+      );
       return { diagnosis, candidates: candidates.slice(0, brief.count) };
     },
   };

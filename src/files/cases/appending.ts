@@ -48,10 +48,12 @@ function rowLike(model: Claim, item: TriggerCase, claims: readonly Claim[]): Fie
   const valueFor = ([key, tree]: Entry): unknown => {
     if (key === queryKey) return item.query;
     if (snakeCase(key) === "id") return caseId(item);
-    if (isKey(key, "fires") && model.item.shouldTrigger !== item.shouldTrigger) return item.shouldTrigger;
-    const isLabel = isKey(key, "fires", "verdict", "category") && labelIn(textOf(tree), true) !== null;
+    if (isKey(key, "shouldTrigger") && model.item.shouldTrigger !== item.shouldTrigger)
+      return item.shouldTrigger;
+    const isLabel =
+      isKey(key, "shouldTrigger", "expectation", "category") && labelIn(textOf(tree), true) !== null;
     if (isLabel || isKey(key, "subject")) return plainOf(tree);
-    if (!item.shouldTrigger || !isKey(key, "winners", "verdict")) return undefined;
+    if (!item.shouldTrigger || !isKey(key, "expectedSkills", "expectation")) return undefined;
     return tree.items ? [model.skill] : plainOf(tree);
   };
   const row: Fields = Object.fromEntries(
@@ -59,7 +61,7 @@ function rowLike(model: Claim, item: TriggerCase, claims: readonly Claim[]): Fie
   );
   if (item.expectedSkill) {
     const keys = claims.flatMap((claim) => claim.row.tree.entries ?? []).map(([key]) => key);
-    row[keys.find((key) => isKey(key, "rival")) ?? "expected_skill"] = item.expectedSkill;
+    row[keys.find((key) => isKey(key, "sibling")) ?? "expected_skill"] = item.expectedSkill;
   }
   return item.modelLabelled ? { ...row, labelled_by: "model" } : row;
 }

@@ -6,7 +6,7 @@ import { didYouMean } from "../../core/suggestion.js";
 import { excerpt, firstNames, plural } from "../../core/text.js";
 import type { Tree } from "../data/tree.js";
 import type { SkillEntry } from "../discovery.js";
-import { DATA_FILE, entriesOf } from "../survey.js";
+import { DATA_FILE, listNames } from "../survey.js";
 import { type Claim, Claims, isUnnamedPositive } from "./claims.js";
 import type { Place, Places } from "./places.js";
 import { rowsIn } from "./shapes.js";
@@ -122,5 +122,5 @@ function strayRemarks(strays: readonly Claim[], place: Place, names: readonly st
 }
 
 function dataFilesBeside(path: string): string[] {
-  return entriesOf(dirname(path), () => {}).flatMap(({ name }) => (DATA_FILE.test(name) ? name : []));
+  return listNames(dirname(path)).filter((name) => DATA_FILE.test(name));
 }

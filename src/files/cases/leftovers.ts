@@ -37,7 +37,7 @@ export function noteUnread(
     // In YAML, though, an unquoted query with a colon looks like one.
     if (
       fields.every(
-        ([key, { value }]) => isKey(key, "aside") || (value === null && syntaxByEnding(file) === "csv"),
+        ([key, { value }]) => isKey(key, "metadata") || (value === null && syntaxByEnding(file) === "csv"),
       )
     ) {
       if (label !== null && fields.length === 1 && isYaml)
@@ -54,7 +54,7 @@ export function noteUnread(
       `Give it one under "query", or remove it.${isYaml ? ` ${QUOTE_COLONS}` : ""}`,
     );
   }
-  if (byFlag && fields.every(([key]) => isKey(key, "aside") || QUERY_KEYS.includes(snakeCase(key))))
+  if (byFlag && fields.every(([key]) => isKey(key, "metadata") || QUERY_KEYS.includes(snakeCase(key))))
     throw new FileError(origin, `${excerpt(text)} has no label.`, ADD_LABEL);
   if (amongCases || (aboutTriggers && !isOutputEval && !isOneWord(item)))
     remark(item.line, `${excerpt(text)} has no label that is understood, and is left out.`, ADD_LABEL);
@@ -63,7 +63,7 @@ export function noteUnread(
 /** Reports a single text in a place that should hold a list of queries. */
 export function noteLoneTexts(entries: readonly Entry[], { label, remark }: Setting): void {
   for (const [key, tree] of entries) {
-    const isUnderLabel = labelOfKey(key, false) !== null || (label !== null && !isKey(key, "aside"));
+    const isUnderLabel = labelOfKey(key, false) !== null || (label !== null && !isKey(key, "metadata"));
     if (isUnderLabel && textOf(tree) && !isOneWord(tree))
       remark(
         tree.line,
@@ -102,7 +102,7 @@ export function doubtOn(
   const yesOrNoKey = (fields: readonly Entry[]): string | undefined =>
     queryEntry(fields) && !fields.some(([key]) => isKey(key, "output"))
       ? fields.find(
-          ([key, tree]) => isKey(key, "verdict", "mayFire") && labelIn(textOf(tree), true) !== null,
+          ([key, tree]) => isKey(key, "expectation", "maybePositive") && labelIn(textOf(tree), true) !== null,
         )?.[0]
       : undefined;
   if (!isOwned || !rows.every(({ fields }) => yesOrNoKey(fields))) return null;

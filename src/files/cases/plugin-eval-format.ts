@@ -2,9 +2,10 @@
 import { basename, dirname, join } from "node:path";
 import { caseId, type TriggerCase } from "../../core/cases.js";
 import type { SkillFinder } from "../discovery.js";
-import { isFile, isFolder, isInside, portablePath } from "../paths.js";
+import { isFile, isInside, portablePath } from "../paths.js";
+import { manifestIn } from "../plugins.js";
 import type { SkillFile } from "../skill-file.js";
-import { entriesOf } from "../survey.js";
+import { listNames } from "../survey.js";
 
 export const TAG = "triggers";
 
@@ -17,8 +18,7 @@ interface Target {
 
 export function targetOf({ path }: SkillFile, finder: SkillFinder): Target {
   const plugin = finder.plugins.of(path)?.root;
-  if (plugin && isFile(join(plugin, ".claude-plugin", "plugin.json")))
-    return { root: plugin, plugins: [plugin] };
+  if (plugin && isFile(manifestIn(plugin, "plugin"))) return { root: plugin, plugins: [plugin] };
   const root = finder.rootOf(path);
   // Without a manifest, a folder counts as a plugin if it has skills/ or is itself a skill.
   if (dirname(dirname(path)) === join(root, "skills")) return { root, plugins: [root] };
@@ -33,7 +33,7 @@ export function pluginEvalFiles(
   folder: string,
   { plugins }: Target,
 ): [string, string][] {
-  const earlier = isFolder(folder) ? entriesOf(folder, () => {}).map(({ name }) => name) : [];
+  const earlier = listNames(folder);
   const digits = Math.max(3, String(cases.length).length);
   return cases.flatMap((item, index): [string, string][] => {
     const id = caseId(item).slice(0, 8);

@@ -9,7 +9,8 @@ import { isFolder, shown } from "../paths.js";
 import { DATA_FILE } from "../survey.js";
 import { peek, readText, withPlainLines } from "../text-file.js";
 import { type Attribution, attribute, type Source } from "./attribution.js";
-import { parseCaseFile, promptFileOf, readCaseFolder } from "./case-file.js";
+import { parseCaseFile } from "./case-file.js";
+import { promptFileOf, readCaseFolder } from "./case-folder.js";
 import type { Places } from "./places.js";
 import { CASE_FILE_NAME } from "./vocabulary.js";
 

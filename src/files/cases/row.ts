@@ -95,7 +95,7 @@ export function queriesIn(fields: readonly Entry[]): Tree[] {
 export function habitsOf(rows: readonly Entry[][], { isSkill, aboutTriggers }: Setting): Habits {
   const values = new Map<string, string[]>();
   for (const [key, tree] of rows.flat()) {
-    if (!isKey(key, "verdict", "mayForbid")) continue;
+    if (!isKey(key, "expectation", "maybeForbidden")) continue;
     const texts = values.get(snakeCase(key)) ?? [];
     values.set(snakeCase(key), texts);
     for (const text of textsOf(tree)) texts.push(text);
@@ -144,13 +144,13 @@ export function meaningOf(
 
   const stated = statedLabel(fields, setting, nameKeys) ?? setting.label;
   const named = [
-    having("winners"),
+    having("expectedSkills"),
     lists(true),
-    naming("verdict").filter(([key]) => /^expect/i.test(key)),
-    stated === null ? naming("verdict") : [],
+    naming("expectation").filter(([key]) => /^expect/i.test(key)),
+    stated === null ? naming("expectation") : [],
   ].find((entries) => entries.length > 0);
   const demands = [
-    ...namesOf([...having("forbidden"), ...naming("mayForbid"), ...lists(false)]).map((name) => ({
+    ...namesOf([...having("forbidden"), ...naming("maybeForbidden"), ...lists(false)]).map((name) => ({
       names: [name],
       loads: false,
     })),
@@ -176,7 +176,7 @@ export function meaningOf(
     winners: lostItsFlag && winners?.length === 0 ? null : winners,
     demands,
     rival:
-      namesOf(having("rival")).find((name) => !/\s/.test(name) || setting.isSkill(name)) ??
+      namesOf(having("sibling")).find((name) => !/\s/.test(name) || setting.isSkill(name)) ??
       tagged("expects") ??
       setting.rival,
     split: splitOf(fields, setting) ?? splitIn(tagged("split") ?? "") ?? setting.split,
@@ -259,7 +259,7 @@ function statedLabel(
       name === "expect" ||
       (/^triggers?$/.test(name) && setting.isOwned) ||
       nameKeys.has(name);
-    const sense = isKey(key, "verdict") ? true : labelOfKey(key, isPlain);
+    const sense = isKey(key, "expectation") ? true : labelOfKey(key, isPlain);
     const said =
       sense === null || (nameKeys.has(name) && setting.isSkill(text)) ? null : labelIn(text, isPlain);
     if (said !== null) return said === sense;

@@ -61,7 +61,7 @@ export function rowsIn(root: Tree, options: Options): Content {
   };
   const setting = { ...options, subject: null, label: null, rival: null, modelLabelled: false, remark };
   // A file may be a single case.
-  if (isLoneRow(root)) reader.list(asList(root), setting);
+  if (isLoneRow(root)) reader.visitList(asList(root), setting);
   if (reader.content.rows.length === 0) reader.visit(root, setting);
   const { content } = reader;
   // If a file has no cases, report only what was probably meant to be one.
@@ -78,11 +78,11 @@ class ShapeReader {
   }
 
   visit(tree: Tree, setting: Setting): void {
-    if (tree.items) this.list(tree, setting);
+    if (tree.items) this.visitList(tree, setting);
     else if (tree.entries) this.#group(tree, setting, false);
   }
 
-  list(list: Tree, outer: Setting): void {
+  visitList(list: Tree, outer: Setting): void {
     const items = (list.items ?? []).filter((item) => item.value === undefined || textOf(item) !== "");
     const records = items.filter((item) => item.entries).map((tree) => ({ tree, fields: fieldsOf(tree) }));
     const groups = new Set(records.filter(({ fields }) => isGroup(fields)).map(({ tree }) => tree));
@@ -109,7 +109,7 @@ class ShapeReader {
     const unread: Tree[] = [];
 
     for (const item of items) {
-      if (item.items) this.list(item, outer);
+      if (item.items) this.visitList(item, outer);
       else if (groups.has(item)) this.#group(item, outer, namesSkills);
       else if (item.commentedOut) noteCommentedOut(item, outer, habits);
       else if (!this.#add(item, list, outer, habits)) unread.push(item);
@@ -126,7 +126,7 @@ class ShapeReader {
     if (own.length === 0 && outer.label === null && this.#addBySubject(rows, list, outer, habits)) return;
     const doubt = own.length === 0 ? doubtOn(rows, outer) : null;
     if (doubt) this.doubts.push(doubt);
-    const byFlag = own.some(({ tree }) => tree.entries?.some(([key]) => isKey(key, "fires")));
+    const byFlag = own.some(({ tree }) => tree.entries?.some(([key]) => isKey(key, "shouldTrigger")));
     for (const item of unread)
       noteUnread(item, outer, { amongCases: own.length > 0 || outer.label !== null, byFlag });
   }
@@ -157,7 +157,7 @@ class ShapeReader {
       queriesIn(fields).length > 0 &&
       (setting.aboutTriggers || !queryEntry(fields)) &&
       fields.some(([key, tree]) => isSubject(key, tree, setting)) &&
-      !fields.some(([key]) => isKey(key, "output", "verdict", "fires"));
+      !fields.some(([key]) => isKey(key, "output", "expectation", "shouldTrigger"));
     if (rows.length === 0 || !rows.every(fits)) return false;
     for (const { tree } of rows) this.#add(tree, list, { ...setting, label: true }, habits);
     return true;
@@ -169,7 +169,9 @@ class ShapeReader {
     const declared = textOf(entries.find(([key, tree]) => isSubject(key, tree, outer))?.[1]);
     const subject = declared || (name && (namesSkills || outer.isSkill(name)) ? name : outer.subject);
     const setting = { ...outer, subject, modelLabelled: saysModel(entries) ?? outer.modelLabelled };
-    const inner = entries.filter(([key, tree]) => tree.value === undefined && !isKey(key, "aside", "output"));
+    const inner = entries.filter(
+      ([key, tree]) => tree.value === undefined && !isKey(key, "metadata", "output"),
+    );
     const keys = inner.map(([key]) => key);
     const isKeyedBySkill = this.#isKeyedBySkill(inner, setting);
     const hasLabelLists = keys.some((key) => labelOfKey(key, false) !== null);
@@ -216,7 +218,7 @@ class ShapeReader {
 /** A record that holds cases, rather than being one. */
 function isGroup(fields: readonly Entry[]): boolean {
   const holdsRows = ([key, tree]: Entry): boolean =>
-    !isKey(key, "aside", "output", "winners", "forbidden") &&
+    !isKey(key, "metadata", "output", "expectedSkills", "forbidden") &&
     (tree.entries !== undefined ||
       (tree.items !== undefined &&
         (labelOfKey(key, true) !== null || tree.items.some((item) => item.entries))));
@@ -236,7 +238,7 @@ function keyLabel(key: string, tree: Tree, loosely: boolean): boolean | null {
 }
 
 function isResult([key, tree]: Entry): boolean {
-  return isKey(key, "mark")
+  return isKey(key, "passFlag")
     ? labelIn(textOf(tree), true) !== null
     : isKey(key, "result") && textOf(tree) !== "";
 }

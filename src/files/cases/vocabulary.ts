@@ -40,13 +40,21 @@ const KEYS = {
   /** The skill that a row, a group or a file is about. */
   subject: anyOf("skill(?:_name|_id|_under_test)?", "target(?:_skill)?"),
   /** These hold true or false, or a list of the queries that have this label. */
-  fires: anyOf(`${MODAL}_?(?:to_)?${VERB}${PLURAL}`),
-  staysQuiet: anyOf(`${DENIAL}_?(?:to_)?${VERB}${PLURAL}`, "near_(?:neighbou?rs?|miss(?:es)?)"),
+  shouldTrigger: anyOf(`${MODAL}_?(?:to_)?${VERB}${PLURAL}`),
+  shouldNotTrigger: anyOf(`${DENIAL}_?(?:to_)?${VERB}${PLURAL}`, "near_(?:neighbou?rs?|miss(?:es)?)"),
   /** These mean the same, but only in a file that is known to be about triggers. */
-  mayFire: anyOf("should", "want", "trigger", "activate", "triggers", `positives?${PLURAL}`, "paraphrases"),
-  mayStayQuiet: anyOf("should_not", `(?:hard_)?negatives?${PLURAL}`),
+  maybePositive: anyOf(
+    "should",
+    "want",
+    "trigger",
+    "activate",
+    "triggers",
+    `positives?${PLURAL}`,
+    "paraphrases",
+  ),
+  maybeNegative: anyOf("should_not", `(?:hard_)?negatives?${PLURAL}`),
   /** These may hold a label, a skill's name, or something unrelated. */
-  verdict: anyOf(
+  expectation: anyOf(
     "expect(?:ed|s|ation)?",
     "expected_(?:result|outcome|route|owner|decision)",
     "label",
@@ -54,11 +62,11 @@ const KEYS = {
     "required",
   ),
   category: anyOf("type", "kind", "category", "class", "polarity", "group"),
-  winners: anyOf("expect(?:ed|s)?_skills?", "(?:required|correct|winning)_skills?", "should_route_to"),
+  expectedSkills: anyOf("expect(?:ed|s)?_skills?", "(?:required|correct|winning)_skills?", "should_route_to"),
   forbidden: anyOf("(?:forbidden|disallowed|reject(?:ed)?|excluded)_(?:skills?|owners?)", "must_not_select"),
-  mayForbid: anyOf("forbid(?:den)?", "disallowed", "reject", "not"),
+  maybeForbidden: anyOf("forbid(?:den)?", "disallowed", "reject", "not"),
   /** On a negative, these name the sibling that should load. */
-  rival: anyOf("near_miss_of", "owner", "route(?:s?_to)?", "belongs_to", "expected_(?:owner|route)"),
+  sibling: anyOf("near_miss_of", "owner", "route(?:s?_to)?", "belongs_to", "expected_(?:owner|route)"),
   checks: anyOf("graders", "assert(?:ions)?"),
   /** The fields inside these count as the row's own. */
   nested: anyOf("expect(?:ed)?", "vars", "inputs?", "execution", "constraints", "when", "then"),
@@ -83,8 +91,8 @@ const KEYS = {
     ...["actual(?:_\\w+)?", "predicted(?:_\\w+)?", "got", "picked", "fired", "borrowed_from"],
   ),
   /** These also record a result, if they hold true or false. */
-  mark: anyOf("pass(?:ed)?", "correct"),
-  aside: anyOf(
+  passFlag: anyOf("pass(?:ed)?", "correct"),
+  metadata: anyOf(
     // A column called "#" has no name in snake case.
     "",
     "_?(?:notes?|comments?)",
@@ -113,8 +121,8 @@ export const GENERIC_WORD = anyOf(
 export const NO_SKILL = anyOf("none", "null", "no_skills?", "nothing", "n_a", "");
 
 const WORDS = {
-  fires: anyOf(`(?:${MODAL}_)?${VERB}`),
-  staysQuiet: anyOf(`${DENIAL}_?${VERB}`),
+  shouldTrigger: anyOf(`(?:${MODAL}_)?${VERB}`),
+  shouldNotTrigger: anyOf(`${DENIAL}_?${VERB}`),
   yes: anyOf("true", "yes", "y", "1(?:_0)?", "positive", "pos", "should"),
   no: anyOf(
     "false",
@@ -165,14 +173,15 @@ export function fieldNamed(tree: Tree | undefined, key: string): Tree | undefine
 /** The label that a word such as "no-trigger" stands for. `loosely` also accepts vague words such as "yes". */
 export function labelIn(text: string, loosely: boolean): boolean | null {
   const word = snakeCase(text);
-  if (WORDS.fires.test(word) || (loosely && WORDS.yes.test(word) && !text.startsWith("-"))) return true;
-  return WORDS.staysQuiet.test(word) || (loosely && WORDS.no.test(word)) ? false : null;
+  if (WORDS.shouldTrigger.test(word) || (loosely && WORDS.yes.test(word) && !text.startsWith("-")))
+    return true;
+  return WORDS.shouldNotTrigger.test(word) || (loosely && WORDS.no.test(word)) ? false : null;
 }
 
 /** The label that a key such as "should_not_trigger" gives to its value, or to the queries under it. */
 export function labelOfKey(key: string, loosely: boolean): boolean | null {
-  if (isKey(key, "fires") || (loosely && isKey(key, "mayFire"))) return true;
-  return isKey(key, "staysQuiet") || (loosely && isKey(key, "mayStayQuiet")) ? false : null;
+  if (isKey(key, "shouldTrigger") || (loosely && isKey(key, "maybePositive"))) return true;
+  return isKey(key, "shouldNotTrigger") || (loosely && isKey(key, "maybeNegative")) ? false : null;
 }
 
 export function splitIn(text: string): Split | undefined {

@@ -6,7 +6,8 @@ import { excerpt, oneLine } from "../../core/text.js";
 import { checked, readTree } from "../../files/data/checked.js";
 import { shown } from "../../files/paths.js";
 import { oneOrMore, onlyKeys, regex, text, words } from "../schema-parts.js";
-import { type Check, type Grader, judged } from "./task.js";
+import { type Grader, judged } from "./grader.js";
+import type { Check } from "./task.js";
 
 const demands = {
   contains: oneOrMore(words).optional(),

@@ -2,14 +2,16 @@
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
-import { markdownAt, promptFileOf } from "../../files/cases/case-file.js";
+import { promptFileOf } from "../../files/cases/case-folder.js";
 import { demandsOf } from "../../files/cases/graders.js";
 import { checked, readTree } from "../../files/data/checked.js";
+import { markdownAt } from "../../files/data/markdown.js";
 import { fieldOf, type Tree } from "../../files/data/tree.js";
-import { isFile, isFolder, shown } from "../../files/paths.js";
-import { entriesOf } from "../../files/survey.js";
+import { isFile, shown } from "../../files/paths.js";
+import { listPaths } from "../../files/survey.js";
 import { onlyKeys, text, unused, words } from "../schema-parts.js";
-import { type Check, grader, type Task } from "./task.js";
+import { grader } from "./grader.js";
+import type { Check, Task } from "./task.js";
 
 const aboutCase = { name: words.optional(), plugins: z.array(text).optional() };
 const execution = {
@@ -85,8 +87,7 @@ export function readTaskFolder(folder: string): CaseFolder | null {
 
 /** The Markdown body of a grader's file is its criteria or its pattern. */
 function graderFiles(folder: string): { tree: Tree; path: string }[] {
-  const paths = (isFolder(folder) ? entriesOf(folder, () => {}) : []).map(({ name }) => join(folder, name));
-  return paths
+  return listPaths(folder)
     .filter((path) => path.endsWith(".md") && basename(path) !== "README.md" && isFile(path))
     .flatMap((path) => {
       const { head, body } = markdownAt(path);

@@ -7,8 +7,9 @@ import { fieldOf, type Tree } from "../../files/data/tree.js";
 import { shown } from "../../files/paths.js";
 import type { SkillFile } from "../../files/skill-file.js";
 import { text } from "../schema-parts.js";
+import { judged } from "./grader.js";
 import { inputsNamed } from "./inputs.js";
-import { judged, type Task, USUAL_EXECUTION } from "./task.js";
+import { type Task, USUAL_EXECUTION } from "./task.js";
 
 const ABOUT_OUTPUT = ["expected_output", "expectations", "assertions", "expected_behavior", "ground_truth"];
 

@@ -1,12 +1,11 @@
 // Finds the behavior cases in all three formats, and the skills that each is for.
 import { basename, dirname, relative } from "node:path";
-import { InputError } from "../../core/errors.js";
 import type { Skip } from "../../core/layer-documents.js";
 import { FileError, type Origin } from "../../core/remarks.js";
 import { didYouMean } from "../../core/suggestion.js";
 import { readJson } from "../../files/data/json.js";
 import { fieldOf, textOf } from "../../files/data/tree.js";
-import type { SkillEntry } from "../../files/discovery.js";
+import { readableSkills, type SkillEntry } from "../../files/discovery.js";
 import { layerOf } from "../../files/layer-files.js";
 import { isFolder, isInside, portablePath, shown } from "../../files/paths.js";
 import {
@@ -41,9 +40,7 @@ export function findTasks(selection: Selection): Found<Task> & { paths: string[]
   ): Pick<Task, "path" | "file" | "skills"> | null => {
     const file = portablePath(finder.dir, path);
     if (!isNarrowed) refuseBrokenOwners([{ owners }]);
-    const [first, ...others] = owners.flatMap((entry) =>
-      entry.file instanceof InputError ? [] : entry.file,
-    );
+    const [first, ...others] = readableSkills(owners);
     const together = first ? finder.entriesWith(first.path) : [];
     if (first && owners.every((entry) => together.includes(entry)))
       return owners.some(isSelected) ? { path, file, skills: [first, ...others] } : null;

@@ -10,8 +10,8 @@ import { cautionsOn } from "./cautions.js";
 import type { Copies } from "./copies.js";
 import type { Invocation } from "./plugin-eval.js";
 import { type Offered, probe } from "./probe.js";
+import { caseEntries, needsScaffold } from "./stage-case.js";
 import { type Task, WRITING_TOOLS } from "./task.js";
-import { caseEntries, needsScaffold } from "./trial.js";
 import { type Vetted, vetted } from "./vetting.js";
 
 const PROBE = {

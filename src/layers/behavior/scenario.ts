@@ -1,12 +1,12 @@
 // Reads scenarios. A scenario is a Markdown file with a project's context and a task.
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
-import { markdownAt } from "../../files/cases/case-file.js";
 import { checked } from "../../files/data/checked.js";
+import { markdownAt } from "../../files/data/markdown.js";
 import { fieldOf } from "../../files/data/tree.js";
 import { isFile, shown } from "../../files/paths.js";
-import { entriesOf } from "../../files/survey.js";
+import { listPaths } from "../../files/survey.js";
 import { oneOrMore, onlyKeys, text } from "../schema-parts.js";
 import { checksOf, readBehaviors } from "./behaviors-file.js";
 import { type Task, USUAL_EXECUTION } from "./task.js";
@@ -31,11 +31,9 @@ export interface Scenario extends Omit<Task, "file" | "skills" | "inputs"> {
 /** Reads all the scenarios beside a behaviors.yaml. */
 export function readScenarios(behaviorsPath: string): Scenario[] {
   const folder = dirname(behaviorsPath);
-  const paths = entriesOf(folder, () => {})
-    .map(({ name }) => join(folder, name))
-    .filter(
-      (path) => path.endsWith(".md") && !/^(?:README|SKILL)\.md$/i.test(basename(path)) && isFile(path),
-    );
+  const paths = listPaths(folder).filter(
+    (path) => path.endsWith(".md") && !/^(?:README|SKILL)\.md$/i.test(basename(path)) && isFile(path),
+  );
   if (paths.length === 0)
     throw new FileError(
       { file: shown(behaviorsPath), line: 1 },

@@ -32,8 +32,8 @@ export function caseScores(
   const whole = sum(counted.map(({ grader }) => grader.weight));
   const scoresIn = (arm: Arm): number[] =>
     resultsIn(arm).map(
-      (_, trial) =>
-        sum(counted.map((check) => check.grader.weight * (marksOf(check, arm)[trial] ?? 0))) / whole,
+      (_, trialIndex) =>
+        sum(counted.map((check) => check.grader.weight * (marksOf(check, arm)[trialIndex] ?? 0))) / whole,
     );
   const armOf = (arm: Arm): BehaviorCase[Arm] => {
     const [scores, { errors, costUsd }] = [scoresIn(arm), arms?.[arm] ?? NOT_TRIED];

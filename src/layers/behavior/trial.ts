@@ -1,19 +1,11 @@
-// Turns the output of `claude plugin eval` into a trial's result, or into an error.
-import { resolve } from "node:path";
 import { z } from "zod";
 import { LOGIN_CURE } from "../../agents/claude/login.js";
 import { refusalError } from "../../agents/failures.js";
 import type { StagedSkill } from "../../agents/harness/adapter.js";
 import { TransientError } from "../../core/errors.js";
-import { shellWords } from "../../core/text.js";
-import type { Entries } from "../../files/folder-copy.js";
-import { fileEntry } from "./arms.js";
-import { CASE, INPUTS } from "./copies.js";
 import type { Evaluated } from "./plugin-eval.js";
-import type { Grader, Task } from "./task.js";
 import type { Transcript } from "./transcript.js";
 
-const SCAFFOLD = "set-up-workspace.sh";
 /**
  * A grader that throws is an error.
  * The exception is a file that the agent never wrote, which is a real failure.
@@ -27,34 +19,6 @@ export const trialResult = z.object({
 });
 
 export type TrialResult = z.infer<typeof trialResult>;
-
-export function needsScaffold({ inputs, context }: Pick<Task, "inputs" | "context">): boolean {
-  return inputs.length > 0 || context.scaffold_script !== undefined;
-}
-
-/** Graders are named by their index, because the author's names may repeat. */
-export function caseEntries(
-  task: Pick<Task, "path" | "inputs" | "execution" | "context">,
-  prompt: string,
-  graders: readonly Grader[],
-): Entries {
-  const { scaffold_script: own } = task.context;
-  const caseYaml = {
-    schema_version: "1.1",
-    name: "case",
-    execution: { ...task.execution, prompt },
-    context: { ...task.context, ...(needsScaffold(task) && { scaffold_script: SCAFFOLD }) },
-    graders: graders.map((grader, index) => ({ ...grader, name: `g${index}`, arm: undefined })),
-  };
-  // An author's script is run in place, not copied, since it may need the files around it.
-  const script = own
-    ? `exec bash ${shellWords(resolve(task.path, own))}`
-    : `cp -R "$(dirname "$0")/${INPUTS}/." .`;
-  return [
-    fileEntry(`${CASE}/case.yaml`, JSON.stringify(caseYaml)),
-    fileEntry(`${CASE}/${SCAFFOLD}`, `${script}\n`),
-  ];
-}
 
 /**
  * Throws for a trial that ended in an error.

@@ -1,6 +1,7 @@
 // Decides which checks count in the score. One whose result is known beforehand would only dilute it.
 import { didYouMean } from "../../core/suggestion.js";
-import { type Check, type Grader, type Task, toolsIn } from "./task.js";
+import { type Grader, toolsIn } from "./grader.js";
+import type { Check, Task } from "./task.js";
 
 const CREATE_FILES = ["Write", "Edit", "NotebookEdit", "Bash", "PowerShell"];
 const GRANTED = [...CREATE_FILES, "WebFetch", "WebSearch"];

@@ -1,0 +1,38 @@
+// Reads a case folder of `claude plugin eval` as a trigger case.
+import { basename, join } from "node:path";
+import { markdownAt } from "../data/markdown.js";
+import { type Entry, fieldOf, type Tree } from "../data/tree.js";
+import { parseYaml } from "../data/yaml.js";
+import { isFile, shown } from "../paths.js";
+import { listPaths } from "../survey.js";
+import { readText } from "../text-file.js";
+
+/** The file that messages name for a case folder. */
+export function promptFileOf(folder: string): string {
+  return [join(folder, "prompt.md")].find(isFile) ?? join(folder, "case.yaml");
+}
+
+/** Reads the folder as a list with one row. */
+export function readCaseFolder(folder: string): Tree {
+  const place = { line: 1, start: 0, end: 0 };
+  const [yamlPath, promptPath, gradersPath] = [
+    join(folder, "case.yaml"),
+    join(folder, "prompt.md"),
+    join(folder, "graders"),
+  ];
+  const yaml = isFile(yamlPath) ? parseYaml(readText(yamlPath), shown(yamlPath)) : undefined;
+  if (yaml?.items?.length) return yaml;
+  const prompt = isFile(promptPath) ? markdownAt(promptPath) : undefined;
+  const graders = listPaths(gradersPath)
+    .filter((path) => basename(path).endsWith(".md") && isFile(path))
+    .flatMap((path) => markdownAt(path).head ?? []);
+  const fields: Record<string, Tree | undefined> = {
+    prompt: prompt?.body.trim()
+      ? { ...place, value: prompt.body }
+      : fieldOf(fieldOf(yaml, "execution"), "prompt"),
+    tags: fieldOf(prompt?.head, "tags") ?? fieldOf(yaml, "tags"),
+    graders: { ...place, items: [...(fieldOf(yaml, "graders")?.items ?? []), ...graders] },
+  };
+  const entries = Object.entries(fields).flatMap(([key, tree]): Entry[] => (tree ? [[key, tree]] : []));
+  return { ...place, items: [{ ...place, entries }] };
+}

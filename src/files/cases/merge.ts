@@ -1,0 +1,74 @@
+// Merges one skill's cases from several files.
+import { realpathSync } from "node:fs";
+import { caseId } from "../../core/cases.js";
+import type { Remark } from "../../core/remarks.js";
+import { excerpt, plural } from "../../core/text.js";
+import type { SkillEntry } from "../discovery.js";
+import { isFolder } from "../paths.js";
+import type { FoundCase } from "./claims.js";
+import { isExportedFolder } from "./plugin-eval-format.js";
+import type { Reading } from "./reading.js";
+
+export function mergeCases(
+  readings: readonly Reading[],
+  skill: SkillEntry,
+): { cases: FoundCase[]; remarks: Remark[] } {
+  const remarks = readings.flatMap((reading) => reading.remarks);
+  const cases = withSplits(withoutCopies(readings, skill, remarks), remarks);
+  return { cases, remarks: [...remarks, ...staleExports(readings, cases)] };
+}
+
+/** An export never deletes a case folder. So an old folder can bring back a case that was edited or removed. */
+function staleExports(readings: readonly Reading[], cases: readonly FoundCase[]): Remark[] {
+  const exported = new Set(readings.flatMap(({ path, file }) => (isExportedFolder(path) ? file : [])));
+  if (exported.size === 0) return [];
+  const inFiles = new Set(
+    readings.flatMap(({ file, claims }) =>
+      exported.has(file) ? [] : claims.map(({ item }) => caseId(item)),
+    ),
+  );
+  return cases
+    .filter((item) => inFiles.size > 0 && exported.has(item.origin.file) && !inFiles.has(caseId(item)))
+    .map(({ query, origin }) => ({
+      ...origin,
+      problem: `${excerpt(query)} was exported, is no longer in a case file, and still counts.`,
+      cure: "Remove its folder, or put it back.",
+    }));
+}
+
+/** A case that is also in an earlier file counts once. Duplicates within one file stay, to be reported later. */
+function withoutCopies(readings: readonly Reading[], skill: SkillEntry, remarks: Remark[]): FoundCase[] {
+  const earlier = new Map<string, { item: FoundCase; path: string }>();
+  return readings.flatMap(({ path, claims }) => {
+    const own = claims.filter(({ entry }) => entry === skill).map(({ item }) => ({ item, id: caseId(item) }));
+    const copies = own.filter(({ id }) => earlier.has(id));
+    const fresh = own.filter(({ id }) => !earlier.has(id));
+    const [copy] = copies;
+    const original = copy && earlier.get(copy.id);
+    for (const { item, id } of copies) {
+      const first = earlier.get(id)?.item as FoundCase;
+      first.split ??= item.split;
+      first.expectedSkill ??= item.expectedSkill;
+    }
+    // An export or a link is meant to be a copy, so it gets no warning.
+    if (copy && original && !isFolder(path) && realpathSync(original.path) !== realpathSync(path)) {
+      const more = copies.length > 1 ? ` and ${plural(copies.length - 1, "more case")}` : "";
+      const problem = `${excerpt(copy.item.query)}${more} of ${skill.name} also ${more ? "stand" : "stands"} in ${original.item.origin.file}, and ${more ? "are" : "is"} counted once.`;
+      remarks.push({ ...copy.item.origin, problem, cure: "Remove the copy." });
+    }
+    for (const { item, id } of fresh) earlier.set(id, { item, path });
+    return fresh.map(({ item }) => item);
+  });
+}
+
+/**
+ * Candidates are chosen on validation cases.
+ * If an author has only "train" and "test", "test" serves for that.
+ */
+function withSplits(cases: FoundCase[], remarks: Remark[]): FoundCase[] {
+  const test = cases.find(({ split }) => split === "test");
+  if (!test || !cases.every(({ split }) => split === "train" || split === "test")) return cases;
+  const problem = 'every case is "train" or "test", so the test cases serve as validation.';
+  remarks.push({ ...test.origin, problem, cure: 'To keep them apart, mark some others "validation".' });
+  return cases.map((item) => (item.split === "test" ? { ...item, split: "validation" } : item));
+}

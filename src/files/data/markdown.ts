@@ -1,0 +1,53 @@
+// Markdown files with YAML frontmatter.
+import { FileError } from "../../core/remarks.js";
+import { LIMITS, limitError } from "../limits.js";
+import { shown } from "../paths.js";
+import { readText } from "../text-file.js";
+import type { Tree } from "./tree.js";
+import { parseYaml } from "./yaml.js";
+
+const OPENING = /^\uFEFF?\s*---[ \t]*\r?\n/;
+const CLOSING = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/;
+
+/** A Markdown file's text, split at its "---" lines. */
+export interface Fenced {
+  /** The YAML text, and where in the file it starts. */
+  source: string;
+  offset: number;
+  line: number;
+  body: string;
+}
+
+/** Returns null if the text does not start with "---". `file` is used only in messages. */
+export function fenced(text: string, file: string): Fenced | null {
+  const [opening] = OPENING.exec(text) ?? [];
+  if (opening === undefined) return null;
+  const rest = text.slice(opening.length);
+  const closing = CLOSING.exec(rest);
+  const line = opening.split("\n").length;
+  if (!closing)
+    throw new FileError(
+      { file, line: line - 1 },
+      "the frontmatter is not closed.",
+      'End it with a "---" line.',
+    );
+  if (closing.index > LIMITS.frontmatterCharacters)
+    throw limitError(
+      { file, line },
+      "the frontmatter is",
+      LIMITS.frontmatterCharacters,
+      "characters",
+      "Move text to the body.",
+    );
+  const body = rest.slice(closing.index + closing[0].length);
+  return { source: rest.slice(0, closing.index), offset: opening.length, line, body };
+}
+
+export function markdownAt(path: string): { head: Tree | undefined; body: string } {
+  const text = readText(path);
+  const parts = fenced(text, shown(path));
+  return {
+    head: parts ? parseYaml(parts.source, shown(path), parts.line) : undefined,
+    body: parts?.body ?? text,
+  };
+}
