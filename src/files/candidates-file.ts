@@ -8,10 +8,10 @@ import { shown } from "./paths.js";
 export function readCandidates(path: string): string[] {
   const root = readJson(path);
   const { items = [] } = root;
-  const wrong =
+  const invalid =
     items.length === 0 ? root : items.find(({ value }) => typeof value !== "string" || !oneLine(value));
-  if (wrong) {
-    const origin = { file: shown(path), line: wrong.line };
+  if (invalid) {
+    const origin = { file: shown(path), line: invalid.line };
     throw new FileError(
       origin,
       "expected an array of descriptions.",

@@ -8,7 +8,7 @@ import { gateSettings, searchSettings, share, trialSettings, wholeNumber } from 
 import { didYouMean } from "../core/suggestion.js";
 import { excerpt } from "../core/text.js";
 import { readJson } from "./data/json.js";
-import { plainOf } from "./data/tree.js";
+import { toPlainValue } from "./data/tree.js";
 import { foldersUpFrom, foldersUpToRepository, isFile, isInside, shown, staysIn } from "./paths.js";
 
 const CONFIG_FILE = "triggerfit.config.json";
@@ -16,15 +16,15 @@ const CONFIG_FILE = "triggerfit.config.json";
 const text = z.string({ error: "expected text" }).trim().min(1, { error: "expected text" });
 const texts = z.union([text.transform((one) => [one]), z.array(text)], { error: "expected a list of texts" });
 /** A model's name becomes an argument of the agent's program, so it must not look like a flag. */
-const MODEL = "[\\w.][\\w.:/@+[\\]-]*";
-const model = text.regex(new RegExp(`^${MODEL}$`), { error: "expected a model's name" });
+const MODEL_NAME = "[\\w.][\\w.:/@+[\\]-]*";
+const model = text.regex(new RegExp(`^${MODEL_NAME}$`), { error: "expected a model's name" });
 
-const config = z.object({
+const configSchema = z.object({
   ...trialSettings.omit({ exhaustive: true }).shape,
   ...searchSettings.omit({ shorten: true, keep: true }).shape,
   passBar: share,
   ...gateSettings.shape,
-  agent: text.regex(new RegExp(`^(?:${AGENTS.join("|")})(?::${MODEL})?$`), {
+  agent: text.regex(new RegExp(`^(?:${AGENTS.join("|")})(?::${MODEL_NAME})?$`), {
     error: `expected one of ${AGENTS.join(", ")}`,
   }),
   model,
@@ -40,10 +40,10 @@ const config = z.object({
   disable: texts,
 });
 
-export type Config = Partial<z.infer<typeof config>>;
+export type Config = Partial<z.infer<typeof configSchema>>;
 
-const PATHS = ["dir", "out", "fixture", "siblings"];
-const BY_FLAG_ONLY: [key: RegExp, reason: string][] = [
+const PATH_KEYS = ["dir", "out", "fixture", "siblings"];
+const FLAG_ONLY_KEYS: [key: RegExp, reason: string][] = [
   [/command|program|exec/i, "name a program to run. Give --agent-command"],
   [/url|server|endpoint|host/i, "name a server to send a key to. Give --base-url"],
   [/key|token|^env/i, "hold a key or set variables. Use the environment"],
@@ -81,7 +81,7 @@ export function readConfig(path: string): Config {
   const file = shown(path);
   if (!root.entries)
     throw new FileError({ file, line: root.line }, "expected an object.", 'Write it as {"runs": 3}.');
-  const shapes: Record<string, z.ZodType> = config.shape;
+  const schemas: Record<string, z.ZodType> = configSchema.shape;
   const seen = new Set<string>();
   const entries = root.entries
     .filter(([key]) => key !== "$schema")
@@ -89,14 +89,14 @@ export function readConfig(path: string): Config {
       const fail = (problem: string, cure: string): never => {
         throw new FileError({ file, line: tree.line }, problem, cure);
       };
-      if (!Object.hasOwn(shapes, key)) {
-        const [, reason] = BY_FLAG_ONLY.find(([pattern]) => pattern.test(key)) ?? [];
+      if (!Object.hasOwn(schemas, key)) {
+        const [, reason] = FLAG_ONLY_KEYS.find(([pattern]) => pattern.test(key)) ?? [];
         if (reason)
           fail(
             `${excerpt(key)} is not allowed.`,
             `This file comes with a clone, so it cannot ${reason} instead.`,
           );
-        const keys = Object.keys(shapes);
+        const keys = Object.keys(schemas);
         fail(
           `there is no setting ${excerpt(key)}.`,
           `${didYouMean(key, keys)}The settings are ${keys.sort().join(", ")}.`,
@@ -104,17 +104,17 @@ export function readConfig(path: string): Config {
       }
       if (seen.has(key)) fail(`"${key}" is given twice.`, "Remove one.");
       seen.add(key);
-      const { data, error } = (shapes[key] as z.ZodType).safeParse(plainOf(tree));
+      const { data, error } = (schemas[key] as z.ZodType).safeParse(toPlainValue(tree));
       if (error) fail(`"${key}" is wrong: ${error.issues[0]?.message}.`, "Mend it, or remove it.");
-      const inRepository = (given: string): string =>
+      const resolveInside = (given: string): string =>
         staysIn(dirname(path), resolve(dirname(path), given))
           ? shown(resolve(dirname(path), given))
           : fail(
               `"${key}" leads out of this file's folder.`,
               `This file comes with a clone, so give --${key} instead.`,
             );
-      if (!PATHS.includes(key)) return [key, data];
-      return [key, Array.isArray(data) ? data.map(inRepository) : inRepository(data as string)];
+      if (!PATH_KEYS.includes(key)) return [key, data];
+      return [key, Array.isArray(data) ? data.map(resolveInside) : resolveInside(data as string)];
     });
   return Object.fromEntries(entries);
 }

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "yaml";
 import { FileError } from "../core/remarks.js";
-import { type Described, described, parseFrontmatter } from "./frontmatter.js";
+import { described, parseFrontmatter, type SkillFrontmatter } from "./frontmatter.js";
 
 const FOLD_WIDTH = 80;
 /** JSON.stringify does not escape these, and YAML parsers refuse them or take them for line breaks. */
@@ -10,19 +10,19 @@ const UNPRINTABLE = /[\u007F-\u009F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g;
 
 /** `text` with a new description, in the author's YAML style where that is safe. No other byte changes. */
 export function withDescription(text: string, description: string, file: string): string {
-  const head = described(parseFrontmatter(text, file), file);
-  const { node, faults } = head;
-  const elsewhere = faults.find(({ line }) => line !== node.line);
-  if (elsewhere) {
-    const problem = `no description can be written, since ${elsewhere.problem}`;
-    throw new FileError(elsewhere, problem, elsewhere.cure);
+  const frontmatter = described(parseFrontmatter(text, file), file);
+  const { node, faults: yamlErrors } = frontmatter;
+  const otherError = yamlErrors.find(({ line }) => line !== node.line);
+  if (otherError) {
+    const problem = `no description can be written, since ${otherError.problem}`;
+    throw new FileError(otherError, problem, otherError.cure);
   }
-  const start = head.offset + node.start;
-  const old = head.source.slice(node.start, node.end).replace(/(?<![ \t\r\n])[ \t\r\n]+$/, "");
-  const styled = description.search(UNPRINTABLE) < 0 ? inStyleOf(old, description) : [];
-  const edited = [...styled, ...inLinesOf(old, doubleQuoted(description))]
+  const start = frontmatter.offset + node.start;
+  const old = frontmatter.source.slice(node.start, node.end).replace(/(?<![ \t\r\n])[ \t\r\n]+$/, "");
+  const styled = description.search(UNPRINTABLE) < 0 ? formatInStyle(old, description) : [];
+  const edited = [...styled, ...formatLines(old, doubleQuote(description))]
     .map((value) => text.slice(0, start) + value + text.slice(start + old.length))
-    .find((candidate) => readsBack(candidate, description, head));
+    .find((candidate) => readsBack(candidate, description, frontmatter));
   if (edited !== undefined) return edited;
   throw new FileError(
     { file, line: node.line },
@@ -31,33 +31,32 @@ export function withDescription(text: string, description: string, file: string)
   );
 }
 
-function inStyleOf(old: string, description: string): string[] {
+function formatInStyle(old: string, description: string): string[] {
   if (old.startsWith('"')) return [];
-  if (old.startsWith("'")) return inLinesOf(old, `'${description.replaceAll("'", "''")}'`);
+  if (old.startsWith("'")) return formatLines(old, `'${description.replaceAll("'", "''")}'`);
   const block = /^([>|])[+-]?(\d?)[+-]?([^\r\n]*)(\r?\n)(?:[ \t]*\r?\n)*( +)/.exec(old);
-  if (!block) return inLinesOf(old, description);
+  if (!block) return formatLines(old, description);
 
   const [, style, indentation, comment, newline, indent = ""] = block;
-  // Only a folded block (">") turns line breaks back into spaces. "-" keeps it from adding a final line
-  // break.
-  const lines = style === ">" ? folded(description, FOLD_WIDTH - indent.length) : [description];
+  // Only a folded block (">") turns line breaks back into spaces. "-" adds no final one.
+  const lines = style === ">" ? wrapWords(description, FOLD_WIDTH - indent.length) : [description];
   return [[`${style}${indentation}-${comment}`, ...lines.map((line) => indent + line)].join(newline)];
 }
 
 /** The layouts to try: wrapped over several lines if the old value was, and then on one line. */
-function inLinesOf(old: string, value: string): string[] {
+function formatLines(old: string, value: string): string[] {
   const [lineBreak] = /\r?\n +(?=\S)/.exec(old) ?? [];
-  return lineBreak ? [folded(value, FOLD_WIDTH - lineBreak.length).join(lineBreak), value] : [value];
+  return lineBreak ? [wrapWords(value, FOLD_WIDTH - lineBreak.length).join(lineBreak), value] : [value];
 }
 
-function doubleQuoted(text: string): string {
+function doubleQuote(text: string): string {
   return JSON.stringify(text).replace(
     UNPRINTABLE,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
 
-function folded(text: string, width: number): string[] {
+function wrapWords(text: string, width: number): string[] {
   const lines: string[] = [];
   for (const word of text.split(" ")) {
     const last = lines.at(-1);
@@ -67,7 +66,7 @@ function folded(text: string, width: number): string[] {
   return lines;
 }
 
-function readsBack(text: string, description: string, before: Described): boolean {
+function readsBack(text: string, description: string, before: SkillFrontmatter): boolean {
   try {
     const after = parseFrontmatter(text, "");
     // Many clients read YAML 1.1, where a bare "yes" or a date is not text.

@@ -17,13 +17,13 @@ import {
   isRepository,
   shown,
 } from "./paths.js";
-import { manifestIn, Plugins } from "./plugins.js";
-import { type Survey, survey } from "./scan.js";
-import { readingRemarks } from "./skill-diagnostics.js";
-import { isSkillFileName, readSkill, SKILL_FILE, type SkillFile, skillFileAmong } from "./skill-file.js";
+import { manifestPath, PluginManifests } from "./plugins.js";
+import { type ScanResult, scanFolder } from "./scan.js";
+import { diagnoseSkill } from "./skill-diagnostics.js";
+import { isSkillFileName, pickSkillFile, readSkill, SKILL_FILE, type SkillFile } from "./skill-file.js";
 import { listNames, listPaths } from "./survey.js";
 
-const NAMES_LISTED = 12;
+const MAX_NAMES_LISTED = 12;
 
 /** A skill, whether or not it can be read. All links to one skill share one entry. */
 export interface SkillEntry {
@@ -36,20 +36,24 @@ export interface SkillEntry {
 
 export class SkillFinder {
   readonly dir: string;
-  readonly plugins: Plugins;
-  readonly survey: (folder: string) => Survey = remembering((folder: string) => survey(folder, this.#warn));
+  readonly plugins: PluginManifests;
+  readonly survey: (folder: string) => ScanResult = remembering((folder: string) =>
+    scanFolder(folder, this.#warn),
+  );
   readonly #warn: (message: string) => void;
   readonly #byRealPath = new Map<string, SkillEntry>();
   readonly #entriesUnder = remembering((folder: string) => this.#entriesAt(this.survey(folder).skillFiles));
   readonly #byName = remembering((folder: string) =>
     groupedBy(this.#entriesUnder(folder), ({ name }) => name),
   );
-  readonly #installedIn = remembering((home: string) => this.#entriesAt(this.#pathsIn(home)));
+  readonly #installedIn = remembering((installFolder: string) =>
+    this.#entriesAt(this.#findSkillFilesIn(installFolder)),
+  );
 
   constructor(dir: string, warn: (message: string) => void) {
     this.dir = resolve(dir);
     this.#warn = warn;
-    this.plugins = new Plugins(warn);
+    this.plugins = new PluginManifests(warn);
     if (!isFolder(this.dir)) throw new InputError(`--dir ${dir}: there is no such folder. Check the path.`);
   }
 
@@ -58,19 +62,19 @@ export class SkillFinder {
   }
 
   all(): SkillFile[] {
-    return this.#readable(this.entries());
+    return this.#readableWithWarnings(this.entries());
   }
 
   /** Finds a skill by its name, its folder's name, or the path of its folder or SKILL.md. */
   find(wanted: string): SkillFile {
     const entry = this.findEntry(wanted);
     if (entry.file instanceof InputError) throw entry.file;
-    return this.#readable([entry])[0] as SkillFile;
+    return this.#readableWithWarnings([entry])[0] as SkillFile;
   }
 
   findEntry(wanted: string): SkillEntry {
     const entries = this.entries();
-    const file = [resolve(wanted), resolve(this.dir, wanted)].map(skillFileAt).find(Boolean);
+    const file = [resolve(wanted), resolve(this.dir, wanted)].map(findSkillFileAt).find(Boolean);
     if (file && (/[\\/]|^\.\.?$/.test(wanted) || isSkillFileName(wanted))) return this.entryAt(file);
 
     const folderOf = ({ path }: SkillEntry): string => basename(dirname(path));
@@ -88,10 +92,10 @@ export class SkillFinder {
     }
     if (first || file) return first ?? this.entryAt(file as string);
     const names = entries.map(({ name }) => name);
-    const more = names.length > NAMES_LISTED ? ', and more: see "triggerfit cases list"' : "";
+    const more = names.length > MAX_NAMES_LISTED ? ', and more: see "triggerfit cases list"' : "";
     const cure =
       names.length > 0
-        ? `${didYouMean(wanted, names)}The skills there are ${names.slice(0, NAMES_LISTED).join(", ")}${more}.`
+        ? `${didYouMean(wanted, names)}The skills there are ${names.slice(0, MAX_NAMES_LISTED).join(", ")}${more}.`
         : this.cureForNone();
     throw new InputError(`There is no skill ${wanted} under ${folderName(this.dir)}. ${cure}`);
   }
@@ -109,7 +113,7 @@ export class SkillFinder {
 
   entryAt(path: string): SkillEntry {
     const real = realpathSync(path);
-    const entry = this.#byRealPath.get(real) ?? newEntry(path);
+    const entry = this.#byRealPath.get(real) ?? readEntry(path);
     this.#byRealPath.set(real, entry);
     if (!entry.folders.includes(dirname(path))) entry.folders.push(dirname(path));
     return entry;
@@ -122,7 +126,7 @@ export class SkillFinder {
 
   /** The skill at `path`, and the others in the same skills folder or plugin. */
   entriesWith(path: string): SkillEntry[] {
-    const listed = (this.plugins.of(path)?.folders ?? []).flatMap(skillFilesAround);
+    const listed = (this.plugins.of(path)?.folders ?? []).flatMap(findSkillFilesNear);
     return [
       ...new Set([this.entryAt(path), ...this.#installedIn(this.homeOf(path)), ...this.#entriesAt(listed)]),
     ];
@@ -139,7 +143,7 @@ export class SkillFinder {
     });
 
     const offered = new Map([[skill.name, skill]]);
-    for (const sibling of this.#readable([...this.entriesWith(skill.path), ...added])) {
+    for (const sibling of this.#readableWithWarnings([...this.entriesWith(skill.path), ...added])) {
       const namesake = offered.get(sibling.name);
       if (!namesake) offered.set(sibling.name, sibling);
       else if (namesake.text !== sibling.text) {
@@ -154,7 +158,7 @@ export class SkillFinder {
     const folder = dirname(path);
     const parent = dirname(folder);
     const isCollection = (above: string): boolean =>
-      basename(above) === "skills" || existsSync(manifestIn(above, "plugin"));
+      basename(above) === "skills" || existsSync(manifestPath(above, "plugin"));
     const collection = foldersUpFrom(parent)
       .filter((above) => above === parent || isInside(this.dir, above))
       // A SKILL.md inside another skill is a sample or a part of that skill, and is not its sibling.
@@ -165,24 +169,26 @@ export class SkillFinder {
   });
 
   /** The folder that holds both a skill's collection and the collection's evals. */
-  rootOf(path: string): string {
-    const home = this.homeOf(path);
-    if (basename(home) !== "skills" || isRepository(home)) return home;
-    const [above, project] = [dirname(home), dirname(dirname(home))];
+  collectionRootOf(path: string): string {
+    const installFolder = this.homeOf(path);
+    if (basename(installFolder) !== "skills" || isRepository(installFolder)) return installFolder;
+    const [above, project] = [dirname(installFolder), dirname(dirname(installFolder))];
     const isSettings = basename(above).startsWith(".") && !isRepository(above);
     return isSettings && (isInside(this.dir, project) || isRepository(project)) ? project : above;
   }
 
   /** The repository that holds this skill. Outside git, it is the folder that the user is working in. */
   projectOf(path: string): string {
-    const root = this.rootOf(path);
+    const root = this.collectionRootOf(path);
     return foldersUpToRepository(isInside(this.dir, root) ? this.dir : root).at(-1) as string;
   }
 
-  #pathsIn(home: string): string[] {
+  #findSkillFilesIn(installFolder: string): string[] {
     // A folder outside --dir may be as large as a home folder, so it is searched only one level deep.
-    const paths = isInside(this.dir, home) ? this.survey(home).skillFiles : skillFilesAround(home);
-    return paths.filter((path) => this.homeOf(path) === home);
+    const paths = isInside(this.dir, installFolder)
+      ? this.survey(installFolder).skillFiles
+      : findSkillFilesNear(installFolder);
+    return paths.filter((path) => this.homeOf(path) === installFolder);
   }
 
   #entriesAt(paths: readonly string[]): SkillEntry[] {
@@ -190,14 +196,14 @@ export class SkillFinder {
     return entries.sort((a, b) => byText(a.path, b.path));
   }
 
-  #readable(entries: readonly SkillEntry[]): SkillFile[] {
-    for (const entry of entries) this.#warnOf(entry);
+  #readableWithWarnings(entries: readonly SkillEntry[]): SkillFile[] {
+    for (const entry of entries) this.#warnOnce(entry);
     return readableSkills(entries);
   }
 
-  readonly #warnOf = remembering(({ file }: SkillEntry): true => {
+  readonly #warnOnce = remembering(({ file }: SkillEntry): true => {
     if (file instanceof InputError) this.#warn(`A skill is left out. ${file.message}`);
-    else for (const remark of readingRemarks(file)) this.#warn(remarkText(remark));
+    else for (const diagnostic of diagnoseSkill(file)) this.#warn(remarkText(diagnostic));
     return true;
   });
 }
@@ -207,7 +213,7 @@ export function readableSkills(entries: readonly SkillEntry[]): SkillFile[] {
   return entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
 }
 
-function newEntry(path: string): SkillEntry {
+function readEntry(path: string): SkillEntry {
   try {
     const file = readSkill(path);
     return { path, name: file.name, folders: [], file };
@@ -218,16 +224,16 @@ function newEntry(path: string): SkillEntry {
 }
 
 /** `path` is a skill's file or its folder. */
-function skillFileAt(path: string): string | undefined {
+function findSkillFileAt(path: string): string | undefined {
   if (!isFolder(path)) return isSkillFileName(basename(path)) && isFile(path) ? path : undefined;
   const names = listNames(path);
-  return skillFileAmong(
+  return pickSkillFile(
     path,
     names.filter((name) => isSkillFileName(name) && isFile(join(path, name))),
   );
 }
 
 /** The skill in `folder`, and those one level below. */
-function skillFilesAround(folder: string): string[] {
-  return [folder, ...listPaths(folder)].filter(isFolder).flatMap((one) => skillFileAt(one) ?? []);
+function findSkillFilesNear(folder: string): string[] {
+  return [folder, ...listPaths(folder)].filter(isFolder).flatMap((one) => findSkillFileAt(one) ?? []);
 }

@@ -4,20 +4,20 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
 import type { Fixture } from "../core/sources.js";
-import { digestOfEntries, type Entries, readFolder } from "./folder-copy.js";
+import { digestOfEntries, type FileEntries, readFolder } from "./folder-copy.js";
 import { folderName, isFolder, portablePath } from "./paths.js";
 import { SKILL_FILE } from "./skill-file.js";
 
 /** These would give an agent skills, commands, hooks, servers, permissions, secrets or the cases' labels. */
-const LEFT_OUT =
+const EXCLUDED =
   /(?:^|\/)(?:\.(?:claude|claude-plugin|agents|codex|gemini|opencode|mcp\.json|env|env\.local)|opencode\.jsonc?|node_modules|SKILL\.md|evals\/skills|\.git\/(?:hooks|worktrees|modules|commondir|config\.worktree))(?:\/|$)/i;
 /** git rewrites these even when nothing has changed, so they are left out of the digest. */
-const UNSTEADY = /(?:^|\/)\.git\/(?!HEAD$|refs\/|packed-refs$)/;
+const VOLATILE_GIT_FILES = /(?:^|\/)\.git\/(?!HEAD$|refs\/|packed-refs$)/;
 /**
  * The settings that git needs to read a repository.
  * Others are dropped, since they can name a program or a folder.
  */
-const GIT_SETTINGS = {
+const SAFE_GIT_SETTINGS = {
   core: /^[ \t]*(?:repositoryformatversion|filemode|ignorecase|precomposeunicode|autocrlf) *= *\w+$/gim,
   extensions: /^[ \t]*(?:objectformat|refstorage) *= *\w+$/gim,
 };
@@ -32,33 +32,34 @@ export function readFixture(
     throw new InputError(`--fixture ${folderName(given)}: there is no such folder. Check the path.`);
   const root = realpathSync(given);
   const hidden = new Set(withheld.map((path) => (existsSync(path) ? realpathSync(path) : resolve(path))));
-  const isLeftOut = (real: string): boolean =>
+  const isExcluded = (real: string): boolean =>
     real !== root &&
     (hidden.has(real) ||
-      LEFT_OUT.test(portablePath(root, real)) ||
+      EXCLUDED.test(portablePath(root, real)) ||
       existsSync(join(real, SKILL_FILE)) ||
-      isLeftOut(dirname(real)));
+      isExcluded(dirname(real)));
 
   const { entries, leftOut } = readFolder(root, {
     title: "the fixture",
-    bounds: root,
-    leavesOut: (path) => LEFT_OUT.test(path),
+    boundary: root,
+    excludesPath: (path) => EXCLUDED.test(path),
     // A .git that is a file or a link points to a repository elsewhere, which git would then write to.
-    hides: (real, link) => isLeftOut(real) || (basename(link) === ".git" && !lstatSync(link).isDirectory()),
-    tooLarge: (limit) => `--fixture ${folderName(given)} has ${limit}. Give a small sample project.`,
+    excludesTarget: (real, link) =>
+      isExcluded(real) || (basename(link) === ".git" && !lstatSync(link).isDirectory()),
+    tooLargeMessage: (limit) => `--fixture ${folderName(given)} has ${limit}. Give a small sample project.`,
     warn,
   });
   return {
-    entries: entries.map(withInertGitSettings),
-    leftOut: leftOut.filter((path) => !UNSTEADY.test(path)),
-    digest: digestOfEntries(entries.filter(({ path }) => !UNSTEADY.test(path))),
+    entries: entries.map(sanitizeGitConfig),
+    leftOut: leftOut.filter((path) => !VOLATILE_GIT_FILES.test(path)),
+    digest: digestOfEntries(entries.filter(({ path }) => !VOLATILE_GIT_FILES.test(path))),
   };
 }
 
-function withInertGitSettings(entry: Entries[number]): Entries[number] {
+function sanitizeGitConfig(entry: FileEntries[number]): FileEntries[number] {
   if (!entry.content || !/(?:^|\/)\.git\/config$/i.test(entry.path)) return entry;
   const text = Buffer.from(entry.content).toString();
-  const lines = Object.entries(GIT_SETTINGS).flatMap(([section, kept]) => [
+  const lines = Object.entries(SAFE_GIT_SETTINGS).flatMap(([section, kept]) => [
     `[${section}]`,
     ...(text.match(kept) ?? []),
   ]);

@@ -8,55 +8,57 @@ import type { Fixture } from "../core/sources.js";
 import { isInside } from "./paths.js";
 import { attempt } from "./text-file.js";
 
-const MOST = { files: 20_000, megabytes: 200 };
+const COPY_LIMITS = { files: 20_000, megabytes: 200 };
 
-export type Entries = Fixture["entries"];
+export type FileEntries = Fixture["entries"];
 
 interface CopyRules {
   /** What to call the folder in a warning. */
   title: string;
   /** The real path of the folder that a link must stay in. */
-  bounds: string;
+  boundary: string;
   /** Tested on the path inside the copy, before any link is followed. */
-  leavesOut(path: string): boolean;
+  excludesPath(path: string): boolean;
   /** Tested on the real path, after links are followed. */
-  hides(real: string, link: string): boolean;
-  tooLarge(limit: string): string;
+  excludesTarget(real: string, link: string): boolean;
+  tooLargeMessage(limit: string): string;
   warn(message: string): void;
 }
 
 export function readFolder(root: string, rules: CopyRules): Pick<Fixture, "entries" | "leftOut"> {
-  const entries: Entries = [];
+  const entries: FileEntries = [];
   const leftOut: string[] = [];
   let bytes = 0;
 
-  const visit = (link: string, path: string, above: readonly string[]): void => {
-    if (rules.leavesOut(path)) return;
+  const visit = (link: string, path: string, ancestors: readonly string[]): void => {
+    if (rules.excludesPath(path)) return;
     const real = existsSync(link) ? realpathSync(link) : null;
-    if (real === null || !isInside(rules.bounds, real) || above.includes(real)) {
+    if (real === null || !isInside(rules.boundary, real) || ancestors.includes(real)) {
       rules.warn(
         `The link ${path} in ${rules.title} is not copied, since it leads nowhere, outside or in a circle.`,
       );
       return;
     }
-    if (rules.hides(real, link)) return;
+    if (rules.excludesTarget(real, link)) return;
     const stats = statSync(real);
     bytes += stats.isFile() ? stats.size : 0;
-    if (entries.length >= MOST.files || bytes > MOST.megabytes * 1e6) {
+    if (entries.length >= COPY_LIMITS.files || bytes > COPY_LIMITS.megabytes * 1e6) {
       throw new InputError(
-        rules.tooLarge(`over ${MOST.files} files or ${MOST.megabytes} MB, and is copied for every trial`),
+        rules.tooLargeMessage(
+          `over ${COPY_LIMITS.files} files or ${COPY_LIMITS.megabytes} MB, and is copied for every trial`,
+        ),
       );
     }
     if (stats.isFile())
       entries.push({ path, content: attempt("read", link, () => readFileSync(real)), mode: stats.mode });
     if (!stats.isDirectory()) return;
     entries.push({ path, content: null, mode: stats.mode });
-    visitAll(real, `${path}/`, above);
+    visitAll(real, `${path}/`, ancestors);
   };
-  const visitAll = (folder: string, prefix: string, above: readonly string[]): void => {
+  const visitAll = (folder: string, prefix: string, ancestors: readonly string[]): void => {
     for (const name of attempt("read", folder, () => readdirSync(folder)).sort()) {
       const before = entries.length;
-      visit(join(folder, name), prefix + name, [...above, folder]);
+      visit(join(folder, name), prefix + name, [...ancestors, folder]);
       if (entries.length === before) leftOut.push(prefix + name);
     }
   };
@@ -67,6 +69,6 @@ export function readFolder(root: string, rules: CopyRules): Pick<Fixture, "entri
 /** Memoized, because every case of a plugin has the same files. */
 const digestOfFile = rememberingObjects((content: Uint8Array) => digest(content));
 
-export function digestOfEntries(entries: Entries): string {
+export function digestOfEntries(entries: FileEntries): string {
   return digest(JSON.stringify(entries.map(({ path, content }) => [path, content && digestOfFile(content)])));
 }

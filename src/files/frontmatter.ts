@@ -2,22 +2,22 @@
 
 import { FileError, orFileError, type Remark } from "../core/remarks.js";
 import { oneLine } from "../core/text.js";
-import { type Fenced, fenced } from "./data/markdown.js";
-import { type Entry, fieldOf, plainOf, type Tree } from "./data/tree.js";
+import { type MarkdownParts, splitFrontmatter } from "./data/markdown.js";
+import { fieldOf, type Tree, type TreeField, toPlainValue } from "./data/tree.js";
 import { parseYaml } from "./data/yaml.js";
 
 /** Splits YAML before each top-level key. Indented lines, list items and comments stay with the key above. */
-export const BLOCK = /(?<=\n)(?=[^\s#-])/;
+export const TOP_LEVEL_KEY_BREAK = /(?<=\n)(?=[^\s#-])/;
 const KEY = /^([\w.-]+)[ \t]*:[ \t\u00A0]\s*/;
 
-export interface Frontmatter extends Fenced {
+export interface Frontmatter extends MarkdownParts {
   tree: Tree;
   fields: Record<string, unknown>;
   /** Errors that a strict YAML parser would stop at. Here each value was read as its author meant it. */
   faults: Remark[];
 }
 
-export interface Described extends Frontmatter {
+export interface SkillFrontmatter extends Frontmatter {
   description: string;
   /** The description's node, which has its offsets in `source`. */
   node: Tree;
@@ -25,32 +25,37 @@ export interface Described extends Frontmatter {
 
 /** Parses leniently, as the specification asks clients to. */
 export function parseFrontmatter(text: string, file: string): Frontmatter {
-  const parts = fenced(text, file);
-  if (!parts) throw missingFrontmatter(text, file);
+  const parts = splitFrontmatter(text, file);
+  if (!parts) throw missingFrontmatterError(text, file);
   const strict = orFileError(() => parseYaml(parts.source, file, parts.line));
   const faults: Remark[] = [];
-  const tree = strict instanceof FileError ? salvaged(parts, strict, faults) : strict;
+  const tree = strict instanceof FileError ? parseKeyByKey(parts, strict, faults) : strict;
   const keys = new Set<string>();
   for (const [key, { line }] of tree.entries ?? []) {
-    const twice = new FileError(
+    const duplicateError = new FileError(
       { file, line },
       `"${key}" is given twice, which is not valid YAML.`,
       "Remove one.",
     );
-    if (keys.has(key) && key === "description") throw twice;
-    if (keys.has(key)) faults.push(twice.remark);
+    if (keys.has(key) && key === "description") throw duplicateError;
+    if (keys.has(key)) faults.push(duplicateError.remark);
     keys.add(key);
   }
-  return { ...parts, tree, faults, fields: tree.entries ? (plainOf(tree) as Frontmatter["fields"]) : {} };
+  return {
+    ...parts,
+    tree,
+    faults,
+    fields: tree.entries ? (toPlainValue(tree) as Frontmatter["fields"]) : {},
+  };
 }
 
-export function described(head: Frontmatter, file: string): Described {
-  const node = fieldOf(head.tree, "description");
-  const origin = { file, line: node?.line ?? head.line };
+export function described(frontmatter: Frontmatter, file: string): SkillFrontmatter {
+  const node = fieldOf(frontmatter.tree, "description");
+  const origin = { file, line: node?.line ?? frontmatter.line };
   if (node?.items || node?.entries)
     throw new FileError(origin, "the description is a YAML list or map, not text.", "Put it in quotes.");
   const description = oneLine(String(node?.value ?? ""));
-  if (node && description) return { ...head, description, node };
+  if (node && description) return { ...frontmatter, description, node };
   throw new FileError(
     origin,
     "the frontmatter has no description text.",
@@ -62,22 +67,22 @@ export function described(head: Frontmatter, file: string): Described {
  * Parses each key on its own.
  * A value that is not valid YAML, usually for an unquoted colon, is taken as text.
  */
-function salvaged({ source, line: firstLine }: Fenced, error: FileError, faults: Remark[]): Tree {
+function parseKeyByKey({ source, line: firstLine }: MarkdownParts, error: FileError, faults: Remark[]): Tree {
   const { file, problem } = error.remark;
   if (!problem.includes("not valid YAML")) throw error;
-  const entries: Entry[] = [];
+  const entries: TreeField[] = [];
   let [offset, line] = [0, firstLine];
-  for (const block of source.split(BLOCK)) {
+  for (const block of source.split(TOP_LEVEL_KEY_BREAK)) {
     const alone = orFileError(() => parseYaml(block, file, line));
-    const [lead, key] = KEY.exec(block) ?? [];
+    const [prefix, key] = KEY.exec(block) ?? [];
     if (!(alone instanceof FileError) && (alone.entries || alone.items?.length === 0)) {
       for (const [name, tree] of alone.entries ?? [])
         entries.push([name, { ...tree, start: tree.start + offset, end: tree.end + offset }]);
-    } else if (lead !== undefined && key !== undefined) {
-      const value = block.slice(lead.length).replace(/\n#.*/s, "").trimEnd();
+    } else if (prefix !== undefined && key !== undefined) {
+      const value = block.slice(prefix.length).replace(/\n#.*/s, "").trimEnd();
       // There is no telling where a broken quote or block was meant to end.
       if (key === "description" && /^(?:[>|]|"(?:[^"]*|.*")$|'(?:[^']*|.*')$)/s.test(value)) throw error;
-      const start = offset + lead.length;
+      const start = offset + prefix.length;
       entries.push([key, { line, start, end: start + value.length, value }]);
       const cause = /:(?:\s|$)/.test(value) ? 'it holds an unquoted ":"' : "it needs quotes";
       faults.push({
@@ -98,7 +103,7 @@ function salvaged({ source, line: firstLine }: Fenced, error: FileError, faults:
   return { line: firstLine, start: 0, end: source.length, entries };
 }
 
-function missingFrontmatter(text: string, file: string): FileError {
+function missingFrontmatterError(text: string, file: string): FileError {
   const origin = { file, line: 1 };
   if (/^\uFEFF?---\r[^\n]/.test(text))
     return new FileError(origin, "its lines end in CR alone.", "Save it with LF or CRLF line ends.");

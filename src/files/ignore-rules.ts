@@ -7,17 +7,17 @@ import { attempt, readText } from "./text-file.js";
 /** A later one overrides an earlier one. */
 const IGNORE_FILES = [".git/info/exclude", ".gitignore", ".triggerfitignore"];
 
-interface Layer {
+interface FolderPatterns {
   folder: string;
   patterns: Ignore;
 }
 
 /** The ignore files that apply in a folder, the nearest first. */
 export class IgnoreRules {
-  readonly #layers: readonly Layer[];
+  readonly #levels: readonly FolderPatterns[];
 
-  private constructor(layers: readonly Layer[]) {
-    this.#layers = layers;
+  private constructor(levels: readonly FolderPatterns[]) {
+    this.#levels = levels;
   }
 
   /**
@@ -28,9 +28,9 @@ export class IgnoreRules {
     const rules = foldersUpToRepository(folder)
       .slice(1)
       .reduceRight((outer, above) => outer.within(above), new IgnoreRules([]));
-    const hidesAll = ({ folder: base, patterns }: Layer): boolean =>
+    const ignoresFolder = ({ folder: base, patterns }: FolderPatterns): boolean =>
       patterns.ignores(`${portablePath(base, folder)}/`);
-    return new IgnoreRules(rules.#layers.filter((layer) => !hidesAll(layer)));
+    return new IgnoreRules(rules.#levels.filter((level) => !ignoresFolder(level)));
   }
 
   /** Adds the folder's own ignore files. `names` are its entries, if the caller has listed them already. */
@@ -40,12 +40,12 @@ export class IgnoreRules {
       .filter(isFile);
     if (files.length === 0) return this;
     const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
-    for (const file of files) patterns.add(patternsIn(file));
-    return new IgnoreRules([{ folder, patterns }, ...this.#layers]);
+    for (const file of files) patterns.add(readPatterns(file));
+    return new IgnoreRules([{ folder, patterns }, ...this.#levels]);
   }
 
   ignores(path: string, isFolder: boolean): boolean {
-    for (const { folder, patterns } of this.#layers) {
+    for (const { folder, patterns } of this.#levels) {
       const { ignored, unignored } = patterns.test(portablePath(folder, path) + (isFolder ? "/" : ""));
       if (ignored || unignored) return ignored;
     }
@@ -65,7 +65,7 @@ export function isIgnored(file: string, root: string): boolean {
 }
 
 /** git accepts any bytes in its own ignore files, so only ours must be valid text. */
-function patternsIn(file: string): string {
+function readPatterns(file: string): string {
   return file.endsWith(".triggerfitignore")
     ? readText(file)
     : attempt("read", file, () => readFileSync(file, "utf8"));

@@ -2,15 +2,15 @@
 import type { Layer } from "../core/layer-documents.js";
 
 /** A contract can be a program, so it is recognised only in evals/ and evals/skills/<skill>/. */
-const OWN_PLACE = String.raw`(?:^|[\\/])evals[\\/](?:skills[\\/][^\\/]+[\\/])?`;
+const EVALS_FOLDER = String.raw`(?:^|[\\/])evals[\\/](?:skills[\\/][^\\/]+[\\/])?`;
 
 const PATTERNS: [Layer, RegExp][] = [
-  ["contract", new RegExp(String.raw`${OWN_PLACE}contract\.[^\\/]+$`)],
-  ["calls", new RegExp(String.raw`${OWN_PLACE}calls\.(?:json|ya?ml)$`)],
+  ["contract", new RegExp(String.raw`${EVALS_FOLDER}contract\.[^\\/]+$`)],
+  ["calls", new RegExp(String.raw`${EVALS_FOLDER}calls\.(?:json|ya?ml)$`)],
   ["behavior", /(?:^|[\\/])behaviou?rs\.ya?ml$/],
 ];
 
 /** The check that reads this file, or null if none does. */
-export function layerOf(path: string): Layer | null {
+export function checkKindOf(path: string): Layer | null {
   return PATTERNS.find(([, pattern]) => pattern.test(path))?.[0] ?? null;
 }

@@ -2,7 +2,7 @@
 import { saysItFailed } from "../core/recorded-failure.js";
 import { FileError } from "../core/remarks.js";
 import { parseJsonLines } from "./data/json.js";
-import { fieldOf, plainOf, type Tree } from "./data/tree.js";
+import { fieldOf, type Tree, toPlainValue } from "./data/tree.js";
 import { shown } from "./paths.js";
 import { readText } from "./text-file.js";
 
@@ -15,14 +15,14 @@ export function readObservations(path: string): { query: string; loaded: string[
   const rows = root.items ?? [root];
   if (rows.length === 0) throw new FileError({ file, line: 1 }, "it holds no trial.", CURE);
   return rows.map((row) => {
-    const wrong = (problem: string): FileError => new FileError({ file, line: row.line }, problem, CURE);
+    const invalid = (problem: string): FileError => new FileError({ file, line: row.line }, problem, CURE);
     const [query, loaded] = ["query", "loaded"].map((key) => fieldOf(row, key));
-    if (!isText(query)) throw wrong('expected a "query" with text.');
-    const fields = (row.entries ?? []).map(([key, tree]) => [key, plainOf(tree)] as const);
+    if (!isText(query)) throw invalid('expected a "query" with text.');
+    const fields = (row.entries ?? []).map(([key, tree]) => [key, toPlainValue(tree)] as const);
     if (loaded?.value === null || saysItFailed(fields, Boolean(loaded?.items?.length)))
       return { query: query.value, loaded: null };
     if (!loaded?.items?.every(isText))
-      throw wrong('expected "loaded" to be a list of names, which may be empty.');
+      throw invalid('expected "loaded" to be a list of names, which may be empty.');
     return { query: query.value, loaded: loaded.items.map(({ value }) => value.trim()) };
   });
 }

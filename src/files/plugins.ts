@@ -4,7 +4,7 @@ import { FileError, type Origin, orFileError, type Remark } from "../core/remark
 import { remembering } from "../core/remembering.js";
 import { excerpt } from "../core/text.js";
 import { readJson } from "./data/json.js";
-import { fieldOf, plainOf, type Tree, textOf } from "./data/tree.js";
+import { fieldOf, type Tree, textOf, toPlainValue } from "./data/tree.js";
 import { folderName, foldersUpFrom, isFile, isFolder, isInside, isRepository, shown } from "./paths.js";
 
 interface Plugin {
@@ -13,7 +13,7 @@ interface Plugin {
   /** Each of these is a skill, or a folder of skills. */
   folders: string[];
   /** Its entry in a marketplace. */
-  listing?: unknown;
+  marketplaceEntry?: unknown;
 }
 
 export interface Marketplace {
@@ -24,17 +24,17 @@ export interface Marketplace {
   remoteNames: string[];
 }
 
-export class Plugins {
+export class PluginManifests {
   /** What is wrong with the manifests that have been read. */
-  readonly faults: Remark[] = [];
+  readonly diagnostics: Remark[] = [];
   /** The manifests that could be parsed. */
   readonly parsedPaths: string[] = [];
   readonly #warn: (message: string) => void;
   readonly #manifest = remembering((path: string) => this.#read(path));
   readonly #listedIn = remembering((root: string) => {
-    const path = manifestIn(root, "plugin");
-    const listed = pathsIn(fieldOf(this.#manifest(path) ?? undefined, "skills"));
-    return listed.flatMap((tree) => this.#folderAt(root, tree, root, path));
+    const path = manifestPath(root, "plugin");
+    const listed = pathNodesOf(fieldOf(this.#manifest(path) ?? undefined, "skills"));
+    return listed.flatMap((tree) => this.#resolveFolder(root, tree, root, path));
   });
   readonly #marketplaceAt = remembering((folder: string) => this.#readMarketplace(folder));
 
@@ -46,16 +46,16 @@ export class Plugins {
   of(path: string): Plugin | null {
     const listed = this.marketplaceOf(path)?.plugins.find((plugin) => installs(plugin, dirname(path)));
     if (listed) return listed;
-    const root = foldersAround(path).find((folder) => this.#manifest(manifestIn(folder, "plugin")));
-    return root === undefined ? null : this.#pluginAt(root, basename(root), [join(root, "skills")]);
+    const root = possiblePluginRoots(path).find((folder) => this.#manifest(manifestPath(folder, "plugin")));
+    return root === undefined ? null : this.#readPlugin(root, basename(root), [join(root, "skills")]);
   }
 
   marketplaceOf(path: string): Marketplace | null {
-    return foldersAround(path).map(this.#marketplaceAt).find(Boolean) ?? null;
+    return possiblePluginRoots(path).map(this.#marketplaceAt).find(Boolean) ?? null;
   }
 
-  #pluginAt(root: string, name: string, folders: readonly string[]): Plugin {
-    const manifest = this.#manifest(manifestIn(root, "plugin")) ?? undefined;
+  #readPlugin(root: string, name: string, folders: readonly string[]): Plugin {
+    const manifest = this.#manifest(manifestPath(root, "plugin")) ?? undefined;
     const itself = isFile(join(root, "SKILL.md")) && !isFolder(join(root, "skills")) ? [root] : [];
     return {
       name: textOf(fieldOf(manifest, "name")) || name,
@@ -65,23 +65,23 @@ export class Plugins {
   }
 
   #readMarketplace(base: string): Marketplace | null {
-    const path = manifestIn(base, "marketplace");
+    const path = manifestPath(base, "marketplace");
     const manifest = this.#manifest(path);
     if (!manifest) return null;
     const entries = fieldOf(manifest, "plugins");
     const pluginRoot = textOf(fieldOf(fieldOf(manifest, "metadata"), "pluginRoot"));
-    const folderAt = (from: string, tree: Tree): string[] => this.#folderAt(from, tree, base, path);
+    const resolveFolder = (from: string, tree: Tree): string[] => this.#resolveFolder(from, tree, base, path);
     const plugins = (entries?.items ?? []).flatMap((entry) => {
-      const [source] = pathsIn(fieldOf(entry, "source"));
+      const [source] = pathNodesOf(fieldOf(entry, "source"));
       const [root] = source
-        ? folderAt(textOf(source).startsWith(".") ? base : resolve(base, pluginRoot), source)
+        ? resolveFolder(textOf(source).startsWith(".") ? base : resolve(base, pluginRoot), source)
         : [];
       if (root === undefined) return [];
-      const listed = pathsIn(fieldOf(entry, "skills")).flatMap((tree) => folderAt(root, tree));
+      const listed = pathNodesOf(fieldOf(entry, "skills")).flatMap((tree) => resolveFolder(root, tree));
       // Plugins that share the marketplace's own folder get only the skills that they list.
       const folders = root === base && listed.length > 0 ? listed : [join(root, "skills"), ...listed];
       const name = textOf(fieldOf(entry, "name")) || basename(root);
-      return { ...this.#pluginAt(root, name, folders), listing: plainOf(entry) };
+      return { ...this.#readPlugin(root, name, folders), listing: toPlainValue(entry) };
     });
     const remoteNames = (entries?.items ?? []).flatMap((entry) =>
       fieldOf(entry, "source")?.entries ? textOf(fieldOf(entry, "name")) : [],
@@ -90,11 +90,16 @@ export class Plugins {
   }
 
   /** The folder that a path in `manifest` names. Empty if it does not exist or is outside `bounds`. */
-  #folderAt(from: string, tree: Tree, bounds: string, manifest: string): string[] {
+  #resolveFolder(from: string, tree: Tree, boundary: string, manifest: string): string[] {
     const folder = resolve(from, textOf(tree));
-    if (isInside(bounds, folder) && isFolder(folder)) return [folder];
-    const problem = `the path ${excerpt(textOf(tree), 120)} leads to no folder in ${folderName(bounds)}.`;
-    this.faults.push({ file: shown(manifest), line: tree.line, problem, cure: "Mend it, or remove it." });
+    if (isInside(boundary, folder) && isFolder(folder)) return [folder];
+    const problem = `the path ${excerpt(textOf(tree), 120)} leads to no folder in ${folderName(boundary)}.`;
+    this.diagnostics.push({
+      file: shown(manifest),
+      line: tree.line,
+      problem,
+      cure: "Mend it, or remove it.",
+    });
     return [];
   }
 
@@ -105,7 +110,7 @@ export class Plugins {
       this.parsedPaths.push(path);
       return tree;
     }
-    this.faults.push(tree.remark);
+    this.diagnostics.push(tree.remark);
     this.#warn(`A manifest is passed over. ${tree.message}`);
     return null;
   }
@@ -121,7 +126,7 @@ export function installs({ folders }: Plugin, skillFolder: string): boolean {
  * The search stops at `.claude` or `.agents`: a skill there serves the plugin's developers, and is not
  * shipped.
  */
-function foldersAround(path: string): string[] {
+function possiblePluginRoots(path: string): string[] {
   const above = foldersUpFrom(dirname(path));
   const last = above.findIndex(
     (folder) => [".claude", ".agents"].includes(basename(folder)) || isRepository(folder),
@@ -129,10 +134,10 @@ function foldersAround(path: string): string[] {
   return last < 0 ? above : above.slice(0, last + 1);
 }
 
-export function manifestIn(folder: string, kind: "plugin" | "marketplace"): string {
+export function manifestPath(folder: string, kind: "plugin" | "marketplace"): string {
   return join(folder, ".claude-plugin", `${kind}.json`);
 }
 
-function pathsIn(tree: Tree | undefined): Tree[] {
+function pathNodesOf(tree: Tree | undefined): Tree[] {
   return (tree?.items ?? (tree ? [tree] : [])).filter(({ value }) => typeof value === "string");
 }

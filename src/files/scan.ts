@@ -4,23 +4,23 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { IgnoreRules } from "./ignore-rules.js";
-import { layerOf } from "./layer-files.js";
+import { checkKindOf } from "./layer-files.js";
 import { LIMITS } from "./limits.js";
 import { folderName, isFile, isFolder, isInside, shown } from "./paths.js";
-import { isSkillFileName, skillFileAmong } from "./skill-file.js";
+import { isSkillFileName, pickSkillFile } from "./skill-file.js";
 import { DATA_FILE, entriesOf } from "./survey.js";
 
 /** Case files in formats that we do not read. They are collected so that the author can be told. */
-const UNREAD_CASES =
+const UNSUPPORTED_CASE_FILE =
   /\bevals?[\\/](?:[^\\/]+[\\/]){0,2}[^\\/]*(?:trigger|positive|negative)[^\\/]*\.(?:md|txt|toml|xlsx)$/i;
 /** A dangling link gets a warning only if its name suggests a skill or a case file. */
-const WORTH_A_LINK = /[\\/](?:SKILL\.md|(?:skills|evals)[\\/][^\\/]+|[^\\/]*trigger[^\\/]*)$/;
+const SKILL_OR_CASE_PATH = /[\\/](?:SKILL\.md|(?:skills|evals)[\\/][^\\/]+|[^\\/]*trigger[^\\/]*)$/;
 const DEPENDENCIES =
   /^(?:\.git|\.hg|\.svn|node_modules|bower_components|site-packages|__pycache__|\.?venv|\.tox)$/;
 /** Kept apart from DEPENDENCIES, because a skill or a group of skills may also have these names. */
 const VENDORED = /^(?:vendor|third[_-]party)$/;
 
-export interface Survey {
+export interface ScanResult {
   /** A file that is also linked from elsewhere is listed first under its own path. */
   skillFiles: string[];
   dataFiles: string[];
@@ -28,24 +28,24 @@ export interface Survey {
   caseFolders: string[];
 }
 
-export function survey(root: string, warn: (message: string) => void): Survey {
-  const found: Survey = { skillFiles: [], dataFiles: [], caseFolders: [] };
+export function scanFolder(root: string, warn: (message: string) => void): ScanResult {
+  const found: ScanResult = { skillFiles: [], dataFiles: [], caseFolders: [] };
   const links = new Map<string, () => void>();
   let seen = 0;
 
   const visit = (folder: string, real: string, outer: IgnoreRules): void => {
     const entries = entriesOf(folder, warn);
     seen += entries.length;
-    if (seen > LIMITS.folderEntries) throw tooLarge(root);
+    if (seen > LIMITS.folderEntries) throw tooManyFilesError(root);
     const names = entries.map(({ name }) => name);
-    if (folder !== root && isBorrowed(folder, names)) return;
+    if (folder !== root && isThirdParty(folder, names)) return;
     const rules = outer.within(folder, names);
     const files: string[] = [];
     for (const entry of entries) {
       const path = join(folder, entry.name);
       const isLink = entry.isSymbolicLink();
       if (isLink && !existsSync(path)) {
-        if (WORTH_A_LINK.test(path) && !rules.ignores(path, false))
+        if (SKILL_OR_CASE_PATH.test(path) && !rules.ignores(path, false))
           warn(`Cannot read ${shown(path)}: it is a link that leads nowhere. Mend it, or remove it.`);
       } else if (isLink ? isFile(path) : entry.isFile()) {
         if (isSkillFileName(entry.name) || mayHoldCases(path)) files.push(entry.name);
@@ -58,7 +58,7 @@ export function survey(root: string, warn: (message: string) => void): Survey {
       }
     }
     const kept = files.filter((name) => !rules.ignores(join(folder, name), false));
-    const skillFile = skillFileAmong(folder, kept);
+    const skillFile = pickSkillFile(folder, kept);
     if (skillFile) found.skillFiles.push(skillFile);
     if (isCaseFolder(names)) found.caseFolders.push(folder);
     // The other files of a case are its inputs.
@@ -77,14 +77,14 @@ export function survey(root: string, warn: (message: string) => void): Survey {
 }
 
 /** The files and folders of a scan that may hold cases. */
-export function casePathsOf({ dataFiles, caseFolders }: Survey): string[] {
+export function casePathsOf({ dataFiles, caseFolders }: ScanResult): string[] {
   return [...dataFiles, ...caseFolders];
 }
 
 function mayHoldCases(path: string): boolean {
   return (
     !basename(path).startsWith(".") &&
-    (DATA_FILE.test(path) || UNREAD_CASES.test(path) || layerOf(path) !== null)
+    (DATA_FILE.test(path) || UNSUPPORTED_CASE_FILE.test(path) || checkKindOf(path) !== null)
   );
 }
 
@@ -93,7 +93,7 @@ function isCaseFolder(names: readonly string[]): boolean {
 }
 
 /** Whether the folder is vendored code, a Python environment or another git worktree. */
-function isBorrowed(folder: string, names: readonly string[]): boolean {
+function isThirdParty(folder: string, names: readonly string[]): boolean {
   if (VENDORED.test(basename(folder)))
     return (
       !names.includes("SKILL.md") && !names.includes(".claude-plugin") && !/skills[\\/][^\\/]+$/.test(folder)
@@ -105,7 +105,7 @@ function isBorrowed(folder: string, names: readonly string[]): boolean {
   );
 }
 
-function tooLarge(root: string): InputError {
+function tooManyFilesError(root: string): InputError {
   return new InputError(
     `There are over ${LIMITS.folderEntries.toLocaleString("en")} files under ${folderName(root)}. Give --dir a smaller folder, or list the large ones in .triggerfitignore.`,
   );

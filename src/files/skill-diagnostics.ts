@@ -1,36 +1,43 @@
 import { basename } from "node:path";
 import type { Remark } from "../core/remarks.js";
 import { excerpt } from "../core/text.js";
-import type { Described } from "./frontmatter.js";
+import type { SkillFrontmatter } from "./frontmatter.js";
 import { shown } from "./paths.js";
 import { SKILL_FILE, type SkillFile } from "./skill-file.js";
 
 /** Where a stricter client would fail on the skill, or YAML does not mean what its author intended. */
-export function readingRemarks({ path, head }: SkillFile): Remark[] {
-  return [...head.faults, descriptionCuts(head, shown(path)), misspeltFileName(path) ?? []].flat();
+export function diagnoseSkill({ path, head: frontmatter }: SkillFile): Remark[] {
+  return [
+    ...frontmatter.faults,
+    diagnoseCutDescription(frontmatter, shown(path)),
+    diagnoseFileName(path) ?? [],
+  ].flat();
 }
 
 /** Where YAML drops a part of an unquoted description, as a tag, an anchor or a comment. */
-export function descriptionCuts({ source, node, description }: Described, file: string): Remark[] {
+export function diagnoseCutDescription(
+  { source, node, description }: SkillFrontmatter,
+  file: string,
+): Remark[] {
   if (/["'>|]/.test(source.charAt(node.start))) return [];
   const [, mark] =
     /(?:^|\s)(!(?!!)\S*|&\S+)\s+$/.exec(source.slice(Math.max(node.start - 200, 0), node.start)) ?? [];
   const [, comment] = /^ (#.*)/.exec(source.slice(node.end)) ?? [];
   // After a finished sentence, "# " starts a real comment.
-  const isMeant = /[.!?。]$/.test(description) && comment?.startsWith("# ");
+  const isRealComment = /[.!?。]$/.test(description) && comment?.startsWith("# ");
   return [
     mark &&
       !source.includes(`*${mark.slice(1)}`) &&
       `YAML takes ${excerpt(mark, 40)} for a tag or an anchor, so the description starts after it.`,
     comment &&
-      !isMeant &&
+      !isRealComment &&
       `YAML takes " #" for the start of a comment, so the description ends before ${excerpt(comment, 40)}.`,
   ].flatMap((problem) =>
     problem ? { file, line: node.line, problem, cure: "Put the description in quotes." } : [],
   );
 }
 
-export function misspeltFileName(path: string): Remark | null {
+export function diagnoseFileName(path: string): Remark | null {
   if (basename(path) === SKILL_FILE) return null;
   const problem = `clients look for ${SKILL_FILE}, and miss ${basename(path)} where letter case counts.`;
   return { file: shown(path), line: 1, problem, cure: `Rename it to ${SKILL_FILE}.` };

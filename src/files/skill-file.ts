@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Skill } from "../core/ports.js";
 import { oneLine } from "../core/text.js";
-import { type Described, described, parseFrontmatter } from "./frontmatter.js";
+import { described, parseFrontmatter, type SkillFrontmatter } from "./frontmatter.js";
 import { LIMITS } from "./limits.js";
 import { shown } from "./paths.js";
 import { attempt, readUtf8 } from "./text-file.js";
@@ -12,14 +12,14 @@ export const SKILL_FILE = "SKILL.md";
 export interface SkillFile extends Skill {
   path: string;
   text: string;
-  head: Described;
+  head: SkillFrontmatter;
 }
 
 /**
  * The folder's SKILL.md.
  * A file named skill.md may be only a page about skills, so it must also look like a skill.
  */
-export function skillFileAmong(folder: string, names: readonly string[]): string | undefined {
+export function pickSkillFile(folder: string, names: readonly string[]): string | undefined {
   if (names.includes(SKILL_FILE)) return join(folder, SKILL_FILE);
   return names
     .filter(isSkillFileName)

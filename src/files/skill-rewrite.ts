@@ -6,8 +6,8 @@ import { gitPatch } from "../core/patch.js";
 import { withDescription } from "./description-edit.js";
 import { foldersUpFrom, isInside, isRepository, portablePath, shown } from "./paths.js";
 import { readSkill, type SkillFile } from "./skill-file.js";
-import { removeStaleDrafts } from "./writing.js";
-import { replaceTogether } from "./writing-together.js";
+import { removeStaleTempFiles } from "./writing.js";
+import { replaceFiles } from "./writing-together.js";
 
 /** The file's path in a patch. A patch applies at the repository's root, or outside git at `dir`. */
 export function patchPathOf(skill: SkillFile, dir: string): string {
@@ -41,7 +41,7 @@ export function replaceDescriptions(
     }
     return { path, description, before: text, after: withDescription(text, to, shown(path)) };
   });
-  for (const { path } of files) removeStaleDrafts(path);
-  replaceTogether(files.filter(({ before, after }) => before !== after));
+  for (const { path } of files) removeStaleTempFiles(path);
+  replaceFiles(files.filter(({ before, after }) => before !== after));
   return files.map(({ description }) => description);
 }

@@ -5,10 +5,10 @@ import type { SkillSource } from "../core/sources.js";
 import { oneLine } from "../core/text.js";
 import { fieldOf } from "./data/tree.js";
 import { isFile, shown } from "./paths.js";
-import type { Plugins } from "./plugins.js";
+import type { PluginManifests } from "./plugins.js";
 import { readSkillText, type SkillFile } from "./skill-file.js";
 
-export function sourceOf({ path, text, head: { fields } }: SkillFile, plugins: Plugins): SkillSource {
+export function sourceOf({ path, text, head: { fields } }: SkillFile, plugins: PluginManifests): SkillSource {
   const policy = join(dirname(path), "agents", "openai.yaml");
   return {
     folder: basename(dirname(path)),
@@ -16,12 +16,12 @@ export function sourceOf({ path, text, head: { fields } }: SkillFile, plugins: P
     text,
     codexPolicy: isFile(policy) ? readSkillText(policy) : null,
     whenToUse: typeof fields.when_to_use === "string" ? oneLine(fields.when_to_use) : null,
-    hiddenBy: isByHandOnly(fields) ? "disable-model-invocation" : hasPaths(fields) ? "paths" : null,
+    hiddenBy: isManualOnly(fields) ? "disable-model-invocation" : hasPaths(fields) ? "paths" : null,
   };
 }
 
 /** Whether only the user can invoke the skill, so that the model never chooses it. */
-export function isByHandOnly(fields: Record<string, unknown>): boolean {
+export function isManualOnly(fields: Record<string, unknown>): boolean {
   return /^(?:true|yes|on|1)$/i.test(String(fields["disable-model-invocation"]).trim());
 }
 
@@ -30,12 +30,12 @@ function hasPaths({ paths }: Record<string, unknown>): boolean {
 }
 
 /** A warning for a skill that has cases, though Claude Code's model can never load it. */
-export function byHandRemark({ path, name, head }: SkillFile): Remark | null {
-  if (!isByHandOnly(head.fields)) return null;
+export function byHandRemark({ path, name, head: frontmatter }: SkillFile): Remark | null {
+  if (!isManualOnly(frontmatter.fields)) return null;
   return {
     file: shown(path),
-    line: fieldOf(head.tree, "disable-model-invocation")?.line ?? 1,
-    problem: `${name} has "disable-model-invocation: ${head.fields["disable-model-invocation"]}", so Claude Code never sees its description, and its cases test nothing there.`,
+    line: fieldOf(frontmatter.tree, "disable-model-invocation")?.line ?? 1,
+    problem: `${name} has "disable-model-invocation: ${frontmatter.fields["disable-model-invocation"]}", so Claude Code never sees its description, and its cases test nothing there.`,
     cure: "Remove the field, or the cases.",
   };
 }

@@ -23,7 +23,7 @@ import { isRunning } from "../processes/tree.js";
 import { isFile, nearestExisting, shown } from "./paths.js";
 import { attempt } from "./text-file.js";
 
-const DRAFT_NAME = /^\.triggerfit-(\d+)-[\da-f]{12}$/;
+const TEMP_FILE_NAME = /^\.triggerfit-(\d+)-[\da-f]{12}$/;
 
 /** Follows a link, and keeps the file's mode and owner. */
 export function writeText(path: string, text: string): void {
@@ -31,47 +31,47 @@ export function writeText(path: string, text: string): void {
   attempt("write", path, () => {
     mkdirSync(dirname(path), { recursive: true });
     const target = existsSync(path) ? realpathSync(path) : path;
-    const draft = draftBeside(target, text);
+    const tempFile = writeTempFile(target, text);
     try {
-      renameSync(draft, target);
+      renameSync(tempFile, target);
     } finally {
-      removeDraft(draft);
+      removeTempFile(tempFile);
     }
   });
 }
 
 /** Writes `text` to a temporary file beside `target`, with the same mode and owner. Returns its path. */
-export function draftBeside(target: string, text: string): string {
+export function writeTempFile(target: string, text: string): string {
   const old = statSync(target, { throwIfNoEntry: false });
-  const draft = join(dirname(target), `.triggerfit-${process.pid}-${randomBytes(6).toString("hex")}`);
+  const tempFile = join(dirname(target), `.triggerfit-${process.pid}-${randomBytes(6).toString("hex")}`);
   try {
-    writeFileSync(draft, text, { flag: "wx", flush: true, mode: old ? 0o600 : 0o666 });
+    writeFileSync(tempFile, text, { flag: "wx", flush: true, mode: old ? 0o600 : 0o666 });
     if (old) {
-      keepOwner(draft, old);
-      chmodSync(draft, old.mode);
+      keepOwner(tempFile, old);
+      chmodSync(tempFile, old.mode);
     }
-    return draft;
+    return tempFile;
   } catch (error) {
-    removeDraft(draft);
+    removeTempFile(tempFile);
     throw error;
   }
 }
 
-export function removeDraft(draft: string): void {
+export function removeTempFile(tempFile: string): void {
   try {
-    rmSync(draft, { force: true });
+    rmSync(tempFile, { force: true });
   } catch {
     // A failed clean-up must not hide the result of the write.
   }
 }
 
 /** Removes the temporary files that a killed process left beside a file. */
-export function removeStaleDrafts(path: string): void {
+export function removeStaleTempFiles(path: string): void {
   const folder = dirname(realpathSync(path));
   for (const name of attempt("read", folder, () => readdirSync(folder))) {
-    const pid = Number(DRAFT_NAME.exec(name)?.[1]);
+    const pid = Number(TEMP_FILE_NAME.exec(name)?.[1]);
     // In a container, the killed process may have had the same pid as this one.
-    if (pid && (pid === process.pid || !isRunning(pid))) removeDraft(join(folder, name));
+    if (pid && (pid === process.pid || !isRunning(pid))) removeTempFile(join(folder, name));
   }
 }
 

@@ -4,9 +4,9 @@ import { InputError } from "../core/errors.js";
 import type { Layer, Skip } from "../core/layer-documents.js";
 import { FileError, orFileError } from "../core/remarks.js";
 import type { CaseFinder } from "../files/cases/finder.js";
-import type { Place, Places } from "../files/cases/places.js";
+import type { CaseLocation, SkillLocator } from "../files/cases/places.js";
 import type { SkillEntry, SkillFinder } from "../files/discovery.js";
-import { layerOf } from "../files/layer-files.js";
+import { checkKindOf } from "../files/layer-files.js";
 import { portablePath, shown } from "../files/paths.js";
 import type { SkillFile } from "../files/skill-file.js";
 
@@ -21,12 +21,12 @@ export interface Selection {
   isNarrowed: boolean;
 }
 
-export interface Candidate {
+export interface CheckFile {
   path: string;
   /** Relative to --dir. */
   file: string;
-  place: Place;
-  places: Places;
+  location: CaseLocation;
+  locator: SkillLocator;
   /**
    * The skills that its location gives it to: one, or a whole collection.
    * None if its folder names an unknown skill.
@@ -39,18 +39,18 @@ export interface Found<T> {
   skipped: Skip[];
 }
 
-export function candidatesIn(
+export function listCheckFiles(
   { finder, cases, skills }: Selection,
   isWanted: (path: string) => boolean,
-): Candidate[] {
-  return [...new Set(skills.map((skill) => cases.shelfOf(skill)))].flatMap(({ paths, places }) =>
+): CheckFile[] {
+  return [...new Set(skills.map((skill) => cases.indexOf(skill)))].flatMap(({ paths, locator }) =>
     paths()
       .filter(isWanted)
       .map((path) => {
-        const place = places.placeOf(path, true);
-        const isOrphan = IN_A_SKILLS_FOLDER.test(relative(place.scope, path));
-        const owners = place.owners.length > 0 || isOrphan ? place.owners : place.near;
-        return { path, file: portablePath(finder.dir, path), place, places, owners };
+        const location = locator.locate(path, true);
+        const isOrphan = IN_A_SKILLS_FOLDER.test(relative(location.base, path));
+        const owners = location.owners.length > 0 || isOrphan ? location.owners : location.near;
+        return { path, file: portablePath(finder.dir, path), location, locator, owners };
       }),
   );
 }
@@ -58,45 +58,48 @@ export function candidatesIn(
 /** Finds a check's files that belong to exactly one skill. Other files, and skills with no file, are skipped. */
 export function filesOf(
   selection: Selection,
-  layer: Exclude<Layer, "behavior">,
+  kind: Exclude<Layer, "behavior">,
   isWanted: (path: string) => boolean = () => true,
-): Found<Pick<Candidate, "path" | "file"> & { skill: SkillFile }> {
-  const all = candidatesIn(selection, (path) => layerOf(path) === layer && isWanted(path)).filter(
-    ({ path, place }) => layerOf(relative(place.scope, path)) === layer,
+): Found<Pick<CheckFile, "path" | "file"> & { skill: SkillFile }> {
+  const all = listCheckFiles(selection, (path) => checkKindOf(path) === kind && isWanted(path)).filter(
+    ({ path, location }) => checkKindOf(relative(location.base, path)) === kind,
   );
-  const ownerOf = ({ owners: [only, ...others] }: Candidate): SkillFile | undefined =>
+  const ownerOf = ({ owners: [only, ...others] }: CheckFile): SkillFile | undefined =>
     others.length === 0 && only && !(only.file instanceof InputError) ? only.file : undefined;
-  const found = all.flatMap((candidate) => {
-    const skill = ownerOf(candidate);
-    return skill && selection.skills.includes(skill) ? { ...candidate, skill } : [];
+  const found = all.flatMap((checkFile) => {
+    const skill = ownerOf(checkFile);
+    return skill && selection.skills.includes(skill) ? { ...checkFile, skill } : [];
   });
-  const strays = selection.isNarrowed ? [] : all.filter((candidate) => !ownerOf(candidate));
-  refuseBrokenOwners(strays);
-  return { found, skipped: [...strays.map(straySkip), ...skillsLacking(selection, found, `${layer} file`)] };
+  const unowned = selection.isNarrowed ? [] : all.filter((checkFile) => !ownerOf(checkFile));
+  refuseBrokenOwners(unowned);
+  return {
+    found,
+    skipped: [...unowned.map(skipUnownedFile), ...skipSkillsWithout(selection, found, `${kind} file`)],
+  };
 }
 
 /**
  * Throws if a file's skill cannot be read.
  * Otherwise a broken skill would be skipped, and so pass every check.
  */
-export function refuseBrokenOwners(candidates: readonly { owners: readonly SkillEntry[] }[]): void {
-  for (const { owners } of candidates) {
+export function refuseBrokenOwners(checkFiles: readonly { owners: readonly SkillEntry[] }[]): void {
+  for (const { owners } of checkFiles) {
     if (owners.length === 1 && owners[0]?.file instanceof InputError) throw owners[0].file;
   }
 }
 
-export function straySkip({ file }: Pick<Candidate, "file">): Skip {
+export function skipUnownedFile({ file }: Pick<CheckFile, "file">): Skip {
   return { skill: null, name: file, reason: "it belongs to no one skill: move it to evals/skills/SKILL" };
 }
 
-export function skillsLacking(
+export function skipSkillsWithout(
   { skills }: Selection,
   found: readonly { skill: SkillFile }[],
   what: string,
 ): Skip[] {
-  const served = new Set(found.map(({ skill }) => skill));
+  const covered = new Set(found.map(({ skill }) => skill));
   return skills.flatMap((skill) =>
-    served.has(skill) ? [] : { skill: skill.name, name: skill.name, reason: `the skill has no ${what}` },
+    covered.has(skill) ? [] : { skill: skill.name, name: skill.name, reason: `the skill has no ${what}` },
   );
 }
 
@@ -108,11 +111,11 @@ export function nothingFound(
   skipped: readonly Skip[],
 ): InputError {
   const [first, ...others] = skills as [SkillFile];
-  const passedOver = skipped.flatMap(({ skill, name, reason }) =>
+  const skipLines = skipped.flatMap(({ skill, name, reason }) =>
     skill === name ? [] : `\n  ${name}: ${reason}.`,
   );
   return new InputError(
-    `${others.length > 0 ? "No skill has" : `${first.name} has no`} ${noun}. Write ${what} in ${shown(cases.ownFolderOf(first))}.${passedOver.slice(0, 5).join("")}`,
+    `${others.length > 0 ? "No skill has" : `${first.name} has no`} ${noun}. Write ${what} in ${shown(cases.ownFolderOf(first))}.${skipLines.slice(0, 5).join("")}`,
   );
 }
 

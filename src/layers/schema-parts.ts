@@ -25,7 +25,7 @@ export const regex = text.check(({ value, issues }) => {
 });
 
 /** A key from another tool's files. It is accepted and ignored. */
-export const unused = z.unknown().optional();
+export const ignoredKey = z.unknown().optional();
 
 export const oneOrMore = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
   z.preprocess(

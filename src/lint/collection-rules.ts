@@ -4,71 +4,80 @@ import type { Origin } from "../core/remarks.js";
 import { firstNames } from "../core/text.js";
 import { shown } from "../files/paths.js";
 import type { SkillFile } from "../files/skill-file.js";
-import { type Finding, finding } from "./findings.js";
+import { createFinding, type LintFinding } from "./findings.js";
 import {
   CLAUDE_BUDGETS,
   CODEX_BUDGET,
-  claudeOverflow,
-  codexOverflow,
-  type Installed,
-  type Overflow,
+  type InstalledSkill,
+  type ListingOverflow,
+  measureClaudeOverflow,
+  measureCodexOverflow,
 } from "./listings.js";
-import { closestPairs } from "./overlap.js";
+import { findSimilarPairs } from "./overlap.js";
 
-const PAIRS_SHOWN = 5;
-const LOSERS_NAMED = 30;
+const MAX_PAIRS = 5;
+const MAX_NAMES = 30;
 
-type Member = SkillFile & Installed;
+type CollectionMember = SkillFile & InstalledSkill;
 
-export function collectionFindings(skills: readonly Member[]): Finding[] {
-  return [...duplicateNames(skills), ...budgets(skills), ...overlaps(skills)];
+export function lintCollection(skills: readonly CollectionMember[]): LintFinding[] {
+  return [...findDuplicateNames(skills), ...checkListingBudgets(skills), ...findOverlaps(skills)];
 }
 
-function originOf({ path, head }: SkillFile): Origin {
-  return { file: shown(path), line: head.node.line };
+function originOf({ path, head: frontmatter }: SkillFile): Origin {
+  return { file: shown(path), line: frontmatter.node.line };
 }
 
-function duplicateNames(skills: readonly Member[]): Finding[] {
+function findDuplicateNames(skills: readonly CollectionMember[]): LintFinding[] {
   return [...groupedBy(skills, ({ name }) => name)].flatMap(([name, [first, ...others]]) => {
-    const problem = `${shown((first as Member).path)} is also named ${name}, so Gemini CLI and OpenCode list only one of them.`;
-    return others.map((skill) => finding("duplicate-name", [name], originOf(skill), problem, "Rename one."));
+    const problem = `${shown((first as CollectionMember).path)} is also named ${name}, so Gemini CLI and OpenCode list only one of them.`;
+    return others.map((skill) =>
+      createFinding("duplicate-name", [name], originOf(skill), problem, "Rename one."),
+    );
   });
 }
 
-function budgets(skills: readonly Member[]): Finding[] {
-  const count = (number: number): string => number.toLocaleString("en");
-  const over = ({ losers, excess }: Overflow, budget: string, unit: string, fate: string): Finding[] => {
-    const names = losers.map(({ name }) => name);
-    const problem = `the list of skills is ${count(excess)} ${unit} over the budget of ${budget}, which ${fate} ${names.length} of ${skills.length}: ${firstNames(names, LOSERS_NAMED)}.`;
+function checkListingBudgets(skills: readonly CollectionMember[]): LintFinding[] {
+  const formatNumber = (number: number): string => number.toLocaleString("en");
+  const describeOverflow = (
+    { truncated, excess }: ListingOverflow,
+    budget: string,
+    unit: string,
+    effect: string,
+  ): LintFinding[] => {
+    const names = truncated.map(({ name }) => name);
+    const problem = `the list of skills is ${formatNumber(excess)} ${unit} over the budget of ${budget}, which ${effect} ${names.length} of ${skills.length}: ${firstNames(names, MAX_NAMES)}.`;
     const cure = "Shorten the descriptions, or split the collection into plugins that are installed apart.";
-    return losers
+    return truncated
       .slice(0, 1)
-      .map((first) => finding("listing-budget", names, originOf(first as Member), problem, cure));
+      .map((first) =>
+        createFinding("listing-budget", names, originOf(first as CollectionMember), problem, cure),
+      );
   };
-  const claude = (budget: number, models: string): Finding[] =>
-    over(
-      claudeOverflow(skills, budget),
-      `Claude Code on ${models} (${count(budget)})`,
+  const claude = (budget: number, models: string): LintFinding[] =>
+    describeOverflow(
+      measureClaudeOverflow(skills, budget),
+      `Claude Code on ${models} (${formatNumber(budget)})`,
       "characters",
       "drops the description of",
     );
-  const codex = codexOverflow(skills);
+  const codex = measureCodexOverflow(skills);
   return [
     ...claude(CLAUDE_BUDGETS.current, "current models"),
     ...claude(CLAUDE_BUDGETS.older, "4.5 and 4.6 models"),
-    ...over(
+    ...describeOverflow(
       codex,
-      `Codex (${count(CODEX_BUDGET)})`,
+      `Codex (${formatNumber(CODEX_BUDGET)})`,
       "tokens",
       `cuts to about ${codex.length} characters the description of`,
     ),
   ];
 }
 
-function overlaps(skills: readonly Member[]): Finding[] {
+function findOverlaps(skills: readonly CollectionMember[]): LintFinding[] {
   const unique = [...new Map(skills.map((skill) => [skill.name, skill])).values()];
-  return closestPairs(unique, PAIRS_SHOWN).map(({ skills: [a, b], similarity, shared }) =>
-    finding(
+  return findSimilarPairs(unique, MAX_PAIRS).map(({ skills: [a, b], similarity, shared }) =>
+    createFinding(
       "overlap",
       [a.name, b.name],
       originOf(a),

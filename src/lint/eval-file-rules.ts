@@ -7,23 +7,23 @@ import type { SkillFinder } from "../files/discovery.js";
 import { isFolder, isInside, portablePath, shown } from "../files/paths.js";
 import { casePathsOf } from "../files/scan.js";
 import type { SkillFile } from "../files/skill-file.js";
-import { type Finding, finding } from "./findings.js";
+import { createFinding, type LintFinding } from "./findings.js";
 
 const EVAL_PATH =
   /(?<![\w-])(?:evals\/(?:[\w./<>*-]*[\w>*])?|(?:[\w-]{0,60}[_-])?(?:evals?|eval[_-]set|trigger[_-](?:cases|tests|queries))\.(?:jsonl?|ya?ml|csv)\b)/;
 
-/** Installers copy a skill's whole folder, eval files included. `ownFolder` is where those should go. */
-export function shippedFindings(
+/** Installers copy a skill's whole folder, eval files included. `evalsFolder` is where those should go. */
+export function lintShippedEvals(
   { name, path }: SkillFile,
-  { readings }: Suite,
+  { readings: caseFiles }: Suite,
   finder: SkillFinder,
-  ownFolder: string,
-): Finding[] {
+  evalsFolder: string,
+): LintFinding[] {
   const folder = dirname(path);
   const shipped = casePathsOf(finder.survey(folder)).filter(
     (found) =>
       /^eval(?:uation)?s?$/.test(relative(folder, found).split(sep)[0] ?? "") ||
-      readings.some((reading) => reading.path === found && reading.rows > 0),
+      caseFiles.some((caseFile) => caseFile.path === found && caseFile.rowCount > 0),
   );
   const [first] = shipped;
   if (first === undefined) return [];
@@ -31,12 +31,12 @@ export function shippedFindings(
     shipped.map((found) => portablePath(folder, found)),
     3,
   );
-  const cure = isInside(folder, ownFolder)
+  const cure = isInside(folder, evalsFolder)
     ? `Move the skill's own files to skills/${name}/, and leave these outside.`
-    : `Move them to ${shown(ownFolder)}/.`;
+    : `Move them to ${shown(evalsFolder)}/.`;
   const origin = { file: shown(isFolder(first) ? promptFileOf(first) : first), line: 1 };
   return [
-    finding(
+    createFinding(
       "evals-in-skill",
       [name],
       origin,
@@ -46,16 +46,19 @@ export function shippedFindings(
   ];
 }
 
-export function mentions({ name, path, text }: SkillFile, { readings }: Suite): Finding[] {
-  const names = readings
-    .filter((reading) => reading.rows > 0 && !isFolder(reading.path))
-    .map((reading) => basename(reading.path));
+export function lintEvalMentions(
+  { name, path, text }: SkillFile,
+  { readings: caseFiles }: Suite,
+): LintFinding[] {
+  const names = caseFiles
+    .filter((caseFile) => caseFile.rowCount > 0 && !isFolder(caseFile.path))
+    .map((caseFile) => basename(caseFile.path));
   for (const [index, line] of text.split("\n").entries()) {
     const mention = EVAL_PATH.exec(line)?.[0] ?? names.find((file) => line.includes(file));
     if (mention === undefined) continue;
     const problem = `the skill mentions ${excerpt(mention)}, which looks like an eval file. An agent may read the answers there, and users may not have it.`;
     return [
-      finding(
+      createFinding(
         "mentions-evals",
         [name],
         { file: shown(path), line: index + 1 },

@@ -33,27 +33,27 @@ export const RULES = {
   "bypasses-description": "advice",
 } as const;
 
-export type Rule = keyof typeof RULES;
+export type LintRule = keyof typeof RULES;
 
-export interface Finding extends Remark {
-  rule: Rule;
+export interface LintFinding extends Remark {
+  rule: LintRule;
   /** The skills that it is about. */
   skills: string[];
 }
 
 /** Records a finding on the file that is being checked. */
-export type Report = (rule: Rule, line: number | undefined, problem: string, cure: string) => void;
+export type ReportFinding = (rule: LintRule, line: number | undefined, problem: string, cure: string) => void;
 
-export function finding(
-  rule: Rule,
+export function createFinding(
+  rule: LintRule,
   skills: readonly string[],
   { file, line }: Pick<Remark, "file" | "line">,
   problem: string,
   cure: string,
-): Finding {
+): LintFinding {
   return { rule, skills: [...skills], file, line, problem, cure };
 }
 
-export function findingOf(rule: Rule, skills: readonly string[], remark: Remark): Finding {
-  return finding(rule, skills, remark, remark.problem, remark.cure);
+export function toFinding(rule: LintRule, skills: readonly string[], diagnostic: Remark): LintFinding {
+  return createFinding(rule, skills, diagnostic, diagnostic.problem, diagnostic.cure);
 }

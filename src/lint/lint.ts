@@ -5,14 +5,14 @@ import type { CaseFinder } from "../files/cases/finder.js";
 import { readableSkills, type SkillEntry, type SkillFinder } from "../files/discovery.js";
 import type { SkillFile } from "../files/skill-file.js";
 import { sourceOf } from "../files/skill-source.js";
-import { collectionFindings } from "./collection-rules.js";
-import { mentions, shippedFindings } from "./eval-file-rules.js";
-import type { Finding } from "./findings.js";
-import { manifestFindings } from "./manifest-rules.js";
-import { skillFindings } from "./skill-rules.js";
-import { suiteFindings } from "./suite-rules.js";
+import { lintCollection } from "./collection-rules.js";
+import { lintEvalMentions, lintShippedEvals } from "./eval-file-rules.js";
+import type { LintFinding } from "./findings.js";
+import { lintManifests } from "./manifest-rules.js";
+import { lintSkill } from "./skill-rules.js";
+import { lintSuite } from "./suite-rules.js";
 
-interface Material {
+interface LintInput {
   entries: readonly SkillEntry[];
   finder: SkillFinder;
   cases: CaseFinder;
@@ -21,12 +21,12 @@ interface Material {
 }
 
 /** All findings on the entries, without duplicates, sorted by file and line. */
-export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Material): Finding[] {
+export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: LintInput): LintFinding[] {
   const skills = readableSkills(entries);
   const names = new Set(entries.map(({ name }) => name));
-  const byHome = groupedBy(skills, ({ path }) => finder.homeOf(path));
-  const installedIn = remembering((home: string): SkillFile[] => {
-    const [skill] = byHome.get(home) as [SkillFile];
+  const byInstallFolder = groupedBy(skills, ({ path }) => finder.homeOf(path));
+  const installedIn = remembering((installFolder: string): SkillFile[] => {
+    const [skill] = byInstallFolder.get(installFolder) as [SkillFile];
     const offered = [skill, ...siblingsOf(skill)];
     const offeredNames = new Set(offered.map(({ name }) => name));
     // A trial offers only one skill of each name, but all of them are installed.
@@ -37,34 +37,34 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Ma
   });
 
   const findings = [
-    ...entries.flatMap(skillFindings),
+    ...entries.flatMap(lintSkill),
     ...skills.flatMap((skill) => {
       const suite = cases.suiteOf(skill);
       const siblings = installedIn(finder.homeOf(skill.path)).map(({ name }) => name);
       return [
-        ...suiteFindings(skill, suite, siblings, draftCommandFor(skill)),
-        ...mentions(skill, suite),
-        ...shippedFindings(skill, suite, finder, cases.ownFolderOf(skill)),
+        ...lintSuite(skill, suite, siblings, draftCommandFor(skill)),
+        ...lintEvalMentions(skill, suite),
+        ...lintShippedEvals(skill, suite, finder, cases.ownFolderOf(skill)),
       ];
     }),
-    ...[...byHome.keys()]
-      .flatMap((home) =>
-        collectionFindings(
-          installedIn(home).map((skill) => ({
+    ...[...byInstallFolder.keys()]
+      .flatMap((installFolder) =>
+        lintCollection(
+          installedIn(installFolder).map((skill) => ({
             ...skill,
             source: sourceOf(skill, finder.plugins),
           })),
         ),
       )
       .filter((found) => found.skills.some((name) => names.has(name))),
-    ...manifestFindings(entries, finder.entries(), finder.plugins),
+    ...lintManifests(entries, finder.entries(), finder.plugins),
   ];
-  return merged(findings).sort((a, b) => byText(a.file, b.file) || a.line - b.line);
+  return mergeDuplicates(findings).sort((a, b) => byText(a.file, b.file) || a.line - b.line);
 }
 
 /** A problem in a shared case file is found once for each of its skills. */
-function merged(findings: readonly Finding[]): Finding[] {
-  const unique = new Map<string, Finding>();
+function mergeDuplicates(findings: readonly LintFinding[]): LintFinding[] {
+  const unique = new Map<string, LintFinding>();
   for (const found of findings) {
     const key = [found.file, found.line, found.problem].join("\n");
     const first = unique.get(key);

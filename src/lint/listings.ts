@@ -6,13 +6,13 @@ import { CLAUDE_CUT, claudeEntry } from "../core/listing.js";
 import type { ListedSkill } from "../core/ports.js";
 import type { SkillSource } from "../core/sources.js";
 
-export interface Installed extends ListedSkill {
+export interface InstalledSkill extends ListedSkill {
   source: SkillSource;
 }
 
-export interface Overflow {
+export interface ListingOverflow {
   /** The skills whose description is dropped or truncated. */
-  losers: Installed[];
+  truncated: InstalledSkill[];
   /** By how much the list is over, in the budget's unit. */
   excess: number;
 }
@@ -22,22 +22,22 @@ export const CLAUDE_BUDGETS = { current: 30_000, older: 8000 };
 const CLAUDE_BUNDLED = 6778;
 
 export const CODEX_BUDGET = 5440;
-const CODEX_CUT = 1024;
+const CODEX_MAX_LENGTH = 1024;
 const CODEX_BUNDLED = { imagegen: 570, "openai-docs": 624, "skill-creator": 106, "skill-installer": 225 };
 
-export function claudeText(description: string, whenToUse: string | null): string {
+export function formatClaudeEntry(description: string, whenToUse: string | null): string {
   return claudeEntry(description, whenToUse).replace(/[<>]/g, "&lt;");
 }
 
 /** Claude Code always lists every name. It then adds each description, in order, if the whole of it fits. */
-export function claudeOverflow(skills: readonly Installed[], budget: number): Overflow {
+export function measureClaudeOverflow(skills: readonly InstalledSkill[], budget: number): ListingOverflow {
   const lines = skills
     .filter(({ source }) => source.hiddenBy === null)
     .map((skill) => {
       const { plugin, folder, whenToUse } = skill.source;
       const prefix = plugin === null ? "" : `${plugin}:`;
       const alias = skill.name === folder || skill.name.includes(" ") ? "" : ` (${prefix}${skill.name})`;
-      const text = claudeText(skill.description, whenToUse).slice(0, CLAUDE_CUT);
+      const text = formatClaudeEntry(skill.description, whenToUse).slice(0, CLAUDE_CUT);
       return {
         skill,
         order: prefix + folder,
@@ -48,16 +48,18 @@ export function claudeOverflow(skills: readonly Installed[], budget: number): Ov
     .sort((a, b) => a.order.localeCompare(b.order, "en"));
   let room = lines.reduce((left, { name }) => left - name, budget - CLAUDE_BUNDLED);
   const excess = lines.reduce((sum, { text }) => sum + text, -room);
-  const losers: Installed[] = [];
+  const truncated: InstalledSkill[] = [];
   for (const { skill, text } of lines) {
-    if (text > room) losers.push(skill);
+    if (text > room) truncated.push(skill);
     else room -= text;
   }
-  return { losers, excess };
+  return { truncated, excess };
 }
 
 /** Codex cuts all descriptions to one length, the greatest that fits. It counts four bytes as a token. */
-export function codexOverflow(skills: readonly Installed[]): Overflow & { length: number } {
+export function measureCodexOverflow(
+  skills: readonly InstalledSkill[],
+): ListingOverflow & { length: number } {
   const own = skills
     .filter(({ source }) => !/allow_implicit_invocation:\s*false/.test(source.codexPolicy ?? ""))
     .map((skill) => ({ skill, name: skill.name, folder: skill.source.folder, text: [...skill.description] }));
@@ -76,13 +78,13 @@ export function codexOverflow(skills: readonly Installed[]): Overflow & { length
         ),
       0,
     );
-  const excess = tokens(CODEX_CUT) - CODEX_BUDGET;
+  const excess = tokens(CODEX_MAX_LENGTH) - CODEX_BUDGET;
   let length = 0;
-  for (let step = CODEX_CUT; step >= 1; step /= 2)
-    if (length + step <= CODEX_CUT && tokens(length + step) <= CODEX_BUDGET) length += step;
+  for (let step = CODEX_MAX_LENGTH; step >= 1; step /= 2)
+    if (length + step <= CODEX_MAX_LENGTH && tokens(length + step) <= CODEX_BUDGET) length += step;
   return {
     excess,
     length,
-    losers: excess > 0 ? own.filter(({ text }) => text.length > length).map(({ skill }) => skill) : [],
+    truncated: excess > 0 ? own.filter(({ text }) => text.length > length).map(({ skill }) => skill) : [],
   };
 }

@@ -2,34 +2,37 @@
 import { dirname, relative, sep } from "node:path";
 import { InputError } from "../core/errors.js";
 import { groupedBy } from "../core/grouping.js";
-import { strictJsonFault } from "../files/data/json.js";
+import { findStrictJsonError } from "../files/data/json.js";
 import type { SkillEntry } from "../files/discovery.js";
 import { foldersUpFrom, portablePath } from "../files/paths.js";
-import { installs, type Marketplace, type Plugins } from "../files/plugins.js";
-import { type Finding, finding, findingOf } from "./findings.js";
+import { installs, type Marketplace, type PluginManifests } from "../files/plugins.js";
+import { createFinding, type LintFinding, toFinding } from "./findings.js";
 
 /** Skills in these folders serve the repository's own developers, and need not be published. */
 const PRIVATE_FOLDER = /^(?:\..+|tests?|fixtures|evals|templates?)$/;
 
 /** `entries` are the skills being linted. `all` is every skill that was found. */
-export function manifestFindings(
+export function lintManifests(
   entries: readonly SkillEntry[],
   all: readonly SkillEntry[],
-  plugins: Plugins,
-): Finding[] {
+  plugins: PluginManifests,
+): LintFinding[] {
   const missing = [...groupedBy(entries, ({ path }) => plugins.marketplaceOf(path))].flatMap(
-    ([marketplace, own]) => (marketplace ? missingFrom(marketplace, own, all, plugins) : []),
+    ([marketplace, own]) => (marketplace ? findUnlistedSkills(marketplace, own, all, plugins) : []),
   );
-  const faults = [...plugins.parsedPaths.flatMap((path) => strictJsonFault(path) ?? []), ...plugins.faults];
-  return [...missing, ...faults.map((remark) => findingOf("manifest", [], remark))];
+  const diagnostics = [
+    ...plugins.parsedPaths.flatMap((path) => findStrictJsonError(path) ?? []),
+    ...plugins.diagnostics,
+  ];
+  return [...missing, ...diagnostics.map((diagnostic) => toFinding("manifest", [], diagnostic))];
 }
 
-function missingFrom(
+function findUnlistedSkills(
   { root, origin, plugins: listed, remoteNames }: Marketplace,
   entries: readonly SkillEntry[],
   all: readonly SkillEntry[],
-  plugins: Plugins,
-): Finding[] {
+  plugins: PluginManifests,
+): LintFinding[] {
   const installed = all.filter(({ path, folders }) => {
     // A marketplace may list a plugin of its own repository by its address.
     const own = plugins.of(path);
@@ -49,10 +52,10 @@ function missingFrom(
       (entry) => !copies.has(identityOf(entry)) && !isPrivate(entry.path) && !isPartOfAnother(entry.path),
     )
     .map(({ name, path }) => {
-      const place = portablePath(root, dirname(path));
-      const problem = `${name} (${place || "."}) is missing from the marketplace: no plugin installs it.`;
-      const cure = `Add "./${place}" to a plugin's "skills", or give it a plugin of its own.`;
-      return finding("not-in-marketplace", [name], origin, problem, cure);
+      const location = portablePath(root, dirname(path));
+      const problem = `${name} (${location || "."}) is missing from the marketplace: no plugin installs it.`;
+      const cure = `Add "./${location}" to a plugin's "skills", or give it a plugin of its own.`;
+      return createFinding("not-in-marketplace", [name], origin, problem, cure);
     });
 }
 

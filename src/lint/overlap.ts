@@ -5,10 +5,10 @@ import type { ListedSkill } from "../core/ports.js";
 import { words } from "../core/text.js";
 
 /** Below this, two descriptions share little more than the common words of their subject. */
-const LEAST_SIMILARITY = 0.3;
-const WORDS_NAMED = 5;
+const MIN_SIMILARITY = 0.3;
+const MAX_SHARED_WORDS = 5;
 
-interface Pair<S> {
+interface SimilarPair<S> {
   skills: [S, S];
   /** The cosine of the two descriptions' TF-IDF vectors. */
   similarity: number;
@@ -17,9 +17,12 @@ interface Pair<S> {
 }
 
 /** The pairs whose descriptions are most alike, the closest first. */
-export function closestPairs<S extends ListedSkill>(skills: readonly S[], most: number): Pair<S>[] {
+export function findSimilarPairs<S extends ListedSkill>(
+  skills: readonly S[],
+  limit: number,
+): SimilarPair<S>[] {
   const counts = skills.map(({ description }) => keywordsOf(description).counts);
-  const holders = groupedBy(
+  const postings = groupedBy(
     counts.flatMap((own, index) => [...own.keys()].map((stem) => ({ stem, index }))),
     ({ stem }) => stem,
   );
@@ -28,7 +31,7 @@ export function closestPairs<S extends ListedSkill>(skills: readonly S[], most: 
       ([stem, count]) =>
         [
           stem,
-          (1 + Math.log(count)) * Math.log(1 + skills.length / (holders.get(stem)?.length ?? 1)),
+          (1 + Math.log(count)) * Math.log(1 + skills.length / (postings.get(stem)?.length ?? 1)),
         ] as const,
     );
     const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight ** 2, 0));
@@ -41,11 +44,11 @@ export function closestPairs<S extends ListedSkill>(skills: readonly S[], most: 
   for (const [a, vector] of vectors.entries()) {
     const sums = new Float64Array(skills.length);
     for (const stem of vector.keys())
-      for (const { index: b } of holders.get(stem) ?? [])
+      for (const { index: b } of postings.get(stem) ?? [])
         if (b > a) sums[b] = (sums[b] as number) + product(a, b, stem);
     for (const [b, similarity] of sums.entries())
-      if (similarity >= LEAST_SIMILARITY) best.push({ a, b, similarity });
-    best = best.sort((x, y) => y.similarity - x.similarity).slice(0, most);
+      if (similarity >= MIN_SIMILARITY) best.push({ a, b, similarity });
+    best = best.sort((x, y) => y.similarity - x.similarity).slice(0, limit);
   }
   return best.map(({ a, b, similarity }) => {
     const pair = [skills[a], skills[b]] as [S, S];
@@ -60,7 +63,7 @@ export function closestPairs<S extends ListedSkill>(skills: readonly S[], most: 
     return {
       skills: pair,
       similarity,
-      shared: stems.slice(0, WORDS_NAMED).map((stem) => byStem.get(stem) as string),
+      shared: stems.slice(0, MAX_SHARED_WORDS).map((stem) => byStem.get(stem) as string),
     };
   });
 }

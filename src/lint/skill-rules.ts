@@ -8,15 +8,20 @@ import { didYouMean } from "../core/suggestion.js";
 import { codePoints, excerpt } from "../core/text.js";
 import { fieldOf, textOf } from "../files/data/tree.js";
 import type { SkillEntry } from "../files/discovery.js";
-import { type Described, described, type Frontmatter, parseFrontmatter } from "../files/frontmatter.js";
+import {
+  described,
+  type Frontmatter,
+  parseFrontmatter,
+  type SkillFrontmatter,
+} from "../files/frontmatter.js";
 import { shown } from "../files/paths.js";
-import { descriptionCuts, misspeltFileName } from "../files/skill-diagnostics.js";
+import { diagnoseCutDescription, diagnoseFileName } from "../files/skill-diagnostics.js";
 import { readSkillText } from "../files/skill-file.js";
-import { type Finding, finding, findingOf, type Report } from "./findings.js";
-import { claudeText } from "./listings.js";
+import { createFinding, type LintFinding, type ReportFinding, toFinding } from "./findings.js";
+import { formatClaudeEntry } from "./listings.js";
 import { checkYaml } from "./yaml-rules.js";
 
-const MOST = { name: 64, compatibility: 500 };
+const MAX_LENGTH = { name: 64, compatibility: 500 };
 const STANDARD_FIELDS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 const CLAUDE_CODE_FIELDS = [
   ...[
@@ -31,13 +36,13 @@ const CLAUDE_CODE_FIELDS = [
 ];
 
 /** Goes on after a problem where it can, so that one run shows them all. */
-export function skillFindings({ path, name }: SkillEntry): Finding[] {
+export function lintSkill({ path, name }: SkillEntry): LintFinding[] {
   const file = shown(path);
-  const findings: Finding[] = [];
-  const report: Report = (rule, line = 1, problem, cure) =>
-    void findings.push(finding(rule, [name], { file, line }, problem, cure));
-  const misspelt = misspeltFileName(path);
-  if (misspelt) findings.push(findingOf("file-name", [name], misspelt));
+  const findings: LintFinding[] = [];
+  const report: ReportFinding = (rule, line = 1, problem, cure) =>
+    void findings.push(createFinding(rule, [name], { file, line }, problem, cure));
+  const misspelt = diagnoseFileName(path);
+  if (misspelt) findings.push(toFinding("file-name", [name], misspelt));
   try {
     const text = readSkillText(path);
     if (text.startsWith("\uFEFF"))
@@ -47,7 +52,7 @@ export function skillFindings({ path, name }: SkillEntry): Finding[] {
         "the file starts with a byte order mark (BOM), so Codex drops the skill.",
         "Save it as UTF-8 without one.",
       );
-    const head = parseFrontmatter(text, file);
+    const frontmatter = parseFrontmatter(text, file);
     if (!/^\uFEFF?---/.test(text))
       report(
         "frontmatter",
@@ -55,22 +60,22 @@ export function skillFindings({ path, name }: SkillEntry): Finding[] {
         "there is white space before the frontmatter, so clients find none.",
         'Make "---" the first line.',
       );
-    for (const fault of head.faults) findings.push(findingOf("frontmatter", [name], fault));
-    checkName(head, basename(dirname(path)), report);
-    checkOtherFields(head, report);
-    checkYaml(head, report);
-    const withDescription = described(head, file);
-    for (const cut of descriptionCuts(withDescription, file))
-      findings.push(findingOf("description-cut", [name], cut));
+    for (const yamlError of frontmatter.faults) findings.push(toFinding("frontmatter", [name], yamlError));
+    checkName(frontmatter, basename(dirname(path)), report);
+    checkOtherFields(frontmatter, report);
+    checkYaml(frontmatter, report);
+    const withDescription = described(frontmatter, file);
+    for (const cut of diagnoseCutDescription(withDescription, file))
+      findings.push(toFinding("description-cut", [name], cut));
     checkDescription(withDescription, report);
   } catch (error) {
-    if (error instanceof FileError) findings.push(findingOf("frontmatter", [name], error.remark));
+    if (error instanceof FileError) findings.push(toFinding("frontmatter", [name], error.remark));
     else report("frontmatter", 1, "the file cannot be read.", messageOf(error));
   }
   return findings;
 }
 
-function checkName({ tree, line: firstLine }: Frontmatter, folder: string, report: Report): void {
+function checkName({ tree, line: firstLine }: Frontmatter, folder: string, report: ReportFinding): void {
   const node = fieldOf(tree, "name");
   const name = textOf(node).normalize("NFKC");
   const line = node?.line ?? firstLine;
@@ -84,28 +89,28 @@ function checkName({ tree, line: firstLine }: Frontmatter, folder: string, repor
     return;
   }
 
-  const tidy = name
+  const suggestion = name
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "-")
     .replace(/^-|-$/g, "");
-  const faults = [
+  const problems = [
     name !== name.toLowerCase() && "has upper-case letters",
     /[^\p{L}\p{N}-]/u.test(name) && "has characters other than letters, digits and hyphens",
     /^-|-$/.test(name) && "starts or ends with a hyphen",
     name.includes("--") && "has consecutive hyphens",
   ].filter(Boolean);
-  if (faults.length > 0)
+  if (problems.length > 0)
     report(
       "name",
       line,
-      `the name ${excerpt(name)} ${faults.join(", and ")}.`,
-      `Use lower-case letters, digits and single hyphens${tidy ? `, as in ${excerpt(tidy)}` : ""}.`,
+      `the name ${excerpt(name)} ${problems.join(", and ")}.`,
+      `Use lower-case letters, digits and single hyphens${suggestion ? `, as in ${excerpt(suggestion)}` : ""}.`,
     );
-  if (codePoints(name) > MOST.name)
+  if (codePoints(name) > MAX_LENGTH.name)
     report(
       "name",
       line,
-      `the name has ${codePoints(name)} characters, over the limit of ${MOST.name}, so Codex drops the skill.`,
+      `the name has ${codePoints(name)} characters, over the limit of ${MAX_LENGTH.name}, so Codex drops the skill.`,
       "Shorten it.",
     );
   if (name !== folder.normalize("NFKC"))
@@ -117,16 +122,16 @@ function checkName({ tree, line: firstLine }: Frontmatter, folder: string, repor
     );
 }
 
-function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report: Report): void {
+function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report: ReportFinding): void {
   const compatibility = fieldOf(tree, "compatibility");
   const length = codePoints(String(compatibility?.value ?? ""));
   if (compatibility && compatibility.value === undefined)
     report("compatibility", compatibility.line, "compatibility is not text.", "Write it as one sentence.");
-  if (length > MOST.compatibility)
+  if (length > MAX_LENGTH.compatibility)
     report(
       "compatibility",
       compatibility?.line,
-      `compatibility has ${length} characters, over the limit of ${MOST.compatibility}.`,
+      `compatibility has ${length} characters, over the limit of ${MAX_LENGTH.compatibility}.`,
       "Shorten it.",
     );
 
@@ -161,14 +166,14 @@ function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report
     );
 }
 
-function checkDescription({ node, description, fields }: Described, report: Report): void {
+function checkDescription({ node, description, fields }: SkillFrontmatter, report: ReportFinding): void {
   const length = codePoints(String(node.value));
   if (length > LONGEST_DESCRIPTION) {
     const problem = `the description has ${length} characters, over the limit of ${LONGEST_DESCRIPTION}. Codex cuts it there, and some clients refuse it.`;
     report("description-length", node.line, problem, `Shorten it by ${length - LONGEST_DESCRIPTION}.`);
   } else if (
     typeof fields.when_to_use === "string" &&
-    claudeText(description, fields.when_to_use).length > CLAUDE_CUT
+    formatClaudeEntry(description, fields.when_to_use).length > CLAUDE_CUT
   ) {
     report(
       "when-to-use-cut",

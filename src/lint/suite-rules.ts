@@ -5,50 +5,54 @@ import { plural } from "../core/text.js";
 import type { Suite } from "../files/cases/finder.js";
 import { shown } from "../files/paths.js";
 import type { SkillFile } from "../files/skill-file.js";
-import { byHandRemark, isByHandOnly } from "../files/skill-source.js";
-import { type Finding, finding, findingOf } from "./findings.js";
+import { byHandRemark, isManualOnly } from "../files/skill-source.js";
+import { createFinding, type LintFinding, toFinding } from "./findings.js";
 
 /** If positives or negatives are a smaller share of the cases than this, they are hardly measured. */
-const LEAST_SHARE = 0.2;
+const MIN_LABEL_SHARE = 0.2;
 
-export function suiteFindings(
+export function lintSuite(
   skill: SkillFile,
   suite: Suite,
   siblingNames: readonly string[],
   draftCommand: string,
-): Finding[] {
+): LintFinding[] {
   const about = [skill.name];
-  const byHand = suite.cases.length > 0 ? byHandRemark(skill) : null;
+  const manualOnly = suite.cases.length > 0 ? byHandRemark(skill) : null;
   return [
-    ...suite.errors.map(({ remark }) => findingOf("case-file", about, remark)),
-    ...suite.remarks.map((remark) => findingOf("unread-cases", about, remark)),
+    ...suite.errors.map(({ remark: diagnostic }) => toFinding("case-file", about, diagnostic)),
+    ...suite.remarks.map((diagnostic) => toFinding("unread-cases", about, diagnostic)),
     ...reviewCases(skill.name, suite.cases, siblingNames).map(({ rule, item, problem, cure }) =>
-      finding(rule, about, item.origin, problem, cure),
+      createFinding(rule, about, item.origin, problem, cure),
     ),
-    ...(byHand ? [findingOf("bypasses-description", about, byHand)] : []),
-    ...(suite.errors.length > 0 || isByHandOnly(skill.head.fields)
+    ...(manualOnly ? [toFinding("bypasses-description", about, manualOnly)] : []),
+    ...(suite.errors.length > 0 || isManualOnly(skill.head.fields)
       ? []
-      : sizeFindings(skill, suite, draftCommand)),
+      : checkSuiteSize(skill, suite, draftCommand)),
   ];
 }
 
-function sizeFindings({ name, path, head }: SkillFile, suite: Suite, draftCommand: string): Finding[] {
+function checkSuiteSize(
+  { name, path, head: frontmatter }: SkillFile,
+  suite: Suite,
+  draftCommand: string,
+): LintFinding[] {
   const cases = byRequest(suite.cases).flatMap((spellings) => spellings.slice(0, 1));
-  const origin = suite.cases[0]?.origin ?? { file: shown(path), line: head.node.line };
+  const origin = suite.cases[0]?.origin ?? { file: shown(path), line: frontmatter.node.line };
   const positives = cases.filter(({ shouldTrigger }) => shouldTrigger).length;
   const negatives = cases.length - positives;
   const cure = `Write some, or have a model draft them: ${draftCommand}`;
   if (cases.length === 0)
-    return [finding("thin-suite", [name], origin, `${name} has no trigger cases.`, cure)];
+    return [createFinding("thin-suite", [name], origin, `${name} has no trigger cases.`, cure)];
 
-  const findings: Finding[] = [];
+  const findings: LintFinding[] = [];
   if (cases.length < SMALL_SUITE) {
     const effect =
       positives < 2 * MIN_POSITIVES_A_SIDE
         ? "too few to optimize"
         : `and under ${SMALL_SUITE} a search is often inconclusive`;
     findings.push(
-      finding(
+      createFinding(
         "thin-suite",
         [name],
         origin,
@@ -57,10 +61,10 @@ function sizeFindings({ name, path, head }: SkillFile, suite: Suite, draftComman
       ),
     );
   }
-  if (Math.min(positives, negatives) < LEAST_SHARE * cases.length) {
+  if (Math.min(positives, negatives) < MIN_LABEL_SHARE * cases.length) {
     const unseen = positives > negatives ? "false triggers" : "misses";
     const problem = `the suite of ${name} is one-sided: with ${plural(positives, "positive")} and ${plural(negatives, "negative")}, ${unseen} go unseen.`;
-    findings.push(finding("one-sided-suite", [name], origin, problem, cure));
+    findings.push(createFinding("one-sided-suite", [name], origin, problem, cure));
   }
   return findings;
 }

@@ -1,27 +1,27 @@
 // Rules for frontmatter that triggerfit can read, but a stricter YAML reader cannot.
 import { isAlias, isCollection, isMap, isScalar, parseDocument, type Range, visit } from "yaml";
 import type { Frontmatter } from "../files/frontmatter.js";
-import type { Report, Rule } from "./findings.js";
+import type { LintRule, ReportFinding } from "./findings.js";
 
 const CONTROL = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
 
-interface Fault {
-  rule: Rule;
+interface YamlProblem {
+  rule: LintRule;
   /** Where it is in the YAML. Undefined or -1 means that the problem was not found. */
   offset: number | undefined;
   problem: string;
   cure: string;
 }
 
-export function checkYaml({ source, line, faults }: Frontmatter, report: Report): void {
+export function checkYaml({ source, line, faults: yamlErrors }: Frontmatter, report: ReportFinding): void {
   for (const { rule, offset = -1, problem, cure } of [
-    ...textFaults(source),
-    ...(faults.length > 0 ? [] : structureFaults(source)),
+    ...findTextProblems(source),
+    ...(yamlErrors.length > 0 ? [] : findStructureProblems(source)),
   ])
     if (offset >= 0) report(rule, line + source.slice(0, offset).split("\n").length - 1, problem, cure);
 }
 
-function textFaults(source: string): Fault[] {
+function findTextProblems(source: string): YamlProblem[] {
   return [
     {
       rule: "description-cut",
@@ -38,7 +38,7 @@ function textFaults(source: string): Fault[] {
   ];
 }
 
-function structureFaults(source: string): Fault[] {
+function findStructureProblems(source: string): YamlProblem[] {
   const document = parseDocument(source);
   const first: { flow?: number; indentation?: number } = {};
   const quoted: Range[] = [];
@@ -55,7 +55,7 @@ function structureFaults(source: string): Fault[] {
       first.indentation ??= starts.find((start) => columnAt(start) !== columnAt(starts[0] as number));
     },
   });
-  const refused = (offset: number | undefined, what: string, cure: string): Fault => ({
+  const styleProblem = (offset: number | undefined, what: string, cure: string): YamlProblem => ({
     rule: "yaml-style",
     offset,
     problem: `the specification's validator refuses ${what}.`,
@@ -68,18 +68,18 @@ function structureFaults(source: string): Fault[] {
       problem: "this key is given twice, which is not valid YAML.",
       cure: "Remove one.",
     },
-    refused(
+    styleProblem(
       first.flow,
       "YAML in brackets or braces, anchors and tags",
       "Put the value in quotes, or write a list with one item a line.",
     ),
-    refused(bareTabIn(source, quoted), "a tab outside quotes", "Use spaces."),
-    refused(first.indentation, "maps that are indented unlike each other", "Indent them alike."),
+    styleProblem(findUnquotedTab(source, quoted), "a tab outside quotes", "Use spaces."),
+    styleProblem(first.indentation, "maps that are indented unlike each other", "Indent them alike."),
   ];
 }
 
 /** Quotes, block text and comments may hold tabs. */
-function bareTabIn(source: string, quoted: readonly Range[]): number | undefined {
+function findUnquotedTab(source: string, quoted: readonly Range[]): number | undefined {
   return Array.from(source.matchAll(/(?<!\S)#.*|\t/g)).find(
     ({ 0: found, index }) => found === "\t" && !quoted.some(([start, end]) => start <= index && index < end),
   )?.index;

@@ -12,10 +12,10 @@ const SIZES = {
   short: { body: 1500, siblings: 3, drafted: 8 },
 };
 /** Guesses, used only to estimate the cost. */
-const USUAL_TOKENS = { aCharacter: 0.3, thinking: 1000, aCase: 70 };
+const TYPICAL_TOKENS = { perCharacter: 0.3, thinking: 1000, perCase: 70 };
 
 // The situations come first, so that the requests are spread over them.
-const answer = z.object({
+const answerSchema = z.object({
   situations: z.array(z.string()),
   should_trigger: z.array(z.object({ query: z.string() })),
   near_misses: z.array(z.object({ query: z.string(), belongs_to: z.string() })),
@@ -44,12 +44,12 @@ export function modelDrafter(provider: Provider, model: LanguageModel): Drafter 
     ...provider,
     priceOf: (brief) =>
       model.priceOf(
-        USUAL_TOKENS.aCharacter * (SYSTEM_PROMPT + promptFor(brief, SIZES.full)).length,
-        USUAL_TOKENS.thinking + USUAL_TOKENS.aCase * (brief.positives + brief.negatives),
+        TYPICAL_TOKENS.perCharacter * (SYSTEM_PROMPT + buildPrompt(brief, SIZES.full)).length,
+        TYPICAL_TOKENS.thinking + TYPICAL_TOKENS.perCase * (brief.positives + brief.negatives),
       ),
     async draft(brief, call) {
-      const ask = (size: typeof SIZES.full): Promise<z.infer<typeof answer>> =>
-        model.ask({ system: SYSTEM_PROMPT, prompt: promptFor(brief, size), schema: answer }, call);
+      const ask = (size: typeof SIZES.full): Promise<z.infer<typeof answerSchema>> =>
+        model.ask({ system: SYSTEM_PROMPT, prompt: buildPrompt(brief, size), schema: answerSchema }, call);
       const reply = await askWithinContext(
         () => ask(SIZES.full),
         () => ask(SIZES.short),
@@ -66,7 +66,7 @@ export function modelDrafter(provider: Provider, model: LanguageModel): Drafter 
   };
 }
 
-function promptFor(
+function buildPrompt(
   { name, body, siblings, drafted, positives, negatives }: DraftBrief,
   size: typeof SIZES.full,
 ): string {

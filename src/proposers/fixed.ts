@@ -4,14 +4,15 @@ import { plainProposal } from "../core/proposal.js";
 /** The user's own candidates, spread over the rounds so that as many as possible reach validation. */
 export function fixedProposer(descriptions: readonly string[], rounds: number): Proposer {
   const perRound = Math.ceil(descriptions.length / rounds);
-  const share = (round: number): string[] => descriptions.slice((round - 1) * perRound, round * perRound);
+  const candidatesOf = (round: number): string[] =>
+    descriptions.slice((round - 1) * perRound, round * perRound);
   return {
     name: "candidates",
     model: null,
     paid: false,
     byAuthor: true,
     priceOfProposal: () => 0,
-    mostCandidates: (round) => share(round).length,
-    propose: async ({ round }) => plainProposal(share(round)),
+    mostCandidates: (round) => candidatesOf(round).length,
+    propose: async ({ round }) => plainProposal(candidatesOf(round)),
   };
 }

@@ -6,7 +6,7 @@ import type { Brief } from "../core/ports.js";
  * More rounds would only overfit the validation cases.
  * For the same reason, a description that has been shortened once is not cut again.
  */
-export function nothingLeftToLearn({ goal, skill, train, earlier }: Brief): boolean {
+export function shouldStopProposing({ goal, skill, train, earlier }: Brief): boolean {
   const tried = earlier.filter(({ refused }) => refused === null);
   if (goal === "shorten") return tried.some(({ description }) => description === skill.description);
   return !train.some(isWrong) && tried.length > 0;

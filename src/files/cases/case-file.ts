@@ -8,26 +8,26 @@ import { parseYaml } from "../data/yaml.js";
 import { shown } from "../paths.js";
 import { isKey, QUERY_KEYS, snakeCase } from "./vocabulary.js";
 
-type Syntax = "json" | "yaml" | "csv";
+type CaseSyntax = "json" | "yaml" | "csv";
 
-export function syntaxByEnding(path: string): Syntax | null {
-  const ending = extname(path);
-  if (/^\.ya?ml$/i.test(ending)) return "yaml";
-  if (/^\.[ct]sv$/i.test(ending)) return "csv";
-  return /json/i.test(ending) ? "json" : null;
+export function syntaxOfExtension(path: string): CaseSyntax | null {
+  const extension = extname(path);
+  if (/^\.ya?ml$/i.test(extension)) return "yaml";
+  if (/^\.[ct]sv$/i.test(extension)) return "csv";
+  return /json/i.test(extension) ? "json" : null;
 }
 
 /** Goes by the extension. A file without a known one, such as a pipe, is judged by its text. */
-export function syntaxOf(path: string, text: string): Syntax {
-  const byEnding = syntaxByEnding(path);
-  if (byEnding) return byEnding;
+export function detectSyntax(path: string, text: string): CaseSyntax {
+  const byExtension = syntaxOfExtension(path);
+  if (byExtension) return byExtension;
   if (/^\s*[[{/]/.test(text)) return "json";
   return /^(?:- |[\w-]+:\s)/m.test(text) ? "yaml" : "csv";
 }
 
 export function parseCaseFile(path: string, text: string): Tree {
   const file = shown(path);
-  const syntax = syntaxOf(path, text);
+  const syntax = detectSyntax(path, text);
   if (text.trim() === "")
     throw new FileError({ file, line: 1 }, "the file is empty.", "Add cases, or remove it.");
   if (/^\s*```/.test(text))

@@ -1,7 +1,7 @@
 // Reads a case folder of `claude plugin eval` as a trigger case.
 import { basename, join } from "node:path";
-import { markdownAt } from "../data/markdown.js";
-import { type Entry, fieldOf, type Tree } from "../data/tree.js";
+import { readMarkdown } from "../data/markdown.js";
+import { fieldOf, type Tree, type TreeField } from "../data/tree.js";
 import { parseYaml } from "../data/yaml.js";
 import { isFile, shown } from "../paths.js";
 import { listPaths } from "../survey.js";
@@ -14,7 +14,7 @@ export function promptFileOf(folder: string): string {
 
 /** Reads the folder as a list with one row. */
 export function readCaseFolder(folder: string): Tree {
-  const place = { line: 1, start: 0, end: 0 };
+  const position = { line: 1, start: 0, end: 0 };
   const [yamlPath, promptPath, gradersPath] = [
     join(folder, "case.yaml"),
     join(folder, "prompt.md"),
@@ -22,17 +22,17 @@ export function readCaseFolder(folder: string): Tree {
   ];
   const yaml = isFile(yamlPath) ? parseYaml(readText(yamlPath), shown(yamlPath)) : undefined;
   if (yaml?.items?.length) return yaml;
-  const prompt = isFile(promptPath) ? markdownAt(promptPath) : undefined;
+  const prompt = isFile(promptPath) ? readMarkdown(promptPath) : undefined;
   const graders = listPaths(gradersPath)
     .filter((path) => basename(path).endsWith(".md") && isFile(path))
-    .flatMap((path) => markdownAt(path).head ?? []);
+    .flatMap((path) => readMarkdown(path).frontmatter ?? []);
   const fields: Record<string, Tree | undefined> = {
     prompt: prompt?.body.trim()
-      ? { ...place, value: prompt.body }
+      ? { ...position, value: prompt.body }
       : fieldOf(fieldOf(yaml, "execution"), "prompt"),
-    tags: fieldOf(prompt?.head, "tags") ?? fieldOf(yaml, "tags"),
-    graders: { ...place, items: [...(fieldOf(yaml, "graders")?.items ?? []), ...graders] },
+    tags: fieldOf(prompt?.frontmatter, "tags") ?? fieldOf(yaml, "tags"),
+    graders: { ...position, items: [...(fieldOf(yaml, "graders")?.items ?? []), ...graders] },
   };
-  const entries = Object.entries(fields).flatMap(([key, tree]): Entry[] => (tree ? [[key, tree]] : []));
-  return { ...place, items: [{ ...place, entries }] };
+  const entries = Object.entries(fields).flatMap(([key, tree]): TreeField[] => (tree ? [[key, tree]] : []));
+  return { ...position, items: [{ ...position, entries }] };
 }

@@ -5,37 +5,37 @@ import type { SkillEntry, SkillFinder } from "../discovery.js";
 import { foldersUpFrom, isFolder, isInside } from "../paths.js";
 import { casePathsOf } from "../scan.js";
 import { DATA_FILE, listPaths } from "../survey.js";
-import { CASE_PLACE, Places } from "./places.js";
-import { type Reading, readCases } from "./reading.js";
+import { CASE_PATH_HINT, SkillLocator } from "./places.js";
+import { type CaseFile, readCaseFile } from "./reading.js";
 
-export interface Shelf {
-  places: Places;
+export interface CaseIndex {
+  locator: SkillLocator;
   paths: () => string[];
-  readings: () => Reading[];
-  readingsOf: (skill: SkillEntry) => Reading[];
+  caseFiles: () => CaseFile[];
+  caseFilesOf: (skill: SkillEntry) => CaseFile[];
 }
 
 /** Indexes everything under --dir. Give `skillPath` for a skill whose collection reaches outside --dir. */
-export function buildIndex(finder: SkillFinder, skillPath: string | null): Shelf {
+export function buildIndex(finder: SkillFinder, skillPath: string | null): CaseIndex {
   const skills = skillPath === null ? finder.entries() : finder.entriesWith(skillPath);
-  const places = new Places(skills);
+  const locator = new SkillLocator(skills);
   const paths = lazy(() =>
     skillPath === null
       ? casePathsOf(finder.survey(finder.dir))
       : findCasePathsAround(finder, skillPath, skills),
   );
-  const readings = lazy(() => paths().map((path) => readCases(path, places)));
+  const caseFiles = lazy(() => paths().map((path) => readCaseFile(path, locator)));
   const bySkill = lazy(() =>
     groupedBy(
-      readings().flatMap((reading) => skillsConcerned(reading).map((skill) => ({ skill, reading }))),
+      caseFiles().flatMap((caseFile) => affectedSkills(caseFile).map((skill) => ({ skill, caseFile }))),
       ({ skill }) => skill,
     ),
   );
   return {
-    places,
+    locator,
     paths,
-    readings,
-    readingsOf: (skill) => (bySkill().get(skill) ?? []).map(({ reading }) => reading),
+    caseFiles,
+    caseFilesOf: (skill) => (bySkill().get(skill) ?? []).map(({ caseFile }) => caseFile),
   };
 }
 
@@ -45,21 +45,29 @@ function findCasePathsAround(
   skillPath: string,
   skills: readonly SkillEntry[],
 ): string[] {
-  const root = finder.rootOf(skillPath);
+  const root = finder.collectionRootOf(skillPath);
   const inner = foldersUpFrom(dirname(dirname(skillPath)))
     .filter((folder) => isInside(root, folder))
     .flatMap(listPaths)
-    .filter((found) => CASE_PLACE.test(basename(found)) && existsSync(found));
+    .filter((found) => CASE_PATH_HINT.test(basename(found)) && existsSync(found));
   const folders = [...skills.map((skill) => dirname(skill.path)), ...inner.filter(isFolder)];
   const files = inner.filter((found) => DATA_FILE.test(found) && !isFolder(found));
   return [...new Set([...folders.flatMap((folder) => casePathsOf(finder.survey(folder))), ...files])];
 }
 
 /** The skills that have a case in the file, or may have one in a part that could not be read. */
-function skillsConcerned({ claims, place, error, remarks }: Reading): SkillEntry[] {
-  const suspects = place.owners.length > 0 ? place.owners : place.near;
+function affectedSkills({
+  claims: assignments,
+  place: location,
+  error,
+  remarks: diagnostics,
+}: CaseFile): SkillEntry[] {
+  const possibleOwners = location.owners.length > 0 ? location.owners : location.near;
   return [
-    ...new Set([...claims.map(({ entry }) => entry), ...(error || remarks.length > 0 ? suspects : [])]),
+    ...new Set([
+      ...assignments.map(({ entry }) => entry),
+      ...(error || diagnostics.length > 0 ? possibleOwners : []),
+    ]),
   ];
 }
 

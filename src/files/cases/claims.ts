@@ -2,137 +2,141 @@
 import type { TriggerCase } from "../../core/cases.js";
 import type { Origin, Remark } from "../../core/remarks.js";
 import { excerpt } from "../../core/text.js";
-import type { Demand } from "./graders.js";
-import type { Row } from "./row.js";
+import type { LoadAssertion } from "./graders.js";
+import type { ParsedRow } from "./row.js";
 
 export interface FoundCase extends TriggerCase {
   origin: Origin;
   expectedSkill: string | null;
 }
 
-export interface Claim {
+export interface CaseAssignment {
   /** Null if nothing says which skill the case is for. It may name a skill that does not exist. */
   skill: string | null;
   item: FoundCase;
-  row: Row;
+  row: ParsedRow;
 }
 
 /** The skills that a file's rows may be for. */
-interface Audience {
+interface SkillContext {
   /** The skill that the file belongs to, by its location or by --cases. */
   owner: string | null;
   /** Whether the owner comes from the location. If so, an unknown name is probably the owner's old name. */
-  byPlace: boolean;
+  ownedByLocation: boolean;
   /** For a file with no owner: the one skill that it could be for, if there is only one. */
-  sole: string | null;
+  onlySkill: string | null;
   /** The skills beside the file. */
-  near: readonly string[];
+  nearby: readonly string[];
   /** The skill's real name, for a name as the file writes it: a folder's name or `plugin:name`. */
   nameOf(written: string): string | null;
 }
 
-type Verdict = [skill: string | null, shouldTrigger: boolean, rival?: string | null | undefined];
+type SkillLabel = [skill: string | null, shouldTrigger: boolean, sibling?: string | null | undefined];
 
-export class Claims {
-  readonly all: Claim[];
-  readonly remarks: Remark[] = [];
+export class CaseAssigner {
+  readonly all: CaseAssignment[];
+  readonly diagnostics: Remark[] = [];
   readonly #file: string;
-  readonly #audience: Audience;
+  readonly #skills: SkillContext;
   /** The skills that the file names. */
-  readonly #named: string[];
+  readonly #namedSkills: string[];
   readonly #hasUnnamedPositive: boolean;
   readonly #oldNames = new Set<string>();
 
-  constructor(rows: readonly Row[], file: string, audience: Audience) {
+  constructor(rows: readonly ParsedRow[], file: string, skills: SkillContext) {
     this.#file = file;
-    this.#audience = audience;
-    this.#named = [...new Set(rows.flatMap(namesIn).flatMap((name) => audience.nameOf(name) ?? []))];
+    this.#skills = skills;
+    this.#namedSkills = [...new Set(rows.flatMap(skillNamesIn).flatMap((name) => skills.nameOf(name) ?? []))];
     this.#hasUnnamedPositive = rows.some(isUnnamedPositive);
-    this.all = rows.flatMap((row) => this.#claimsOf(row));
+    this.all = rows.flatMap((row) => this.#assign(row));
   }
 
-  #claimsOf(row: Row): Claim[] {
+  #assign(row: ParsedRow): CaseAssignment[] {
     const { query, split, modelLabelled, line } = row;
-    const subject = row.subject === null ? this.#audience.owner : this.#orOwner(row, row.subject);
-    const verdicts = [
-      ...this.#byLabel(row, subject),
-      ...row.demands.flatMap((demand) => this.#byDemand(demand, row, subject)),
+    const subject = row.subject === null ? this.#skills.owner : this.#resolveOrOwner(row, row.subject);
+    const labels = [
+      ...this.#fromLabel(row, subject),
+      ...row.assertions.flatMap((assertion) => this.#fromAssertion(assertion, row, subject)),
     ];
-    const once = new Map(verdicts.toReversed().map((verdict) => [String(verdict.slice(0, 2)), verdict]));
-    return [...once.values()].map(([skill, shouldTrigger, rival]) => {
-      const expectedSkill = !shouldTrigger && rival && rival !== skill ? rival : null;
+    const unique = new Map(labels.toReversed().map((label) => [String(label.slice(0, 2)), label]));
+    return [...unique.values()].map(([skill, shouldTrigger, sibling]) => {
+      const expectedSkill = !shouldTrigger && sibling && sibling !== skill ? sibling : null;
       const origin = { file: this.#file, line };
       return { skill, row, item: { query, shouldTrigger, expectedSkill, split, modelLabelled, origin } };
     });
   }
 
-  #byLabel(row: Row, subject: string | null): Verdict[] {
-    const { sole } = this.#audience;
-    const winners = row.winners?.map((name) => this.#known(name)) ?? [];
-    const rival = winners.find((name) => name !== subject) ?? (row.rival && this.#known(row.rival));
-    if (row.label === true) return this.#positives(row, subject, winners);
-    if (row.label === null && row.winners === null) return [];
-    if (subject !== null) return [[subject, row.label === null && winners.includes(subject), rival]];
-    if (row.label === null && winners.length > 0) return winners.map((name) => [name, true]);
-    if (sole !== null || this.#hasUnnamedPositive) return [[sole, false, rival]];
-    if (rival) return [[rival, false]];
-    if (row.demands.length > 0) return [];
+  #fromLabel(row: ParsedRow, subject: string | null): SkillLabel[] {
+    const { onlySkill } = this.#skills;
+    const expectedSkills = row.expectedSkills?.map((name) => this.#resolveName(name)) ?? [];
+    const sibling =
+      expectedSkills.find((name) => name !== subject) ?? (row.sibling && this.#resolveName(row.sibling));
+    if (row.label === true) return this.#fromPositive(row, subject, expectedSkills);
+    if (row.label === null && row.expectedSkills === null) return [];
+    if (subject !== null) return [[subject, row.label === null && expectedSkills.includes(subject), sibling]];
+    if (row.label === null && expectedSkills.length > 0) return expectedSkills.map((name) => [name, true]);
+    if (onlySkill !== null || this.#hasUnnamedPositive) return [[onlySkill, false, sibling]];
+    if (sibling) return [[sibling, false]];
+    if (row.assertions.length > 0) return [];
     // No skill should load. That makes the row a negative for each skill that the file names.
-    return this.#named.length > 0 ? this.#named.map((name) => [name, false]) : [[null, false]];
+    return this.#namedSkills.length > 0 ? this.#namedSkills.map((name) => [name, false]) : [[null, false]];
   }
 
-  #positives(row: Row, subject: string | null, winners: readonly string[]): Verdict[] {
-    const { sole, byPlace, nameOf } = this.#audience;
-    if (winners.length === 0 || winners.some((name) => name === subject)) return [[subject ?? sole, true]];
-    if (subject !== null && (row.subject !== null || byPlace) && winners.some(nameOf)) {
-      const problem = `this positive of ${subject} expects ${winners.join(", ")}, and counts for that skill.`;
-      this.#remark(row, problem, `If it is a near miss of ${subject}, label it false.`);
+  #fromPositive(row: ParsedRow, subject: string | null, expectedSkills: readonly string[]): SkillLabel[] {
+    const { onlySkill, ownedByLocation, nameOf } = this.#skills;
+    if (expectedSkills.length === 0 || expectedSkills.some((name) => name === subject))
+      return [[subject ?? onlySkill, true]];
+    if (subject !== null && (row.subject !== null || ownedByLocation) && expectedSkills.some(nameOf)) {
+      const problem = `this positive of ${subject} expects ${expectedSkills.join(", ")}, and counts for that skill.`;
+      this.#report(row, problem, `If it is a near miss of ${subject}, label it false.`);
     }
-    return winners.map((name) => [this.#orOwner(row, name), true]);
+    return expectedSkills.map((name) => [this.#resolveOrOwner(row, name), true]);
   }
 
-  #byDemand({ names, loads }: Demand, row: Row, subject: string | null): Verdict[] {
-    const { sole, near, nameOf } = this.#audience;
-    const required = row.demands.flatMap((other) =>
+  #fromAssertion({ names, loads }: LoadAssertion, row: ParsedRow, subject: string | null): SkillLabel[] {
+    const { onlySkill, nearby, nameOf } = this.#skills;
+    const required = row.assertions.flatMap((other) =>
       other.loads && other.names.length === 1 ? other.names : [],
     );
-    const [winner = row.rival] = [...(row.winners ?? []), ...required];
-    const rival = winner && this.#known(winner);
+    const [expected = row.sibling] = [...(row.expectedSkills ?? []), ...required];
+    const sibling = expected && this.#resolveName(expected);
     const last = names.at(-1);
     if (last === undefined)
-      return loads || subject ? [[subject ?? sole, loads, rival]] : near.map((name) => [name, false]);
-    const here = [...new Set(names.flatMap((name) => nameOf(name) ?? []))];
-    if (here.length === 0) return [[loads ? this.#orOwner(row, last) : last, loads, rival]];
-    if (!loads || here.length === 1) return here.map((name) => [name, loads, rival]);
-    const problem = `any of ${here.join(", ")} passes this case, so it is left out.`;
-    this.#remark(row, problem, "Name the one skill that should load.");
+      return loads || subject
+        ? [[subject ?? onlySkill, loads, sibling]]
+        : nearby.map((name) => [name, false]);
+    const known = [...new Set(names.flatMap((name) => nameOf(name) ?? []))];
+    if (known.length === 0) return [[loads ? this.#resolveOrOwner(row, last) : last, loads, sibling]];
+    if (!loads || known.length === 1) return known.map((name) => [name, loads, sibling]);
+    const problem = `any of ${known.join(", ")} passes this case, so it is left out.`;
+    this.#report(row, problem, "Name the one skill that should load.");
     return [];
   }
 
-  #known(written: string): string {
-    return this.#audience.nameOf(written) ?? written;
+  #resolveName(written: string): string {
+    return this.#skills.nameOf(written) ?? written;
   }
 
   /** An unknown name counts as the owner's old name, unless the file also uses the owner's present name. */
-  #orOwner(row: Row, written: string): string {
-    const { owner, byPlace, nameOf } = this.#audience;
-    if (nameOf(written) || !byPlace || owner === null || this.#named.includes(owner))
-      return this.#known(written);
+  #resolveOrOwner(row: ParsedRow, written: string): string {
+    const { owner, ownedByLocation, nameOf } = this.#skills;
+    if (nameOf(written) || !ownedByLocation || owner === null || this.#namedSkills.includes(owner))
+      return this.#resolveName(written);
     const problem = `there is no skill ${excerpt(written)}, so its cases count for ${owner}, whose file this is.`;
-    if (!this.#oldNames.has(written)) this.#remark(row, problem, `Write ${owner} there.`);
+    if (!this.#oldNames.has(written)) this.#report(row, problem, `Write ${owner} there.`);
     this.#oldNames.add(written);
     return owner;
   }
 
-  #remark({ line }: Row, problem: string, cure: string): void {
-    this.remarks.push({ file: this.#file, line, problem, cure });
+  #report({ line }: ParsedRow, problem: string, cure: string): void {
+    this.diagnostics.push({ file: this.#file, line, problem, cure });
   }
 }
 
-export function isUnnamedPositive(row: Row): boolean {
-  return row.label === true && namesIn(row).length === 0;
+export function isUnnamedPositive(row: ParsedRow): boolean {
+  return row.label === true && skillNamesIn(row).length === 0;
 }
 
-function namesIn({ subject, winners, demands }: Row): string[] {
-  return [subject ?? [], winners ?? [], demands.flatMap(({ names }) => names)].flat();
+function skillNamesIn({ subject, expectedSkills, assertions }: ParsedRow): string[] {
+  return [subject ?? [], expectedSkills ?? [], assertions.flatMap(({ names }) => names)].flat();
 }

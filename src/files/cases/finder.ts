@@ -8,27 +8,27 @@ import type { SkillFinder } from "../discovery.js";
 import { isFolder, isInside, shown } from "../paths.js";
 import { casePathsOf } from "../scan.js";
 import type { SkillFile } from "../skill-file.js";
-import { buildIndex, type Shelf } from "./case-index.js";
-import type { Claim, FoundCase } from "./claims.js";
+import { buildIndex, type CaseIndex } from "./case-index.js";
+import type { CaseAssignment, FoundCase } from "./claims.js";
 import { mergeCases } from "./merge.js";
-import { OWN_SHAPE, type Reading, readCases } from "./reading.js";
+import { type CaseFile, EXAMPLE_CASES, readCaseFile } from "./reading.js";
 
 export interface Suite {
   cases: FoundCase[];
   /** The files and case folders that the cases came from, and those that could not be read. */
-  readings: Reading[];
+  readings: CaseFile[];
   remarks: Remark[];
   errors: FileError[];
 }
 
-interface Preview {
-  own: Claim[];
+interface CasePreview {
+  own: CaseAssignment[];
   others: FoundCase[];
 }
 
 export class CaseFinder {
   readonly #skills: SkillFinder;
-  readonly #shelfAt = remembering((skillPath: string | null) => buildIndex(this.#skills, skillPath));
+  readonly #indexAt = remembering((skillPath: string | null) => buildIndex(this.#skills, skillPath));
 
   constructor(skills: SkillFinder) {
     this.#skills = skills;
@@ -38,25 +38,25 @@ export class CaseFinder {
   suiteOf(skill: SkillFile, file?: string): Suite {
     const entry = this.#skills.entryAt(skill.path);
     const readings =
-      file === undefined ? this.shelfOf(skill).readingsOf(entry) : this.#given(resolve(file), skill);
-    const { cases, remarks } = mergeCases(readings, entry);
-    return { cases, readings, remarks, errors: readings.flatMap(({ error }) => error ?? []) };
+      file === undefined ? this.indexOf(skill).caseFilesOf(entry) : this.#readExplicit(resolve(file), skill);
+    const { cases, diagnostics } = mergeCases(readings, entry);
+    return { cases, readings, remarks: diagnostics, errors: readings.flatMap(({ error }) => error ?? []) };
   }
 
   /** The cases that `path` would give if it held `text`: those of this skill, and those of all others. */
-  preview(skill: SkillFile, path: string, text: string, isGiven: boolean): Preview {
+  preview(skill: SkillFile, path: string, text: string, isExplicit: boolean): CasePreview {
     const entry = this.#skills.entryAt(skill.path);
-    const given = isGiven ? entry : undefined;
-    const { claims } = readCases(path, this.shelfOf(skill).places, { text, given });
+    const explicitOwner = isExplicit ? entry : undefined;
+    const { claims: assignments } = readCaseFile(path, this.indexOf(skill).locator, { text, explicitOwner });
     return {
-      own: claims.filter((claim) => claim.entry === entry),
-      others: claims.flatMap((claim) => (claim.entry === entry ? [] : claim.item)),
+      own: assignments.filter((assignment) => assignment.entry === entry),
+      others: assignments.flatMap((assignment) => (assignment.entry === entry ? [] : assignment.item)),
     };
   }
 
   /** Every file under --dir that might have held cases. */
-  readings(): Reading[] {
-    return this.#shelfAt(null).readings();
+  readings(): CaseFile[] {
+    return this.#indexAt(null).caseFiles();
   }
 
   /** The folder for new cases. It is outside the skill, because installers copy a skill's whole folder. */
@@ -64,28 +64,29 @@ export class CaseFinder {
     const name = /^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u.test(skill.name)
       ? skill.name
       : basename(dirname(skill.path));
-    return join(this.#skills.rootOf(skill.path), "evals", "skills", name);
+    return join(this.#skills.collectionRootOf(skill.path), "evals", "skills", name);
   }
 
   noCasesError(skill: SkillFile, file: string | undefined, draftCommand: string): InputError {
     if (file !== undefined)
       return new InputError(
-        `${file}: it has no trigger cases for ${skill.name}. Write them as ${OWN_SHAPE}.`,
+        `${file}: it has no trigger cases for ${skill.name}. Write them as ${EXAMPLE_CASES}.`,
       );
-    const place = shown(join(this.ownFolderOf(skill), "triggers.json"));
+    const suggestedPath = shown(join(this.ownFolderOf(skill), "triggers.json"));
     return new InputError(
-      `${skill.name} has no trigger cases. Write them in ${place} as ${OWN_SHAPE}, name a file with --cases, or have a model draft some: ${draftCommand}`,
+      `${skill.name} has no trigger cases. Write them in ${suggestedPath} as ${EXAMPLE_CASES}, name a file with --cases, or have a model draft some: ${draftCommand}`,
     );
   }
 
-  #given(path: string, skill: SkillFile): Reading[] {
-    const given = this.#skills.entryAt(skill.path);
+  #readExplicit(path: string, skill: SkillFile): CaseFile[] {
+    const explicitOwner = this.#skills.entryAt(skill.path);
     const paths = isFolder(path) ? casePathsOf(this.#skills.survey(path)) : [path];
-    return paths.map((one) => readCases(one, this.shelfOf(skill).places, { given }));
+    return paths.map((one) => readCaseFile(one, this.indexOf(skill).locator, { explicitOwner }));
   }
 
-  shelfOf({ path }: SkillFile): Shelf {
-    const isCovered = isInside(this.#skills.dir, this.#skills.rootOf(path)) && this.#skills.wasFound(path);
-    return this.#shelfAt(isCovered ? null : path);
+  indexOf({ path }: SkillFile): CaseIndex {
+    const isCovered =
+      isInside(this.#skills.dir, this.#skills.collectionRootOf(path)) && this.#skills.wasFound(path);
+    return this.#indexAt(isCovered ? null : path);
   }
 }

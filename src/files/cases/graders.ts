@@ -1,18 +1,17 @@
-// Reads what a grader asserts about loading a skill, in the formats of `claude plugin eval`, Vally and
-// promptfoo.
+// Reads what a grader asserts about loading a skill: for `claude plugin eval`, Vally and promptfoo.
 import { type Tree, textOf, textsOf } from "../data/tree.js";
-import { fieldNamed, snakeCase } from "./vocabulary.js";
+import { findField, snakeCase } from "./vocabulary.js";
 
-export interface Demand {
+export interface LoadAssertion {
   /** It is enough that one of these loads. An empty list means any skill. */
   names: string[];
   loads: boolean;
 }
 
-export function demandsOf(grader: Tree): Demand[] {
+export function parseLoadAssertions(grader: Tree): LoadAssertion[] {
   const field = (key: string): Tree | undefined =>
-    fieldNamed(grader, key) ?? fieldNamed(fieldNamed(grader, "config"), key);
-  const each = (key: string, loads: boolean): Demand[] =>
+    findField(grader, key) ?? findField(findField(grader, "config"), key);
+  const each = (key: string, loads: boolean): LoadAssertion[] =>
     textsOf(field(key)).map((name) => ({ names: [name], loads }));
   switch (snakeCase(textOf(field("type")))) {
     case "skill_invocation":
@@ -27,10 +26,10 @@ export function demandsOf(grader: Tree): Demand[] {
     case "not_skill_used":
       return each("value", false);
     case "tool_used": {
-      const [least, most] = [textOf(field("min")), textOf(field("max"))];
+      const [min, max] = [textOf(field("min")), textOf(field("max"))];
       // A minimum of 0 with a higher maximum asserts nothing.
-      if (textOf(field("tool")) !== "Skill" || (least === "0" && most !== "0")) return [];
-      return [{ names: namesIn(textOf(field("input_match"))), loads: most !== "0" }];
+      if (textOf(field("tool")) !== "Skill" || (min === "0" && max !== "0")) return [];
+      return [{ names: extractNames(textOf(field("input_match"))), loads: max !== "0" }];
     }
     default:
       return [...each("skill_invoked", true), ...each("skill_not_invoked", false)];
@@ -41,7 +40,7 @@ export function demandsOf(grader: Tree): Demand[] {
  * The literal names in a regular expression.
  * It is never run, because an untrusted pattern could run for ever.
  */
-function namesIn(pattern: string): string[] {
+function extractNames(pattern: string): string[] {
   const literals =
     pattern
       .replace(/\\[a-zA-Z"]|(?<!\\)\[[^[\]]*\]|\{[\d,]*\}|\.[*+]|\(\?[:!=]?/g, "|")

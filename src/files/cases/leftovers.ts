@@ -1,51 +1,60 @@
 // Reports the parts of a case file that did not become cases, so that none is dropped in silence.
 import { FileError, orFileError, type Remark } from "../../core/remarks.js";
 import { excerpt } from "../../core/text.js";
-import { type Entry, type Tree, textOf } from "../data/tree.js";
-import { syntaxByEnding } from "./case-file.js";
-import { demandsOf } from "./graders.js";
-import { fieldsOf, type Habits, meaningOf, queriesIn, queryEntry, type Setting } from "./row.js";
-import { isKey, labelIn, labelOfKey, QUERY_KEYS, snakeCase } from "./vocabulary.js";
+import { type Tree, type TreeField, textOf } from "../data/tree.js";
+import { syntaxOfExtension } from "./case-file.js";
+import { parseLoadAssertions } from "./graders.js";
+import {
+  findQueries,
+  findQueryField,
+  flattenFields,
+  interpretRow,
+  type ListConventions,
+  type RowContext,
+} from "./row.js";
+import { isKey, labelOfKey, parseLabel, QUERY_KEYS, snakeCase } from "./vocabulary.js";
 
 const ADD_LABEL = 'Add "should_trigger": true or false.';
 const QUOTE_COLONS = 'In YAML, text that holds ": " needs quotes.';
 
-export function noteCommentedOut(item: Tree, setting: Setting, habits: Habits): void {
-  const meaning = orFileError(() => meaningOf(fieldsOf(item), { ...setting, remark: () => {} }, habits));
-  if (meaning instanceof FileError || (meaning.label === null && !meaning.winners?.length)) return;
-  setting.remark(
+export function reportCommentedOut(item: Tree, context: RowContext, conventions: ListConventions): void {
+  const meaning = orFileError(() =>
+    interpretRow(flattenFields(item), { ...context, report: () => {} }, conventions),
+  );
+  if (meaning instanceof FileError || (meaning.label === null && !meaning.expectedSkills?.length)) return;
+  context.report(
     item.line,
     "this row starts like a comment, and is left out.",
     "Remove it, or put its first cell in quotes.",
   );
 }
 
-export function noteUnread(
+export function reportUnreadRow(
   item: Tree,
-  { file, remark, aboutTriggers, label }: Setting,
+  { file, report, aboutTriggers, label }: RowContext,
   { amongCases, byFlag }: { amongCases: boolean; byFlag: boolean },
 ): void {
-  const fields = fieldsOf(item);
-  const [query] = item.entries ? queriesIn(fields) : [item];
+  const fields = flattenFields(item);
+  const [query] = item.entries ? findQueries(fields) : [item];
   const text = textOf(query);
   const origin = { file, line: item.line };
   const isOutputEval = fields.some(([key]) => isKey(key, "output"));
-  const isYaml = syntaxByEnding(file) === "yaml";
+  const isYaml = syntaxOfExtension(file) === "yaml";
   if (!query) {
     if (!amongCases) return;
     // A record that holds only a note is not a case.
     // In YAML, though, an unquoted query with a colon looks like one.
     if (
       fields.every(
-        ([key, { value }]) => isKey(key, "metadata") || (value === null && syntaxByEnding(file) === "csv"),
+        ([key, { value }]) => isKey(key, "metadata") || (value === null && syntaxOfExtension(file) === "csv"),
       )
     ) {
       if (label !== null && fields.length === 1 && isYaml)
-        remark(item.line, "this row is taken for a note, and is left out.", QUOTE_COLONS);
+        report(item.line, "this row is taken for a note, and is left out.", QUOTE_COLONS);
       return;
     }
     if (isOutputEval) {
-      remark(item.line, "this row has no query, and is left out.", 'Add "query".');
+      report(item.line, "this row has no query, and is left out.", 'Add "query".');
       return;
     }
     throw new FileError(
@@ -57,15 +66,15 @@ export function noteUnread(
   if (byFlag && fields.every(([key]) => isKey(key, "metadata") || QUERY_KEYS.includes(snakeCase(key))))
     throw new FileError(origin, `${excerpt(text)} has no label.`, ADD_LABEL);
   if (amongCases || (aboutTriggers && !isOutputEval && !isOneWord(item)))
-    remark(item.line, `${excerpt(text)} has no label that is understood, and is left out.`, ADD_LABEL);
+    report(item.line, `${excerpt(text)} has no label that is understood, and is left out.`, ADD_LABEL);
 }
 
 /** Reports a single text in a place that should hold a list of queries. */
-export function noteLoneTexts(entries: readonly Entry[], { label, remark }: Setting): void {
+export function reportLooseTexts(entries: readonly TreeField[], { label, report }: RowContext): void {
   for (const [key, tree] of entries) {
     const isUnderLabel = labelOfKey(key, false) !== null || (label !== null && !isKey(key, "metadata"));
     if (isUnderLabel && textOf(tree) && !isOneWord(tree))
-      remark(
+      report(
         tree.line,
         `${excerpt(textOf(tree))} is in no list, and is left out.`,
         "If it is a query, put it in one.",
@@ -74,8 +83,8 @@ export function noteLoneTexts(entries: readonly Entry[], { label, remark }: Sett
 }
 
 /** Refuses a row with two queries. In YAML, a forgotten dash joins two rows in this way. */
-export function checkOneQuery({ entries = [] }: Tree, { file }: Setting): void {
-  const [queryKey] = queryEntry(entries) ?? [];
+export function checkOneQuery({ entries = [] }: Tree, { file }: RowContext): void {
+  const [queryKey] = findQueryField(entries) ?? [];
   const [, second] = entries.filter(([key]) => key === queryKey);
   if (second)
     throw new FileError(
@@ -86,23 +95,24 @@ export function checkOneQuery({ entries = [] }: Tree, { file }: Setting): void {
 }
 
 /** For a list that gave no case: a diagnostic, if the author probably meant it to hold cases. */
-export function doubtOn(
-  rows: readonly { tree: Tree; fields: Entry[] }[],
-  { file, isOwned }: Setting,
+export function diagnoseEmptyList(
+  rows: readonly { tree: Tree; fields: TreeField[] }[],
+  { file, isOwned }: RowContext,
 ): Remark | null {
   const [first] = rows;
   if (!first) return null;
   const origin = { file, line: first.tree.line };
   const checksLoading = first.fields.some(
-    ([key, { items }]) => isKey(key, "checks") && items?.flatMap(demandsOf).length,
+    ([key, { items }]) => isKey(key, "checks") && items?.flatMap(parseLoadAssertions).length,
   );
-  if (checksLoading && queriesIn(first.fields).length === 0)
+  if (checksLoading && findQueries(first.fields).length === 0)
     return { ...origin, problem: "this case has no query, and is left out.", cure: "Add one." };
 
-  const yesOrNoKey = (fields: readonly Entry[]): string | undefined =>
-    queryEntry(fields) && !fields.some(([key]) => isKey(key, "output"))
+  const yesOrNoKey = (fields: readonly TreeField[]): string | undefined =>
+    findQueryField(fields) && !fields.some(([key]) => isKey(key, "output"))
       ? fields.find(
-          ([key, tree]) => isKey(key, "expectation", "maybePositive") && labelIn(textOf(tree), true) !== null,
+          ([key, tree]) =>
+            isKey(key, "expectation", "maybePositive") && parseLabel(textOf(tree), true) !== null,
         )?.[0]
       : undefined;
   if (!isOwned || !rows.every(({ fields }) => yesOrNoKey(fields))) return null;

@@ -7,24 +7,24 @@ import type { SkillEntry } from "../discovery.js";
 import { isFolder } from "../paths.js";
 import type { FoundCase } from "./claims.js";
 import { isExportedFolder } from "./plugin-eval-format.js";
-import type { Reading } from "./reading.js";
+import type { CaseFile } from "./reading.js";
 
 export function mergeCases(
-  readings: readonly Reading[],
+  caseFiles: readonly CaseFile[],
   skill: SkillEntry,
-): { cases: FoundCase[]; remarks: Remark[] } {
-  const remarks = readings.flatMap((reading) => reading.remarks);
-  const cases = withSplits(withoutCopies(readings, skill, remarks), remarks);
-  return { cases, remarks: [...remarks, ...staleExports(readings, cases)] };
+): { cases: FoundCase[]; diagnostics: Remark[] } {
+  const diagnostics = caseFiles.flatMap((caseFile) => caseFile.remarks);
+  const cases = useTestAsValidation(dedupeAcrossFiles(caseFiles, skill, diagnostics), diagnostics);
+  return { cases, diagnostics: [...diagnostics, ...findStaleExports(caseFiles, cases)] };
 }
 
 /** An export never deletes a case folder. So an old folder can bring back a case that was edited or removed. */
-function staleExports(readings: readonly Reading[], cases: readonly FoundCase[]): Remark[] {
-  const exported = new Set(readings.flatMap(({ path, file }) => (isExportedFolder(path) ? file : [])));
+function findStaleExports(caseFiles: readonly CaseFile[], cases: readonly FoundCase[]): Remark[] {
+  const exported = new Set(caseFiles.flatMap(({ path, file }) => (isExportedFolder(path) ? file : [])));
   if (exported.size === 0) return [];
   const inFiles = new Set(
-    readings.flatMap(({ file, claims }) =>
-      exported.has(file) ? [] : claims.map(({ item }) => caseId(item)),
+    caseFiles.flatMap(({ file, claims: assignments }) =>
+      exported.has(file) ? [] : assignments.map(({ item }) => caseId(item)),
     ),
   );
   return cases
@@ -37,12 +37,18 @@ function staleExports(readings: readonly Reading[], cases: readonly FoundCase[])
 }
 
 /** A case that is also in an earlier file counts once. Duplicates within one file stay, to be reported later. */
-function withoutCopies(readings: readonly Reading[], skill: SkillEntry, remarks: Remark[]): FoundCase[] {
+function dedupeAcrossFiles(
+  caseFiles: readonly CaseFile[],
+  skill: SkillEntry,
+  diagnostics: Remark[],
+): FoundCase[] {
   const earlier = new Map<string, { item: FoundCase; path: string }>();
-  return readings.flatMap(({ path, claims }) => {
-    const own = claims.filter(({ entry }) => entry === skill).map(({ item }) => ({ item, id: caseId(item) }));
+  return caseFiles.flatMap(({ path, claims: assignments }) => {
+    const own = assignments
+      .filter(({ entry }) => entry === skill)
+      .map(({ item }) => ({ item, id: caseId(item) }));
     const copies = own.filter(({ id }) => earlier.has(id));
-    const fresh = own.filter(({ id }) => !earlier.has(id));
+    const unseen = own.filter(({ id }) => !earlier.has(id));
     const [copy] = copies;
     const original = copy && earlier.get(copy.id);
     for (const { item, id } of copies) {
@@ -54,10 +60,10 @@ function withoutCopies(readings: readonly Reading[], skill: SkillEntry, remarks:
     if (copy && original && !isFolder(path) && realpathSync(original.path) !== realpathSync(path)) {
       const more = copies.length > 1 ? ` and ${plural(copies.length - 1, "more case")}` : "";
       const problem = `${excerpt(copy.item.query)}${more} of ${skill.name} also ${more ? "stand" : "stands"} in ${original.item.origin.file}, and ${more ? "are" : "is"} counted once.`;
-      remarks.push({ ...copy.item.origin, problem, cure: "Remove the copy." });
+      diagnostics.push({ ...copy.item.origin, problem, cure: "Remove the copy." });
     }
-    for (const { item, id } of fresh) earlier.set(id, { item, path });
-    return fresh.map(({ item }) => item);
+    for (const { item, id } of unseen) earlier.set(id, { item, path });
+    return unseen.map(({ item }) => item);
   });
 }
 
@@ -65,10 +71,10 @@ function withoutCopies(readings: readonly Reading[], skill: SkillEntry, remarks:
  * Candidates are chosen on validation cases.
  * If an author has only "train" and "test", "test" serves for that.
  */
-function withSplits(cases: FoundCase[], remarks: Remark[]): FoundCase[] {
+function useTestAsValidation(cases: FoundCase[], diagnostics: Remark[]): FoundCase[] {
   const test = cases.find(({ split }) => split === "test");
   if (!test || !cases.every(({ split }) => split === "train" || split === "test")) return cases;
   const problem = 'every case is "train" or "test", so the test cases serve as validation.';
-  remarks.push({ ...test.origin, problem, cure: 'To keep them apart, mark some others "validation".' });
+  diagnostics.push({ ...test.origin, problem, cure: 'To keep them apart, mark some others "validation".' });
   return cases.map((item) => (item.split === "test" ? { ...item, split: "validation" } : item));
 }

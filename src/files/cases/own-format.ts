@@ -2,11 +2,17 @@
 // It is skill-creator's array, plus fields that skill-creator ignores.
 import { stringify } from "yaml";
 import type { TriggerCase } from "../../core/cases.js";
-import { syntaxByEnding } from "./case-file.js";
+import { syntaxOfExtension } from "./case-file.js";
 
-export type Fields = Record<string, unknown>;
+export type RowObject = Record<string, unknown>;
 
-export function ownRow({ query, shouldTrigger, expectedSkill, split, modelLabelled }: TriggerCase): Fields {
+export function ownRow({
+  query,
+  shouldTrigger,
+  expectedSkill,
+  split,
+  modelLabelled,
+}: TriggerCase): RowObject {
   return {
     query,
     should_trigger: shouldTrigger,
@@ -18,20 +24,20 @@ export function ownRow({ query, shouldTrigger, expectedSkill, split, modelLabell
 
 /** One case a line, so that a case is easy to read, delete and review. */
 export function ownFormatText(cases: readonly TriggerCase[], skill?: string): string {
-  const rows = cases.map((item) => `\n  ${oneLineJson({ skill, ...ownRow(item) })}`);
+  const rows = cases.map((item) => `\n  ${formatJsonLine({ skill, ...ownRow(item) })}`);
   return `[${rows.join(",")}\n]\n`;
 }
 
 /** The same rows, in the syntax that the file's extension calls for. */
-export function newFileText(path: string, cases: readonly TriggerCase[], skill?: string): string {
+export function formatCaseFile(path: string, cases: readonly TriggerCase[], skill?: string): string {
   const rows = cases.map((item) => ({ skill, ...ownRow(item) }));
-  if (/\.(?:jsonl|ndjson)$/i.test(path)) return rows.map((row) => `${oneLineJson(row)}\n`).join("");
-  return syntaxByEnding(path) === "yaml"
+  if (/\.(?:jsonl|ndjson)$/i.test(path)) return rows.map((row) => `${formatJsonLine(row)}\n`).join("");
+  return syntaxOfExtension(path) === "yaml"
     ? stringify(rows, { lineWidth: 0, version: "1.1" })
     : ownFormatText(cases, skill);
 }
 
-export function oneLineJson(fields: Fields): string {
-  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  return `{${given.map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`).join(", ")}}`;
+export function formatJsonLine(fields: RowObject): string {
+  const defined = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return `{${defined.map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`).join(", ")}}`;
 }

@@ -6,31 +6,31 @@ import { foldersUpFrom, isInside } from "../paths.js";
 import { ABOUT_TRIGGERS, GENERIC_WORD, isGeneric, snakeCase } from "./vocabulary.js";
 
 /** A folder or a file with one of these words in its name may hold cases. */
-export const CASE_PLACE =
+export const CASE_PATH_HINT =
   /eval|trigger|test|cases|quer(?:y|ies)|routing|activation|prompts|bench|examples|misc|workspace/i;
 /** These folders hold an eval's inputs, its outputs or templates, and no cases. */
-const NOT_CASES = /^(?:files|inputs?|outputs?|results?|logs|mocks|templates?|schemas?|iteration-\d+)$/i;
+const NON_CASE_FOLDER = /^(?:files|inputs?|outputs?|results?|logs|mocks|templates?|schemas?|iteration-\d+)$/i;
 
-export interface Place {
+export interface CaseLocation {
   /** The nearest folder above the file that has skills under it. */
-  scope: string;
+  base: string;
   /** The skills that the path gives the file to: the one that it is inside, or those that it names. */
   owners: SkillEntry[];
   /** The skills under `base`. */
   near: SkillEntry[];
   mayHoldCases: boolean;
   aboutTriggers: boolean;
-  inCasePlace: boolean;
+  pathSuggestsCases: boolean;
   /** A skill that the file is named for, if that is not its owner. */
-  namesake: string | undefined;
+  namedFor: string | undefined;
   /** A folder, or the file's name, that may be the name of a skill that does not exist. */
-  strangeFolder: string | undefined;
-  strangeName: string | undefined;
+  unknownFolder: string | undefined;
+  unknownName: string | undefined;
 }
 
-export class Places {
+export class SkillLocator {
   readonly names: string[];
-  readonly #under = new Map<string, SkillEntry[]>();
+  readonly #skillsUnder = new Map<string, SkillEntry[]>();
   readonly #byName: Map<string, SkillEntry[]>;
 
   constructor(skills: readonly SkillEntry[]) {
@@ -43,15 +43,15 @@ export class Places {
     ]);
     for (const skill of skills) {
       for (const above of skill.folders.flatMap(foldersUpFrom)) {
-        const under = this.#under.get(above) ?? [];
+        const under = this.#skillsUnder.get(above) ?? [];
         if (under.at(-1) !== skill) under.push(skill);
-        this.#under.set(above, under);
+        this.#skillsUnder.set(above, under);
       }
     }
   }
 
   /** `written` may be a skill's name or its folder's name, with or without a `plugin:` prefix. */
-  allNamed(written: string): SkillEntry[] {
+  findAll(written: string): SkillEntry[] {
     return (
       this.#byName.get(snakeCase(written)) ??
       this.#byName.get(snakeCase(written.replace(/^.*[:/](?=.)/, ""))) ??
@@ -60,8 +60,8 @@ export class Places {
   }
 
   /** The skills of that name that are nearest to `path`. */
-  named(written: string, path: string): SkillEntry[] {
-    const all = this.allNamed(written);
+  findNearest(written: string, path: string): SkillEntry[] {
+    const all = this.findAll(written);
     if (all.length < 2) return all;
     const exact = all.filter(({ name }) => name === written);
     const within = (folder: string): SkillEntry[] =>
@@ -74,60 +74,60 @@ export class Places {
     const [, plugin] = /^(.+)[:/]./.exec(written) ?? [];
     const narrowed = (plugin ? [plugin] : dirname(path).split(sep).toReversed())
       .filter((folder) => !isGeneric(folder))
-      .map((folder) => (plugin ? all : nearest).filter((skill) => liesUnder(skill, folder)))
+      .map((folder) => (plugin ? all : nearest).filter((skill) => isUnder(skill, folder)))
       .find((skills) => skills.length > 0);
     return narrowed ?? nearest;
   }
 
   /** With `isFolder`, `path` is a case folder, and its own name is not taken for a skill's name. */
-  placeOf(path: string, isFolder = false): Place {
-    const scope =
-      foldersUpFrom(dirname(path)).find((folder) => this.#under.has(folder)) ?? dirname(dirname(path));
-    const near = this.#under.get(scope) ?? [];
-    const folders = relative(scope, dirname(path)).split(sep).filter(Boolean);
+  locate(path: string, isFolder = false): CaseLocation {
+    const base =
+      foldersUpFrom(dirname(path)).find((folder) => this.#skillsUnder.has(folder)) ?? dirname(dirname(path));
+    const near = this.#skillsUnder.get(base) ?? [];
+    const folders = relative(base, dirname(path)).split(sep).filter(Boolean);
     const stem = basename(path).replace(/\.[^.]*$/, "");
     const parts = isFolder ? folders.toReversed() : [...folders.toReversed(), stem];
-    const container = near.filter((skill) => skill.folders.includes(scope));
+    const container = near.filter((skill) => skill.folders.includes(base));
     // A skill with other skills under it is the root of a collection, and does not own all of its files.
     const inSkill = container.length > 0 && near.length === 1;
     const skillsOf = (part: string): SkillEntry[] =>
-      namesIn(part)
-        .map((name) => this.named(name, path))
+      nameVariants(part)
+        .map((name) => this.findNearest(name, path))
         .find((skills) => skills.length > 0) ?? [];
-    const byStem = isFolder || isGeneric(stem) ? [] : this.named(stem, path);
+    const byStem = isFolder || isGeneric(stem) ? [] : this.findNearest(stem, path);
     const [byName = []] = parts
       // A top folder such as tests/ serves all skills, even if one skill has that name.
       .filter((part, index) => index !== folders.length - 1 || !isGeneric(part))
       // In evals/<plugin>/<skill>.json the file's name decides, even if a skill has the plugin's name.
-      .filter((part) => !byStem.some((skill) => part !== stem && liesUnder(skill, part)))
+      .filter((part) => !byStem.some((skill) => part !== stem && isUnder(skill, part)))
       .toSorted((a, b) => Number(isGeneric(a)) - Number(isGeneric(b)))
       .map(skillsOf)
       .filter((skills) => skills.length > 0);
     const owners = inSkill ? container : byName;
-    const inCasePlace = isFolder || parts.some((part) => CASE_PLACE.test(part));
-    const others = parts.filter((part) => inSkill || this.named(part, path).length === 0);
+    const pathSuggestsCases = isFolder || parts.some((part) => CASE_PATH_HINT.test(part));
+    const others = parts.filter((part) => inSkill || this.findNearest(part, path).length === 0);
     return {
-      scope,
+      base,
       owners,
       near,
       mayHoldCases:
-        !folders.some((folder) => NOT_CASES.test(folder) && others.includes(folder)) &&
-        (inCasePlace || (inSkill ? folders.length === 0 : owners.length > 0)),
-      inCasePlace,
-      namesake: inSkill ? undefined : byStem.find((skill) => !owners.includes(skill))?.name,
+        !folders.some((folder) => NON_CASE_FOLDER.test(folder) && others.includes(folder)) &&
+        (pathSuggestsCases || (inSkill ? folders.length === 0 : owners.length > 0)),
+      pathSuggestsCases,
+      namedFor: inSkill ? undefined : byStem.find((skill) => !owners.includes(skill))?.name,
       aboutTriggers: others.some((part) => ABOUT_TRIGGERS.test(part)),
-      strangeFolder: folders.findLast((folder) => !isGeneric(folder)),
-      strangeName: isFolder || isGeneric(stem) ? undefined : stem,
+      unknownFolder: folders.findLast((folder) => !isGeneric(folder)),
+      unknownName: isFolder || isGeneric(stem) ? undefined : stem,
     };
   }
 }
 
-function liesUnder({ path }: SkillEntry, folderName: string): boolean {
+function isUnder({ path }: SkillEntry, folderName: string): boolean {
   return dirname(dirname(path)).split(sep).includes(folderName);
 }
 
 /** The name, then its forms without generic words at either end. So test_pdf_forms also gives pdf_forms. */
-function namesIn(name: string): string[] {
+function nameVariants(name: string): string[] {
   const words = snakeCase(name).split("_");
   const first = words.findIndex((word) => !GENERIC_WORD.test(word));
   const last = words.findLastIndex((word) => !GENERIC_WORD.test(word));

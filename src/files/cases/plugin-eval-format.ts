@@ -3,23 +3,23 @@ import { basename, dirname, join } from "node:path";
 import { caseId, type TriggerCase } from "../../core/cases.js";
 import type { SkillFinder } from "../discovery.js";
 import { isFile, isInside, portablePath } from "../paths.js";
-import { manifestIn } from "../plugins.js";
+import { manifestPath } from "../plugins.js";
 import type { SkillFile } from "../skill-file.js";
 import { listNames } from "../survey.js";
 
 export const TAG = "triggers";
 
-interface Target {
+interface PluginEvalTarget {
   /** The folder to run `claude plugin eval` on. It looks for cases in the evals folder there. */
   root: string;
   /** The folders that it must load as plugins, so that the skill is offered with its siblings. */
   plugins: string[];
 }
 
-export function targetOf({ path }: SkillFile, finder: SkillFinder): Target {
+export function targetOf({ path }: SkillFile, finder: SkillFinder): PluginEvalTarget {
   const plugin = finder.plugins.of(path)?.root;
-  if (plugin && isFile(manifestIn(plugin, "plugin"))) return { root: plugin, plugins: [plugin] };
-  const root = finder.rootOf(path);
+  if (plugin && isFile(manifestPath(plugin, "plugin"))) return { root: plugin, plugins: [plugin] };
+  const root = finder.collectionRootOf(path);
   // Without a manifest, a folder counts as a plugin if it has skills/ or is itself a skill.
   if (dirname(dirname(path)) === join(root, "skills")) return { root, plugins: [root] };
   const folders = finder.entriesWith(path).map((entry) => dirname(entry.path));
@@ -31,23 +31,23 @@ export function pluginEvalFiles(
   skill: SkillFile,
   cases: readonly TriggerCase[],
   folder: string,
-  { plugins }: Target,
+  { plugins }: PluginEvalTarget,
 ): [string, string][] {
-  const earlier = listNames(folder);
+  const existing = listNames(folder);
   const digits = Math.max(3, String(cases.length).length);
   return cases.flatMap((item, index): [string, string][] => {
     const id = caseId(item).slice(0, 8);
-    const fresh = `${basename(folder)}-${String(index + 1).padStart(digits, "0")}-${id}`;
-    const own = join(folder, earlier.find((name) => name.endsWith(`-${id}`)) ?? fresh);
+    const newName = `${basename(folder)}-${String(index + 1).padStart(digits, "0")}-${id}`;
+    const caseFolder = join(folder, existing.find((name) => name.endsWith(`-${id}`)) ?? newName);
     return [
       [
-        join(own, "prompt.md"),
-        promptText(
+        join(caseFolder, "prompt.md"),
+        formatPrompt(
           item,
-          plugins.map((plugin) => portablePath(own, plugin)),
+          plugins.map((plugin) => portablePath(caseFolder, plugin)),
         ),
       ],
-      [join(own, "graders", "skill.md"), graderText(skill, item.shouldTrigger)],
+      [join(caseFolder, "graders", "skill.md"), formatGrader(skill, item.shouldTrigger)],
     ];
   });
 }
@@ -56,7 +56,7 @@ export function isExportedFolder(path: string): boolean {
   return basename(path).replace(/-\d{3,}-[\da-f]{8}$/, "/") === `${basename(dirname(path))}/`;
 }
 
-function promptText(
+function formatPrompt(
   { query, expectedSkill, split, modelLabelled }: TriggerCase,
   plugins: readonly string[],
 ): string {
@@ -77,7 +77,7 @@ ${query}
 `;
 }
 
-function graderText({ path, name }: SkillFile, shouldTrigger: boolean): string {
+function formatGrader({ path, name }: SkillFile, shouldTrigger: boolean): string {
   // Claude Code accepts the folder's name or the skill's name, with or without a `plugin:` prefix.
   const names = [...new Set([basename(dirname(path)), name])].map((one) =>
     JSON.stringify(one)

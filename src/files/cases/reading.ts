@@ -4,102 +4,108 @@ import { basename, relative } from "node:path";
 import { FileError, orFileError } from "../../core/remarks.js";
 import { fieldOf } from "../data/tree.js";
 import type { SkillEntry } from "../discovery.js";
-import { layerOf } from "../layer-files.js";
+import { checkKindOf } from "../layer-files.js";
 import { isFolder, shown } from "../paths.js";
 import { DATA_FILE } from "../survey.js";
 import { peek, readText, withPlainLines } from "../text-file.js";
-import { type Attribution, attribute, type Source } from "./attribution.js";
+import { type AssignedFile, assignFile, type CaseFileInfo } from "./attribution.js";
 import { parseCaseFile } from "./case-file.js";
 import { promptFileOf, readCaseFolder } from "./case-folder.js";
-import type { Places } from "./places.js";
+import type { SkillLocator } from "./places.js";
 import { CASE_FILE_NAME } from "./vocabulary.js";
 
 /** A file with none of these is not worth parsing. */
-const HINT = /trigger|activat|skill|expect|positive|negative|should|quer|prompt/i;
+const CASE_HINT = /trigger|activat|skill|expect|positive|negative|should|quer|prompt/i;
 /** A file that has one of these was meant to hold cases, so a failure to parse it is an error. */
-const SURE_HINT =
+const STRONG_CASE_HINT =
   /should[ _-]?(?:not[ _-]?)?(?:trigger|activate)|no[_-]trigger|(?:expected|forbidden)[_-]?skill/i;
-const RESULTS = /result|report|history|baseline|benchmark|\bruns?\b|\blogs?\b|output/i;
+const RESULTS_PATH = /result|report|history|baseline|benchmark|\bruns?\b|\blogs?\b|output/i;
 
-export const OWN_SHAPE = '[{"query": "...", "should_trigger": true}]';
+export const EXAMPLE_CASES = '[{"query": "...", "should_trigger": true}]';
 
-export interface Reading extends Source, Attribution {
+export interface CaseFile extends CaseFileInfo, AssignedFile {
   error: FileError | null;
 }
 
-export interface Request {
+export interface ReadCasesOptions {
   /** The skill that the user gave this file to, with --skill and --cases. */
-  given?: SkillEntry | undefined;
+  explicitOwner?: SkillEntry | undefined;
   /** Read this text in place of the file's own. */
   text?: string | undefined;
 }
 
-export function readCases(path: string, places: Places, { given, text }: Request = {}): Reading {
+export function readCaseFile(
+  path: string,
+  locator: SkillLocator,
+  { explicitOwner, text }: ReadCasesOptions = {},
+): CaseFile {
   const folder = isFolder(path);
-  const source = {
+  const source: CaseFileInfo = {
     path,
-    given,
+    explicitOwner,
     file: shown(folder ? promptFileOf(path) : path),
-    place: places.placeOf(path, folder),
+    place: locator.locate(path, folder),
   };
-  const blank: Reading = {
+  const empty: CaseFile = {
     ...source,
     claims: [],
     strays: [],
-    rows: 0,
+    rowCount: 0,
     remarks: [],
     error: null,
     holdsResults: false,
   };
-  if (!given && (!source.place.mayHoldCases || layerOf(path))) return blank;
-  if (!folder) return readFile(blank, places, text);
-  const read = orFileError(() => attribute(readCaseFolder(path), source, places));
-  if (!(read instanceof FileError)) return { ...blank, ...read };
-  return given ? { ...blank, error: read } : { ...blank, remarks: [read.remark] };
+  if (!explicitOwner && (!source.place.mayHoldCases || checkKindOf(path))) return empty;
+  if (!folder) return readDataFile(empty, locator, text);
+  const read = orFileError(() => assignFile(readCaseFolder(path), source, locator));
+  if (!(read instanceof FileError)) return { ...empty, ...read };
+  return explicitOwner ? { ...empty, error: read } : { ...empty, remarks: [read.remark] };
 }
 
-function readFile(blank: Reading, places: Places, draft: string | undefined): Reading {
-  const { path, file, place, given } = blank;
-  const passedOver = (problem: string, cure = `Write trigger cases as ${OWN_SHAPE}.`): Reading => ({
-    ...blank,
+function readDataFile(empty: CaseFile, locator: SkillLocator, textOverride: string | undefined): CaseFile {
+  const { path, file, place: location, explicitOwner } = empty;
+  const skip = (problem: string, cure = `Write trigger cases as ${EXAMPLE_CASES}.`): CaseFile => ({
+    ...empty,
     remarks: [{ file, line: 1, problem, cure }],
   });
-  const looksLikeResults = RESULTS.test(relative(place.scope, path));
+  const looksLikeResults = RESULTS_PATH.test(relative(location.base, path));
   const mayBeCases = !looksLikeResults && !/schema|template|config/i.test(basename(path));
   const byName = mayBeCases && CASE_FILE_NAME.test(basename(path));
-  const isOwned = place.owners.length > 0;
-  const refused = ({ remark }: FileError): Reading => {
-    const way = given || isOwned ? "" : " If the file holds no cases, list it in .triggerfitignore.";
-    return { ...blank, error: new FileError(remark, remark.problem, remark.cure + way) };
+  const isOwned = location.owners.length > 0;
+  const fail = ({ remark: diagnostic }: FileError): CaseFile => {
+    const hint = explicitOwner || isOwned ? "" : " If the file holds no cases, list it in .triggerfitignore.";
+    return { ...empty, error: new FileError(diagnostic, diagnostic.problem, diagnostic.cure + hint) };
   };
-  if (!given && !DATA_FILE.test(path))
-    return byName ? passedOver("it is passed over, since only JSON, YAML and CSV are read.") : blank;
+  if (!explicitOwner && !DATA_FILE.test(path))
+    return byName ? skip("it is passed over, since only JSON, YAML and CSV are read.") : empty;
 
-  const text = draft === undefined ? orFileError(() => readText(path)) : withPlainLines(draft);
-  if (typeof text === "string" && !given && !byName && !HINT.test(text)) return blank;
+  const text = textOverride === undefined ? orFileError(() => readText(path)) : withPlainLines(textOverride);
+  if (typeof text === "string" && !explicitOwner && !byName && !CASE_HINT.test(text)) return empty;
   const tree = typeof text === "string" ? orFileError(() => parseCaseFile(path, text)) : text;
   if (tree instanceof FileError) {
     const byText =
-      !given && !looksLikeResults && SURE_HINT.test(typeof text === "string" ? text : peek(path));
-    if (given || byText || (byName && isOwned)) return refused(tree);
+      !explicitOwner &&
+      !looksLikeResults &&
+      STRONG_CASE_HINT.test(typeof text === "string" ? text : peek(path));
+    if (explicitOwner || byText || (byName && isOwned)) return fail(tree);
     // A file that could not be read at all may hold cases, so it gets a warning.
     return byName || (tree === text && isOwned && !looksLikeResults)
-      ? { ...blank, remarks: [tree.remark] }
-      : blank;
+      ? { ...empty, remarks: [tree.remark] }
+      : empty;
   }
-  if (tree.items?.length === 0) return blank;
+  if (tree.items?.length === 0) return empty;
   // This is triggerfit's own --json output.
-  if (fieldOf(tree, "schemaVersion") && fieldOf(tree, "warnings")) return { ...blank, holdsResults: true };
+  if (fieldOf(tree, "schemaVersion") && fieldOf(tree, "warnings")) return { ...empty, holdsResults: true };
 
-  const read = orFileError(() => attribute(tree, blank, places));
-  if (read instanceof FileError) return refused(read);
+  const read = orFileError(() => assignFile(tree, empty, locator));
+  if (read instanceof FileError) return fail(read);
   if (read.holdsResults && !looksLikeResults) {
     const problem = "it is passed over, since its rows also hold the results of a run.";
-    return { ...passedOver(problem, "To use it, name it with --cases."), holdsResults: true };
+    return { ...skip(problem, "To use it, name it with --cases."), holdsResults: true };
   }
-  const seemsMeant =
+  const seemsIntended =
     byName || (isOwned && mayBeCases && /should[ _-]?(?:not[ _-]?)?trigger\W{0,2}:/i.test(String(text)));
-  return read.rows === 0 && read.remarks.length === 0 && seemsMeant
-    ? passedOver("no labelled case was recognised in it.")
-    : { ...blank, ...read };
+  return read.rowCount === 0 && read.remarks.length === 0 && seemsIntended
+    ? skip("no labelled case was recognised in it.")
+    : { ...empty, ...read };
 }

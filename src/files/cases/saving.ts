@@ -9,9 +9,9 @@ import { isIgnored } from "../ignore-rules.js";
 import { isFile, shown, staysIn } from "../paths.js";
 import type { SkillFile } from "../skill-file.js";
 import { readUtf8 } from "../text-file.js";
-import { withCasesAdded } from "./appending.js";
+import { appendCases } from "./appending.js";
 import type { CaseFinder } from "./finder.js";
-import { newFileText } from "./own-format.js";
+import { formatCaseFile } from "./own-format.js";
 
 const OWN_FILES = ["triggers.json", "triggers.generated.json"];
 const NO_ROWS = /^\s*(?:\[\s*\]\s*)?$/;
@@ -22,40 +22,40 @@ export interface Destination {
   isNew: boolean;
 }
 
-interface Finders {
+interface SkillAndCaseFinders {
   finder: SkillFinder;
   cases: CaseFinder;
 }
 
 /**
- * `given` is the file that --cases names.
+ * `explicitFile` is the file that --cases names.
  * Without it, the cases go in one of the author's files, or in a file of our own if none can take them.
  */
 export function destinationOf(
   skill: SkillFile,
   added: readonly TriggerCase[],
-  { finder, cases }: Finders,
-  given: string | undefined,
+  { finder, cases }: SkillAndCaseFinders,
+  explicitFile: string | undefined,
 ): Destination {
-  const firstFitting = (paths: readonly string[]): Destination | undefined =>
-    paths.flatMap((path) => withCases(path, skill, added, cases, given !== undefined) ?? [])[0];
-  if (given !== undefined) {
-    const destination = firstFitting([resolve(given)]);
+  const firstUsable = (paths: readonly string[]): Destination | undefined =>
+    paths.flatMap((path) => tryAddCases(path, skill, added, cases, explicitFile !== undefined) ?? [])[0];
+  if (explicitFile !== undefined) {
+    const destination = firstUsable([resolve(explicitFile)]);
     if (destination) return destination;
     throw new InputError(
-      `${given}: cases cannot be added to a file of this shape. Give --cases a new .json file, or leave it out.`,
+      `${explicitFile}: cases cannot be added to a file of this shape. Give --cases a new .json file, or leave it out.`,
     );
   }
 
   const [folder, project] = [cases.ownFolderOf(skill), finder.projectOf(skill.path)];
-  const authors = cases
+  const authorFiles = cases
     .suiteOf(skill)
     .readings.map(({ path }) => path)
     .filter((path) => isFile(path) && staysIn(project, path))
     .sort((a, b) => Number(dirname(b) === folder) - Number(dirname(a) === folder));
-  const author = firstFitting(authors);
-  if (author) return author;
-  const own = firstFitting(OWN_FILES.map((name) => join(folder, name)));
+  const authorFile = firstUsable(authorFiles);
+  if (authorFile) return authorFile;
+  const own = firstUsable(OWN_FILES.map((name) => join(folder, name)));
   if (!own)
     throw new InputError(
       `No file in ${shown(folder)} can take the new cases. Give --cases a new .json file.`,
@@ -79,34 +79,34 @@ export function checkStaysIn(project: string, path: string, flag: string): void 
 }
 
 /** Null if the file cannot take the cases. */
-function withCases(
+function tryAddCases(
   path: string,
   skill: SkillFile,
   added: readonly TriggerCase[],
   finder: CaseFinder,
-  isGiven: boolean,
+  isExplicit: boolean,
 ): Destination | null {
   const isNew = !existsSync(path) && !lstatSync(path, { throwIfNoEntry: false });
   const old = isNew ? "" : isFile(path) && orFileError(() => readUtf8(path));
   if (typeof old !== "string") return null;
 
-  const before = finder.preview(skill, path, old, isGiven);
+  const before = finder.preview(skill, path, old, isExplicit);
   const readsBack = (text: string): boolean => {
-    const after = finder.preview(skill, path, text, isGiven);
+    const after = finder.preview(skill, path, text, isExplicit);
     return (
-      keysOf(after.own.map(({ item }) => item)) ===
-        keysOf([...before.own.map(({ item }) => item), ...added]) &&
-      keysOf(after.others) === keysOf(before.others)
+      comparisonKey(after.own.map(({ item }) => item)) ===
+        comparisonKey([...before.own.map(({ item }) => item), ...added]) &&
+      comparisonKey(after.others) === comparisonKey(before.others)
     );
   };
   const texts = NO_ROWS.test(old)
-    ? [newFileText(path, added), newFileText(path, added, skill.name)]
-    : [withCasesAdded(path, old, before.own, added)];
+    ? [formatCaseFile(path, added), formatCaseFile(path, added, skill.name)]
+    : [appendCases(path, old, before.own, added)];
   const text = texts.find((one) => one !== null && readsBack(one));
   return typeof text === "string" ? { path, text, isNew } : null;
 }
 
-function keysOf(cases: readonly TriggerCase[]): string {
+function comparisonKey(cases: readonly TriggerCase[]): string {
   return cases
     .map(({ query, shouldTrigger, expectedSkill, split, modelLabelled }) =>
       JSON.stringify([query, shouldTrigger, expectedSkill, split, modelLabelled === true]),

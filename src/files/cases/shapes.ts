@@ -1,120 +1,130 @@
 // Finds the rows in a parsed file. It goes by keys and values, because a file's name does not tell its shape.
 import type { Remark } from "../../core/remarks.js";
-import { type Entry, type Tree, textOf } from "../data/tree.js";
+import { type Tree, type TreeField, textOf } from "../data/tree.js";
 import { LIMITS, limitError } from "../limits.js";
 import {
   checkOneQuery,
-  doubtOn,
+  diagnoseEmptyList,
   isOneWord,
-  noteCommentedOut,
-  noteLoneTexts,
-  noteUnread,
+  reportCommentedOut,
+  reportLooseTexts,
+  reportUnreadRow,
 } from "./leftovers.js";
 import {
-  fieldsOf,
-  type Habits,
-  habitsOf,
+  findQueries,
+  findQueryField,
+  flattenFields,
   hasFlag,
+  inferConventions,
+  interpretRow,
+  isModelLabelled,
   isSubject,
-  meaningOf,
-  queriesIn,
-  queryEntry,
-  queryOf,
-  type Row,
-  type Setting,
-  saysModel,
+  type ListConventions,
+  type ParsedRow,
+  type RowContext,
+  readQuery,
 } from "./row.js";
 import {
   ABOUT_TRIGGERS,
-  fieldNamed,
+  findField,
+  inferSplit,
   isGeneric,
   isKey,
-  labelIn,
   labelOfKey,
+  parseLabel,
   snakeCase,
-  splitAmong,
 } from "./vocabulary.js";
 
-export interface Options extends Pick<Setting, "file" | "isSkill" | "aboutTriggers" | "isOwned" | "split"> {
+export interface ExtractOptions
+  extends Pick<RowContext, "file" | "isSkill" | "aboutTriggers" | "isOwned" | "split"> {
   /** Whether the file's path has a word such as "evals". */
-  inCasePlace: boolean;
+  pathSuggestsCases: boolean;
   /** Whether to accept rows that also record the results of a run. */
   readsResults: boolean;
 }
 
-export interface Content {
-  rows: Row[];
+export interface ExtractedRows {
+  rows: ParsedRow[];
   /** What was left out or ignored. */
-  remarks: Remark[];
+  diagnostics: Remark[];
   hasResults: boolean;
 }
 
-export function rowsIn(root: Tree, options: Options): Content {
+export function extractRows(root: Tree, options: ExtractOptions): ExtractedRows {
   const { file } = options;
-  const reader = new ShapeReader(options);
-  const said = new Set<string>();
-  const remark = (line: number, problem: string, cure: string): void => {
+  const extractor = new RowExtractor(options);
+  const reported = new Set<string>();
+  const report = (line: number, problem: string, cure: string): void => {
     // Every skipped row is reported. Any other problem is reported only the first time.
-    if (problem.includes("left out") || !said.has(problem))
-      reader.content.remarks.push({ file, line, problem, cure });
-    said.add(problem);
+    if (problem.includes("left out") || !reported.has(problem))
+      extractor.result.diagnostics.push({ file, line, problem, cure });
+    reported.add(problem);
   };
-  const setting = { ...options, subject: null, label: null, rival: null, modelLabelled: false, remark };
+  const context: RowContext = {
+    ...options,
+    subject: null,
+    label: null,
+    sibling: null,
+    modelLabelled: false,
+    report,
+  };
   // A file may be a single case.
-  if (isLoneRow(root)) reader.visitList(asList(root), setting);
-  if (reader.content.rows.length === 0) reader.visit(root, setting);
-  const { content } = reader;
+  if (isSingleRow(root)) extractor.visitList(asList(root), context);
+  if (extractor.result.rows.length === 0) extractor.visit(root, context);
+  const { result } = extractor;
   // If a file has no cases, report only what was probably meant to be one.
-  return content.rows.length > 0 ? content : { ...content, remarks: reader.doubts };
+  return result.rows.length > 0 ? result : { ...result, diagnostics: extractor.emptyListDiagnostics };
 }
 
-class ShapeReader {
-  readonly content: Content = { rows: [], remarks: [], hasResults: false };
-  readonly doubts: Remark[] = [];
-  readonly #options: Options;
+class RowExtractor {
+  readonly result: ExtractedRows = { rows: [], diagnostics: [], hasResults: false };
+  readonly emptyListDiagnostics: Remark[] = [];
+  readonly #options: ExtractOptions;
 
-  constructor(options: Options) {
+  constructor(options: ExtractOptions) {
     this.#options = options;
   }
 
-  visit(tree: Tree, setting: Setting): void {
-    if (tree.items) this.visitList(tree, setting);
-    else if (tree.entries) this.#group(tree, setting, false);
+  visit(tree: Tree, context: RowContext): void {
+    if (tree.items) this.visitList(tree, context);
+    else if (tree.entries) this.#visitGroup(tree, context, false);
   }
 
-  visitList(list: Tree, outer: Setting): void {
+  visitList(list: Tree, outer: RowContext): void {
     const items = (list.items ?? []).filter((item) => item.value === undefined || textOf(item) !== "");
-    const records = items.filter((item) => item.entries).map((tree) => ({ tree, fields: fieldsOf(tree) }));
+    const records = items
+      .filter((item) => item.entries)
+      .map((tree) => ({ tree, fields: flattenFields(tree) }));
     const groups = new Set(records.filter(({ fields }) => isGroup(fields)).map(({ tree }) => tree));
     const rows = records.filter(({ tree }) => !groups.has(tree));
     if (
       !this.#options.readsResults &&
-      rows.some(({ fields }) => queryEntry(fields) && fields.some(isResult))
+      rows.some(({ fields }) => findQueryField(fields) && fields.some(isResult))
     ) {
-      this.content.hasResults = true;
-      outer.remark(
+      this.result.hasResults = true;
+      outer.report(
         list.line,
         "this list is left out, since its rows also hold the results of a run.",
         "To use it, name the file with --cases.",
       );
       return;
     }
-    if (!outer.aboutTriggers && !outer.isOwned && rows.some(({ fields }) => testsAPattern(fields))) return;
-    const namesSkills = [...groups].some((group) => outer.isSkill(textOf(fieldNamed(group, "name"))));
-    const habits = habitsOf(
+    if (!outer.aboutTriggers && !outer.isOwned && rows.some(({ fields }) => isRegexFixture(fields))) return;
+    const namesSkills = [...groups].some((group) => outer.isSkill(textOf(findField(group, "name"))));
+    const conventions = inferConventions(
       rows.map(({ fields }) => fields),
       outer,
     );
-    const before = this.content.rows.length;
+    const before = this.result.rows.length;
     const unread: Tree[] = [];
 
     for (const item of items) {
       if (item.items) this.visitList(item, outer);
-      else if (groups.has(item)) this.#group(item, outer, namesSkills);
-      else if (item.commentedOut) noteCommentedOut(item, outer, habits);
-      else if (!this.#add(item, list, outer, habits)) unread.push(item);
+      else if (groups.has(item)) this.#visitGroup(item, outer, namesSkills);
+      else if (item.commentedOut) reportCommentedOut(item, outer, conventions);
+      else if (!this.#addRow(item, list, outer, conventions)) unread.push(item);
     }
-    if (this.content.rows.length > LIMITS.casesInFile)
+    if (this.result.rows.length > LIMITS.casesInFile)
       throw limitError(
         { file: outer.file, line: list.line },
         "the file is",
@@ -122,109 +132,112 @@ class ShapeReader {
         "cases",
         "Split it.",
       );
-    const own = this.content.rows.slice(before).filter((row) => row.list === list);
-    if (own.length === 0 && outer.label === null && this.#addBySubject(rows, list, outer, habits)) return;
-    const doubt = own.length === 0 ? doubtOn(rows, outer) : null;
-    if (doubt) this.doubts.push(doubt);
+    const own = this.result.rows.slice(before).filter((row) => row.list === list);
+    if (own.length === 0 && outer.label === null && this.#addBySubject(rows, list, outer, conventions))
+      return;
+    const diagnostic = own.length === 0 ? diagnoseEmptyList(rows, outer) : null;
+    if (diagnostic) this.emptyListDiagnostics.push(diagnostic);
     const byFlag = own.some(({ tree }) => tree.entries?.some(([key]) => isKey(key, "shouldTrigger")));
     for (const item of unread)
-      noteUnread(item, outer, { amongCases: own.length > 0 || outer.label !== null, byFlag });
+      reportUnreadRow(item, outer, { amongCases: own.length > 0 || outer.label !== null, byFlag });
   }
 
   /** False if the item is no labelled case. */
-  #add(item: Tree, list: Tree, setting: Setting, habits: Habits): boolean {
-    const fields = fieldsOf(item);
-    const queries = item.entries ? queriesIn(fields) : [item];
+  #addRow(item: Tree, list: Tree, context: RowContext, conventions: ListConventions): boolean {
+    const fields = flattenFields(item);
+    const queries = item.entries ? findQueries(fields) : [item];
     if (queries.length === 0) return false;
-    checkOneQuery(item, setting);
-    const meaning = meaningOf(fields, setting, habits);
-    if (meaning.label === null && meaning.winners === null && meaning.demands.length === 0) return false;
+    checkOneQuery(item, context);
+    const meaning = interpretRow(fields, context, conventions);
+    if (meaning.label === null && meaning.expectedSkills === null && meaning.assertions.length === 0)
+      return false;
     for (const query of queries) {
       const line = queries.length > 1 ? query.line : item.line;
-      this.content.rows.push({ ...meaning, query: queryOf(query, setting), line, tree: item, list });
+      this.result.rows.push({ ...meaning, query: readQuery(query, context), line, tree: item, list });
     }
     return true;
   }
 
   /** If no row has a label, each row is a positive for the skill that it names. */
   #addBySubject(
-    rows: readonly { tree: Tree; fields: Entry[] }[],
+    rows: readonly { tree: Tree; fields: TreeField[] }[],
     list: Tree,
-    setting: Setting,
-    habits: Habits,
+    context: RowContext,
+    conventions: ListConventions,
   ): boolean {
     const fits = ({ fields }: (typeof rows)[number]): boolean =>
-      queriesIn(fields).length > 0 &&
-      (setting.aboutTriggers || !queryEntry(fields)) &&
-      fields.some(([key, tree]) => isSubject(key, tree, setting)) &&
+      findQueries(fields).length > 0 &&
+      (context.aboutTriggers || !findQueryField(fields)) &&
+      fields.some(([key, tree]) => isSubject(key, tree, context)) &&
       !fields.some(([key]) => isKey(key, "output", "expectation", "shouldTrigger"));
     if (rows.length === 0 || !rows.every(fits)) return false;
-    for (const { tree } of rows) this.#add(tree, list, { ...setting, label: true }, habits);
+    for (const { tree } of rows) this.#addRow(tree, list, { ...context, label: true }, conventions);
     return true;
   }
 
-  #group(group: Tree, outer: Setting, namesSkills: boolean): void {
+  #visitGroup(group: Tree, outer: RowContext, namesSkills: boolean): void {
     const entries = group.entries ?? [];
-    const name = textOf(fieldNamed(group, "name"));
+    const name = textOf(findField(group, "name"));
     const declared = textOf(entries.find(([key, tree]) => isSubject(key, tree, outer))?.[1]);
     const subject = declared || (name && (namesSkills || outer.isSkill(name)) ? name : outer.subject);
-    const setting = { ...outer, subject, modelLabelled: saysModel(entries) ?? outer.modelLabelled };
+    const context = { ...outer, subject, modelLabelled: isModelLabelled(entries) ?? outer.modelLabelled };
     const inner = entries.filter(
       ([key, tree]) => tree.value === undefined && !isKey(key, "metadata", "output"),
     );
     const keys = inner.map(([key]) => key);
-    const isKeyedBySkill = this.#isKeyedBySkill(inner, setting);
+    const isKeyedBySkill = this.#isKeyedBySkill(inner, context);
     const hasLabelLists = keys.some((key) => labelOfKey(key, false) !== null);
     // Lists called "positive" and "negative" may be any data, unless they belong to a skill.
-    const loosely = setting.aboutTriggers || setting.isOwned || setting.isSkill(subject ?? "");
+    const loosely = context.aboutTriggers || context.isOwned || context.isSkill(subject ?? "");
     const isKeyedById = inner.some(
-      ([, tree]) => isLoneRow(tree) && (setting.label !== null || hasFlag(fieldsOf(tree))),
+      ([, tree]) => isSingleRow(tree) && (context.label !== null || hasFlag(flattenFields(tree))),
     );
-    if (hasLabelLists || setting.label !== null) noteLoneTexts(entries, setting);
+    if (hasLabelLists || context.label !== null) reportLooseTexts(entries, context);
 
-    for (const [key, given] of inner) {
-      const isRow = isKeyedById && isLoneRow(given);
-      const tree = isRow ? asList(given) : given;
-      const aboutTriggers = setting.aboutTriggers || hasLabelLists || isRow || ABOUT_TRIGGERS.test(key);
-      const mayBeLexicon = !aboutTriggers && !this.#options.inCasePlace && tree.items?.every(isOneWord);
-      const label = keyLabel(key, tree, loosely && !mayBeLexicon);
-      const below = { ...setting, aboutTriggers, split: splitAmong(key, () => keys) ?? setting.split };
+    for (const [key, node] of inner) {
+      const isRow = isKeyedById && isSingleRow(node);
+      const tree = isRow ? asList(node) : node;
+      const aboutTriggers = context.aboutTriggers || hasLabelLists || isRow || ABOUT_TRIGGERS.test(key);
+      const mayBeWordList =
+        !aboutTriggers && !this.#options.pathSuggestsCases && tree.items?.every(isOneWord);
+      const label = keyLabel(key, tree, loosely && !mayBeWordList);
+      const below = { ...context, aboutTriggers, split: inferSplit(key, () => keys) ?? context.split };
       const isTexts = tree.items?.some((item) => item.value !== undefined) ?? false;
       if (label !== null) {
         this.visit(tree, { ...below, label });
       } else if (isKeyedBySkill) {
-        const isRival = setting.label === false && (subject !== null || setting.isOwned);
-        const implied = setting.label ?? (isTexts && setting.aboutTriggers ? true : null);
-        this.visit(tree, isRival ? { ...below, rival: key } : { ...below, subject: key, label: implied });
+        const isSibling = context.label === false && (subject !== null || context.isOwned);
+        const implied = context.label ?? (isTexts && context.aboutTriggers ? true : null);
+        this.visit(tree, isSibling ? { ...below, sibling: key } : { ...below, subject: key, label: implied });
       } else if (key === "skills" && tree.items) {
-        for (const item of tree.items) this.#group(item, below, true);
+        for (const item of tree.items) this.#visitGroup(item, below, true);
       } else {
         const onlyQueries = inner.length === 1 && isTexts && isKey(key, "queries") && subject !== null;
-        this.visit(tree, onlyQueries ? { ...below, label: setting.label ?? true } : below);
+        this.visit(tree, onlyQueries ? { ...below, label: context.label ?? true } : below);
       }
     }
   }
 
   /** Whether the keys are skills' names. Some or all of those skills may no longer exist. */
-  #isKeyedBySkill(entries: readonly Entry[], { isSkill, isOwned, subject, label }: Setting): boolean {
+  #isKeyedBySkill(entries: readonly TreeField[], { isSkill, isOwned, subject, label }: RowContext): boolean {
     if (entries.some(([key]) => isSkill(key) && !isKey(key, "queries") && !isGeneric(key))) return true;
-    const hasLists = ([key, tree]: Entry): boolean =>
-      !splitAmong(key, () => ["train", "test"]) &&
+    const hasLists = ([key, tree]: TreeField): boolean =>
+      !inferSplit(key, () => ["train", "test"]) &&
       (tree.entries?.some(([inner, list]) => list.items && labelOfKey(inner, true) !== null) ?? false);
     return subject === null && label === null && !isOwned && entries.filter(hasLists).length > 1;
   }
 }
 
 /** A record that holds cases, rather than being one. */
-function isGroup(fields: readonly Entry[]): boolean {
-  const holdsRows = ([key, tree]: Entry): boolean =>
+function isGroup(fields: readonly TreeField[]): boolean {
+  const holdsRows = ([key, tree]: TreeField): boolean =>
     !isKey(key, "metadata", "output", "expectedSkills", "forbidden") &&
     (tree.entries !== undefined ||
       (tree.items !== undefined &&
         (labelOfKey(key, true) !== null || tree.items.some((item) => item.entries))));
   const hasList = fields.some(([key, tree]) => tree.items && labelOfKey(key, true) !== null);
   if (hasFlag(fields) && !hasList && !listsQueries(fields)) return false;
-  return !queryEntry(fields) && (hasList || (queriesIn(fields).length === 0 && fields.some(holdsRows)));
+  return !findQueryField(fields) && (hasList || (findQueries(fields).length === 0 && fields.some(holdsRows)));
 }
 
 /**
@@ -237,19 +250,19 @@ function keyLabel(key: string, tree: Tree, loosely: boolean): boolean | null {
   return isHeading ? null : labelOfKey(key, loosely);
 }
 
-function isResult([key, tree]: Entry): boolean {
+function isResult([key, tree]: TreeField): boolean {
   return isKey(key, "passFlag")
-    ? labelIn(textOf(tree), true) !== null
+    ? parseLabel(textOf(tree), true) !== null
     : isKey(key, "result") && textOf(tree) !== "";
 }
 
 /** A record that has a query, and holds no others that do. */
-function isLoneRow(tree: Tree): boolean {
-  return queryEntry(fieldsOf(tree)) !== undefined && !listsQueries(tree.entries ?? []);
+function isSingleRow(tree: Tree): boolean {
+  return findQueryField(flattenFields(tree)) !== undefined && !listsQueries(tree.entries ?? []);
 }
 
-function listsQueries(fields: readonly Entry[]): boolean {
-  return fields.some(([, { items }]) => items?.some((item) => queryEntry(fieldsOf(item))));
+function listsQueries(fields: readonly TreeField[]): boolean {
+  return fields.some(([, { items }]) => items?.some((item) => findQueryField(flattenFields(item))));
 }
 
 function asList(row: Tree): Tree {
@@ -257,7 +270,7 @@ function asList(row: Tree): Tree {
 }
 
 /** Whether the row tests a regular expression, as in {"input": "aaa", "should_match": true}. */
-function testsAPattern(fields: readonly Entry[]): boolean {
-  const [queryKey = ""] = queryEntry(fields) ?? [];
+function isRegexFixture(fields: readonly TreeField[]): boolean {
+  const [queryKey = ""] = findQueryField(fields) ?? [];
   return /^(?:input|text)$/i.test(queryKey) && fields.some(([key]) => /match$/i.test(key));
 }

@@ -8,7 +8,7 @@ const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join
 const VERB =
   "(?:auto_)?(?:trigger(?:s|ed|ing)?|activat(?:e|ed|ion)|fire[sd]?|load(?:ed)?|invo(?:ked?|cation)|match)";
 const MODAL = "(?:should|must|expect(?:ed|s)?|is|skill)";
-const DENIAL = "(?:(?:should|must|do|does|expect(?:ed)?|skill)_?(?:not|no|n_?t)|don_?t|no|non|not|anti)";
+const NEGATION = "(?:(?:should|must|do|does|expect(?:ed)?|skill)_?(?:not|no|n_?t)|don_?t|no|non|not|anti)";
 const PLURAL = "(?:_(?:prompts|queries|cases|phrases|examples|tests|triggers|skills?))?";
 
 /** In order of preference: the first of these that a row has holds its query. */
@@ -41,7 +41,7 @@ const KEYS = {
   subject: anyOf("skill(?:_name|_id|_under_test)?", "target(?:_skill)?"),
   /** These hold true or false, or a list of the queries that have this label. */
   shouldTrigger: anyOf(`${MODAL}_?(?:to_)?${VERB}${PLURAL}`),
-  shouldNotTrigger: anyOf(`${DENIAL}_?(?:to_)?${VERB}${PLURAL}`, "near_(?:neighbou?rs?|miss(?:es)?)"),
+  shouldNotTrigger: anyOf(`${NEGATION}_?(?:to_)?${VERB}${PLURAL}`, "near_(?:neighbou?rs?|miss(?:es)?)"),
   /** These mean the same, but only in a file that is known to be about triggers. */
   maybePositive: anyOf(
     "should",
@@ -120,9 +120,9 @@ export const GENERIC_WORD = anyOf(
 );
 export const NO_SKILL = anyOf("none", "null", "no_skills?", "nothing", "n_a", "");
 
-const WORDS = {
+const LABEL_WORDS = {
   shouldTrigger: anyOf(`(?:${MODAL}_)?${VERB}`),
-  shouldNotTrigger: anyOf(`${DENIAL}_?${VERB}`),
+  shouldNotTrigger: anyOf(`${NEGATION}_?${VERB}`),
   yes: anyOf("true", "yes", "y", "1(?:_0)?", "positive", "pos", "should"),
   no: anyOf(
     "false",
@@ -166,16 +166,19 @@ export function isGeneric(name: string): boolean {
 }
 
 /** `key` is given in snake case, and matches a field in any spelling. */
-export function fieldNamed(tree: Tree | undefined, key: string): Tree | undefined {
+export function findField(tree: Tree | undefined, key: string): Tree | undefined {
   return tree?.entries?.findLast(([name]) => snakeCase(name) === key)?.[1];
 }
 
 /** The label that a word such as "no-trigger" stands for. `loosely` also accepts vague words such as "yes". */
-export function labelIn(text: string, loosely: boolean): boolean | null {
+export function parseLabel(text: string, loosely: boolean): boolean | null {
   const word = snakeCase(text);
-  if (WORDS.shouldTrigger.test(word) || (loosely && WORDS.yes.test(word) && !text.startsWith("-")))
+  if (
+    LABEL_WORDS.shouldTrigger.test(word) ||
+    (loosely && LABEL_WORDS.yes.test(word) && !text.startsWith("-"))
+  )
     return true;
-  return WORDS.shouldNotTrigger.test(word) || (loosely && WORDS.no.test(word)) ? false : null;
+  return LABEL_WORDS.shouldNotTrigger.test(word) || (loosely && LABEL_WORDS.no.test(word)) ? false : null;
 }
 
 /** The label that a key such as "should_not_trigger" gives to its value, or to the queries under it. */
@@ -184,7 +187,7 @@ export function labelOfKey(key: string, loosely: boolean): boolean | null {
   return isKey(key, "shouldNotTrigger") || (loosely && isKey(key, "maybeNegative")) ? false : null;
 }
 
-export function splitIn(text: string): Split | undefined {
+export function parseSplit(text: string): Split | undefined {
   return SPLIT_WORDS.find(([, pattern]) => pattern.test(snakeCase(text)))?.[0];
 }
 
@@ -192,11 +195,11 @@ export function splitIn(text: string): Split | undefined {
  * The split that a name such as train_queries stands for.
  * It needs a neighbour to confirm it: "test" is a split only beside a "train".
  */
-export function splitAmong(name: string, neighbours: () => readonly string[]): Split | undefined {
+export function inferSplit(name: string, neighbours: () => readonly string[]): Split | undefined {
   const splitOf = (text: string): Split | undefined =>
     snakeCase(text)
       .split("_")
-      .map(splitIn)
+      .map(parseSplit)
       .sort((a, b) => Number(a === "test") - Number(b === "test"))
       .find(Boolean);
   const own = splitOf(name);

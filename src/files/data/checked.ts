@@ -18,34 +18,34 @@ export function checked<Schema extends z.ZodType>(
   tree: Tree,
   file: string,
 ): z.output<Schema> {
-  const { data, error } = schema.safeParse(typedOf(tree, file));
+  const { data, error } = schema.safeParse(toTypedValue(tree, file));
   if (!error) return data;
   // A misspelt key is reported as both unknown and missing. "Unknown" is the more helpful of the two.
   const issue =
     error.issues.find(({ code }) => code === "unrecognized_keys") ?? (error.issues[0] as z.core.$ZodIssue);
   const steps = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
-  let [place, found] = [tree, true];
+  let [node, found] = [tree, true];
   for (const step of steps) {
-    const inner = typeof step === "number" ? (place.items?.[step] ?? place) : fieldOf(place, String(step));
+    const inner = typeof step === "number" ? (node.items?.[step] ?? node) : fieldOf(node, String(step));
     found &&= inner !== undefined;
-    place = inner ?? place;
+    node = inner ?? node;
   }
   const key = steps.findLast((step) => typeof step === "string");
-  const origin = { file, line: place.line };
+  const origin = { file, line: node.line };
   if (!found && issue.code !== "custom") throw new FileError(origin, `"${key}" is missing.`, "Add it.");
-  const lead = key && issue.code !== "unrecognized_keys" ? `"${key}" is wrong: ` : "";
-  throw new FileError(origin, `${lead}${issue.message.replace(/^Invalid \w+: /, "")}.`, "Mend that line.");
+  const prefix = key && issue.code !== "unrecognized_keys" ? `"${key}" is wrong: ` : "";
+  throw new FileError(origin, `${prefix}${issue.message.replace(/^Invalid \w+: /, "")}.`, "Mend that line.");
 }
 
 /** The tree as plain values, with YAML's numbers as numbers. It refuses duplicate keys and cut-off text. */
-function typedOf({ line, value = null, number, cutOff, items, entries }: Tree, file: string): unknown {
+function toTypedValue({ line, value = null, number, cutOff, items, entries }: Tree, file: string): unknown {
   if (cutOff)
     throw new FileError(
       { file, line },
       `YAML takes ${excerpt(cutOff)} for a comment.`,
       "Put the text in quotes.",
     );
-  if (items) return items.map((item) => typedOf(item, file));
+  if (items) return items.map((item) => toTypedValue(item, file));
   if (!entries) return number ?? value;
   const keys = new Set<string>();
   for (const [key, tree] of entries) {
@@ -57,5 +57,5 @@ function typedOf({ line, value = null, number, cutOff, items, entries }: Tree, f
       );
     keys.add(key);
   }
-  return Object.fromEntries(entries.map(([key, tree]) => [key, typedOf(tree, file)]));
+  return Object.fromEntries(entries.map(([key, tree]) => [key, toTypedValue(tree, file)]));
 }

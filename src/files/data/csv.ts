@@ -1,9 +1,9 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { FileError } from "../../core/remarks.js";
-import { checkSize, type Entry, type Tree } from "./tree.js";
+import { checkSize, type Tree, type TreeField } from "./tree.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
-const MOST_TITLE_LINES = 50;
+const MAX_LINES_BEFORE_HEADER = 50;
 const COMMENT = /^\s*(?:#(?![,;|\t])|\/\/)/;
 const LENIENT: Options = { record_delimiter: "\n", relax_column_count: true, relax_quotes: true };
 
@@ -11,33 +11,39 @@ const LENIENT: Options = { record_delimiter: "\n", relax_column_count: true, rel
 export function parseCsv(text: string, file: string, isHeader: (cells: string[]) => boolean): Tree | null {
   const lines = text.split("\n");
   // A comment line may also name the columns. It counts as the header only if no other line does.
-  const top = [...lines.slice(0, MOST_TITLE_LINES).entries()].sort(
+  const top = [...lines.slice(0, MAX_LINES_BEFORE_HEADER).entries()].sort(
     ([, a], [, b]) => Number(COMMENT.test(a)) - Number(COMMENT.test(b)),
   );
   for (const [index, line] of top) {
     for (const delimiter of DELIMITERS) {
-      const header = cellsOf(line, delimiter, LENIENT);
+      const header = parseCells(line, delimiter, LENIENT);
       if (!header || !isHeader(header)) continue;
-      const items = rowsOf(lines, index + 1, header, delimiter, file);
+      const items = parseRows(lines, index + 1, header, delimiter, file);
       return { line: index + 1, start: 0, end: text.length, items };
     }
   }
   return null;
 }
 
-function rowsOf(lines: string[], first: number, columns: string[], delimiter: string, file: string): Tree[] {
+function parseRows(
+  lines: string[],
+  first: number,
+  columns: string[],
+  delimiter: string,
+  file: string,
+): Tree[] {
   const rows: Tree[] = [];
-  const names = namesOf(columns);
+  const names = headerKey(columns);
   let header = columns;
   for (let index = first; index < lines.length; index++) {
     const origin = { file, line: index + 1 };
     const source = lines[index] as string;
     const commentedOut = /^\s*(?:#(?![\p{L}\p{N}])|\/\/)/u.test(source);
-    let cells = cellsOf(source, delimiter, LENIENT);
+    let cells = parseCells(source, delimiter, LENIENT);
     if (!cells && !commentedOut) {
       // A cell that spans lines needs exact quotes. Otherwise a stray quote would swallow the rows below.
-      const last = closingLine(lines, index);
-      cells = cellsOf(lines.slice(index, last + 1).join("\n"), delimiter, { relax_quotes: false });
+      const last = findClosingLine(lines, index);
+      cells = parseCells(lines.slice(index, last + 1).join("\n"), delimiter, { relax_quotes: false });
       if (!cells)
         throw new FileError(
           origin,
@@ -49,7 +55,7 @@ function rowsOf(lines: string[], first: number, columns: string[], delimiter: st
     const filled = cells?.filter(Boolean) ?? [];
     if (!cells || filled.length === 0 || (filled.length === 1 && /^\s*#(?!\d)/.test(source))) continue;
     // A file made by joining several tables repeats the header.
-    if (namesOf(cells) === names) {
+    if (headerKey(cells) === names) {
       header = cells;
       continue;
     }
@@ -58,14 +64,16 @@ function rowsOf(lines: string[], first: number, columns: string[], delimiter: st
       throw new FileError(origin, "this row has more cells than the header.", cure);
     }
     checkSize(origin, 0, rows.length * header.length);
-    const place = { line: origin.line, start: 0, end: 0 };
-    const entries = header.map((key, column): Entry => [key, { ...place, value: cells[column] || null }]);
-    rows.push({ ...place, entries, commentedOut });
+    const position = { line: origin.line, start: 0, end: 0 };
+    const entries = header.map(
+      (key, column): TreeField => [key, { ...position, value: cells[column] || null }],
+    );
+    rows.push({ ...position, entries, commentedOut });
   }
   return rows;
 }
 
-function namesOf(cells: readonly string[]): string {
+function headerKey(cells: readonly string[]): string {
   return cells
     .filter(Boolean)
     .map((cell) => cell.toLowerCase())
@@ -74,7 +82,7 @@ function namesOf(cells: readonly string[]): string {
 }
 
 /** The first line, from `first` on, at which every opened quote is closed. */
-function closingLine(lines: string[], first: number): number {
+function findClosingLine(lines: string[], first: number): number {
   let quotes = 0;
   for (let index = first; index < lines.length; index++) {
     quotes += (lines[index] as string).split('"').length - 1;
@@ -83,7 +91,7 @@ function closingLine(lines: string[], first: number): number {
   return first;
 }
 
-function cellsOf(record: string, delimiter: string, options: Options): string[] | null {
+function parseCells(record: string, delimiter: string, options: Options): string[] | null {
   if (!record.includes('"')) return record.split(delimiter).map((cell) => cell.trim());
   for (const trim of [true, false]) {
     try {

@@ -2,7 +2,7 @@ import { printParseErrorCode, visit } from "jsonc-parser";
 import { FileError, type Remark } from "../../core/remarks.js";
 import { shown } from "../paths.js";
 import { readText, readUtf8 } from "../text-file.js";
-import { checkSize, plainOf, type Tree } from "./tree.js";
+import { checkSize, type Tree, toPlainValue } from "./tree.js";
 
 /** Reads JSON leniently: comments and trailing commas are allowed. */
 export function readJson(path: string): Tree {
@@ -10,7 +10,7 @@ export function readJson(path: string): Tree {
 }
 
 /** The first place at which a strict JSON parser would refuse a file that `readJson` accepts. */
-export function strictJsonFault(path: string): Remark | null {
+export function findStrictJsonError(path: string): Remark | null {
   const lines: number[] = [];
   visit(readText(path), { onError: (...error) => void lines.push(error[3] + 1) }, { disallowComments: true });
   const [line] = lines;
@@ -23,14 +23,14 @@ export function readPlainJson(path: string): unknown {
   try {
     return JSON.parse(readUtf8(path));
   } catch {
-    return plainOf(readJson(path));
+    return toPlainValue(readJson(path));
   }
 }
 
 function parseJson(text: string, file: string): Tree {
-  const [only] = valuesIn(text, file, false).items ?? [];
+  const [only] = parseValues(text, file, false).items ?? [];
   if (only) return only;
-  throw invalid(file, 1, "it is empty");
+  throw invalidJsonError(file, 1, "it is empty");
 }
 
 /**
@@ -38,13 +38,13 @@ function parseJson(text: string, file: string): Tree {
  * A single list or multi-line value is returned as it is.
  */
 export function parseJsonLines(text: string, file: string): Tree {
-  const all = valuesIn(text, file, true);
+  const all = parseValues(text, file, true);
   const [first, second] = all.items ?? [];
   return first && !second && (first.items || text.slice(first.start, first.end).includes("\n")) ? first : all;
 }
 
 /** The parser reads only one value. So the text is wrapped in a list, and commas may be missing at that level. */
-function valuesIn(text: string, file: string, several: boolean): Tree {
+function parseValues(text: string, file: string, allowSeveral: boolean): Tree {
   const outer: Tree = { line: 1, start: 0, end: text.length, items: [] };
   const open: Tree[] = [];
   let [key, values] = ["", 0];
@@ -52,8 +52,8 @@ function valuesIn(text: string, file: string, several: boolean): Tree {
     const tree = { line: line + 1, start: offset - 1, end: offset - 1 + length, ...content };
     checkSize({ file, line: tree.line }, open.length - 1, ++values);
     const parent = open.at(-1);
-    if (parent === outer && !several && outer.items?.length)
-      throw invalid(file, tree.line, "end of file expected");
+    if (parent === outer && !allowSeveral && outer.items?.length)
+      throw invalidJsonError(file, tree.line, "end of file expected");
     parent?.items?.push(tree);
     parent?.entries?.push([key, tree]);
     return tree;
@@ -61,14 +61,14 @@ function valuesIn(text: string, file: string, several: boolean): Tree {
   const close = (offset: number, _: number, line: number): void => {
     const tree = open.pop() as Tree;
     if (tree !== outer) tree.end = offset;
-    else if (offset <= text.length) throw invalid(file, line + 1, 'a "]" too many');
+    else if (offset <= text.length) throw invalidJsonError(file, line + 1, 'a "]" too many');
   };
   // "#" comments become spaces, which keeps the offsets. No line of valid JSON starts with "#".
   const source = text.replace(/^[ \t]*#.*/gm, (comment) => " ".repeat(comment.length));
   visit(
     `[${source}\n]`,
     {
-      onObjectBegin: (...place) => void open.push(add({ entries: [] }, place[0], 1, place[2])),
+      onObjectBegin: (...position) => void open.push(add({ entries: [] }, position[0], 1, position[2])),
       onArrayBegin: (offset, _, line) =>
         void open.push(offset === 0 ? outer : add({ items: [] }, offset, 1, line)),
       onObjectEnd: close,
@@ -81,8 +81,8 @@ function valuesIn(text: string, file: string, several: boolean): Tree {
         const cause = printParseErrorCode(code);
         if (cause === "CommaExpected" && open.length === 1) return;
         if (offset > text.length)
-          throw invalid(file, (open.at(-1) ?? outer).line, "what opens here is not closed");
-        throw invalid(file, line + 1, cause.replace(/\B[A-Z]/g, " $&").toLowerCase());
+          throw invalidJsonError(file, (open.at(-1) ?? outer).line, "what opens here is not closed");
+        throw invalidJsonError(file, line + 1, cause.replace(/\B[A-Z]/g, " $&").toLowerCase());
       },
     },
     { allowTrailingComma: true },
@@ -90,6 +90,6 @@ function valuesIn(text: string, file: string, several: boolean): Tree {
   return outer;
 }
 
-function invalid(file: string, line: number, cause: string): FileError {
+function invalidJsonError(file: string, line: number, cause: string): FileError {
   return new FileError({ file, line }, `this is not valid JSON (${cause}).`, "Mend that line.");
 }

@@ -6,11 +6,11 @@ import { readText } from "../text-file.js";
 import type { Tree } from "./tree.js";
 import { parseYaml } from "./yaml.js";
 
-const OPENING = /^\uFEFF?\s*---[ \t]*\r?\n/;
-const CLOSING = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/;
+const OPENING_FENCE = /^\uFEFF?\s*---[ \t]*\r?\n/;
+const CLOSING_FENCE = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/;
 
 /** A Markdown file's text, split at its "---" lines. */
-export interface Fenced {
+export interface MarkdownParts {
   /** The YAML text, and where in the file it starts. */
   source: string;
   offset: number;
@@ -19,11 +19,11 @@ export interface Fenced {
 }
 
 /** Returns null if the text does not start with "---". `file` is used only in messages. */
-export function fenced(text: string, file: string): Fenced | null {
-  const [opening] = OPENING.exec(text) ?? [];
+export function splitFrontmatter(text: string, file: string): MarkdownParts | null {
+  const [opening] = OPENING_FENCE.exec(text) ?? [];
   if (opening === undefined) return null;
   const rest = text.slice(opening.length);
-  const closing = CLOSING.exec(rest);
+  const closing = CLOSING_FENCE.exec(rest);
   const line = opening.split("\n").length;
   if (!closing)
     throw new FileError(
@@ -43,11 +43,11 @@ export function fenced(text: string, file: string): Fenced | null {
   return { source: rest.slice(0, closing.index), offset: opening.length, line, body };
 }
 
-export function markdownAt(path: string): { head: Tree | undefined; body: string } {
+export function readMarkdown(path: string): { frontmatter: Tree | undefined; body: string } {
   const text = readText(path);
-  const parts = fenced(text, shown(path));
+  const parts = splitFrontmatter(text, shown(path));
   return {
-    head: parts ? parseYaml(parts.source, shown(path), parts.line) : undefined,
+    frontmatter: parts ? parseYaml(parts.source, shown(path), parts.line) : undefined,
     body: parts?.body ?? text,
   };
 }

@@ -2,7 +2,7 @@
 import type { Origin } from "../../core/remarks.js";
 import { LIMITS, limitError } from "../limits.js";
 
-type Scalar = string | number | boolean | null;
+type ScalarValue = string | number | boolean | null;
 
 export interface Tree {
   line: number;
@@ -10,9 +10,9 @@ export interface Tree {
   start: number;
   end: number;
   /** Exactly one of these three is set. `entries` keeps both copies of a key that is given twice. */
-  value?: Scalar;
+  value?: ScalarValue;
   items?: Tree[];
-  entries?: Entry[];
+  entries?: TreeField[];
   /** For an unquoted number in YAML, its numeric value. `value` holds it as it was typed. */
   number?: number | undefined;
   /** Text after " #" that YAML read as a comment, though it looks like a part of the value. */
@@ -21,11 +21,11 @@ export interface Tree {
   commentedOut?: boolean;
 }
 
-export type Entry = [key: string, tree: Tree];
+export type TreeField = [key: string, tree: Tree];
 
-export function plainOf({ value = null, items, entries }: Tree): unknown {
-  if (items) return items.map(plainOf);
-  return entries ? Object.fromEntries(entries.map(([key, tree]) => [key, plainOf(tree)])) : value;
+export function toPlainValue({ value = null, items, entries }: Tree): unknown {
+  if (items) return items.map(toPlainValue);
+  return entries ? Object.fromEntries(entries.map(([key, tree]) => [key, toPlainValue(tree)])) : value;
 }
 
 export function fieldOf(tree: Tree | undefined, key: string): Tree | undefined {

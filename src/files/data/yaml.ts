@@ -12,7 +12,7 @@ import {
 } from "yaml";
 import { FileError } from "../../core/remarks.js";
 import { LIMITS, limitError } from "../limits.js";
-import { checkSize, type Entry, type Tree } from "./tree.js";
+import { checkSize, type Tree, type TreeField } from "./tree.js";
 
 /** Several documents become a list. `firstLine` is the number of the text's first line in its file. */
 export function parseYaml(text: string, file: string, firstLine = 1): Tree {
@@ -30,7 +30,7 @@ export function parseYaml(text: string, file: string, firstLine = 1): Tree {
     file,
     line: lines.linePos(offset).line + firstLine - 1,
   });
-  const invalid = (offset: number, cause: string): FileError =>
+  const invalidYamlError = (offset: number, cause: string): FileError =>
     new FileError(
       originOf(offset),
       `this is not valid YAML (${cause}).`,
@@ -48,43 +48,43 @@ export function parseYaml(text: string, file: string, firstLine = 1): Tree {
   }
 
   const anchors = new Map<string, ParsedNode>();
-  const copying = new Set<ParsedNode>();
+  const expandingAliases = new Set<ParsedNode>();
   let [values, aliased] = [0, 0];
-  const treeOf = (node: ParsedNode | null, offset: number, depth: number): Tree => {
+  const toTree = (node: ParsedNode | null, offset: number, depth: number): Tree => {
     const [start, end] = node?.range ?? [offset, offset];
     const origin = originOf(start);
-    const place = { line: origin.line, start, end };
+    const position = { line: origin.line, start, end };
     checkSize(origin, depth, ++values);
-    if (copying.size > 0 && ++aliased > LIMITS.aliasedValues)
+    if (expandingAliases.size > 0 && ++aliased > LIMITS.aliasedValues)
       throw limitError(origin, "what the aliases stand for is", LIMITS.aliasedValues, "values", "Use fewer.");
     if (isAlias(node)) {
       const target = anchors.get(node.source);
-      if (!target) throw invalid(start, `the alias *${node.source} has no anchor`);
-      copying.add(node);
-      const copy = treeOf(target, start, depth + 1);
-      copying.delete(node);
-      return { ...copy, ...place };
+      if (!target) throw invalidYamlError(start, `the alias *${node.source} has no anchor`);
+      expandingAliases.add(node);
+      const copy = toTree(target, start, depth + 1);
+      expandingAliases.delete(node);
+      return { ...copy, ...position };
     }
-    if (node?.anchor && copying.size === 0) anchors.set(node.anchor, node);
-    if (isSeq(node)) return { ...place, items: node.items.map((item) => treeOf(item, start, depth + 1)) };
+    if (node?.anchor && expandingAliases.size === 0) anchors.set(node.anchor, node);
+    if (isSeq(node)) return { ...position, items: node.items.map((item) => toTree(item, start, depth + 1)) };
     if (isMap(node)) {
-      const entries = node.items.map(({ key, value }): Entry => {
-        const name = treeOf(key, start, depth + 1);
-        return [String(name.value), treeOf(value, name.end, depth + 1)];
+      const entries = node.items.map(({ key, value }): TreeField => {
+        const name = toTree(key, start, depth + 1);
+        return [String(name.value), toTree(value, name.end, depth + 1)];
       });
-      return { ...place, entries: merged(entries) };
+      return { ...position, entries: applyMergeKeys(entries) };
     }
-    if (!isScalar(node) || node.value === null) return { ...place, value: null };
+    if (!isScalar(node) || node.value === null) return { ...position, value: null };
     // A number stays as it was typed.
     const value = typeof node.value === "boolean" ? node.value : node.source;
     const cutOff = node.type === "PLAIN" ? /^ (#[^\s#].*)/.exec(text.slice(end, end + 80))?.[1] : undefined;
-    return { ...place, value, cutOff, number: typeof node.value === "number" ? node.value : undefined };
+    return { ...position, value, cutOff, number: typeof node.value === "number" ? node.value : undefined };
   };
 
   const documents: Tree[] = [];
   for (const { errors, contents } of new Composer({ uniqueKeys: false }).compose(tokens())) {
-    if (errors[0]) throw invalid(errors[0].pos[0], errors[0].message);
-    const tree = treeOf(contents, 0, 0);
+    if (errors[0]) throw invalidYamlError(errors[0].pos[0], errors[0].message);
+    const tree = toTree(contents, 0, 0);
     if (tree.value !== null) documents.push(tree);
   }
   const [first, second] = documents;
@@ -92,7 +92,7 @@ export function parseYaml(text: string, file: string, firstLine = 1): Tree {
 }
 
 /** Applies YAML's merge key, "<<". */
-function merged(entries: Entry[]): Entry[] {
+function applyMergeKeys(entries: TreeField[]): TreeField[] {
   const own = entries.filter(([key]) => key !== "<<");
   if (own.length === entries.length) return entries;
   const inherited = entries

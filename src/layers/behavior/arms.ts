@@ -2,13 +2,13 @@
 
 import type { Arm } from "../../core/layer-documents.js";
 import { without } from "../../core/objects.js";
-import type { Entries } from "../../files/folder-copy.js";
+import type { FileEntries } from "../../files/folder-copy.js";
 
 export const MANIFEST = ".claude-plugin/plugin.json";
 
 const HOOK_FILE = /(?:^|\/)hooks[^/]*(?:\/|\.json$)/;
-const SCRIPTS = ["scripts", "bin"];
-const RUN_BY_THEMSELVES = {
+const SCRIPT_FOLDERS = ["scripts", "bin"];
+const AUTO_RUN = {
   folders: ["hooks", "monitors", ".lsp.json"],
   keys: /^(?:hooks|monitors|lspServers|experimental)$/,
 };
@@ -16,57 +16,60 @@ const RUN_BY_THEMSELVES = {
 interface PluginParts {
   manifest: Record<string, unknown>;
   /** The plugin's files, apart from its skills. */
-  rest: Entries;
+  otherFiles: FileEntries;
   /** Each skill's folder and files. All paths are relative to the plugin. */
-  skills: { place: string; entries: Entries }[];
+  skills: { location: string; entries: FileEntries }[];
 }
 
-export interface Arms {
+export interface PluginVariants {
   hasHooks: boolean;
   /** `inert` is for the probe. It has the skills, but nothing that would run the plugin's code. */
-  entries: Record<Arm | "inert", Entries>;
+  entries: Record<Arm | "inert", FileEntries>;
 }
 
-export function armsOf({ manifest, rest, skills }: PluginParts): Arms {
+export function buildPluginVariants({ manifest, otherFiles, skills }: PluginParts): PluginVariants {
   const hooks = [
     JSON.stringify(manifest.hooks) ?? "",
-    ...rest.flatMap(({ path, content }) => (content && HOOK_FILE.test(path) ? content.toString() : [])),
+    ...otherFiles.flatMap(({ path, content }) => (content && HOOK_FILE.test(path) ? content.toString() : [])),
   ].join("");
-  const bare = without(manifest, /^skills$/);
+  const baseManifest = without(manifest, /^skills$/);
   // Claude Code finds the skills in skills/ by itself. The manifest must list any others.
-  const elsewhere = skills.flatMap(({ place }) => (/^skills\/[^/]+$/.test(place) ? [] : `./${place}`));
-  const whole = { ...bare, ...(elsewhere.length > 0 && { skills: elsewhere }) };
-  const all = [...rest, ...skills.flatMap(({ entries }) => entries)];
+  const elsewhere = skills.flatMap(({ location }) =>
+    /^skills\/[^/]+$/.test(location) ? [] : `./${location}`,
+  );
+  const fullManifest = { ...baseManifest, ...(elsewhere.length > 0 && { skills: elsewhere }) };
+  const all = [...otherFiles, ...skills.flatMap(({ entries }) => entries)];
 
   // Keep the scripts that hooks use.
   // A hook without its script could block every call, and make the skill look good.
   const isForHooks = (folder: string): boolean =>
     hooks.replace(/\/usr(?:\/local)?\/bin\/|(?<=^|[\s"'!])\/bin\//g, "").includes(`${folder}/`);
-  const lost = ["commands", ...["skills", ...SCRIPTS].filter((folder) => !isForHooks(folder))];
-  const forHooks = skills.flatMap(({ place, entries }) =>
-    isForHooks(place) ? entries.filter(({ path }) => !/\.md$/i.test(path)) : [],
+  const removed = ["commands", ...["skills", ...SCRIPT_FOLDERS].filter((folder) => !isForHooks(folder))];
+  const forHooks = skills.flatMap(({ location, entries }) =>
+    isForHooks(location) ? entries.filter(({ path }) => !/\.md$/i.test(path)) : [],
   );
   return {
     hasHooks: hooks !== "",
     entries: {
-      with: [...all, manifestEntry(whole)],
-      without: [...outside(lost, rest), ...forHooks, manifestEntry(without(bare, /^commands$/))],
-      inert: [
-        ...outside(RUN_BY_THEMSELVES.folders, all),
-        manifestEntry(without(whole, RUN_BY_THEMSELVES.keys)),
+      with: [...all, manifestEntry(fullManifest)],
+      without: [
+        ...excludeFolders(removed, otherFiles),
+        ...forHooks,
+        manifestEntry(without(baseManifest, /^commands$/)),
       ],
+      inert: [...excludeFolders(AUTO_RUN.folders, all), manifestEntry(without(fullManifest, AUTO_RUN.keys))],
     },
   };
 }
 
-export function fileEntry(path: string, content: string): Entries[number] {
+export function fileEntry(path: string, content: string): FileEntries[number] {
   return { path, content: Buffer.from(content), mode: 0o755 };
 }
 
-function manifestEntry(manifest: object): Entries[number] {
+function manifestEntry(manifest: object): FileEntries[number] {
   return fileEntry(MANIFEST, JSON.stringify(manifest));
 }
 
-function outside(folders: readonly string[], entries: Entries): Entries {
+function excludeFolders(folders: readonly string[], entries: FileEntries): FileEntries {
   return entries.filter(({ path }) => !folders.includes(path.replace(/\/.*/, "")));
 }

@@ -6,10 +6,10 @@ import { excerpt, oneLine } from "../../core/text.js";
 import { checked, readTree } from "../../files/data/checked.js";
 import { shown } from "../../files/paths.js";
 import { oneOrMore, onlyKeys, regex, text, words } from "../schema-parts.js";
-import { type Grader, judged } from "./grader.js";
-import type { Check } from "./task.js";
+import { type Grader, llmGrader } from "./grader.js";
+import type { TaskCheck } from "./task.js";
 
-const demands = {
+const assertions = {
   contains: oneOrMore(words).optional(),
   lacks: oneOrMore(words).optional(),
   matches: regex.optional(),
@@ -20,33 +20,37 @@ const demands = {
   judge: text.optional(),
 };
 /** For each optional key, the assertions that it can be used with. */
-const GOES_WITH = {
+const MODIFIERS = {
   file: ["contains", "lacks", "matches", "in_order", "judge"],
   input: ["tool_used", "tool_not_used"],
   transcript: ["judge"],
 };
 
 const behavior = onlyKeys({
-  ...demands,
+  ...assertions,
   file: text.optional(),
   input: words.optional(),
   transcript: z.boolean().optional(),
   name: words.optional(),
   weight: z.number().positive().default(1),
 }).superRefine((given, context) => {
-  const [demand, second] = Object.keys(demands).filter((key) => key in given);
-  if (!demand) context.addIssue(`this checks nothing: give it one of ${Object.keys(demands).join(", ")}`);
-  if (second) context.addIssue(`${demand} and ${second} need an item each, which starts with "- "`);
-  for (const [key, fitting] of Object.entries(GOES_WITH))
-    if (demand && key in given && !fitting.includes(demand))
-      context.addIssue(`${key} does not go with ${demand}`);
+  const [assertion, second] = Object.keys(assertions).filter((key) => key in given);
+  if (!assertion)
+    context.addIssue(`this checks nothing: give it one of ${Object.keys(assertions).join(", ")}`);
+  if (second) context.addIssue(`${assertion} and ${second} need an item each, which starts with "- "`);
+  for (const [key, allowed] of Object.entries(MODIFIERS))
+    if (assertion && key in given && !allowed.includes(assertion))
+      context.addIssue(`${key} does not go with ${assertion}`);
 });
 const behaviors = z.array(behavior, { error: 'expected a list of checks, each of which starts with "- "' });
 
-type Behavior = z.output<typeof behavior>;
+type BehaviorSpec = z.output<typeof behavior>;
 
 /** A top-level list applies to every scenario. In a record, each scenario's checks are under its file's name. */
-export function readBehaviors(path: string, scenarios: readonly string[]): (scenario: string) => Behavior[] {
+export function readBehaviors(
+  path: string,
+  scenarios: readonly string[],
+): (scenario: string) => BehaviorSpec[] {
   const tree = readTree(path);
   if (!tree.entries) {
     const all = checked(behaviors, tree, shown(path));
@@ -60,8 +64,8 @@ export function readBehaviors(path: string, scenarios: readonly string[]): (scen
   return (scenario) => byName[scenario] ?? [];
 }
 
-export function checksOf(given: Behavior, prompt: string): Check[] {
-  const checks = demandsIn(given, prompt);
+export function toChecks(given: BehaviorSpec, prompt: string): TaskCheck[] {
+  const checks = toGraders(given, prompt);
   const where = given.file ? ` in ${given.file}` : given.input ? ` with ${excerpt(given.input)}` : "";
   return checks.map(([title, grader]) => ({
     name:
@@ -70,7 +74,7 @@ export function checksOf(given: Behavior, prompt: string): Check[] {
   }));
 }
 
-function demandsIn(given: Behavior, prompt: string): [title: string, Grader][] {
+function toGraders(given: BehaviorSpec, prompt: string): [title: string, Grader][] {
   const {
     contains,
     lacks,
@@ -83,7 +87,7 @@ function demandsIn(given: Behavior, prompt: string): [title: string, Grader][] {
     weight,
   } = given;
   const target = file ? { source: "file" as const, path: file } : ("last_message" as const);
-  const search = (pattern: string, match = "contains", flags = "i"): Grader => ({
+  const regexGrader = (pattern: string, match = "contains", flags = "i"): Grader => ({
     type: "regex",
     weight,
     target,
@@ -91,23 +95,25 @@ function demandsIn(given: Behavior, prompt: string): [title: string, Grader][] {
     match,
     flags,
   });
-  if (contains) return contains.map((one) => [`contains ${excerpt(one)}`, search(literal(one))]);
-  if (lacks) return lacks.map((one) => [`lacks ${excerpt(one)}`, search(literal(one), "not_contains")]);
-  if (matches) return [[`matches ${matches}`, search(matches, "contains", "m")]];
-  if (order) return [[`in order: ${order.map((one) => excerpt(one)).join(", ")}`, search(inOrder(order))]];
+  if (contains) return contains.map((one) => [`contains ${excerpt(one)}`, regexGrader(literalPattern(one))]);
+  if (lacks)
+    return lacks.map((one) => [`lacks ${excerpt(one)}`, regexGrader(literalPattern(one), "not_contains")]);
+  if (matches) return [[`matches ${matches}`, regexGrader(matches, "contains", "m")]];
+  if (order)
+    return [[`in order: ${order.map((one) => excerpt(one)).join(", ")}`, regexGrader(inOrderPattern(order))]];
   if (written)
     return [
       [`writes ${written}`, { type: "file_exists", weight, path: posix.normalize(written), exists: true }],
     ];
   if (judge) {
-    const demand = `PASS if the answer to this question is yes, and FAIL otherwise: ${judge}`;
-    return [[oneLine(judge), judged(demand, prompt, given.transcript ? "trace" : target, weight)]];
+    const assertion = `PASS if the answer to this question is yes, and FAIL otherwise: ${judge}`;
+    return [[oneLine(judge), llmGrader(assertion, prompt, given.transcript ? "trace" : target, weight)]];
   }
   // The pattern is matched against the tool's input as JSON, so the text needs JSON's escapes.
   const call = {
     type: "tool_used",
     weight,
-    ...(input && { input_match: escaped(JSON.stringify(input).slice(1, -1)) }),
+    ...(input && { input_match: escapeRegex(JSON.stringify(input).slice(1, -1)) }),
   } as const;
   if (given.tool_used) return [[`calls ${given.tool_used}`, { ...call, tool: given.tool_used }]];
   return [
@@ -118,16 +124,16 @@ function demandsIn(given: Behavior, prompt: string): [title: string, Grader][] {
   ];
 }
 
-function escaped(given: string): string {
+function escapeRegex(given: string): string {
   return given.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** A pattern for this text, in which any space may also be a line break. */
-function literal(given: string): string {
-  return escaped(oneLine(given)).replaceAll(" ", "\\s+");
+function literalPattern(given: string): string {
+  return escapeRegex(oneLine(given)).replaceAll(" ", "\\s+");
 }
 
 /** Matches each text at its first position, with no backtracking, which could take minutes on a long reply. */
-function inOrder(texts: readonly string[]): string {
-  return `^${texts.map((one, index) => `(?=([\\s\\S]*?${literal(one)}))\\${index + 1}`).join("")}`;
+function inOrderPattern(texts: readonly string[]): string {
+  return `^${texts.map((one, index) => `(?=([\\s\\S]*?${literalPattern(one)}))\\${index + 1}`).join("")}`;
 }

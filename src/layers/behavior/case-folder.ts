@@ -3,17 +3,17 @@ import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
 import { promptFileOf } from "../../files/cases/case-folder.js";
-import { demandsOf } from "../../files/cases/graders.js";
+import { parseLoadAssertions } from "../../files/cases/graders.js";
 import { checked, readTree } from "../../files/data/checked.js";
-import { markdownAt } from "../../files/data/markdown.js";
+import { readMarkdown } from "../../files/data/markdown.js";
 import { fieldOf, type Tree } from "../../files/data/tree.js";
 import { isFile, shown } from "../../files/paths.js";
 import { listPaths } from "../../files/survey.js";
-import { onlyKeys, text, unused, words } from "../schema-parts.js";
+import { ignoredKey, onlyKeys, text, words } from "../schema-parts.js";
 import { grader } from "./grader.js";
-import type { Check, Task } from "./task.js";
+import type { Task, TaskCheck } from "./task.js";
 
-const aboutCase = { name: words.optional(), plugins: z.array(text).optional() };
+const caseFields = { name: words.optional(), plugins: z.array(text).optional() };
 const execution = {
   model: text.optional(),
   max_turns: z.int().positive().optional(),
@@ -28,33 +28,39 @@ const execution = {
     .optional(),
 };
 const caseYaml = z.object({
-  ...aboutCase,
+  ...caseFields,
   execution: z.looseObject({ ...execution, prompt: z.string().optional() }).default({}),
   context: z.looseObject({ scaffold_script: text.optional() }).default({}),
 });
-const promptHead = onlyKeys({
-  ...aboutCase,
+const promptFrontmatter = onlyKeys({
+  ...caseFields,
   ...execution,
-  ...{ schema_version: unused, description: unused, tags: unused, runs: unused, expected_outcome: unused },
-}).transform((given) => z.object({ ...aboutCase, ...execution }).parse(given));
+  ...{
+    schema_version: ignoredKey,
+    description: ignoredKey,
+    tags: ignoredKey,
+    runs: ignoredKey,
+    expected_outcome: ignoredKey,
+  },
+}).transform((given) => z.object({ ...caseFields, ...execution }).parse(given));
 
-interface CaseFolder extends Pick<Task, "name" | "prompt" | "execution" | "context" | "checks"> {
+interface ParsedCaseFolder extends Pick<Task, "name" | "prompt" | "execution" | "context" | "checks"> {
   /** The folders that it loads as plugins, and the skills that its graders expect to load. */
   plugins: string[];
   skillNames: string[];
 }
 
 /** Returns null for a case.yaml that belongs to another tool. */
-export function readTaskFolder(folder: string): CaseFolder | null {
+export function readTaskFolder(folder: string): ParsedCaseFolder | null {
   const [yamlPath, promptPath] = [join(folder, "case.yaml"), join(folder, "prompt.md")];
   const tree = isFile(yamlPath) ? readTree(yamlPath) : undefined;
-  const markdown = isFile(promptPath) ? markdownAt(promptPath) : undefined;
+  const markdown = isFile(promptPath) ? readMarkdown(promptPath) : undefined;
   if (!markdown && !fieldOf(tree, "schema_version") && !fieldOf(tree, "execution")) return null;
   const yaml = tree ? checked(caseYaml, tree, shown(yamlPath)) : caseYaml.parse({});
-  const head = markdown?.head?.entries
-    ? checked(promptHead, markdown.head, shown(promptPath))
-    : promptHead.parse({});
-  const { name = yaml.name ?? basename(folder), plugins = yaml.plugins ?? [], ...overrides } = head;
+  const frontmatter = markdown?.frontmatter?.entries
+    ? checked(promptFrontmatter, markdown.frontmatter, shown(promptPath))
+    : promptFrontmatter.parse({});
+  const { name = yaml.name ?? basename(folder), plugins = yaml.plugins ?? [], ...overrides } = frontmatter;
   const { prompt: inYaml, ...settings } = yaml.execution;
   const prompt = markdown?.body.trim() || inYaml?.trim();
   if (!prompt)
@@ -66,7 +72,7 @@ export function readTaskFolder(folder: string): CaseFolder | null {
 
   const graders = [
     ...(fieldOf(tree, "graders")?.items ?? []).map((item) => ({ tree: item, path: yamlPath })),
-    ...graderFiles(join(folder, "graders")),
+    ...readGraderFiles(join(folder, "graders")),
   ];
   const { allowed_tools: tools = [], ...rest } = { ...settings, ...overrides };
   return {
@@ -74,33 +80,33 @@ export function readTaskFolder(folder: string): CaseFolder | null {
     prompt,
     execution: { ...rest, allowed_tools: tools },
     context: yaml.context,
-    checks: graders.map(({ tree, path }): Check => {
+    checks: graders.map(({ tree, path }): TaskCheck => {
       const read = checked(grader, tree, shown(path));
       return { name: read.name ?? (path === yamlPath ? read.type : basename(path, ".md")), grader: read };
     }),
     plugins: plugins.map((plugin) => resolve(folder, plugin)),
     skillNames: graders.flatMap((one) =>
-      demandsOf(one.tree).flatMap(({ names, loads }) => (loads ? names : [])),
+      parseLoadAssertions(one.tree).flatMap(({ names, loads }) => (loads ? names : [])),
     ),
   };
 }
 
 /** The Markdown body of a grader's file is its criteria or its pattern. */
-function graderFiles(folder: string): { tree: Tree; path: string }[] {
+function readGraderFiles(folder: string): { tree: Tree; path: string }[] {
   return listPaths(folder)
     .filter((path) => path.endsWith(".md") && basename(path) !== "README.md" && isFile(path))
     .flatMap((path) => {
-      const { head, body } = markdownAt(path);
-      if (!head?.entries)
+      const { frontmatter, body } = readMarkdown(path);
+      if (!frontmatter?.entries)
         throw new FileError(
           { file: shown(path), line: 1 },
           "this grader has no frontmatter.",
           'Start it with "type: llm" between two "---" lines.',
         );
-      const key = fieldOf(head, "type")?.value === "regex" ? "pattern" : "criteria";
-      const takesBody = ["regex", "llm", "baseline"].includes(String(fieldOf(head, "type")?.value));
-      if (takesBody && body.trim() && !fieldOf(head, key))
-        head.entries.push([key, { line: head.line, start: 0, end: 0, value: body.trim() }]);
-      return { tree: head, path };
+      const key = fieldOf(frontmatter, "type")?.value === "regex" ? "pattern" : "criteria";
+      const takesBody = ["regex", "llm", "baseline"].includes(String(fieldOf(frontmatter, "type")?.value));
+      if (takesBody && body.trim() && !fieldOf(frontmatter, key))
+        frontmatter.entries.push([key, { line: frontmatter.line, start: 0, end: 0, value: body.trim() }]);
+      return { tree: frontmatter, path };
     });
 }

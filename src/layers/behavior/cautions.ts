@@ -1,32 +1,32 @@
 // Warnings that an author should see before paying to run a case.
 import { excerpt } from "../../core/text.js";
-import { isByHandOnly } from "../../files/skill-source.js";
+import { isManualOnly } from "../../files/skill-source.js";
 import type { Task } from "./task.js";
-import type { Vetted } from "./vetting.js";
+import type { ValidatedCheck } from "./vetting.js";
 
 const NEEDS_GRANT = /^(?:Bash|PowerShell|Web)/;
 
-export function cautionsOn(
+export function findCaseWarnings(
   { file, name, skills, execution, loadsSkill }: Task,
-  checks: readonly Vetted[],
+  checks: readonly ValidatedCheck[],
   tools: readonly string[],
 ): string[] {
-  const lacking = execution.allowed_tools.filter(
+  const ungranted = execution.allowed_tools.filter(
     (tool) => NEEDS_GRANT.test(tool) && !tools.includes(tool.replace(/\(.*/s, "")),
   );
-  const ofCase = [
+  const caseWarnings = [
     ...checks.map(
       (check) =>
-        check.isFlagged &&
+        check.isMistake &&
         `the check ${excerpt(check.name, 120)} of ${name} is skipped: ${check.skipped?.replace(/(?<![.?])$/, ".")}`,
     ),
-    lacking.length > 0 &&
-      `${name} asks for ${lacking.join(", ")}, and runs without. Grant that with --allow-tools.`,
+    ungranted.length > 0 &&
+      `${name} asks for ${ungranted.join(", ")}, and runs without. Grant that with --allow-tools.`,
     !loadsSkill &&
-      skills.every(({ head }) => isByHandOnly(head.fields)) &&
+      skills.every(({ head: frontmatter }) => isManualOnly(frontmatter.fields)) &&
       `the model cannot load ${skills[0].name} by itself. Call it by name, or add "load: true" to the scenario.`,
   ].flatMap((text) => (text ? `${file}: ${text}` : []));
-  const ofSkills = skills.flatMap(({ name: skill, body, head: { fields } }) =>
+  const skillWarnings = skills.flatMap(({ name: skill, body, head: { fields } }) =>
     [
       fields.model !== undefined &&
         fields.model !== "inherit" &&
@@ -38,5 +38,5 @@ export function cautionsOn(
         "names a path in .claude/skills, which a trial does not have. Use the variable CLAUDE_SKILL_DIR.",
     ].flatMap((text) => (text ? `${skill} ${text}` : [])),
   );
-  return [...ofCase, ...ofSkills];
+  return [...caseWarnings, ...skillWarnings];
 }

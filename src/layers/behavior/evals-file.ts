@@ -7,11 +7,11 @@ import { fieldOf, type Tree } from "../../files/data/tree.js";
 import { shown } from "../../files/paths.js";
 import type { SkillFile } from "../../files/skill-file.js";
 import { text } from "../schema-parts.js";
-import { judged } from "./grader.js";
-import { inputsNamed } from "./inputs.js";
-import { type Task, USUAL_EXECUTION } from "./task.js";
+import { llmGrader } from "./grader.js";
+import { resolveInputs } from "./inputs.js";
+import { DEFAULT_EXECUTION, type Task } from "./task.js";
 
-const ABOUT_OUTPUT = ["expected_output", "expectations", "assertions", "expected_behavior", "ground_truth"];
+const OUTPUT_KEYS = ["expected_output", "expectations", "assertions", "expected_behavior", "ground_truth"];
 
 const statement = z.preprocess((given) => {
   const { text, description } = (given ?? {}) as Record<string, unknown>;
@@ -42,10 +42,10 @@ const row = z
 /** The rows that test output. Empty if the file holds only trigger cases. */
 export function rowsIn(tree: Tree): Tree[] {
   const rows = (fieldOf(tree, "evals") ?? tree).items ?? [];
-  const isOfOutput = (item: Tree): boolean =>
-    ABOUT_OUTPUT.some((key) => fieldOf(item, key)) ||
+  const isOutputEval = (item: Tree): boolean =>
+    OUTPUT_KEYS.some((key) => fieldOf(item, key)) ||
     Boolean(fieldOf(item, "prompt") && !item.entries?.some(([key]) => /trigger|skill/i.test(key)));
-  return rows.some(isOfOutput) ? rows : [];
+  return rows.some(isOutputEval) ? rows : [];
 }
 
 export function evalTasks(
@@ -58,7 +58,7 @@ export function evalTasks(
   return rows.map((tree, index) => {
     const read = checked(row, tree, shown(path));
     const origin = { file: shown(path), line: (fieldOf(tree, "files") ?? tree).line };
-    const { inputs, unusable } = inputsNamed(read.files ?? [], bases, project, origin);
+    const { inputs, unusable } = resolveInputs(read.files ?? [], bases, project, origin);
     const asked = (read.prompt ?? read.question ?? read.query ?? "").trim();
     const prompt =
       inputs.length > 0 ? `${asked}\n\nInput files: ${inputs.map(({ to }) => to).join(", ")}` : asked;
@@ -71,14 +71,18 @@ export function evalTasks(
       name: read.name ?? (typeof read.id === "string" ? read.id : `eval ${read.id ?? index + 1}`),
       prompt,
       loadsSkill: false,
-      execution: USUAL_EXECUTION,
+      execution: DEFAULT_EXECUTION,
       context: {},
       inputs,
       unusable,
       // Expectations can be about files and steps as well as the reply, so the judge sees the whole trace.
       checks: expectations.map((expectation) => ({
         name: oneLine(expectation),
-        grader: judged(`PASS only if the agent's own work bears this out: ${expectation}`, prompt, "trace"),
+        grader: llmGrader(
+          `PASS only if the agent's own work bears this out: ${expectation}`,
+          prompt,
+          "trace",
+        ),
       })),
     };
   });

@@ -6,26 +6,26 @@ import { didYouMean } from "../../core/suggestion.js";
 import { readJson } from "../../files/data/json.js";
 import { fieldOf, textOf } from "../../files/data/tree.js";
 import { readableSkills, type SkillEntry } from "../../files/discovery.js";
-import { layerOf } from "../../files/layer-files.js";
+import { checkKindOf } from "../../files/layer-files.js";
 import { isFolder, isInside, portablePath, shown } from "../../files/paths.js";
 import {
-  type Candidate,
-  candidatesIn,
+  type CheckFile,
   type Found,
+  listCheckFiles,
   readEach,
   refuseBrokenOwners,
   type Selection,
-  skillsLacking,
-  straySkip,
+  skipSkillsWithout,
+  skipUnownedFile,
 } from "../finder.js";
 import { readTaskFolder } from "./case-folder.js";
 import { evalTasks, rowsIn } from "./evals-file.js";
-import { inputsNamed } from "./inputs.js";
+import { resolveInputs } from "./inputs.js";
 import { readScenarios } from "./scenario.js";
 import type { Task } from "./task.js";
 
 const ONLY_LOADING = "it checks only whether a skill loads, which eval scores";
-const BY_NAME = /^\/(?:[^\s:]+:)?(\S+)\s*(.*)/s;
+const SLASH_COMMAND = /^\/(?:[^\s:]+:)?(\S+)\s*(.*)/s;
 
 /** `paths` are all the files that hold checks, including those of other skills. */
 export function findTasks(selection: Selection): Found<Task> & { paths: string[] } {
@@ -34,7 +34,7 @@ export function findTasks(selection: Selection): Found<Task> & { paths: string[]
   const isSelected = ({ file }: SkillEntry): boolean => selected.some((skill) => skill === file);
 
   /** Null if the case is not for a selected skill, or if its skills are not installed together. */
-  const sourceOf = (
+  const resolveSource = (
     path: string,
     owners: readonly SkillEntry[],
   ): Pick<Task, "path" | "file" | "skills"> | null => {
@@ -44,20 +44,20 @@ export function findTasks(selection: Selection): Found<Task> & { paths: string[]
     const together = first ? finder.entriesWith(first.path) : [];
     if (first && owners.every((entry) => together.includes(entry)))
       return owners.some(isSelected) ? { path, file, skills: [first, ...others] } : null;
-    if (!isNarrowed) skipped.push(straySkip({ file }));
+    if (!isNarrowed) skipped.push(skipUnownedFile({ file }));
     return null;
   };
-  const named = ({ places, path }: Candidate, name: string, origin: Origin): SkillEntry[] => {
-    const entries = places.named(name, path);
+  const resolveSkill = ({ locator, path }: CheckFile, name: string, origin: Origin): SkillEntry[] => {
+    const entries = locator.findNearest(name, path);
     if (entries.length > 0) return entries;
     throw new FileError(
       origin,
       `there is no skill ${name}.`,
-      `${didYouMean(name, places.names)}Mend the name.`,
+      `${didYouMean(name, locator.names)}Mend the name.`,
     );
   };
 
-  const inFolder = ({ path, places, place, owners }: Candidate): Task[] => {
+  const readFolderTasks = ({ path, locator, location, owners }: CheckFile): Task[] => {
     const read = readTaskFolder(path);
     if (!read) return [];
     const { plugins, skillNames, ...task } = read;
@@ -69,52 +69,55 @@ export function findTasks(selection: Selection): Found<Task> & { paths: string[]
       return [];
     }
     const [likeliest = owners] = [
-      [...new Set(skillNames.flatMap((name) => places.named(name, path)))],
-      place.owners,
+      [...new Set(skillNames.flatMap((name) => locator.findNearest(name, path)))],
+      location.owners,
       owners.filter((entry) => plugins.some((plugin) => isInside(plugin, entry.path))),
     ].filter((entries) => entries.length > 0);
-    const source = sourceOf(path, likeliest);
+    const source = resolveSource(path, likeliest);
     return source ? [{ ...task, ...source, loadsSkill: false, inputs: [] }] : [];
   };
-  const inEvals = (candidate: Candidate): Task[] => {
-    const { path, places, owners } = candidate;
+  const readEvalTasks = (candidate: CheckFile): Task[] => {
+    const { path, locator, owners } = candidate;
     const tree = readJson(path);
     const rows = rowsIn(tree);
-    const byName = places.named(textOf(fieldOf(tree, "skill_name")), path);
+    const byName = locator.findNearest(textOf(fieldOf(tree, "skill_name")), path);
     const source =
-      rows.length > 0 && sourceOf(path, owners.length !== 1 && byName.length > 0 ? byName : owners);
+      rows.length > 0 && resolveSource(path, owners.length !== 1 && byName.length > 0 ? byName : owners);
     return source ? evalTasks(rows, source, finder.projectOf(source.skills[0].path)) : [];
   };
-  const inScenarios = (candidate: Candidate): Task[] =>
+  const readScenarioTasks = (candidate: CheckFile): Task[] =>
     readScenarios(candidate.path).flatMap(({ skill, files, lineOf, ...task }) => {
       const at = (key: string): Origin => ({ file: shown(task.path), line: lineOf(key) });
-      const source = sourceOf(
+      const source = resolveSource(
         task.path,
-        skill === undefined ? candidate.owners : named(candidate, skill, at("skill")),
+        skill === undefined ? candidate.owners : resolveSkill(candidate, skill, at("skill")),
       );
       if (!source) return [];
       if (task.loadsSkill && source.skills.length > 1)
         throw new FileError(at("load"), "it is not clear which skill to load.", 'Add "skill: NAME".');
       const project = finder.projectOf(source.skills[0].path);
-      return { ...task, ...source, ...inputsNamed(files, [dirname(task.path)], project, at("files")) };
+      return { ...task, ...source, ...resolveInputs(files, [dirname(task.path)], project, at("files")) };
     });
 
-  const all = candidatesIn(
+  const all = listCheckFiles(
     selection,
-    (path) => basename(path) === "evals.json" || layerOf(path) === "behavior" || isFolder(path),
-  ).filter(({ path, place }) =>
-    isFolder(path) ? place.mayHoldCases : /eval|scenario|test/i.test(relative(place.scope, path)),
+    (path) => basename(path) === "evals.json" || checkKindOf(path) === "behavior" || isFolder(path),
+  ).filter(({ path, location }) =>
+    isFolder(path) ? location.mayHoldCases : /eval|scenario|test/i.test(relative(location.base, path)),
   );
   const found = readEach(
-    all.filter(({ place }) => !isNarrowed || place.owners.length === 0 || place.owners.some(isSelected)),
-    (one) => (isFolder(one.path) ? inFolder : layerOf(one.path) ? inScenarios : inEvals)(one),
+    all.filter(
+      ({ location }) => !isNarrowed || location.owners.length === 0 || location.owners.some(isSelected),
+    ),
+    (one) =>
+      (isFolder(one.path) ? readFolderTasks : checkKindOf(one.path) ? readScenarioTasks : readEvalTasks)(one),
   )
     .flat()
-    .map(withCallByName);
-  const served = found.flatMap(({ skills }) => skills.map((skill) => ({ skill })));
+    .map(extractSlashCommand);
+  const covered = found.flatMap(({ skills }) => skills.map((skill) => ({ skill })));
   return {
     found,
-    skipped: [...skipped, ...skillsLacking(selection, served, "case of behaviour")],
+    skipped: [...skipped, ...skipSkillsWithout(selection, covered, "case of behaviour")],
     paths: [...all, ...found].map(({ path }) => path),
   };
 }
@@ -123,8 +126,8 @@ export function findTasks(selection: Selection): Found<Task> & { paths: string[]
  * Separates a leading "/skill" command from the prompt.
  * In the arm without the skill, a prompt that starts with that command would never reach the model.
  */
-function withCallByName(task: Task): Task {
-  const [, name, prompt = ""] = BY_NAME.exec(task.prompt) ?? [];
+function extractSlashCommand(task: Task): Task {
+  const [, name, prompt = ""] = SLASH_COMMAND.exec(task.prompt) ?? [];
   const skill = task.skills.find((one) => one.name === name || basename(dirname(one.path)) === name);
   const unusable = prompt
     ? task.unusable

@@ -17,14 +17,14 @@ const toolCall = z.preprocess(
   (given) => (typeof given === "string" ? { tool: given } : given),
   onlyKeys({ tool: text, input_match: regex.optional() }),
 );
-const graderOf = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+const graderSchema = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   onlyKeys({ type: z.literal(type), ...common, ...shape });
 
 /** A grader of `claude plugin eval`. We validate it early, since that tool does so only when the trial starts. */
 export const grader = z.discriminatedUnion(
   "type",
   [
-    graderOf("regex", {
+    graderSchema("regex", {
       pattern: regex,
       flags: z
         .string()
@@ -38,11 +38,11 @@ export const grader = z.discriminatedUnion(
         .default("contains"),
       target,
     }),
-    graderOf("tool_used", { ...toolCall.out.shape, min: z.int().optional(), max: z.int().optional() }),
-    graderOf("tool_order", { before: toolCall, after: toolCall }),
-    graderOf("file_exists", { path: text, exists: z.boolean().default(true) }),
-    graderOf("llm", { criteria: text, focus: target }),
-    graderOf("baseline", { baseline_file: text, criteria: text.optional() }),
+    graderSchema("tool_used", { ...toolCall.out.shape, min: z.int().optional(), max: z.int().optional() }),
+    graderSchema("tool_order", { before: toolCall, after: toolCall }),
+    graderSchema("file_exists", { path: text, exists: z.boolean().default(true) }),
+    graderSchema("llm", { criteria: text, focus: target }),
+    graderSchema("baseline", { baseline_file: text, criteria: text.optional() }),
   ],
   { error: "expected regex, tool_used, tool_order, file_exists, llm or baseline" },
 );
@@ -55,11 +55,16 @@ export function toolsIn(one: Grader): string[] {
 }
 
 /** The criteria repeat the prompt, because the judge is shown only the agent's output. */
-export function judged(demand: string, prompt: string, focus: z.output<typeof target>, weight = 1): Grader {
+export function llmGrader(
+  instruction: string,
+  prompt: string,
+  focus: z.output<typeof target>,
+  weight = 1,
+): Grader {
   return {
     type: "llm",
     weight,
     focus,
-    criteria: `${demand}\n\nFor context, the agent was asked:\n${prompt}`,
+    criteria: `${instruction}\n\nFor context, the agent was asked:\n${prompt}`,
   };
 }

@@ -9,7 +9,7 @@ import type { Task } from "./task.js";
  * Looks for each file in `bases`, in order.
  * A case comes with a cloned repository, so it may not send a file from outside `project` to a model.
  */
-export function inputsNamed(
+export function resolveInputs(
   names: readonly string[],
   bases: readonly string[],
   project: string,

@@ -6,11 +6,11 @@ import { z } from "zod";
 import { Harness, type Scene } from "../../agents/harness/harness.js";
 import { writeEntries } from "../../agents/harness/staging.js";
 import { jsonIn } from "../../core/objects.js";
-import type { Entries } from "../../files/folder-copy.js";
+import type { FileEntries } from "../../files/folder-copy.js";
 import { isInside } from "../../files/paths.js";
 import { readUtf8 } from "../../files/text-file.js";
 import { inPrivateFolder } from "../../processes/private-folder.js";
-import { EVALS } from "./copies.js";
+import { EVALS_FOLDER } from "./copies.js";
 
 /** A task costs too much to lose to one refused request, so Claude Code may retry. */
 const RETRIES = "4";
@@ -26,8 +26,8 @@ const trial = z.object({
 });
 const aggregate = z.object({ cases: z.tuple([z.object({ arms: z.object({ with: z.tuple([trial]) }) })]) });
 
-export interface Invocation {
-  entries: Entries;
+export interface PluginEvalRequest {
+  entries: FileEntries;
   model: string | undefined;
   judgeModel: string | undefined;
   grants: readonly string[];
@@ -35,15 +35,15 @@ export interface Invocation {
   server?: Scene["server"];
 }
 
-export type Evaluated = z.infer<typeof trial> & { trace: string };
+export type PluginEvalOutput = z.infer<typeof trial> & { trace: string };
 
 /** Returns an Error if Claude Code did not start the trial. */
 export function pluginEval(
   { adapter, setting }: Harness,
-  invocation: Invocation,
+  request: PluginEvalRequest,
   signal: AbortSignal,
-): Promise<Evaluated | Error> {
-  const { entries, model, judgeModel, grants, scaffold, server } = invocation;
+): Promise<PluginEvalOutput | Error> {
+  const { entries, model, judgeModel, grants, scaffold, server } = request;
   const launch: typeof adapter.launch = (stage) => {
     const usual = adapter.launch(stage);
     return { ...usual, env: { ...usual.env, CLAUDE_CODE_MAX_RETRIES: RETRIES } };
@@ -58,7 +58,7 @@ export function pluginEval(
       // Its own baseline arm would remove the MCP tools along with the skills, so we build both arms
       // ourselves.
       ...["--ablation", "none", "--runs", "1", "--trust-plugin", "--keep-temp"],
-      ...["--eval-dir", EVALS, "--output-dir", out, "--json", join(out, "result.json")],
+      ...["--eval-dir", EVALS_FOLDER, "--output-dir", out, "--json", join(out, "result.json")],
       scaffold ? "--scaffold" : "--no-scaffold",
       ...(model ? [`--model=${model}`] : []),
       ...(judgeModel ? [`--judge-model=${judgeModel}`] : []),
@@ -66,23 +66,24 @@ export function pluginEval(
     ];
     const exit = await harness
       .run(root, server ? { server } : {}, args, "", { onLine: () => {}, until: [signal] })
-      .finally(() => unseal(root));
+      .finally(() => restorePermissions(root));
     signal.throwIfAborted();
-    const textAt = (path: string | null | undefined): string =>
+    const readIfInside = (path: string | null | undefined): string =>
       path && isInside(root, path) && existsSync(path) ? readUtf8(path) : "";
-    const [evaluated] =
-      aggregate.safeParse(jsonIn(textAt(join(out, "aggregate-result.json")))).data?.cases[0].arms.with ?? [];
-    if (evaluated) return { ...evaluated, trace: textAt(evaluated.tracePath) };
+    const [output] =
+      aggregate.safeParse(jsonIn(readIfInside(join(out, "aggregate-result.json")))).data?.cases[0].arms
+        .with ?? [];
+    if (output) return { ...output, trace: readIfInside(output.tracePath) };
     return harness.earlyEnd({ ...exit, said: exit.said.replaceAll(`${plugin}/`, "") });
   });
 }
 
 /** `claude plugin eval` removes all permissions from the folders that it keeps, which would stop us deleting them. */
-function unseal(folder: string): void {
+function restorePermissions(folder: string): void {
   try {
     chmodSync(folder, 0o700);
     for (const entry of readdirSync(folder, { withFileTypes: true }))
-      if (entry.isDirectory()) unseal(join(folder, entry.name));
+      if (entry.isDirectory()) restorePermissions(join(folder, entry.name));
   } catch {
     // A later run removes what cannot be opened here.
   }

@@ -2,17 +2,17 @@
 import type { StagedSkill } from "../../agents/harness/adapter.js";
 import type { Harness } from "../../agents/harness/harness.js";
 import { ARMS, type Arm, type JUDGE_TIERS } from "../../core/layer-documents.js";
-import { digestOfEntries, type Entries } from "../../files/folder-copy.js";
-import type { Plugins } from "../../files/plugins.js";
+import { digestOfEntries, type FileEntries } from "../../files/folder-copy.js";
+import type { PluginManifests } from "../../files/plugins.js";
 import type { SkillFile } from "../../files/skill-file.js";
 import { sourceOf } from "../../files/skill-source.js";
-import { cautionsOn } from "./cautions.js";
+import { findCaseWarnings } from "./cautions.js";
 import type { Copies } from "./copies.js";
-import type { Invocation } from "./plugin-eval.js";
-import { type Offered, probe } from "./probe.js";
-import { caseEntries, needsScaffold } from "./stage-case.js";
+import type { PluginEvalRequest } from "./plugin-eval.js";
+import { probeSession, type SessionFeatures } from "./probe.js";
+import { buildCaseFiles, needsScaffold } from "./stage-case.js";
 import { type Task, WRITING_TOOLS } from "./task.js";
-import { type Vetted, vetted } from "./vetting.js";
+import { type ValidatedCheck, validateCheck } from "./vetting.js";
 
 const PROBE = {
   prompt: "Say OK.",
@@ -34,20 +34,20 @@ export interface Settings {
 
 export interface Prepared {
   task: Task;
-  checks: Vetted[];
+  checks: ValidatedCheck[];
   /** Why the case is not run, or null if it is. */
   skipped: string | null;
   skills: StagedSkill[];
   tools: string[];
-  arms: Record<Arm, Invocation & { prompt: string }>;
+  arms: Record<Arm, PluginEvalRequest & { prompt: string }>;
   /** Everything that its results depend on, for the cache key. */
   setUp: unknown;
 }
 
-interface Workshop {
+interface PrepareContext {
   harness: Harness;
   copies: Copies;
-  plugins: Plugins;
+  plugins: PluginManifests;
   settings: Settings;
   /** The user's default model, for a case that names none. */
   usualModel: string | null;
@@ -64,9 +64,9 @@ export function preparer({
   usualModel,
   signal,
   warn,
-}: Workshop): (task: Task) => Promise<Prepared> {
+}: PrepareContext): (task: Task) => Promise<Prepared> {
   const { judgeModel, allowTools, maxTurns, timeout } = settings;
-  const probes = new Map<string, Promise<Offered>>();
+  const probes = new Map<string, Promise<SessionFeatures>>();
 
   return async (given) => {
     const execution = {
@@ -79,12 +79,16 @@ export function preparer({
       file,
       skills: [skill],
     } = task;
-    const [plugin, mocks, files] = [copies.pluginOf(skill), copies.mocksOf(task), copies.filesOf(task)];
+    const [plugin, mocks, files] = [
+      copies.pluginOf(skill),
+      copies.readMocks(task),
+      copies.readCaseFiles(task),
+    ];
     const wanted = execution.allowed_tools;
     const grants = [...new Set([...allowTools, ...WRITING_TOOLS.filter((tool) => wanted.includes(tool))])];
     const model =
       settings.model === undefined && "model" in execution ? undefined : (usualModel ?? settings.model);
-    const invocationOf = (entries: Entries, scaffold: boolean): Invocation => ({
+    const buildRequest = (entries: FileEntries, scaffold: boolean): PluginEvalRequest => ({
       entries,
       model,
       judgeModel,
@@ -92,26 +96,30 @@ export function preparer({
       scaffold,
     });
 
-    const bare = {
+    const probeTask = {
       path: task.path,
       inputs: [],
       context: {},
       execution: { allowed_tools: wanted, max_turns: 1 },
     };
     const key = JSON.stringify([skill.path, digestOfEntries(mocks), wanted]);
-    const inert = [...plugin.entries.inert, ...mocks, ...caseEntries(bare, PROBE.prompt, PROBE.graders)];
-    const probing = probes.get(key) ?? probe(harness, invocationOf(inert, false), file, signal);
+    const inert = [
+      ...plugin.entries.inert,
+      ...mocks,
+      ...buildCaseFiles(probeTask, PROBE.prompt, PROBE.graders),
+    ];
+    const probing = probes.get(key) ?? probeSession(harness, buildRequest(inert, false), file, signal);
     probes.set(key, probing);
     const { tools, commands } = await probing;
 
-    const means = { tools, task, hasHooks: plugin.hasHooks, hasJudge: settings.judgeTier === "full" };
-    const checks = task.checks.map((check) => vetted(check, means));
-    for (const caution of cautionsOn(task, checks, tools)) warn(caution);
+    const capabilities = { tools, task, hasHooks: plugin.hasHooks, hasJudge: settings.judgeTier === "full" };
+    const checks = task.checks.map((check) => validateCheck(check, capabilities));
+    for (const warning of findCaseWarnings(task, checks, tools)) warn(warning);
     if (task.unusable) warn(`${file}: ${task.name} is skipped, since ${task.unusable}.`);
     if (plugin.hasHooks) warn(`The hooks of ${plugin.name} run in both arms, outside the sandbox.`);
 
     // To make a command of a folder's name, Claude Code may replace some of its characters with hyphens.
-    const calledAs = (one: SkillFile): string => {
+    const commandNameOf = (one: SkillFile): string => {
       const folder = plugin.folderOf(one);
       return (
         [folder, folder.replace(/[^\w-]/g, "-"), one.name].find((name) =>
@@ -119,7 +127,7 @@ export function preparer({
         ) ?? folder
       );
     };
-    const command = `${plugin.name}:${calledAs(skill)}`;
+    const command = `${plugin.name}:${commandNameOf(skill)}`;
     const reasons = [
       task.unusable,
       task.loadsSkill &&
@@ -130,24 +138,24 @@ export function preparer({
       checks.every(({ skipped }) => skipped !== null) && "all of its checks are skipped",
     ];
     const graders = checks.flatMap(({ grader, isRun }) => (isRun ? grader : []));
-    const armOf = (arm: Arm): Prepared["arms"][Arm] => {
+    const buildArm = (arm: Arm): Prepared["arms"][Arm] => {
       const prompt = arm === "with" && task.loadsSkill ? `/${command} ${task.prompt}` : task.prompt;
       return {
-        ...invocationOf(
-          [...plugin.entries[arm], ...mocks, ...files, ...caseEntries(task, prompt, graders)],
+        ...buildRequest(
+          [...plugin.entries[arm], ...mocks, ...files, ...buildCaseFiles(task, prompt, graders)],
           needsScaffold(task),
         ),
         prompt,
       };
     };
-    const arms = { with: armOf("with"), without: armOf("without") };
+    const arms = { with: buildArm("with"), without: buildArm("without") };
     return {
       task,
       checks,
       skipped: reasons.find((reason) => typeof reason === "string") ?? null,
       skills: task.skills.map((one) => ({
         ...one,
-        source: { ...sourceOf(one, plugins), plugin: plugin.name, folder: calledAs(one) },
+        source: { ...sourceOf(one, plugins), plugin: plugin.name, folder: commandNameOf(one) },
       })),
       tools,
       arms,

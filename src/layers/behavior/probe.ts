@@ -5,33 +5,31 @@ import { withDummyServer } from "../../agents/harness/dummy-server.js";
 import type { Harness } from "../../agents/harness/harness.js";
 import { inTime } from "../../agents/harness/inspection.js";
 import { InputError } from "../../core/errors.js";
-import { type Invocation, pluginEval } from "./plugin-eval.js";
-import { type Transcript, transcriptOf } from "./transcript.js";
+import { type PluginEvalRequest, pluginEval } from "./plugin-eval.js";
+import { type TrialTranscript, transcriptOf } from "./transcript.js";
 
-export type Offered = NonNullable<Transcript["offered"]>;
+export type SessionFeatures = NonNullable<TrialTranscript["offered"]>;
 
 const refuse: RequestListener = (request, response) => {
   request.resume().on("end", () => response.writeHead(400, { "x-should-retry": "false" }).end("{}"));
 };
 
 /** `file` names a case with this set-up, for the error message. */
-export async function probe(
+export async function probeSession(
   harness: Harness,
-  invocation: Invocation,
+  evalRequest: PluginEvalRequest,
   file: string,
   signal: AbortSignal,
-): Promise<Offered> {
-  const evaluated = await withDummyServer(refuse, (server) =>
+): Promise<SessionFeatures> {
+  const output = await withDummyServer(refuse, (server) =>
     inTime(harness, signal, (limited) =>
-      pluginEval(harness, { ...invocation, server: { ...server, withoutLogin: true } }, limited),
+      pluginEval(harness, { ...evalRequest, server: { ...server, withoutLogin: true } }, limited),
     ),
   );
-  const offered = evaluated instanceof Error ? null : transcriptOf(harness, evaluated.trace, "", []).offered;
+  const offered = output instanceof Error ? null : transcriptOf(harness, output.trace, "", []).offered;
   if (offered) return offered;
   const cause =
-    evaluated instanceof Error
-      ? evaluated.message
-      : harness.setting.redact(evaluated.error ?? "it gave no reason");
+    output instanceof Error ? output.message : harness.setting.redact(output.error ?? "it gave no reason");
   throw new InputError(
     `${file}: claude plugin eval cannot run this case, so nothing was spent. It needs Claude Code 2.1.269 or later.\n${cause}`,
   );

@@ -3,18 +3,18 @@ import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { FileError } from "../../core/remarks.js";
 import { checked } from "../../files/data/checked.js";
-import { markdownAt } from "../../files/data/markdown.js";
+import { readMarkdown } from "../../files/data/markdown.js";
 import { fieldOf } from "../../files/data/tree.js";
 import { isFile, shown } from "../../files/paths.js";
 import { listPaths } from "../../files/survey.js";
 import { oneOrMore, onlyKeys, text } from "../schema-parts.js";
-import { checksOf, readBehaviors } from "./behaviors-file.js";
-import { type Task, USUAL_EXECUTION } from "./task.js";
+import { readBehaviors, toChecks } from "./behaviors-file.js";
+import { DEFAULT_EXECUTION, type Task } from "./task.js";
 
 const TASK_HEADING = /^#{1,3}[ \t]+(?:the[ \t]+)?task[ \t]*:?[ \t]*$/im;
 const TITLE = /^\s*#[ \t].*\n/;
 
-const head = onlyKeys({
+const scenarioFrontmatter = onlyKeys({
   skill: text.optional(),
   load: z.boolean().default(false),
   files: oneOrMore(text).default([]),
@@ -46,9 +46,11 @@ export function readScenarios(behaviorsPath: string): Scenario[] {
   );
 
   return paths.map((path) => {
-    const { head: tree, body } = markdownAt(path);
+    const { frontmatter: tree, body } = readMarkdown(path);
     const { skill, load, files, ...limits } =
-      tree && tree.items?.length !== 0 ? checked(head, tree, shown(path)) : head.parse({});
+      tree && tree.items?.length !== 0
+        ? checked(scenarioFrontmatter, tree, shown(path))
+        : scenarioFrontmatter.parse({});
     const heading = TASK_HEADING.exec(body);
     // Drop the title, since it may give away what is tested.
     const context = heading ? body.slice(0, heading.index).replace(TITLE, "").trim() : "";
@@ -68,10 +70,10 @@ export function readScenarios(behaviorsPath: string): Scenario[] {
       lineOf: (key) => fieldOf(tree, key)?.line ?? 1,
       prompt,
       loadsSkill: load,
-      execution: { ...USUAL_EXECUTION, ...limits, ...(context && { append_system_prompt: context }) },
+      execution: { ...DEFAULT_EXECUTION, ...limits, ...(context && { append_system_prompt: context }) },
       context: {},
       checks: behaviorsOf(stem).flatMap((behavior) =>
-        checksOf(behavior, [context, prompt].join("\n\n").trim()),
+        toChecks(behavior, [context, prompt].join("\n\n").trim()),
       ),
     };
   });

@@ -11,31 +11,32 @@ import { sum } from "../../core/metrics.js";
 import type { ArmTrials } from "../both-arms.js";
 import { liftOverCases, liftOverTrials, mean, rounded } from "../lift.js";
 import type { TrialResult } from "./trial.js";
-import type { Vetted } from "./vetting.js";
+import type { ValidatedCheck } from "./vetting.js";
 
-type Arms = Record<Arm, ArmTrials<TrialResult>>;
+type TrialsByArm = Record<Arm, ArmTrials<TrialResult>>;
 
 const NOT_TRIED: ArmTrials<TrialResult> = { results: [], errors: [], costUsd: 0 };
 
 /** `arms` is null for a skipped case. If `isScored` is false, neither arm gets a score. */
 export function caseScores(
-  checks: readonly Vetted[],
-  arms: Arms | null,
+  checks: readonly ValidatedCheck[],
+  arms: TrialsByArm | null,
   { isScored, passBar }: { isScored: boolean; passBar: number },
 ): Omit<BehaviorCase, "skill" | "name" | "file"> {
   const graded = checks.filter(({ isRun }) => isRun);
   const resultsIn = (arm: Arm): TrialResult[] => (arms && isScored ? arms[arm].results : []);
-  const marksOf = (check: Vetted, arm: Arm): number[] =>
+  const gradesOf = (check: ValidatedCheck, arm: Arm): number[] =>
     check.isRun ? resultsIn(arm).map(({ failures }) => Number(failures[graded.indexOf(check)] === null)) : [];
 
   const counted = checks.filter(({ skipped }) => skipped === null);
-  const whole = sum(counted.map(({ grader }) => grader.weight));
+  const totalWeight = sum(counted.map(({ grader }) => grader.weight));
   const scoresIn = (arm: Arm): number[] =>
     resultsIn(arm).map(
       (_, trialIndex) =>
-        sum(counted.map((check) => check.grader.weight * (marksOf(check, arm)[trialIndex] ?? 0))) / whole,
+        sum(counted.map((check) => check.grader.weight * (gradesOf(check, arm)[trialIndex] ?? 0))) /
+        totalWeight,
     );
-  const armOf = (arm: Arm): BehaviorCase[Arm] => {
+  const scoreArm = (arm: Arm): BehaviorCase[Arm] => {
     const [scores, { errors, costUsd }] = [scoresIn(arm), arms?.[arm] ?? NOT_TRIED];
     return {
       score: scores.length > 0 ? rounded(mean(scores)) : null,
@@ -44,8 +45,8 @@ export function caseScores(
       costUsd: rounded(costUsd),
     };
   };
-  const checkOf = (check: Vetted): BehaviorCheck => {
-    const [withSkill, without] = [marksOf(check, "with"), marksOf(check, "without")];
+  const scoreCheck = (check: ValidatedCheck): BehaviorCheck => {
+    const [withSkill, without] = [gradesOf(check, "with"), gradesOf(check, "without")];
     return {
       name: check.name,
       weight: check.grader.weight,
@@ -57,7 +58,7 @@ export function caseScores(
     };
   };
 
-  const [withSkill, without] = [armOf("with"), armOf("without")];
+  const [withSkill, without] = [scoreArm("with"), scoreArm("without")];
   const lift = liftOverTrials(scoresIn("with"), scoresIn("without"));
   return {
     status: !arms
@@ -73,21 +74,21 @@ export function caseScores(
     fired: resultsIn("with").filter(({ fired }) => fired).length,
     guardingOnly: lift?.value === 0,
     costUsd: rounded(withSkill.costUsd + without.costUsd),
-    checks: checks.map(checkOf),
+    checks: checks.map(scoreCheck),
   };
 }
 
 export function summaries(cases: readonly BehaviorCase[]): Pick<BehaviorResult, "skills" | "overall"> {
   return {
     skills: [...groupedBy(cases, ({ skill }) => skill)].flatMap(([name, own]) => {
-      const summary = summaryOf(own);
+      const summary = summarize(own);
       return summary ? { name, ...summary } : [];
     }),
-    overall: summaryOf(cases),
+    overall: summarize(cases),
   };
 }
 
-function summaryOf(cases: readonly BehaviorCase[]): Summary | null {
+function summarize(cases: readonly BehaviorCase[]): Summary | null {
   const lift = liftOverCases(cases.flatMap((one) => one.lift?.value ?? []));
   const scoresIn = (arm: Arm): number[] => cases.flatMap((one) => one[arm].score ?? []);
   return (

@@ -1,38 +1,38 @@
 // Writes a case in the form that `claude plugin eval` is given.
 import { resolve } from "node:path";
 import { shellWords } from "../../core/text.js";
-import type { Entries } from "../../files/folder-copy.js";
+import type { FileEntries } from "../../files/folder-copy.js";
 import { fileEntry } from "./arms.js";
-import { CASE, INPUTS } from "./copies.js";
+import { CASE_FOLDER, INPUTS_FOLDER } from "./copies.js";
 import type { Grader } from "./grader.js";
 import type { Task } from "./task.js";
 
-const SCAFFOLD = "set-up-workspace.sh";
+const SCAFFOLD_SCRIPT = "set-up-workspace.sh";
 
 export function needsScaffold({ inputs, context }: Pick<Task, "inputs" | "context">): boolean {
   return inputs.length > 0 || context.scaffold_script !== undefined;
 }
 
 /** Graders are named by their index, because the author's names may repeat. */
-export function caseEntries(
+export function buildCaseFiles(
   task: Pick<Task, "path" | "inputs" | "execution" | "context">,
   prompt: string,
   graders: readonly Grader[],
-): Entries {
+): FileEntries {
   const { scaffold_script: own } = task.context;
   const caseYaml = {
     schema_version: "1.1",
     name: "case",
     execution: { ...task.execution, prompt },
-    context: { ...task.context, ...(needsScaffold(task) && { scaffold_script: SCAFFOLD }) },
+    context: { ...task.context, ...(needsScaffold(task) && { scaffold_script: SCAFFOLD_SCRIPT }) },
     graders: graders.map((grader, index) => ({ ...grader, name: `g${index}`, arm: undefined })),
   };
   // An author's script is run in place, not copied, since it may need the files around it.
   const script = own
     ? `exec bash ${shellWords(resolve(task.path, own))}`
-    : `cp -R "$(dirname "$0")/${INPUTS}/." .`;
+    : `cp -R "$(dirname "$0")/${INPUTS_FOLDER}/." .`;
   return [
-    fileEntry(`${CASE}/case.yaml`, JSON.stringify(caseYaml)),
-    fileEntry(`${CASE}/${SCAFFOLD}`, `${script}\n`),
+    fileEntry(`${CASE_FOLDER}/case.yaml`, JSON.stringify(caseYaml)),
+    fileEntry(`${CASE_FOLDER}/${SCAFFOLD_SCRIPT}`, `${script}\n`),
   ];
 }

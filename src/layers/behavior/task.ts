@@ -9,12 +9,12 @@ export const WRITING_TOOLS = ["Write", "Edit"];
  * For formats that cannot set these.
  * Real tasks need more than the ten turns that `claude plugin eval` allows.
  */
-export const USUAL_EXECUTION = {
+export const DEFAULT_EXECUTION = {
   max_turns: 30,
   allowed_tools: ["Read", "Glob", "Grep", "Skill", ...WRITING_TOOLS],
 };
 
-export interface Check {
+export interface TaskCheck {
   name: string;
   grader: Grader;
 }
@@ -34,7 +34,7 @@ export interface Task {
   context: { scaffold_script?: string | undefined; [key: string]: unknown };
   /** The files that the workspace starts with, and their paths in it. */
   inputs: { from: string; to: string }[];
-  checks: Check[];
+  checks: TaskCheck[];
   /** Why it cannot be run as it is written. */
   unusable?: string | undefined;
 }

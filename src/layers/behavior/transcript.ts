@@ -5,13 +5,13 @@ import type { Harness } from "../../agents/harness/harness.js";
 import { Loads } from "../../agents/harness/loads.js";
 import { jsonIn } from "../../core/objects.js";
 
-const start = z.object({
+const initEvent = z.object({
   subtype: z.literal("init"),
   tools: z.array(z.string()),
   slash_commands: z.array(z.string()).default([]),
 });
 
-export interface Transcript {
+export interface TrialTranscript {
   /** The tools and commands that the session had. Null if it never began. */
   offered: { tools: string[]; commands: string[] } | null;
   loaded: Set<string>;
@@ -25,20 +25,20 @@ export function transcriptOf(
   trace: string,
   prompt: string,
   skills: readonly StagedSkill[],
-): Transcript {
+): TrialTranscript {
   const events = trace.split("\n").map(jsonIn);
   const reader = harness.adapter.reader(prompt, { root: "", skills });
-  const signals: Signal[] = events.flatMap((event) => reader.event(event));
+  const agentEvents: Signal[] = events.flatMap((event) => reader.event(event));
   const loads = new Loads(harness, skills, []);
-  const begun = events.map((event) => start.safeParse(event).data).find(Boolean);
+  const init = events.map((event) => initEvent.safeParse(event).data).find(Boolean);
   // The session lists this tool as Task. The model calls it Agent, and so do graders.
-  const tools = begun?.tools.map((tool) => (tool === "Task" ? "Agent" : tool)) ?? [];
+  const tools = init?.tools.map((tool) => (tool === "Task" ? "Agent" : tool)) ?? [];
   return {
-    offered: begun ? { tools, commands: begun.slash_commands } : null,
-    loaded: new Set(signals.flatMap((signal) => loads.of(signal))),
-    wasAnswered: signals.some(({ type }) => type === "usage"),
-    failure: signals.flatMap((signal) =>
-      signal.type === "failure" && !signal.isRetried ? signal.error : [],
+    offered: init ? { tools, commands: init.slash_commands } : null,
+    loaded: new Set(agentEvents.flatMap((agentEvent) => loads.of(agentEvent))),
+    wasAnswered: agentEvents.some(({ type }) => type === "usage"),
+    failure: agentEvents.flatMap((agentEvent) =>
+      agentEvent.type === "failure" && !agentEvent.isRetried ? agentEvent.error : [],
     )[0],
   };
 }

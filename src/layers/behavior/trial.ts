@@ -3,14 +3,14 @@ import { LOGIN_CURE } from "../../agents/claude/login.js";
 import { refusalError } from "../../agents/failures.js";
 import type { StagedSkill } from "../../agents/harness/adapter.js";
 import { TransientError } from "../../core/errors.js";
-import type { Evaluated } from "./plugin-eval.js";
-import type { Transcript } from "./transcript.js";
+import type { PluginEvalOutput } from "./plugin-eval.js";
+import type { TrialTranscript } from "./transcript.js";
 
 /**
  * A grader that throws is an error.
  * The exception is a file that the agent never wrote, which is a real failure.
  */
-const GRADER_FAULT = /^grader threw: (?!.*does not exist)/s;
+const GRADER_ERROR = /^grader threw: (?!.*does not exist)/s;
 
 export const trialResult = z.object({
   fired: z.boolean(),
@@ -25,11 +25,11 @@ export type TrialResult = z.infer<typeof trialResult>;
  * `claude plugin eval` would score it 0, which would distort the lift.
  */
 export function resultOf(
-  evaluated: Evaluated,
-  { offered, loaded, failure, wasAnswered }: Transcript,
+  output: PluginEvalOutput,
+  { offered, loaded, failure, wasAnswered }: TrialTranscript,
   expected: { skills: readonly StagedSkill[]; tools: readonly string[]; graders: number },
 ): TrialResult {
-  const { aborted, error, graders, costUsd, judgeCostUsd, skippedPaidGraders } = evaluated;
+  const { aborted, error, graders, costUsd, judgeCostUsd, skippedPaidGraders } = output;
   const fired = expected.skills.some(({ name }) => loaded.has(name));
   if (aborted)
     return {
@@ -38,15 +38,18 @@ export function resultOf(
         `the mock of ${aborted.tool} ended the trial: ${aborted.reason}`,
       ),
     };
-  const fault = failure ?? (error ? new Error(withCure(error)) : graderFault(graders));
+  const trialError = failure ?? (error ? new Error(addFlagHint(error)) : findGraderError(graders));
   // Do not retry once money is spent.
   // Claude Code has retried already, and each attempt pays for the whole task.
-  if (fault) throw fault instanceof TransientError && costUsd > 0 ? new Error(fault.message) : fault;
+  if (trialError)
+    throw trialError instanceof TransientError && costUsd > 0 ? new Error(trialError.message) : trialError;
   // A skill that runs in a fork leaves no reply in the transcript, so its cost is the only sign that it ran.
   if (!wasAnswered && costUsd <= judgeCostUsd + 1e-9)
     throw new Error("the task never reached the model; its transcript says why");
-  const lost = expected.tools.find((tool) => tool.startsWith("mcp__") && !offered?.tools.includes(tool));
-  if (lost) throw new Error(`the mock of ${lost} did not start`);
+  const missingMock = expected.tools.find(
+    (tool) => tool.startsWith("mcp__") && !offered?.tools.includes(tool),
+  );
+  if (missingMock) throw new Error(`the mock of ${missingMock} did not start`);
   const failures = Array.from({ length: expected.graders }, (_, index) => {
     const grade = graders.find(({ name }) => name === `g${index}`);
     if (!grade || skippedPaidGraders) throw new Error("Claude Code did not run every grader");
@@ -55,17 +58,17 @@ export function resultOf(
   return { fired, failures };
 }
 
-function graderFault(graders: Evaluated["graders"]): Error | undefined {
-  const said = graders.find(
-    ({ passed, explanation }) => !passed && GRADER_FAULT.test(explanation),
+function findGraderError(graders: PluginEvalOutput["graders"]): Error | undefined {
+  const thrown = graders.find(
+    ({ passed, explanation }) => !passed && GRADER_ERROR.test(explanation),
   )?.explanation;
-  if (said === undefined) return undefined;
-  const message = `a check could not be made: ${said.replace(GRADER_FAULT, "")}`;
-  const status = Number(/API Error: (40[1-4])\b/.exec(said)?.[1]);
+  if (thrown === undefined) return undefined;
+  const message = `a check could not be made: ${thrown.replace(GRADER_ERROR, "")}`;
+  const status = Number(/API Error: (40[1-4])\b/.exec(thrown)?.[1]);
   return status ? refusalError({ status, message, loginCure: LOGIN_CURE }) : new Error(message);
 }
 
-function withCure(error: string): string {
+function addFlagHint(error: string): string {
   const flag = /number of turns/i.test(error) ? "--max-turns" : /timed out/i.test(error) && "--timeout";
   return `${error.replace(/^exit \d+: /, "")}${flag ? `. Raise ${flag}` : ""}`;
 }

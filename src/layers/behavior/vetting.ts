@@ -1,79 +1,82 @@
 // Decides which checks count in the score. One whose result is known beforehand would only dilute it.
 import { didYouMean } from "../../core/suggestion.js";
 import { type Grader, toolsIn } from "./grader.js";
-import type { Check, Task } from "./task.js";
+import type { Task, TaskCheck } from "./task.js";
 
-const CREATE_FILES = ["Write", "Edit", "NotebookEdit", "Bash", "PowerShell"];
-const GRANTED = [...CREATE_FILES, "WebFetch", "WebSearch"];
+const FILE_CREATING_TOOLS = ["Write", "Edit", "NotebookEdit", "Bash", "PowerShell"];
+const GRANTABLE_TOOLS = [...FILE_CREATING_TOOLS, "WebFetch", "WebSearch"];
 /** A pattern that matches all of these is assumed to match any text. */
-const ANY_TEXTS = ["", "x", " \n", "7 - y.\nZ"];
+const SAMPLE_TEXTS = ["", "x", " \n", "7 - y.\nZ"];
 
-export interface Vetted extends Check {
+export interface ValidatedCheck extends TaskCheck {
   /** Why it does not count in the score, or null if it does. */
   skipped: string | null;
   /** Whether it is graded. A check can be graded and shown without counting. */
   isRun: boolean;
   /** Whether it is skipped for a mistake in the case, which the author is warned of. */
-  isFlagged: boolean;
+  isMistake: boolean;
 }
 
-interface Means {
+interface TrialCapabilities {
   tools: readonly string[];
   task: Pick<Task, "inputs" | "skills">;
   hasHooks: boolean;
   hasJudge: boolean;
 }
 
-export function vetted(check: Check, means: Means): Vetted {
+export function validateCheck(check: TaskCheck, capabilities: TrialCapabilities): ValidatedCheck {
   const { grader } = check;
-  const foregone = whyForegone(grader, means);
-  if (foregone) return { ...check, skipped: foregone, isRun: false, isFlagged: true };
-  if (!means.hasJudge && (grader.type === "llm" || grader.type === "baseline"))
-    return { ...check, skipped: "--judge-tier quick has no judge", isRun: false, isFlagged: false };
+  const fixedOutcome = explainFixedOutcome(grader, capabilities);
+  if (fixedOutcome) return { ...check, skipped: fixedOutcome, isRun: false, isMistake: true };
+  if (!capabilities.hasJudge && (grader.type === "llm" || grader.type === "baseline"))
+    return { ...check, skipped: "--judge-tier quick has no judge", isRun: false, isMistake: false };
   const isOneSided =
     grader.arm === "with-only" || (grader.arm !== "both" && toolsIn(grader).includes("Skill"));
   const skipped = isOneSided
     ? "it is only shown, since the arm without the skill cannot meet it on equal terms"
     : null;
-  return { ...check, skipped, isRun: true, isFlagged: false };
+  return { ...check, skipped, isRun: true, isMistake: false };
 }
 
-function whyForegone(grader: Grader, { tools, task, hasHooks }: Means): string | null {
-  const known = (passes: boolean, cause: string): string =>
+function explainFixedOutcome(grader: Grader, { tools, task, hasHooks }: TrialCapabilities): string | null {
+  const explain = (passes: boolean, cause: string): string =>
     `it cannot ${passes ? "fail" : "pass"}, since ${cause}`;
   const missing = toolsIn(grader).find((tool) => !tools.includes(tool));
   if (grader.type === "tool_used" && grader.min === 0 && grader.max === undefined)
-    return known(true, "any number of calls will do");
+    return explain(true, "any number of calls will do");
   if (missing)
-    return known(
+    return explain(
       grader.type === "tool_used" && grader.min === 0,
-      `the run has no tool ${missing}. ${cureFor(missing, tools)}`,
+      `the run has no tool ${missing}. ${suggestToolFix(missing, tools)}`,
     );
   if (grader.type === "file_exists" && task.inputs.some(({ to }) => to === grader.path))
-    return known(!grader.exists, "only a new file counts, and this one is an input. Check what it contains.");
-  if (grader.type === "file_exists" && !hasHooks && !tools.some((tool) => CREATE_FILES.includes(tool)))
-    return known(!grader.exists, "no tool of the run can write a file. Add Write to its allowed_tools.");
+    return explain(
+      !grader.exists,
+      "only a new file counts, and this one is an input. Check what it contains.",
+    );
+  if (grader.type === "file_exists" && !hasHooks && !tools.some((tool) => FILE_CREATING_TOOLS.includes(tool)))
+    return explain(!grader.exists, "no tool of the run can write a file. Add Write to its allowed_tools.");
   if (grader.type !== "regex" || grader.match.startsWith("count")) return null;
   const isFoundIn = (text: string): boolean => new RegExp(grader.pattern, grader.flags).test(text);
   const wantsAbsence = grader.match === "not_contains";
   // A check of a file also fails if the file is not there.
-  if (typeof grader.target !== "object" && ANY_TEXTS.every(isFoundIn))
-    return known(!wantsAbsence, "its pattern matches any text");
+  if (typeof grader.target !== "object" && SAMPLE_TEXTS.every(isFoundIn))
+    return explain(!wantsAbsence, "its pattern matches any text");
   if (
     grader.target === "trace" &&
     task.skills.some(({ body }) => isFoundIn(JSON.stringify(body).slice(1, -1)))
   )
-    return known(
+    return explain(
       !wantsAbsence,
       "the trace will hold the skill's own text, which it matches. Use a tool_used grader.",
     );
   if (grader.target === "mock_calls" && !tools.some((tool) => tool.startsWith("mcp__")))
-    return known(wantsAbsence, "the run has no mock");
+    return explain(wantsAbsence, "the run has no mock");
   return null;
 }
 
-function cureFor(missing: string, tools: readonly string[]): string {
-  if (GRANTED.includes(missing)) return "Grant it with --allow-tools.";
+function suggestToolFix(missing: string, tools: readonly string[]): string {
+  if (GRANTABLE_TOOLS.includes(missing)) return "Grant it with --allow-tools.";
   // In a session, a plugin's MCP tool has a longer name than on its server.
   const meant =
     missing === "Task" ? "Agent" : tools.find((tool) => tool.endsWith(`__${missing.replace(/.*__/, "")}`));

@@ -8,7 +8,7 @@ import { mean, rateOf } from "../lift.js";
 import type { CallSuite, RecordedCalls, ToolCall } from "./suite.js";
 
 /** The grade of one trial. `right` holds only the aspects that apply to its case. */
-interface Judgement {
+interface CallGrade {
   right: Partial<Record<CallAspect, boolean>>;
   problems: string[];
 }
@@ -23,11 +23,11 @@ export function scoreRecorded({ tools, cases }: CallSuite, recorded: readonly Re
   const isOwn = ({ tool }: ToolCall): boolean => tool !== "Skill" || tools.some(({ name }) => name === tool);
   const scored = cases.map(({ query, expect }): CallCaseScore => {
     const trials = (byQuery.get(queryKey(query)) ?? []).flatMap(({ calls }) =>
-      calls ? judged(tools, expect, calls.find(isOwn)) : [],
+      calls ? gradeCall(tools, expect, calls.find(isOwn)) : [],
     );
     const shares = byAspect((aspect) => {
-      const marks = trials.flatMap(({ right }) => right[aspect] ?? []).map(Number);
-      return marks.length > 0 ? mean(marks) : null;
+      const grades = trials.flatMap(({ right }) => right[aspect] ?? []).map(Number);
+      return grades.length > 0 ? mean(grades) : null;
     });
     return {
       query,
@@ -44,11 +44,11 @@ export function scoreRecorded({ tools, cases }: CallSuite, recorded: readonly Re
 }
 
 /** Only the first call counts, so a model gains nothing by calling every tool. */
-function judged(
+function gradeCall(
   tools: CallSuite["tools"],
   expect: CallSuite["cases"][number]["expect"],
   call: ToolCall | undefined,
-): Judgement {
+): CallGrade {
   if (!expect)
     return {
       right: { refusal: !call },
@@ -60,19 +60,19 @@ function judged(
       right: { selection: false },
       problems: [`called ${call?.tool ?? "nothing"} in place of ${expect.tool}`],
     };
-  const problems = argumentProblems(tool, expect.arguments, call.arguments);
+  const problems = findArgumentProblems(tool, expect.arguments, call.arguments);
   return { right: { selection: true, arguments: problems.length === 0 }, problems };
 }
 
-function argumentProblems(
+function findArgumentProblems(
   { required, declared }: CallSuite["tools"][number],
   expected: Record<string, unknown>,
   sent: unknown,
 ): string[] {
-  const parsed = plainJson(sent);
+  const parsed = parseArguments(sent);
   if (typeOf(parsed) !== "object") return ["the arguments are not a JSON object"];
   const given = new Map(Object.entries(parsed as object));
-  const wanted = new Map(Object.entries(plainJson(expected) as object));
+  const wanted = new Map(Object.entries(parseArguments(expected) as object));
   const isMissing = (name: string): boolean =>
     !given.has(name) || (given.get(name) === null && wanted.get(name) !== null);
   return [
@@ -85,7 +85,7 @@ function argumentProblems(
 }
 
 /** The arguments as plain JSON values, or null if they are not valid JSON. */
-function plainJson(sent: unknown): unknown {
+function parseArguments(sent: unknown): unknown {
   try {
     return sent === undefined || sent === ""
       ? {}

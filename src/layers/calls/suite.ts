@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { queryKey } from "../../core/cases.js";
 import { didYouMean } from "../../core/suggestion.js";
-import { onlyKeys, text, unused } from "../schema-parts.js";
+import { ignoredKey, onlyKeys, text } from "../schema-parts.js";
 
 export interface CallTool {
   name: string;
@@ -43,7 +43,7 @@ const inputSchema = z.looseObject({
 
 const tool = z
   .preprocess(
-    (given) => withKeysRenamed(unwrapped(given), { input_schema: "inputSchema", parameters: "inputSchema" }),
+    (given) => renameKeys(unwrapFunction(given), { input_schema: "inputSchema", parameters: "inputSchema" }),
     onlyKeys({
       name: text.regex(/^[\w.:/-]+$/, { error: "expected a name without spaces" }),
       description: z.string().default(""),
@@ -51,7 +51,13 @@ const tool = z
       optional: names.optional(),
       inputSchema: inputSchema.optional(),
       // An MCP server or an API may also list these. They are accepted and ignored.
-      ...{ title: unused, annotations: unused, outputSchema: unused, _meta: unused, strict: unused },
+      ...{
+        title: ignoredKey,
+        annotations: ignoredKey,
+        outputSchema: ignoredKey,
+        _meta: ignoredKey,
+        strict: ignoredKey,
+      },
     }),
   )
   .refine(({ inputSchema, required, optional }) => !inputSchema || !(required ?? optional), {
@@ -95,7 +101,7 @@ export const callSuite = onlyKeys({
       queries.add(queryKey(query));
       if (!expect) continue;
       const declared = tools.find(({ name }) => name === expect.tool)?.declared;
-      const strange = Object.keys(expect.arguments).find((name) => !declared?.includes(name));
+      const undeclared = Object.keys(expect.arguments).find((name) => !declared?.includes(name));
       if (!declared)
         refuse(
           `there is no tool ${expect.tool}. ${didYouMean(expect.tool, toolNames)}Add it to the tools`,
@@ -104,8 +110,15 @@ export const callSuite = onlyKeys({
           "expect",
           "tool",
         );
-      else if (strange !== undefined)
-        refuse(`${expect.tool} has no argument ${strange}`, "cases", index, "expect", "arguments", strange);
+      else if (undeclared !== undefined)
+        refuse(
+          `${expect.tool} has no argument ${undeclared}`,
+          "cases",
+          index,
+          "expect",
+          "arguments",
+          undeclared,
+        );
     }
   },
   // The tools have their final form only if everything else is valid.
@@ -113,13 +126,13 @@ export const callSuite = onlyKeys({
 );
 
 /** Accepts calls as the APIs return them, with text and thinking blocks in between. */
-const madeCalls = z.preprocess(
+const recordedCallList = z.preprocess(
   (given) =>
     Array.isArray(given)
       ? given
           .filter((block) => !/^(?:text|thinking|redacted_thinking)$/.test(block?.type))
           .map((call) =>
-            withKeysRenamed(unwrapped(call), {
+            renameKeys(unwrapFunction(call), {
               name: "tool",
               input: "arguments",
               args: "arguments",
@@ -133,7 +146,7 @@ const madeCalls = z.preprocess(
 export const recordedTrial = z
   .object({
     query: text,
-    calls: madeCalls.optional(),
+    calls: recordedCallList.optional(),
     error: z.unknown().optional(),
   })
   .refine(({ calls, error }) => calls !== undefined || error, {
@@ -145,11 +158,11 @@ export const recordedTrial = z
 export type CallSuite = z.output<typeof callSuite>;
 
 /** OpenAI puts a tool, and a call, under "function". */
-function unwrapped(given: unknown): unknown {
+function unwrapFunction(given: unknown): unknown {
   return (given as { function?: unknown } | null)?.function ?? given;
 }
 
-function withKeysRenamed(given: unknown, renamed: Record<string, string>): unknown {
+function renameKeys(given: unknown, renamed: Record<string, string>): unknown {
   if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
   const nameOf = (key: string): string =>
     Object.hasOwn(renamed, key) && !((renamed[key] as string) in given) ? (renamed[key] as string) : key;

@@ -1,17 +1,17 @@
 // Picks the sentences of a skill's body that could go in its description.
 import { isExclusion } from "../../core/exclusions.js";
 import { words } from "../../core/text.js";
-import { sentenceFromItem } from "./list-items.js";
-import { passagesOf, type Topic } from "./passages.js";
+import { itemToSentence } from "./list-items.js";
+import { splitPassages, type Topic } from "./passages.js";
 
 /** `summary` says what the skill does, `use` when to use it, `exclusion` when not to; `detail` is other prose. */
-export type Role = "summary" | "use" | "exclusion" | "detail";
+export type SentenceRole = "summary" | "use" | "exclusion" | "detail";
 
 export interface BodySentence {
   text: string;
-  role: Role;
+  role: SentenceRole;
   /** Orders sentences of one role. */
-  place: number;
+  order: number;
 }
 
 const USE_SENTENCE =
@@ -27,7 +27,7 @@ const DANGLING =
 const INSTRUCTION =
   /^(?:always|ask|call|confirm|ensure|follow|if|keep|make sure|note|prefer|read|remember|report|run|start|stop|tell|treat)\b|\b(?:must|should|never)\b/i;
 /** Matches the "You" of an opening such as "You size markets.", which is dropped. */
-const ADDRESS = /^You (?!(?:are|can|do|have|may|must|need|should|will)\b)(\p{Ll})/u;
+const LEADING_YOU = /^You (?!(?:are|can|do|have|may|must|need|should|will)\b)(\p{Ll})/u;
 /** Mostly a tag line without a verb, such as "The first step in the pipeline." */
 const TAG_LINE = /^(?:an?|the)(?: \S+){1,7}$/i;
 const NOT_PROSE =
@@ -39,26 +39,27 @@ const OPENING_SENTENCES = 2;
 
 /** The sentences of a SKILL.md body that can stand in a description, in the body's order. */
 export function bodySentences(body: string): BodySentence[] {
-  const found = new Map<string, Role>();
+  const found = new Map<string, SentenceRole>();
   const proseSoFar = new Map<number, number>();
-  for (const { text, topic, isItem, leadIn, section } of passagesOf(body)) {
+  for (const { text, topic, isItem, leadIn, section } of splitPassages(body)) {
     if (isItem && (topic === "use" || topic === "exclusion")) {
-      const sentence = sentenceFromItem(text, leadIn, topic === "exclusion");
-      if (sentence && standsAlone(sentence)) found.set(sentence, isExclusion(sentence) ? "exclusion" : "use");
+      const sentence = itemToSentence(text, leadIn, topic === "exclusion");
+      if (sentence && isSelfContained(sentence))
+        found.set(sentence, isExclusion(sentence) ? "exclusion" : "use");
     } else if (!isItem) {
       const position = proseSoFar.get(section) ?? 0;
       const sentence =
-        position === 0 ? text.replace(ADDRESS, (_, first: string) => first.toUpperCase()) : text;
-      if (!standsAlone(sentence)) continue;
+        position === 0 ? text.replace(LEADING_YOU, (_, first: string) => first.toUpperCase()) : text;
+      if (!isSelfContained(sentence)) continue;
       proseSoFar.set(section, position + 1);
-      const role = roleOfProse(sentence, topic, position);
+      const role = classifyProse(sentence, topic, position);
       if (role) found.set(sentence, role);
     }
   }
-  return [...found].map(([text, role], place) => ({ text, role, place }));
+  return [...found].map(([text, role], order) => ({ text, role, order }));
 }
 
-function roleOfProse(text: string, topic: Topic, position: number): Role | null {
+function classifyProse(text: string, topic: Topic, position: number): SentenceRole | null {
   if (isExclusion(text)) return topic !== "other" && ABOUT_SCOPE.test(text) ? "exclusion" : null;
   // Under "When not to use", a sentence with no negation of its own would read as something the skill does.
   if (topic === "exclusion" || topic === "unsafe") return null;
@@ -69,7 +70,7 @@ function roleOfProse(text: string, topic: Topic, position: number): Role | null 
   return position < OPENING_SENTENCES || ABOUT_THE_SKILL.test(text) ? "summary" : "detail";
 }
 
-function standsAlone(text: string): boolean {
+function isSelfContained(text: string): boolean {
   const { length } = words(text);
   const balanced = text.split("(").length === text.split(")").length && text.split('"').length % 2 === 1;
   return (

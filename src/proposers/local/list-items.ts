@@ -19,7 +19,7 @@ const ADVICE = /\s+(?:->|→|—|–|--?)\s.*$/;
 /** Fewer words are a keyword, not a situation. */
 const MIN_WORDS = 3;
 
-export function sentenceFromItem(item: string, leadIn: string, negative: boolean): string | null {
+export function itemToSentence(item: string, leadIn: string, negative: boolean): string | null {
   const text = item.replace(ADVICE, "").replace(/[.;,]$/, "");
   if (/^(?:do not use|don't use|not for|not when)\b/i.test(text)) return `${text}.`;
   if (/^use\b/i.test(text)) return negative ? null : `${text}.`;
@@ -30,13 +30,13 @@ export function sentenceFromItem(item: string, leadIn: string, negative: boolean
   const verb = negative ? "Do not use" : "Use";
   // Only an ordinary word loses its capital: not "PDF" or "GitHub".
   const continued = text.replace(/^\p{Lu}\p{Ll}*(?![\p{L}\d])(?<!^I)/u, (word) => word.toLowerCase());
-  const link = OPEN_LEAD_IN.exec(leadIn)?.[0].slice(0, -1) ?? linkFor(text);
-  if (link !== null) return `${[verb, link, continued].filter(Boolean).join(" ")}.`;
+  const connective = OPEN_LEAD_IN.exec(leadIn)?.[0].slice(0, -1) ?? connectiveFor(text);
+  if (connective !== null) return `${[verb, connective, continued].filter(Boolean).join(" ")}.`;
   // After a colon, a noun phrase, a clause and an order are all grammatical. The first word may be a name.
   return `${verb} in this case: ${/^(?:an?|the|any) /i.test(text) ? continued : text}.`;
 }
 
-function linkFor(text: string): string | null {
+function connectiveFor(text: string): string | null {
   if (CONDITION.test(text)) return "";
   if (/^user \p{Ll}+s\b/iu.test(text)) return "when the";
   if (SUBJECT.test(text) || CLAUSE.test(text) || GERUND.test(text)) return "when";

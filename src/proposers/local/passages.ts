@@ -39,20 +39,20 @@ const TOPICS: readonly [RegExp, Topic][] = [
  * The lexer's time can grow with the square of a block's length.
  * A longer block is data, not prose, and is dropped.
  */
-const LONGEST_BLOCK = 10_000;
+const MAX_BLOCK_LENGTH = 10_000;
 
-export function* passagesOf(body: string): Generator<Passage> {
+export function* splitPassages(body: string): Generator<Passage> {
   let open: { depth: number; topic: Topic }[] = [];
   let section = 0;
   let leadIn = "";
   let hasProse = false;
-  for (const token of lexer(proseOf(body))) {
+  for (const token of lexer(dropHugeBlocks(body))) {
     const topic = topicOf(leadIn) ?? open.at(-1)?.topic ?? "summary";
     if (token.type === "heading") {
       const isTitle = section++ === 0 && (token.depth === 1 || !hasProse);
       open = open.filter(({ depth }) => depth < token.depth);
       const negated = open.some((above) => above.topic === "exclusion" || above.topic === "unsafe");
-      const named = isTitle && token.depth === 1 ? null : topicOf(plainText(token));
+      const named = isTitle && token.depth === 1 ? null : topicOf(toPlainText(token));
       open.push({
         depth: token.depth,
         topic: negated ? "unsafe" : (named ?? (isTitle ? "summary" : "other")),
@@ -60,14 +60,14 @@ export function* passagesOf(body: string): Generator<Passage> {
       leadIn = "";
     } else if (token.type === "paragraph") {
       hasProse = true;
-      const parts = sentences(plainText(token));
+      const parts = sentences(toPlainText(token));
       const isLabel = token.tokens?.length === 1 && token.tokens[0]?.type === "strong";
       const next = isLabel || parts.at(-1)?.endsWith(":") ? (parts.pop() ?? "") : "";
       for (const text of parts) yield { text, topic, isItem: false, leadIn, section };
       leadIn = next;
     } else if (token.type === "list") {
       for (const item of (token as Tokens.List).items) {
-        const [text = ""] = sentences(plainText(item.tokens[0]));
+        const [text = ""] = sentences(toPlainText(item.tokens[0]));
         yield { text, topic, isItem: true, leadIn, section };
       }
       leadIn = "";
@@ -75,18 +75,18 @@ export function* passagesOf(body: string): Generator<Passage> {
   }
 }
 
-function proseOf(body: string): string {
+function dropHugeBlocks(body: string): string {
   const blocks = body.split(/\r?\n\r?\n/);
   // A fence must stay, or the code after it would pass for prose.
   const fencesIn = (block: string): string => block.match(/^ {0,3}(?:```+|~~~+)/gm)?.join("\n") ?? "";
-  return blocks.map((block) => (block.length > LONGEST_BLOCK ? fencesIn(block) : block)).join("\n\n");
+  return blocks.map((block) => (block.length > MAX_BLOCK_LENGTH ? fencesIn(block) : block)).join("\n\n");
 }
 
 function topicOf(heading: string): Topic | null {
   return TOPICS.find(([pattern]) => pattern.test(heading))?.[1] ?? null;
 }
 
-function plainText(token: Token | undefined): string {
+function toPlainText(token: Token | undefined): string {
   const inner = (part: Token, index: number, all: readonly Token[]): string => {
     if (part.type === "br") return " ";
     if (part.type === "image") return "";

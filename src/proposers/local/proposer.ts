@@ -4,20 +4,20 @@ import { candidatesWanted } from "../../core/defaults.js";
 import { isWrong } from "../../core/outcomes.js";
 import type { Brief, Proposal, Proposer, Router } from "../../core/ports.js";
 import { oneLine, plural } from "../../core/text.js";
-import { nothingLeftToLearn } from "../stopping.js";
+import { shouldStopProposing } from "../stopping.js";
 import { type BodySentence, bodySentences } from "./body-sentences.js";
 import { compose } from "./compose.js";
 import { clauseOf } from "./draft-text.js";
-import { type Fitness, trainFitness } from "./fitness.js";
-import { trimmed } from "./trim.js";
+import { createTrainFitness, type Fitness } from "./fitness.js";
+import { shortenCandidates } from "./trim.js";
 
 /**
  * How many sentences of each role to try.
  * Each costs an inference, and early ones say most about a skill's scope.
  */
-const MOST = { summary: 6, use: 12, exclusion: 6, detail: 12 };
+const MAX_SENTENCES = { summary: 6, use: 12, exclusion: 6, detail: 12 };
 
-type Drafts = AsyncGenerator<Proposal["candidates"][number]>;
+type CandidateStream = AsyncGenerator<Proposal["candidates"][number]>;
 
 /**
  * Adds sentences from the body, or with --shorten removes parts.
@@ -29,7 +29,7 @@ export function localProposer(model: string, route: Router): Proposer {
     model,
     paid: false,
     priceOfProposal: () => 0,
-    isDone: nothingLeftToLearn,
+    isDone: shouldStopProposing,
     // It cannot reason about errors as a model does, so it offers at least two candidates.
     mostCandidates: (round) => Math.max(2, candidatesWanted(round)),
     async propose(brief, { signal }) {
@@ -41,12 +41,12 @@ export function localProposer(model: string, route: Router): Proposer {
       const tried = new Set(
         [skill, ...earlier].flatMap(({ description }) => [description, `${description}.`]),
       );
-      const fitness = trainFitness(brief, route, signal);
+      const fitness = createTrainFitness(brief, route, signal);
       // Of several shortened candidates only the shortest would be tested, so one is enough.
       const [drafts, count] =
         goal === "shorten"
-          ? [trimmed(brief, fitness), 1]
-          : [composed(brief, fitness, copiesACase), brief.count];
+          ? [shortenCandidates(brief, fitness), 1]
+          : [composeCandidates(brief, fitness, copiesACase), brief.count];
       const candidates = [];
       for await (const draft of drafts) {
         if (tried.has(draft.description) || refusalOf(draft.description, { keep, maxLength, copiesACase }))
@@ -59,11 +59,15 @@ export function localProposer(model: string, route: Router): Proposer {
   };
 }
 
-async function* composed(brief: Brief, fitness: Fitness, copiesACase: (text: string) => boolean): Drafts {
+async function* composeCandidates(
+  brief: Brief,
+  fitness: Fitness,
+  copiesACase: (text: string) => boolean,
+): CandidateStream {
   const { skill, train, keep, maxLength } = brief;
-  const pool = usableSentences(brief).filter(({ text }) => !copiesACase(text));
+  const pool = selectSentences(brief).filter(({ text }) => !copiesACase(text));
   const errorShare = train.filter(isWrong).length / train.length;
-  const material = {
+  const input = {
     present: skill.description,
     errorShare,
     pool,
@@ -71,7 +75,7 @@ async function* composed(brief: Brief, fitness: Fitness, copiesACase: (text: str
     maxLength,
     fitness,
   };
-  for await (const description of compose(material)) {
+  for await (const description of compose(input)) {
     const added = pool.filter(
       ({ text }) => description.includes(clauseOf(text)) && !skill.description.includes(clauseOf(text)),
     );
@@ -83,14 +87,14 @@ async function* composed(brief: Brief, fitness: Fitness, copiesACase: (text: str
   }
 }
 
-function usableSentences({ skill, earlier }: Brief): BodySentence[] {
+function selectSentences({ skill, earlier }: Brief): BodySentence[] {
   // Drop sentences that only refused candidates held. They may copy a case that the proposer cannot see.
-  const holds = (refused: boolean, text: string): boolean =>
+  const appearsIn = (refused: boolean, text: string): boolean =>
     earlier.some(
       (candidate) => !!candidate.refused === refused && candidate.description.includes(clauseOf(text)),
     );
-  const room = { ...MOST };
+  const remaining = { ...MAX_SENTENCES };
   return bodySentences(skill.body).filter(
-    ({ text, role }) => (holds(false, text) || !holds(true, text)) && room[role]-- > 0,
+    ({ text, role }) => (appearsIn(false, text) || !appearsIn(true, text)) && remaining[role]-- > 0,
   );
 }
