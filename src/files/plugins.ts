@@ -89,7 +89,7 @@ export class PluginManifests {
     return { root: base, origin: { file: shown(path), line: entries?.line ?? 1 }, plugins, remoteNames };
   }
 
-  /** The folder that a path in `manifest` names. Empty if it does not exist or is outside `bounds`. */
+  /** The folder that a path in `manifest` names. Empty if it does not exist or is outside `boundary`. */
   #resolveFolder(from: string, tree: Tree, boundary: string, manifest: string): string[] {
     const folder = resolve(from, textOf(tree));
     if (isInside(boundary, folder) && isFolder(folder)) return [folder];
@@ -123,8 +123,7 @@ export function installs({ folders }: Plugin, skillFolder: string): boolean {
 
 /**
  * The folders that could be this skill's plugin or marketplace.
- * The search stops at `.claude` or `.agents`: a skill there serves the plugin's developers, and is not
- * shipped.
+ * The search stops at `.claude` or `.agents`: a skill there is only for the plugin's developers.
  */
 function possiblePluginRoots(path: string): string[] {
   const above = foldersUpFrom(dirname(path));

@@ -55,8 +55,7 @@ export function pluginEval(
     const args = [
       // Without this, it uploads its report.
       ...["plugin", "eval", plugin, "--no-publish"],
-      // Its own baseline arm would remove the MCP tools along with the skills, so we build both arms
-      // ourselves.
+      // Its own baseline arm would remove the MCP tools with the skills, so we build both arms.
       ...["--ablation", "none", "--runs", "1", "--trust-plugin", "--keep-temp"],
       ...["--eval-dir", EVALS_FOLDER, "--output-dir", out, "--json", join(out, "result.json")],
       scaffold ? "--scaffold" : "--no-scaffold",

@@ -5,7 +5,7 @@ import { groupedBy } from "../../core/grouping.js";
 import type { CallAspect, CallCaseScore, CallScores } from "../../core/layer-documents.js";
 import { shownValue, typeOf } from "../json-values.js";
 import { mean, rateOf } from "../lift.js";
-import type { CallSuite, RecordedCalls, ToolCall } from "./suite.js";
+import type { CallSuite, RecordedCalls, RecordedToolCall } from "./suite.js";
 
 /** The grade of one trial. `right` holds only the aspects that apply to its case. */
 interface CallGrade {
@@ -20,7 +20,8 @@ export function byAspect<T>(value: (aspect: CallAspect) => T): Record<CallAspect
 export function scoreRecorded({ tools, cases }: CallSuite, recorded: readonly RecordedCalls[]): CallScores {
   const byQuery = groupedBy(recorded, ({ query }) => queryKey(query));
   // An agent's log also records the call that loads the skill. That call is not scored.
-  const isOwn = ({ tool }: ToolCall): boolean => tool !== "Skill" || tools.some(({ name }) => name === tool);
+  const isOwn = ({ tool }: RecordedToolCall): boolean =>
+    tool !== "Skill" || tools.some(({ name }) => name === tool);
   const scored = cases.map(({ query, expect }): CallCaseScore => {
     const trials = (byQuery.get(queryKey(query)) ?? []).flatMap(({ calls }) =>
       calls ? gradeCall(tools, expect, calls.find(isOwn)) : [],
@@ -47,7 +48,7 @@ export function scoreRecorded({ tools, cases }: CallSuite, recorded: readonly Re
 function gradeCall(
   tools: CallSuite["tools"],
   expect: CallSuite["cases"][number]["expect"],
-  call: ToolCall | undefined,
+  call: RecordedToolCall | undefined,
 ): CallGrade {
   if (!expect)
     return {

@@ -15,7 +15,7 @@ export interface CallTool {
   inputSchema?: object;
 }
 
-export interface ToolCall {
+export interface RecordedToolCall {
   tool: string;
   /** An object, or its JSON. */
   arguments?: unknown;
@@ -30,7 +30,7 @@ export interface CallCase {
 /** One trial. `calls` is empty for a refusal, and null for an error. */
 export interface RecordedCalls {
   query: string;
-  calls: readonly ToolCall[] | null;
+  calls: readonly RecordedToolCall[] | null;
 }
 
 const NO_CALLS = "expected a list, which is empty for a refusal";

@@ -42,14 +42,18 @@ export function cutsOf(description: string): TextCut[] {
 }
 
 function findCutsInSentence(sentence: string): TextCut[] {
-  const parentheticals = [...sentence.matchAll(PARENTHETICAL)].map(({ 0: removed, index }) => ({
-    removed,
-    left: sentence.slice(0, index) + sentence.slice(index + removed.length),
-  }));
-  const tails = [...sentence.matchAll(TRAILING_CLAUSE)].map(({ index }) => ({
-    removed: sentence.slice(index),
-    left: `${sentence.slice(0, index)}.`,
-  }));
+  const parentheticals = [...sentence.matchAll(PARENTHETICAL)].map(
+    ({ 0: removed, index }): TextCut => ({
+      removed,
+      left: sentence.slice(0, index) + sentence.slice(index + removed.length),
+    }),
+  );
+  const tails = [...sentence.matchAll(TRAILING_CLAUSE)].map(
+    ({ index }): TextCut => ({
+      removed: sentence.slice(index),
+      left: `${sentence.slice(0, index)}.`,
+    }),
+  );
   const list = LAST_ITEMS.exec(sentence);
   if (!list) return [...parentheticals, ...tails];
   const [whole, kept = "", conjunction] = list;
