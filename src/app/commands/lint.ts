@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.js";
 import { didYouMean } from "../../core/suggestion.js";
 import { folderName, portablePath } from "../../files/paths.js";
 import { SKILL_FILE, type SkillFile } from "../../files/skill-file.js";
-import { type Finding, RULES } from "../../lint/findings.js";
+import { type LintFinding, RULES } from "../../lint/findings.js";
 import { lint } from "../../lint/lint.js";
 import type { Context } from "../context.js";
 import type { Selection } from "../options.js";
@@ -15,7 +15,7 @@ export interface LintFields {
   /** How many skills were checked. */
   checked: number;
   disabled: string[];
-  findings: (Finding & { severity: "error" | "advice" })[];
+  findings: (LintFinding & { severity: "error" | "advice" })[];
 }
 
 interface Linted {
