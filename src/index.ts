@@ -1,9 +1,89 @@
+// The library. Whatever is exported here is released: add to it, and never rename or remove.
 export type { Split } from "./core/cases.js";
-export type { CaseResult, EvalResult, OptimizeResult, Score } from "./core/documents.js";
-export { InputError } from "./core/errors.js";
-export type { CallScores } from "./core/layer-documents.js";
+export type {
+  CaseResult,
+  CompareResult,
+  EvalResult,
+  Gate,
+  OptimizeAllResult,
+  OptimizeResult,
+  Score,
+} from "./core/documents.js";
+export { InputError, RetryableError } from "./core/errors.js";
+export type { RunEvent } from "./core/events.js";
+export { NoResultError } from "./core/evidence.js";
+export type {
+  AnyDocument as RunResult,
+  BehaviorResult,
+  CallScores,
+  CallsResult,
+  ContractResult,
+} from "./core/layer-documents.js";
 export type { Brief, ListedSkill, TrialRequest } from "./core/ports.js";
 export type { CallCase, CallTool, RecordedCalls } from "./layers/calls/suite.js";
-export type { EvaluateOptions, OptimizeOptions, TriggerCase } from "./library/options.js";
+export {
+  type ExportCasesOptions,
+  type ExportCasesResult,
+  exportCases,
+  type GenerateCasesOptions,
+  type GenerateCasesResult,
+  generateCases,
+  type ListCasesResult,
+  listCases,
+  splitCases,
+} from "./library/cases.js";
+export {
+  type BehaviorOptions,
+  type CallsOptions,
+  type ContractOptions,
+  checkBehavior,
+  checkCalls,
+  checkContracts,
+} from "./library/checks.js";
+export {
+  type CompareAgainstOptions,
+  type CompareAgainstResult,
+  compareAgainst,
+  type EvaluateAllOptions,
+  evaluateAll,
+  type OptimizeAllOptions,
+  optimizeAll,
+} from "./library/collections.js";
+export type { DryRun } from "./library/runs.js";
+export {
+  type ApplyOptions,
+  type ApplyResult,
+  applyResult,
+  loadResults,
+  type ResumeOptions,
+  resume,
+} from "./library/saved-runs.js";
 export { type ScoreCallsOptions, scoreCalls } from "./library/score-calls.js";
-export { evaluate, optimize, splitCases } from "./library/triggers.js";
+export {
+  copyExample,
+  type DoctorOptions,
+  type DoctorResult,
+  doctor,
+  type ExampleOptions,
+  type ExampleResult,
+  type LintOptions,
+  type LintResult,
+  lint,
+} from "./library/set-up.js";
+export { type LoadedSkill, type LoadSkillOptions, loadSkill } from "./library/subject.js";
+export {
+  type CompareOptions,
+  compare,
+  type EvaluateOptions,
+  evaluate,
+  type OptimizeOptions,
+  optimize,
+} from "./library/triggers.js";
+export type {
+  AgentFunction,
+  BuiltIn,
+  ProjectOptions,
+  ProposerFunction,
+  RunLocation,
+  TriggerCase,
+} from "./library/types.js";

@@ -22,6 +22,10 @@ export const DEFAULTS = {
   contractTimeout: 60,
 } as const;
 
+/** The first is the default. */
+export const EXAMPLE_SUITES = ["documents", "databases", "parcels"] as const;
+export const EXAMPLE_FOLDER = "triggerfit-example";
+
 /** Most of the gain comes from the first rewrite, so variety is bought early. */
 export function candidatesWanted(round: number): number {
   return round === 1 ? 3 : 1;

@@ -21,7 +21,13 @@ export function buildPlan(
   const { agent, budget, settings } = run;
   const prices = parts.map(({ subject }) => agent.priceOfTrial([subject.skill, ...subject.siblings]));
   const proposal = search && parts[0] ? search.proposer.priceOfProposal(parts[0].subject.skill) : 0;
-  checkCostLimit(run, !prices.includes(null), proposal === null ? null : proposal > 0);
+  if (budget.limits.maxCostUsd !== null) {
+    const [isOwnAgent, isOwnProposer] = [agent.name === CUSTOM, search?.proposer.name === CUSTOM];
+    if (isOwnAgent) warnOfUnlimitedFunction(run, "agent");
+    if (isOwnProposer) warnOfUnlimitedFunction(run, "proposer");
+    const proposerCosts = proposal === null ? null : proposal > 0;
+    checkCostLimit(run, isOwnAgent || !prices.includes(null), !isOwnProposer && proposerCosts);
+  }
 
   const figures = (count: keyof TrialCounts): [trials: number, usd: number | null] => {
     const unlimited = parts.reduce((sum, part) => sum + part[count], 0);
@@ -94,9 +100,6 @@ function billingOf(agent: Provider, proposer: Provider | undefined): string[] {
 
 /** A limit that cannot hold is refused. `proposerCosts` is null if its price is unknown. */
 function checkCostLimit(run: Run, agentIsPriced: boolean, proposerCosts: boolean | null): void {
-  if (run.budget.limits.maxCostUsd === null) return;
-  // The library warns that a program's own functions are outside the limit.
-  if (run.agent.name === CUSTOM && proposerCosts !== null) return;
   if (proposerCosts === null || (run.agent.paid && !agentIsPriced)) {
     throw new InputError(
       "--max-cost-usd cannot hold, since the model's price is unknown. Use --max-trials, or give the price of an anthropic, claude or openai agent with --price.",
@@ -106,4 +109,11 @@ function checkCostLimit(run: Run, agentIsPriced: boolean, proposerCosts: boolean
   const cause = `the cost of the ${run.agent.name} agent is unknown`;
   if (!proposerCosts) throw new InputError(`--max-cost-usd cannot hold, since ${cause}. Use --max-trials.`);
   run.warn(`--max-cost-usd limits the proposer alone, since ${cause}. --max-trials limits both.`);
+}
+
+/** It is not refused, since a program that gives the limit beside a function must keep running. */
+function warnOfUnlimitedFunction(run: Run, role: "agent" | "proposer"): void {
+  run.warn(
+    `maxCostUsd does not limit the ${role} function, since its cost is unknown. ${role === "agent" ? "maxTrials" : "rounds"} limits its calls.`,
+  );
 }

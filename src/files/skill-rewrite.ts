@@ -10,7 +10,7 @@ import { removeStaleTempFiles } from "./writing.js";
 import { replaceFiles } from "./writing-together.js";
 
 /** The file's path in a patch. A patch applies at the repository's root, or outside git at `dir`. */
-export function patchPathOf(skill: SkillFile, dir: string): string {
+export function patchPathOf(skill: Pick<SkillFile, "path">, dir: string): string {
   // git does not apply a patch through a link.
   const [path, realDir] = [realpathSync(skill.path), realpathSync(dir)];
   const repository = foldersUpFrom(dirname(path)).find(isRepository);

@@ -1,72 +1,112 @@
+// Checks a program's options, and turns them into those that the commands take. Unknown options are ignored.
+
 import { z } from "zod";
-import { type TriggerCase as FoundCase, triggerCase } from "../core/cases.js";
-import type { Brief, ListedSkill, TrialRequest } from "../core/ports.js";
-import { searchSettings, trialSettings } from "../core/settings.js";
-import { oneLine } from "../core/text.js";
+import type { RunOptions, Selection } from "../app/options.js";
+import { checkOptionsFit } from "../app/providers/choices.js";
+import { outFolder } from "../app/runs/out-folder.js";
+import { parseInput } from "../core/errors.js";
+import { AGENTS, CUSTOM, PROPOSERS } from "../core/provider-names.js";
+import { type Config, findConfig, readConfig } from "../files/config-file.js";
+import { type JobOptions, jobOptions } from "../files/runs/job.js";
+import type { BuiltIn } from "./types.js";
 
-export type TriggerCase = Omit<FoundCase, "origin">;
+export const text = z.string().regex(/\S/, "expected text, not an empty string");
 
-export interface EvaluateOptions {
-  skill: ListedSkill & { body?: string };
-  /** `optimize` borrows from their positive cases, to check that a rewrite does not take them. */
-  siblings?: readonly (ListedSkill & { cases?: readonly TriggerCase[] })[];
-  cases: readonly TriggerCase[];
-  /** Gives the names loaded, in order. A throw is a failed trial. */
-  agent: (request: TrialRequest) => Promise<readonly string[]> | readonly string[];
-  /** Trials a case. Default 3. */
-  runs?: number;
-  /** The share of a case's trials that must load the skill. Default 0.5. */
-  threshold?: number;
-  /** Default 1. */
-  seed?: number;
-  /** Trials at a time. Default 4. */
-  concurrency?: number;
-  /** Seconds a trial. Default 120. */
-  timeout?: number;
-  /** Stops the run at this many calls of the agent, with the status `partial`. */
-  maxTrials?: number;
-  /** Stops the run, which then resolves with the status `partial`. */
-  signal?: AbortSignal;
-}
-
-export interface OptimizeOptions extends EvaluateOptions {
-  /** Gives this round's candidates. An empty list ends the search. */
-  proposer: (brief: Brief) => Promise<readonly string[]> | readonly string[];
-  /** Default 5. */
-  rounds?: number;
-  /** Texts that every candidate must hold. */
-  keep?: readonly string[];
-  /** Seeks a shorter description with no loss found, in place of a better one. */
-  shorten?: boolean;
-  /** All trials of every case, with no early stopping. */
-  exhaustive?: boolean;
-  /** In code points. Default 1,024. */
-  maxLength?: number;
-}
-
-const text = z.string().regex(/\S/, "expected text, not an empty string");
-const callable = z.custom((value) => typeof value === "function", "expected a function");
-const listedSkill = z.object({ name: text, description: text.transform(oneLine) });
-
-export const caseList = z.array(triggerCase);
-
-export const evaluateOptions = trialSettings
-  .omit({ maxCostUsd: true })
-  .extend({
-    skill: listedSkill.extend({ body: z.string().default("") }),
-    siblings: z.array(listedSkill.extend({ cases: caseList.optional() })).default([]),
-    cases: caseList,
-    agent: callable,
-    signal: z.instanceof(AbortSignal).optional(),
-  })
-  .refine(
-    ({ skill, siblings }) => new Set([skill, ...siblings].map(({ name }) => name)).size > siblings.length,
-    {
-      path: ["siblings"],
-      error: "expected the skill and each sibling to have a name of its own",
-    },
-  );
-
-export const searchOptions = searchSettings.extend({ proposer: callable });
+export const callable = z.custom((value) => typeof value === "function", "expected a function");
 
 export const optionName = (field: string): string => (field ? `options.${field}` : "options");
+
+export function parseOptions<Schema extends z.ZodType>(schema: Schema, options: unknown): z.output<Schema> {
+  return parseInput(schema, options, optionName);
+}
+
+type NamedProvider = Exclude<BuiltIn, string>;
+
+/** A function, a name, "name:model" or an object, all as an object. A model's name may have a colon of its own. */
+function provider(names: readonly [string, ...string[]]): z.ZodType<NamedProvider> {
+  const error = `expected a function, or one of ${names.join(", ")}`;
+  const [model, baseUrl, command] = [text.optional(), text.optional(), text.optional()];
+  const builtIn = z.preprocess(
+    (value) => {
+      const [name, ...rest] = typeof value === "string" ? value.split(":") : [];
+      return name === undefined ? value : { name, model: rest.join(":") || undefined };
+    },
+    z.object({ name: z.enum(names, { error }), model, baseUrl, command }, { error }),
+  );
+  return z.unknown().transform((value, context): NamedProvider => {
+    if (typeof value === "function") return { name: CUSTOM };
+    const { data, error } = builtIn.safeParse(value);
+    for (const { path, message } of error?.issues ?? []) context.addIssue({ code: "custom", path, message });
+    return data ?? z.NEVER;
+  });
+}
+
+const agentOption = provider(AGENTS);
+
+export const providerOptions = z.object({
+  agent: agentOption.optional(),
+  proposer: provider(PROPOSERS).optional(),
+});
+
+const withAgent = providerOptions.extend({ agent: agentOption });
+
+const placeOptions = z.object({
+  out: text.optional(),
+  fixture: text.optional(),
+  dryRun: z.boolean().default(false),
+});
+
+const selectionOptions = z.object({
+  dir: text.optional(),
+  skill: z.union([text, z.array(text).min(1)]).optional(),
+  cases: text.optional(),
+  siblings: z.array(text).optional(),
+  exclude: z.array(text).optional(),
+});
+
+/** The config file says which skills belong together. Its agent and limits are not taken, so a program never spends by it. */
+export function parseSelection(options: unknown): { selection: Selection; config: Config } {
+  const { dir, siblings, exclude, ...rest } = parseOptions(selectionOptions, options);
+  const path = findConfig(dir ?? ".");
+  const config = path === undefined ? {} : readConfig(path);
+  return {
+    selection: {
+      ...rest,
+      dir: dir ?? config.dir ?? ".",
+      siblings: siblings ?? config.siblings,
+      exclude: exclude ?? config.exclude,
+    },
+    config,
+  };
+}
+
+/** The agent, the proposer and the settings of one run. */
+export function parseJobOptions(options: object, { batch = false } = {}): JobOptions {
+  const { agent, proposer } = parseOptions(withAgent, options);
+  const parsed = parseOptions(jobOptions, {
+    ...options,
+    agent: agent.name,
+    model: agent.model,
+    baseUrl: agent.baseUrl,
+    agentCommand: agent.command,
+    proposer: proposer?.name,
+    proposerModel: proposer?.model,
+    proposerBaseUrl: proposer?.baseUrl,
+    proposerCommand: proposer?.command,
+    batch,
+    // Only `applyResult` changes a skill.
+    write: false,
+  });
+  checkOptionsFit([parsed], parseOptions(placeOptions, options).fixture);
+  return parsed;
+}
+
+export function parseRunOptions(
+  options: object,
+  selection: Selection,
+  more: { batch?: boolean } = {},
+): RunOptions {
+  const agents = [parseJobOptions(options, more)] as const;
+  const { out, fixture, dryRun } = parseOptions(placeOptions, options);
+  return { selection, agents, fixture, out: outFolder(out), save: out !== undefined, dryRun };
+}

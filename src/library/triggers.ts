@@ -1,99 +1,69 @@
+// `evaluate`, `compare` and `optimize`, for one skill.
+import { resolve } from "node:path";
 import { z } from "zod";
-import { caseId, prepareCases, type Split } from "../core/cases.js";
-import { candidatesWanted } from "../core/defaults.js";
-import type { EvalResult, OptimizeResult } from "../core/documents.js";
-import { parseInput } from "../core/errors.js";
-import { groupedBy } from "../core/grouping.js";
-import { namesAndDescriptions } from "../core/offer.js";
-import { gitPatch } from "../core/patch.js";
-import { plainProposal } from "../core/proposal.js";
-import { trialSettings } from "../core/settings.js";
-import { splitCases as split } from "../core/split.js";
-import type { Subject } from "../core/subject.js";
-import { prepareEval } from "../engine/evaluate/evaluate.js";
-import { prepareOptimize } from "../engine/optimize/optimize.js";
-import { Run } from "../engine/run.js";
-import {
-  caseList,
-  type EvaluateOptions,
-  evaluateOptions,
-  type OptimizeOptions,
-  optionName,
-  searchOptions,
-  type TriggerCase,
-} from "./options.js";
+import { assignComparison } from "../app/commands/compare.js";
+import { prepareJobs } from "../app/runs/jobs.js";
+import type { CompareResult, EvalResult, OptimizeResult } from "../core/documents.js";
+import { InputError } from "../core/errors.js";
+import { NO_BAR } from "../core/gates.js";
+import { limitsOption } from "../core/settings.js";
+import { oneLine } from "../core/text.js";
+import { patchPathOf } from "../files/skill-rewrite.js";
+import { parseOptions, text } from "./options.js";
+import { runFunction } from "./runs.js";
+import { parseSubject } from "./subject.js";
+import type { GateOptions, SearchOptions, SubjectOptions, TrialOptions } from "./types.js";
 
-const strings = z.array(z.string());
+export interface EvaluateOptions extends SubjectOptions, TrialOptions, GateOptions {}
 
-/** Scores a skill's description on its cases. Prints nothing and touches no file. */
-export async function evaluate(options: EvaluateOptions): Promise<EvalResult> {
-  const { run, subject } = start(options);
-  return prepareEval(run, [subject]).perform();
+export interface CompareOptions extends SubjectOptions, TrialOptions {
+  /** A single one is compared with the skill's present description. */
+  descriptions: readonly string[];
 }
 
-/** Searches for a better description. Prints nothing and touches no file. */
-export async function optimize(options: OptimizeOptions): Promise<OptimizeResult> {
-  const settings = parseInput(searchOptions, options, optionName);
-  const { run, subject } = start(options);
-  return prepareOptimize(run, subject, {
-    ...settings,
-    proposer: {
-      name: "custom",
-      model: null,
-      paid: false,
-      priceOfProposal: () => null,
-      mostCandidates: candidatesWanted,
-      propose: async (brief) =>
-        plainProposal(parseInput(strings, await options.proposer(brief), () => "the proposer's answer")),
-    },
-    patchFor: (description) => gitPatch("description", `${subject.skill.description}\n`, `${description}\n`),
-  }).perform();
+export interface OptimizeOptions extends SubjectOptions, TrialOptions, SearchOptions {
+  /** Descriptions to try in place of a proposer's. */
+  candidates?: readonly string[];
 }
 
-/** Splits cases as `optimize` does with the same seed. */
-export function splitCases<T extends TriggerCase>(
-  cases: readonly T[],
-  options: { seed?: number } = {},
-): Record<Split, T[]> {
-  parseInput(caseList, cases, (field) => (field ? `cases.${field}` : "cases"));
-  const { seed } = parseInput(trialSettings.pick({ seed: true }), options, optionName);
-  // As in a search, a repeated case counts once. Its copies then go to its side.
-  const copies = groupedBy(cases, caseId);
-  const sides = split(prepareCases(cases, []), seed);
-  const on = (side: Split): T[] => sides[side].flatMap(({ id }) => copies.get(id) ?? []);
-  return { train: on("train"), validation: on("validation"), test: on("test") };
-}
+const descriptions = z.array(text.transform(oneLine)).min(1, "expected at least one description");
 
-function start(options: EvaluateOptions): { run: Run; subject: Subject<TriggerCase> } {
-  const {
-    skill,
-    siblings,
-    cases,
-    signal,
-    agent: _,
-    ...settings
-  } = parseInput(evaluateOptions, options, optionName);
-  const run = new Run({
-    agent: {
-      name: "custom",
-      model: null,
-      rehearsal: false,
-      paid: false,
-      stopsAtTarget: false,
-      fingerprint: "",
-      priceOfTrial: () => null,
-      trial:
-        (request) =>
-        async ({ signal }) => ({
-          loaded: parseInput(
-            strings,
-            await options.agent({ ...request, skills: namesAndDescriptions(request.skills), signal }),
-            () => "the agent's answer",
-          ),
-        }),
-    },
-    settings,
-    signal,
-  });
-  return { run, subject: { skill, siblings, cases } };
+/** Scores a skill's description on its cases. */
+export const evaluate = runFunction<EvaluateOptions, EvalResult>("eval", (options, context) => {
+  const { subject, runOptions } = parseSubject(options, context);
+  const bar = { ...NO_BAR, ...parseOptions(limitsOption, options), maxBroken: null };
+  const task = { kind: "eval" as const, bar, before: [], shard: null, observations: null };
+  return prepareJobs({ task, subjects: [subject] }, runOptions, context);
+});
+
+/** Scores descriptions on the same cases, and says whether one is better. */
+export const compare = runFunction<CompareOptions, CompareResult>("compare", (options, context) => {
+  const { subject, runOptions } = parseSubject(options, context);
+  const given = parseOptions(z.object({ descriptions }), options).descriptions;
+  return prepareJobs(assignComparison([subject], given), runOptions, context);
+});
+
+/** Searches for a better description. It changes no skill: `applyResult` does that. */
+export const optimize = runFunction<OptimizeOptions, OptimizeResult>("optimize", (options, context) => {
+  const { subject, runOptions } = parseSubject(options, context);
+  const { candidates = null } = parseOptions(z.object({ candidates: descriptions.optional() }), options);
+  if (candidates && options.proposer !== undefined)
+    throw new InputError("options.candidates are tried in place of a proposer's. Leave one of the two out.");
+  if (!candidates) requireProposer(options);
+  const { path, source } = subject.skill;
+  const { dir } = runOptions.selection;
+  const files =
+    path !== undefined && source
+      ? [{ path, text: source.text, patchPath: patchPathOf({ path: resolve(dir, path) }, dir) }]
+      : [];
+  const task = { kind: "optimize" as const, all: false, candidates, files, maxBroken: null };
+  return prepareJobs({ task, subjects: [subject] }, runOptions, context);
+});
+
+/** A built-in agent brings a proposer with it. A function does not. */
+export function requireProposer({ agent, proposer }: Pick<OptimizeOptions, "agent" | "proposer">): void {
+  if (typeof agent === "function" && proposer === undefined)
+    throw new InputError(
+      'options.proposer: expected a function, or the name of a built-in one such as "local"',
+    );
 }

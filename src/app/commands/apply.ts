@@ -23,7 +23,7 @@ import { draftStep, unprovenStep } from "../steps.js";
 export type Applicable = SearchResult | CompareResult;
 
 /** `folder` is null for a result that a program holds. */
-interface RunToApply<Document = Applicable> {
+export interface RunToApply<Document = Applicable> {
   document: Document;
   inputs: RunInputs;
   folder: string | null;

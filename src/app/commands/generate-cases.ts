@@ -43,12 +43,19 @@ export interface GenerateFields extends Pick<Generated, "proposer" | "cases" | "
   created: boolean;
 }
 
+export interface DraftingDryRun {
+  skill: string;
+  dryRun: true;
+  plan: DraftingPlan;
+  path: string;
+}
+
 interface PreparedDrafting {
   project: Project;
   skill: SkillFile;
   /** Without a model, siblings' positives become negatives. */
   hasModel: boolean;
-  dryRunFields: { skill: string; dryRun: true; plan: DraftingPlan; path: string };
+  dryRunFields: DraftingDryRun;
   /** `all` has the skill's cases with the new ones. */
   perform(): Promise<{ fields: GenerateFields; file: string | null; all: TriggerCase[]; failed: boolean }>;
 }

@@ -1,5 +1,7 @@
 // The flags of `example`, `lint` and `doctor`.
+
 import { Argument, type Command } from "commander";
+import { EXAMPLE_FOLDER, EXAMPLE_SUITES } from "../../core/defaults.js";
 import {
   type Action,
   DIR_HELP,
@@ -15,12 +17,8 @@ export function addSetUpCommands(program: Command, action: Action): void {
   program
     .command("example")
     .description("copy skills with cases here, for a first try")
-    .addArgument(
-      new Argument("[suite]", "which of them")
-        .choices(["documents", "databases", "parcels"])
-        .default("documents"),
-    )
-    .option("--to <dir>", "a new or empty folder", "triggerfit-example")
+    .addArgument(new Argument("[suite]", "which of them").choices(EXAMPLE_SUITES).default(EXAMPLE_SUITES[0]))
+    .option("--to <dir>", "a new or empty folder", EXAMPLE_FOLDER)
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit example", "triggerfit example parcels --to parcels"))
     .action(action("example", async () => (await import("../commands/example.js")).exampleCommand));

@@ -1,0 +1,102 @@
+// Splitting, listing, drafting and exporting cases.
+import { z } from "zod";
+import { type ExportFields, exportProjectCases } from "../app/commands/export-cases.js";
+import {
+  type DraftingDryRun,
+  draftCount,
+  type GenerateFields,
+  prepareDrafting,
+} from "../app/commands/generate-cases.js";
+import { type CaseListFields, listProjectCases } from "../app/commands/list-cases.js";
+import { caseId, prepareCases, type Split } from "../core/cases.js";
+import { DEFAULTS } from "../core/defaults.js";
+import { InputError, parseInput } from "../core/errors.js";
+import { groupedBy } from "../core/grouping.js";
+import { trialSettings } from "../core/settings.js";
+import { splitCases as split } from "../core/split.js";
+import { toResult, withContext } from "./call.js";
+import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
+import type { RunFunction } from "./runs.js";
+import { caseList } from "./subject.js";
+import type { BuiltIn, CommandResult, LimitOptions, ProjectOptions, TriggerCase } from "./types.js";
+
+export interface GenerateCasesOptions extends ProjectOptions, Pick<LimitOptions, "maxCostUsd" | "price"> {
+  /** Whose model drafts them. With "local", the default, siblings' positives become negatives. */
+  proposer?: BuiltIn;
+  /** How many cases to add. Default 20. */
+  count?: number;
+}
+
+export interface ExportCasesOptions extends ProjectOptions {
+  /** Default "skill-creator". */
+  format?: "skill-creator" | "plugin-eval";
+  /** A folder, or for skill-creator a .json file. Without it, skill-creator's cases are only returned. */
+  to?: string;
+  /** Replaces files that have other content. */
+  force?: boolean;
+}
+
+export type ListCasesResult = CommandResult<"cases list"> & CaseListFields;
+export type GenerateCasesResult = CommandResult<"cases generate"> & GenerateFields;
+export type ExportCasesResult = CommandResult<"cases export"> & ExportFields;
+
+const exportOptions = z.object({
+  format: z.enum(["skill-creator", "plugin-eval"]).default("skill-creator"),
+  to: text.optional(),
+  force: z.boolean().default(false),
+});
+
+/** Splits cases as `optimize` does with the same seed. */
+export function splitCases<T extends TriggerCase>(
+  cases: readonly T[],
+  options: { seed?: number } = {},
+): Record<Split, T[]> {
+  parseInput(caseList, cases, (field) => (field ? `cases.${field}` : "cases"));
+  const { seed } = parseOptions(trialSettings.pick({ seed: true }), options);
+  // As in a search, a repeated case counts once. Its copies then go to its side.
+  const copies = groupedBy(cases, caseId);
+  const sides = split(prepareCases(cases, []), seed);
+  const on = (side: Split): T[] => sides[side].flatMap(({ id }) => copies.get(id) ?? []);
+  return { train: on("train"), validation: on("validation"), test: on("test") };
+}
+
+/** The skills and cases that are found, as `triggerfit cases list` shows them. */
+export function listCases(options: ProjectOptions = {}): Promise<ListCasesResult> {
+  return withContext(options, (context) =>
+    toResult("cases list", listProjectCases(parseSelection(options).selection, context).fields, context),
+  );
+}
+
+/** Drafts cases and adds them to the skill's case file, as `triggerfit cases generate` does. */
+export const generateCases = ((options: GenerateCasesOptions) =>
+  withContext(options, async (context) => {
+    const { count } = parseOptions(z.object({ count: draftCount.default(DEFAULTS.drafts) }), options);
+    if (context.custom.proposer)
+      throw new InputError(
+        'options.proposer: a function cannot draft cases. Name a built-in one, such as "claude".',
+      );
+    const { selection, agents, dryRun } = parseRunOptions(
+      { ...options, agent: "local" },
+      parseSelection(options).selection,
+    );
+    const drafting = await prepareDrafting({ selection, settings: agents[0], count, dryRun }, context);
+    const fields = dryRun ? drafting.dryRunFields : (await drafting.perform()).fields;
+    return toResult("cases generate", fields, context);
+  })) as RunFunction<
+  GenerateCasesOptions,
+  GenerateCasesResult,
+  CommandResult<"cases generate"> & DraftingDryRun
+>;
+
+/** Writes the cases for skill-creator or `claude plugin eval`, as `triggerfit cases export` does. */
+export function exportCases(options: ExportCasesOptions = {}): Promise<ExportCasesResult> {
+  return withContext(options, (context) => {
+    const { format, to, force } = parseOptions(exportOptions, options);
+    const { selection } = parseSelection(options);
+    return toResult(
+      "cases export",
+      exportProjectCases({ selection, format, to, force }, context).fields,
+      context,
+    );
+  });
+}

@@ -1,0 +1,110 @@
+// The runs that read a whole project: all of its skills, or all that a change did to them.
+import { z } from "zod";
+import { prepareAgainstCommand } from "../app/commands/compare.js";
+import { prepareEvalCommand } from "../app/commands/evaluate.js";
+import { prepareOptimizeCommand } from "../app/commands/optimize.js";
+import {
+  type DryRunFields,
+  dryRunFields,
+  type SeveralRunsFields,
+  severalRunsFields,
+} from "../app/runs/documents.js";
+import { performInTurn } from "../app/runs/jobs.js";
+import type { CompareResult, EvalResult, OptimizeAllResult } from "../core/documents.js";
+import { InputError } from "../core/errors.js";
+import { limitsOption, wholeNumber } from "../core/settings.js";
+import { MOST_SHARDS } from "../core/shards.js";
+import { toResult, withContext } from "./call.js";
+import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
+import { type RunFunction, runFunction } from "./runs.js";
+import { requireProposer } from "./triggers.js";
+import type { CommandResult, GateOptions, ProjectOptions, SearchOptions, TrialOptions } from "./types.js";
+
+interface ChangeGateOptions extends GateOptions {
+  /** Fails if more cases than this have broken, over all skills. */
+  maxBroken?: number;
+}
+
+export interface EvaluateAllOptions
+  extends Omit<ProjectOptions, "skill">,
+    Partial<TrialOptions>,
+    ChangeGateOptions {
+  /** By default every skill that has cases. */
+  skill?: string | readonly string[];
+  /** Fails on a drop beyond noise from this run: its id under `out`, its folder or a JSON file. */
+  baseline?: string;
+  /** A file of recorded trials, to score in place of `agent`. */
+  observations?: string;
+  /** Runs one of `count` parts, for `loadResults` to merge. `index` starts at 1. */
+  shard?: { index: number; count: number };
+  /** Uses Anthropic's Message Batches API. */
+  batch?: boolean;
+}
+
+export interface OptimizeAllOptions
+  extends Omit<ProjectOptions, "skill" | "cases">,
+    TrialOptions,
+    SearchOptions,
+    Pick<ChangeGateOptions, "maxBroken"> {}
+
+export interface CompareAgainstOptions extends ProjectOptions, TrialOptions, ChangeGateOptions {
+  /** The commit, branch or tag to compare the working tree with. */
+  ref: string;
+}
+
+/** One run for each changed skill, or none if nothing has changed. */
+export type CompareAgainstResult = CommandResult<"compare"> & SeveralRunsFields<CompareResult>;
+
+const evalOptions = z.object({
+  baseline: text.optional(),
+  observations: text.optional(),
+  batch: z.boolean().default(false),
+  shard: z
+    .object({ index: wholeNumber(1, MOST_SHARDS), count: wholeNumber(1, MOST_SHARDS) })
+    .refine(({ index, count }) => index <= count, "expected an index of at most the count")
+    .optional(),
+});
+
+/** Scores every skill that has cases, as `triggerfit eval` does. */
+export const evaluateAll = runFunction<EvaluateAllOptions, EvalResult>("eval", (options, context) => {
+  const { baseline, observations, batch, shard = null } = parseOptions(evalOptions, options);
+  if (observations !== undefined && (options.agent !== undefined || shard || batch))
+    throw new InputError("options.observations are scored with no agent. Leave out agent, shard and batch.");
+  // No agent runs on recorded trials, and this one needs no setting up.
+  const given = observations === undefined ? options : { ...options, agent: "command" };
+  const runOptions = parseRunOptions(given, parseSelection(options).selection, { batch });
+  const limits = parseOptions(limitsOption, options);
+  return prepareEvalCommand({ ...runOptions, limits, baseline, observations, shard }, context);
+});
+
+/** Searches for each skill in turn and checks the rewrites together, as `triggerfit optimize --all` does. */
+export const optimizeAll = runFunction<OptimizeAllOptions, OptimizeAllResult>(
+  "optimize",
+  (options, context) => {
+    const runOptions = parseRunOptions(options, parseSelection(options).selection);
+    const { maxBroken } = parseOptions(limitsOption, options);
+    requireProposer(options);
+    return prepareOptimizeCommand({ ...runOptions, all: true, candidates: null, maxBroken }, context);
+  },
+);
+
+/** Judges what has changed in the skills since a commit, as `triggerfit compare --against` does. */
+export const compareAgainst = ((options: CompareAgainstOptions) =>
+  withContext(options, async (context) => {
+    const runOptions = parseRunOptions(options, parseSelection(options).selection);
+    const { ref } = parseOptions(z.object({ ref: text }), options);
+    const fromConfig = (["dir", "siblings", "exclude"] as const).filter(
+      (name) => options[name] === undefined,
+    );
+    const isGiven = (name: string): boolean => !fromConfig.some((other) => other === name);
+    const limits = parseOptions(limitsOption, options);
+    const jobs = [await prepareAgainstCommand({ ...runOptions, ref, limits, isGiven }, context)].flat();
+    if (runOptions.dryRun)
+      return toResult("compare", { dryRun: true, runs: jobs.map(dryRunFields) }, context);
+    const runs = (await performInTurn(jobs)).map(({ document }) => document);
+    return toResult("compare", severalRunsFields(runs), context);
+  })) as RunFunction<
+  CompareAgainstOptions,
+  CompareAgainstResult,
+  CommandResult<"compare"> & { dryRun: true; runs: DryRunFields[] }
+>;

@@ -1,0 +1,70 @@
+// Makes an agent or a proposer of a program's own function.
+import { z } from "zod";
+import { candidatesWanted } from "../core/defaults.js";
+import { digest } from "../core/digest.js";
+import { messageOf, parseInput, RetryableError } from "../core/errors.js";
+import { namesAndDescriptions } from "../core/offer.js";
+import type { Agent, Proposer } from "../core/ports.js";
+import { plainProposal } from "../core/proposal.js";
+import { CUSTOM } from "../core/provider-names.js";
+import { rememberingObjects } from "../core/remembering.js";
+import type { AgentFunction, ProposerFunction } from "./types.js";
+
+const strings = z.array(z.string());
+
+const STALE_CACHE =
+  "Some trials came from the cache, which knows the agent function only by its source text. If what it calls has changed, give a new cacheKey, or cache: false.";
+
+/** Too many requests, and Anthropic's "overloaded". */
+const BUSY_STATUSES = [429, 529];
+
+const countBySource = new Map<string, number>();
+
+/** Two closures of one source may answer differently, so each gets a number of its own within a process. */
+const fingerprintOf = rememberingObjects((agent: AgentFunction) => {
+  const source = digest(String(agent));
+  const earlier = countBySource.get(source) ?? 0;
+  countBySource.set(source, earlier + 1);
+  return `${source} ${earlier}`;
+});
+
+export function functionAgent(agent: AgentFunction, cacheKey: string | undefined): Agent {
+  return {
+    name: CUSTOM,
+    model: null,
+    rehearsal: false,
+    paid: false,
+    stopsAtTarget: false,
+    ...(cacheKey === undefined
+      ? { fingerprint: fingerprintOf(agent), staleCacheWarning: STALE_CACHE }
+      : { fingerprint: digest(cacheKey) }),
+    priceOfTrial: () => null,
+    trial:
+      (request) =>
+      async ({ signal }) => ({
+        loaded: await callForStrings("agent", () =>
+          agent({ ...request, skills: namesAndDescriptions(request.skills), signal }),
+        ),
+      }),
+  };
+}
+
+export function functionProposer(proposer: ProposerFunction): Proposer {
+  return {
+    name: CUSTOM,
+    model: null,
+    paid: false,
+    priceOfProposal: () => null,
+    mostCandidates: candidatesWanted,
+    propose: async (brief) => plainProposal(await callForStrings("proposer", () => proposer(brief))),
+  };
+}
+
+async function callForStrings(role: string, call: () => unknown): Promise<string[]> {
+  try {
+    return parseInput(strings, await call(), () => `the ${role}'s answer`);
+  } catch (error) {
+    // The errors of Anthropic's and OpenAI's SDKs carry the HTTP status, so a function that uses one need not catch them.
+    throw BUSY_STATUSES.includes(Object(error).status) ? new RetryableError(messageOf(error)) : error;
+  }
+}

@@ -1,0 +1,128 @@
+// Going on with a run, reading saved ones, and writing a result into SKILL.md.
+import { resolve } from "node:path";
+import { z } from "zod";
+import { type ApplyFields, applyRun, findRunToApply, type RunToApply } from "../app/commands/apply.js";
+import { resumeRun } from "../app/commands/resume.js";
+import { resumeOverrides } from "../app/options.js";
+import { inputsOf } from "../app/runs/jobs.js";
+import { outFolder } from "../app/runs/out-folder.js";
+import { loadNamedResults } from "../app/runs/saved-results.js";
+import {
+  type CompareResult,
+  type OptimizeAllResult,
+  type OptimizeResult,
+  runDocument,
+} from "../core/documents.js";
+import { InputError, parseInput } from "../core/errors.js";
+import type { AnyDocument } from "../core/layer-documents.js";
+import { findingsIn } from "../core/rewrites.js";
+import { isInside } from "../files/paths.js";
+import { toResult, withContext } from "./call.js";
+import { parseOptions, providerOptions, text } from "./options.js";
+import { withLocation } from "./runs.js";
+import type {
+  CommandResult,
+  CommonOptions,
+  LimitOptions,
+  RunLocation,
+  SearchOptions,
+  TrialOptions,
+} from "./types.js";
+
+/** A run's `agent` and `proposer` are needed again only if they are functions, or if their server or command held a key. */
+export interface ResumeOptions
+  extends CommonOptions,
+    LimitOptions,
+    Partial<Pick<TrialOptions, "agent" | "cache" | "cacheKey">>,
+    Pick<SearchOptions, "proposer"> {
+  /** The run's id or folder. By default the latest under `out`. */
+  run?: string | undefined;
+}
+
+export interface ApplyOptions extends CommonOptions {
+  /** Where the skills are. By default where the run found them. */
+  dir?: string;
+  /** Where runs are looked for, if one is named by its id. Default "runs". */
+  out?: string;
+  /** Accepts a leader that did not meet the keep rule. */
+  unproven?: boolean;
+  /** Accepts the rewrites of `optimizeAll` whose last check failed or was not completed. */
+  force?: boolean;
+}
+
+export type ApplyResult = CommandResult<"apply"> & ApplyFields;
+
+const runPlace = z.object({ run: text.optional(), out: text.optional() });
+const applyOptions = z.object({
+  dir: text.optional(),
+  out: text.optional(),
+  unproven: z.boolean().optional(),
+  force: z.boolean().optional(),
+});
+const location = z.object({ paths: z.object({ dir: z.string(), skill: z.string().nullable() }).optional() });
+
+/** Goes on with a run that was stopped, paying only for what is missing. Its limits count all that it has used. */
+export function resume(options: ResumeOptions = {}): Promise<AnyDocument & RunLocation> {
+  return withContext(options, async (context) => {
+    const { run, out } = parseOptions(runPlace, options);
+    const { agent, proposer } = parseOptions(providerOptions, options);
+    const overrides = parseOptions(resumeOverrides, {
+      ...options,
+      baseUrl: agent?.baseUrl,
+      agentCommand: agent?.command,
+      proposerBaseUrl: proposer?.baseUrl,
+      proposerCommand: proposer?.command,
+    });
+    return withLocation(await resumeRun({ run, out: outFolder(out), overrides }, context), true, context);
+  });
+}
+
+/** Reads saved runs, each named by its id, its folder or a JSON file. With none it reads the latest. Shards are merged. */
+export function loadResults(
+  runs: readonly string[] = [],
+  options: Pick<LimitOptions, "out"> = {},
+): Promise<AnyDocument[]> {
+  return withContext({}, (context) => {
+    const names = parseInput(z.array(text), runs, () => "the runs");
+    return loadNamedResults(names, outFolder(parseOptions(runPlace, options).out), context).runs;
+  });
+}
+
+/** Writes the winner of `optimize`, `optimizeAll` or `compare` into SKILL.md. `result` may also be a run's id or folder. */
+export function applyResult(
+  result: ((OptimizeResult | OptimizeAllResult | CompareResult) & RunLocation) | string,
+  options: ApplyOptions = {},
+): Promise<ApplyResult> {
+  return withContext(options, (context) => {
+    const { out, ...given } = parseOptions(applyOptions, options);
+    const run =
+      typeof result === "string"
+        ? findRunToApply(outFolder(out), result, context)
+        : parseResult(result, given.dir);
+    return toResult("apply", applyRun(run, given, context).fields, context);
+  });
+}
+
+function parseResult(result: unknown, givenDir: string | undefined): RunToApply {
+  const place = (field: string): string => (field ? `result.${field}` : "result");
+  const document = parseInput(runDocument, result, place);
+  if (document.kind === "eval" || (document.kind === "compare" && document.against))
+    throw new InputError(
+      "This result has no rewrite. Give applyResult one of optimize, optimizeAll or compare.",
+    );
+  const { paths } = parseInput(location, result, place);
+  const dir = paths?.dir ?? resolve(givenDir ?? ".");
+  const files = document.kind === "compare" ? [paths?.skill] : findingsIn(document).map(({ path }) => path);
+  for (const file of files) {
+    if (!file)
+      throw new InputError(
+        "This result does not say where its SKILL.md is. Get the skill from loadSkill, or give applyResult the run's folder.",
+      );
+    // A result without `paths` was read from a file, which may be someone else's.
+    if (!paths && !isInside(dir, resolve(dir, file)))
+      throw new InputError(
+        `Nothing was written, since ${file} is outside ${dir}. Give applyResult the run's folder.`,
+      );
+  }
+  return { document, inputs: inputsOf({ dir }, paths?.skill ? [paths.skill] : []), folder: null };
+}

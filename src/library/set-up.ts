@@ -1,0 +1,66 @@
+// `lint`, `doctor` and the examples. None of them calls a model.
+import { z } from "zod";
+import { type DoctorFields, diagnoseAgents, findInstalledAgents } from "../app/commands/doctor.js";
+import { copySuite, type ExampleFields } from "../app/commands/example.js";
+import { type LintFields, lintSkills } from "../app/commands/lint.js";
+import { EXAMPLE_FOLDER, EXAMPLE_SUITES } from "../core/defaults.js";
+import { toResult, withContext } from "./call.js";
+import { parseJobOptions, parseOptions, parseSelection, text } from "./options.js";
+import type { BuiltIn, CommandResult, ProjectOptions } from "./types.js";
+
+export interface LintOptions extends Omit<ProjectOptions, "cases"> {
+  /** Rules to leave out, beside those in triggerfit.config.json. */
+  disable?: readonly string[];
+}
+
+export interface DoctorOptions extends Omit<ProjectOptions, "cases"> {
+  /** By default every agent's program on the PATH. */
+  agent?: BuiltIn;
+}
+
+export interface ExampleOptions {
+  /** Default "documents". */
+  suite?: (typeof EXAMPLE_SUITES)[number];
+  /** A new or empty folder. Default "triggerfit-example". */
+  to?: string;
+}
+
+export type LintResult = CommandResult<"lint"> & LintFields;
+export type DoctorResult = CommandResult<"doctor"> & DoctorFields & { notInstalled: string[] };
+export type ExampleResult = CommandResult<"example"> & ExampleFields;
+
+const exampleOptions = z.object({
+  suite: z.enum(EXAMPLE_SUITES).default(EXAMPLE_SUITES[0]),
+  to: text.default(EXAMPLE_FOLDER),
+});
+
+/** Checks skills and cases against the specification and the clients. A finding does not throw: look at `ok`. */
+export function lint(options: LintOptions = {}): Promise<LintResult> {
+  return withContext(options, (context) => {
+    const { selection, config } = parseSelection(options);
+    const { disable } = parseOptions(z.object({ disable: z.array(text).default([]) }), options);
+    const disabled = [...new Set([...(config.disable ?? []), ...disable])];
+    return toResult("lint", lintSkills(selection, disabled, context).fields, context);
+  });
+}
+
+/** Checks an agent's version and login, and says what it lists of each skill. */
+export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
+  return withContext(options, async (context) => {
+    const { agents, notInstalled } =
+      options.agent === undefined
+        ? findInstalledAgents(context.env)
+        : { agents: [options.agent], notInstalled: [] };
+    const settings = agents.map((agent) => parseJobOptions({ agent }));
+    const fields = await diagnoseAgents(parseSelection(options).selection, settings, context);
+    return toResult("doctor", { ...fields, notInstalled }, context);
+  });
+}
+
+/** Copies skills with cases to a folder, for a first try. */
+export function copyExample(options: ExampleOptions = {}): Promise<ExampleResult> {
+  return withContext({}, (context) => {
+    const { suite, to } = parseOptions(exampleOptions, options);
+    return toResult("example", copySuite(suite, to), context);
+  });
+}
