@@ -6,9 +6,9 @@ export const PING = { text: "Say OK.", tokens: 16 };
 
 /** The JSON in a model's reply. A model that is not held to the shape may add thinking, a fence or a greeting. */
 export function answerIn<Answer>(text: string, schema: z.ZodType<Answer>): Answer {
-  const spoken = text.replace(/^\s*<think>.*?<\/think>/s, "");
+  const visible = text.replace(/^\s*<think>.*?<\/think>/s, "");
   try {
-    return schema.parse(JSON.parse(spoken.slice(spoken.indexOf("{"), spoken.lastIndexOf("}") + 1)));
+    return schema.parse(JSON.parse(visible.slice(visible.indexOf("{"), visible.lastIndexOf("}") + 1)));
   } catch {
     throw new Error(`expected JSON in the shape asked for, but the model wrote ${excerpt(text, 120)}`);
   }

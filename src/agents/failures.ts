@@ -2,12 +2,12 @@
 import { BusyError, FatalAgentError, FinalError, TransientError, UsageLimitError } from "../core/errors.js";
 import { isProxyFailure } from "../io/network-errors.js";
 
-export const BUSY = [429, 529];
+export const BUSY_STATUSES = [429, 529];
 /** These come as a 400 or a 429, but no wait of ours will end them. */
 const EMPTY_BALANCE = /credit[ _]balance|insufficient_quota/i;
 const SPEND_LIMIT = /_(?:spend|usage)_limit_(?:reached|exceeded)|specified (?:workspace )?API usage limits/i;
 /** Anthropic's codes for a 400 that is about the account, so that every request would get it. */
-const BARRED_ACCOUNT =
+const BLOCKED_ACCOUNT =
   /organization_on_hold|key_creator_not_member|cmek_(?:key_disabled|key_network_blocked|not_approved)|inference_geo_required|human_review_disabled|user_profile_required/;
 /** OpenRouter's 402 for too many requests at once, and its 403 for one request's text. */
 const TOO_MUCH_IN_FLIGHT = /openrouter_in_flight_budget/;
@@ -17,7 +17,7 @@ const FLAGGED = /flagged_input/;
 const BAD_REQUEST = [400, 405, 413, 415, 422];
 const TOKEN_LIMIT = /^(?:(?:model_)?length|max_(?:output_)?tokens|model_context_window_exceeded)$/i;
 /** The programs do not pass on a server's headers, but its message may name the wait too. */
-const NAMED_WAIT = /(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?s/i;
+const RETRY_AFTER_IN_TEXT = /(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?s/i;
 
 const NEVER_CONNECTED =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:NET|HOST)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
@@ -30,7 +30,7 @@ export class DeclinedError extends Error {
 }
 
 /** Without this error, such a reply would be scored as a choice to call no tool. */
-export class LostCallError extends Error {
+export class MissingToolCallError extends Error {
   constructor() {
     super("the server says that the model called a tool, but gave no call. Check the server's tool parser.");
   }
@@ -48,11 +48,11 @@ export function unfinishedError(label: string, reason: string | null | undefined
   return TOKEN_LIMIT.test(reason ?? "") ? new CutOffError(message) : new Error(message);
 }
 
-export function brokenOffError(): Error {
+export function streamInterruptedError(): Error {
   return new TransientError("the model's reply broke off");
 }
 
-export interface Refusal {
+export interface HttpFailure {
   status: number;
   /** Which server answered what, with keys redacted. */
   message: string;
@@ -62,8 +62,9 @@ export interface Refusal {
   header?: (name: string) => string | null | undefined;
 }
 
-export function refusalError({ status, message, loginCure, body = message, header }: Refusal): Error {
-  const wait = (header && retryAfterMs(header)) ?? (Number(NAMED_WAIT.exec(body)?.[1]) * 1000 || null);
+export function refusalError({ status, message, loginCure, body = message, header }: HttpFailure): Error {
+  const wait =
+    (header && retryAfterMs(header)) ?? (Number(RETRY_AFTER_IN_TEXT.exec(body)?.[1]) * 1000 || null);
   if (TOO_MUCH_IN_FLIGHT.test(body)) return new BusyError(message, wait);
   if (FLAGGED.test(body)) return new Error(message);
   // First, since OpenAI gives a limit the same type as an empty balance.
@@ -71,7 +72,7 @@ export function refusalError({ status, message, loginCure, body = message, heade
     return new UsageLimitError(`${message} Raise the account's limit, or wait for it.`);
   if (status === 402 || EMPTY_BALANCE.test(body))
     return new UsageLimitError(`${message} Top up the account's balance.`);
-  if (BARRED_ACCOUNT.test(body))
+  if (BLOCKED_ACCOUNT.test(body))
     return new FatalAgentError(`${message} Check the account in the Anthropic Console.`);
   const cure = {
     401: loginCure,
@@ -79,7 +80,8 @@ export function refusalError({ status, message, loginCure, body = message, heade
     404: "Check the model's name and the base URL.",
   }[status];
   if (cure) return new FatalAgentError(`${message} ${cure}`);
-  if (BUSY.includes(status) || (status === 503 && wait !== null)) return new BusyError(message, wait);
+  if (BUSY_STATUSES.includes(status) || (status === 503 && wait !== null))
+    return new BusyError(message, wait);
   if (BAD_REQUEST.includes(status)) return new FinalError(message);
   return status >= 500 || status === 408 || status === 409 ? new TransientError(message) : new Error(message);
 }
@@ -96,8 +98,8 @@ export function neverConnected(error: unknown): boolean {
   return isProxyFailure(error);
 }
 
-/** In milliseconds. `retry-after` holds seconds or a date. A wait of 0 is ignored, since it would use up the retries at once. */
-export function retryAfterMs(header: NonNullable<Refusal["header"]>): number | null {
+/** `retry-after` holds seconds or a date. A wait of 0 is ignored, since it would use up the retries at once. */
+export function retryAfterMs(header: NonNullable<HttpFailure["header"]>): number | null {
   const after = header("retry-after") ?? "";
   const waits = [
     Number.parseFloat(header("retry-after-ms") ?? ""),

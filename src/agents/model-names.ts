@@ -15,7 +15,7 @@ export function familyOf(model: string): string | null {
  * Gives a function that throws if another model has answered. An alias does not say which model
  * it stands for, so there only a change from the first answer is caught.
  */
-export function modelCheck(asked: string): (answered: string) => void {
+export function createModelCheck(asked: string): (answered: string) => void {
   let first: string | undefined;
   return (answered) => {
     const [wanted, got] = [familyOf(asked), familyOf(answered)];

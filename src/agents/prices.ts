@@ -7,7 +7,7 @@ export interface Price {
   output: number;
   cacheRead?: number;
   /** A prompt over this many tokens costs `times` as much. */
-  long?: { over: number; times: number };
+  long?: { over: number; multiplier: number };
 }
 
 export const CHARACTERS_A_TOKEN = 3.5;
@@ -16,7 +16,7 @@ export const UNSEEN_OUTPUT_TOKENS = 2000;
 /** The price of writing to the prompt cache, for five minutes or for an hour, as a multiple of the price of input. */
 const CACHE_WRITE = { short: 1.25, long: 2 };
 /** Multiplies every price, for inference in the US alone. A workspace's default can choose that. */
-const US_ONLY = 1.1;
+const US_ONLY_FACTOR = 1.1;
 const MILLION = 1_000_000;
 
 // List prices in December 2026. A model that is not here is never priced like its neighbours.
@@ -29,7 +29,7 @@ const PRICES: [models: string[], price: Price][] = [
   [["sonnet-5-6", "sonnet-5-5"], { input: 2, output: 10, cacheRead: 0.1 }],
   [["sonnet-5"], { input: 2, output: 10 }],
   [["sonnet-4-6", "sonnet-4-5"], { input: 3, output: 15 }],
-  [["haiku-5-5"], { input: 0.1, output: 0.5, long: { over: 100_000, times: 5 } }],
+  [["haiku-5-5"], { input: 0.1, output: 0.5, long: { over: 100_000, multiplier: 5 } }],
   [["haiku-4-5"], { input: 1, output: 5 }],
 ];
 
@@ -49,7 +49,7 @@ export function listPriceOf(model: string): Price | null {
   return PRICES.find(([models]) => models.includes(familyOf(model) ?? ""))?.[1] ?? null;
 }
 
-export function halved({ input, output, cacheRead = input / 10, ...rest }: Price): Price {
+export function halvePrice({ input, output, cacheRead = input / 10, ...rest }: Price): Price {
   return { ...rest, input: input / 2, output: output / 2, cacheRead: cacheRead / 2 };
 }
 
@@ -59,19 +59,19 @@ export function usageIn(reply: { usage?: unknown } | null): Usage | null {
 }
 
 /** The last event of a streamed reply repeats the token counts, with 0 or null for those that it does not know. */
-export function withCounts(usage: Usage | null, counts: unknown): Usage | null {
+export function mergeUsage(usage: Usage | null, counts: unknown): Usage | null {
   const known = Object.entries(counts ?? {}).filter(([, count]) => count);
   return usageIn({ usage: { ...usage, ...Object.fromEntries(known) } });
 }
 
 export function costOf({ input, output, cacheRead = input / 10, long }: Price, usage: Usage): number {
   const [written, read] = [usage.cache_creation_input_tokens ?? 0, usage.cache_read_input_tokens ?? 0];
-  const times = long && usage.input_tokens + written + read > long.over ? long.times : 1;
+  const multiplier = long && usage.input_tokens + written + read > long.over ? long.multiplier : 1;
   const forAnHour = Math.min(written, usage.cache_creation?.ephemeral_1h_input_tokens ?? 0);
   const writing = CACHE_WRITE.short * (written - forAnHour) + CACHE_WRITE.long * forAnHour;
   const inputUsd = (usage.input_tokens + writing) * input + read * cacheRead;
-  const place = usage.inference_geo === "us" ? US_ONLY : 1;
-  return (place * times * (inputUsd + usage.output_tokens * output)) / MILLION;
+  const regionFactor = usage.inference_geo === "us" ? US_ONLY_FACTOR : 1;
+  return (regionFactor * multiplier * (inputUsd + usage.output_tokens * output)) / MILLION;
 }
 
 export function priceOfTokens(price: Price | null, input: number, output: number): number | null {

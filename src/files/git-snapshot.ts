@@ -22,7 +22,7 @@ interface TreeEntry {
   isChanged: boolean;
 }
 
-interface Request {
+interface SnapshotOptions {
   ref: string;
   /** The ref is looked up in this folder's repository. */
   dir: string;
@@ -39,38 +39,38 @@ export class Snapshot {
   /** The copies of SKILL.md files that the working tree no longer has. */
   readonly vanishedSkills: string[] = [];
   readonly #folder: string;
-  readonly #request: Request;
+  readonly #options: SnapshotOptions;
   readonly #roots = new Set<string>();
   readonly #rootOf = remembering((folder: string) => revParse(this.#gitIn(folder), "--show-toplevel"));
 
   /** Fills `folder`, which must be empty. */
-  constructor(folder: string, request: Request) {
+  constructor(folder: string, options: SnapshotOptions) {
     this.#folder = folder;
-    this.#request = request;
-    const { ref, dir, skills, warn } = request;
+    this.#options = options;
+    const { ref, dir, skills, warn } = options;
     const own = this.#rootOf(realpathSync(dir));
-    const lacking = new Set<string>();
+    const rootsWithoutRef = new Set<string>();
     for (const root of new Set([own, ...skills.map((path) => this.#rootAbove(path))])) {
       if (root === null || this.#covers(root) || this.#copyRef(root)) continue;
-      if (root === own) throw noSuchRef(ref, root);
-      lacking.add(root);
+      if (root === own) throw noSuchRefError(ref, root);
+      rootsWithoutRef.add(root);
     }
-    const [first] = lacking;
-    if (this.#roots.size === 0) throw first ? noSuchRef(ref, first) : noRepository(dir);
-    for (const root of lacking)
+    const [first] = rootsWithoutRef;
+    if (this.#roots.size === 0) throw first ? noSuchRefError(ref, first) : noRepositoryError(dir);
+    for (const root of rootsWithoutRef)
       warn(`The repository in ${folderName(root)} has no ${ref}, so its skills are taken as unchanged.`);
   }
 
   /** Where the copy of a file or folder is, or would be. */
   copyOf(path: string): string {
     const existing = nearestExisting(resolve(path));
-    return this.#placeOf(join(realpathSync(existing), relative(existing, path)));
+    return this.#copyPathOf(join(realpathSync(existing), relative(existing, path)));
   }
 
   /** The path in the working tree that a copy stands for. The file may no longer be there. */
   originalOf(copy: string): string {
-    const way = relative(this.#folder, copy);
-    return sep === "/" ? `/${way}` : way.replace(sep, `:${sep}`);
+    const relativePath = relative(this.#folder, copy);
+    return sep === "/" ? `/${relativePath}` : relativePath.replace(sep, `:${sep}`);
   }
 
   /** Whether git has, or would take, this file. An ignored file is not part of a change. */
@@ -84,10 +84,10 @@ export class Snapshot {
   }
 
   #gitIn(cwd: string): GitOptions {
-    return { cwd, env: this.#request.env };
+    return { cwd, env: this.#options.env };
   }
 
-  #placeOf(real: string): string {
+  #copyPathOf(real: string): string {
     // On Windows, the drive becomes a folder.
     return join(this.#folder, sep === "/" ? real : real.replace(":", ""));
   }
@@ -107,7 +107,7 @@ export class Snapshot {
 
   /** False if neither the repository has the ref, nor one that it is a submodule of. */
   #copyRef(root: string): boolean {
-    const args = ["rev-parse", "--verify", "--end-of-options", `${this.#request.ref}^{commit}`];
+    const args = ["rev-parse", "--verify", "--end-of-options", `${this.#options.ref}^{commit}`];
     const commit = gitOutput(args, this.#gitIn(root))?.trim();
     if (commit) this.#copyCommit(root, commit);
     const outer = commit ? null : superprojectOf(this.#gitIn(root));
@@ -116,14 +116,14 @@ export class Snapshot {
 
   #copyCommit(root: string, commit: string): void {
     this.#roots.add(root);
-    const entries = treeAt(this.#gitIn(root), commit);
+    const entries = readTree(this.#gitIn(root), commit);
     const links = entries.filter(({ mode }) => mode === LINK);
-    const targets = contentsOf(this.#gitIn(root), links).map((text, index) =>
+    const targets = readBlobs(this.#gitIn(root), links).map((text, index) =>
       resolve(dirname(links[index]?.path ?? ""), text.toString()),
     );
     const named = new Set([
       ...targets,
-      ...this.#request.files.filter(isFile).map((path) => realpathSync(path)),
+      ...this.#options.files.filter(isFile).map((path) => realpathSync(path)),
     ]);
     const files = entries.filter(
       ({ mode, path }) => ![LINK, SUBMODULE].includes(mode) && (named.has(path) || isWorthCopying(path)),
@@ -131,27 +131,28 @@ export class Snapshot {
     const changed = files.filter(({ isChanged }) => isChanged);
     const unchanged = files.filter(({ isChanged }) => !isChanged).map(({ path }) => path);
 
-    this.#put(join(root, ".git"), (copy) => mkdirSync(copy, { recursive: true }));
+    this.#writeCopy(join(root, ".git"), (copy) => mkdirSync(copy, { recursive: true }));
     // Unchanged files are copied from the working tree, where git's filters have been applied to them.
     // A sparse checkout may lack some, and then both sides of the comparison do.
     for (const path of [...unchanged, join(root, ".git/info/exclude")].filter(isFile))
-      this.#put(path, (copy) => copyFileSync(path, copy));
-    for (const [index, content] of contentsOf(this.#gitIn(root), changed).entries()) {
+      this.#writeCopy(path, (copy) => copyFileSync(path, copy));
+    for (const [index, content] of readBlobs(this.#gitIn(root), changed).entries()) {
       const { path } = changed[index] as TreeEntry;
-      this.#put(path, (copy) => writeFileSync(copy, content));
-      if (isSkillFileName(basename(path)) && !existsSync(path)) this.vanishedSkills.push(this.#placeOf(path));
+      this.#writeCopy(path, (copy) => writeFileSync(copy, content));
+      if (isSkillFileName(basename(path)) && !existsSync(path))
+        this.vanishedSkills.push(this.#copyPathOf(path));
     }
     for (const entry of entries) if (entry.mode === SUBMODULE) this.#copySubmodule(entry);
     // Every link leads into the snapshot, so nothing can be written outside it.
     for (const [index, { path }] of links.entries()) {
-      const target = this.#placeOf(targets[index] ?? path);
-      this.#put(path, (copy) => symlinkSync(target, copy, isFile(target) ? "file" : "junction"));
+      const target = this.#copyPathOf(targets[index] ?? path);
+      this.#writeCopy(path, (copy) => symlinkSync(target, copy, isFile(target) ? "file" : "junction"));
     }
   }
 
   /** A submodule is taken at the commit that the outer repository had for it. */
   #copySubmodule({ path, id, isChanged }: TreeEntry): void {
-    const { ref, skills, warn } = this.#request;
+    const { ref, skills, warn } = this.#options;
     if (isRepository(path) && gitOutput(["cat-file", "-e", `${id}^{commit}`], this.#gitIn(path)) !== null) {
       this.#copyCommit(path, id);
     } else if (skills.some((skill) => isInside(path, realpathSync(skill))) && isRepository(path)) {
@@ -165,8 +166,8 @@ export class Snapshot {
     }
   }
 
-  #put(path: string, write: (copy: string) => void): void {
-    const copy = this.#placeOf(path);
+  #writeCopy(path: string, write: (copy: string) => void): void {
+    const copy = this.#copyPathOf(path);
     attempt("write", copy, () => {
       mkdirSync(dirname(copy), { recursive: true });
       write(copy);
@@ -187,14 +188,14 @@ function superprojectOf(git: GitOptions): string | null {
   return revParse(git, "--show-superproject-working-tree");
 }
 
-function treeAt(git: GitOptions, commit: string): TreeEntry[] {
+function readTree(git: GitOptions, commit: string): TreeEntry[] {
   const root = git.cwd;
   const tree = gitOutput(["ls-tree", "-r", "-z", commit], git);
   const diff = gitOutput(
     ["diff", "--no-ext-diff", "--no-renames", "--ignore-submodules=dirty", "--name-only", "-z", commit, "--"],
     git,
   );
-  if (tree === null || diff === null) throw unreadable(root);
+  if (tree === null || diff === null) throw unreadableError(root);
   const changed = new Set(diff.split("\0"));
   return [...tree.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)]
     .map(([, mode = "", id = "", name = ""]) => ({
@@ -207,34 +208,34 @@ function treeAt(git: GitOptions, commit: string): TreeEntry[] {
 }
 
 /** As bytes, since a case file need not be UTF-8. */
-function contentsOf(git: GitOptions, entries: readonly TreeEntry[]): Buffer[] {
+function readBlobs(git: GitOptions, entries: readonly TreeEntry[]): Buffer[] {
   if (entries.length === 0) return [];
   const input = entries.map(({ id }) => `${id}\n`).join("");
   const { status, stdout } = runGit(["cat-file", "--batch=%(objectsize)"], { ...git, input });
-  if (status !== 0) throw unreadable(git.cwd);
+  if (status !== 0) throw unreadableError(git.cwd);
   let offset = 0;
   return entries.map(() => {
     const start = stdout.indexOf("\n", offset) + 1;
     const size = Number(stdout.toString("utf8", offset, start));
-    if (Number.isNaN(size)) throw unreadable(git.cwd);
+    if (Number.isNaN(size)) throw unreadableError(git.cwd);
     offset = start + size + 1;
     return stdout.subarray(start, start + size);
   });
 }
 
-function unreadable(root: string): InputError {
+function unreadableError(root: string): InputError {
   return new InputError(
     `--against: git cannot read the earlier files in ${folderName(root)}. Fetch them, or check the repository with "git fsck".`,
   );
 }
 
-function noSuchRef(ref: string, root: string): InputError {
+function noSuchRefError(ref: string, root: string): InputError {
   return new InputError(
     `--against ${ref}: the repository in ${folderName(root)} has no such branch, tag or commit. Check the name. A shallow clone must fetch it first, and may know a branch only as origin/NAME.`,
   );
 }
 
-function noRepository(dir: string): InputError {
+function noRepositoryError(dir: string): InputError {
   return new InputError(
     `--against needs git, and ${folderName(dir)} is in no repository that it can read. Give the old text with --description.`,
   );

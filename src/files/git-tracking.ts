@@ -11,17 +11,17 @@ const SUBMODULE_MODE = "160000";
 /** Most of git's variables can point it at another repository or index. These hold settings, such as safe.directory. */
 const SETTINGS = /^GIT_(?:CONFIG|TEST)_/i;
 
-export type Tracking = { state: "tracked" | "untracked" } | { state: "unknown"; cause: string };
+export type TrackingState = { state: "tracked" | "untracked" } | { state: "unknown"; cause: string };
 
 interface Repository {
   root: string;
   env: NodeJS.ProcessEnv;
 }
 
-class NoAnswer extends Error {}
+class GitFailure extends Error {}
 
 /** A file counts as tracked also if a link on the way to it is. Where there is no repository, git is not needed. */
-export function trackingOf(file: string, env: NodeJS.ProcessEnv): Tracking {
+export function trackingOf(file: string, env: NodeJS.ProcessEnv): TrackingState {
   const { real, links } = attempt("read", file, () => followLinks(resolve(file)));
   try {
     const tracked = [real, ...links].some((path) =>
@@ -29,7 +29,7 @@ export function trackingOf(file: string, env: NodeJS.ProcessEnv): Tracking {
     );
     return { state: tracked ? "tracked" : "untracked" };
   } catch (error) {
-    if (error instanceof NoAnswer) return { state: "unknown", cause: error.message };
+    if (error instanceof GitFailure) return { state: "unknown", cause: error.message };
     throw error;
   }
 }
@@ -64,29 +64,29 @@ function repositoriesAround(path: string, env: NodeJS.ProcessEnv): Repository[] 
 /** The last commit is read as well as the index, since git takes a lost index for an empty one. */
 function tracks(repository: Repository, path: string): boolean {
   const { root } = repository;
-  const wanted = folded(portablePath(root, path));
-  const head = ask(repository, ["rev-parse", "--verify", "--quiet", "HEAD"], { mayFindNothing: true });
-  if (head !== null && !/^[\da-f]{40,}\s*$/.test(head)) throw new NoAnswer("its answer could not be read");
+  const wanted = normalizeName(portablePath(root, path));
+  const head = queryGit(repository, ["rev-parse", "--verify", "--quiet", "HEAD"], { mayFindNothing: true });
+  if (head !== null && !/^[\da-f]{40,}\s*$/.test(head)) throw new GitFailure("its answer could not be read");
   const listings = [
-    ask(repository, ["ls-files", "--stage", "-z"]),
-    head && ask(repository, ["ls-tree", "-r", "-z", head.trim()]),
+    queryGit(repository, ["ls-files", "--stage", "-z"]),
+    head && queryGit(repository, ["ls-tree", "-r", "-z", head.trim()]),
   ];
   return listings
     .flatMap((listing) => listing?.split("\0") ?? [])
     .some((line) => {
       const name = line.slice(line.indexOf("\t") + 1);
-      if (!line.startsWith(SUBMODULE_MODE)) return folded(name) === wanted;
+      if (!line.startsWith(SUBMODULE_MODE)) return normalizeName(name) === wanted;
       // A submodule answers for its own files, unless it has lost its repository.
-      return wanted.startsWith(`${folded(name)}/`) && !isRepository(join(root, name));
+      return wanted.startsWith(`${normalizeName(name)}/`) && !isRepository(join(root, name));
     });
 }
 
 /** Some file systems ignore letter case, and how an accent is encoded. */
-function folded(name: string): string {
+function normalizeName(name: string): string {
   return name.normalize().toLowerCase();
 }
 
-function ask(
+function queryGit(
   { root, env }: Repository,
   args: readonly string[],
   { mayFindNothing = false } = {},
@@ -99,10 +99,10 @@ function ask(
   });
   if (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
-    throw new NoAnswer(isMissing ? "git is not on the PATH" : error.message);
+    throw new GitFailure(isMissing ? "git is not on the PATH" : error.message);
   }
   if (status === 0) return stdout.toString();
   if (mayFindNothing && status === 1 && stderr.length === 0) return null;
-  const [said = ""] = stderr.toString().split("\n");
-  throw new NoAnswer(said ? excerpt(said, 200) : "it failed, and gave no reason");
+  const [firstLine = ""] = stderr.toString().split("\n");
+  throw new GitFailure(firstLine ? excerpt(firstLine, 200) : "it failed, and gave no reason");
 }

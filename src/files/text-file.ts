@@ -44,7 +44,7 @@ export function readText(path: string): string {
   const bytes = readBytes(path, LIMITS.dataMegabytes);
   const text = decode(path, bytes, BYTE_ORDER_MARKS[bytes.toString("hex", 0, 2)] ?? "utf-8");
   // UTF-16 without its mark passes for UTF-8.
-  if (text.slice(0, 2).includes("\0")) throw notText(path, 1);
+  if (text.slice(0, 2).includes("\0")) throw notTextError(path, 1);
   return withPlainLines(text);
 }
 
@@ -94,10 +94,10 @@ function decode(path: string, bytes: Buffer, encoding: string): string {
   } catch {
     // Without `fatal`, the first bad byte becomes U+FFFD, which shows its line.
     const [before = ""] = new TextDecoder(encoding).decode(bytes).split("\uFFFD", 1);
-    throw notText(path, before.split("\n").length);
+    throw notTextError(path, before.split("\n").length);
   }
 }
 
-function notText(path: string, line: number): FileError {
+function notTextError(path: string, line: number): FileError {
   return new FileError({ file: shown(path), line }, "this is not UTF-8 text.", "Save it as UTF-8.");
 }

@@ -8,25 +8,25 @@ import { FatalAgentError, messageOf } from "../core/errors.js";
 import { isRunning } from "./tree.js";
 
 // The model sees the path, so the name must not say that skills are being measured.
-const NAME = /^tf-work-(\d+)-\w{6}$/;
+const FOLDER_NAME = /^tf-work-(\d+)-\w{6}$/;
 // Windows keeps a folder locked for a moment after a process in it is killed.
-const REMOVAL = { recursive: true, force: true, maxRetries: 5 };
+const REMOVE_OPTIONS = { recursive: true, force: true, maxRetries: 5 };
 const STALE_AFTER_MS = 3_600_000;
 
-const open = new Set<string>();
-let swept = false;
+const inUse = new Set<string>();
+let hasRemovedStale = false;
 
 // A second Ctrl-C exits without waiting for the trials.
-process.on("exit", () => open.forEach(removeNow));
+process.on("exit", () => inUse.forEach(removeNow));
 
 export async function inPrivateFolder<T>(work: (root: string) => Promise<T>): Promise<T> {
   const root = create();
-  open.add(root);
+  inUse.add(root);
   try {
     return await work(root);
   } finally {
-    await rm(root, REMOVAL).then(
-      () => open.delete(root),
+    await rm(root, REMOVE_OPTIONS).then(
+      () => inUse.delete(root),
       () => {},
     );
   }
@@ -34,7 +34,7 @@ export async function inPrivateFolder<T>(work: (root: string) => Promise<T>): Pr
 
 function create(): string {
   try {
-    if (!swept) sweep();
+    if (!hasRemovedStale) removeStaleFolders();
     return realpathSync.native(mkdtempSync(join(tmpdir(), `tf-work-${process.pid}-`)));
   } catch (error) {
     throw new FatalAgentError(`no temporary folder could be made (${messageOf(error)}). Check TMPDIR.`);
@@ -42,10 +42,10 @@ function create(): string {
 }
 
 /** Cleans up after a run that was killed. Only old folders go, since the pid of a run in another container cannot be seen. */
-function sweep(): void {
-  swept = true;
+function removeStaleFolders(): void {
+  hasRemovedStale = true;
   for (const name of readdirSync(tmpdir())) {
-    const [path, pid] = [join(tmpdir(), name), NAME.exec(name)?.[1]];
+    const [path, pid] = [join(tmpdir(), name), FOLDER_NAME.exec(name)?.[1]];
     const stats = pid ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
     if (stats && Date.now() - stats.mtimeMs > STALE_AFTER_MS && !isRunning(Number(pid))) removeNow(path);
   }
@@ -53,7 +53,7 @@ function sweep(): void {
 
 function removeNow(path: string): void {
   try {
-    rmSync(path, REMOVAL);
+    rmSync(path, REMOVE_OPTIONS);
   } catch {
     // It is another user's, or still held. A later run tries again.
   }

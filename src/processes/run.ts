@@ -33,13 +33,13 @@ export interface ProcessOptions {
   maxOutputCharacters?: number;
 }
 
-export interface Listener {
+export interface OutputListener {
   onLine(line: string, stream: "out" | "error"): void;
   /** The program is ended as soon as one of these aborts. */
   until: readonly AbortSignal[];
 }
 
-export interface Exit {
+export interface ProcessExit {
   /** Why it could not be started, such as ENOENT. */
   startError: string | null;
   /** Null if a signal ended it, or it never started. */
@@ -53,7 +53,7 @@ export interface Exit {
 }
 
 /** Each line of the two texts ends with "\n". */
-export type CollectedOutput = Exit & { stdout: string; stderr: string };
+export type CollectedOutput = ProcessExit & { stdout: string; stderr: string };
 
 const running = new Set<() => void>();
 
@@ -63,20 +63,23 @@ process.prependListener("exit", () => {
 });
 
 /** Runs a program to its end, to a limit or to an abort. No process that it started is left running. */
-export async function runProcess(options: ProcessOptions, { onLine, until }: Listener): Promise<Exit> {
+export async function runProcess(
+  options: ProcessOptions,
+  { onLine, until }: OutputListener,
+): Promise<ProcessExit> {
   const { root, markerVariable = "TF_TREE", loginLocks = [], timeoutMs, maxOutputCharacters } = options;
   const id = randomUUID();
   const marker = { folder: root, variable: `${markerVariable}=${id}` };
   const child = spawn({ ...options, env: { ...options.env, [markerVariable]: id } });
 
-  let exceeded: Exit["exceeded"] = null;
+  let exceeded: ProcessExit["exceeded"] = null;
   const kill = (): void => {
     if (running.delete(kill)) killTree(child, marker);
   };
   const closePipes = (): void => {
     for (const stream of [child.stdout, child.stderr]) stream?.destroy();
   };
-  const stopAt = (limit: Exit["exceeded"]): void => {
+  const stopAt = (limit: ProcessExit["exceeded"]): void => {
     exceeded ??= limit;
     kill();
     closePipes();

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 export const WINDOWS = process.platform === "win32";
 const LINUX = process.platform === "linux";
 
-interface Process {
+interface ProcessInfo {
   pid: number;
   parent: number;
   group: number;
@@ -28,12 +28,12 @@ interface OrphanMarker {
 export function killTree(
   { pid, exitCode }: Pick<ChildProcess, "pid" | "exitCode">,
   { variable, folder }: OrphanMarker,
-  mustGoOn: () => boolean = () => false,
+  shouldSpare: () => boolean = () => false,
 ): boolean {
   // On Windows the pid of a process that has ended finds no children, and may be another's by now.
   if (pid === undefined || (WINDOWS && exitCode !== null)) return true;
   if (WINDOWS) {
-    if (mustGoOn()) return false;
+    if (shouldSpare()) return false;
     spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
     return true;
   }
@@ -41,22 +41,22 @@ export function killTree(
   // Each is stopped first, so that it can neither start another nor leave orphans while the rest are looked for.
   const groups = new Set([pid]);
   const found = new Set<number>();
-  const isMarked = ({ cwd, environment }: Process): boolean =>
+  const isMarked = ({ cwd, environment }: ProcessInfo): boolean =>
     (folder !== undefined && `${cwd()}/`.startsWith(`${folder}/`)) || environment().includes(variable);
-  const belongs = (other: Process): boolean =>
+  const belongs = (other: ProcessInfo): boolean =>
     groups.has(other.group) || found.has(other.parent) || isMarked(other);
-  send(-pid, "SIGSTOP");
+  sendSignal(-pid, "SIGSTOP");
   for (let known = -1; known < found.size; ) {
     known = found.size;
     for (const other of LINUX ? linuxProcesses() : psProcesses()) {
       if (found.has(other.pid) || other.pid === process.pid || !belongs(other)) continue;
-      send(other.pid, "SIGSTOP");
+      sendSignal(other.pid, "SIGSTOP");
       found.add(other.pid);
       if (other.group === other.pid) groups.add(other.pid);
     }
   }
-  const isSpared = mustGoOn();
-  for (const target of [-pid, ...found]) send(target, isSpared ? "SIGCONT" : "SIGKILL");
+  const isSpared = shouldSpare();
+  for (const target of [-pid, ...found]) sendSignal(target, isSpared ? "SIGCONT" : "SIGKILL");
   return !isSpared;
 }
 
@@ -71,11 +71,11 @@ export function isRunning(pid: number): boolean {
   return !/\) Z /.test(orElse(() => readFileSync(`/proc/${pid}/stat`, "latin1"), ""));
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+function sendSignal(pid: number, signal: NodeJS.Signals): void {
   orElse(() => process.kill(pid, signal), false);
 }
 
-function linuxProcesses(): Process[] {
+function linuxProcesses(): ProcessInfo[] {
   return orElse(() => readdirSync("/proc"), []).flatMap((name) => {
     const stat = /^\d+$/.test(name) ? orElse(() => readFileSync(`/proc/${name}/stat`, "latin1"), "") : "";
     if (!stat) return [];
@@ -88,7 +88,7 @@ function linuxProcesses(): Process[] {
   });
 }
 
-function psProcesses(): Process[] {
+function psProcesses(): ProcessInfo[] {
   const { stdout } = spawnSync("/bin/ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="], {
     encoding: "utf8",
   });

@@ -7,12 +7,12 @@ import { BusyError, FatalAgentError, LONGEST_NAMED_WAIT_MS } from "../../core/er
 import { sum } from "../../core/metrics.js";
 import type { BatchLedger } from "../../core/ports.js";
 import { plural } from "../../core/text.js";
-import { BUSY, neverConnected } from "../failures.js";
+import { BUSY_STATUSES, neverConnected } from "../failures.js";
 
 /** Well inside the API's 100,000 requests and 256 MB. */
-const MOST = { requests: 20_000, bytes: 100e6 };
+const BATCH_LIMITS = { requests: 20_000, bytes: 100e6 };
 /** A batch is sent once no request has been added for this long. */
-const GATHER_MS = 200;
+const DEBOUNCE_MS = 200;
 const POLL_MS = { first: 250, longest: 60_000 };
 const RETRIES = 6;
 const MAY_EXIST =
@@ -38,7 +38,7 @@ export interface Batching {
   note(message: string): void;
 }
 
-interface Waiter {
+interface PendingRequest {
   params: Params;
   answer: Promise<BatchResult>;
   resolve(result: BatchResult): void;
@@ -46,59 +46,60 @@ interface Waiter {
 }
 
 /** A request that a batch did not answer, and did not bill. `cause` is the error for the run. */
-export class Unanswered extends Error {}
+export class UnbilledError extends Error {}
 
-export class Batches {
+export class BatchQueue {
   readonly #api: Anthropic["messages"]["batches"];
   readonly #batching: Batching;
-  readonly #explain: (error: unknown) => Error;
-  readonly #gathered = new Map<string, Waiter>();
+  readonly #classify: (error: unknown) => Error;
+  readonly #queue = new Map<string, PendingRequest>();
   #bytes = 0;
   #timer: NodeJS.Timeout | undefined;
-  #paidFor: Promise<Map<string, BatchResult>> | undefined;
+  #earlier: Promise<Map<string, BatchResult>> | undefined;
 
-  constructor(sdk: Anthropic, batching: Batching, explain: (error: unknown) => Error) {
+  constructor(sdk: Anthropic, batching: Batching, classify: (error: unknown) => Error) {
     this.#api = sdk.messages.batches;
     this.#batching = batching;
-    this.#explain = explain;
+    this.#classify = classify;
   }
 
   /** `id` is the same when a run is resumed, so a reply that was paid for before the stop is found again. */
   async send(id: string, params: Params, signal: AbortSignal): Promise<BatchResult> {
-    this.#paidFor ??= this.#earlierReplies(signal);
-    const paidFor = await this.#paidFor;
-    const earlier = paidFor.get(id);
+    this.#earlier ??= this.#earlierReplies(signal);
+    const earlierResults = await this.#earlier;
+    const earlier = earlierResults.get(id);
     // Once only, so that a reply that cannot be scored is asked for anew.
-    if (earlier && paidFor.delete(id)) return earlier;
+    if (earlier && earlierResults.delete(id)) return earlier;
     signal.throwIfAborted();
 
-    const waiter = this.#gathered.get(id) ?? waiterFor(params);
-    this.#gathered.set(id, waiter);
+    const pending = this.#queue.get(id) ?? createPending(params);
+    this.#queue.set(id, pending);
     this.#bytes += Buffer.byteLength(JSON.stringify(params));
     clearTimeout(this.#timer);
-    if (this.#gathered.size >= MOST.requests || this.#bytes >= MOST.bytes) void this.#flush(signal);
-    else this.#timer = setTimeout(() => this.#flush(signal), GATHER_MS);
-    return waiter.answer;
+    if (this.#queue.size >= BATCH_LIMITS.requests || this.#bytes >= BATCH_LIMITS.bytes)
+      void this.#flush(signal);
+    else this.#timer = setTimeout(() => this.#flush(signal), DEBOUNCE_MS);
+    return pending.answer;
   }
 
   /** All calls of a run are aborted together, so the signal of any one of them will do. */
   async #flush(signal: AbortSignal): Promise<void> {
-    const waiters = new Map(this.#gathered);
-    this.#gathered.clear();
+    const batch = new Map(this.#queue);
+    this.#queue.clear();
     this.#bytes = 0;
     try {
       signal.throwIfAborted();
-      const results = await this.#resultsOf(await this.#create(waiters, signal), signal);
-      for (const [id, { resolve }] of waiters) resolve(results.get(id) ?? { type: "missing" });
+      const results = await this.#awaitResults(await this.#create(batch, signal), signal);
+      for (const [id, { resolve }] of batch) resolve(results.get(id) ?? { type: "missing" });
     } catch (error) {
-      for (const { reject } of waiters.values())
-        reject(error instanceof Unanswered ? error : this.#stopFor(error));
+      for (const { reject } of batch.values())
+        reject(error instanceof UnbilledError ? error : this.#toFatal(error));
     }
   }
 
   /** The signal ends only the waits: a batch whose id was never written down would be paid for twice. */
-  async #create(waiters: ReadonlyMap<string, Waiter>, signal: AbortSignal): Promise<string> {
-    const requests = [...waiters].map(([id, { params }]) => ({ custom_id: id, params }));
+  async #create(batch: ReadonlyMap<string, PendingRequest>, signal: AbortSignal): Promise<string> {
+    const requests = [...batch].map(([id, { params }]) => ({ custom_id: id, params }));
     for (let attempt = 0; ; attempt++) {
       try {
         const { id } = z.object({ id: z.string() }).parse(await this.#api.create({ requests }));
@@ -110,19 +111,19 @@ export class Batches {
       } catch (error) {
         // After a lost connection or a gateway's error the batch may exist, so only a busy server is asked again.
         const { status = 500 } = error as { status?: number };
-        const refusal = this.#explain(error);
-        if (status >= 500 && !BUSY.includes(status) && !neverConnected(error))
-          throw new FatalAgentError(`${refusal.message} ${MAY_EXIST}`);
+        const failure = this.#classify(error);
+        if (status >= 500 && !BUSY_STATUSES.includes(status) && !neverConnected(error))
+          throw new FatalAgentError(`${failure.message} ${MAY_EXIST}`);
         const wait =
-          refusal instanceof BusyError ? (refusal.waitMs ?? POLL_MS.first * 2 ** attempt) : Infinity;
+          failure instanceof BusyError ? (failure.waitMs ?? POLL_MS.first * 2 ** attempt) : Infinity;
         if (wait > LONGEST_NAMED_WAIT_MS || attempt === RETRIES)
-          throw new Unanswered(refusal.message, { cause: this.#stopFor(error) });
+          throw new UnbilledError(failure.message, { cause: this.#toFatal(error) });
         await sleep(wait, undefined, { signal });
       }
     }
   }
 
-  async #resultsOf(id: string, signal: AbortSignal): Promise<Map<string, BatchResult>> {
+  async #awaitResults(id: string, signal: AbortSignal): Promise<Map<string, BatchResult>> {
     const options = { signal, maxRetries: RETRIES };
     let batch = await this.#api.retrieve(id, {}, options);
     for (let wait = POLL_MS.first; batch.processing_status !== "ended"; wait *= 1.5) {
@@ -161,28 +162,28 @@ export class Batches {
     for (const id of ledger.earlier) {
       note(`Waiting for batch ${id}, which was sent before.`);
       try {
-        for (const [key, result] of await this.#resultsOf(id, signal))
+        for (const [key, result] of await this.#awaitResults(id, signal))
           if (result.type === "succeeded") replies.set(key, result);
       } catch (error) {
         throw error instanceof NotFoundError
           ? new FatalAgentError(
               `the server does not have batch ${id}. Use the key that sent it. After 29 days its results are gone: make a new run.`,
             )
-          : this.#stopFor(error);
+          : this.#toFatal(error);
       }
     }
     return replies;
   }
 
   /** Stops the run, since retrying a batch's trials could pay for all of them twice. `resume` reads the batch again. */
-  #stopFor(error: unknown): Error {
-    const explained = this.#explain(error);
-    return explained instanceof FatalAgentError ? explained : new FatalAgentError(explained.message);
+  #toFatal(error: unknown): Error {
+    const classified = this.#classify(error);
+    return classified instanceof FatalAgentError ? classified : new FatalAgentError(classified.message);
   }
 }
 
-function waiterFor(params: Params): Waiter {
-  const waiter = { params } as Waiter;
-  waiter.answer = new Promise((resolve, reject) => Object.assign(waiter, { resolve, reject }));
-  return waiter;
+function createPending(params: Params): PendingRequest {
+  const pending = { params } as PendingRequest;
+  pending.answer = new Promise((resolve, reject) => Object.assign(pending, { resolve, reject }));
+  return pending;
 }

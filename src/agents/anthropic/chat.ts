@@ -1,35 +1,35 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import { PING } from "../answer.js";
-import { atServer } from "../billing.js";
+import { serverSuffix } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
-import { halved } from "../prices.js";
+import { halvePrice } from "../prices.js";
 import type { Batching } from "./batches.js";
-import { Client } from "./client.js";
+import { AnthropicClient } from "./client.js";
 
 export const DEFAULT_MODEL = "claude-sonnet-5-6";
 const NO_KEY =
   "ANTHROPIC_API_KEY is not set. Set it to use the Anthropic API, or use a subscription with --agent claude.";
 
 export function anthropicChat(given: Connection, batching: Batching | null): Chat {
-  const connection = batching ? { ...given, price: given.price && halved(given.price) } : given;
-  const client = new Client(connection, batching);
+  const connection = batching ? { ...given, price: given.price && halvePrice(given.price) } : given;
+  const client = new AnthropicClient(connection, batching);
   return {
     name: "anthropic",
     connection,
-    setUp: null,
+    serverDetails: null,
     batched: batching !== null,
     standing: connection.apiKey
       ? {
           version: null,
-          billing: `the API key in ANTHROPIC_API_KEY${atServer(connection.baseUrl)}${batching ? ", in batches at half price" : ""}`,
+          billing: `the API key in ANTHROPIC_API_KEY${serverSuffix(connection.baseUrl)}${batching ? ", in batches at half price" : ""}`,
           problem: null,
         }
       : { version: null, billing: null, problem: NO_KEY },
     checkServer: (signal) => client.checkModel(signal),
-    converse(query, scene, trial) {
-      const tools = scene.tools.map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters }));
-      const system = scene.system.map(
+    converse(query, context, trial) {
+      const tools = context.tools.map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters }));
+      const system = context.system.map(
         (text, index, { length }): Anthropic.TextBlockParam => ({
           type: "text",
           text,

@@ -12,24 +12,24 @@ import {
   type Connection,
   isEventStream,
   type Listener,
-  LONGEST_REPLY_BYTES,
-  serverText,
+  MAX_REPLY_BYTES,
+  redactServerText,
 } from "../chat/chat.js";
-import { MAX_TOKENS, Purse } from "../chat/purse.js";
+import { ApiCostGuard, MAX_TOKENS } from "../chat/purse.js";
 import {
-  brokenOffError,
   DeclinedError,
-  LostCallError,
+  MissingToolCallError,
   neverConnected,
   refusalError,
+  streamInterruptedError,
   UnscorableError,
   unfinishedError,
   unreachableError,
 } from "../failures.js";
-import { modelCheck } from "../model-names.js";
-import { Batches, type Batching, type BatchResult, Unanswered } from "./batches.js";
+import { createModelCheck } from "../model-names.js";
+import { type Batching, BatchQueue, type BatchResult, UnbilledError } from "./batches.js";
 import type { Block } from "./message-stream.js";
-import { Reply } from "./reply.js";
+import { MessageReply } from "./reply.js";
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence"];
 
@@ -54,17 +54,17 @@ type Params = Anthropic.MessageCreateParamsNonStreaming;
 export type Request = Omit<Params, "model" | "max_tokens">;
 
 /** One model, with each request paid for out of the run's budget. */
-export class Client {
+export class AnthropicClient {
   readonly #connection: Connection;
   readonly #sdk: Anthropic;
-  readonly #purse: Purse;
-  readonly #batches: Batches | null;
+  readonly #costGuard: ApiCostGuard;
+  readonly #batches: BatchQueue | null;
   readonly #checkModel: (answered: string) => void;
 
   constructor(connection: Connection, batching: Batching | null) {
     this.#connection = connection;
-    this.#purse = new Purse(connection.price);
-    this.#checkModel = modelCheck(connection.model);
+    this.#costGuard = new ApiCostGuard(connection.price);
+    this.#checkModel = createModelCheck(connection.model);
     // With a key given, the SDK looks for no other credentials. Its log must stay out of `--json`.
     // The SDK does not retry: the run does, so that it can count attempts and slow all its calls down together.
     this.#sdk = new Anthropic({
@@ -76,7 +76,7 @@ export class Client {
       maxRetries: 0,
       fetch: fetchFor(connection),
     });
-    this.#batches = batching && new Batches(this.#sdk, batching, (error) => this.#explained(error));
+    this.#batches = batching && new BatchQueue(this.#sdk, batching, (error) => this.#classify(error));
   }
 
   /** Why the server does not give the model's details, or null. It costs nothing. */
@@ -86,35 +86,38 @@ export class Client {
       return null;
     } catch (error) {
       signal.throwIfAborted();
-      return this.#explained(error).message;
+      return this.#classify(error).message;
     }
   }
 
   /** Gives a whole reply from the model that was asked, or throws. `trial` tells equal requests in a batch apart. */
   async send(request: Request, call: Call, listener?: Listener, trial = ""): Promise<Block[]> {
-    const reply = new Reply(this.#checkModel, listener?.hear);
+    const reply = new MessageReply(this.#checkModel, listener?.hear);
     await this.#post(request, MAX_TOKENS, call, reply, { listener, trial });
     const { stopReason, content } = reply;
     if (stopReason === "refusal") throw new DeclinedError();
     if (!FINISHED.includes(stopReason ?? "")) throw unfinishedError("stop reason", stopReason);
     if (stopReason === "tool_use" && !content.some(({ type }) => type === "tool_use"))
-      throw new LostCallError();
+      throw new MissingToolCallError();
     return content;
   }
 
   /** Any message that the server answers with will do. */
-  ping(request: Request, mostTokens: number, call: Call): Promise<void> {
-    return this.#post(request, mostTokens, call, new Reply(() => {}), { listener: undefined, trial: "" });
+  ping(request: Request, tokenLimit: number, call: Call): Promise<void> {
+    return this.#post(request, tokenLimit, call, new MessageReply(() => {}), {
+      listener: undefined,
+      trial: "",
+    });
   }
 
   async #post(
     request: Request,
-    mostTokens: number,
+    tokenLimit: number,
     call: Call,
-    reply: Reply,
+    reply: MessageReply,
     { listener, trial }: { listener: Listener | undefined; trial: string },
   ): Promise<void> {
-    const { maxTokens, settle, estimate } = await this.#purse.reserve(request, mostTokens, call);
+    const { maxTokens, settle, estimate } = await this.#costGuard.reserve(request, tokenLimit, call);
     const params = { ...request, model: this.#connection.model, max_tokens: maxTokens };
     try {
       if (this.#batches) {
@@ -122,18 +125,19 @@ export class Client {
         reply.addWhole(this.#messageIn(await call.untimed(this.#batches.send(id, params, call.signal))));
       } else await this.#receive(params, reply, call.signal, listener);
     } catch (error) {
-      const turnedDown = error instanceof APIError ? error.status !== undefined : error instanceof Unanswered;
-      const unsettled = listener?.stop.aborted ? estimate(reply.characters, reply.usage) : null;
-      settle(turnedDown || neverConnected(error) ? "unbilled" : reply.isOver ? reply.usage : unsettled);
+      const wasRejected =
+        error instanceof APIError ? error.status !== undefined : error instanceof UnbilledError;
+      const estimated = listener?.stop.aborted ? estimate(reply.characters, reply.usage) : null;
+      settle(wasRejected || neverConnected(error) ? "unbilled" : reply.isComplete ? reply.usage : estimated);
       call.signal.throwIfAborted();
-      throw error instanceof Unanswered ? error.cause : this.#explained(error);
+      throw error instanceof UnbilledError ? error.cause : this.#classify(error);
     }
     settle(reply.usage);
   }
 
   async #receive(
     params: Params,
-    reply: Reply,
+    reply: MessageReply,
     timeout: AbortSignal,
     listener: Listener | undefined,
   ): Promise<void> {
@@ -146,29 +150,29 @@ export class Client {
       return reply.addWhole(jsonIn(await response.text()));
     for await (const event of Stream.fromSSEResponse(response, new AbortController(), this.#sdk))
       reply.add(event);
-    if (!reply.isOver) throw brokenOffError();
+    if (!reply.isComplete) throw streamInterruptedError();
   }
 
   readonly #messageIn = ({ type, message, error }: BatchResult): unknown => {
     if (type === "succeeded") return message;
     if (type === "canceled")
-      throw new Unanswered(type, { cause: new UsageLimitError("someone has cancelled the batch.") });
-    const said = error ? `: ${serverText(this.#connection, error.error.message)}` : "";
-    const text = `the batch gave the result "${type}" for a request${said}`;
+      throw new UnbilledError(type, { cause: new UsageLimitError("someone has cancelled the batch.") });
+    const detail = error ? `: ${redactServerText(this.#connection, error.error.message)}` : "";
+    const text = `the batch gave the result "${type}" for a request${detail}`;
     const status = FATAL_STATUS[error?.error.type ?? ""] ?? 0;
     const body = JSON.stringify(error ?? "");
-    throw new Unanswered(text, {
+    throw new UnbilledError(text, {
       cause: refusalError({ status, message: text, loginCure: LOGIN_CURE, body }),
     });
   };
 
-  #explained(error: unknown): Error {
-    return explained(error, serverText(this.#connection, errorText(error)));
+  #classify(error: unknown): Error {
+    return classifyError(error, redactServerText(this.#connection, errorText(error)));
   }
 }
 
 function fetchFor({ env }: Connection): typeof fetch {
-  const [limited, unlimited] = [createHttpClient(env, LONGEST_REPLY_BYTES), createHttpClient(env)];
+  const [limited, unlimited] = [createHttpClient(env, MAX_REPLY_BYTES), createHttpClient(env)];
   return (url, init) => {
     // A batch's results, which may be far longer than any reply, come by GET and are read line by line.
     if (init?.method !== "POST") return unlimited.fetch(url, init);
@@ -180,12 +184,12 @@ function fetchFor({ env }: Connection): typeof fetch {
 }
 
 function errorText(error: unknown): string {
-  if (isOverSizeLimit(error)) return `the reply has more than ${LONGEST_REPLY_BYTES} bytes`;
+  if (isOverSizeLimit(error)) return `the reply has more than ${MAX_REPLY_BYTES} bytes`;
   // The SDK's message gives only the name of the error that it met.
   return isProxyFailure(error) ? `${failureReason(error)}.` : messageOf(error);
 }
 
-function explained(error: unknown, text: string): Error {
+function classifyError(error: unknown, text: string): Error {
   if (error instanceof FatalAgentError || error instanceof TransientError || error instanceof UnscorableError)
     return error;
   if (error instanceof APIConnectionError) return unreachableError("the Anthropic API", text);

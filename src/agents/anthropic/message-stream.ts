@@ -1,7 +1,7 @@
 // The blocks of a streamed reply of the Messages API. Claude Code passes on the same events.
 import { z } from "zod";
 import { jsonIn } from "../../core/objects.js";
-import { growingCall, type ReplyEvent, wholeCall } from "../trial/reply.js";
+import { partialCall, type ReplyEvent, wholeCall } from "../trial/reply.js";
 
 const text = z.string().optional().catch(undefined);
 // Loose, since the model needs each block back whole in the next turn.
@@ -40,7 +40,7 @@ export class MessageStream {
     if (event?.type === "content_block_start") {
       const block = event.content_block;
       this.#blocks.set(event.index, { block, json: "" });
-      return block.type === "tool_use" ? growingCall(block.id ?? "", block.name ?? "", "") : eventsOf(block);
+      return block.type === "tool_use" ? partialCall(block.id ?? "", block.name ?? "", "") : eventsOf(block);
     }
     const open = event && this.#blocks.get(event.index);
     if (!open) return [];
@@ -55,7 +55,7 @@ export class MessageStream {
       if (delta[field] !== undefined) block[field] = (block[field] ?? "") + delta[field];
     if (json === undefined) return eventsOf({ ...delta, type: block.type });
     open.json += json;
-    return growingCall(block.id ?? "", block.name ?? "", open.json);
+    return partialCall(block.id ?? "", block.name ?? "", open.json);
   }
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { UnscorableError } from "../failures.js";
-import { type Usage, usageIn, withCounts } from "../prices.js";
+import { mergeUsage, type Usage, usageIn } from "../prices.js";
 import { charactersIn, type ReplyEvent } from "../trial/reply.js";
 import { type Block, contentBlock, eventsOf, MessageStream } from "./message-stream.js";
 
@@ -20,19 +20,19 @@ const messageEvent = z.discriminatedUnion("type", [
 ]);
 
 /** One reply of the Messages API, from a stream or all at once. */
-export class Reply {
+export class MessageReply {
   stopReason: string | null = null;
   /** The output tokens are known only once the reply `isComplete`. */
   usage: Usage | null = null;
-  isOver = false;
+  isComplete = false;
   characters = 0;
   readonly #stream = new MessageStream();
   readonly #checkModel: (answered: string) => void;
-  readonly #hear: (event: ReplyEvent) => void;
+  readonly #onEvent: (event: ReplyEvent) => void;
   #whole: Block[] | null = null;
 
-  constructor(checkModel: (answered: string) => void, hear: (event: ReplyEvent) => void = () => {}) {
-    [this.#checkModel, this.#hear] = [checkModel, hear];
+  constructor(checkModel: (answered: string) => void, onEvent: (event: ReplyEvent) => void = () => {}) {
+    [this.#checkModel, this.#onEvent] = [checkModel, onEvent];
   }
 
   /** The API refuses to be sent an empty text. */
@@ -46,21 +46,21 @@ export class Reply {
       this.usage = usageIn(event.message);
       this.#checkModel(event.message.model);
     } else if (event) {
-      this.usage = withCounts(this.usage, event.usage);
-      [this.stopReason, this.isOver] = [event.delta.stop_reason ?? null, true];
+      this.usage = mergeUsage(this.usage, event.usage);
+      [this.stopReason, this.isComplete] = [event.delta.stop_reason ?? null, true];
     }
     for (const part of this.#stream.add(given)) {
       this.characters += charactersIn(part);
-      this.#hear(part);
+      this.#onEvent(part);
     }
   }
 
   addWhole(given: unknown): void {
     const { data } = message.safeParse(given);
-    [this.usage, this.isOver] = [usageIn(Object(given)), true];
+    [this.usage, this.isComplete] = [usageIn(Object(given)), true];
     if (!data) throw new UnscorableError("the server's reply is not a message. Check the base URL.");
     this.#checkModel(data.model);
     [this.#whole, this.stopReason] = [data.content, data.stop_reason ?? null];
-    for (const part of data.content.flatMap(eventsOf)) this.#hear(part);
+    for (const part of data.content.flatMap(eventsOf)) this.#onEvent(part);
   }
 }

@@ -5,30 +5,30 @@ import type { Agent, Call, ListedSkill, OfferedSkill } from "../../core/ports.js
 import { rememberingObjects } from "../../core/remembering.js";
 import { hiddenCause } from "../../core/sources.js";
 import { CHARACTERS_A_TOKEN, priceOfTokens } from "../prices.js";
-import { MEASURING_RULE, TrialProgress } from "../trial/progress.js";
+import { SCORING_RULE_VERSION, TrialProgress } from "../trial/progress.js";
 import type { ReplyEvent } from "../trial/reply.js";
 import type { Chat, ToolCall, ToolResult } from "./chat.js";
-import { listingText, ROLE, SKILL_LOADED, SKILL_TOOL, TOOL_OUTPUT, TOOLS } from "./workspace.js";
+import { listingText, SKILL_LOADED, SKILL_TOOL, SYSTEM_PROMPT, TOOL_OUTPUT, TOOLS } from "./workspace.js";
 
 /** A guess, for estimates: the turns of a trial, and the tokens that each reads beside the set-up and writes. */
-const USUAL = { turns: 2, input: 700, output: 300 };
+const TYPICAL = { turns: 2, input: 700, output: 300 };
 
 const TOO_LONG = "Shorten it to 1,024 characters.";
 
-type Warming = <T>(listing: string, call: Call, send: () => Promise<T>) => Promise<T>;
+type CacheWarmer = <T>(listing: string, call: Call, send: () => Promise<T>) => Promise<T>;
 
 const skillInput = z.object({ skill: z.string() });
 
 /** Gives the model the query as a task and notes which skills it loads. No tool is really run. */
 export function chatAgent(chat: Chat, maxTurns: number): Agent {
   const { baseUrl, model, price } = chat.connection;
-  const warming: Warming = chat.batched ? (_listing, _call, send) => send() : cacheWarming();
-  const setUp = [
-    MEASURING_RULE,
+  const warmCache: CacheWarmer = chat.batched ? (_listing, _call, send) => send() : createCacheWarmer();
+  const fingerprintParts = [
+    SCORING_RULE_VERSION,
     baseUrl,
-    chat.setUp,
+    chat.serverDetails,
     maxTurns,
-    ROLE,
+    SYSTEM_PROMPT,
     listingText([]),
     TOOLS,
     SKILL_LOADED,
@@ -43,11 +43,12 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
     paid: true,
     stopsAtTarget: true,
     batched: chat.batched ?? false,
-    fingerprint: digest(JSON.stringify(setUp)),
+    fingerprint: digest(JSON.stringify(fingerprintParts)),
     priceOfTrial(skills) {
-      const tokens = JSON.stringify([ROLE, listingText(asListed(skills)), TOOLS]).length / CHARACTERS_A_TOKEN;
-      const turn = priceOfTokens(price, tokens + USUAL.input, USUAL.output);
-      return turn && turn * Math.min(USUAL.turns, maxTurns);
+      const tokens =
+        JSON.stringify([SYSTEM_PROMPT, listingText(asListed(skills)), TOOLS]).length / CHARACTERS_A_TOKEN;
+      const turn = priceOfTokens(price, tokens + TYPICAL.input, TYPICAL.output);
+      return turn && turn * Math.min(TYPICAL.turns, maxTurns);
     },
     listing: async (skills) =>
       sight(
@@ -64,35 +65,36 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
     trial({ query, run, skills: offered }, targets) {
       const skills = asListed(offered);
       // These outlive an attempt, so that a retry does not pay for the earlier turns again.
-      const scene = { system: [ROLE, listingText(skills)], tools: TOOLS, watched: [SKILL_TOOL] };
-      const conversation = chat.converse(query, scene, JSON.stringify([run, targets]));
-      const earlier: ReplyEvent[][] = [];
+      const context = { system: [SYSTEM_PROMPT, listingText(skills)], tools: TOOLS, watched: [SKILL_TOOL] };
+      const conversation = chat.converse(query, context, JSON.stringify([run, targets]));
+      const earlierTurns: ReplyEvent[][] = [];
       return async (call) => {
         call.handleTimeout();
         const progress = new TrialProgress(targets);
-        const note = (event: ReplyEvent): void => progress.note(event, loadsIn(event, skills));
-        for (const event of earlier.flat()) note(event);
-        while (earlier.length < maxTurns) {
-          const heard: ReplyEvent[] = [];
+        const record = (event: ReplyEvent): void => progress.note(event, loadsIn(event, skills));
+        for (const event of earlierTurns.flat()) record(event);
+        while (earlierTurns.length < maxTurns) {
+          const events: ReplyEvent[] = [];
           const stop = new AbortController();
-          const hear = (event: ReplyEvent): void => {
-            heard.push(event);
-            note(event);
+          const onEvent = (event: ReplyEvent): void => {
+            events.push(event);
+            record(event);
             if (progress.ending) progress.stopSoon(stop);
           };
-          hear({ type: "reply" });
-          const next = (): Promise<ToolCall[] | null> => conversation.next(call, { hear, stop: stop.signal });
+          onEvent({ type: "reply" });
+          const next = (): Promise<ToolCall[] | null> =>
+            conversation.next(call, { hear: onEvent, stop: stop.signal });
           let calls: ToolCall[] | null;
           try {
-            calls = await warming(listingText(skills), call, next);
+            calls = await warmCache(listingText(skills), call, next);
           } catch (error) {
             return progress.resultAfter(error);
           }
-          if (earlier.length === 0 && calls === null && !progress.ending)
+          if (earlierTurns.length === 0 && calls === null && !progress.ending)
             throw new Error("the model's reply was empty");
           if (progress.ending || !calls?.length) return progress.result("answer");
           conversation.answer(calls.map((toolCall) => resultOf(toolCall, skills)));
-          earlier.push(heard);
+          earlierTurns.push(events);
         }
         return progress.result("turn-limit");
       };
@@ -112,23 +114,23 @@ export const asListed = rememberingObjects((skills: readonly OfferedSkill[]): Li
 
 export function resultOf({ id, name, input }: ToolCall, skills: readonly ListedSkill[]): ToolResult {
   if (name !== SKILL_TOOL) return { id, text: TOOL_OUTPUT, failed: false };
-  const failed = namedIn(input, skills).length === 0;
+  const failed = skillsNamedIn(input, skills).length === 0;
   return { id, text: failed ? "There is no skill of that name." : SKILL_LOADED, failed };
 }
 
 function loadsIn(event: ReplyEvent, skills: readonly ListedSkill[]): string[] {
   return event.type === "call" && event.tool === SKILL_TOOL && event.isWhole
-    ? namedIn(event.input, skills)
+    ? skillsNamedIn(event.input, skills)
     : [];
 }
 
-function namedIn(input: unknown, skills: readonly ListedSkill[]): string[] {
+function skillsNamedIn(input: unknown, skills: readonly ListedSkill[]): string[] {
   const wanted = skillInput.safeParse(input).data?.skill.trim().replace(/^\//, "");
   return skills.flatMap(({ name }) => (name === wanted ? name : []));
 }
 
 /** Parallel first requests would all miss the prompt cache, so a listing's first request goes alone. */
-function cacheWarming(): Warming {
+function createCacheWarmer(): CacheWarmer {
   const firstRequests = new Map<string, Promise<unknown>>();
   return async (listing, call, send) => {
     const first = firstRequests.get(listing);

@@ -6,7 +6,7 @@ import type { Price } from "../prices.js";
 import type { ReplyEvent } from "../trial/reply.js";
 
 /** Far more than any reply needs. A server that sends without end must not use up the memory. */
-export const LONGEST_REPLY_BYTES = 20_000_000;
+export const MAX_REPLY_BYTES = 20_000_000;
 
 export interface Connection {
   apiKey: string | undefined;
@@ -63,14 +63,14 @@ export interface Chat {
   name: string;
   connection: Connection;
   /** What the server says about the model. It is part of the fingerprint. */
-  setUp: unknown;
+  serverDetails: unknown;
   standing: Standing;
   /** Why the server would refuse the key or the model, or null. It costs nothing. */
   checkServer(signal: AbortSignal): Promise<string | null>;
   /** Whether its requests wait to be sent together. */
   batched?: boolean;
   /** `trial` tells apart the trials that open with the same request. */
-  converse(query: string, scene: Scene, trial: string): Conversation;
+  converse(query: string, context: Scene, trial: string): Conversation;
   /** The text of a whole reply, which was asked to be JSON of that shape. */
   complete(question: { system: string; prompt: string; schema: z.ZodType }, call: Call): Promise<string>;
   /** The smallest request that is paid for. Listing the models would be free, but would not show an empty balance. */
@@ -82,6 +82,9 @@ export function isEventStream(contentType: unknown): boolean {
 }
 
 /** A proxy may echo the key, and this text is saved with the run. */
-export function serverText({ apiKey, redact }: Pick<Connection, "apiKey" | "redact">, text: string): string {
+export function redactServerText(
+  { apiKey, redact }: Pick<Connection, "apiKey" | "redact">,
+  text: string,
+): string {
   return redact(apiKey ? text.replaceAll(apiKey, REDACTED) : text).slice(0, 400);
 }

@@ -4,11 +4,11 @@ import { CHARACTERS_A_TOKEN, costOf, type Price, UNSEEN_OUTPUT_TOKENS, type Usag
 // Thinking counts against this, and a reply that is cut off cannot be scored.
 export const MAX_TOKENS = 16_000;
 /** Near a cost limit a reply is allowed fewer tokens, but not fewer than these. */
-const FEWEST_TOKENS = 1000;
+const MIN_TOKENS = 1000;
 /** For the text that the server adds to a prompt about tools and formats. */
-const ADDED_TOKENS = 1000;
+const OVERHEAD_TOKENS = 1000;
 
-export interface Allowance {
+export interface RequestBudget {
   maxTokens: number;
   /** With null, the request may have been billed at a cost that is unknown. */
   settle(usage: Usage | "unbilled" | null): void;
@@ -17,29 +17,31 @@ export interface Allowance {
 }
 
 /** Keeps one model's API requests within the run's limit on cost. */
-export class Purse {
+export class ApiCostGuard {
   readonly #price: Price | null;
-  #dearestUsd = 0;
+  #highestUsd = 0;
 
   constructor(price: Price | null) {
     this.#price = price;
   }
 
   /** Reserves the most that the request can cost. A token is at least a byte, and `maxTokens` is lowered to fit. */
-  async reserve(request: object, mostTokens: number, call: Call): Promise<Allowance> {
+  async reserve(request: object, tokenLimit: number, call: Call): Promise<RequestBudget> {
     const price = this.#price;
     const bytes = Buffer.byteLength(JSON.stringify(request));
-    const input = { input_tokens: 0, cache_creation_input_tokens: bytes + ADDED_TOKENS };
+    const input = { input_tokens: 0, cache_creation_input_tokens: bytes + OVERHEAD_TOKENS };
     const bound = (output: number): number =>
       price ? costOf(price, { ...input, output_tokens: output }) : 0;
     // A gateway may bill for text of its own, which only its earlier bills can show.
-    const atLeastTheDearest = (output: number): number => Math.max(bound(output), this.#dearestUsd);
-    const hold = await call.reserve(
-      atLeastTheDearest(Math.min(FEWEST_TOKENS, mostTokens)),
-      atLeastTheDearest(mostTokens),
+    const worstCaseUsd = (output: number): number => Math.max(bound(output), this.#highestUsd);
+    const reservation = await call.reserve(
+      worstCaseUsd(Math.min(MIN_TOKENS, tokenLimit)),
+      worstCaseUsd(tokenLimit),
     );
     const maxTokens =
-      hold.usd >= bound(mostTokens) ? mostTokens : Math.floor((hold.usd - bound(0)) / (bound(1) - bound(0)));
+      reservation.usd >= bound(tokenLimit)
+        ? tokenLimit
+        : Math.floor((reservation.usd - bound(0)) / (bound(1) - bound(0)));
     return {
       maxTokens,
       estimate: (characters, known) => ({
@@ -48,8 +50,8 @@ export class Purse {
       }),
       settle: (usage) => {
         const usd = usage === "unbilled" ? 0 : price && usage && costOf(price, usage);
-        this.#dearestUsd = Math.max(this.#dearestUsd, usd ?? 0);
-        hold.settle(usd);
+        this.#highestUsd = Math.max(this.#highestUsd, usd ?? 0);
+        reservation.settle(usd);
       },
     };
   }

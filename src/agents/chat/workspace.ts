@@ -6,7 +6,7 @@ import type { Tool } from "./chat.js";
 
 export const SKILL_TOOL = "Skill";
 
-export const ROLE = `You are an assistant at work in the user's project folder, from a terminal. Carry out the user's request, using the tools where they help. Keep your messages short.`;
+export const SYSTEM_PROMPT = `You are an assistant at work in the user's project folder, from a terminal. Carry out the user's request, using the tools where they help. Keep your messages short.`;
 
 const tool = (name: string, description: string, fields: Record<string, string>): Tool => ({
   name,

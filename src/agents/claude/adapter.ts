@@ -4,12 +4,19 @@ import { secretsIn } from "../../core/secrets.js";
 import { hiddenCause } from "../../core/sources.js";
 import type { Environment } from "../../processes/run.js";
 import { messagesRoot } from "../api-roots.js";
-import { type Adapter, DUMMY_KEY, type Launch, PROJECT, type Stage, type User } from "../harness/adapter.js";
+import {
+  type Adapter,
+  DUMMY_KEY,
+  type Launch,
+  PROJECT,
+  type SessionSetup,
+  type User,
+} from "../harness/adapter.js";
 import { entriesMatching } from "../harness/adapter-parts.js";
-import { loginIn } from "./login.js";
+import { parseAuthStatus } from "./login.js";
 import { inputFor, namesOf } from "./names.js";
 import { claudeReader } from "./reader.js";
-import { type UserSetUp, userSetUp } from "./user-set-up.js";
+import { type ClaudeConfig, readClaudeConfig } from "./user-set-up.js";
 
 const LIST = /Skill tool:\n\n(- .*?)(?:\n\n|\n<|$)/gs;
 const ENTRY = /^- (?<name>.+?)(?: \((?<alias>[^()\n]*)\))?(?::(?: (?<description>.*))?)?$/gm;
@@ -35,29 +42,29 @@ const MANAGED_SETTINGS = JSON.stringify({
 const CLOUDS = { BEDROCK: "BEDROCK", VERTEX: "VERTEX", FOUNDRY: "FOUNDRY", MANTLE: "BEDROCK_MANTLE" };
 
 /** Pauses the call that loads the target until the trial is ended. Otherwise the next paid request would be sent at once. */
-const BRAKE = 'grep -qFf "$TF_TARGET_CALLS" && sleep 10; exit 0';
+const PAUSE_HOOK = 'grep -qFf "$TF_TARGET_CALLS" && sleep 10; exit 0';
 
 export function claudeAdapter(user: User): Adapter {
-  const own = userSetUp(user);
+  const config = readClaudeConfig(user);
   return {
     name: "claude",
-    product: "Claude Code",
+    displayName: "Claude Code",
     npmPackage: "@anthropic-ai/claude-code",
     reportsUsage: true,
-    carried: own.settings,
+    inheritedSettings: config.settings,
     placeOf: ({ source: { plugin, folder } }) =>
       plugin === null ? `${PROJECT}/.claude/skills/${folder}` : `${pluginFolder(plugin)}/skills/${folder}`,
-    secrets: secretsIn(own.env),
+    secrets: secretsIn(config.env),
     tools: { skill: "Skill", read: "Read" },
     namesOf,
     inputFor,
-    launch: (stage) => launch(own, stage),
+    launch: (setup) => launch(config, setup),
     question: (_, prompt) => prompt,
-    login: async (ask, baseUrl) => loginIn(await ask(["auth", "status"]), own, baseUrl),
+    login: async (ask, baseUrl) => parseAuthStatus(await ask(["auth", "status"]), config, baseUrl),
     reader: claudeReader,
-    entriesIn: (request) =>
+    parseListing: (request) =>
       [...request.matchAll(LIST)].flatMap(([, list = ""]) => entriesMatching(ENTRY, list)),
-    causeOf({ source }, visibility) {
+    explainVisibility({ source }, visibility) {
       if (visibility === "cut")
         return 'It cuts a description at "---", and at 1,536 characters with when_to_use. Shorten or reword it.';
       if (visibility === "name-only") {
@@ -75,18 +82,21 @@ function pluginFolder(plugin: string): string {
   return `plugins/${digest(plugin, 8)}`;
 }
 
-function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server, system }: Stage): Launch {
+function launch(
+  config: ClaudeConfig,
+  { root, skills, target, model, maxTurns, server, system }: SessionSetup,
+): Launch {
   const plugins = [...new Set(skills.flatMap(({ source }) => source.plugin ?? []))];
   const settings = {
-    ...own.settings,
+    ...config.settings,
     autoMemoryEnabled: false,
     disableSkillShellExecution: true,
     permissions: { deny: DENIED_TOOLS },
     ...(target && {
-      hooks: { PreToolUse: [{ matcher: "Skill", hooks: [{ type: "command", command: BRAKE }] }] },
+      hooks: { PreToolUse: [{ matcher: "Skill", hooks: [{ type: "command", command: PAUSE_HOOK }] }] },
     }),
   };
-  const baseUrl = server?.url ?? own.env.ANTHROPIC_BASE_URL;
+  const baseUrl = server?.url ?? config.env.ANTHROPIC_BASE_URL;
   const calls = (target ? namesOf(target) : [])
     .flatMap((name) => [name, `/${name}`])
     .map((name) => `"skill":${JSON.stringify(name)}`);
@@ -104,13 +114,13 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
         : ["--system-prompt-file", join(root, "system.txt"), "--disable-slash-commands", "--tools="]),
     ],
     env: {
-      ...own.env,
+      ...config.env,
       ...(baseUrl && { ANTHROPIC_BASE_URL: messagesRoot(baseUrl) }),
-      ...(server?.isDummy && dummyServer(own.env, server.url)),
+      ...(server?.isDummy && dummyServer(config.env, server.url)),
       ...(server?.withoutLogin && { ANTHROPIC_API_KEY: DUMMY_KEY }),
       // A private "user" folder keeps out the user's skills and permissions, and takes the usage counts.
       CLAUDE_CONFIG_DIR: join(root, "config"),
-      CLAUDE_SECURESTORAGE_CONFIG_DIR: own.loginFolder,
+      CLAUDE_SECURESTORAGE_CONFIG_DIR: config.loginFolder,
       // A killed session leaves its socket and scratch files in these.
       XDG_RUNTIME_DIR: root,
       CLAUDE_CODE_TMPDIR: join(root, "tmp"),
@@ -126,10 +136,10 @@ function launch(own: UserSetUp, { root, skills, target, model, maxTurns, server,
       ...(system !== null && { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" }),
       TF_TARGET_CALLS: join(root, "calls.txt"),
     },
-    loginLocks: own.loginLocks,
+    loginLocks: config.loginLocks,
     files: {
       "config/settings.json": JSON.stringify(settings),
-      "config/.claude.json": JSON.stringify(own.account),
+      "config/.claude.json": JSON.stringify(config.account),
       "calls.txt": calls.join("\n"),
       "system.txt": system ?? "",
       ...Object.fromEntries(

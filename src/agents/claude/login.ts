@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { jsonIn } from "../../core/objects.js";
-import { atServer } from "../billing.js";
-import type { Login } from "../harness/adapter.js";
-import { billed, unusable } from "../harness/adapter-parts.js";
-import type { UserSetUp } from "./user-set-up.js";
+import { serverSuffix } from "../billing.js";
+import type { LoginStatus } from "../harness/adapter.js";
+import { billedTo, loginProblem } from "../harness/adapter-parts.js";
+import type { ClaudeConfig } from "./user-set-up.js";
 
 export const LOGIN_CURE = 'Run "claude auth login", or check ANTHROPIC_API_KEY.';
 
@@ -16,23 +16,27 @@ const status = z.object({
 });
 
 /** Reads the output of `claude auth status`. */
-export function loginIn(printed: string, { env }: UserSetUp, baseUrl: string | undefined): Login {
+export function parseAuthStatus(
+  printed: string,
+  { env }: ClaudeConfig,
+  baseUrl: string | undefined,
+): LoginStatus {
   const { data } = status.safeParse(jsonIn(printed.slice(printed.indexOf("{"), printed.indexOf("\n}") + 2)));
   if (!data?.loggedIn) {
-    return unusable(`Claude Code is not logged in, or is older than 2.1.220. ${LOGIN_CURE}`);
+    return loginProblem(`Claude Code is not logged in, or is older than 2.1.220. ${LOGIN_CURE}`);
   }
   const { authMethod, apiProvider, apiKeySource, subscriptionType } = data;
-  const server = atServer(baseUrl ?? env.ANTHROPIC_BASE_URL);
-  if (apiProvider && apiProvider !== "firstParty") return billed(`your ${apiProvider} account`);
+  const server = serverSuffix(baseUrl ?? env.ANTHROPIC_BASE_URL);
+  if (apiProvider && apiProvider !== "firstParty") return billedTo(`your ${apiProvider} account`);
   if (env.ANTHROPIC_AUTH_TOKEN)
-    return billed(`the token in ANTHROPIC_AUTH_TOKEN${server}, not a subscription`);
+    return billedTo(`the token in ANTHROPIC_AUTH_TOKEN${server}, not a subscription`);
   if (apiKeySource === "ANTHROPIC_API_KEY") {
-    return billed(`the API key in ANTHROPIC_API_KEY${server}. Unset it to use a subscription`);
+    return billedTo(`the API key in ANTHROPIC_API_KEY${server}. Unset it to use a subscription`);
   }
-  if (apiKeySource) return billed(`the API key from ${apiKeySource}${server}, not a subscription`);
+  if (apiKeySource) return billedTo(`the API key from ${apiKeySource}${server}, not a subscription`);
   if (authMethod !== "claude.ai" && authMethod !== "oauth_token")
-    return billed(`the ${authMethod} login${server}`);
-  return billed(
+    return billedTo(`the ${authMethod} login${server}`);
+  return billedTo(
     `your Claude ${subscriptionType ? `${subscriptionType} ` : ""}subscription${server}. Dollars are what the API would charge`,
   );
 }

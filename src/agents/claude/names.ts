@@ -1,5 +1,5 @@
 import { FinalError } from "../../core/errors.js";
-import type { Offered, StagedSkill } from "../harness/adapter.js";
+import type { AvailableCommands, StagedSkill } from "../harness/adapter.js";
 
 export function namesOf({ name, source: { plugin, folder } }: StagedSkill): [string, ...string[]] {
   return plugin === null ? [folder, name] : [`${plugin}:${folder}`, `${plugin}:${name}`, folder, name];
@@ -11,13 +11,13 @@ export function commandIn(
   commands: readonly string[],
   skills: readonly StagedSkill[],
 ): string | undefined {
-  const typed = typedIn(query);
+  const typed = slashCommandIn(query);
   return [typed, ...skillsCalled(typed, skills)].find((name) => commands.includes(name));
 }
 
 /** Only a skill may be run by "/name". Some of Claude Code's own commands, such as /heapdump, write to the home folder. */
-export function inputFor(query: string, { skills, others, commands }: Offered): string {
-  const typed = typedIn(query);
+export function inputFor(query: string, { skills, others, commands }: AvailableCommands): string {
+  const typed = slashCommandIn(query);
   if (typed === "" || others.includes(typed)) return query;
   // One with `paths` is not there yet, so a command of its name would run in its place.
   const [listed] = skillsCalled(
@@ -31,7 +31,7 @@ export function inputFor(query: string, { skills, others, commands }: Offered): 
   );
 }
 
-function typedIn(query: string): string {
+function slashCommandIn(query: string): string {
   return /^\/(\S+)/.exec(query)?.[1] ?? "";
 }
 

@@ -3,11 +3,11 @@
 import { z } from "zod";
 import { FinalError, UsageLimitError } from "../../core/errors.js";
 import { contentBlock, eventsOf, MessageStream } from "../anthropic/message-stream.js";
-import { brokenOffError, refusalError, unfinishedError, unreachableError } from "../failures.js";
-import type { Reader, Signal, Stage } from "../harness/adapter.js";
-import { asSentence, failure, fieldText as text } from "../harness/adapter-parts.js";
+import { refusalError, streamInterruptedError, unfinishedError, unreachableError } from "../failures.js";
+import type { OutputReader, SessionSetup, Signal } from "../harness/adapter.js";
+import { asSentence, failureEvents, optionalText as text } from "../harness/adapter-parts.js";
 import { familyOf } from "../model-names.js";
-import { type Usage, usageIn, withCounts } from "../prices.js";
+import { mergeUsage, type Usage, usageIn } from "../prices.js";
 import { LOGIN_CURE } from "./login.js";
 import { commandIn } from "./names.js";
 
@@ -62,7 +62,7 @@ const line = z.discriminatedUnion("type", [
 type Line = z.infer<typeof line>;
 type Message = z.infer<typeof message>;
 
-export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): Reader {
+export function claudeReader(query: string, { skills }: Pick<SessionSetup, "skills">): OutputReader {
   const skillNamesModel = skills.some(({ source }) => /^model:/m.test(source.text));
   let asked = "";
   let reply: Message | null = null;
@@ -86,8 +86,8 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
     retry_delay_ms: waitMs = 0,
   }: Extract<Line, { type: "system" }>): Signal[] => {
     if (subtype === "model_fallback")
-      return failure(apiError(Number(/\((\d{3}) /.exec(content)?.[1] ?? 529), content));
-    if (subtype === "api_retry") return retrySignals(status, waitMs);
+      return failureEvents(apiError(Number(/\((\d{3}) /.exec(content)?.[1] ?? 529), content));
+    if (subtype === "api_retry") return retryEvents(status, waitMs);
     if (subtype !== "init" || !model) return [];
     asked = model;
     // A query that starts with "/name" loads that skill with no call.
@@ -101,23 +101,24 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
   const streamed = ({ event }: Extract<Line, { type: "stream_event" }>): Signal[] => {
     if (event.type === "message_start") {
       // It asks the model to resume a reply whose connection was lost, even with retries off.
-      const brokeOff = replying;
+      const wasInterrupted = replying;
       [reply, replying, stream] = [event.message, true, new MessageStream()];
       const [wanted, got] = [asked, reply.model].map(familyOf);
       // A skill may name a model of its own.
       const swapped = wanted && got && wanted !== got && !(calledSkill && skillNamesModel);
       return [
         ...usageOf(reply, usageIn(reply), false),
-        ...(brokeOff ? failure(brokenOffError()) : []),
-        ...(swapped ? failure(new Error(`${reply.model} answered in place of ${asked}`)) : []),
+        ...(wasInterrupted ? failureEvents(streamInterruptedError()) : []),
+        ...(swapped ? failureEvents(new Error(`${reply.model} answered in place of ${asked}`)) : []),
         { type: "reply" },
       ];
     }
     if (event.type !== "message_delta") return stream.add(event);
     replying = false;
     const reason = event.delta.stop_reason ?? "";
-    const usage = reply ? usageOf(reply, withCounts(usageIn(reply), event.usage), true) : [];
-    if (!FINISHED.includes(reason)) return [...usage, ...failure(unfinishedError("stop reason", reason))];
+    const usage = reply ? usageOf(reply, mergeUsage(usageIn(reply), event.usage), true) : [];
+    if (!FINISHED.includes(reason))
+      return [...usage, ...failureEvents(unfinishedError("stop reason", reason))];
     // A subagent's replies are not streamed. While it works, the main model may end its turn and wait.
     const next: Signal[] = startedSubagent ? [{ type: "unseen" }] : [];
     if (reason === "tool_use" || reason === "pause_turn") return [...usage, { type: "turn" }, ...next];
@@ -130,17 +131,18 @@ export function claudeReader(query: string, { skills }: Pick<Stage, "skills">): 
     error,
   }: Extract<Line, { type: "assistant" }>): Signal[] => {
     // An error is printed as if the model had said it. Only the main model's is repeated in the result.
-    if (error && parent) return failure(new Error(`a subagent failed: ${message.content[0]?.text ?? error}`));
+    if (error && parent)
+      return failureEvents(new Error(`a subagent failed: ${message.content[0]?.text ?? error}`));
     if (error || message.model === "<synthetic>") return [];
     calledSkill ||= message.content.some(({ name }) => name === "Skill");
     startedSubagent ||= message.content.some(({ name }) => name === "Agent" || name === "Task");
     if (message.content.some(({ type }) => type === "fallback"))
-      return failure(new Error("the server handed the reply to another model"));
+      return failureEvents(new Error("the server handed the reply to another model"));
     const isStreamed = message.id === reply?.id;
     const usage = isStreamed ? [] : usageOf(message, usageIn(message), false, Boolean(parent));
     // A subagent's text is a report to the main model, and a streamed text has been emitted already.
-    const isTold = Boolean(parent) || (isStreamed && stream.content.length > 0);
-    const events = message.content.flatMap(eventsOf).filter(({ type }) => !isTold || type === "call");
+    const wasEmitted = Boolean(parent) || (isStreamed && stream.content.length > 0);
+    const events = message.content.flatMap(eventsOf).filter(({ type }) => !wasEmitted || type === "call");
     return [...usage, ...events, ...(parent ? [{ type: "unseen" as const }] : [])];
   };
 
@@ -171,7 +173,7 @@ function result(
   query: string,
 ): Signal[] {
   if (!failed && query.startsWith("/") && Object.keys(modelUsage).length === 0) {
-    return failure(
+    return failureEvents(
       new FinalError(
         'Claude Code took the query for a command of its own, and asked no model. Reword it without the first "/".',
       ),
@@ -179,28 +181,28 @@ function result(
   }
   if (!failed || subtype === "error_max_turns") return [{ type: "end" }];
   if (cause.api_error === "usage_limit_reached")
-    return failure(new UsageLimitError(`Claude Code said: ${result}`));
-  if (cause.api_error_status) return failure(apiError(cause.api_error_status, result));
-  if (/not logged in/i.test(result)) return failure(apiError(401, result));
+    return failureEvents(new UsageLimitError(`Claude Code said: ${result}`));
+  if (cause.api_error_status) return failureEvents(apiError(cause.api_error_status, result));
+  if (/not logged in/i.test(result)) return failureEvents(apiError(401, result));
   const unreachable = cause.terminal_reason === "api_error" && /connect|socket|timed out/i.test(result);
-  return failure(
+  return failureEvents(
     unreachable ? unreachableError("Claude Code's server", result) : new Error(`Claude Code said: ${result}`),
   );
 }
 
 /** The notice of a retry lacks the server's message. Where that matters, the retry is left to fail, since the result has it. */
-function retrySignals(status: number | null | undefined, waitMs: number): Signal[] {
-  const isNamed = waitMs > OWN_WAIT_MS;
-  if (!status || (status < 500 && !isNamed)) return [];
-  const error = apiError(status, "the server is busy or failing", isNamed ? waitMs : null);
+function retryEvents(status: number | null | undefined, waitMs: number): Signal[] {
+  const isServerWait = waitMs > OWN_WAIT_MS;
+  if (!status || (status < 500 && !isServerWait)) return [];
+  const error = apiError(status, "the server is busy or failing", isServerWait ? waitMs : null);
   return [{ type: "failure", error, isRetried: true }];
 }
 
-function apiError(status: number, said: string, waitMs: number | null = null): Error {
+function apiError(status: number, detail: string, waitMs: number | null = null): Error {
   return refusalError({
     status,
     header: (name) => (name === "retry-after-ms" ? waitMs?.toString() : null),
-    message: `Claude Code got ${status}: ${asSentence(said)}`,
+    message: `Claude Code got ${status}: ${asSentence(detail)}`,
     loginCure: LOGIN_CURE,
   });
 }

@@ -4,7 +4,7 @@ import { picked, without } from "../../core/objects.js";
 import type { Environment } from "../../processes/run.js";
 import type { User } from "../harness/adapter.js";
 
-const SETTINGS = [
+const INHERITED_SETTINGS = [
   ...[
     "apiKeyHelper",
     "awsAuthRefresh",
@@ -17,7 +17,7 @@ const SETTINGS = [
   ...["effortLevel", "maxEffortLevel", "alwaysThinkingEnabled", "language"],
   ...["skillListingBudgetFraction", "skillListingMaxDescChars", "disableBundledSkills"],
 ];
-const ACCOUNT = [
+const ACCOUNT_FIELDS = [
   "oauthAccount",
   "primaryApiKey",
   "customApiKeyResponses",
@@ -26,10 +26,10 @@ const ACCOUNT = [
 ];
 
 /** All CLAUDE variables but those named here. They could tie a trial to the session that started triggerfit, add plugins, or silently remove skills. */
-const FOREIGN =
+const DROPPED_VARIABLES =
   /^CLAUDE(?!_CODE_(?:OAUTH_(?:TOKEN|SCOPES|REFRESH_TOKEN)$|USE_|SKIP_\w+_AUTH|CLIENT_|CERT_|PROXY_|GIT_BASH_PATH|API_KEY_HELPER|EFFORT_|EXTRA_BODY|MAX_OUTPUT|SUBAGENT_MODEL|DISABLE_(?:EXPERIMENTAL|1M|THINKING|ADAPTIVE|BUNDLED)))/;
 
-export interface UserSetUp {
+export interface ClaudeConfig {
   env: Environment;
   settings: Record<string, unknown>;
   account: Record<string, unknown>;
@@ -38,16 +38,16 @@ export interface UserSetUp {
   loginLocks: string[];
 }
 
-export function userSetUp({ env, home, settings: read }: User): UserSetUp {
+export function readClaudeConfig({ env, home, settings: read }: User): ClaudeConfig {
   const folder = env.CLAUDE_CONFIG_DIR || null;
   const settings = read(join(folder ?? join(home, ".claude"), "settings.json"));
   const added = Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]);
   const loginFolder = env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? folder ?? "";
   const locked = resolve(loginFolder || join(home, ".claude"));
   return {
-    env: without({ ...env, ...Object.fromEntries(added) }, FOREIGN),
-    settings: picked(settings, SETTINGS),
-    account: picked(read(join(folder ?? home, ".claude.json")), ACCOUNT),
+    env: without({ ...env, ...Object.fromEntries(added) }, DROPPED_VARIABLES),
+    settings: picked(settings, INHERITED_SETTINGS),
+    account: picked(read(join(folder ?? home, ".claude.json")), ACCOUNT_FIELDS),
     loginFolder,
     loginLocks: [join(locked, ".oauth_refresh.lock"), `${locked}.lock`],
   };

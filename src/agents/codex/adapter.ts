@@ -2,21 +2,21 @@ import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import { picked, without } from "../../core/objects.js";
 import { apiRoot } from "../api-roots.js";
-import { atServer, openaiRoute } from "../billing.js";
-import { type Adapter, DUMMY_KEY, type Launch, type Stage, type User } from "../harness/adapter.js";
+import { openaiBilling, serverSuffix } from "../billing.js";
+import { type Adapter, DUMMY_KEY, type Launch, type SessionSetup, type User } from "../harness/adapter.js";
 import {
-  billed,
+  billedTo,
   entriesMatching,
+  loginProblem,
   plainQuestion,
   STANDARD_SKILLS,
-  unusable,
 } from "../harness/adapter-parts.js";
-import { defaultIn } from "./catalog.js";
+import { defaultModelIn } from "./catalog.js";
 import { codexReader, LOGIN_CURE } from "./reader.js";
 import { REPLY_LOG } from "./reply-log.js";
 
 const ENTRY = /^- (?<name>.+?): (?<description>.*)\(file: (?<path>.*)\)$/gm;
-const SETTINGS = [
+const INHERITED_SETTINGS = [
   "model",
   "model_provider",
   "model_providers",
@@ -29,8 +29,8 @@ const SETTINGS = [
   "openai_base_url",
   "chatgpt_base_url",
 ];
-const OMIT = "omit_skill_descriptions";
-const OFF = [
+const OMIT_DESCRIPTIONS = "omit_skill_descriptions";
+const DISABLED_FEATURES = [
   "multi_agent",
   "multi_agent_v2",
   "plugins",
@@ -51,37 +51,42 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
   const folder = env.CODEX_HOME || join(home, ".codex");
   const config = read(join(folder, "config.toml"));
   // Whether descriptions are sent at all is the user's setting, and is measured as it stands.
-  const carried = { ...picked(config, SETTINGS), features: picked(config.features, [OMIT]) };
+  const inheritedSettings = {
+    ...picked(config, INHERITED_SETTINGS),
+    features: picked(config.features, [OMIT_DESCRIPTIONS]),
+  };
   const catalog = config.model_catalog_json;
   const providers = (config.model_providers ?? {}) as Providers;
 
-  const launch = ({ root, model, server, system }: Stage): Launch => {
+  const launch = ({ root, model, server, system }: SessionSetup): Launch => {
     const key = server?.isDummy ? DUMMY_KEY : env.OPENAI_API_KEY;
-    const own = server && {
+    const serverProvider = server && {
       name: "server",
       base_url: apiRoot(server.url),
       wire_api: "responses",
       ...(key && { env_key: "TF_SERVER_KEY" }),
     };
-    const retried = Object.entries(own ? { server: own } : providers).map(([name, provider]) => [
-      name,
-      { ...provider, request_max_retries: 0, stream_max_retries: 0 },
-    ]);
+    const withoutRetries = Object.entries(serverProvider ? { server: serverProvider } : providers).map(
+      ([name, provider]) => [name, { ...provider, request_max_retries: 0, stream_max_retries: 0 }],
+    );
     const settings = {
-      ...carried,
+      ...inheritedSettings,
       ...(typeof catalog === "string" && {
         model_catalog_json: resolve(folder, catalog.replace(/^~(?=[\\/])/, home)),
       }),
-      ...(own && { model_provider: "server" }),
+      ...(serverProvider && { model_provider: "server" }),
       ...(model && { model }),
-      model_providers: Object.fromEntries(retried),
+      model_providers: Object.fromEntries(withoutRetries),
       approval_policy: "never",
       // A login shell would reset the PATH, on which Codex has put its own rg.
       allow_login_shell: false,
       // What a subagent loads is not reported.
       agents: { enabled: false },
       analytics: { enabled: false },
-      features: { ...carried.features, ...Object.fromEntries(OFF.map((feature) => [feature, false])) },
+      features: {
+        ...inheritedSettings.features,
+        ...Object.fromEntries(DISABLED_FEATURES.map((feature) => [feature, false])),
+      },
     };
     const emptyHome = join(root, "home");
     return {
@@ -107,44 +112,44 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
       String(config.model_provider ?? "openai"),
       providers[String(config.model_provider)],
     ];
-    if (baseUrl) return billed(openaiRoute(env.OPENAI_API_KEY, baseUrl));
+    if (baseUrl) return billedTo(openaiBilling(env.OPENAI_API_KEY, baseUrl));
     if (provider?.env_key && !env[provider.env_key]) {
-      return unusable(`Codex's provider ${name} needs ${provider.env_key}. Set it.`);
+      return loginProblem(`Codex's provider ${name} needs ${provider.env_key}. Set it.`);
     }
     if (name !== "openai" && !provider?.requires_openai_auth)
-      return billed(`the provider ${name}${atServer(provider?.base_url)}`);
-    if (env.CODEX_API_KEY) return billed("the API key in CODEX_API_KEY");
+      return billedTo(`the provider ${name}${serverSuffix(provider?.base_url)}`);
+    if (env.CODEX_API_KEY) return billedTo("the API key in CODEX_API_KEY");
     const status = await ask(["login", "status"]);
     if (/^Not logged in/m.test(status))
-      return unusable(`Codex has no login in ${join(folder, "auth.json")}. ${LOGIN_CURE}`);
+      return loginProblem(`Codex has no login in ${join(folder, "auth.json")}. ${LOGIN_CURE}`);
     const payer = /ChatGPT/.test(status)
       ? "your ChatGPT plan"
       : `Codex's ${/API key/.test(status) ? "saved API key" : "login"}`;
-    return billed(payer + atServer(provider?.base_url ?? config.openai_base_url));
+    return billedTo(payer + serverSuffix(provider?.base_url ?? config.openai_base_url));
   };
 
   return {
     ...STANDARD_SKILLS,
     name: "codex",
-    product: "Codex",
+    displayName: "Codex",
     npmPackage: "@openai/codex",
     reportsUsage: false,
-    carried,
+    inheritedSettings,
     tools: {},
-    defaultModel: async (ask) => (config.model ? undefined : defaultIn(await ask(["debug", "models"]))),
+    defaultModel: async (ask) => (config.model ? undefined : defaultModelIn(await ask(["debug", "models"]))),
     launch,
     login,
     question: plainQuestion,
     reader: (query, { root }) => codexReader(query, join(root, "home", ".codex", "sessions")),
-    entriesIn: (request) => entriesMatching(ENTRY, request),
-    causeOf(skill, visibility) {
-      if (visibility === "name-only" && carried.features[OMIT] !== false) {
-        return `Codex sends no descriptions unless ${join(folder, "config.toml")} has "${OMIT} = false" under [features].`;
+    parseListing: (request) => entriesMatching(ENTRY, request),
+    explainVisibility(skill, visibility) {
+      if (visibility === "name-only" && inheritedSettings.features[OMIT_DESCRIPTIONS] !== false) {
+        return `Codex sends no descriptions unless ${join(folder, "config.toml")} has "${OMIT_DESCRIPTIONS} = false" under [features].`;
       }
       return visibility === "hidden" &&
         /allow_implicit_invocation:\s*false/.test(skill.source.codexPolicy ?? "")
         ? 'Its agents/openai.yaml has "allow_implicit_invocation: false". Remove that to let the model load it.'
-        : STANDARD_SKILLS.causeOf(skill, visibility);
+        : STANDARD_SKILLS.explainVisibility(skill, visibility);
     },
   };
 }

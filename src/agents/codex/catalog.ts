@@ -6,7 +6,7 @@ const catalog = z.object({
 });
 
 /** From the output of `codex debug models`. An account has its own list, and Codex takes the first that it offers. */
-export function defaultIn(printed: string): string | undefined {
+export function defaultModelIn(printed: string): string | undefined {
   const [json = ""] = printed.split("\n");
   const { models = [] } = catalog.safeParse(jsonIn(json)).data ?? {};
   return models.filter(({ visibility }) => visibility === "list").sort((a, b) => a.priority - b.priority)[0]

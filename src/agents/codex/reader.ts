@@ -3,8 +3,8 @@
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { CutOffError, refusalError, unreachableError } from "../failures.js";
-import type { Reader, Signal } from "../harness/adapter.js";
-import { asSentence, failure } from "../harness/adapter-parts.js";
+import type { OutputReader, Signal } from "../harness/adapter.js";
+import { asSentence, failureEvents } from "../harness/adapter-parts.js";
 import { wholeCall } from "../trial/reply.js";
 import { followReplyLog, SHELL_TOOL } from "./reply-log.js";
 import { followTranscript } from "./transcript.js";
@@ -28,37 +28,37 @@ const line = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-export function codexReader(query: string, sessions: string): Reader {
+export function codexReader(query: string, sessions: string): OutputReader {
   const [transcript, log] = [followTranscript(sessions), followReplyLog()];
   // Each turn and text arrives twice: from the log, and from the output or transcript. Only the first is emitted.
   const counts = { turns: { log: 0, other: 0 }, characters: { log: 0, other: 0 } };
   let [loggedCommand, ranCommand] = [false, false];
-  const once = (way: "log" | "other", signals: Signal[]): Signal[] =>
-    signals.flatMap((signal): Signal[] => {
-      loggedCommand ||= way === "log" && signal.type === "call" && signal.isWhole;
-      if (signal.type === "call" && way === "other") {
+  const deduplicate = (source: "log" | "other", events: Signal[]): Signal[] =>
+    events.flatMap((event): Signal[] => {
+      loggedCommand ||= source === "log" && event.type === "call" && event.isWhole;
+      if (event.type === "call" && source === "other") {
         ranCommand = true;
-        return [{ ...signal, isRepeated: loggedCommand }];
+        return [{ ...event, isRepeated: loggedCommand }];
       }
-      if (signal.type !== "turn" && signal.type !== "text") return [signal];
-      const count = signal.type === "turn" ? counts.turns : counts.characters;
-      const told = Math.max(count.log, count.other);
-      count[way] += signal.type === "turn" ? 1 : signal.text.length;
-      if (count[way] <= told) return [];
-      if (signal.type === "turn") return [signal];
+      if (event.type !== "turn" && event.type !== "text") return [event];
+      const count = event.type === "turn" ? counts.turns : counts.characters;
+      const emitted = Math.max(count.log, count.other);
+      count[source] += event.type === "turn" ? 1 : event.text.length;
+      if (count[source] <= emitted) return [];
+      if (event.type === "turn") return [event];
       // A text after a command is a new reply, though the log may not have said so yet.
-      const start: Signal[] = way === "other" && ranCommand ? [{ type: "reply" }] : [];
+      const start: Signal[] = source === "other" && ranCommand ? [{ type: "reply" }] : [];
       ranCommand = false;
-      return [...start, { type: "text", text: signal.text.slice(told - count[way]) }];
+      return [...start, { type: "text", text: event.text.slice(emitted - count[source]) }];
     });
   return {
-    poll: () => once("other", transcript()),
-    errorLine: (text) => once("log", log(text)),
+    poll: () => deduplicate("other", transcript()),
+    errorLine: (text) => deduplicate("log", log(text)),
     event(given) {
       const { data } = line.safeParse(given);
       if (!data) return [];
-      if ("item" in data) return once("other", signalsOf(data.item));
-      if ("error" in data) return failure(explained(data.error.message.slice(0, 400)));
+      if ("item" in data) return deduplicate("other", eventsOf(data.item));
+      if ("error" in data) return failureEvents(classifyError(data.error.message.slice(0, 400)));
       if (data.type === "turn.completed") return [{ type: "end" }];
       // "$name" in a query loads that skill with no command.
       return [...query.matchAll(/\$([\w:-]+)/g)].map(([, name = ""]) => ({ type: "skill", name }));
@@ -66,7 +66,7 @@ export function codexReader(query: string, sessions: string): Reader {
   };
 }
 
-function signalsOf({
+function eventsOf({
   id,
   type,
   text = "",
@@ -76,21 +76,21 @@ function signalsOf({
 }: z.infer<typeof item>): Signal[] {
   if (type === "agent_message") return [{ type: "text", text }];
   const [, wanted, got] = REROUTED.exec(message) ?? [];
-  if (got) return failure(new Error(`${got} answered in place of ${wanted}`));
+  if (got) return failureEvents(new Error(`${got} answered in place of ${wanted}`));
   return command === undefined
     ? []
     : [wholeCall(id, SHELL_TOOL, { command }), { type: "tool-output", text: output }];
 }
 
-function explained(said: string): Error {
-  const message = `Codex said: ${asSentence(said)}`;
+function classifyError(text: string): Error {
+  const message = `Codex said: ${asSentence(text)}`;
   // An error within a stream has no status.
-  const implied = /^rate limit/i.test(said) ? 429 : /high demand|at capacity/.test(said) ? 503 : null;
-  const status = /status:? (\d{3})/.exec(said)?.[1] ?? implied;
-  if (/reason: max_output_tokens/.test(said)) return new CutOffError(message);
-  if (/usage limit|quota exceeded/i.test(said)) return new UsageLimitError(message);
+  const implied = /^rate limit/i.test(text) ? 429 : /high demand|at capacity/.test(text) ? 503 : null;
+  const status = /status:? (\d{3})/.exec(text)?.[1] ?? implied;
+  if (/reason: max_output_tokens/.test(text)) return new CutOffError(message);
+  if (/usage limit|quota exceeded/i.test(text)) return new UsageLimitError(message);
   if (status) return refusalError({ status: Number(status), message, loginCure: LOGIN_CURE });
-  return /connection failed|disconnected/i.test(said) && !/incomplete response/i.test(said)
-    ? unreachableError("Codex's server", said)
+  return /connection failed|disconnected/i.test(text) && !/incomplete response/i.test(text)
+    ? unreachableError("Codex's server", text)
     : new Error(message);
 }

@@ -1,8 +1,8 @@
 // Codex's log is the only place where a reply can be seen while the model writes it.
 import { jsonIn } from "../../core/objects.js";
 import type { Signal } from "../harness/adapter.js";
-import { type Piece, ResponseStream } from "../openai/response-stream.js";
-import { growingCall, wholeCall } from "../trial/reply.js";
+import { type ResponseDelta, ResponseStream } from "../openai/response-stream.js";
+import { partialCall, wholeCall } from "../trial/reply.js";
 
 /** For RUST_LOG: the server's events, over HTTP and over a WebSocket. */
 export const REPLY_LOG =
@@ -21,9 +21,9 @@ export function followReplyLog(): (line: string) => Signal[] {
   return (line) => {
     const event = jsonIn(EVENT.exec(line)?.[1] ?? "null");
     if (Object(event).type === "response.created") {
-      const signals: Signal[] = hasCalled ? [{ type: "turn" }, { type: "reply" }] : [{ type: "reply" }];
+      const events: Signal[] = hasCalled ? [{ type: "turn" }, { type: "reply" }] : [{ type: "reply" }];
       hasCalled = false;
-      return signals;
+      return events;
     }
     return stream.add(event).flatMap((piece) => {
       hasCalled ||= piece.type === "call";
@@ -33,9 +33,9 @@ export function followReplyLog(): (line: string) => Signal[] {
 }
 
 /** Newer models call their tools from a script, and older ones directly. */
-function callsIn({ id, name, input, isWhole }: Extract<Piece, { type: "call" }>): Signal[] {
+function callsIn({ id, name, input, isWhole }: Extract<ResponseDelta, { type: "call" }>): Signal[] {
   if (name !== "exec") {
-    const calls = isWhole ? [wholeCall(id, name, jsonIn(input) ?? { input })] : growingCall(id, name, input);
+    const calls = isWhole ? [wholeCall(id, name, jsonIn(input) ?? { input })] : partialCall(id, name, input);
     return calls.map((call) => {
       const { cmd, command = cmd } = call.input;
       return {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
 import { jsonIn, textsIn } from "../../core/objects.js";
 import type { Signal } from "../harness/adapter.js";
-import { asSentence, failure } from "../harness/adapter-parts.js";
+import { asSentence, failureEvents } from "../harness/adapter-parts.js";
 
 /** Codex then prints no event for the command, and ends as if all were well. */
 const NO_SANDBOX = /(?:^|"output":")((?:bwrap|sandbox-exec): [^\n\\]+)/m;
@@ -29,23 +29,23 @@ const record = z.object({
 export function followTranscript(folder: string): () => Signal[] {
   let path: string | undefined;
   let [offset, tokens] = [0, 0];
-  let [calledTool, inDoubt] = [false, false];
-  const signalsOf = (line: string): Signal[] => {
+  let [calledTool, isTurnUnconfirmed] = [false, false];
+  const eventsOf = (line: string): Signal[] => {
     const { data } = record.safeParse(jsonIn(line));
     const { type = "", output, info } = data?.payload ?? {};
     if (type.endsWith("_call_output")) {
       calledTool = true;
-      return outputSignals(textsIn(output).join("\n"));
+      return outputEvents(textsIn(output).join("\n"));
     }
-    if (inDoubt && data?.type === "response_item") {
-      inDoubt = false;
+    if (isTurnUnconfirmed && data?.type === "response_item") {
+      isTurnUnconfirmed = false;
       return [{ type: "turn" }];
     }
     if (type !== "token_count" || !calledTool) return [];
     // A reply that was cut off adds no tokens. Nor does any on some servers, so only a next reply can tell.
     const total = info?.total_token_usage.total_tokens ?? 0;
-    [calledTool, inDoubt, tokens] = [false, total === tokens, total];
-    return inDoubt ? [] : [{ type: "turn" }];
+    [calledTool, isTurnUnconfirmed, tokens] = [false, total === tokens, total];
+    return isTurnUnconfirmed ? [] : [{ type: "turn" }];
   };
   return () => {
     if (!path && existsSync(folder)) {
@@ -58,17 +58,19 @@ export function followTranscript(folder: string): () => Signal[] {
     const added = readFileSync(path).subarray(offset);
     const whole = added.subarray(0, added.lastIndexOf("\n") + 1);
     offset += whole.length;
-    return whole.toString().split("\n").flatMap(signalsOf);
+    return whole.toString().split("\n").flatMap(eventsOf);
   };
 }
 
-function outputSignals(text: string): Signal[] {
+function outputEvents(text: string): Signal[] {
   const [refused] = REFUSED_READ.exec(text) ?? [];
   if (refused)
-    return failure(new Error(`Codex's policy did not let its model read a skill: ${asSentence(refused)}`));
+    return failureEvents(
+      new Error(`Codex's policy did not let its model read a skill: ${asSentence(refused)}`),
+    );
   const cause = NO_SANDBOX.exec(text)?.[1];
   if (!cause) return [{ type: "tool-output", text }];
-  return failure(
+  return failureEvents(
     new FatalAgentError(
       `Codex's sandbox did not start, so its model can read no skill: ${asSentence(cause)} Run triggerfit outside any other sandbox and, on Linux, allow user namespaces.`,
     ),

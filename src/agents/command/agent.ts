@@ -17,7 +17,7 @@ const CANNOT_START = [126, 127];
 
 const answer = z.object({ loaded: z.array(z.string()) });
 
-interface Program {
+interface CommandOptions {
   command: string;
   cwd: string;
   env: Environment;
@@ -25,7 +25,7 @@ interface Program {
 }
 
 /** The user's own program, started once a trial. Only `command` meets the shell; cases go by standard input. */
-export function commandAgent(program: Program, model: string | null): Agent {
+export function commandAgent(program: CommandOptions, model: string | null): Agent {
   return {
     name: "command",
     model,
@@ -37,12 +37,16 @@ export function commandAgent(program: Program, model: string | null): Agent {
     trial:
       ({ query, skills, run }) =>
       ({ signal }) =>
-        execute(program, `${JSON.stringify({ query, skills: namesAndDescriptions(skills), run })}\n`, signal),
+        runCommand(
+          program,
+          `${JSON.stringify({ query, skills: namesAndDescriptions(skills), run })}\n`,
+          signal,
+        ),
   };
 }
 
-async function execute(
-  { command, cwd, env, redact }: Program,
+async function runCommand(
+  { command, cwd, env, redact }: CommandOptions,
   input: string,
   signal: AbortSignal,
 ): Promise<TrialResult> {

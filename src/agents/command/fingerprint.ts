@@ -4,7 +4,7 @@ import { digest } from "../../core/digest.js";
 import { splitCommand } from "../../processes/split-command.js";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|bash|rb|pl|php|lua|jar|ps1|cmd|bat|exe)$/i;
-const LARGEST_READ_BYTES = 1_000_000;
+const MAX_HASHED_BYTES = 1_000_000;
 /** Quoted or escaped text, or else what ends a word for the shell: an operator, or a quote that is never closed. */
 const QUOTED_OR_SEPARATOR = /(=?)(\\["' ]|"(?:\\.|[^"\\])*"|'[^']*')|[;|&<>()"']/gs;
 
@@ -32,7 +32,7 @@ function versionOf(path: string): string | null {
   try {
     const stats = statSync(path);
     if (!stats.isFile() || !(SCRIPT.test(path) || stats.mode & 0o111)) return null;
-    return stats.size > LARGEST_READ_BYTES ? `${stats.size} ${stats.mtimeMs}` : digest(readFileSync(path));
+    return stats.size > MAX_HASHED_BYTES ? `${stats.size} ${stats.mtimeMs}` : digest(readFileSync(path));
   } catch {
     return null;
   }

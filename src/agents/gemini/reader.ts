@@ -3,8 +3,8 @@
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
 import { refusalError, unreachableError } from "../failures.js";
-import type { Reader, Signal } from "../harness/adapter.js";
-import { failure, fieldText } from "../harness/adapter-parts.js";
+import type { OutputReader, Signal } from "../harness/adapter.js";
+import { failureEvents, optionalText } from "../harness/adapter-parts.js";
 import { wholeCall } from "../trial/reply.js";
 
 export const LOGIN_CURE =
@@ -26,7 +26,7 @@ const line = z.discriminatedUnion("type", [
     tool_name: z.string(),
     parameters: z.unknown(),
   }),
-  z.object({ type: z.literal("tool_result"), tool_id: z.string(), output: fieldText }),
+  z.object({ type: z.literal("tool_result"), tool_id: z.string(), output: optionalText }),
   z.object({ type: z.literal("error"), message: z.string() }),
   z.object({
     type: z.literal("result"),
@@ -35,9 +35,9 @@ const line = z.discriminatedUnion("type", [
   }),
 ]);
 
-export function geminiReader(): Reader {
+export function geminiReader(): OutputReader {
   const running = new Set<string>();
-  let [said, status, answered] = ["", 0, false];
+  let [errorText, status, answered] = ["", 0, false];
   return {
     event(given) {
       const { data } = line.safeParse(given);
@@ -58,20 +58,24 @@ export function geminiReader(): Reader {
             ...(running.size === 0 ? [{ type: "turn" as const }, ...NEXT_REPLY] : []),
           ];
         case "error":
-          said = data.message;
+          errorText = data.message;
           return [];
         case "result":
           // It also calls it a success when it has stopped a loop, or when a reply to a tool was blocked or lost.
-          if (data.status !== "success" || said)
-            return failure(explained(data.error?.message ?? (said || "it gave no reason"), status));
-          return answered ? [{ type: "end" }] : failure(new Error("the model's reply was empty or blocked"));
+          if (data.status !== "success" || errorText)
+            return failureEvents(
+              classifyError(data.error?.message ?? (errorText || "it gave no reason"), status),
+            );
+          return answered
+            ? [{ type: "end" }]
+            : failureEvents(new Error("the model's reply was empty or blocked"));
         default:
           return [];
       }
     },
     // Its events leave out the status.
     errorLine(text): Signal[] {
-      if (NO_PLAN.test(text) || NO_KEY.test(text)) return failure(explained(text, 401));
+      if (NO_PLAN.test(text) || NO_KEY.test(text)) return failureEvents(classifyError(text, 401));
       if (text.startsWith("Error when talking")) {
         const named = Object.entries(STATUS_OF_ERROR).find(([name]) => text.includes(name))?.[1];
         status = named ?? Number(/"code": ?(\d{3})/.exec(text)?.[1] ?? 0);
@@ -81,11 +85,11 @@ export function geminiReader(): Reader {
   };
 }
 
-function explained(said: string, status: number): Error {
-  const message = `Gemini CLI said: ${said.slice(0, 400)}`;
+function classifyError(errorText: string, status: number): Error {
+  const message = `Gemini CLI said: ${errorText.slice(0, 400)}`;
   if (status === 402) return new UsageLimitError(message);
-  if (/API key not valid/.test(said) || NO_PLAN.test(said) || NO_KEY.test(said))
+  if (/API key not valid/.test(errorText) || NO_PLAN.test(errorText) || NO_KEY.test(errorText))
     return refusalError({ status: 401, message, loginCure: LOGIN_CURE });
-  if (/fetch failed/.test(said)) return unreachableError("Gemini CLI's server", said);
+  if (/fetch failed/.test(errorText)) return unreachableError("Gemini CLI's server", errorText);
   return refusalError({ status, message, loginCure: LOGIN_CURE });
 }

@@ -1,16 +1,16 @@
 // Pieces that several adapters are made of.
 import { z } from "zod";
 import type { Entry } from "../../core/listing.js";
-import { type Adapter, type Login, PROJECT, type Signal } from "./adapter.js";
+import { type Adapter, type LoginStatus, PROJECT, type Signal } from "./adapter.js";
 
 const TAGGED_ENTRY =
   /<name>(?<name>[^\n]*)<\/name>\s*<description>(?<description>.*?)<\/description>\s*<location>(?<path>[^\n]*)<\/location>/gs;
 
 /** The specification's way: skills lie in `.agents/skills`, and go by the name in their frontmatter. */
-export const STANDARD_SKILLS: Pick<Adapter, "placeOf" | "namesOf" | "causeOf"> = {
+export const STANDARD_SKILLS: Pick<Adapter, "placeOf" | "namesOf" | "explainVisibility"> = {
   placeOf: ({ source }) => `${PROJECT}/.agents/skills/${source.folder}`,
   namesOf: ({ name }) => [name],
-  causeOf({ source }, visibility) {
+  explainVisibility({ source }, visibility) {
     if (visibility !== "hidden") return "Shorten it, or offer fewer siblings with --exclude.";
     return source.text.startsWith("---")
       ? "It may have refused the SKILL.md. Check that the frontmatter has a plain name and a description of at most 1,024 characters."
@@ -36,22 +36,22 @@ export function plainQuestion(system: string, prompt: string): string {
   return `${system}\n\n${prompt}`;
 }
 
-export function billed(billing: string): Login {
+export function billedTo(billing: string): LoginStatus {
   return { billing, problem: null };
 }
 
-export function unusable(problem: string): Login {
+export function loginProblem(problem: string): LoginStatus {
   return { billing: null, problem };
 }
 
 /** A program's own words, cut short and with a full stop, since a cure may follow them. */
-export function asSentence(said: string): string {
-  return said.slice(0, 400).replace(/\.?$/, ".");
+export function asSentence(text: string): string {
+  return text.slice(0, 400).replace(/\.?$/, ".");
 }
 
 /** A field that a model may have left out, or filled with anything. */
-export const fieldText = z.string().optional().catch(undefined);
+export const optionalText = z.string().optional().catch(undefined);
 
-export function failure(error: Error): Signal[] {
+export function failureEvents(error: Error): Signal[] {
   return [{ type: "failure", error }];
 }

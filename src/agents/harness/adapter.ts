@@ -17,7 +17,7 @@ export interface User {
 }
 
 /** What one session of the program is to be given. */
-export interface Stage {
+export interface SessionSetup {
   /** The private folder. The program starts in its subfolder `project`. */
   root: string;
   skills: readonly StagedSkill[];
@@ -58,31 +58,31 @@ export type Signal =
   /** With `isRetried`, the program is about to try again by itself. */
   | { type: "failure"; error: Error; isRetried?: boolean };
 
-export interface Reader {
+export interface OutputReader {
   event(event: unknown): Signal[];
   errorLine?(line: string): Signal[];
   /** What it has written elsewhere since the last call. */
   poll?(): Signal[];
 }
 
-export interface Offered {
+export interface AvailableCommands {
   skills: readonly StagedSkill[];
   /** The names of the program's own skills, and of its other commands. */
   others: readonly string[];
   commands: readonly string[];
 }
 
-export type Login = Omit<Standing, "version">;
+export type LoginStatus = Omit<Standing, "version">;
 
 export interface Adapter {
   /** The name of the agent, which is also its command. */
   name: string;
-  product: string;
+  displayName: string;
   npmPackage: string;
   /** Whether it reports each request's usage as it goes, so that a trial that is cut short has a cost. */
   reportsUsage: boolean;
   /** The user's settings that a trial inherits. Trials are not reused once these have changed. */
-  carried: object;
+  inheritedSettings: object;
   /** Keys in those settings, which must not be saved. */
   secrets?: readonly string[];
   /** Its tools that load a skill, and that read a file. */
@@ -93,25 +93,25 @@ export interface Adapter {
   /** The name that it is listed under, then any other that loads it. */
   namesOf(skill: StagedSkill): [string, ...string[]];
 
-  launch(stage: Stage): Launch;
+  launch(setup: SessionSetup): Launch;
   /** `ask` runs the program with other arguments, in the set-up of a trial, and gives all that it prints. */
   login(
     ask: (args: string[]) => Promise<string>,
     baseUrl: string | undefined,
     model: string | undefined,
-  ): Promise<Login>;
+  ): Promise<LoginStatus>;
   /** The model of a user who has named none, where a session against our own server would not show it. */
   defaultModel?(ask: (args: string[]) => Promise<string>): Promise<string | undefined>;
   /** The input for a query that could be taken for one of the program's own commands. It throws if there is none. */
-  inputFor?(query: string, offered: Offered): string;
+  inputFor?(query: string, offered: AvailableCommands): string;
   /** The input that asks a question, with `system` in it unless `launch` has passed that on. */
   question(system: string, prompt: string): string;
 
-  reader(query: string, stage: Pick<Stage, "root" | "skills">): Reader;
+  reader(query: string, setup: Pick<SessionSetup, "root" | "skills">): OutputReader;
   /** The list of skills in the text of a request. */
-  entriesIn(request: string): Entry[];
+  parseListing(request: string): Entry[];
   /** Why the program does not list the skill whole, with the cure. */
-  causeOf(skill: StagedSkill, visibility: Exclude<Visibility, "shown">): string;
+  explainVisibility(skill: StagedSkill, visibility: Exclude<Visibility, "shown">): string;
 }
 
 export const PROJECT = "project";

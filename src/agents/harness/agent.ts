@@ -3,33 +3,38 @@ import { InputError } from "../../core/errors.js";
 import { type SeenListing, sight } from "../../core/listing.js";
 import type { Agent, OfferedSkill } from "../../core/ports.js";
 import { CHARACTERS_A_TOKEN, costOf } from "../prices.js";
-import { MEASURING_RULE } from "../trial/progress.js";
+import { SCORING_RULE_VERSION } from "../trial/progress.js";
 import { Account } from "./account.js";
 import type { StagedSkill } from "./adapter.js";
-import { type Capture, captureRequest } from "./capture.js";
+import { type CapturedRequest, captureRequest } from "./capture.js";
 import type { Harness } from "./harness.js";
 import { inspect, inTime, type Terms } from "./inspection.js";
 import { attemptTrial } from "./trial.js";
 
 /** A guess, for estimates: the turns of a trial, the share of a request that is not cached, and a reply's tokens. */
-const USUAL = { turns: 2, uncached: 0.25, output: 300, requestBytes: 90_000 };
+const TYPICAL = { turns: 2, uncached: 0.25, output: 300, requestBytes: 90_000 };
 
 /** An agent's real program, started once a trial. `first` is a set of skills that it will be offered. */
 export async function programAgent(
   harness: Harness,
   first: readonly OfferedSkill[],
-  terms: Terms,
+  costOptions: Terms,
   signal: AbortSignal,
 ): Promise<Agent> {
-  const { adapter, setting } = harness;
-  const firstSkills = staged(harness, first);
-  const { standing, capture, model, tariff } = await inspect(harness, firstSkills, terms, signal);
-  const account = new Account(tariff);
-  const inputTokens = (capture instanceof Error ? USUAL.requestBytes : capture.bytes) / CHARACTERS_A_TOKEN;
-  const firstSeen = listingIn(harness, firstSkills, capture);
-  const others = firstSeen instanceof Error ? [] : firstSeen.others;
+  const { adapter, setting: options } = harness;
+  const firstSkills = stageSkills(harness, first);
+  const {
+    standing,
+    capture,
+    model,
+    tariff: pricing,
+  } = await inspect(harness, firstSkills, costOptions, signal);
+  const costGuard = new Account(pricing);
+  const inputTokens = (capture instanceof Error ? TYPICAL.requestBytes : capture.bytes) / CHARACTERS_A_TOKEN;
+  const firstListing = listingIn(harness, firstSkills, capture);
+  const others = firstListing instanceof Error ? [] : firstListing.others;
   const commands = capture instanceof Error ? [] : capture.commands;
-  const listings = new Map([[keyOf(first), firstSeen]]);
+  const listings = new Map([[keyOf(first), firstListing]]);
   return {
     name: adapter.name,
     model,
@@ -39,40 +44,40 @@ export async function programAgent(
     stopsAtTarget: true,
     fingerprint: digest(
       JSON.stringify([
-        MEASURING_RULE,
+        SCORING_RULE_VERSION,
         standing.version,
         standing.billing,
-        setting.server,
-        setting.command,
-        setting.maxTurns,
-        setting.fixture?.digest,
-        adapter.carried,
+        options.server,
+        options.command,
+        options.maxTurns,
+        options.fixture?.digest,
+        adapter.inheritedSettings,
         others,
       ]),
     ),
     priceOfTrial() {
       const usage = {
         input_tokens: 0,
-        cache_creation_input_tokens: inputTokens * USUAL.uncached,
-        cache_read_input_tokens: inputTokens * (1 - USUAL.uncached),
-        output_tokens: USUAL.output,
+        cache_creation_input_tokens: inputTokens * TYPICAL.uncached,
+        cache_read_input_tokens: inputTokens * (1 - TYPICAL.uncached),
+        output_tokens: TYPICAL.output,
       };
-      return tariff.price && costOf(tariff.price, usage) * Math.min(USUAL.turns, setting.maxTurns);
+      return pricing.price && costOf(pricing.price, usage) * Math.min(TYPICAL.turns, options.maxTurns);
     },
     async listing(offered, stop) {
-      const skills = staged(harness, offered);
+      const skills = stageSkills(harness, offered);
       const key = keyOf(skills);
       const seen =
         listings.get(key) ??
         listingIn(
           harness,
           skills,
-          await inTime(harness, stop, (limited) =>
+          await inTime(harness, stop, (deadline) =>
             captureRequest(
               harness,
               skills,
-              limited,
-              adapter.defaultModel ? (model ?? undefined) : setting.model,
+              deadline,
+              adapter.defaultModel ? (model ?? undefined) : options.model,
             ),
           ),
         );
@@ -80,7 +85,7 @@ export async function programAgent(
       return seen;
     },
     trial({ query, skills: offered }, targets) {
-      const skills = staged(harness, offered);
+      const skills = stageSkills(harness, offered);
       const trial = {
         query,
         skills,
@@ -89,14 +94,14 @@ export async function programAgent(
         others,
         commands,
         inputTokens,
-        leastUsd: 0,
+        minimumUsd: 0,
       };
-      return (call) => attemptTrial(harness, account, trial, call);
+      return (call) => attemptTrial(harness, costGuard, trial, call);
     },
   };
 }
 
-function staged({ adapter }: Harness, skills: readonly OfferedSkill[]): StagedSkill[] {
+function stageSkills({ adapter }: Harness, skills: readonly OfferedSkill[]): StagedSkill[] {
   const places = new Map<string, string>();
   return skills.map(({ name, description, source }) => {
     if (!source) throw new InputError(`The run has no SKILL.md for ${name}. Make a new run.`);
@@ -125,19 +130,19 @@ function keyOf(skills: readonly OfferedSkill[]): string {
 function listingIn(
   { adapter }: Harness,
   skills: readonly StagedSkill[],
-  capture: Capture | Error,
+  capture: CapturedRequest | Error,
 ): SeenListing | Error {
   if (capture instanceof Error) return capture;
-  const entries = adapter.entriesIn(capture.text);
+  const entries = adapter.parseListing(capture.text);
   if (entries.length === 0 && skills.some(({ description }) => capture.text.includes(description))) {
     return new Error(
-      `this version of ${adapter.product} lists skills in a form that triggerfit does not know`,
+      `this version of ${adapter.displayName} lists skills in a form that triggerfit does not know`,
     );
   }
   const expected = skills.map((skill) => ({
     ...skill,
     listedAs: adapter.namesOf(skill)[0],
-    causeOf: adapter.causeOf.bind(adapter, skill),
+    causeOf: adapter.explainVisibility.bind(adapter, skill),
   }));
   return sight(expected, entries);
 }

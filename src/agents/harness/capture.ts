@@ -12,7 +12,7 @@ const QUERY = "Say hello to the list-7f3a.";
 /** Side requests, such as for a title or a choice of model, also hold the query, but offer no tools. */
 const OFFERS_TOOLS = /"tools":\s*\[\s*\{/;
 
-export interface Capture {
+export interface CapturedRequest {
   /** All the text of the request. */
   text: string;
   bytes: number;
@@ -26,18 +26,18 @@ export async function captureRequest(
   skills: readonly StagedSkill[],
   signal: AbortSignal,
   model = harness.setting.model,
-): Promise<Capture | Error> {
-  const capture = await attempt(harness, { skills, model }, signal, false);
+): Promise<CapturedRequest | Error> {
+  const capture = await captureOnce(harness, { skills, model }, signal, false);
   // The list can be seen before the user has logged in.
-  return capture instanceof FatalAgentError ? attempt(harness, { skills, model }, signal, true) : capture;
+  return capture instanceof FatalAgentError ? captureOnce(harness, { skills, model }, signal, true) : capture;
 }
 
-async function attempt(
+async function captureOnce(
   harness: Harness,
-  scene: Scene,
+  overrides: Scene,
   signal: AbortSignal,
   withoutLogin: boolean,
-): Promise<Capture | Error> {
+): Promise<CapturedRequest | Error> {
   const done = new AbortController();
   let body = "";
   let model: string | null = null;
@@ -50,14 +50,14 @@ async function attempt(
     // The line that names the model was printed before the request, and is read first.
     setImmediate(() => done.abort());
   };
-  const onSignal = (heard: Signal): void => {
-    if (heard.type === "model") [model, commands] = [heard.name, heard.commands ?? []];
-    if (heard.type === "failure") failure = heard.error;
+  const onEvent = (event: Signal): void => {
+    if (event.type === "model") [model, commands] = [event.name, event.commands ?? []];
+    if (event.type === "failure") failure = event.error;
     // An answer means that the agent went to another server, and each further turn would be paid for.
-    if (!["model", "skill", "unseen"].includes(heard.type)) done.abort();
+    if (!["model", "skill", "unseen"].includes(event.type)) done.abort();
   };
   const exit = await withDummyServer(onRequest, (server) =>
-    harness.session({ ...scene, server: { ...server, withoutLogin } }, QUERY, onSignal, [
+    harness.session({ ...overrides, server: { ...server, withoutLogin } }, QUERY, onEvent, [
       signal,
       done.signal,
     ]),

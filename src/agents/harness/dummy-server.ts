@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import type { Stage } from "./adapter.js";
+import type { SessionSetup } from "./adapter.js";
 
 /** A server of ours on loopback, in place of the model's, for as long as `work` takes. */
 export async function withDummyServer<T>(
   onRequest: RequestListener,
-  work: (server: NonNullable<Stage["server"]>) => Promise<T>,
+  work: (server: NonNullable<SessionSetup["server"]>) => Promise<T>,
 ): Promise<T> {
   const server = createServer(onRequest);
   try {

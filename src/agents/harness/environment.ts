@@ -12,7 +12,7 @@ const gitSettings = (root: string): [string, string][] => [
 ];
 
 /** The environment without what points at the user's project, and with temporary files inside `root`. */
-export function confined(env: Environment, root: string): Environment {
+export function confineToFolder(env: Environment, root: string): Environment {
   const tmp = join(root, "tmp");
   return {
     ...without(
@@ -31,7 +31,7 @@ export function confined(env: Environment, root: string): Environment {
 }
 
 /** The environment without the user's settings for git and the shell, which could make a harmless command do more. */
-export function inert(env: Environment, root: string): Environment {
+export function withoutUserSettings(env: Environment, root: string): Environment {
   const settings = gitSettings(root);
   return {
     ...without(env, /^(?:GIT_(?!CEILING_)|BASH_FUNC_|(?:BASH_ENV|ENV|CDPATH|RIPGREP_CONFIG_PATH)$)/i),

@@ -5,14 +5,21 @@ import type { Redact } from "../../core/secrets.js";
 import type { Fixture } from "../../core/sources.js";
 import { excerpt } from "../../core/text.js";
 import { inPrivateFolder } from "../../processes/private-folder.js";
-import { type Exit, type Listener, runProcess } from "../../processes/run.js";
-import { type Adapter, type Launch, PROJECT, type Signal, type Stage, type StagedSkill } from "./adapter.js";
-import { confined, inert } from "./environment.js";
-import { fill } from "./staging.js";
+import { type OutputListener, type ProcessExit, runProcess } from "../../processes/run.js";
+import {
+  type Adapter,
+  type Launch,
+  PROJECT,
+  type SessionSetup,
+  type Signal,
+  type StagedSkill,
+} from "./adapter.js";
+import { confineToFolder, withoutUserSettings } from "./environment.js";
+import { stageFolder } from "./staging.js";
 
 const POLL_MS = 50;
 /** Codex prints a megabyte about its models. */
-const LONGEST_ANSWER = 10_000_000;
+const MAX_OUTPUT_CHARACTERS = 10_000_000;
 
 export interface Setting {
   command: readonly [string, ...string[]];
@@ -27,7 +34,7 @@ export interface Setting {
   redact: Redact;
 }
 
-export type Scene = Partial<Pick<Stage, "skills" | "target" | "model" | "server" | "system">>;
+export type Scene = Partial<Pick<SessionSetup, "skills" | "target" | "model" | "server" | "system">>;
 
 /** Starts an agent's program in a private folder, and clears up after it. */
 export class Harness {
@@ -38,23 +45,23 @@ export class Harness {
 
   /** Runs the program on `query`, and emits its output as events, until it ends or one of `until` aborts. */
   session(
-    scene: Scene,
+    overrides: Scene,
     query: string,
-    onSignal: (event: Signal) => void,
+    onEvent: (event: Signal) => void,
     until: readonly AbortSignal[],
-  ): Promise<Exit> {
+  ): Promise<ProcessExit> {
     return inPrivateFolder(async (root) => {
-      const reader = this.adapter.reader(query, { root, skills: scene.skills ?? [] });
-      const hear = (signals: Signal[] = []): void => {
-        for (const event of [...(reader.poll?.() ?? []), ...signals]) onSignal(event);
+      const reader = this.adapter.reader(query, { root, skills: overrides.skills ?? [] });
+      const emit = (events: Signal[] = []): void => {
+        for (const event of [...(reader.poll?.() ?? []), ...events]) onEvent(event);
       };
-      const onLine: Listener["onLine"] = (line, stream) => {
-        if (stream === "error") hear(reader.errorLine?.(line));
+      const onLine: OutputListener["onLine"] = (line, stream) => {
+        if (stream === "error") emit(reader.errorLine?.(line));
         // A failed parse is slow, and a program may print other lines without end.
-        else if (line.includes("{")) hear(reader.event(jsonIn(line)));
+        else if (line.includes("{")) emit(reader.event(jsonIn(line)));
       };
-      const timer = reader.poll && setInterval(hear, POLL_MS);
-      return this.run(root, scene, null, query, { onLine, until }).finally(() => clearInterval(timer));
+      const timer = reader.poll && setInterval(emit, POLL_MS);
+      return this.run(root, overrides, null, query, { onLine, until }).finally(() => clearInterval(timer));
     });
   }
 
@@ -63,10 +70,10 @@ export class Harness {
     const lines = { out: [] as string[], error: [] as string[] };
     const enough = new AbortController();
     let length = 0;
-    const onLine: Listener["onLine"] = (line, stream) => {
+    const onLine: OutputListener["onLine"] = (line, stream) => {
       lines[stream].push(line);
       length += line.length + 1;
-      if (length > LONGEST_ANSWER) enough.abort();
+      if (length > MAX_OUTPUT_CHARACTERS) enough.abort();
     };
     const listener = { onLine, until: [signal, enough.signal] };
     await inPrivateFolder((root) => this.run(root, {}, args, "", listener));
@@ -75,43 +82,57 @@ export class Harness {
   }
 
   /** For a program that ended before its outcome was known. */
-  earlyEnd({ status, said }: Exit): Error {
-    const last = said && `: ${excerpt(this.setting.redact(said).slice(-300), 300)}`;
-    return new Error(`${this.adapter.product} ended without a result (${status})${last}`);
+  earlyEnd({ status, said: stderrTail }: ProcessExit): Error {
+    const last = stderrTail && `: ${excerpt(this.setting.redact(stderrTail).slice(-300), 300)}`;
+    return new Error(`${this.adapter.displayName} ended without a result (${status})${last}`);
   }
 
   /** Runs the program in a private folder that the caller has made. `otherArgs` replace a session's arguments. */
   async run(
     root: string,
-    scene: Scene,
+    overrides: Scene,
     otherArgs: string[] | null,
     input: string,
-    listener: Listener,
-  ): Promise<Exit> {
+    listener: OutputListener,
+  ): Promise<ProcessExit> {
     const { command, fixture } = this.setting;
-    const launch = this.#launch(root, scene);
-    await fill(root, launch, scene.skills ? fixture : null).catch((error: unknown) => {
+    const launch = this.#launch(root, overrides);
+    await stageFolder(root, launch, overrides.skills ? fixture : null).catch((error: unknown) => {
       throw new FatalAgentError(`a trial's folder could not be filled (${messageOf(error)}). Check TMPDIR.`);
     });
-    const env = confined(launch.env, root);
-    const start = { root, input, cwd: join(root, PROJECT), env: otherArgs ? env : inert(env, root) };
+    const env = confineToFolder(launch.env, root);
+    const start = {
+      root,
+      input,
+      cwd: join(root, PROJECT),
+      env: otherArgs ? env : withoutUserSettings(env, root),
+    };
     const exit = await runProcess(
       { ...start, command: [...command, ...(otherArgs ?? launch.args)], loginLocks: launch.loginLocks ?? [] },
       listener,
     );
     if (exit.startError === null) return exit;
     throw new FatalAgentError(
-      `${command[0]} could not be started (${exit.startError}). Install ${this.adapter.product} (npm install -g ${this.adapter.npmPackage}), or give its path with --agent-command.`,
+      `${command[0]} could not be started (${exit.startError}). Install ${this.adapter.displayName} (npm install -g ${this.adapter.npmPackage}), or give its path with --agent-command.`,
     );
   }
 
-  #launch(root: string, scene: Scene): Launch {
+  #launch(root: string, overrides: Scene): Launch {
     const { model, baseUrl, maxTurns, textOf } = this.setting;
     const server = baseUrl === undefined ? null : { url: baseUrl, isDummy: false };
-    const stage: Stage = { root, skills: [], target: null, system: null, model, maxTurns, server, ...scene };
-    const launch = this.adapter.launch(stage);
+    const setup: SessionSetup = {
+      root,
+      skills: [],
+      target: null,
+      system: null,
+      model,
+      maxTurns,
+      server,
+      ...overrides,
+    };
+    const launch = this.adapter.launch(setup);
     // Only these two files go in: a skill's folder may also hold its cases, and scripts.
-    const skillFiles = stage.skills.flatMap((skill) => {
+    const skillFiles = setup.skills.flatMap((skill) => {
       const [place, { codexPolicy }] = [this.adapter.placeOf(skill), skill.source];
       return [
         [`${place}/SKILL.md`, textOf(skill)],
@@ -120,7 +141,7 @@ export class Harness {
     });
     // A proxy would not find our server.
     const direct = [launch.env.NO_PROXY ?? launch.env.no_proxy, "127.0.0.1"].filter(Boolean).join();
-    const env = { ...launch.env, ...(stage.server?.isDummy && { NO_PROXY: direct, no_proxy: direct }) };
+    const env = { ...launch.env, ...(setup.server?.isDummy && { NO_PROXY: direct, no_proxy: direct }) };
     return { ...launch, env, files: { ...launch.files, ...Object.fromEntries(skillFiles) } };
   }
 }

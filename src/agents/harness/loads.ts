@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { printedFiles, type Reading } from "../shell/printed-files.js";
+import { type FileRead, printedFiles } from "../shell/printed-files.js";
 import type { CallEvent } from "../trial/reply.js";
 import type { Signal, StagedSkill } from "./adapter.js";
 import type { Harness } from "./harness.js";
@@ -23,22 +23,22 @@ export class Loads {
     [this.#harness, this.#skills, this.#others] = [harness, skills, others];
   }
 
-  of(signal: Signal): string[] {
-    if (signal.type === "reply") this.#commands = "";
-    if (signal.type === "skill") return this.#named(signal.name);
-    if (signal.type === "call") return signal.isWhole ? this.#calledIn(signal) : [];
-    return signal.type === "tool-output" && this.#commands ? this.#printedIn(signal.text) : [];
+  of(event: Signal): string[] {
+    if (event.type === "reply") this.#commands = "";
+    if (event.type === "skill") return this.#loadsByName(event.name);
+    if (event.type === "call") return event.isWhole ? this.#loadsByCall(event) : [];
+    return event.type === "tool-output" && this.#commands ? this.#loadsByOutput(event.text) : [];
   }
 
   /** What the model asks for counts, also if the program refuses it. */
-  #calledIn({ tool, input }: CallEvent): string[] {
+  #loadsByCall({ tool, input }: CallEvent): string[] {
     const { tools } = this.#harness.adapter;
     const textOf = (...fields: string[]): string =>
       fields.map((field) => input[field]).find((value) => typeof value === "string") ?? "";
-    if (tool === tools.skill) return this.#named(textOf("skill", "name"));
+    if (tool === tools.skill) return this.#loadsByName(textOf("skill", "name"));
     if (tool === tools.read) {
       const lines = Number(input.end_line ?? Number(input.limit ?? Infinity) + Number(input.offset ?? 0));
-      return this.#read({
+      return this.#loadsByRead({
         path: textOf("file_path", "filePath").replaceAll("\\", "/"),
         lines: lines || Infinity,
       });
@@ -48,11 +48,11 @@ export class Loads {
     const { readings, folder } = printedFiles(command, start ? posix.resolve("/", start) : this.#folder);
     if (!start) this.#folder = folder;
     this.#commands += `${folder}/ ${command}\n`;
-    return readings.flatMap((reading) => this.#read(reading));
+    return readings.flatMap((reading) => this.#loadsByRead(reading));
   }
 
   /** A listed name wins over another skill's alias. A name that the agent does not know loads nothing. */
-  #named(given: string): string[] {
+  #loadsByName(given: string): string[] {
     const { adapter } = this.#harness;
     const called = given.trim().replace(/^\//, "");
     const listed = this.#skills.find((skill) => adapter.namesOf(skill)[0] === called);
@@ -61,7 +61,7 @@ export class Loads {
     return skill ? [skill.name] : [];
   }
 
-  #read({ path, lines }: Reading): string[] {
+  #loadsByRead({ path, lines }: FileRead): string[] {
     const [, folder] = /([^/]+)\/+SKILL\.md$/i.exec(path) ?? [];
     const inFolder = this.#skills.filter(({ source }) => source.folder === folder);
     // Two plugins may each have a folder of this name.
@@ -74,17 +74,19 @@ export class Loads {
    * Catches any other read by its output. The command must have been aimed at the skill:
    * one that goes through all the files, such as `find . | xargs head`, is only looking around.
    */
-  #printedIn(output: string): string[] {
+  #loadsByOutput(output: string): string[] {
     const letters = lettersOf(output);
     const shown = this.#skills.filter((skill) => {
       const { head, body } = this.#partsOf(skill);
       const [before, opening] = [lettersOf(head), lettersOf(body.slice(0, 1000)).slice(0, BODY_OPENING)];
-      const isTelling = opening.length === BODY_OPENING && !before.includes(opening);
-      return opening !== "" && letters.includes(isTelling ? opening : before.slice(-BODY_OPENING) + opening);
+      const isDistinctive = opening.length === BODY_OPENING && !before.includes(opening);
+      return (
+        opening !== "" && letters.includes(isDistinctive ? opening : before.slice(-BODY_OPENING) + opening)
+      );
     });
     const words = this.#commands.split(/[/\\'"\s]+/);
-    const isSole = shown.length === 1 && words.includes("SKILL.md") && !words.includes("xargs");
-    return shown.flatMap(({ name, source }) => (isSole || words.includes(source.folder) ? name : []));
+    const isOnlyMatch = shown.length === 1 && words.includes("SKILL.md") && !words.includes("xargs");
+    return shown.flatMap(({ name, source }) => (isOnlyMatch || words.includes(source.folder) ? name : []));
   }
 
   #partsOf(skill: StagedSkill): { head: string; body: string } {

@@ -4,14 +4,14 @@ import type { Ending, TrialResult } from "../../core/trial.js";
 import { TrialProgress } from "../trial/progress.js";
 import { isReplyEvent } from "../trial/reply.js";
 import type { Account } from "./account.js";
-import type { Offered, Signal } from "./adapter.js";
+import type { AvailableCommands, Signal } from "./adapter.js";
 import type { Harness } from "./harness.js";
 import { Loads } from "./loads.js";
 
 /** It differs in each trial, and would only lengthen a trace. */
 const PRIVATE_FOLDER = /(?<![^\s"'])[^\s"']*tf-work-\d+-\w{6}[\\/]project/g;
 
-export interface Trial extends Offered {
+export interface ProgramTrial extends AvailableCommands {
   query: string;
   targets: readonly string[];
   /** The model that the run is on, if that is known. */
@@ -19,23 +19,23 @@ export interface Trial extends Offered {
   /** About how long the agent's first request is. */
   inputTokens: number;
   /** Raised when an attempt finds that it reserved too little. */
-  leastUsd: number;
+  minimumUsd: number;
 }
 
 /** Runs the program until every target has loaded, or the model has started the work, finished or used up its turns. */
 export async function attemptTrial(
   harness: Harness,
-  account: Account,
-  trial: Trial,
+  costGuard: Account,
+  trial: ProgramTrial,
   call: Call,
 ): Promise<TrialResult> {
   const { skills, targets, model } = trial;
-  const { adapter, setting } = harness;
+  const { adapter, setting: options } = harness;
   const input = adapter.inputFor?.(trial.query, trial) ?? trial.query;
   // With several targets, it is not known which load will end the trial.
   const target = skills.find(({ name }) => targets.every((wanted) => wanted === name)) ?? null;
-  const tab = await account.open(call, { ...trial, turns: setting.maxTurns });
-  const loads = new Loads(harness, skills, trial.others);
+  const cost = await costGuard.reserve(call, { ...trial, turns: options.maxTurns });
+  const detector = new Loads(harness, skills, trial.others);
   const progress = new TrialProgress(targets);
   const done = new AbortController();
   let outcome: Ending | Error | null = null;
@@ -43,36 +43,33 @@ export async function attemptTrial(
   let turns = 0;
   const subagentRequests = new Set<string>();
 
-  const outcomeAfter = (signal: Signal): typeof outcome => {
-    if (signal.type === "failure") return signal.error;
+  const outcomeAfter = (event: Signal): typeof outcome => {
+    if (event.type === "failure") return event.error;
     // A "skill" event is not enough: Codex's reader emits one for "$5" in a query, before the model has answered.
-    answered ||= progress.loaded.size > 0 || isAnswer(signal);
-    if (signal.type === "end") return answered ? "answer" : new Error("the model's reply was empty");
-    if (signal.type === "turn") progress.endTurn();
-    if (signal.type === "turn" && ++turns >= setting.maxTurns) return "turn-limit";
+    answered ||= progress.loaded.size > 0 || isAnswer(event);
+    if (event.type === "end") return answered ? "answer" : new Error("the model's reply was empty");
+    if (event.type === "turn") progress.endTurn();
+    if (event.type === "turn" && ++turns >= options.maxTurns) return "turn-limit";
     // Subagents have as many turns again, which show only as usage.
-    const bySubagent = signal.type === "usage" && signal.bySubagent;
-    if (bySubagent && subagentRequests.add(signal.request).size > setting.maxTurns) return "turn-limit";
-    const asksAgain = signal.type === "turn" || bySubagent;
-    if (!asksAgain || tab.allowsAnother()) return null;
-    trial.leastUsd = tab.neededUsd();
+    const bySubagent = event.type === "usage" && event.bySubagent;
+    if (bySubagent && subagentRequests.add(event.request).size > options.maxTurns) return "turn-limit";
+    const asksAgain = event.type === "turn" || bySubagent;
+    if (!asksAgain || cost.allowsAnother()) return null;
+    trial.minimumUsd = cost.neededUsd();
     return new Error("the trial was ended, since its next request could pass the limit on cost");
   };
-  const onSignal = (signal: Signal): void => {
-    tab.note(signal);
+  const onEvent = (event: Signal): void => {
+    cost.record(event);
     if (outcome === null || progress.ending)
-      progress.note(isReplyEvent(signal) ? signal : null, loads.of(signal));
-    outcome ??= progress.ending ?? outcomeAfter(signal);
-    if (typeof outcome === "string" && tab.isOpen()) progress.stopSoon(done);
+      progress.note(isReplyEvent(event) ? event : null, detector.of(event));
+    outcome ??= progress.ending ?? outcomeAfter(event);
+    if (typeof outcome === "string" && cost.isAwaitingUsage()) progress.stopSoon(done);
     else if (outcome) done.abort();
   };
 
   try {
     call.handleTimeout();
-    const exit = await harness.session({ skills, target, model }, input, onSignal, [
-      call.signal,
-      done.signal,
-    ]);
+    const exit = await harness.session({ skills, target, model }, input, onEvent, [call.signal, done.signal]);
     const result =
       typeof outcome === "string"
         ? progress.result(outcome)
@@ -85,12 +82,10 @@ export async function attemptTrial(
     return { ...result, trace };
   } finally {
     // After a time-out the cost is unknown, so the whole reservation is kept.
-    if (!call.signal.aborted) tab.settle(answered || typeof outcome === "string");
+    if (!call.signal.aborted) cost.settle(answered || typeof outcome === "string");
   }
 }
 
-function isAnswer(signal: Signal): boolean {
-  return signal.type === "text"
-    ? signal.text.trim() !== ""
-    : signal.type === "call" || signal.type === "turn";
+function isAnswer(event: Signal): boolean {
+  return event.type === "text" ? event.text.trim() !== "" : event.type === "call" || event.type === "turn";
 }

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { FatalAgentError, messageOf } from "../../core/errors.js";
 import type { Agent, Router } from "../../core/ports.js";
 import { createEmbedder, ModelStoppedError } from "./embedder.js";
-import { listedSkills, seenListing } from "./listing.js";
+import { listedSkills, localListing } from "./listing.js";
 import {
   checksumOf,
   filesFromFolder,
@@ -62,7 +62,7 @@ export function localAgent({ name, route, checksum }: LocalModel): Agent {
     stopsAtTarget: false,
     fingerprint: `${ROUTER_VERSION} ${checksum}`,
     priceOfTrial: () => 0,
-    listing: async (skills) => seenListing(skills),
+    listing: async (skills) => localListing(skills),
     trial:
       ({ query, skills: offered }) =>
       async () => {

@@ -10,7 +10,7 @@ export const listedSkills = rememberingObjects((skills: readonly OfferedSkill[])
     .map((skill) => ({ name: skill.name, description: textOf(skill) })),
 );
 
-export function seenListing(skills: readonly OfferedSkill[]): SeenListing {
+export function localListing(skills: readonly OfferedSkill[]): SeenListing {
   return {
     skills: skills.map((skill) => {
       const { name } = skill;

@@ -19,7 +19,7 @@ const HUB_FILES = {
   tokenizer: ["tokenizer.json", "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"],
   weights: ["onnx/model_quantized.onnx", "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"],
 } as const;
-const WEIGHT_PLACES = ["onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
+const WEIGHT_PATHS = ["onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
 // The first file is tiny, so a network that swallows requests is found out early.
 const SMALL_FILE_SECONDS = 20;
 const LARGE_FILE_SECONDS = 600;
@@ -48,13 +48,13 @@ export async function filesFromHub(hub: Hub): Promise<ModelFiles> {
     const url = `${hub.endpoint.replace(/\/$/, "")}/${HUB_MODEL}/resolve/${REVISION}/${name}`;
     const bytes = await download(url, seconds, hub);
     if (sha256(bytes) !== checksum) throw new Error(`the downloaded ${name} has the wrong checksum`);
-    const draft = `${path}.${randomUUID()}`;
+    const temporary = `${path}.${randomUUID()}`;
     try {
       await mkdir(dirname(path), { recursive: true });
-      await writeFile(draft, bytes);
-      await rename(draft, path);
+      await writeFile(temporary, bytes);
+      await rename(temporary, path);
     } catch (error) {
-      await rm(draft, { force: true }).catch(() => {});
+      await rm(temporary, { force: true }).catch(() => {});
       hub.onDownload(`Could not keep ${name} for next time (${messageOf(error)}). Set TRIGGERFIT_CACHE_DIR.`);
     }
     return bytes;
@@ -68,8 +68,8 @@ export async function filesFromHub(hub: Hub): Promise<ModelFiles> {
 
 export async function filesFromFolder(folder: string): Promise<ModelFiles> {
   if (!existsSync(folder)) throw new Error("there is no such folder");
-  const weights = WEIGHT_PLACES.map((place) => join(folder, place)).find(existsSync);
-  if (!weights) throw new Error(`the folder has none of ${WEIGHT_PLACES.join(", ")}`);
+  const weights = WEIGHT_PATHS.map((place) => join(folder, place)).find(existsSync);
+  if (!weights) throw new Error(`the folder has none of ${WEIGHT_PATHS.join(", ")}`);
   return {
     tokenizerConfig: await readFile(join(folder, HUB_FILES.tokenizerConfig[0])),
     tokenizer: await readFile(join(folder, HUB_FILES.tokenizer[0])),

@@ -24,16 +24,16 @@ const KEYWORDS_ALONE: Calibration = { keywordWeight: 1, floor: 0.1, shareOfBest:
 const RECENT_QUERIES = 500;
 
 interface Match {
-  meaning: number;
+  similarity: number;
   keywords: number;
 }
 
 type Matcher = (query: string, skills: readonly ListedSkill[]) => Promise<Match[]>;
 
-interface Profile {
+interface SkillProfile {
   keywords: Keywords;
   /** Stems that the description has only in saying what the skill is not for. */
-  disowned: ReadonlySet<string>;
+  excludedStems: ReadonlySet<string>;
   vectors: { whole: Float32Array; claims: Float32Array[]; exclusions: Float32Array[] } | null;
 }
 
@@ -48,7 +48,7 @@ export function margins(
   { keywordWeight, floor, shareOfBest }: Calibration,
 ): number[] {
   const scores = matches.map(
-    ({ meaning, keywords }) => (1 - keywordWeight) * meaning + keywordWeight * keywords,
+    ({ similarity, keywords }) => (1 - keywordWeight) * similarity + keywordWeight * keywords,
   );
   const [best = 0, second = 0] = scores.toSorted((a, b) => b - a);
   return scores.map((score) => score - Math.max(floor, shareOfBest * (score === best ? second : best)));
@@ -80,21 +80,21 @@ export function createMatcher(model: Embed | null): Matcher {
     );
     // A long query meets words by chance. This also brings BM25 to about the range of a cosine.
     const scale = 2 * Math.sqrt(asked.length + 1);
-    return profiles.map(({ vectors, disowned }, index) => ({
-      meaning: cosine && vectors ? closeness(cosine, vectors) : 0,
-      keywords: ((scores[index] ?? 0) - stems.filter((stem) => disowned.has(stem)).length) / scale,
+    return profiles.map(({ vectors, excludedStems }, index) => ({
+      similarity: cosine && vectors ? similarityTo(cosine, vectors) : 0,
+      keywords: ((scores[index] ?? 0) - stems.filter((stem) => excludedStems.has(stem)).length) / scale,
     }));
   };
 }
 
-async function profileOf(name: string, description: string, embed: Embed | null): Promise<Profile> {
+async function profileOf(name: string, description: string, embed: Embed | null): Promise<SkillProfile> {
   const title = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[-_:]+/g, " ");
   const { claims, exclusions } = statementsOf(description);
   const keywords = keywordsOf([title, ...claims].join(" "));
-  const disowned = new Set(
+  const excludedStems = new Set(
     [...keywordsOf(exclusions.join(" ")).counts.keys()].filter((stem) => !keywords.counts.has(stem)),
   );
-  if (!embed) return { keywords, disowned, vectors: null };
+  if (!embed) return { keywords, excludedStems, vectors: null };
 
   const embedAll = (texts: readonly string[]): Promise<Float32Array[]> => Promise.all(texts.map(embed));
   const [titled, claimed, excluded] = await Promise.all([
@@ -104,15 +104,15 @@ async function profileOf(name: string, description: string, embed: Embed | null)
   ]);
   return {
     keywords,
-    disowned,
+    excludedStems,
     vectors: { whole: unit([titled, ...claimed]), claims: claimed, exclusions: excluded },
   };
 }
 
 /** The mean of the cosines to the whole description and to its nearest claim. It is lowered if an exclusion is nearer still. */
-function closeness(
+function similarityTo(
   cosine: (vector: Float32Array) => number,
-  { whole, claims, exclusions }: NonNullable<Profile["vectors"]>,
+  { whole, claims, exclusions }: NonNullable<SkillProfile["vectors"]>,
 ): number {
   const nearest = (vectors: readonly Float32Array[]): number => Math.max(0, ...vectors.map(cosine));
   const claim = nearest(claims);

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
 import { jsonIn } from "../../core/objects.js";
 import { PING } from "../answer.js";
-import { openaiRoute } from "../billing.js";
+import { openaiBilling } from "../billing.js";
 import type { Chat, Connection, Listener } from "../chat/chat.js";
 import { UnscorableError } from "../failures.js";
-import { Client } from "./client.js";
+import { OpenAiClient } from "./client.js";
 import type { Request } from "./completion.js";
 import { type ServedModel, servedModels } from "./models.js";
 
@@ -17,19 +17,19 @@ const OUT_OF_TOKENS = /output limit was reached/;
 
 /** `served` is what the server says of the model, if anything. */
 export function openaiChat(connection: Connection, served: ServedModel | null): Chat {
-  const client = new Client(connection, served);
-  const opening = (system: string, user: string): Request["messages"] => [
+  const client = new OpenAiClient(connection, served);
+  const firstMessages = (system: string, user: string): Request["messages"] => [
     { role: "system", content: system },
     { role: "user", content: user },
   ];
   return {
     name: "openai",
     connection,
-    setUp: served,
+    serverDetails: served,
     standing: {
       version: null,
       problem: null,
-      billing: openaiRoute(connection.apiKey, connection.baseUrl),
+      billing: openaiBilling(connection.apiKey, connection.baseUrl),
     },
     async checkServer(signal) {
       const models = await servedModels(connection, signal);
@@ -38,25 +38,25 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
         ? `The server does not list the model ${connection.model}. Check its name.`
         : null;
     },
-    converse(query, scene) {
-      const tools = scene.tools.map((tool) => ({ type: "function", function: tool }));
-      const messages = opening(scene.system.join("\n\n"), query);
+    converse(query, context) {
+      const tools = context.tools.map((tool) => ({ type: "function", function: tool }));
+      const messages = firstMessages(context.system.join("\n\n"), query);
       return {
         async next(call, listener) {
-          let said = "";
-          const hear: Listener["hear"] = (event) => {
-            if (event.type === "text") said += event.text;
+          let replyText = "";
+          const onEvent: Listener["hear"] = (event) => {
+            if (event.type === "text") replyText += event.text;
             listener?.hear(event);
           };
           const refuseUnparsedCall = (): void => {
-            if (!scene.watched.some((tool) => unparsedCall(tool).test(said))) return;
+            if (!context.watched.some((tool) => unparsedCall(tool).test(replyText))) return;
             throw new UnscorableError(
               "the model wrote a tool call as text. Start the server with a tool parser or chat template for this model.",
             );
           };
           const stop = listener?.stop ?? new AbortController().signal;
           const reply = await client
-            .send({ messages, tools }, call, { hear, stop })
+            .send({ messages, tools }, call, { hear: onEvent, stop })
             .catch((error: unknown) => {
               refuseUnparsedCall();
               throw error;
@@ -67,7 +67,7 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
           }));
           if (calls.length === 0) {
             refuseUnparsedCall();
-            return said.trim() ? [] : null;
+            return replyText.trim() ? [] : null;
           }
           messages.push({ ...reply, role: "assistant", tool_calls: calls });
           return calls.map(({ id, function: { name, arguments: given } }) => ({
@@ -86,7 +86,10 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
     async complete({ system, prompt, schema }, call) {
       const format = { name: "answer", strict: true, schema: z.toJSONSchema(schema) };
       const { content } = await client.send(
-        { messages: opening(system, prompt), response_format: { type: "json_schema", json_schema: format } },
+        {
+          messages: firstMessages(system, prompt),
+          response_format: { type: "json_schema", json_schema: format },
+        },
         call,
       );
       return content ?? "";

@@ -1,26 +1,26 @@
 import { messageOf } from "../../core/errors.js";
 import type { Call } from "../../core/ports.js";
 import type { Connection, Listener } from "../chat/chat.js";
-import { MAX_TOKENS, Purse } from "../chat/purse.js";
+import { ApiCostGuard, MAX_TOKENS } from "../chat/purse.js";
 import {
-  brokenOffError,
   DeclinedError,
-  LostCallError,
+  MissingToolCallError,
+  streamInterruptedError,
   UnscorableError,
   unfinishedError,
 } from "../failures.js";
-import { modelCheck } from "../model-names.js";
+import { createModelCheck } from "../model-names.js";
 import { type Chunk, Completion, chunk, type Message, type Request } from "./completion.js";
-import { ExchangeError, exchange } from "./http.js";
+import { RequestError, requestJson } from "./http.js";
 import type { ServedModel } from "./models.js";
 import { responsesReader, responsesRequest } from "./responses-api.js";
 
-const CALLED = /^(?:tool_calls?|tool_use|function_call)$/i;
+const TOOL_CALL_REASON = /^(?:tool_calls?|tool_use|function_call)$/i;
 /** Each server has its own word for a reply that the model has ended. */
-const STOPPED = /^(?:stop|eos|eos_token|stop_sequence|end_turn|complete)$/i;
+const STOP_REASON = /^(?:stop|eos|eos_token|stop_sequence|end_turn|complete)$/i;
 
 /** How requests are sent. It changes when the server says that it must. */
-interface Dialect {
+interface RequestStyle {
   api: "chat/completions" | "responses";
   /** OpenAI's newer models reason by default, and take tools on Chat Completions only if told not to. */
   withoutReasoning: boolean;
@@ -28,18 +28,18 @@ interface Dialect {
 }
 
 /** One model behind an OpenAI-compatible API, with each request paid for out of the run's budget. */
-export class Client {
+export class OpenAiClient {
   readonly #connection: Connection;
   readonly #served: ServedModel | null;
-  readonly #purse: Purse;
+  readonly #costGuard: ApiCostGuard;
   /** Servers answer under names of their own, so only a change of that name shows a swap. */
-  readonly #checkModel = modelCheck("");
-  #dialect: Dialect = { api: "chat/completions", withoutReasoning: false, streams: true };
+  readonly #checkModel = createModelCheck("");
+  #style: RequestStyle = { api: "chat/completions", withoutReasoning: false, streams: true };
 
   constructor(connection: Connection, served: ServedModel | null) {
     this.#connection = connection;
     this.#served = served;
-    this.#purse = new Purse(connection.price);
+    this.#costGuard = new ApiCostGuard(connection.price);
   }
 
   /** Gives a whole reply from the same model as before, or throws. */
@@ -49,46 +49,46 @@ export class Client {
       this.#checkPrompt(request, reply, call, listener),
     );
     const { message } = reply;
-    const hasCalled = CALLED.test(reply.reason ?? "");
+    const hasCalled = TOOL_CALL_REASON.test(reply.reason ?? "");
     // vLLM says "tool_calls" if it finds any call, even in a reply that was cut off.
     const reason = hasCalled && isAtLimit ? "length" : reply.reason;
     if (message.refusal) throw new DeclinedError();
-    if (!CALLED.test(reason ?? "") && !STOPPED.test(reason ?? ""))
+    if (!TOOL_CALL_REASON.test(reason ?? "") && !STOP_REASON.test(reason ?? ""))
       throw unfinishedError("finish reason", reason);
-    if (hasCalled && !message.tool_calls?.length) throw new LostCallError();
+    if (hasCalled && !message.tool_calls?.length) throw new MissingToolCallError();
     return message;
   }
 
   /** Any completion that the server answers with will do. */
-  async ping(request: Request, mostTokens: number, call: Call): Promise<void> {
-    await this.#post(request, mostTokens, call, new Completion(), undefined);
+  async ping(request: Request, tokenLimit: number, call: Call): Promise<void> {
+    await this.#post(request, tokenLimit, call, new Completion(), undefined);
   }
 
   /** Gives whether the reply took every token that it was allowed, or that the context had left. */
   async #post(
     request: Request,
-    mostTokens: number,
+    tokenLimit: number,
     call: Call,
     reply: Completion,
     listener: Listener | undefined,
   ): Promise<boolean> {
-    const dialect = this.#dialect;
-    const { maxTokens, settle, estimate } = await this.#purse.reserve(request, mostTokens, call);
+    const style = this.#style;
+    const { maxTokens, settle, estimate } = await this.#costGuard.reserve(request, tokenLimit, call);
     // vLLM refuses a limit beyond the model's context, so a high one is sent only where it bounds a cost.
-    const isLimited = Boolean(this.#connection.price?.output) || mostTokens < MAX_TOKENS;
+    const isLimited = Boolean(this.#connection.price?.output) || tokenLimit < MAX_TOKENS;
     const limited = { ...request, ...(isLimited && { max_completion_tokens: maxTokens }) };
     try {
-      await this.#receive(dialect, limited, reply, call.signal, listener);
+      await this.#receive(style, limited, reply, call.signal, listener);
     } catch (error) {
-      const turnedDown = error instanceof ExchangeError && error.turnedDown;
-      const unsettled = listener?.stop.aborted ? estimate(reply.characters, null) : null;
-      settle(turnedDown ? "unbilled" : ((reply.reason ? reply.usage : null) ?? unsettled));
+      const wasRejected = error instanceof RequestError && error.wasRejected;
+      const estimated = listener?.stop.aborted ? estimate(reply.characters, null) : null;
+      settle(wasRejected ? "unbilled" : ((reply.reason ? reply.usage : null) ?? estimated));
       call.signal.throwIfAborted();
-      const next = turnedDown && dialectAfter(dialect, messageOf(error));
-      if (!next) throw error instanceof ExchangeError ? error.explained : error;
+      const next = wasRejected && styleAfter(style, messageOf(error));
+      if (!next) throw error instanceof RequestError ? error.classified : error;
       // A parallel request may have changed the style already.
-      if (this.#dialect === dialect) this.#dialect = next;
-      return this.#post(request, mostTokens, call, reply, listener);
+      if (this.#style === style) this.#style = next;
+      return this.#post(request, tokenLimit, call, reply, listener);
     }
     settle(reply.usage);
     const { input_tokens: input = Number.NaN, output_tokens: output = Number.NaN } = reply.usage ?? {};
@@ -96,7 +96,7 @@ export class Client {
   }
 
   async #receive(
-    { api, withoutReasoning, streams }: Dialect,
+    { api, withoutReasoning, streams }: RequestStyle,
     request: Request,
     reply: Completion,
     timeout: AbortSignal,
@@ -111,7 +111,7 @@ export class Client {
     const [sent, chunksIn] =
       api === "responses" ? [responsesRequest(body), responsesReader()] : [body, completionChunks];
     const signal = listener ? AbortSignal.any([timeout, listener.stop]) : timeout;
-    for await (const { json, isEvent } of exchange(this.#connection, api, sent, signal)) {
+    for await (const { json, isEvent } of requestJson(this.#connection, api, sent, signal)) {
       const chunks = chunksIn(json, isEvent);
       if (!isEvent && chunks.length === 0)
         throw new UnscorableError("the server's reply is not a chat completion. Check the base URL.");
@@ -122,7 +122,7 @@ export class Client {
       }
       if (!isEvent) return;
     }
-    if (!reply.reason) throw brokenOffError();
+    if (!reply.reason) throw streamInterruptedError();
   }
 
   /** Ollama drops what does not fit, and says nothing. A word is at least a token, so fewer tokens than words show a cut. */
@@ -152,15 +152,15 @@ function completionChunks(json: unknown, isEvent: boolean): Chunk[] {
 }
 
 /** The style of request that the server's error asks for, or null if it asks for no new one. */
-function dialectAfter(dialect: Dialect, refusal: string): Dialect | null {
-  if (dialect.streams && /answered 4(?:00|22) .*\bstream/is.test(refusal))
-    return { ...dialect, streams: false };
-  if (dialect.api === "responses") return null;
-  if (!dialect.withoutReasoning && /set reasoning_effort to \W*none/.test(refusal))
-    return { ...dialect, withoutReasoning: true };
+function styleAfter(style: RequestStyle, errorText: string): RequestStyle | null {
+  if (style.streams && /answered 4(?:00|22) .*\bstream/is.test(errorText))
+    return { ...style, streams: false };
+  if (style.api === "responses") return null;
+  if (!style.withoutReasoning && /set reasoning_effort to \W*none/.test(errorText))
+    return { ...style, withoutReasoning: true };
   const mustReason =
-    dialect.withoutReasoning && /answered 400 .*(?:reasoning|supported values)/is.test(refusal);
-  return mustReason || /v1\/responses|Responses API/.test(refusal)
-    ? { ...dialect, api: "responses", withoutReasoning: false }
+    style.withoutReasoning && /answered 400 .*(?:reasoning|supported values)/is.test(errorText);
+  return mustReason || /v1\/responses|Responses API/.test(errorText)
+    ? { ...style, api: "responses", withoutReasoning: false }
     : null;
 }

@@ -2,11 +2,11 @@
 import { z } from "zod";
 import { jsonIn } from "../../core/objects.js";
 import type { Usage } from "../prices.js";
-import { charactersIn, growingCall, type ReplyEvent, wholeCall } from "../trial/reply.js";
-import { ThinkTags } from "./think-tags.js";
+import { charactersIn, partialCall, type ReplyEvent, wholeCall } from "../trial/reply.js";
+import { ThinkTagParser } from "./think-tags.js";
 
 /** A chunk may have other fields, which the server would not take back. */
-const OF_MESSAGE = /content|refusal|reasoning|thinking/;
+const MESSAGE_FIELDS = /content|refusal|reasoning|thinking/;
 
 const text = z.string().nullish();
 const callPart = z.looseObject({
@@ -57,7 +57,7 @@ export class Completion {
   server: unknown = null;
   characters = 0;
   readonly #calls = new Map<number | null | undefined, ToolCall>();
-  readonly #tags = new ThinkTags();
+  readonly #tags = new ThinkTagParser();
 
   /** Gives what the chunk adds. */
   add({ choices, usage, system_fingerprint: server }: Chunk): ReplyEvent[] {
@@ -67,10 +67,10 @@ export class Completion {
     if (usage) this.usage = { input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens };
     const { tool_calls: calls, role: _, ...fields } = delta ?? message ?? {};
     for (const [name, value] of Object.entries(fields))
-      if (!delta || OF_MESSAGE.test(name)) this.message[name] = joined(this.message[name], value);
-    const thought = fields.reasoning_content || fields.reasoning;
+      if (!delta || MESSAGE_FIELDS.test(name)) this.message[name] = append(this.message[name], value);
+    const reasoning = fields.reasoning_content || fields.reasoning;
     const events: ReplyEvent[] = [
-      ...(typeof thought === "string" && thought ? [{ type: "thinking" as const, text: thought }] : []),
+      ...(typeof reasoning === "string" && reasoning ? [{ type: "thinking" as const, text: reasoning }] : []),
       ...this.#tags.add(fields.content ?? "", Boolean(reason)),
       ...(calls ?? []).flatMap((call) => this.#addCall(call, Boolean(reason))),
     ];
@@ -93,16 +93,16 @@ export class Completion {
     }
     Object.assign(call, Object.fromEntries(Object.entries(rest).filter(([, value]) => value)));
     call.function.name ||= given.name ?? "";
-    call.function.arguments = joined(call.function.arguments, given.arguments);
+    call.function.arguments = append(call.function.arguments, given.arguments);
     const [id, { name, arguments: input }] = [String(all.lastIndexOf(call)), call.function];
     if (typeof input !== "string") return [wholeCall(id, name, input)];
     const whole = isLast && jsonIn(input);
-    return whole ? [wholeCall(id, name, whole)] : growingCall(id, name, input);
+    return whole ? [wholeCall(id, name, whole)] : partialCall(id, name, input);
   }
 }
 
 /** Texts and lists come in pieces. */
-function joined(before: unknown, more: unknown): unknown {
+function append(before: unknown, more: unknown): unknown {
   if (typeof before === "string" && typeof more === "string") return before + more;
   return Array.isArray(before) && Array.isArray(more) ? [...before, ...more] : (more ?? before);
 }

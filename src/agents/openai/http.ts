@@ -5,31 +5,31 @@ import { rememberingObjects } from "../../core/remembering.js";
 import { createHttpClient } from "../../io/http.js";
 import { failureReason } from "../../io/network-errors.js";
 import { apiRoot } from "../api-roots.js";
-import { type Connection, isEventStream, LONGEST_REPLY_BYTES, serverText } from "../chat/chat.js";
+import { type Connection, isEventStream, MAX_REPLY_BYTES, redactServerText } from "../chat/chat.js";
 import { neverConnected, refusalError, unreachableError } from "../failures.js";
 
 const DEFAULT_BASE_URL = "https://api.openai.com/v1";
 
 /** One for each server, so that its connections are reused. */
-const httpClientOf = rememberingObjects(({ env }: Server) => createHttpClient(env, LONGEST_REPLY_BYTES));
+const httpClientOf = rememberingObjects(({ env }: Server) => createHttpClient(env, MAX_REPLY_BYTES));
 
 /** Once a model has begun, OpenRouter answers 200, and an error's status is in the body. */
-const lateError = z.object({ error: z.object({ code: z.number().min(400).max(599).catch(500) }) });
+const errorInBody = z.object({ error: z.object({ code: z.number().min(400).max(599).catch(500) }) });
 
 export type Server = Omit<Connection, "model" | "price">;
 
 /** A request that failed. Unless it `wasRejected`, it may have been billed. */
-export class ExchangeError extends Error {
+export class RequestError extends Error {
   constructor(
-    readonly explained: Error,
-    readonly turnedDown: boolean,
+    readonly classified: Error,
+    readonly wasRejected: boolean,
   ) {
-    super(explained.message);
+    super(classified.message);
   }
 }
 
 /** The JSON of a successful response: each event of a stream, or else the whole of it. `body` makes it a POST. */
-export async function* exchange(
+export async function* requestJson(
   server: Server,
   path: string,
   body: object | null,
@@ -39,33 +39,33 @@ export async function* exchange(
   const url = new URL(apiRoot(baseUrl));
   url.pathname += `/${path}`;
   try {
-    const answer = await httpClientOf(server).request(url, {
+    const response = await httpClientOf(server).request(url, {
       signal,
       method: body ? "POST" : "GET",
       headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
       body: body && JSON.stringify(body),
     });
-    const turnedDown = answer.statusCode >= 300;
-    const isEvent = !turnedDown && isEventStream(answer.headers["content-type"]);
-    for await (const text of isEvent ? eventsIn(answer.body) : [await answer.body.text()]) {
+    const wasRejected = response.statusCode >= 300;
+    const isEvent = !wasRejected && isEventStream(response.headers["content-type"]);
+    for await (const text of isEvent ? eventsIn(response.body) : [await response.body.text()]) {
       const json = jsonIn(text);
-      const status = turnedDown ? answer.statusCode : lateStatusOf(json);
+      const status = wasRejected ? response.statusCode : statusInBody(json);
       if (status !== undefined) {
         const error = refusalError({
           status,
-          message: `${url.host} answered ${status} ${serverText(server, text)}`,
+          message: `${url.host} answered ${status} ${redactServerText(server, text)}`,
           loginCure: "Check OPENAI_API_KEY.",
           body: text,
-          header: (name) => answer.headers[name]?.toString(),
+          header: (name) => response.headers[name]?.toString(),
         });
-        throw new ExchangeError(error, turnedDown);
+        throw new RequestError(error, wasRejected);
       }
       if (json !== undefined || !isEvent) yield { json, isEvent };
     }
   } catch (cause) {
-    if (cause instanceof ExchangeError) throw cause;
-    const text = serverText(server, failureReason(cause));
-    throw new ExchangeError(unreachableError(url.host, `${text}.`), neverConnected(cause));
+    if (cause instanceof RequestError) throw cause;
+    const text = redactServerText(server, failureReason(cause));
+    throw new RequestError(unreachableError(url.host, `${text}.`), neverConnected(cause));
   }
 }
 
@@ -80,7 +80,7 @@ async function* eventsIn(body: AsyncIterable<Uint8Array>): AsyncGenerator<string
 }
 
 /** The Responses API has an event for an error, and also puts one in a response that has failed. */
-function lateStatusOf(json: unknown): number | undefined {
+function statusInBody(json: unknown): number | undefined {
   const { type, response } = Object(json);
-  return lateError.safeParse(type === "error" ? { error: json } : (response ?? json)).data?.error.code;
+  return errorInBody.safeParse(type === "error" ? { error: json } : (response ?? json)).data?.error.code;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { exchange, type Server } from "./http.js";
+import { requestJson, type Server } from "./http.js";
 
 const WAIT_MS = 10_000;
 
@@ -17,7 +17,7 @@ export type ServedModel = z.infer<typeof listing>["data"][number];
 export async function servedModels(server: Server, signal: AbortSignal): Promise<ServedModel[] | Error> {
   const limited = AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]);
   try {
-    for await (const { json } of exchange(server, "models", null, limited)) {
+    for await (const { json } of requestJson(server, "models", null, limited)) {
       const models = listing.safeParse(json).data?.data;
       if (models) return models;
     }

@@ -19,7 +19,7 @@ const itemEvent = z.object({ type: z.string(), item: outputItem.optional(), delt
 export type OutputItem = z.infer<typeof outputItem>;
 
 /** What an event adds to the reply. A call has all of its input so far. */
-export type Piece =
+export type ResponseDelta =
   | { type: "text" | "thinking"; text: string }
   | { type: "call"; id: string; name: string; input: string; isWhole: boolean };
 
@@ -27,27 +27,31 @@ export class ResponseStream {
   #open: OutputItem | null = null;
   #streamed = "";
 
-  add(given: unknown): Piece[] {
+  add(given: unknown): ResponseDelta[] {
     const { type = "", item, delta } = itemEvent.safeParse(given).data ?? {};
     if (type === "response.output_item.added" && item) {
       [this.#open, this.#streamed] = [item, ""];
-      return item.type === "message" ? [] : [pieceOf(item, "", false)];
+      return item.type === "message" ? [] : [deltaOf(item, "", false)];
     }
     if (type === "response.output_item.done" && item) {
       const whole =
         item.arguments ?? item.input ?? item.content?.map((part) => part.text ?? "").join("") ?? "";
       const rest = item.call_id === undefined ? whole.slice(this.#streamed.length) : whole;
       [this.#open, this.#streamed] = [null, ""];
-      return [pieceOf(item, rest, true)];
+      return [deltaOf(item, rest, true)];
     }
     if (delta === undefined || type.includes("refusal")) return [];
     this.#streamed += delta;
     const open = this.#open ?? { type: type === "response.output_text.delta" ? "message" : "reasoning" };
-    return [pieceOf(open, open.call_id === undefined ? delta : this.#streamed, false)];
+    return [deltaOf(open, open.call_id === undefined ? delta : this.#streamed, false)];
   }
 }
 
-function pieceOf({ type, call_id: id, name = "" }: OutputItem, text: string, isWhole: boolean): Piece {
+function deltaOf(
+  { type, call_id: id, name = "" }: OutputItem,
+  text: string,
+  isWhole: boolean,
+): ResponseDelta {
   if (id !== undefined) return { type: "call", id, name, input: text, isWhole };
   return { type: type === "message" ? "text" : "thinking", text };
 }

@@ -1,7 +1,7 @@
 // The Responses API in the terms of Chat Completions, for the models that take tools on it alone.
 import { z } from "zod";
 import type { Chunk, Part, Request } from "./completion.js";
-import { type OutputItem, outputItem, type Piece, ResponseStream } from "./response-stream.js";
+import { type OutputItem, outputItem, type ResponseDelta, ResponseStream } from "./response-stream.js";
 
 /** Where a message keeps the reasoning that the model needs back. */
 const REASONING = "reasoning_items";
@@ -51,18 +51,18 @@ function itemsOf({ role, content, tool_calls: calls = [], ...rest }: Request["me
 /** Gives a function that turns each event of one reply, or the whole of it, into chunks. */
 export function responsesReader(): (json: unknown, isEvent: boolean) => Chunk[] {
   const stream = new ResponseStream();
-  const sentOfCalls = new Map<string, number>();
-  const partOf = (piece: Piece): Part => {
+  const sentLengths = new Map<string, number>();
+  const partOf = (piece: ResponseDelta): Part => {
     if (piece.type !== "call")
       return piece.type === "text" ? { content: piece.text } : { reasoning: piece.text || " " };
     const { id, name, input } = piece;
-    const more = input.slice(sentOfCalls.get(id) ?? 0);
-    sentOfCalls.set(id, input.length);
+    const more = input.slice(sentLengths.get(id) ?? 0);
+    sentLengths.set(id, input.length);
     return { tool_calls: [{ id, function: { name, arguments: more } }] };
   };
   const read = (json: unknown): Chunk[] => {
     const { type, response: whole, item } = event.safeParse(json).data ?? {};
-    const done = type === "response.output_item.done" && item ? [keptOf(item)] : [];
+    const done = type === "response.output_item.done" && item ? [fieldsToKeep(item)] : [];
     const chunks: Chunk[] = [...stream.add(json).map(partOf), ...done].map((delta) => ({
       choices: [{ delta }],
     }));
@@ -86,7 +86,7 @@ export function responsesReader(): (json: unknown, isEvent: boolean) => Chunk[] 
   };
 }
 
-function keptOf(item: OutputItem): Part {
+function fieldsToKeep(item: OutputItem): Part {
   if (item.type === "reasoning") return { [REASONING]: [item] };
   return { refusal: item.content?.find(({ refusal }) => refusal)?.refusal };
 }

@@ -3,18 +3,18 @@ import { pathToFileURL } from "node:url";
 import { InputError } from "../../core/errors.js";
 import { jsonIn, picked, without } from "../../core/objects.js";
 import { apiRoot } from "../api-roots.js";
-import { atServer } from "../billing.js";
+import { serverSuffix } from "../billing.js";
 import {
   type Adapter,
   DUMMY_KEY,
   type Launch,
-  type Login,
+  type LoginStatus,
   PROJECT,
-  type Stage,
+  type SessionSetup,
   type User,
 } from "../harness/adapter.js";
-import { billed, plainQuestion, STANDARD_SKILLS, taggedEntries } from "../harness/adapter-parts.js";
-import { LOOKING_TOOLS, pluginFor } from "./plugin.js";
+import { billedTo, plainQuestion, STANDARD_SKILLS, taggedEntries } from "../harness/adapter-parts.js";
+import { pluginFor, READ_ONLY_TOOLS } from "./plugin.js";
 import { opencodeReader } from "./reader.js";
 
 const CONFIG_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
@@ -24,7 +24,7 @@ const CONFIG_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
  */
 const PERMISSION = {
   "*": "ask",
-  ...Object.fromEntries(LOOKING_TOOLS.map((tool) => [tool, "allow"])),
+  ...Object.fromEntries(READ_ONLY_TOOLS.map((tool) => [tool, "allow"])),
   bash: "deny",
 };
 
@@ -45,25 +45,27 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
     return { ...picked(layer, ["model", "provider"]), ...picked(build, ["model"]) };
   });
   const provider: Providers = Object.assign({}, ...layers.map((layer) => layer.provider));
-  const carried = { model: layers.findLast((layer) => layer.model)?.model, provider };
+  const inheritedSettings = { model: layers.findLast((layer) => layer.model)?.model, provider };
 
   const modelFor = (given: string | undefined): string => {
-    const model = given ?? carried.model;
+    const model = given ?? inheritedSettings.model;
     if (typeof model === "string") return model;
     throw new InputError(
       `OpenCode's settings in ${configFolder} name no model. Give --model, as in anthropic/claude-sonnet-5-6.`,
     );
   };
 
-  const launch = ({ root, model: given, server }: Stage): Launch => {
+  const launch = ({ root, model: given, server }: SessionSetup): Launch => {
     const model = modelFor(given);
-    const own = server && {
+    const serverProvider = server && {
       npm: "@ai-sdk/openai-compatible",
       options: { baseURL: apiRoot(server.url), apiKey: server.isDummy ? DUMMY_KEY : "{env:OPENAI_API_KEY}" },
       models: { [model]: {} },
     };
     const config = {
-      ...(own ? { model: `server/${model}`, provider: { server: own } } : { model, provider }),
+      ...(serverProvider
+        ? { model: `server/${model}`, provider: { server: serverProvider } }
+        : { model, provider }),
       skills: { paths: [join(root, PROJECT, ".agents", "skills")] },
       permission: PERMISSION,
       plugin: [pathToFileURL(join(root, "plugin.js")).href],
@@ -106,29 +108,29 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
   };
 
   // It also finds keys in the environment, so only a request can show that there is none.
-  const login: Adapter["login"] = async (_, baseUrl, model): Promise<Login> => {
+  const login: Adapter["login"] = async (_, baseUrl, model): Promise<LoginStatus> => {
     const [name = ""] = modelFor(model).split("/");
     const saved = (read(authFile)[name] as { type?: string } | undefined)?.type;
     const payer = saved === "oauth" ? `your ${name} plan` : `the key for ${name}`;
-    return billed(
+    return billedTo(
       baseUrl
-        ? `any key in OPENAI_API_KEY${atServer(baseUrl)}`
-        : payer + atServer(provider[name]?.options?.baseURL),
+        ? `any key in OPENAI_API_KEY${serverSuffix(baseUrl)}`
+        : payer + serverSuffix(provider[name]?.options?.baseURL),
     );
   };
 
   return {
     ...STANDARD_SKILLS,
     name: "opencode",
-    product: "OpenCode",
+    displayName: "OpenCode",
     npmPackage: "opencode-ai",
     reportsUsage: false,
-    carried,
+    inheritedSettings,
     tools: { skill: "skill", read: "read" },
     launch,
     login,
     question: plainQuestion,
     reader: opencodeReader,
-    entriesIn: taggedEntries,
+    parseListing: taggedEntries,
   };
 }

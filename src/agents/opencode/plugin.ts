@@ -3,12 +3,12 @@
 import { WINDOWS } from "../../processes/tree.js";
 import { readOnlyPattern } from "../shell/read-only.js";
 
-export const LOOKING_TOOLS = ["skill", "read", "glob", "grep", "list", "todowrite"];
+export const READ_ONLY_TOOLS = ["skill", "read", "glob", "grep", "list", "todowrite"];
 
 export function pluginFor(project: string): string {
   const readOnly = WINDOWS ? "(?!)" : readOnlyPattern(project).source;
   return `
-const LOOKING_TOOLS = ${JSON.stringify([...LOOKING_TOOLS, "invalid"])};
+const LOOKING_TOOLS = ${JSON.stringify([...READ_ONLY_TOOLS, "invalid"])};
 const READ_ONLY = new RegExp(${JSON.stringify(readOnly)});
 const print = (event) => void process.stdout.write(JSON.stringify(event) + "\\n");
 

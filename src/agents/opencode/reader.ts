@@ -3,8 +3,8 @@
 import { z } from "zod";
 import { BusyError, FatalAgentError } from "../../core/errors.js";
 import { refusalError, unfinishedError } from "../failures.js";
-import type { Reader, Signal } from "../harness/adapter.js";
-import { asSentence, failure, fieldText } from "../harness/adapter-parts.js";
+import type { OutputReader, Signal } from "../harness/adapter.js";
+import { asSentence, failureEvents, optionalText } from "../harness/adapter-parts.js";
 import { wholeCall } from "../trial/reply.js";
 
 const LOGIN_CURE = 'Run "opencode auth login", or check the provider\'s key.';
@@ -17,7 +17,7 @@ const part = z.discriminatedUnion("type", [
     type: z.literal("tool"),
     tool: z.string(),
     callID: z.string(),
-    state: z.object({ status: z.string(), input: z.unknown().optional(), output: fieldText }),
+    state: z.object({ status: z.string(), input: z.unknown().optional(), output: optionalText }),
   }),
   z.object({ type: z.literal("step-finish"), reason: z.string() }),
 ]);
@@ -32,16 +32,16 @@ const line = z.discriminatedUnion("type", [
     type: z.literal("error"),
     error: z.object({
       name: z.string(),
-      data: z.object({ message: fieldText, statusCode: z.number().optional() }).optional(),
+      data: z.object({ message: optionalText, statusCode: z.number().optional() }).optional(),
     }),
   }),
 ]);
 
-export function opencodeReader(): Reader {
+export function opencodeReader(): OutputReader {
   let [hasPlugin, calledTool, retries, logged] = [false, false, 0, ""];
   const kinds = new Map<string, string>();
 
-  const signalsOf = (given: z.infer<typeof part>): Signal[] => {
+  const eventsOf = (given: z.infer<typeof part>): Signal[] => {
     if (given.type === "tool") {
       const { status, input, output = "" } = given.state;
       const call = wholeCall(given.callID, given.tool, input);
@@ -57,7 +57,7 @@ export function opencodeReader(): Reader {
     }
     const { reason } = given;
     if (reason !== "stop" && reason !== "tool-calls")
-      return failure(unfinishedError("finish reason", reason));
+      return failureEvents(unfinishedError("finish reason", reason));
     // Some servers end a reply that calls a tool with "stop".
     const type = calledTool || reason === "tool-calls" ? "turn" : "end";
     [calledTool, retries] = [false, 0];
@@ -72,20 +72,20 @@ export function opencodeReader(): Reader {
           hasPlugin = true;
           return [];
         case "step_start":
-          return hasPlugin ? [] : failure(new FatalAgentError(NO_PLUGIN));
+          return hasPlugin ? [] : failureEvents(new FatalAgentError(NO_PLUGIN));
         case "message.part.updated":
-          return signalsOf(data.properties.part);
+          return eventsOf(data.properties.part);
         case "message.part.delta":
           return kinds.get(data.properties.partID) === "text"
             ? [{ type: "text", text: data.properties.delta }]
             : [];
         case "error": {
           const { name, data: { message = name, statusCode } = {} } = data.error;
-          const said = `OpenCode said: ${asSentence(`${message} ${statusCode ? "" : logged}`.trim())}`;
+          const errorText = `OpenCode said: ${asSentence(`${message} ${statusCode ? "" : logged}`.trim())}`;
           const status =
             statusCode ??
-            (name === "ProviderAuthError" ? 401 : /ModelNotFound|Model not found/.test(said) ? 404 : 0);
-          return failure(refusalError({ status, message: said, loginCure: LOGIN_CURE }));
+            (name === "ProviderAuthError" ? 401 : /ModelNotFound|Model not found/.test(errorText) ? 404 : 0);
+          return failureEvents(refusalError({ status, message: errorText, loginCure: LOGIN_CURE }));
         }
         default:
           return [];
@@ -95,7 +95,7 @@ export function opencodeReader(): Reader {
     errorLine(text) {
       logged = /\berror(?:\.error)?="([^"]*)"/.exec(text)?.[1] ?? logged;
       return /message="stream error"/.test(text) && ++retries > 1
-        ? failure(new BusyError(`OpenCode said: ${logged.slice(0, 400)}`, null))
+        ? failureEvents(new BusyError(`OpenCode said: ${logged.slice(0, 400)}`, null))
         : [];
     },
   };

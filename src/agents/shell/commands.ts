@@ -8,39 +8,41 @@ export interface Command {
   isPiped: boolean;
 }
 
-const LONGEST_LINE = 10_000;
+const MAX_LINE_LENGTH = 10_000;
 /** A quote that is still open runs to the end, since the model may not have finished the line. */
 const TOKEN = /[\d&]?>[>|&]?|<+|\|\||[;&|\n()]|(?:\\.|'[^']*'?|"(?:\\.|[^"\\])*"?|[^\s'"\\;&|<>()])+/gs;
 const QUOTED = /'([^']*)'?|"((?:\\.|[^"\\])*)"?/gs;
 const SHELL = /(?:^|[\\/])(?:(?:ba|da|z)?sh|pwsh|powershell)(?:\.exe)?$/i;
 const BEFORE_PROGRAM = /^(?:\w+=.*|[{!]|then|else|do|command|env|time)$/s;
 
-export function commandsIn(line: string): Command[] {
+export function parseCommands(line: string): Command[] {
   const commands: Command[] = [];
   let command: Command = { words: [], file: null, isPiped: false };
   let redirection: string | null = null;
-  let hasDocument = false;
-  for (const [token] of line.slice(0, LONGEST_LINE).matchAll(TOKEN)) {
+  let hasHeredoc = false;
+  for (const [token] of line.slice(0, MAX_LINE_LENGTH).matchAll(TOKEN)) {
     // The lines of a here-document are not commands.
-    if (token === "\n" && hasDocument) break;
+    if (token === "\n" && hasHeredoc) break;
     if (/^(?:[\d&]?>|<)/.test(token)) {
       redirection = token;
-      hasDocument ||= token === "<<";
+      hasHeredoc ||= token === "<<";
     } else if (/^[;&|\n()]/.test(token)) {
       commands.push({ ...command, isPiped: token === "|" });
       [command, redirection] = [{ words: [], file: null, isPiped: false }, null];
     } else {
-      addWord(command, unquoted(token), redirection);
+      addWord(command, unquote(token), redirection);
       redirection = null;
     }
   }
-  return [...commands, command].flatMap(unwrapped);
+  return [...commands, command].flatMap(unwrapShell);
 }
 
 /** Whether it puts text into a file. Unless the line `isWhole`, its last word may still grow. */
 export function writesFile(line: string, isWhole: boolean): boolean {
-  const settled = isWhole ? line : line.slice(0, Math.max(line.lastIndexOf(" "), line.lastIndexOf("\n"), 0));
-  return commandsIn(settled).some(({ words: [program = "", ...args], file }) => {
+  const completePart = isWhole
+    ? line
+    : line.slice(0, Math.max(line.lastIndexOf(" "), line.lastIndexOf("\n"), 0));
+  return parseCommands(completePart).some(({ words: [program = "", ...args], file }) => {
     if (file !== null && isFile(file)) return true;
     if (program === "tee") return args.some((arg) => !arg.startsWith("-") && isFile(arg));
     if (program === "sed" || program === "perl")
@@ -61,15 +63,17 @@ function addWord(command: Command, word: string, redirection: string | null): vo
 }
 
 /** A backslash stays, as in a path on Windows, unless it hides a quote or another backslash. */
-function unquoted(token: string): string {
+function unquote(token: string): string {
   return token.replace(
     QUOTED,
     (_, single?: string, double = "") => single ?? double.replace(/\\(["\\])/g, "$1"),
   );
 }
 
-function unwrapped(command: Command): Command[] {
+function unwrapShell(command: Command): Command[] {
   const [program = "", ...args] = command.words;
   const flag = SHELL.test(program) ? args.findIndex((arg) => /^-(?:l?c|command)$/i.test(arg)) : -1;
-  return flag < 0 || command.isPiped || command.file ? [command] : commandsIn(args.slice(flag + 1).join(" "));
+  return flag < 0 || command.isPiped || command.file
+    ? [command]
+    : parseCommands(args.slice(flag + 1).join(" "));
 }

@@ -1,20 +1,20 @@
 import { posix } from "node:path";
-import { commandsIn } from "./commands.js";
+import { parseCommands } from "./commands.js";
 
 const PRINTS_ALL = /^(?:cat|nl|less|more|bat|type|Get-Content|gc)$/i;
 const HEAD_LINES = 10;
 
 /** A file, or a pattern of files, and how many of its first lines are asked for. */
-export interface Reading {
+export interface FileRead {
   path: string;
   lines: number;
 }
 
 /** What a command line that starts in `folder` asks to have printed, and the folder that it ends in. */
-export function printedFiles(line: string, folder: string): { readings: Reading[]; folder: string } {
+export function printedFiles(line: string, folder: string): { readings: FileRead[]; folder: string } {
   let here = folder;
   const pathOf = (word: string): string => posix.resolve(here, word.replaceAll("\\", "/"));
-  const readings = commandsIn(line).flatMap(({ words: [path = "", ...args], file, isPiped }) => {
+  const readings = parseCommands(line).flatMap(({ words: [path = "", ...args], file, isPiped }) => {
     const program = posix.basename(path);
     if (/^(?:cd|pushd|Set-Location)$/i.test(program)) here = pathOf(args.at(-1) ?? "/");
     // What goes into a pipe or a file is not shown to the model.

@@ -6,14 +6,14 @@ import { writesFile } from "../shell/commands.js";
 import type { CallEvent, ReplyEvent } from "./reply.js";
 
 /** A part of each model agent's fingerprint. Raise it when a change here makes cached trials unfit to reuse. */
-export const MEASURING_RULE = 2;
+export const SCORING_RULE_VERSION = 2;
 
 /** So much visible text in one reply, or a script as long, is the work itself. */
 const WORK_CHARACTERS = 2000;
 const WRITING_TOOL = /^(?:write|(?:multi|notebook)?edit|write_file|replace|(?:apply_)?patch)$/i;
 /** The field of a call that says most about it. */
 const MAIN_FIELDS = ["skill", "command", "file_path", "filePath", "pattern", "name", "path", "query", "url"];
-const MOST_STEPS = 8;
+const MAX_STEPS = 8;
 
 /** A reply's usage comes just after its last call, so the end of a trial waits for it, but not for long. */
 const WAIT_FOR_USAGE = { ms: 500, events: 10 };
@@ -26,12 +26,12 @@ export class TrialProgress {
   readonly #targets: readonly string[];
   readonly #steps: Step[] = [];
   readonly #stepsOfCalls = new Map<string, Step>();
-  #said: Step | null = null;
+  #textStep: Step | null = null;
   /** The step whose text may stop in the middle of a word. */
   #unfinished: Step | null = null;
   #characters = 0;
   /** The last thing that the model did in this reply. */
-  #doing: ReplyEvent["type"] | "load" = "reply";
+  #activity: ReplyEvent["type"] | "load" = "reply";
   #eventsAfterEnding = 0;
   #timer: NodeJS.Timeout | undefined;
 
@@ -44,19 +44,19 @@ export class TrialProgress {
     if (this.ending) {
       if (event) this.#eventsAfterEnding++;
       // The path of a write comes after the tool's name.
-      if (event?.type === "call" && this.#stepsOfCalls.has(event.id)) this.#noteCall(event);
+      if (event?.type === "call" && this.#stepsOfCalls.has(event.id)) this.#recordCall(event);
       return;
     }
     const startsWork = event !== null && this.#startsWork(event);
     for (const name of loads) this.loaded.add(name);
-    if (loads.length > 0 && this.#doing === "call") this.#doing = "load";
+    if (loads.length > 0 && this.#activity === "call") this.#activity = "load";
     if (this.#targets.every((name) => this.loaded.has(name))) this.ending = "load";
     else if (startsWork) this.ending = "started-work";
   }
 
   /** The model's calls have been answered, and it is asked again. */
   endTurn(): void {
-    if (this.#doing === "load") this.#doing = "reply";
+    if (this.#activity === "load") this.#activity = "reply";
   }
 
   /** Aborts the reply that is under way when a trial has ended, after a short wait for its usage. */
@@ -71,13 +71,13 @@ export class TrialProgress {
    */
   resultAfter(error: unknown): TrialResult {
     if (error instanceof UnscorableError) throw error;
-    const isLate = error instanceof TimeoutError;
-    if (isLate || error instanceof CutOffError) {
-      if (this.#doing === "text") this.ending ??= isLate ? "time-limit" : "answer";
-      if (this.#doing === "load") this.ending ??= "load";
+    const timedOut = error instanceof TimeoutError;
+    if (timedOut || error instanceof CutOffError) {
+      if (this.#activity === "text") this.ending ??= timedOut ? "time-limit" : "answer";
+      if (this.#activity === "load") this.ending ??= "load";
     }
     if (this.ending) return this.result(this.ending);
-    if (!isLate || this.#doing !== "unseen") throw error;
+    if (!timedOut || this.#activity !== "unseen") throw error;
     throw new FinalError(`${error.message}, while the model may have been writing unseen. Raise --timeout.`);
   }
 
@@ -93,32 +93,32 @@ export class TrialProgress {
   }
 
   #startsWork(event: ReplyEvent): boolean {
-    if (event.type === "text") return this.#noteText(event.text);
+    if (event.type === "text") return this.#recordText(event.text);
     if (event.type === "reply") {
       this.#characters = 0;
       this.#stepsOfCalls.clear();
     }
     // A repeated call may come after the next reply has begun.
-    if (event.type !== "call" || !event.isRepeated) [this.#said, this.#doing] = [null, event.type];
+    if (event.type !== "call" || !event.isRepeated) [this.#textStep, this.#activity] = [null, event.type];
     if (event.type !== "call") return false;
-    this.#noteCall(event);
+    this.#recordCall(event);
     const { tool, input, isWhole } = event;
     if (typeof input.command !== "string") return WRITING_TOOL.test(tool);
     const isScript = input.command.length >= WORK_CHARACTERS && input.command.includes("\n");
     return isScript || writesFile(input.command, isWhole);
   }
 
-  #noteText(given: string): boolean {
-    const text = this.#said ? given : given.trimStart();
+  #recordText(given: string): boolean {
+    const text = this.#textStep ? given : given.trimStart();
     if (text === "") return false;
-    this.#said ??= this.#newStep(null);
-    this.#said.text += text.slice(0, WORK_CHARACTERS);
-    [this.#unfinished, this.#doing] = [this.#said, "text"];
+    this.#textStep ??= this.#newStep(null);
+    this.#textStep.text += text.slice(0, WORK_CHARACTERS);
+    [this.#unfinished, this.#activity] = [this.#textStep, "text"];
     this.#characters += [...text.slice(0, 2 * WORK_CHARACTERS)].length;
     return this.#characters >= WORK_CHARACTERS;
   }
 
-  #noteCall({ id, tool, input, isWhole, isRepeated }: CallEvent): void {
+  #recordCall({ id, tool, input, isWhole, isRepeated }: CallEvent): void {
     if (isRepeated) return;
     const step = this.#stepsOfCalls.get(id) ?? this.#newStep(tool);
     this.#stepsOfCalls.set(id, step);
@@ -129,7 +129,7 @@ export class TrialProgress {
 
   #newStep(tool: string | null): Step {
     const step = { tool, text: "" };
-    if (this.#steps.length < MOST_STEPS) this.#steps.push(step);
+    if (this.#steps.length < MAX_STEPS) this.#steps.push(step);
     return step;
   }
 }

@@ -21,7 +21,7 @@ export type ReplyEvent =
 export type CallEvent = Extract<ReplyEvent, { type: "call" }>;
 
 /** Partial input is parsed from its start each time that it grows, so a longer one is parsed only when whole. */
-const LONGEST_PARTIAL_INPUT = 4000;
+const MAX_PARTIAL_INPUT = 4000;
 
 export function isReplyEvent(event: { type: string }): event is ReplyEvent {
   return ["reply", "text", "thinking", "call", "unseen"].includes(event.type);
@@ -32,8 +32,8 @@ export function wholeCall(id: string, tool: string, input: unknown): CallEvent {
 }
 
 /** A call whose input is `json` so far. */
-export function growingCall(id: string, tool: string, json: string): CallEvent[] {
-  if (json.length > LONGEST_PARTIAL_INPUT) return [];
+export function partialCall(id: string, tool: string, json: string): CallEvent[] {
+  if (json.length > MAX_PARTIAL_INPUT) return [];
   const whole = jsonIn(json);
   return [whole ? wholeCall(id, tool, whole) : { ...wholeCall(id, tool, parse(json)), isWhole: false }];
 }

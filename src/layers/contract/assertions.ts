@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseCsv } from "csv-parse/sync";
 import { shownValue, typeOf } from "../json-values.js";
-import { type Check, isOfAnswer } from "./declared.js";
+import { type Check, checksResponse } from "./declared.js";
 import { fail, type Outcome, PASS, skip } from "./outcome.js";
-import { follow, type Reached, stepsOf } from "./path.js";
+import { follow, type PathMatch, stepsOf } from "./path.js";
 
 export interface Body {
   text: string;
@@ -14,69 +14,69 @@ export interface Body {
 
 const NO_ITEMS = skip("the list is empty, so there was no item to check");
 
-export function nameOf(check: Check): string {
+export function checkName(check: Check): string {
   const { name, csv_header: columns, path, exists, type, equals, one_of: choices, matches, schema } = check;
   if (name ?? columns) return name ?? "the CSV header";
-  const demands = [
+  const conditions = [
     type && `is of type ${type}`,
     equals !== undefined && `is ${shownValue(equals)}`,
     choices && `is one of ${shownValue(choices)}`,
     matches && `matches ${matches}`,
     schema && "fits its schema",
   ].filter(Boolean);
-  return `${path ?? "the answer"} ${demands.join(" and ") || (exists === false ? "is absent" : "exists")}`;
+  return `${path ?? "the answer"} ${conditions.join(" and ") || (exists === false ? "is absent" : "exists")}`;
 }
 
 /** A failure quotes values uncut, so that a secret in them can still be found and redacted. */
-export function outcomeOf(check: Check, { text, json }: Body): Outcome {
-  if (check.csv_header) return headerOutcome(check.csv_header, text);
+export function evaluateCheck(check: Check, { text, json }: Body): Outcome {
+  if (check.csv_header) return checkCsvHeader(check.csv_header, text);
   // Without a path, a pattern is for the text as it came.
-  const isOfText = check.path === undefined && check.matches !== undefined;
-  if (isOfText && !new RegExp(check.matches as string).test(text)) return fail(`the answer is: ${text}`);
-  const rest = isOfText ? { ...check, matches: undefined } : check;
-  if (isOfText && !isOfAnswer(rest)) return PASS;
+  const isTextCheck = check.path === undefined && check.matches !== undefined;
+  if (isTextCheck && !new RegExp(check.matches as string).test(text)) return fail(`the answer is: ${text}`);
+  const rest = isTextCheck ? { ...check, matches: undefined } : check;
+  if (isTextCheck && !checksResponse(rest)) return PASS;
   if (json === undefined) return fail(`the answer is not JSON: ${text}`);
 
-  const { reached, broken } = follow(json, stepsOf(check.path ?? "") ?? [], check.exists === false);
-  if (broken) return fail(`the path breaks off, since ${stateOf(broken)}`);
-  const outcomes = reached.map((one) => outcomeAt(one, rest));
-  const faults = outcomes.filter(({ status }) => status === "fail");
-  if (faults[0])
+  const { reached: found, broken } = follow(json, stepsOf(check.path ?? "") ?? [], check.exists === false);
+  if (broken) return fail(`the path breaks off, since ${describeMatch(broken)}`);
+  const outcomes = found.map((one) => checkValue(one, rest));
+  const failures = outcomes.filter(({ status }) => status === "fail");
+  if (failures[0])
     return fail(
-      `${reached.length > 1 ? `${faults.length} of ${reached.length} items fail: ` : ""}${faults[0].detail}`,
+      `${found.length > 1 ? `${failures.length} of ${found.length} items fail: ` : ""}${failures[0].detail}`,
     );
   return outcomes.includes(PASS) ? PASS : NO_ITEMS;
 }
 
-function outcomeAt(
-  reached: Reached,
+function checkValue(
+  found: PathMatch,
   { exists, equals, one_of: choices, matches, type, schema }: Check,
 ): Outcome {
-  const { at, value } = reached;
-  if (exists === false) return value === undefined ? PASS : fail(stateOf(reached));
+  const { at, value } = found;
+  if (exists === false) return value === undefined ? PASS : fail(describeMatch(found));
   const holds =
     value !== undefined &&
     (equals === undefined || isDeepStrictEqual(value, equals)) &&
     (!choices || choices.some((choice) => isDeepStrictEqual(value, choice))) &&
     (!matches || (typeof value !== "object" && new RegExp(matches).test(String(value)))) &&
     (!type || type === typeOf(value) || (type === "integer" && Number.isInteger(value)));
-  if (!holds) return fail(stateOf(reached));
+  if (!holds) return fail(describeMatch(found));
   const { problem, sawNoItems } = schema?.(value) ?? {};
   if (problem) return fail(`${at || "the answer"}: ${problem}`);
   return sawNoItems && equals === undefined ? NO_ITEMS : PASS;
 }
 
-function stateOf({ at, value }: Reached): string {
+function describeMatch({ at, value }: PathMatch): string {
   return `${at || "the answer"} is ${JSON.stringify(value) ?? "missing"}`;
 }
 
 /** A single string in `columns` is the whole header line. */
-function headerOutcome(columns: readonly string[], text: string): Outcome {
+function checkCsvHeader(columns: readonly string[], text: string): Outcome {
   const [line = ""] = text.split(/\r\n?|\n/, 1);
   if (columns.length === 1 && columns[0] === line) return PASS;
-  const readings = [",", ";", "\t", "|"].map((delimiter) => cellsOf(line, delimiter));
+  const parsedHeaders = [",", ";", "\t", "|"].map((delimiter) => cellsOf(line, delimiter));
   const wanted = columns.length === 1 ? cellsOf(columns[0] as string, ",") : columns;
-  return wanted && readings.some((cells) => isDeepStrictEqual(cells, wanted))
+  return wanted && parsedHeaders.some((cells) => isDeepStrictEqual(cells, wanted))
     ? PASS
     : fail(`the header is "${line}", where "${columns.join()}" was expected`);
 }

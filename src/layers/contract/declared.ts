@@ -6,11 +6,11 @@ import { checked, readTree } from "../../files/data/checked.js";
 import { shown } from "../../files/paths.js";
 import { isInexact } from "../json-values.js";
 import { oneOrMore, onlyKeys, regex, text, words } from "../schema-parts.js";
-import { validatorOf } from "./json-schema.js";
+import { compileValidator } from "./json-schema.js";
 import { stepsOf } from "./path.js";
 
 const TYPES = ["string", "number", "integer", "boolean", "null", "array", "object"] as const;
-const OF_A_VALUE = ["exists", "equals", "one_of", "matches", "type", "schema"] as const;
+const VALUE_CONDITIONS = ["exists", "equals", "one_of", "matches", "type", "schema"] as const;
 
 const path = text.refine((given) => stepsOf(given) !== null, {
   error: "expected a path, such as items[0].id",
@@ -22,21 +22,21 @@ const headers = z.record(z.string(), words).default({});
 const anyObject = z.record(z.string(), z.unknown(), { error: "expected a JSON Schema, or the path of one" });
 
 /** What a request and a check can both have. */
-const marks = {
+const commonKeys = {
   name: words.optional(),
   skill_says: oneOrMore(text).default([]),
   skip: text.optional(),
   expected_failure: text.optional(),
 };
 
-function contractAt(folder: string) {
+function contractSchema(folder: string) {
   const schema = z.unknown().transform((given, context) => {
     try {
       const file = typeof given === "string" ? resolve(folder, given) : null;
       const source = file ? checked(anyObject, readTree(file), shown(file)) : anyObject.safeParse(given).data;
       if (!source) throw new Error("expected a JSON Schema, or the path of one");
       // A schema in a file may be a published one with custom keywords, so only an inline one is strict.
-      return validatorOf(source, file === null);
+      return compileValidator(source, file === null);
     } catch (error) {
       context.addIssue(messageOf(error).replace(/\.$/, ""));
       return z.NEVER;
@@ -52,15 +52,15 @@ function contractAt(folder: string) {
     type: z.preprocess((given) => (given === null ? "null" : given), z.enum(TYPES)).optional(),
     schema: schema.optional(),
     csv_header: oneOrMore(words).optional(),
-    ...marks,
+    ...commonKeys,
   }).superRefine((given, context) => {
-    const demands = OF_A_VALUE.filter((key) => given[key] !== undefined);
-    const isOfJson = given.path !== undefined || demands.length > 0;
-    if (given.csv_header && isOfJson) context.addIssue("csv_header needs a check of its own");
-    if (given.exists === false && demands.length > 1)
+    const conditions = VALUE_CONDITIONS.filter((key) => given[key] !== undefined);
+    const checksJson = given.path !== undefined || conditions.length > 0;
+    if (given.csv_header && checksJson) context.addIssue("csv_header needs a check of its own");
+    if (given.exists === false && conditions.length > 1)
       context.addIssue("what does not exist has no value to check");
     if (given.path === undefined && given.exists !== undefined) context.addIssue("exists needs a path");
-    if (!given.csv_header && !isOfJson && given.skill_says.length === 0)
+    if (!given.csv_header && !checksJson && given.skill_says.length === 0)
       context.addIssue("this checks nothing: give it a path, a schema, a csv_header or skill_says");
   });
   const request = onlyKeys({
@@ -74,7 +74,7 @@ function contractAt(folder: string) {
     ).optional(),
     save: z.record(z.string().regex(/^\w+$/), path).default({}),
     checks: z.array(check).default([]),
-    ...marks,
+    ...commonKeys,
   }).refine(({ json, body }) => json === undefined || body === undefined, {
     error: "give json or body, not both",
   });
@@ -82,7 +82,7 @@ function contractAt(folder: string) {
     requests: z.array(request).default([]),
     base_url: text.optional(),
     headers,
-    skill_says: marks.skill_says,
+    skill_says: commonKeys.skill_says,
   }).superRefine(({ requests, base_url: base, skill_says: texts }, context) => {
     if (requests.length + texts.length === 0) context.addIssue('this checks nothing: add "requests"');
     for (const [index, { url }] of requests.entries()) {
@@ -93,16 +93,16 @@ function contractAt(folder: string) {
   });
 }
 
-export type Declared = z.output<ReturnType<typeof contractAt>>;
-export type Request = Declared["requests"][number];
-export type Check = Request["checks"][number];
+export type ContractFile = z.output<ReturnType<typeof contractSchema>>;
+export type ContractRequest = ContractFile["requests"][number];
+export type Check = ContractRequest["checks"][number];
 
-export function readDeclared(file: string): Declared {
-  return checked(contractAt(dirname(file)), readTree(file), shown(file));
+export function readDeclared(file: string): ContractFile {
+  return checked(contractSchema(dirname(file)), readTree(file), shown(file));
 }
 
-export function isOfAnswer(check: Check): boolean {
-  return [check.path, check.csv_header, ...OF_A_VALUE.map((key) => check[key])].some(
+export function checksResponse(check: Check): boolean {
+  return [check.path, check.csv_header, ...VALUE_CONDITIONS.map((key) => check[key])].some(
     (given) => given !== undefined,
   );
 }

@@ -6,7 +6,7 @@ import type { HttpClient } from "../../io/http.js";
 import { failureReason } from "../../io/network-errors.js";
 import type { Body } from "./assertions.js";
 
-export interface Sending {
+export interface HttpRequest {
   url: string;
   method: string;
   headers: [string, string][];
@@ -14,26 +14,26 @@ export interface Sending {
   followsRedirects: boolean;
 }
 
-export type Answer = Body & { status: number };
+export type HttpResponse = Body & { status: number };
 
 /** Gives the response, or the reason why there is none. */
-export async function send(
+export async function sendRequest(
   http: HttpClient,
-  sending: Sending,
+  request: HttpRequest,
   seconds: number,
   outer: AbortSignal,
-): Promise<Answer | string> {
-  const { url, method, body, followsRedirects } = sending;
+): Promise<HttpResponse | string> {
+  const { url, method, body, followsRedirects } = request;
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) return "its URL is not a valid one for HTTP";
   try {
     return await withDeadline(seconds, outer, async ({ signal }) => {
       // A later header replaces an earlier one, in any letter case.
       const headers = new Headers();
-      for (const [name, value] of sending.headers) headers.set(name, value);
+      for (const [name, value] of request.headers) headers.set(name, value);
       const redirect = followsRedirects ? "follow" : "manual";
-      const answer = await http.fetch(url, { method, headers, body, signal, redirect });
-      const text = await textOf(answer);
-      return { status: answer.status, text, json: jsonIn(text) };
+      const response = await http.fetch(url, { method, headers, body, signal, redirect });
+      const text = await readBody(response);
+      return { status: response.status, text, json: jsonIn(text) };
     });
   } catch (error) {
     const reason =
@@ -43,7 +43,7 @@ export async function send(
 }
 
 /** The limit is on the decompressed body, which can be a thousand times what the service sent. */
-async function textOf({ body }: Response): Promise<string> {
+async function readBody({ body }: Response): Promise<string> {
   if (!body) return "";
   return new TextDecoder().decode(await getStreamAsBuffer(body, { maxBuffer: LIMITS.dataMegabytes * 1e6 }));
 }

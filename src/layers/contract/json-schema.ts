@@ -3,16 +3,16 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 
 /** Our own keyword, added beside each `items`, records the length of each list that is validated. */
-const WATCH = "triggerfitWatch";
-const HOLDS_DATA = ["const", "enum", "default", "examples"];
-const DEMANDS =
+const LENGTH_KEYWORD = "triggerfitWatch";
+const DATA_KEYWORDS = ["const", "enum", "default", "examples"];
+const CONSTRAINT_KEYWORD =
   /^(?:type|properties|required|items|prefixItems|enum|const|\$ref|(?:all|any|one)Of|not|if|pattern|format|contains|min\w+|max\w+|\w+Properties)$/;
 
 /** `sawNoItems`: the schema has rules for the items of lists, and every such list was empty. */
 type Validator = (value: unknown) => { problem: string | null; sawNoItems: boolean };
 
 /** With `strict`, an unknown keyword throws: a misspelt one would pass every response. */
-export function validatorOf(schema: Record<string, unknown>, strict: boolean): Validator {
+export function compileValidator(schema: Record<string, unknown>, strict: boolean): Validator {
   const { $schema: draft, ...rest } = schema;
   const ajv = new (/draft-0\d/.test(String(draft)) ? Ajv : Ajv2020)({
     strict: false,
@@ -22,13 +22,13 @@ export function validatorOf(schema: Record<string, unknown>, strict: boolean): V
   const lengths = new Set<number>();
   formats.default(ajv);
   ajv.addKeyword({
-    keyword: WATCH,
+    keyword: LENGTH_KEYWORD,
     type: "array",
     schema: false,
     validate: (list: unknown[]) => Boolean(lengths.add(list.length)),
   });
-  const validate = ajv.compile(watched(rest) as object);
-  if (!Object.keys(rest).some((key) => DEMANDS.test(key)))
+  const validate = ajv.compile(withLengthKeyword(rest) as object);
+  if (!Object.keys(rest).some((key) => CONSTRAINT_KEYWORD.test(key)))
     throw new Error("this schema demands nothing: give it a type, properties or required");
   return (value) => {
     lengths.clear();
@@ -42,14 +42,20 @@ export function validatorOf(schema: Record<string, unknown>, strict: boolean): V
 }
 
 /** `areNames`: its keys are the names of properties or definitions, not keywords. */
-function watched(schema: unknown, areNames = false): unknown {
-  if (Array.isArray(schema)) return schema.map((item) => watched(item));
+function withLengthKeyword(schema: unknown, areNames = false): unknown {
+  if (Array.isArray(schema)) return schema.map((item) => withLengthKeyword(item));
   if (typeof schema !== "object" || schema === null) return schema;
   const entries = Object.entries(schema).map(([key, inner]) => [
     key,
-    !areNames && HOLDS_DATA.includes(key)
+    !areNames && DATA_KEYWORDS.includes(key)
       ? inner
-      : watched(inner, !areNames && /^(?:properties|patternProperties|\$defs|definitions)$/.test(key)),
+      : withLengthKeyword(
+          inner,
+          !areNames && /^(?:properties|patternProperties|\$defs|definitions)$/.test(key),
+        ),
   ]);
-  return { ...Object.fromEntries(entries), ...(!areNames && "items" in schema && { [WATCH]: true }) };
+  return {
+    ...Object.fromEntries(entries),
+    ...(!areNames && "items" in schema && { [LENGTH_KEYWORD]: true }),
+  };
 }

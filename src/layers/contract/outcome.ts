@@ -1,7 +1,7 @@
 import type { ContractCheck } from "../../core/layer-documents.js";
 
 export type Outcome = Pick<ContractCheck, "status" | "detail">;
-export type Named = Outcome & { name: string };
+export type NamedOutcome = Outcome & { name: string };
 
 export const PASS: Outcome = { status: "pass", detail: "" };
 export const STOPPED = "the run stopped first";
@@ -10,7 +10,7 @@ export const fail = (detail: string): Outcome => ({ status: "fail", detail });
 export const skip = (detail: string): Outcome => ({ status: "skip", detail });
 
 /** An expected failure that passes is reported as a failure, since SKILL.md may still warn of the fault. */
-export function expectingFailure(outcome: Outcome, reason: string | undefined): Outcome {
+export function applyExpectedFailure(outcome: Outcome, reason: string | undefined): Outcome {
   if (reason === undefined || outcome.status === "skip") return outcome;
   if (outcome.status === "pass")
     return fail(

@@ -2,28 +2,28 @@
 
 import { typeOf } from "../json-values.js";
 
-const EVERY = Symbol("every item");
+const WILDCARD = Symbol("every item");
 const STEP = /\.?\[\s*(?:(\*)|(-?\d+)|"([^"]*)"|'([^']*)')\s*\]|\.?([^.[\]]+)/y;
 
-export type Step = string | number | typeof EVERY;
+export type PathStep = string | number | typeof WILDCARD;
 
 /** A value that a path leads to. It is undefined where the response has none. */
-export interface Reached {
+export interface PathMatch {
   at: string;
   value: unknown;
 }
 
 /** Null if the text is not a valid path. */
-export function stepsOf(path: string): Step[] | null {
+export function stepsOf(path: string): PathStep[] | null {
   const rest = path.trim().replace(/^\$(?=$|[.[])/, "");
   // A JSON Pointer would be taken for one key.
   if (rest.startsWith("/")) return null;
-  const steps: Step[] = [];
+  const steps: PathStep[] = [];
   for (STEP.lastIndex = 0; STEP.lastIndex < rest.length; ) {
     const [whole, every, index, double, single, name] = STEP.exec(rest) ?? [];
     if (whole === undefined) return null;
     steps.push(
-      every || name === "*" ? EVERY : index ? Number(index) : ((double ?? single ?? name) as string),
+      every || name === "*" ? WILDCARD : index ? Number(index) : ((double ?? single ?? name) as string),
     );
   }
   return steps;
@@ -35,22 +35,24 @@ export function stepsOf(path: string): Step[] | null {
  */
 export function follow(
   root: unknown,
-  steps: readonly Step[],
+  steps: readonly PathStep[],
   isStrict = false,
-): { reached: Reached[]; broken: Reached | null } {
-  let reached: Reached[] = [{ at: "", value: root }];
+): { reached: PathMatch[]; broken: PathMatch | null } {
+  let reached: PathMatch[] = [{ at: "", value: root }];
   for (const step of steps) {
     const needed = typeof step === "string" ? "object" : "array";
-    const broken = reached.find(({ value }) => (isStrict || step === EVERY) && typeOf(value) !== needed);
+    const broken = reached.find(({ value }) => (isStrict || step === WILDCARD) && typeOf(value) !== needed);
     if (broken) return { reached: [], broken };
     reached = reached.flatMap((one) =>
-      step === EVERY ? (one.value as unknown[]).map((_, index) => within(one, index)) : within(one, step),
+      step === WILDCARD
+        ? (one.value as unknown[]).map((_, index) => childOf(one, index))
+        : childOf(one, step),
     );
   }
   return { reached, broken: null };
 }
 
-function within({ at, value }: Reached, step: string | number): Reached {
+function childOf({ at, value }: PathMatch, step: string | number): PathMatch {
   if (typeof step === "number")
     return { at: `${at}[${step}]`, value: Array.isArray(value) ? value.at(step) : undefined };
   const has = typeof value === "object" && value !== null && Object.hasOwn(value, step);

@@ -6,10 +6,18 @@ import type { SkillFile } from "../../files/skill-file.js";
 import { createHttpClient, type HttpClient } from "../../io/http.js";
 import type { Environment } from "../../processes/run.js";
 import { isInexact } from "../json-values.js";
-import { nameOf, outcomeOf } from "./assertions.js";
-import { type Check, type Declared, isOfAnswer, type Request } from "./declared.js";
-import { type Answer, type Sending, send } from "./http.js";
-import { expectingFailure, fail, type Named, type Outcome, PASS, STOPPED, skip } from "./outcome.js";
+import { checkName, evaluateCheck } from "./assertions.js";
+import { type Check, type ContractFile, type ContractRequest, checksResponse } from "./declared.js";
+import { type HttpRequest, type HttpResponse, sendRequest } from "./http.js";
+import {
+  applyExpectedFailure,
+  fail,
+  type NamedOutcome,
+  type Outcome,
+  PASS,
+  STOPPED,
+  skip,
+} from "./outcome.js";
 import { follow, stepsOf } from "./path.js";
 import { Variables } from "./variables.js";
 
@@ -20,14 +28,14 @@ export interface Surroundings {
 }
 
 export async function runRequests(
-  contract: Declared,
+  contract: ContractFile,
   skill: SkillFile,
-  around: Surroundings,
-): Promise<Named[]> {
-  const variables = new Variables(around.env);
-  const http = createHttpClient(around.env);
+  context: Surroundings,
+): Promise<NamedOutcome[]> {
+  const variables = new Variables(context.env);
+  const http = createHttpClient(context.env);
   const skillText = oneLine(skill.text);
-  const anchors = (texts: readonly string[]): Named[] =>
+  const checkSkillSays = (texts: readonly string[]): NamedOutcome[] =>
     texts.map((text) => ({
       name: `SKILL.md says ${excerpt(text, 120)}`,
       ...(skillText.includes(oneLine(text))
@@ -35,90 +43,101 @@ export async function runRequests(
         : fail("it no longer does: mend the skill, or the contract")),
     }));
 
-  const results = anchors(contract.skill_says);
+  const results = checkSkillSays(contract.skill_says);
   for (const request of contract.requests) {
     const title = request.name ?? `${methodOf(request)} ${request.url}`;
-    const { outcome, answer } = await tried(http, contract, request, variables, around);
-    const unanswered = skip(
+    const { outcome, response } = await runRequest(http, contract, request, variables, context);
+    const withoutResponse = skip(
       outcome.status === "skip" ? outcome.detail : `the request ${excerpt(title, 120)} failed`,
     );
-    const own: Named[] = [
+    const requestResults: NamedOutcome[] = [
       { name: `status ${request.status?.join(" or ") ?? "2xx"}`, ...outcome },
-      ...anchors(request.skill_says),
+      ...checkSkillSays(request.skill_says),
     ];
     for (const check of request.checks) {
-      const marked = (made: Outcome): Outcome =>
-        check.skip ? skip(check.skip) : expectingFailure(made, check.expected_failure);
-      const said = anchors(check.skill_says);
-      if (isOfAnswer(check))
-        own.push(
-          { name: nameOf(check), ...marked(answer ? checkedOn(answer, check, variables) : unanswered) },
-          ...said,
+      const applyMarks = (raw: Outcome): Outcome =>
+        check.skip ? skip(check.skip) : applyExpectedFailure(raw, check.expected_failure);
+      const textChecks = checkSkillSays(check.skill_says);
+      if (checksResponse(check))
+        requestResults.push(
+          {
+            name: checkName(check),
+            ...applyMarks(response ? runCheck(response, check, variables) : withoutResponse),
+          },
+          ...textChecks,
         );
-      else own.push(...said.map((anchor) => ({ ...anchor, ...marked(anchor) })));
+      else
+        requestResults.push(...textChecks.map((textCheck) => ({ ...textCheck, ...applyMarks(textCheck) })));
     }
     for (const [name, path] of Object.entries(request.save)) {
-      const found = answer ? savedFrom(answer, path) : unanswered;
+      const found = response ? valueToSave(response, path) : withoutResponse;
       if ("value" in found) variables.save(name, path, found.value);
-      else variables.lose(name, answer ? `the request ${excerpt(title, 120)} gave no ${name}` : found.detail);
-      if (answer && "status" in found) own.push({ name: `${path} can be saved`, ...found });
+      else
+        variables.markUnset(
+          name,
+          response ? `the request ${excerpt(title, 120)} gave no ${name}` : found.detail,
+        );
+      if (response && "status" in found) requestResults.push({ name: `${path} can be saved`, ...found });
     }
-    results.push(...own.map((result) => ({ ...result, name: `${title}: ${result.name}` })));
+    results.push(...requestResults.map((result) => ({ ...result, name: `${title}: ${result.name}` })));
   }
   const redact = redactor(variables.secrets);
   return results.map((result) => ({ ...result, detail: redact(result.detail) }));
 }
 
 /** The response is given only if it has the expected status. */
-async function tried(
+async function runRequest(
   http: HttpClient,
-  contract: Declared,
-  request: Request,
+  contract: ContractFile,
+  request: ContractRequest,
   variables: Variables,
   { seconds, signal }: Surroundings,
-): Promise<{ outcome: Outcome; answer?: Answer }> {
+): Promise<{ outcome: Outcome; response?: HttpResponse }> {
   const { url, headers, json, body, status } = request;
   const base = /^https?:/i.test(url) ? "" : contract.base_url;
   const reason = request.skip ?? variables.whyUnset([base, url, contract.headers, headers, json, body]);
   if (reason) return { outcome: skip(reason) };
-  const answer = await send(http, sendingOf(contract, request, variables), seconds, signal);
+  const response = await sendRequest(http, buildRequest(contract, request, variables), seconds, signal);
   if (signal.aborted) return { outcome: skip(STOPPED) };
   // `expected_failure` does not excuse a service that is down.
-  if (typeof answer === "string") return { outcome: fail(answer) };
-  const isRight = status?.includes(answer.status) ?? (answer.status >= 200 && answer.status < 300);
-  const outcome = isRight ? PASS : fail(`the status is ${answer.status}${answer.text && `: ${answer.text}`}`);
-  return { outcome: expectingFailure(outcome, request.expected_failure), ...(isRight && { answer }) };
+  if (typeof response === "string") return { outcome: fail(response) };
+  const isRight = status?.includes(response.status) ?? (response.status >= 200 && response.status < 300);
+  const outcome = isRight
+    ? PASS
+    : fail(`the status is ${response.status}${response.text && `: ${response.text}`}`);
+  return { outcome: applyExpectedFailure(outcome, request.expected_failure), ...(isRight && { response }) };
 }
 
-function checkedOn(answer: Answer, check: Check, variables: Variables): Outcome {
+function runCheck(response: HttpResponse, check: Check, variables: Variables): Outcome {
   const reason = variables.whyUnset([check.equals, check.one_of]);
   if (reason) return skip(reason);
-  const choices = check.one_of?.map((choice) => variables.inJson(choice));
-  return outcomeOf({ ...check, equals: variables.inJson(check.equals), one_of: choices }, answer);
+  const choices = check.one_of?.map((choice) => variables.expandJson(choice));
+  return evaluateCheck({ ...check, equals: variables.expandJson(check.equals), one_of: choices }, response);
 }
 
-function methodOf({ method, json, body }: Request): string {
+function methodOf({ method, json, body }: ContractRequest): string {
   return method?.toUpperCase() ?? (json === undefined && body === undefined ? "GET" : "POST");
 }
 
-function sendingOf(contract: Declared, request: Request, variables: Variables): Sending {
+function buildRequest(contract: ContractFile, request: ContractRequest, variables: Variables): HttpRequest {
   const { json, body, status } = request;
-  const url = variables.inUrl(request.url);
-  const base = /^https?:/i.test(url) ? "" : variables.inText(contract.base_url ?? "");
+  const url = variables.expandUrl(request.url);
+  const base = /^https?:/i.test(url) ? "" : variables.expandText(contract.base_url ?? "");
   const ofJson = json === undefined ? {} : { "content-type": "application/json" };
   return {
     url: base ? `${base.replace(/\/$/, "")}/${url.replace(/^\//, "")}` : url,
     method: methodOf(request),
     headers: [ofJson, contract.headers, request.headers]
       .flatMap(Object.entries)
-      .map(([name, value]) => [name, variables.inHeader(value)]),
-    body: json === undefined ? body && variables.inText(body) : JSON.stringify(variables.inJson(json)),
+      .map(([name, value]) => [name, variables.expandHeader(value)]),
+    body:
+      json === undefined ? body && variables.expandText(body) : JSON.stringify(variables.expandJson(json)),
     followsRedirects: !status?.some((code) => code >= 300 && code < 400),
   };
 }
 
 /** The first value at the path. */
-function savedFrom({ json }: Answer, path: string): { value: unknown } | Outcome {
+function valueToSave({ json }: HttpResponse, path: string): { value: unknown } | Outcome {
   const { reached, broken } = follow(json, stepsOf(path) ?? []);
   const [first] = reached;
   if (!first && !broken) return skip("the list is empty");

@@ -7,14 +7,14 @@ import { inPrivateFolder } from "../../processes/private-folder.js";
 import { type CollectedOutput, collectOutput } from "../../processes/run.js";
 import { splitCommand } from "../../processes/split-command.js";
 import { WINDOWS } from "../../processes/tree.js";
-import { fail, type Named, type Outcome, PASS, STOPPED, skip } from "./outcome.js";
+import { fail, type NamedOutcome, type Outcome, PASS, STOPPED, skip } from "./outcome.js";
 import type { Surroundings } from "./requests.js";
 import { PLAN, tapResults } from "./tap.js";
 
 /** The exit code of a skipped test, as in Automake. */
 const SKIPPED = 77;
 
-const MOST_MEGABYTES = 4;
+const MAX_OUTPUT_MEGABYTES = 4;
 const LINES_QUOTED = 3;
 
 const INTERPRETERS: Record<string, string> = {
@@ -35,7 +35,7 @@ export async function runScript(
   path: string,
   skill: SkillFile,
   { env, seconds, signal }: Surroundings,
-): Promise<Named[]> {
+): Promise<NamedOutcome[]> {
   const name = basename(path);
   if (peek(path).trim() === "") return [{ name, ...skip("the file is empty") }];
   const command = commandFor(path);
@@ -49,7 +49,7 @@ export async function runScript(
         cwd: dirname(path),
         env: { ...env, TRIGGERFIT_SKILL_DIR: dirname(skill.path), TMPDIR: root },
         timeoutMs: seconds * 1000,
-        maxOutputCharacters: MOST_MEGABYTES * 1e6,
+        maxOutputCharacters: MAX_OUTPUT_MEGABYTES * 1e6,
       },
       signal,
     ),
@@ -70,7 +70,7 @@ function outcomeOfExit(
   seconds: number,
 ): Outcome {
   if (exceeded === "time") return fail(`it timed out after ${seconds} s`);
-  if (exceeded === "output") return fail(`it printed over ${MOST_MEGABYTES} MB`);
+  if (exceeded === "output") return fail(`it printed over ${MAX_OUTPUT_MEGABYTES} MB`);
   if (exitCode === 0) return PASS;
   const lines = (stderr.trim() || stdout.trim()).split("\n");
   // After its message, Node prints a stack and its version.

@@ -2,7 +2,7 @@
 import { inspect, stripVTControlCharacters } from "node:util";
 import { type FinalResults, Parser, type Result } from "tap-parser";
 import { plural } from "../../core/text.js";
-import { expectingFailure, fail, type Named, PASS, skip } from "./outcome.js";
+import { applyExpectedFailure, fail, type NamedOutcome, PASS, skip } from "./outcome.js";
 
 /** A bare "ok" is just what a script says when it is done. */
 const TAP_LINE =
@@ -13,19 +13,19 @@ export const PLAN = "the plan";
 type Event = [type: string, ...data: unknown[]];
 
 /** Null if the output is not TAP. Colours and indentation would hide a failure from the parser. */
-export function tapResults(output: string): Named[] | null {
+export function tapResults(output: string): NamedOutcome[] | null {
   const plain = stripVTControlCharacters(output);
-  const margin = [...plain.matchAll(TAP_LINE)].reduce(
+  const indent = [...plain.matchAll(TAP_LINE)].reduce(
     (least, [, lead = ""]) => Math.min(least, lead.length),
     Infinity,
   );
-  if (margin === Infinity) return null;
-  return resultsIn(Parser.parse(`${plain.replace(new RegExp(`^[ \\t]{${margin}}`, "gm"), "")}\n`) as Event[]);
+  if (indent === Infinity) return null;
+  return resultsIn(Parser.parse(`${plain.replace(new RegExp(`^[ \\t]{${indent}}`, "gm"), "")}\n`) as Event[]);
 }
 
-function resultsIn(events: readonly Event[]): Named[] {
-  const results: Named[] = [];
-  let inner: Named[] = [];
+function resultsIn(events: readonly Event[]): NamedOutcome[] {
+  const results: NamedOutcome[] = [];
+  let inner: NamedOutcome[] = [];
   let points = 0;
   for (const [type, data] of events) {
     if (type === "child") inner = resultsIn(data as Event[]);
@@ -36,7 +36,7 @@ function resultsIn(events: readonly Event[]): Named[] {
 }
 
 /** A test with subtests is listed itself only if it failed while none of them did. */
-function withSubtests(point: Result, number: number, subtests: readonly Named[]): Named[] {
+function withSubtests(point: Result, number: number, subtests: readonly NamedOutcome[]): NamedOutcome[] {
   const { ok, skip: skipped, todo, diag, tapError } = point;
   const name = point.name || `check ${number}`;
   const reason = (given: string | boolean): string =>
@@ -48,23 +48,23 @@ function withSubtests(point: Result, number: number, subtests: readonly Named[])
   if (String(todo).startsWith("& SKIP")) return [{ name, ...skip(String(todo).slice(7)) }];
   if (ok && diag?.type === "suite" && subtests.length === 0)
     return [{ name, ...skip("the suite has no test") }];
-  if (todo) return [{ name, ...expectingFailure(outcome, reason(todo)) }];
+  if (todo) return [{ name, ...applyExpectedFailure(outcome, reason(todo)) }];
   const inner = subtests.map((subtest) => ({ ...subtest, name: `${name}: ${subtest.name}` }));
-  const isTold = ok ? inner.length > 0 : inner.some(({ status }) => status === "fail");
-  return isTold ? inner : [...inner, { name, ...outcome }];
+  const isCoveredBySubtests = ok ? inner.length > 0 : inner.some(({ status }) => status === "fail");
+  return isCoveredBySubtests ? inner : [...inner, { name, ...outcome }];
 }
 
 /** TAP's YAML can hold what JSON cannot: cycles, big integers, sets and errors. */
-function diagnosticText(said: unknown): string {
-  if (typeof said === "string") return said;
-  if (said instanceof Error) return said.message;
-  return inspect(said, { depth: 4, compact: true, breakLength: Infinity });
+function diagnosticText(diagnostic: unknown): string {
+  if (typeof diagnostic === "string") return diagnostic;
+  if (diagnostic instanceof Error) return diagnostic.message;
+  return inspect(diagnostic, { depth: 4, compact: true, breakLength: Infinity });
 }
 
 function planResults(
   { plan: { start, end, skipReason, comment }, bailout }: FinalResults,
   points: number,
-): Named[] {
+): NamedOutcome[] {
   const name = PLAN;
   if (bailout) return [{ name, ...fail(`it bailed out${bailout === true ? "" : `: ${bailout}`}`) }];
   if (start === null || end === null)

@@ -9,7 +9,7 @@ export class Variables {
   readonly secrets: string[] = [];
   readonly #values: Map<string, unknown>;
   /** For each value that a request should have saved, why it has not. */
-  readonly #lost = new Map<string, string>();
+  readonly #unsetReasons = new Map<string, string>();
 
   constructor(env: Environment) {
     this.#values = new Map(Object.entries(env).filter(([, value]) => value));
@@ -20,47 +20,47 @@ export class Variables {
     if (SECRET_NAME.test(name + path)) this.secrets.push(String(value));
   }
 
-  lose(name: string, reason: string): void {
+  markUnset(name: string, reason: string): void {
     this.#values.delete(name);
-    this.#lost.set(name, reason);
+    this.#unsetReasons.set(name, reason);
   }
 
   /** Why a variable in `value` has neither a value nor a default. Null if all of them have one. */
   whyUnset(value: unknown): string | null {
     const [, name] =
       [...JSON.stringify(value).matchAll(VARIABLE)].find(
-        ([, one = "", otherwise]) => !this.#values.has(one) && otherwise === undefined,
+        ([, one = "", fallback]) => !this.#values.has(one) && fallback === undefined,
       ) ?? [];
-    return name === undefined ? null : (this.#lost.get(name) ?? `the variable ${name} is not set`);
+    return name === undefined ? null : (this.#unsetReasons.get(name) ?? `the variable ${name} is not set`);
   }
 
-  inText(text: string, written: (value: string, offset: number) => string = (value) => value): string {
-    return text.replace(VARIABLE, (_, name: string, otherwise: string | undefined, offset: number) =>
-      written(String(this.#values.get(name) ?? otherwise), offset),
+  expandText(text: string, encode: (value: string, offset: number) => string = (value) => value): string {
+    return text.replace(VARIABLE, (_, name: string, fallback: string | undefined, offset: number) =>
+      encode(String(this.#values.get(name) ?? fallback), offset),
     );
   }
 
   /** Only values in the query string are encoded. Before it, a value may be a whole URL or a path. */
-  inUrl(url: string): string {
+  expandUrl(url: string): string {
     const query = url.replace(VARIABLE, ({ length }) => " ".repeat(length)).indexOf("?");
-    return this.inText(url, (value, offset) =>
+    return this.expandText(url, (value, offset) =>
       query >= 0 && offset > query ? encodeURIComponent(value) : value,
     );
   }
 
-  inHeader(text: string): string {
-    return this.inText(text, (value) => {
+  expandHeader(text: string): string {
+    return this.expandText(text, (value) => {
       this.secrets.push(value);
       return value;
     });
   }
 
   /** A text that is one variable becomes its value, so that a saved number stays a number. */
-  inJson(value: unknown): unknown {
+  expandJson(value: unknown): unknown {
     if (typeof value === "string")
-      return this.#values.get(/^\$\{(\w+)\}$/.exec(value)?.[1] ?? "") ?? this.inText(value);
-    if (Array.isArray(value)) return value.map((item) => this.inJson(item));
+      return this.#values.get(/^\$\{(\w+)\}$/.exec(value)?.[1] ?? "") ?? this.expandText(value);
+    if (Array.isArray(value)) return value.map((item) => this.expandJson(item));
     if (typeof value !== "object" || value === null) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, this.inJson(inner)]));
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, this.expandJson(inner)]));
   }
 }
