@@ -1,5 +1,8 @@
+// The result of `cases list`.
+
 import { firstNames, plural } from "../core/text.js";
-import { paragraph, printable, sections, type Terminal, table } from "./terminal.js";
+import { renderTable } from "./terminal/tables.js";
+import { paragraph, printable, sections, type Terminal } from "./terminal.js";
 
 export interface ListedCase {
   query: string;
@@ -16,55 +19,55 @@ export interface SkillCases {
 
 interface CaseListing {
   skills: readonly SkillCases[];
-  /** Cases for a skill that is not there, or for one that nothing names. */
+  /** Cases whose skill was not found. `name` is null if their file does not say which skill they are for. */
   unmatched: readonly { name: string | null; cases: readonly ListedCase[] }[];
   resultFiles: readonly string[];
 }
 
-const FILES_NAMED = 3;
+const MAX_FILE_NAMES = 3;
 
 /** One skill's cases in full, or a row for each of several. */
 export function casesText(terminal: Terminal, { skills, unmatched, resultFiles }: CaseListing): string {
   const all = skills.flatMap(({ cases }) => cases);
-  const [positives, negatives, naming, byModel] = counts(all);
+  const [positives, negatives, namingSibling, byModel] = countCases(all);
   const footer = [
-    `${plural(skills.length, "skill")}, ${plural(all.length, "case")}: ${positives} positive, ${negatives} negative, ${naming} naming a sibling${byModel ? `, ${byModel} model-labelled` : ""}.`,
-    resultFiles.length > 0 && `Passed over, as results of runs: ${firstNames(resultFiles, FILES_NAMED)}.`,
+    `${plural(skills.length, "skill")}, ${plural(all.length, "case")}: ${positives} positive, ${negatives} negative, ${namingSibling} naming a sibling${byModel ? `, ${byModel} model-labelled` : ""}.`,
+    resultFiles.length > 0 && `Passed over, as results of runs: ${firstNames(resultFiles, MAX_FILE_NAMES)}.`,
   ].flatMap((line) => (line ? paragraph(terminal, line) : []));
 
-  const isShared = (name: string): boolean => skills.filter((other) => other.name === name).length > 1;
+  const isAmbiguous = (name: string): boolean => skills.filter((other) => other.name === name).length > 1;
   const rows = skills.map(({ name, path, cases }) => ({
-    name: isShared(name) ? path.replace(/\/[^/]*$/, "") : name,
+    name: isAmbiguous(name) ? path.replace(/\/[^/]*$/, "") : name,
     cases,
   }));
   return sections(
-    unmatched.length > 0 && countsTable(terminal, "No such skill here", unmatched),
+    unmatched.length > 0 && renderCountsTable(terminal, "No such skill here", unmatched),
     skills.length === 1
-      ? skillText(terminal, skills[0] as SkillCases)
-      : rows.length > 0 && countsTable(terminal, "Skill", rows),
+      ? renderSkillCases(terminal, skills[0] as SkillCases)
+      : rows.length > 0 && renderCountsTable(terminal, "Skill", rows),
     footer.join("\n"),
   );
 }
 
-function skillText(terminal: Terminal, { name, path, cases }: SkillCases): string {
+function renderSkillCases(terminal: Terminal, { name, path, cases }: SkillCases): string {
   const files = [...new Set(cases.map(({ file }) => file))];
   return sections(
     `${terminal.paint("bold", printable(name))} (${printable(path)})`,
-    caseLines(terminal, cases),
-    files.length > 0 && paragraph(terminal, `From ${firstNames(files, FILES_NAMED)}.`),
+    renderCaseLines(terminal, cases),
+    files.length > 0 && paragraph(terminal, `From ${firstNames(files, MAX_FILE_NAMES)}.`),
   );
 }
 
-function countsTable(terminal: Terminal, title: string, rows: CaseListing["unmatched"]): string {
+function renderCountsTable(terminal: Terminal, title: string, rows: CaseListing["unmatched"]): string {
   const columns = rows.some(({ cases }) => cases.some(({ modelLabelled }) => modelLabelled)) ? 4 : 3;
-  return table(
+  return renderTable(
     terminal,
     [title, ...["Positive", "Negative", "Name a sibling", "By a model"].slice(0, columns)],
-    rows.map(({ name, cases }) => [name ?? "(unnamed)", ...counts(cases).slice(0, columns).map(String)]),
+    rows.map(({ name, cases }) => [name ?? "(unnamed)", ...countCases(cases).slice(0, columns).map(String)]),
   );
 }
 
-export function caseLines(terminal: Terminal, cases: readonly ListedCase[]): string {
+export function renderCaseLines(terminal: Terminal, cases: readonly ListedCase[]): string {
   return cases
     .map(({ query, shouldTrigger, expectedSkill }) =>
       paragraph(
@@ -76,7 +79,8 @@ export function caseLines(terminal: Terminal, cases: readonly ListedCase[]): str
     .join("\n");
 }
 
-function counts(cases: readonly ListedCase[]): number[] {
+/** How many are positive, are negative, name a sibling, and were labelled by a model. */
+function countCases(cases: readonly ListedCase[]): number[] {
   return [
     cases.filter(({ shouldTrigger }) => shouldTrigger).length,
     cases.filter(({ shouldTrigger }) => !shouldTrigger).length,

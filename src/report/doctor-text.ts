@@ -2,6 +2,7 @@ import type { Sighting } from "../core/listing.js";
 import { plural, providerText } from "../core/text.js";
 import { paragraph, printable, sections, type Terminal } from "./terminal.js";
 
+/** What `doctor` found out about one agent. */
 export interface Checkup {
   name: string;
   model: string | null;
@@ -13,12 +14,12 @@ export interface Checkup {
 
 export function doctorText(
   terminal: Terminal,
-  checkups: readonly Checkup[],
+  results: readonly Checkup[],
   notInstalled: readonly string[],
 ): string {
-  const problems = checkups.flatMap((checkup) => checkup.problems).length;
+  const problems = results.flatMap((result) => result.problems).length;
   return sections(
-    ...checkups.map((checkup) => checkupText(terminal, checkup)),
+    ...results.map((result) => renderProvider(terminal, result)),
     notInstalled.length > 0 &&
       paragraph(terminal, `Skipped, since they are not on the PATH: ${notInstalled.join(", ")}.`),
     terminal.paint(
@@ -28,22 +29,24 @@ export function doctorText(
   );
 }
 
-function checkupText(terminal: Terminal, checkup: Checkup): string {
-  const row = (label: string, text: string | null): string[] =>
+function renderProvider(terminal: Terminal, result: Checkup): string {
+  const renderRow = (label: string, text: string | null): string[] =>
     text ? [paragraph(terminal, text, `  ${label.padEnd(11)}`)] : [];
-  // Skills that share a cause, as over a budget, have it told once.
-  const causes = new Set(checkup.skills.flatMap(({ cause }) => cause ?? []));
+  // Several skills may be hidden for one reason, such as a full listing. That reason is given once.
+  const untoldCauses = new Set(result.skills.flatMap(({ cause }) => cause ?? []));
   return [
-    terminal.paint("bold", printable(providerText(checkup))),
-    ...row("version", checkup.version),
-    ...row("billed to", checkup.billing),
-    ...checkup.skills.flatMap(({ name, visibility, listedAs, text, cause, copies }) => [
-      ...row(visibility.replace("-", " "), text ? `${listedAs}: ${text}` : (listedAs ?? name)),
-      ...row("", cause && causes.delete(cause) ? cause : null).map((line) => terminal.paint("yellow", line)),
-      ...copies.flatMap((copy) => row("", `Another copy is listed: ${copy}`)),
+    terminal.paint("bold", printable(providerText(result))),
+    ...renderRow("version", result.version),
+    ...renderRow("billed to", result.billing),
+    ...result.skills.flatMap(({ name, visibility, listedAs, text, cause, copies }) => [
+      ...renderRow(visibility.replace("-", " "), text ? `${listedAs}: ${text}` : (listedAs ?? name)),
+      ...renderRow("", cause && untoldCauses.delete(cause) ? cause : null).map((line) =>
+        terminal.paint("yellow", line),
+      ),
+      ...copies.flatMap((copy) => renderRow("", `Another copy is listed: ${copy}`)),
     ]),
-    ...checkup.problems
-      .flatMap((problem) => row("problem", problem))
+    ...result.problems
+      .flatMap((problem) => renderRow("problem", problem))
       .map((line) => terminal.paint("red", line)),
   ].join("\n");
 }

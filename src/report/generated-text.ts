@@ -1,9 +1,11 @@
+// The plan and the result of `cases generate`.
+
 import type { TriggerCase } from "../core/cases.js";
 import type { Counts } from "../core/drafts.js";
 import type { Provider } from "../core/ports.js";
 import { SMALL_SUITE } from "../core/split.js";
 import { dollars, plural, providerText } from "../core/text.js";
-import { caseLines, type ListedCase } from "./cases-text.js";
+import { type ListedCase, renderCaseLines } from "./cases-text.js";
 import { paragraph, sections, type Terminal } from "./terminal.js";
 
 export interface DraftingPlan extends Counts {
@@ -19,7 +21,7 @@ export interface Generated {
   usage: { proposerCalls: number; costUsd: number | null };
   /** Null if nothing was written. */
   file: string | null;
-  /** The skill's cases, with the new ones. */
+  /** All of the skill's cases, the new ones included. */
   all: readonly TriggerCase[];
 }
 
@@ -40,11 +42,15 @@ export function draftingPlanText(
 }
 
 export function generatedText(terminal: Terminal, result: Generated): string {
-  const sentences = result.proposer.name === "local" ? starterSentences(result) : draftSentences(result);
-  return sections(caseLines(terminal, result.cases), ...sentences.map((text) => paragraph(terminal, text)));
+  const sentences =
+    result.proposer.name === "local" ? describeSiblingNegatives(result) : describeDraftedCases(result);
+  return sections(
+    renderCaseLines(terminal, result.cases),
+    ...sentences.map((text) => paragraph(terminal, text)),
+  );
 }
 
-function draftSentences({ cases, file, dropped, usage }: Generated): string[] {
+function describeDraftedCases({ cases, file, dropped, usage }: Generated): string[] {
   const details = [
     plural(usage.proposerCalls, "call"),
     usage.costUsd && dollars(usage.costUsd),
@@ -60,15 +66,16 @@ function draftSentences({ cases, file, dropped, usage }: Generated): string[] {
   ];
 }
 
-function starterSentences({ cases, file, all }: Generated): string[] {
-  const lacking = (label: boolean): number =>
-    Math.max(0, SMALL_SUITE / 2 - all.filter(({ shouldTrigger }) => shouldTrigger === label).length);
+/** Without a model, the only new cases are the siblings' positives. So this also says what the author must add. */
+function describeSiblingNegatives({ cases, file, all }: Generated): string[] {
+  const countMissing = (wanted: boolean): number =>
+    Math.max(0, SMALL_SUITE / 2 - all.filter(({ shouldTrigger }) => shouldTrigger === wanted).length);
   const none = `No sibling has a new positive to lend, so ${file === null ? "nothing was written" : `${file} is empty`}.`;
-  const negatives = lacking(true) > 0 ? "" : " requests";
+  const noun = countMissing(true) > 0 ? "" : " requests";
   const toAdd = [
-    lacking(true) > 0 &&
-      `${plural(lacking(true), "request")} that should load the skill, worded as users would and not as the description does, each as {"query": "...", "should_trigger": true}`,
-    `${lacking(false) || "a few"}${negatives} that share its words and need something else, with "should_trigger": false`,
+    countMissing(true) > 0 &&
+      `${plural(countMissing(true), "request")} that should load the skill, worded as users would and not as the description does, each as {"query": "...", "should_trigger": true}`,
+    `${countMissing(false) || "a few"}${noun} that share its words and need something else, with "should_trigger": false`,
   ];
   return [
     cases.length === 0

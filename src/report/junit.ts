@@ -1,83 +1,88 @@
+// A report in JUnit's XML, which CI systems show as tests.
+
 import type { Gate } from "../core/documents.js";
 import { isUndecided } from "../core/evidence.js";
 import { groupedBy } from "../core/grouping.js";
 import { providerText } from "../core/text.js";
 import { type Markup, markup as xml } from "./markup.js";
-import { whatHappened } from "./scores.js";
-import { lostTraceText } from "./traces.js";
-import { gateTitle } from "./verdicts.js";
-import { expectationText, outcomeText } from "./view/case-rows.js";
-import type { CaseRow, Test, View } from "./view/view.js";
+import { formatExpectation, formatOutcomeWithTrials } from "./model/format/cases.js";
+import { formatGateTitle } from "./model/format/gates.js";
+import { formatFailureTrace } from "./model/format/traces.js";
+import type { CaseRow, RunReport, TestResult } from "./model/report.js";
+import { GATE_STATUSES } from "./model/statuses.js";
 
-interface Suite {
+const GATES_SUITE = "triggerfit checks";
+
+interface JunitSuite {
   name: string;
-  facts: View["facts"];
-  tests: Test[];
+  metadata: RunReport["metadata"];
+  tests: TestResult[];
 }
 
-/** A suite for each skill with a test for each case, and a suite of the checks. */
-export function junitReport(views: readonly View[]): string {
-  const suites = views.flatMap((view) => suitesOf(view, views.length > 1));
+/** Each skill is a suite, with a test for each case. The gates are one more suite. */
+export function junitReport(reports: readonly RunReport[]): string {
+  const suites = reports.flatMap((report) => buildSuites(report, reports.length > 1));
   return xml`<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="triggerfit" ${counts(suites.flatMap(({ tests }) => tests))}>
-${suites.map(suiteXml)}</testsuites>`.source;
+<testsuites name="triggerfit" ${renderCounts(suites.flatMap(({ tests }) => tests))}>
+${suites.map(renderSuite)}</testsuites>`.source;
 }
 
-function suitesOf({ cases, tests, gates, facts, run, verdict }: View, isOneOfSeveral: boolean): Suite[] {
+function buildSuites(report: RunReport, showAgent: boolean): JunitSuite[] {
+  const { cases, tests, gates, metadata, run, verdict } = report;
   if (!run) return [];
-  const unfinished: Test[] =
+  const incomplete: TestResult[] =
     run.status === "complete"
       ? []
-      : [{ name: "the run is complete", fault: "error", message: verdict.meaning }];
-  const suffix = isOneOfSeveral ? ` on ${providerText(run.agent)}` : "";
+      : [{ suite: GATES_SUITE, name: "the run is complete", status: "error", message: verdict.meaning }];
+  const suffix = showAgent ? ` on ${providerText(run.agent)}` : "";
   return [
-    ...[...groupedBy(cases, ({ skill }) => skill)].map(([name, rows]) => ({
-      name,
-      tests: rows.map(caseTest),
-    })),
-    ...[...groupedBy(tests, ({ suite }) => suite)].map(([name, own]) => ({ name, tests: own })),
-    { name: "triggerfit checks", tests: [...unfinished, ...gates.map(gateTest)] },
-  ].flatMap(({ name, tests }) => (tests.length > 0 ? { name: name + suffix, facts, tests } : []));
+    [...cases.map(buildCaseTest), ...tests],
+    [...incomplete, ...gates.map(buildGateTest)],
+  ]
+    .flatMap((list) => [...groupedBy(list, ({ suite }) => suite)])
+    .map(([name, own]) => ({ name: name + suffix, metadata, tests: own }));
 }
 
-function caseTest({ result }: CaseRow): Test {
+function buildCaseTest({ skill, result }: CaseRow): TestResult {
   const { outcome, query } = result;
   return {
-    name: `${expectationText(result)}: ${query}`,
-    fault: outcome === "correct" ? null : outcome === "unscored" ? "error" : "failure",
-    message: `${outcomeText(result)} (${whatHappened(result)})`,
-    lines: [lostTraceText(result)].filter(Boolean),
+    suite: skill,
+    name: `${formatExpectation(result)}: ${query}`,
+    status: outcome === "correct" ? "passed" : outcome === "unscored" ? "error" : "failure",
+    message: formatOutcomeWithTrials(result),
+    details: [formatFailureTrace(result)].filter(Boolean),
   };
 }
 
-function gateTest(gate: Gate): Test {
-  const faults = { passed: null, failed: "failure", skipped: "skipped" } as const;
+function buildGateTest(gate: Gate): TestResult {
   return {
-    name: gateTitle(gate),
-    fault: isUndecided(gate) ? "error" : faults[gate.status],
+    suite: GATES_SUITE,
+    name: formatGateTitle(gate),
+    status: isUndecided(gate) ? "error" : GATE_STATUSES[gate.status].testStatus,
     message: gate.detail,
-    lines: gate.cases,
+    details: gate.cases,
   };
 }
 
-function suiteXml({ name, facts, tests }: Suite): Markup {
-  const properties = facts.map(
+function renderSuite({ name, metadata, tests }: JunitSuite): Markup {
+  const properties = metadata.map(
     ([label, text]) => xml`      <property name="${label.toLowerCase()}" value="${text}"/>\n`,
   );
-  return xml`  <testsuite name="${name}" ${counts(tests)}>
+  return xml`  <testsuite name="${name}" ${renderCounts(tests)}>
     <properties>
 ${properties}    </properties>
-${tests.map((test) => testXml(name, test))}  </testsuite>
+${tests.map((test) => renderTest(name, test))}  </testsuite>
 `;
 }
 
-function testXml(suite: string, { name, fault, message, lines = [] }: Test): Markup {
-  const opening = xml`    <testcase classname="${suite}" name="${name}"`;
-  if (!fault) return xml`${opening}/>\n`;
-  return xml`${opening}><${fault} message="${message}">${lines.map((line) => xml`${line}\n`)}</${fault}></testcase>\n`;
+function renderTest(suiteName: string, { name, status, message, details = [] }: TestResult): Markup {
+  const opening = xml`    <testcase classname="${suiteName}" name="${name}"`;
+  if (status === "passed") return xml`${opening}/>\n`;
+  return xml`${opening}><${status} message="${message}">${details.map((line) => xml`${line}\n`)}</${status}></testcase>\n`;
 }
 
-function counts(tests: readonly Test[]): Markup {
-  const count = (wanted: Test["fault"]): number => tests.filter(({ fault }) => fault === wanted).length;
+function renderCounts(tests: readonly TestResult[]): Markup {
+  const count = (wanted: TestResult["status"]): number =>
+    tests.filter(({ status }) => status === wanted).length;
   return xml`tests="${tests.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}"`;
 }

@@ -3,7 +3,7 @@ import { plural } from "../core/text.js";
 import { messageText } from "./steps.js";
 import { paragraph, printable, sections, type Terminal } from "./terminal.js";
 
-interface ShownFinding extends Remark {
+interface LintMessage extends Remark {
   rule: string;
   severity: "error" | "advice";
 }
@@ -11,26 +11,26 @@ interface ShownFinding extends Remark {
 /** Errors come last, where they stay on the screen. */
 export function lintText(
   terminal: Terminal,
-  findings: readonly ShownFinding[],
-  skills: number,
+  messages: readonly LintMessage[],
+  skillCount: number,
   disabled: readonly string[],
 ): string {
   const [advice, errors] = ["advice", "error"].map((wanted) =>
-    findings.filter(({ severity }) => severity === wanted),
-  ) as [ShownFinding[], ShownFinding[]];
-  const block = (found: ShownFinding): string => {
-    const label = terminal.paint(found.severity === "error" ? "red" : "yellow", found.severity);
-    const problem = found.problem.replace(
+    messages.filter(({ severity }) => severity === wanted),
+  ) as [LintMessage[], LintMessage[]];
+  const renderLintMessage = (message: LintMessage): string => {
+    const label = terminal.paint(message.severity === "error" ? "red" : "yellow", message.severity);
+    const problem = message.problem.replace(
       /^(?:the|there|this|it|its|no|only|every|any|eval|clients|a)\b(?!-)/,
       (word) => word.charAt(0).toUpperCase() + word.slice(1),
     );
     return [
-      `${terminal.paint("bold", printable(originText(found)))}: ${label} [${found.rule}]`,
+      `${terminal.paint("bold", printable(originText(message)))}: ${label} [${message.rule}]`,
       paragraph(terminal, problem, "  "),
-      messageText(terminal, found.cure, "  "),
+      messageText(terminal, message.cure, "  "),
     ].join("\n");
   };
   const skipped = disabled.length > 0 ? ` Not checked: ${disabled.join(", ")}.` : "";
-  const summary = `${plural(skills, "skill")}: ${plural(errors.length, "error")}, ${plural(advice.length, "piece")} of advice.${skipped}`;
-  return sections(...[...advice, ...errors].map(block), paragraph(terminal, summary));
+  const summary = `${plural(skillCount, "skill")}: ${plural(errors.length, "error")}, ${plural(advice.length, "piece")} of advice.${skipped}`;
+  return sections(...[...advice, ...errors].map(renderLintMessage), paragraph(terminal, summary));
 }

@@ -1,10 +1,11 @@
-// What is shown while a search goes on.
-import type { Candidate } from "../core/documents.js";
-import type { RunEvent } from "../core/events.js";
-import { rate, shortScore } from "./scores.js";
-import { printable, type Terminal, wrapped } from "./terminal.js";
+// What is shown while a search runs.
 
-const BORROWED = {
+import type { Candidate, Score } from "../core/documents.js";
+import type { RunEvent } from "../core/events.js";
+import { formatMetric } from "./model/format/scores.js";
+import { printable, type Terminal, wrapText } from "./terminal.js";
+
+const SIBLING_NEGATIVES_NOTES = {
   counted: "guard the siblings, and count in these scores",
   guards: "guard the siblings, and count in no score",
 };
@@ -19,23 +20,29 @@ export function eventText(
     event.type === "baseline"
       ? [
           terminal.paint("bold", "Original"),
-          `  train       ${shortScore(event.train)}`,
-          `  validation  ${shortScore(event.validation)}`,
-          event.borrowed && `  borrowed    ${BORROWED[event.borrowed]}`,
+          `  train       ${formatShortScore(event.train)}`,
+          `  validation  ${formatShortScore(event.validation)}`,
+          event.borrowed && `  borrowed    ${SIBLING_NEGATIVES_NOTES[event.borrowed]}`,
         ]
       : [
           terminal.paint("bold", `Round ${event.round}`),
-          ...event.candidates.map((candidate) => candidateText(terminal, candidate)),
+          ...event.candidates.map((candidate) => renderCandidate(terminal, candidate)),
           event.candidates.length === 0 && "  no candidates",
         ];
   return lines.filter(Boolean).join("\n");
 }
 
-function candidateText(terminal: Terminal, { description, kept, reason, train }: Candidate): string {
+function renderCandidate(terminal: Terminal, { description, kept, reason, train }: Candidate): string {
   const status = kept ? terminal.paint("green", "kept") : terminal.paint("yellow", "not kept");
-  const onTrain = train ? ` [train F1 ${rate(train, "f1")}]` : "";
+  const onTrain = train ? ` [train F1 ${formatMetric(train, "f1")}]` : "";
   return [
-    wrapped(terminal, `${status}: ${printable(reason)}${onTrain}`, "  "),
-    wrapped(terminal, terminal.paint("dim", printable(description)), "    "),
+    wrapText(terminal, `${status}: ${printable(reason)}${onTrain}`, "  "),
+    wrapText(terminal, terminal.paint("dim", printable(description)), "    "),
   ].join("\n");
+}
+
+function formatShortScore(score: Score | null): string {
+  return score
+    ? `F1 ${formatMetric(score, "f1")}, false-trigger rate ${formatMetric(score, "falseTriggerRate")}`
+    : "not scored";
 }

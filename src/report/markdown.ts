@@ -1,175 +1,192 @@
-// A report for a pull request or a job's summary.
+// A report in GitHub's Markdown, for a comment on a pull request or a job's summary.
+
+import type { Gate } from "../core/documents.js";
 import { isClear } from "../core/gates.js";
 import { isBetweenSkills } from "../core/takings.js";
 import { plural, shortened } from "../core/text.js";
-import { changedWords } from "./changes.js";
+import { needsAttention } from "./model/content/case-rows.js";
+import { formatExpectation, formatOutcomeWithTrials } from "./model/format/cases.js";
+import { formatGateTitle } from "./model/format/gates.js";
 import {
-  type Comparison,
-  LABELS,
-  RATES_HEAD,
-  rate,
-  ratesRow,
-  rateWithInterval,
-  whatHappened,
-} from "./scores.js";
-import { printable, sections } from "./terminal.js";
-import { lostTraceText } from "./traces.js";
-import { gateTitle, headlineOf, type Verdict } from "./verdicts.js";
-import { expectationText, needsALook, outcomeText } from "./view/case-rows.js";
-import { type CaseRow, type Edit, REHEARSAL, type View } from "./view/view.js";
+  formatMetric,
+  formatMetricWithInterval,
+  formatScoreCells,
+  METRIC_LABELS,
+  SCORE_HEADINGS,
+} from "./model/format/scores.js";
+import { formatHeadline } from "./model/format/titles.js";
+import { formatFailureTrace } from "./model/format/traces.js";
+import {
+  type CaseRow,
+  type DescriptionDiff,
+  PREVIEW_NOTICE,
+  type ResultTable,
+  type RunReport,
+  type ScoreComparison,
+  type Tone,
+} from "./model/report.js";
+import { diffWords } from "./model/word-diff.js";
+import { printable, sections } from "./text.js";
 
 /** GitHub refuses a comment over 65,536 characters. This leaves room for a workflow's own lines. */
-const MOST_BYTES = 60_000;
-/** How many items each list may have. The most with which the report fits is taken. */
-const ROOMS = [0, 3, 10, 20, 50, 100, 200];
-const LONGEST = { cell: 300, description: 2000 };
-const FOLDED_FROM = 12;
-const MARKS: Record<Verdict["tone"], string> = { good: "✅ ", bad: "❌ ", unsure: "⚠️ ", plain: "" };
+const MAX_BYTES = 60_000;
+/** Limits on the items of each list. The highest with which the report fits is used. */
+const ITEM_LIMITS = [0, 3, 10, 20, 50, 100, 200];
+const MAX_LENGTH = { cell: 300, warning: 600, description: 2000 };
+const MAX_GATE_CASES = 20;
+/** A list of this many items or more is collapsed. */
+const LONG_LIST = 12;
+const TONE_ICONS: Record<Tone, string> = { good: "✅ ", bad: "❌ ", unsure: "⚠️ ", plain: "" };
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
-export function markdownReport(all: readonly View[]): string {
-  // Whatever is cut, a failure is not.
-  const views = all.toSorted((a, b) => Number(b.verdict.tone === "bad") - Number(a.verdict.tone === "bad"));
-  for (let count = views.length; ; count = Math.floor(count / 2)) {
-    const rest =
-      count < views.length &&
-      `${plural(views.length - count, "more run")} did not fit. The HTML report has them.`;
-    let fitting: string | undefined;
-    for (const room of ROOMS) {
-      const report = sections(...views.slice(0, count).map((view) => viewText(view, room)), rest);
-      if (Buffer.byteLength(report) > MOST_BYTES) break;
-      fitting = report;
+/** To fit the size limit it shortens the lists, and if that is not enough, leaves out runs. */
+export function markdownReport(reports: readonly RunReport[]): string {
+  // Failed runs come first, so that they are the last to be left out.
+  const sorted = reports.toSorted(
+    (a, b) => Number(b.verdict.tone === "bad") - Number(a.verdict.tone === "bad"),
+  );
+  for (let count = sorted.length; ; count = Math.floor(count / 2)) {
+    const omitted =
+      count < sorted.length &&
+      `${plural(sorted.length - count, "more run")} did not fit. The HTML report has them.`;
+    let longestThatFits: string | undefined;
+    for (const maxItems of ITEM_LIMITS) {
+      const text = sections(...sorted.slice(0, count).map((one) => renderSections(one, maxItems)), omitted);
+      if (Buffer.byteLength(text) > MAX_BYTES) break;
+      longestThatFits = text;
     }
-    if (fitting) return fitting;
+    if (longestThatFits) return longestThatFits;
   }
 }
 
-/** Users' text, with nothing left that GitHub would take for markup, a link, a mention or an issue. */
-function text(given: string, most = LONGEST.cell): string {
-  return printable(shortened(given, most))
-    .trim()
-    .replace(/[\\`*_[\]~|$]|:(?=\/\/|[\w+-]+:)|(?<=www)\./gi, "\\$&")
-    .replace(/^[#+=-]|(?<=^\d+)[.)](?=\s|$)/, "\\$&")
-    .replace(/[&<>]/g, (mark) => ENTITIES[mark] ?? mark)
-    .replace(/@(?=\w)|(?:#|\bGH-)(?=\d)/gi, "$&&#8288;");
-}
-
-function viewText(view: View, room: number): string {
-  const { title, verdict, run, facts, gates, edits, comparisons, skills, takings, columns, cases, warnings } =
-    view;
-  /** A titled list, cut to the room that there is. */
-  const list = <T>(
+function renderSections(report: RunReport, maxItems: number): string {
+  const { title, verdict, run, gates, skills, warnings } = report;
+  /** A list under a heading, cut to `maxItems`. */
+  const renderList = <T>(
     heading: string,
     items: readonly T[],
-    draw: (shown: T[]) => string,
-    folds = items.length >= FOLDED_FROM,
+    renderItems: (shown: T[]) => string,
+    isCollapsed = items.length >= LONG_LIST,
   ): string | null => {
     if (items.length === 0) return null;
-    const left = items.length - room;
+    const omitted = items.length - maxItems;
     const body = sections(
-      room > 0 && draw(items.slice(0, room)),
-      left > 0 && `${left} more are in the HTML report.`,
+      maxItems > 0 && renderItems(items.slice(0, maxItems)),
+      omitted > 0 && `${omitted} more are in the HTML report.`,
     );
-    return folds
+    return isCollapsed
       ? `<details><summary>${heading} (${items.length})</summary>\n\n${body}\n\n</details>`
       : `### ${heading}\n\n${body}`;
   };
-  const listedGates = gates.filter((gate) => gates.length < FOLDED_FROM || !isClear(gate));
+  const listedGates = gates.filter((gate) => gates.length < LONG_LIST || !isClear(gate));
   const hasBefore = skills.some(({ before }) => before);
   return sections(
-    `## ${MARKS[verdict.tone]}${text(headlineOf(verdict))}`,
-    `**${text(title)}**. ${text(verdict.meaning, LONGEST.description)}`,
-    run?.rehearsal && `> ${REHEARSAL}`,
-    list("Checks", listedGates, (shown) => shown.map((gate) => gateText(gate, room)).join("\n"), false),
-    ...view.tables.map(({ title: heading, head, rows, note }, index) =>
-      list(
-        heading,
-        rows,
-        (shown) =>
-          sections(
-            table(
-              head,
-              shown.map(({ cells }) => cells),
-            ),
-            note && text(note),
-          ),
-        index > 0 && rows.length >= FOLDED_FROM,
+    `## ${TONE_ICONS[verdict.tone]}${escapeMarkdown(formatHeadline(verdict))}`,
+    `**${escapeMarkdown(title)}**. ${escapeMarkdown(verdict.meaning, MAX_LENGTH.description)}`,
+    run?.rehearsal && `> ${PREVIEW_NOTICE}`,
+    renderList(
+      "Checks",
+      listedGates,
+      (shown) => shown.map((gate) => renderGate(gate, maxItems)).join("\n"),
+      false,
+    ),
+    ...report.tables.map((table, index) =>
+      renderList(
+        table.title,
+        table.rows,
+        (rows) => renderResults({ ...table, rows }),
+        index > 0 && table.rows.length >= LONG_LIST,
       ),
     ),
-    list("Descriptions", edits, (shown) => shown.map(editText).join("\n\n")),
-    ...comparisons.map(comparisonText),
-    list("Skills, worst first", skills, (shown) =>
-      table(
-        ["Skill", ...(hasBefore ? ["F1 before"] : []), ...RATES_HEAD],
+    renderList("Descriptions", report.descriptions, (shown) => shown.map(renderDescription).join("\n\n")),
+    ...report.comparisons.map(renderComparison),
+    renderList("Skills, worst first", skills, (shown) =>
+      renderPipeTable(
+        ["Skill", ...(hasBefore ? ["F1 before"] : []), ...SCORE_HEADINGS],
         shown.map(({ name, before, score }) => [
           name,
-          ...(hasBefore ? [rate(before, "f1")] : []),
-          ...ratesRow(score),
+          ...(hasBefore ? [formatMetric(before, "f1")] : []),
+          ...formatScoreCells(score),
         ]),
       ),
     ),
-    list("Who took whose requests", takings.filter(isBetweenSkills), (shown) =>
-      table(
+    renderList("Who took whose requests", report.misroutes.filter(isBetweenSkills), (shown) =>
+      renderPipeTable(
         ["Taken by", "From", "Requests"],
         shown.map(({ taker, owner, requests }) => [taker, owner, String(requests)]),
       ),
     ),
-    list("Cases to look at", cases.filter(needsALook), (shown) =>
-      table(
-        ["Query", "Expected", ...columns],
-        shown.map((row) => caseCells(row, skills.length > 0)),
+    renderList("Cases to look at", report.cases.filter(needsAttention), (shown) =>
+      renderPipeTable(
+        ["Query", "Expected", ...report.caseColumns],
+        shown.map((row) => formatCaseCells(row, skills.length > 0)),
       ),
     ),
-    list(
+    renderList(
       "Warnings",
       warnings,
-      (shown) => shown.map((warning) => `- ${text(warning, 600)}`).join("\n"),
+      (shown) => shown.map((warning) => `- ${escapeMarkdown(warning, MAX_LENGTH.warning)}`).join("\n"),
       run !== null && warnings.length > 3,
     ),
-    facts.map(([label, value]) => `${label}: ${text(value)}`).join(" · "),
+    report.metadata.map(([label, value]) => `${label}: ${escapeMarkdown(value)}`).join(" · "),
   );
 }
 
-function gateText(gate: View["gates"][number], room: number): string {
-  const most = Math.min(room, 20);
-  const more = gate.cases.length > most ? [`and ${gate.cases.length - most} more`] : [];
-  const queries = [...gate.cases.slice(0, most), ...more].map((query) => `\n  - ${text(query)}`);
-  return `- **${gate.status}**: ${text(`${gateTitle(gate)}: ${gate.detail}.`)}${queries.join("")}`;
+function renderGate(gate: Gate, maxItems: number): string {
+  const limit = Math.min(maxItems, MAX_GATE_CASES);
+  const more = gate.cases.length > limit ? [`and ${gate.cases.length - limit} more`] : [];
+  const queries = [...gate.cases.slice(0, limit), ...more].map((query) => `\n  - ${escapeMarkdown(query)}`);
+  return `- **${gate.status}**: ${escapeMarkdown(`${formatGateTitle(gate)}: ${gate.detail}.`)}${queries.join("")}`;
 }
 
-function editText({ title, before, after }: Edit): string {
-  const words = changedWords(before, after).map(({ kind, text: part }) => {
+function renderResults({ head, rows, note }: ResultTable): string {
+  const cells = rows.map((row) => row.cells);
+  return sections(renderPipeTable(head, cells), note && escapeMarkdown(note));
+}
+
+function renderDescription({ title, before, after }: DescriptionDiff): string {
+  const parts = diffWords(before, after).map(({ kind, text }) => {
     const tag = { same: null, added: "ins", removed: "del" }[kind];
-    return tag ? `<${tag}>${text(part, LONGEST.description)}</${tag}>` : text(part, LONGEST.description);
+    const escaped = escapeMarkdown(text, MAX_LENGTH.description);
+    return tag ? `<${tag}>${escaped}</${tag}>` : escaped;
   });
-  return `**${text(title)}**\n\n> ${words.join(" ")}`;
+  return `**${escapeMarkdown(title)}**\n\n> ${parts.join(" ")}`;
 }
 
-function comparisonText({ title, note, columns }: Comparison): string {
-  const rows = LABELS.map(([metric, label]) => [
+function renderComparison({ title, note, columns }: ScoreComparison): string {
+  const rows = METRIC_LABELS.map(([metric, label]) => [
     label,
-    ...columns.map(({ score }) => rateWithInterval(score, metric)),
+    ...columns.map(({ score }) => formatMetricWithInterval(score, metric)),
   ]);
   return sections(
     `### ${title}`,
-    table(["95% intervals", ...columns.map((column) => column.title)], rows),
-    note && text(note),
+    renderPipeTable(["95% intervals", ...columns.map((column) => column.title)], rows),
+    note && escapeMarkdown(note),
   );
 }
 
-function caseCells({ skill, result, results }: CaseRow, namesSkill: boolean): string[] {
+function formatCaseCells({ skill, result, results }: CaseRow, showSkill: boolean): string[] {
   return [
     result.query,
-    `${namesSkill ? `${skill}: ` : ""}${expectationText(result)}`,
+    `${showSkill ? `${skill}: ` : ""}${formatExpectation(result)}`,
     ...results.map((one) =>
-      one
-        ? [`${outcomeText(one)} (${whatHappened(one)})`, lostTraceText(one)].filter(Boolean).join(": ")
-        : "not tried",
+      one ? [formatOutcomeWithTrials(one), formatFailureTrace(one)].filter(Boolean).join(": ") : "not tried",
     ),
   ];
 }
 
-function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  const line = (cells: readonly string[]): string => `| ${cells.map((cell) => text(cell)).join(" | ")} |`;
-  return [line(head), `|${" --- |".repeat(head.length)}`, ...rows.map(line)].join("\n");
+function renderPipeTable(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  const renderRow = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => escapeMarkdown(cell)).join(" | ")} |`;
+  return [renderRow(head), `|${" --- |".repeat(head.length)}`, ...rows.map(renderRow)].join("\n");
+}
+
+/** Truncates a user's text, and escapes all that GitHub would take for markup, a link, a mention or an issue. */
+function escapeMarkdown(text: string, maxLength = MAX_LENGTH.cell): string {
+  return printable(shortened(text, maxLength))
+    .trim()
+    .replace(/[\\`*_[\]~|$]|:(?=\/\/|[\w+-]+:)|(?<=www)\./gi, "\\$&")
+    .replace(/^[#+=-]|(?<=^\d+)[.)](?=\s|$)/, "\\$&")
+    .replace(/[&<>]/g, (character) => ENTITIES[character] ?? character)
+    .replace(/@(?=\w)|(?:#|\bGH-)(?=\d)/gi, "$&&#8288;");
 }

@@ -1,5 +1,6 @@
-// HTML and XML in which every value is text, unless this tag made it.
-import { printable } from "./terminal.js";
+// A template tag for HTML and XML. It escapes every value, except markup that the tag itself made.
+
+import { printable } from "./text.js";
 
 const ENTITIES: Record<string, string> = {
   "&": "&amp;",
@@ -13,20 +14,21 @@ export class Markup {
   constructor(readonly source: string) {}
 }
 
-export type Part = Markup | string | number | false | null | undefined | readonly Part[];
+/** What a template may hold. `false`, null and undefined give nothing, and a list's items are joined. */
+export type MarkupValue = Markup | string | number | false | null | undefined | readonly MarkupValue[];
 
-export function markup(strings: TemplateStringsArray, ...parts: Part[]): Markup {
-  return new Markup(strings.map((text, index) => text + sourceOf(parts[index])).join(""));
+export function markup(strings: TemplateStringsArray, ...values: MarkupValue[]): Markup {
+  return new Markup(strings.map((text, index) => text + serialize(values[index])).join(""));
 }
 
-function escaped(text: string): string {
-  // XML has no way to write these at all.
+function serialize(value: MarkupValue): string {
+  if (value instanceof Markup) return value.source;
+  if (typeof value === "string" || typeof value === "number") return escapeMarkup(String(value));
+  return value ? value.map(serialize).join("") : "";
+}
+
+function escapeMarkup(text: string): string {
+  // XML cannot hold a lone surrogate or these two noncharacters, even as an entity.
   const legal = printable(text).replace(/[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
-  return legal.replace(/[&<>"']/g, (mark) => ENTITIES[mark] ?? mark);
-}
-
-function sourceOf(part: Part): string {
-  if (part instanceof Markup) return part.source;
-  if (typeof part === "string" || typeof part === "number") return escaped(String(part));
-  return part ? part.map(sourceOf).join("") : "";
+  return legal.replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
 }

@@ -1,12 +1,14 @@
 // What a run is about to use, and what it has used.
+
 import type { RunHeader } from "../core/documents.js";
 import type { Plan } from "../core/plan.js";
 import { OBSERVATIONS } from "../core/provider-names.js";
 import { dollars, firstNames, plural, providerText } from "../core/text.js";
 import { paragraph, type Terminal } from "./terminal.js";
 
-const SIBLINGS_NAMED = 8;
+const MAX_SIBLING_NAMES = 8;
 
+/** A row without text is left out. */
 type PlanRow = [label: string, text: string | false | null | undefined];
 
 export function planText(terminal: Terminal, plan: Plan): string {
@@ -18,16 +20,16 @@ export function planText(terminal: Terminal, plan: Plan): string {
   const likely = likelyTrials < mostTrials ? `about ${likelyTrials}, and ` : "";
   const byModel = sum("modelLabelled") > 0 ? ` (${sum("modelLabelled")} model-labelled)` : "";
   const rows: PlanRow[] = [
-    ...plan.billing.map((route): [string, string] => ["billed to", route]),
+    ...plan.billing.map((account): PlanRow => ["billed to", account]),
     only ? ["skill", only.name] : ["skills", `${skills.length}, each beside its siblings`],
-    ["siblings", only && siblingText(only.siblings)],
+    ["siblings", only && formatSiblings(only.siblings)],
     ["cases", `${sum("positives")} that should trigger, ${sum("negatives")} that should not${byModel}`],
     [
       "split",
       search &&
         `${search.split.train} train, ${search.split.validation} validation${test} (seed ${search.seed})`,
     ],
-    ["borrowed", search && only?.siblings.length !== 0 && borrowedText(search.borrowed)],
+    ["borrowed", search && only?.siblings.length !== 0 && formatSiblingNegatives(search.borrowed)],
     [
       "agent",
       `${providerText(agent)}${agent.name === OBSERVATIONS ? "" : `, ${plural(runs, "trial")} a case`}`,
@@ -37,25 +39,25 @@ export function planText(terminal: Terminal, plan: Plan): string {
       "trials",
       `${likely}at most ${mostTrials}${mostTrials === limits.maxTrials ? "" : ", not counting retries"}`,
     ],
-    ["price", priceText(plan)],
-    ["limit", limitText(limits)],
+    ["price", formatPrice(plan)],
+    ["limit", formatLimits(limits)],
   ];
-  return planRows(terminal, rows);
+  return renderPlanRows(terminal, rows);
 }
 
-export function planRows(terminal: Terminal, rows: readonly PlanRow[]): string {
+export function renderPlanRows(terminal: Terminal, rows: readonly PlanRow[]): string {
   const lines = rows.flatMap(([label, text]) =>
     text ? paragraph(terminal, text, `  ${label.padEnd(10)}`) : [],
   );
   return [terminal.paint("bold", "Plan"), ...lines].join("\n");
 }
 
-export function limitText(limits: Plan["limits"]): string {
-  const stops = [
+export function formatLimits(limits: Plan["limits"]): string {
+  const parts = [
     limits.maxTrials !== null && plural(limits.maxTrials, "trial"),
     limits.maxCostUsd !== null && dollars(limits.maxCostUsd),
   ];
-  return stops.filter(Boolean).join(" or ");
+  return parts.filter(Boolean).join(" or ");
 }
 
 export function usageText({ agent, usage }: Pick<RunHeader, "agent" | "usage">): string {
@@ -71,19 +73,19 @@ export function usageText({ agent, usage }: Pick<RunHeader, "agent" | "usage">):
   return `${parts.filter(Boolean).join(", ")}.`;
 }
 
-function priceText({ likelyCostUsd, mostCostUsd, likelyTrials, mostTrials }: Plan): string {
+function formatPrice({ likelyCostUsd, mostCostUsd, likelyTrials, mostTrials }: Plan): string {
   if (likelyCostUsd === null || mostCostUsd === null) return "unknown";
   if (mostCostUsd === 0) return "free";
   const most = likelyTrials < mostTrials ? `, or ${dollars(mostCostUsd)} for the most trials` : "";
   return `roughly ${dollars(likelyCostUsd)}${most}`;
 }
 
-function borrowedText({ cases, from }: NonNullable<Plan["search"]>["borrowed"]): string {
+function formatSiblingNegatives({ cases, from }: NonNullable<Plan["search"]>["borrowed"]): string {
   return cases > 0
-    ? `${plural(cases, "case")} of ${firstNames(from, SIBLINGS_NAMED)}`
+    ? `${plural(cases, "case")} of ${firstNames(from, MAX_SIBLING_NAMES)}`
     : "none, since no sibling has positives to lend";
 }
 
-function siblingText(names: readonly string[]): string {
-  return firstNames(names, SIBLINGS_NAMED) || "none (add some with --siblings)";
+function formatSiblings(names: readonly string[]): string {
+  return firstNames(names, MAX_SIBLING_NAMES) || "none (add some with --siblings)";
 }

@@ -1,9 +1,10 @@
-// Commands for the user to copy: those that a result ends with, and those in a message.
+// Warnings, errors and next steps, wrapped so that the commands in them can still be copied and run.
 
 import stringWidth from "string-width";
 import { REDACTED } from "../core/secrets.js";
-import { paragraph, printable, type Terminal, wrapped } from "./terminal.js";
+import { paragraph, printable, type Terminal, wrapText } from "./terminal.js";
 
+/** A command that the user may want to run next. */
 export interface Step {
   /** Such as "To apply it". */
   purpose: string;
@@ -13,16 +14,19 @@ export interface Step {
 
 export type Steps = readonly (Step | false | null | undefined)[];
 
-const WORD = /(?:'[^']*'|\\.|[^ ])+/g;
-/** Only words as `shellWords` writes them, so that a user's text, which is in double quotes, cannot pass for one. */
-const LAST_COMMAND = /^(.*?:) ((?:npx )?triggerfit (?:[\w@+=:,./ -]|'[^']*'|\\')+)$/;
+const SHELL_WORD = /(?:'[^']*'|\\.|[^ ])+/g;
+/**
+ * A command that ends a line, after a colon. It matches only words as `shellWords` quotes them.
+ * Messages put a user's text in double quotes, so such text is never taken for a command.
+ */
+const TRAILING_COMMAND = /^(.*?:) ((?:npx )?triggerfit (?:[\w@+=:,./ -]|'[^']*'|\\')+)$/;
 const QUOTED_COMMAND = /"triggerfit [^"]*"/g;
-/** Stands for a space while text is wrapped. It is a noncharacter, one column wide. */
-const JOINT = "\uFDD0";
-const CONTINUED = " \\";
+/** Replaces a space at which text must not wrap. It is a noncharacter, one column wide. */
+const SPACE_PLACEHOLDER = "\uFDD0";
+const LINE_CONTINUATION = " \\";
 
 export function stepsText(terminal: Terminal, steps: Steps): string {
-  // A command with a line break in it cannot be shown as it is.
+  // A command with a line break or another control character would not work as it is shown.
   const shown = steps.flatMap((step) => (step && printable(step.command) === step.command ? step : []));
   return shown
     .flatMap(({ purpose, command }) => [
@@ -30,7 +34,7 @@ export function stepsText(terminal: Terminal, steps: Steps): string {
         terminal,
         `${purpose}${command.includes(REDACTED) ? `, with your own in place of ${REDACTED}` : ""}:`,
       ),
-      terminal.paint("bold", commandText(terminal, command)),
+      terminal.paint("bold", wrapCommand(terminal, command)),
     ])
     .join("\n");
 }
@@ -40,33 +44,33 @@ export function stepSentence({ purpose, command }: Step): string {
   return `${purpose}: ${command}`;
 }
 
-/** A warning or an error, wrapped so that its commands still work. */
-export function messageText(terminal: Terminal, message: string, lead = ""): string {
+/** A warning or an error. The first line starts with `prefix`. */
+export function messageText(terminal: Terminal, message: string, prefix = ""): string {
   const lines = message.split("\n").map((line, index) => {
-    const [, indent = "", whole = ""] = /^( *)(.*)$/s.exec(printable(line)) ?? [];
-    const [, text = whole, command] = LAST_COMMAND.exec(whole) ?? [];
-    const joined = text.replace(QUOTED_COMMAND, (quoted) => quoted.replaceAll(" ", JOINT));
-    const start = (index === 0 ? lead : " ".repeat(lead.length)) + indent;
-    const prose = wrapped(terminal, joined, start).replaceAll(JOINT, " ");
+    const [, indent = "", content = ""] = /^( *)(.*)$/s.exec(printable(line)) ?? [];
+    const [, text = content, command] = TRAILING_COMMAND.exec(content) ?? [];
+    const unbreakable = text.replace(QUOTED_COMMAND, (quoted) => quoted.replaceAll(" ", SPACE_PLACEHOLDER));
+    const linePrefix = (index === 0 ? prefix : " ".repeat(prefix.length)) + indent;
+    const prose = wrapText(terminal, unbreakable, linePrefix).replaceAll(SPACE_PLACEHOLDER, " ");
     if (command === undefined) return prose;
     const fits = stringWidth(`${prose.split("\n").at(-1)} ${command}`) <= terminal.width;
-    return fits ? `${prose} ${command}` : `${prose}\n${commandText(terminal, command)}`;
+    return fits ? `${prose} ${command}` : `${prose}\n${wrapCommand(terminal, command)}`;
   });
   return lines.join("\n");
 }
 
-/** `command` is printable already. A long one breaks before a flag, in a way that a shell can still read. */
-function commandText({ width, continuesLines }: Terminal, command: string): string {
-  const whole = `  ${command}`;
-  if (!continuesLines || stringWidth(whole) <= width) return whole;
+/** Breaks a long command before a flag, in a way that a shell can still read. `command` is already escaped. */
+function wrapCommand({ width, continuesLines }: Terminal, command: string): string {
+  const indented = `  ${command}`;
+  if (!continuesLines || stringWidth(indented) <= width) return indented;
   const parts: string[] = [];
-  for (const word of whole.match(WORD) ?? [])
+  for (const word of indented.match(SHELL_WORD) ?? [])
     parts.push(/^[->]/.test(word) || parts.length === 0 ? word : `${parts.pop()} ${word}`);
   const lines = [`  ${parts[0]}`];
   for (const part of parts.slice(1)) {
     const longer = `${lines.at(-1)} ${part}`;
-    if (stringWidth(longer + CONTINUED) <= width) lines[lines.length - 1] = longer;
+    if (stringWidth(longer + LINE_CONTINUATION) <= width) lines[lines.length - 1] = longer;
     else lines.push(`    ${part}`);
   }
-  return lines.join(`${CONTINUED}\n`);
+  return lines.join(`${LINE_CONTINUATION}\n`);
 }

@@ -1,19 +1,21 @@
+// The table of cases, with the form that filters it.
+
 import type { CaseResult } from "../../core/documents.js";
 import { groupedBy } from "../../core/grouping.js";
 import { isWrong } from "../../core/outcomes.js";
 import { routeKey } from "../../core/takings.js";
 import { byText } from "../../core/text.js";
 import { markup as html, type Markup } from "../markup.js";
-import { isLost, traceText } from "../traces.js";
-import { expectationText, outcomeText } from "../view/case-rows.js";
-import type { CaseRow, View } from "../view/view.js";
-import { tag } from "./parts.js";
+import { formatExpectation, formatOutcome } from "../model/format/cases.js";
+import { formatTrace, isMissOrMisroute } from "../model/format/traces.js";
+import type { CaseRow, RunReport } from "../model/report.js";
+import { renderBadge } from "./components.js";
 
-const ASTRAY = "not correct";
+const NOT_CORRECT = "not correct";
 
-export function casesHtml({ cases, columns }: View): Markup {
+export function renderCasesTable({ cases, caseColumns: columns }: RunReport): Markup {
   const skills = [...new Set(cases.map(({ skill }) => skill))].sort(byText);
-  const kinds = [...groupedBy(cases.flatMap(kindsOf), (kind) => kind)].map(
+  const kinds = [...groupedBy(cases.flatMap(listFilterValues), (kind) => kind)].map(
     ([kind, { length }]) => html`<option value="${kind}">${kind} (${length})</option>`,
   );
   const skillFilter = html`<label>Skill<select name="skill"><option value="">all</option>${skills.map((name) => html`<option value="${name}">${name}</option>`)}</select></label>`;
@@ -25,45 +27,46 @@ ${skills.length > 1 && skillFilter}
 </form>
 <p class="quiet count" role="status" tabindex="-1"></p>
 <table class="cases"><thead><tr><th scope="col">Query</th>${columns.map((title) => html`<th scope="col">${title}</th>`)}</tr></thead>
-<tbody>${cases.map((row) => rowHtml(row, columns, skills.length > 1))}</tbody></table>
+<tbody>${cases.map((row) => renderRow(row, columns, skills.length > 1))}</tbody></table>
 <button type="button" class="more" hidden>Show more</button>`;
 }
 
-function kindsOf({ result, change, side }: CaseRow): string[] {
-  const sides = side?.split(", ") ?? [];
+/** The options of the "Show" filter that this row matches. */
+function listFilterValues({ result, change, split }: CaseRow): string[] {
+  const splits = split?.split(", ") ?? [];
   return [
-    result.outcome !== "correct" && ASTRAY,
-    outcomeText(result),
+    result.outcome !== "correct" && NOT_CORRECT,
+    formatOutcome(result),
     change,
     result.flaky && "flaky",
-    ...sides,
+    ...splits,
   ].filter((kind) => typeof kind === "string");
 }
 
-function rowHtml(row: CaseRow, columns: readonly string[], namesSkill: boolean): Markup {
-  const { skill, side, result, results, change, route } = row;
-  const about = [namesSkill && skill, expectationText(result), side].filter(Boolean).join(" · ");
+function renderRow(row: CaseRow, columns: readonly string[], showSkill: boolean): Markup {
+  const { skill, split, result, results, change, route } = row;
+  const details = [showSkill && skill, formatExpectation(result), split].filter(Boolean).join(" · ");
   const cells = results.map(
     (one, index) =>
-      html`<td data-column="${columns.length > 1 && columns[index]}">${one ? resultHtml(one, skill) : html`<span class="quiet">not tried</span>`}</td>`,
+      html`<td data-column="${columns.length > 1 && columns[index]}">${one ? renderResult(one, skill) : html`<span class="quiet">not tried</span>`}</td>`,
   );
-  return html`<tr data-of="${skill}" data-kinds="${kindsOf(row).join()}" data-went="${route && routeKey(route)}"><td><div dir="auto" class="query">${result.query}</div><div class="quiet">${about} ${change && tag(change === "fixed" ? "good" : "bad", change)}</div></td>${cells}</tr>
+  return html`<tr data-of="${skill}" data-kinds="${listFilterValues(row).join()}" data-went="${route && routeKey(route)}"><td><div dir="auto" class="query">${result.query}</div><div class="quiet">${details} ${change && renderBadge(change === "fixed" ? "good" : "bad", change)}</div></td>${cells}</tr>
 `;
 }
 
-/** Trials that loaded the same are counted together. */
-function resultHtml(result: CaseResult, skill: string): Markup {
-  const all = result.trials.map((loaded, index) => ({ loaded, trace: traceText(result, index) }));
-  const isTraced = isLost(result) || result.flaky;
-  const trials = [...groupedBy(all, ({ loaded }) => JSON.stringify(loaded)).values()].map((alike) => {
-    const [{ loaded = [] } = {}] = alike;
+/** Trials that loaded the same skills share one line. */
+function renderResult(result: CaseResult, skill: string): Markup {
+  const all = result.trials.map((loaded, index) => ({ loaded, trace: formatTrace(result, index) }));
+  const showTraces = isMissOrMisroute(result) || result.flaky;
+  const trials = [...groupedBy(all, ({ loaded }) => JSON.stringify(loaded)).values()].map((group) => {
+    const [{ loaded = [] } = {}] = group;
     const traces =
-      isTraced && !loaded.includes(skill) ? new Set(alike.map(({ trace }) => trace).filter(Boolean)) : [];
+      showTraces && !loaded.includes(skill) ? new Set(group.map(({ trace }) => trace).filter(Boolean)) : [];
     const names = loaded.map(
       (name, index) => html`${index > 0 && ", "}${name === skill ? html`<b>${name}</b>` : name}`,
     );
-    return html`<li>${result.runs > 1 ? `${alike.length} of ${result.runs} trials` : "Loaded"}: ${names.length > 0 ? names : "nothing"}${[...traces].map((trace) => html`<div dir="auto" class="trace">${trace}</div>`)}</li>`;
+    return html`<li>${result.runs > 1 ? `${group.length} of ${result.runs} trials` : "Loaded"}: ${names.length > 0 ? names : "nothing"}${[...traces].map((trace) => html`<div dir="auto" class="trace">${trace}</div>`)}</li>`;
   });
   const tone = result.outcome === "correct" ? "good" : isWrong(result) ? "bad" : "unsure";
-  return html`${tag(tone, outcomeText(result))} ${result.flaky && tag("unsure", "flaky")}<ul class="trials quiet">${trials}</ul>`;
+  return html`${renderBadge(tone, formatOutcome(result))} ${result.flaky && renderBadge("unsure", "flaky")}<ul class="trials quiet">${trials}</ul>`;
 }

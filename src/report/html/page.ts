@@ -1,32 +1,36 @@
-// One file that needs no other, and may ask for none.
+// A report as one self-contained HTML file. Its content security policy forbids every request.
+
 import { createHash } from "node:crypto";
 import type { Gate } from "../../core/documents.js";
 import { isClear, lostGround } from "../../core/gates.js";
 import { NO_AGENT } from "../../core/provider-names.js";
 import { codePoints, plural, providerText } from "../../core/text.js";
-import { markup as html, Markup, type Part } from "../markup.js";
-import { gateTitle, headlineOf } from "../verdicts.js";
-import { REHEARSAL, type View } from "../view/view.js";
-import { casesHtml } from "./cases.js";
-import { heatMapHtml } from "./heat-map.js";
-import { diffHtml, folded, someFolded, tag } from "./parts.js";
-import { searchesHtml } from "./rounds.js";
-import { comparisonHtml, skillsHtml } from "./scores.js";
+import type { MarkupValue } from "../markup.js";
+import { markup as html, Markup } from "../markup.js";
+import { formatGateTitle } from "../model/format/gates.js";
+import { formatHeadline } from "../model/format/titles.js";
+import { type DescriptionDiff, PREVIEW_NOTICE, type RunReport } from "../model/report.js";
+import { GATE_STATUSES } from "../model/statuses.js";
+import { renderCasesTable } from "./cases.js";
+import { renderBadge, renderCollapsed, renderDiff, renderWithOverflow } from "./components.js";
+import { renderHeatMap } from "./heat-map.js";
+import { renderSearches } from "./rounds.js";
+import { renderScoreComparison, renderSkillsTable } from "./scores.js";
 import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
-import { tableHtml } from "./table.js";
+import { renderHtmlTable } from "./table.js";
 
-const GATE_TONES = { passed: "good", failed: "bad", skipped: "unsure" } as const;
-const UNFOLDED = { edits: 4, gates: 6, cases: 5 };
+/** How many items of each list are shown before it collapses. */
+const VISIBLE = { descriptions: 4, gates: 6, cases: 5, warnings: 6 };
 
-export function htmlReport(views: readonly View[]): string {
-  const script = createHash("sha256").update(SCRIPT).digest("base64");
-  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${script}'; img-src data:; base-uri 'none'; form-action 'none'`;
-  const [first] = views;
+export function htmlReport(reports: readonly RunReport[]): string {
+  const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'; img-src data:; base-uri 'none'; form-action 'none'`;
+  const [first] = reports;
   const title =
-    first && views.length === 1
-      ? `${headlineOf(first.verdict)} · ${first.title}`
-      : `triggerfit: ${views.length} runs`;
+    first && reports.length === 1
+      ? `${formatHeadline(first.verdict)} · ${first.title}`
+      : `triggerfit: ${reports.length} runs`;
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -40,96 +44,106 @@ export function htmlReport(views: readonly View[]): string {
 </head>
 <body>
 <main>
-${views.length > 1 && indexHtml(views)}
-${views.map((view, index) => viewHtml(view, `run${index + 1}`))}
+${reports.length > 1 && renderIndex(reports)}
+${reports.map((report, index) => renderArticle(report, `run${index + 1}`))}
 </main>
 <script>${new Markup(SCRIPT)}</script>
 </body>
 </html>`.source;
 }
 
-function indexHtml(views: readonly View[]): Markup {
-  const items = views.map(
+function renderIndex(reports: readonly RunReport[]): Markup {
+  const items = reports.map(
     ({ verdict, subject, run }, index) =>
-      html`<li>${tag(verdict.tone, headlineOf(verdict))} <a href="#run${index + 1}">${subject}</a> ${run && run.agent.name !== NO_AGENT && html`<span class="quiet">on ${providerText(run.agent)}</span>`}</li>`,
+      html`<li>${renderBadge(verdict.tone, formatHeadline(verdict))} <a href="#run${index + 1}">${subject}</a> ${run && run.agent.name !== NO_AGENT && html`<span class="quiet">on ${providerText(run.agent)}</span>`}</li>`,
   );
   return html`<nav class="card" aria-label="Runs"><ul class="plain-list">${items}</ul></nav>`;
 }
 
-function viewHtml(view: View, id: string): Markup {
+function renderArticle(report: RunReport, id: string): Markup {
   const {
     title,
     verdict,
     run,
     gates,
-    edits,
+    descriptions,
     comparisons,
     skills,
     searches,
-    takings,
+    misroutes,
     cases,
     warnings,
-    facts,
-  } = view;
+    metadata,
+  } = report;
   const sections = (
     [
-      ...view.tables.map((table): [string, Part] => [table.title, table.rows.length > 0 && tableHtml(table)]),
-      [edits.length > 1 ? "Descriptions" : "Description", edits.length > 0 && editsHtml(edits)],
-      ["Checks", gates.length > 0 && gatesHtml(gates)],
-      ["Scores", comparisons.length > 0 && comparisons.map(comparisonHtml)],
-      ["Skills", skills.length > 0 && skillsHtml(skills)],
-      ["Rounds", searches.some(({ rounds }) => rounds.length > 0) && searchesHtml(searches)],
-      ["Who took whose requests", cases.length > 0 && heatMapHtml(takings)],
-      ["Cases", cases.length > 0 && casesHtml(view)],
+      ...report.tables.map((table): [string, MarkupValue] => [
+        table.title,
+        table.rows.length > 0 && renderHtmlTable(table),
+      ]),
+      [
+        descriptions.length > 1 ? "Descriptions" : "Description",
+        descriptions.length > 0 && renderDescriptions(descriptions),
+      ],
+      ["Checks", gates.length > 0 && renderGateList(gates)],
+      ["Scores", comparisons.length > 0 && comparisons.map(renderScoreComparison)],
+      ["Skills", skills.length > 0 && renderSkillsTable(skills)],
+      ["Rounds", searches.some(({ rounds }) => rounds.length > 0) && renderSearches(searches)],
+      ["Who took whose requests", cases.length > 0 && renderHeatMap(misroutes)],
+      ["Cases", cases.length > 0 && renderCasesTable(report)],
       [
         "Warnings",
         warnings.length > 0 &&
-          someFolded(
+          renderWithOverflow(
             warnings.map((text) => html`<p class="warning">${text}</p>`),
-            6,
+            VISIBLE.warnings,
             "warning",
           ),
       ],
       [
         "Cost",
-        facts.length > 0 &&
-          html`<dl class="facts">${facts.map(([label, text]) => html`<div><dt>${label}</dt><dd>${text}</dd></div>`)}</dl>`,
+        metadata.length > 0 &&
+          html`<dl class="facts">${metadata.map(([label, text]) => html`<div><dt>${label}</dt><dd>${text}</dd></div>`)}</dl>`,
       ],
-    ] satisfies [string, Part][]
+    ] satisfies [string, MarkupValue][]
   ).filter(([, body]) => body);
   const links = sections.map(
     ([name], index) =>
-      html`<a href="#${id}-${index}">${name}${name === "Warnings" && html` ${tag("unsure", String(warnings.length))}`}</a>`,
+      html`<a href="#${id}-${index}">${name}${name === "Warnings" && html` ${renderBadge("unsure", String(warnings.length))}`}</a>`,
   );
   return html`<article id="${id}">
 <header class="verdict ${verdict.tone}">
 <p class="eyebrow">${title}</p>
-<h1>${headlineOf(verdict)}</h1>
+<h1>${formatHeadline(verdict)}</h1>
 <p class="meaning">${verdict.meaning}</p>
-${run && run.agent.name !== NO_AGENT && html`<p class="quiet">On ${providerText(run.agent)}. ${run.rehearsal && REHEARSAL}</p>`}
+${run && run.agent.name !== NO_AGENT && html`<p class="quiet">On ${providerText(run.agent)}. ${run.rehearsal && PREVIEW_NOTICE}</p>`}
 </header>
 <nav class="sections" aria-label="Sections of ${title}">${links}</nav>
 ${sections.map(([name, body], index) => html`<section class="card" id="${id}-${index}"><h2>${name}</h2>\n${body}</section>\n`)}
 </article>`;
 }
 
-function gatesHtml(gates: readonly Gate[]): Markup {
-  const item = (gate: Gate): Markup => {
+function renderGateList(gates: readonly Gate[]): Markup {
+  const renderGate = (gate: Gate): Markup => {
     const queries = html`<ul>${gate.cases.map((query) => html`<li>${query}</li>`)}</ul>`;
     const cases =
-      gate.cases.length > UNFOLDED.cases
-        ? folded(plural(gate.cases.length, "case"), queries)
+      gate.cases.length > VISIBLE.cases
+        ? renderCollapsed(plural(gate.cases.length, "case"), queries)
         : gate.cases.length > 0 && queries;
-    return html`<div class="gate">${tag(lostGround(gate) ? "unsure" : GATE_TONES[gate.status], gate.status)}<div><b>${gateTitle(gate)}</b>: ${gate.detail}.${cases}</div></div>`;
+    return html`<div class="gate">${renderBadge(lostGround(gate) ? "unsure" : GATE_STATUSES[gate.status].tone, gate.status)}<div><b>${formatGateTitle(gate)}</b>: ${gate.detail}.${cases}</div></div>`;
   };
-  const notClear = gates.filter((gate) => !isClear(gate)).length;
-  return someFolded(gates.map(item), gates.length > UNFOLDED.gates ? notClear : gates.length, "passed check");
+  const needingAttention = gates.filter((gate) => !isClear(gate)).length;
+  return renderWithOverflow(
+    gates.map(renderGate),
+    gates.length > VISIBLE.gates ? needingAttention : gates.length,
+    "passed check",
+  );
 }
 
-function editsHtml(edits: View["edits"]): Markup {
-  const items = edits.map(
+function renderDescriptions(descriptions: readonly DescriptionDiff[]): Markup {
+  const items = descriptions.map(
     ({ title, before, after }) =>
-      html`<h3>${title} <span class="quiet">${before !== after && `${codePoints(before)} to `}${codePoints(after)} characters</span></h3>${diffHtml(before, after)}`,
+      html`<h3>${title} <span class="quiet">${before !== after && `${codePoints(before)} to `}${codePoints(after)} characters</span></h3>${renderDiff(before, after)}`,
   );
-  return someFolded(items, UNFOLDED.edits, "description");
+  return renderWithOverflow(items, VISIBLE.descriptions, "description");
 }

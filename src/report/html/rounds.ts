@@ -1,80 +1,84 @@
+// The rounds of a search: a plot of F1, and each round's candidates.
+
 import type { Candidate, Finding } from "../../core/documents.js";
 import { plural } from "../../core/text.js";
 import { markup as html, type Markup } from "../markup.js";
-import { rate } from "../scores.js";
-import { TONES } from "../search-verdicts.js";
-import { folded, percent, someFolded, tag } from "./parts.js";
+import { formatMetric } from "../model/format/scores.js";
+import { SEARCH_TONES } from "../search-verdicts.js";
+import { formatPercent, renderBadge, renderCollapsed, renderWithOverflow } from "./components.js";
 
+/** In pixels. `unscored` and `labels` are the distances of those two rows from the top. */
 const PLOT = { top: 10, height: 170, unscored: 202, labels: 228 };
-const MOST_LABELS = 8;
-const UNFOLDED_SEARCHES = 8;
+const MAX_AXIS_LABELS = 8;
+const VISIBLE_SEARCHES = 8;
 
-export function searchesHtml(all: readonly Finding[]): Markup {
+export function renderSearches(all: readonly Finding[]): Markup {
   const searches = all.filter(({ rounds }) => rounds.length > 0);
-  if (all.length === 1) return html`${searches.map(searchHtml)}`;
-  const items = searches.map((finding) =>
-    folded(
-      html`${finding.skill} ${tag(TONES[finding.verdict], finding.verdict)} <span class="quiet">${plural(finding.rounds.length, "round")}</span>`,
-      searchHtml(finding),
+  if (all.length === 1) return html`${searches.map(renderSearch)}`;
+  const items = searches.map((search) =>
+    renderCollapsed(
+      html`${search.skill} ${renderBadge(SEARCH_TONES[search.verdict], search.verdict)} <span class="quiet">${plural(search.rounds.length, "round")}</span>`,
+      renderSearch(search),
     ),
   );
-  return someFolded(items, UNFOLDED_SEARCHES, "skill");
+  return renderWithOverflow(items, VISIBLE_SEARCHES, "skill");
 }
 
-function searchHtml(finding: Finding): Markup {
-  const rounds = finding.rounds.map(({ diagnosis, candidates }, index) => {
+function renderSearch(search: Finding): Markup {
+  const rounds = search.rounds.map(({ diagnosis, candidates }, index) => {
     const isKept = candidates.some(({ kept }) => kept);
     return html`<details class="round" ${isKept && "open"}><summary><b>Round ${index + 1}</b> <span class="quiet">${plural(candidates.length, "candidate")}, ${isKept ? "one" : "none"} kept</span></summary>
-${diagnosis && html`<p><b>The proposer's diagnosis.</b> ${diagnosis}</p>`}${candidates.map(candidateHtml)}</details>`;
+${diagnosis && html`<p><b>The proposer's diagnosis.</b> ${diagnosis}</p>`}${candidates.map(renderCandidate)}</details>`;
   });
-  return html`${plotHtml(finding)}${rounds}`;
+  return html`${renderPlot(search)}${rounds}`;
 }
 
-function candidateHtml({ description, approach, kept, reason, train, validation }: Candidate): Markup {
+function renderCandidate({ description, approach, kept, reason, train, validation }: Candidate): Markup {
   const scores = [
-    train && `Train F1 ${rate(train, "f1")}.`,
-    validation && `Validation F1 ${rate(validation, "f1")}.`,
+    train && `Train F1 ${formatMetric(train, "f1")}.`,
+    validation && `Validation F1 ${formatMetric(validation, "f1")}.`,
   ];
-  return html`<div class="candidate"><p>${tag(kept ? "good" : "plain", kept ? "kept" : "not kept")} ${reason}</p>
+  return html`<div class="candidate"><p>${renderBadge(kept ? "good" : "plain", kept ? "kept" : "not kept")} ${reason}</p>
 <p class="diff" dir="auto">${description}</p>
 <p class="quiet">${approach && `The proposer's approach: ${approach.replace(/\.$/, "")}. `}${scores.filter(Boolean).join(" ")}</p></div>`;
 }
 
-/** Positions across are percentages, so that the plot fits any width without shrinking its text. */
-function plotHtml({ original, rounds }: Finding): Markup {
-  const x = (round: number, offset = 0): string => percent((round + 0.5 + offset) / (rounds.length + 1));
+/** Horizontal positions are percentages, so that the plot fits any width without shrinking its text. */
+function renderPlot({ original, rounds }: Finding): Markup {
+  const x = (round: number, offset = 0): string =>
+    formatPercent((round + 0.5 + offset) / (rounds.length + 1));
   const y = (f1: number): number => Math.round(PLOT.top + (1 - f1) * PLOT.height);
   const grid = [0, 0.25, 0.5, 0.75, 1].map(
     (f1) =>
       html`<line class="grid" x1="0" x2="100%" y1="${y(f1)}" y2="${y(f1)}"/><text x="-8" y="${y(f1) + 4}" text-anchor="end">${f1.toFixed(2)}</text>`,
   );
   const columns = [[{ ...original, kept: true }], ...rounds.map(({ candidates }) => candidates)];
-  const places = columns.flatMap((column, round) =>
+  const points = columns.flatMap((column, round) =>
     column.map((point, index) => ({
       ...point,
-      at: x(round, (0.6 * (index + 1)) / (column.length + 1) - 0.3),
+      cx: x(round, (0.6 * (index + 1)) / (column.length + 1) - 0.3),
     })),
   );
-  const best = places.flatMap(({ kept, validation, at }) =>
-    kept && validation ? { at, level: y(validation.f1) } : [],
+  const best = points.flatMap(({ kept, validation, cx }) =>
+    kept && validation ? { cx, cy: y(validation.f1) } : [],
   );
-  const steps = best.map(({ at, level }, index) => {
-    const { at: until = "100%", level: next = level } = best[index + 1] ?? {};
-    return html`<line class="best" x1="${at}" x2="${until}" y1="${level}" y2="${level}"/><line class="best" x1="${until}" x2="${until}" y1="${level}" y2="${next}"/>`;
+  const bestLine = best.map(({ cx, cy }, index) => {
+    const { cx: nextX = "100%", cy: nextY = cy } = best[index + 1] ?? {};
+    return html`<line class="best" x1="${cx}" x2="${nextX}" y1="${cy}" y2="${cy}"/><line class="best" x1="${nextX}" x2="${nextX}" y1="${cy}" y2="${nextY}"/>`;
   });
-  const marks = places.map(({ at, train, validation, kept }) => [
+  const markers = points.map(({ cx, train, validation, kept }) => [
     train &&
-      html`<circle class="train" cx="${at}" cy="${y(train.f1)}" r="6"><title>Train F1 ${rate(train, "f1")}</title></circle>`,
+      html`<circle class="train" cx="${cx}" cy="${y(train.f1)}" r="6"><title>Train F1 ${formatMetric(train, "f1")}</title></circle>`,
     validation &&
-      html`<circle class="${kept ? "kept" : "validation"}" cx="${at}" cy="${y(validation.f1)}" r="4.5"><title>Validation F1 ${rate(validation, "f1")}</title></circle>`,
-    !train && !validation && html`<text x="${at}" y="${PLOT.unscored}" text-anchor="middle">×</text>`,
+      html`<circle class="${kept ? "kept" : "validation"}" cx="${cx}" cy="${y(validation.f1)}" r="4.5"><title>Validation F1 ${formatMetric(validation, "f1")}</title></circle>`,
+    !train && !validation && html`<text x="${cx}" y="${PLOT.unscored}" text-anchor="middle">×</text>`,
   ]);
-  const every = Math.ceil(columns.length / MOST_LABELS);
+  const labelInterval = Math.ceil(columns.length / MAX_AXIS_LABELS);
   const labels = columns.map(
     (_, round) =>
-      round % every === 0 &&
+      round % labelInterval === 0 &&
       html`<text x="${x(round)}" y="${PLOT.labels}" text-anchor="middle">${round === 0 ? "Start" : columns.length > 4 ? round : `Round ${round}`}</text>`,
   );
-  return html`<figure><svg role="img" aria-label="F1 of each candidate, by round. The rounds below give the figures." width="100%" height="${PLOT.labels + 6}">${grid}${steps}${marks}${labels}</svg>
+  return html`<figure><svg role="img" aria-label="F1 of each candidate, by round. The rounds below give the figures." width="100%" height="${PLOT.labels + 6}">${grid}${bestLine}${markers}${labels}</svg>
 <figcaption class="legend"><span>F1 by round:</span><span><i class="kept"></i>validation, best so far</span><span><i class="validation"></i>validation, not kept</span><span><i class="train"></i>train</span><span>× dropped early</span></figcaption></figure>`;
 }

@@ -1,17 +1,17 @@
 import type { Score } from "../../core/documents.js";
 import { isDefined, type Metric } from "../../core/metrics.js";
 import { markup as html, type Markup } from "../markup.js";
-import { type Comparison, LABELS, rate } from "../scores.js";
-import type { SkillRow } from "../view/view.js";
-import { percent, scrolling } from "./parts.js";
+import { formatMetric, METRIC_LABELS } from "../model/format/scores.js";
+import type { ScoreComparison, SkillRow } from "../model/report.js";
+import { formatPercent, renderScrollable } from "./components.js";
 
-const ROWS_IN_SIGHT = 16;
+const VISIBLE_ROWS = 16;
 
-export function comparisonHtml({ title, note, columns }: Comparison): Markup {
-  const metrics = LABELS.map(([metric, label]) => {
+export function renderScoreComparison({ title, note, columns }: ScoreComparison): Markup {
+  const metrics = METRIC_LABELS.map(([metric, label]) => {
     const rows = columns.map(
       ({ title: name, score }, index) =>
-        html`<div class="measure ${columns.length === 2 && index === 0 && "earlier"}">${columns.length > 1 && html`<span class="quiet">${name}</span>`}${estimate(score, metric)}</div>`,
+        html`<div class="measure ${columns.length === 2 && index === 0 && "earlier"}">${columns.length > 1 && html`<span class="quiet">${name}</span>`}${renderEstimate(score, metric)}</div>`,
     );
     return html`<div class="metric"><h4>${label} ${metric === "falseTriggerRate" && html`<span class="quiet">lower is better</span>`}</h4>${rows}</div>`;
   });
@@ -20,26 +20,33 @@ export function comparisonHtml({ title, note, columns }: Comparison): Markup {
 ${note && html`<p>${note}</p>`}<p class="quiet">Bars are 95% intervals, on a scale from 0 to 1. ${unscored > 0 && `Unscored cases, left out: ${unscored}.`}</p>`;
 }
 
-export function skillsHtml(skills: readonly SkillRow[]): Markup {
+export function renderSkillsTable(skills: readonly SkillRow[]): Markup {
   const [hasBefore, hasNote] = [skills.some(({ before }) => before), skills.some(({ note }) => note)];
   const rows = skills.map(
     ({ name, description, score, before, cases, note }) => html`<tr>
 <th scope="row"><button type="button" class="link" data-skill="${name}" title="${description}">${name}</button></th>
-<td><div class="measure">${estimate(score, "f1")}</div></td>
-${hasBefore && html`<td class="number">${rate(before, "f1")}</td>`}
-${(["precision", "recall", "falseTriggerRate"] as const).map((metric) => html`<td class="number">${rate(score, metric)}</td>`)}
+<td><div class="measure">${renderEstimate(score, "f1")}</div></td>
+${hasBefore && html`<td class="number">${formatMetric(before, "f1")}</td>`}
+${(["precision", "recall", "falseTriggerRate"] as const).map((metric) => html`<td class="number">${formatMetric(score, metric)}</td>`)}
 <td class="number">${cases}</td>${hasNote && html`<td class="quiet">${note}</td>`}</tr>`,
   );
-  const numbers = [...(hasBefore ? ["F1 before"] : []), "Precision", "Recall", "False triggers", "Cases"];
-  const table = html`<table class="skills"><thead><tr><th scope="col">Skill</th><th scope="col">F1 (95%)</th>${numbers.map(
+  const numberHeadings = [
+    ...(hasBefore ? ["F1 before"] : []),
+    "Precision",
+    "Recall",
+    "False triggers",
+    "Cases",
+  ];
+  const table = html`<table class="skills"><thead><tr><th scope="col">Skill</th><th scope="col">F1 (95%)</th>${numberHeadings.map(
     (label) => html`<th scope="col" class="number">${label}</th>`,
   )}${hasNote && html`<th scope="col">Search</th>`}</tr></thead><tbody>${rows}</tbody></table>`;
-  return html`<p class="quiet">${skills.length} with cases, worst first${skills.length > ROWS_IN_SIGHT && "; the table scrolls"}. A name leads to its cases.</p>${scrolling("Skills", table)}`;
+  return html`<p class="quiet">${skills.length} with cases, worst first${skills.length > VISIBLE_ROWS && "; the table scrolls"}. A name leads to its cases.</p>${renderScrollable("Skills", table)}`;
 }
 
-function estimate(score: Score | null, metric: Metric): Markup {
+/** The value, and a bar that shows its 95% interval. */
+function renderEstimate(score: Score | null, metric: Metric): Markup {
   if (!score || !isDefined(score, metric))
     return html`<b>-</b><span class="track"></span><span class="range"></span>`;
   const [low, high] = score.intervals[metric];
-  return html`<b>${rate(score, metric)}</b><span class="track"><i style="left:${percent(low)};width:${percent(high - low)}"></i><u style="left:${percent(score[metric])}"></u></span><span class="range quiet">${low.toFixed(2)}–${high.toFixed(2)}</span>`;
+  return html`<b>${formatMetric(score, metric)}</b><span class="track"><i style="left:${formatPercent(low)};width:${formatPercent(high - low)}"></i><u style="left:${formatPercent(score[metric])}"></u></span><span class="range quiet">${low.toFixed(2)}–${high.toFixed(2)}</span>`;
 }

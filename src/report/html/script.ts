@@ -1,4 +1,4 @@
-/** Filters each table of cases. Without it, the page shows every case. */
+/** Runs in the page, and filters each table of cases. With scripts turned off, the page shows every case. */
 export const SCRIPT = `
 const PAGE = 25;
 for (const article of document.querySelectorAll("article")) {

@@ -1,11 +1,14 @@
-import type { OptimizeResult } from "../core/documents.js";
-import { scoreOf } from "../core/metrics.js";
-import { tooManyUnscored } from "../core/outcomes.js";
-import { heldOutOfRewrite, keptRewrite, rewriteOf } from "../core/rewrites.js";
-import { plural } from "../core/text.js";
-import { changedCaseList, wordDiff } from "./changes.js";
-import { HELD_OUT, labellerText, scoreTable, tally } from "./scores.js";
-import { paragraph, sections, type Terminal } from "./terminal.js";
+import type { OptimizeResult } from "../../core/documents.js";
+import { scoreOf } from "../../core/metrics.js";
+import { tooManyUnscored } from "../../core/outcomes.js";
+import { heldOutOfRewrite, keptRewrite, rewriteOf } from "../../core/rewrites.js";
+import { plural } from "../../core/text.js";
+import { wordDiff } from "../changes.js";
+import { formatDifference } from "../model/format/scores.js";
+import { formatHeldOutTitle } from "../model/format/titles.js";
+import { paragraph, sections, type Terminal } from "../terminal.js";
+import { renderChangedCases } from "./case-results.js";
+import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
 
 const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
   rounds: "all rounds were used",
@@ -17,7 +20,7 @@ const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
   "usage-limit": "the provider would serve no more",
 };
 
-export function optimizeText(terminal: Terminal, result: OptimizeResult): string {
+export function renderOptimize(terminal: Terminal, result: OptimizeResult): string {
   const { original, best, unproven, rounds, stopReason } = result;
   const rewrite = rewriteOf(result);
   return sections(
@@ -25,8 +28,8 @@ export function optimizeText(terminal: Terminal, result: OptimizeResult): string
       terminal,
       `The search ended after ${plural(rounds.length, "round")}, because ${STOP_REASONS[stopReason]}.`,
     ),
-    heldOutText(terminal, result),
-    changedCaseList(
+    renderHeldOut(terminal, result),
+    renderChangedCases(
       terminal,
       "Held-out cases that changed",
       original.cases,
@@ -37,21 +40,21 @@ export function optimizeText(terminal: Terminal, result: OptimizeResult): string
   );
 }
 
-function heldOutText(terminal: Terminal, result: OptimizeResult): string | null {
+function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | null {
   const { original, heldOutSplit, heldOutGain, settings } = result;
   if (!original.heldOut) return null;
   if (tooManyUnscored(original.cases))
     return "There are no held-out figures, since too few of their trials were scored.";
   const after = heldOutOfRewrite(result);
   const titles = keptRewrite(result) ? ["Before", "After"] : ["Original", "Unproven leader"];
-  const sides = after ? [original.cases, after] : [original.cases];
-  const columns = sides.map((cases, side) => ({ title: titles[side] ?? "", score: scoreOf(cases) }));
+  const results = after ? [original.cases, after] : [original.cases];
+  const columns = results.map((cases, index) => ({ title: titles[index] ?? "", score: scoreOf(cases) }));
   const flaky = (after ?? original.cases).filter((item) => item.flaky).length;
   return [
-    terminal.paint("bold", `Held-out: ${original.cases.length} ${HELD_OUT[heldOutSplit]}`),
-    scoreTable(terminal, columns, settings.runs),
-    labellerText(terminal, sides),
-    heldOutGain && tally(heldOutGain),
+    terminal.paint("bold", formatHeldOutTitle(original.cases.length, heldOutSplit)),
+    renderScoreTable(terminal, columns, settings.runs),
+    renderScoresByLabeller(terminal, results),
+    heldOutGain && formatDifference(heldOutGain),
     flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
   ]
     .filter(Boolean)

@@ -1,0 +1,33 @@
+import { type Gate, SCHEMA_VERSION, type Usage } from "../core/documents.js";
+import type { AnyDocument } from "../core/layer-documents.js";
+import { totalUsage } from "../core/usage.js";
+import { wholeChanges } from "../core/whole-change.js";
+
+/** One run is given as its own document. Any other number of runs is wrapped in a summary of them. */
+export function renderJson(runs: readonly AnyDocument[], warnings: readonly string[]): string {
+  // Only `compare` can end with no run at all.
+  const [kind = "compare", ...otherKinds] = new Set(runs.map((run) => run.kind));
+  const header = { schemaVersion: SCHEMA_VERSION, kind: otherKinds.length === 0 ? kind : "report", warnings };
+  return JSON.stringify({ ...header, ...(runs.length === 1 ? runs[0] : summarizeRuns(runs)) }, null, 2);
+}
+
+interface RunsSummary {
+  status: AnyDocument["status"];
+  usage: Usage;
+  runs: readonly AnyDocument[];
+  /** The gates that are judged over several runs, for a change to several skills. */
+  gates: Gate[];
+}
+
+/** The JSON fields of a command that made several runs, or none. */
+export function summarizeRuns(runs: readonly AnyDocument[]): RunsSummary {
+  const [status = "complete", ...otherStatuses] = new Set(runs.map((run) => run.status));
+  return {
+    status: otherStatuses.length === 0 ? status : "partial",
+    usage: totalUsage(runs.map(({ usage }) => usage)),
+    runs,
+    gates: wholeChanges(runs).flatMap(({ gates }) => gates),
+    // A script that compares one skill can still read these fields when that skill has not changed.
+    ...(runs.length === 0 && { arms: [], winner: null }),
+  };
+}

@@ -1,0 +1,61 @@
+// The rows of a report's table of cases.
+
+import type { CaseResult } from "../../../core/documents.js";
+import { isRight, isWrong } from "../../../core/outcomes.js";
+import { routeFinder, takingsIn } from "../../../core/takings.js";
+import type { CaseRow, ReportContent } from "../report.js";
+
+/** One skill's results, under each description that was tried. */
+export interface SkillCaseResults {
+  name: string;
+  /** Shown in place of `name` when two skills have the same name. */
+  label?: string | undefined;
+  /** The results that decide whether each case passed. */
+  cases: readonly CaseResult[];
+  /** The results of each description. */
+  columns: readonly (readonly CaseResult[])[];
+  /** The column that is compared with the first, to tell what was fixed or broken. By default the last. */
+  afterColumn?: number;
+  getSplit?: (result: CaseResult) => string | null;
+}
+
+export function buildCaseSections(
+  skills: readonly SkillCaseResults[],
+): Pick<ReportContent, "cases" | "misroutes"> {
+  const findRoute = routeFinder(skills);
+  const rows = skills.flatMap(({ name, label = name, cases, columns, afterColumn = -1, getSplit }) => {
+    const columnsById = columns.map((column) => new Map(column.map((result) => [result.id, result])));
+    return cases.map((result): CaseRow => {
+      const results = columnsById.map((byId) => byId.get(result.id) ?? null);
+      return {
+        skill: label,
+        split: getSplit?.(result) ?? null,
+        result,
+        results,
+        change: classifyChange(results[0], results.at(afterColumn)),
+        route: findRoute(name, result),
+      };
+    });
+  });
+  return { cases: rows.sort((a, b) => getPriority(b) - getPriority(a)), misroutes: takingsIn(skills) };
+}
+
+export function needsAttention(row: CaseRow): boolean {
+  return getPriority(row) > 0;
+}
+
+function classifyChange(
+  before: CaseResult | null | undefined,
+  after: CaseResult | null | undefined,
+): CaseRow["change"] {
+  if (!before || !after) return null;
+  if (isWrong(before) && isRight(after)) return "fixed";
+  return isRight(before) && isWrong(after) ? "broken" : null;
+}
+
+/** From highest to lowest: broken, fixed, wrong, unscored, flaky, and 0 for a case that is simply correct. */
+function getPriority({ change, result }: CaseRow): number {
+  if (change) return change === "broken" ? 5 : 4;
+  if (isWrong(result)) return 3;
+  return result.outcome === "correct" ? Number(result.flaky) : 2;
+}

@@ -1,0 +1,47 @@
+// Scores before and after a change, over the cases of one skill or of several.
+
+import type { CaseResult, Collection, OptimizeAllResult } from "../../../core/documents.js";
+import { scoreOf } from "../../../core/metrics.js";
+import { paired } from "../../../core/outcomes.js";
+import { keptRewrite } from "../../../core/rewrites.js";
+import { plural } from "../../../core/text.js";
+import { formatHeldOutTitle } from "../format/titles.js";
+import type { ScoreColumn, ScoreComparison } from "../report.js";
+
+/** Each pair is one skill's results before and after. A column's score is over all the skills. */
+export function buildBeforeAfterColumns(
+  pairs: readonly (readonly [CaseResult[], CaseResult[]])[],
+  titles = ["Before", "After"],
+): ScoreColumn[] {
+  return titles.map((title, side) => ({ title, score: scoreOf(pairs.flatMap((pair) => pair[side] ?? [])) }));
+}
+
+/** With earlier results there are two columns, over the cases that both have. Otherwise there is one. */
+export function buildCollectionColumns({ skills, overall }: Collection, titles?: string[]): ScoreColumn[] {
+  const pairs = skills.flatMap(({ before, cases }) => (before ? [paired(before.cases, cases)] : []));
+  return pairs.length > 0 ? buildBeforeAfterColumns(pairs, titles) : [{ title: "Now", score: overall }];
+}
+
+/** The held-out scores of the skills that were rewritten, and then the scores of the whole collection. */
+export function buildOptimizeAllComparisons({ skills, check }: OptimizeAllResult): ScoreComparison[] {
+  const heldOut = (["test", "validation"] as const).flatMap((split) => {
+    const kept = skills.filter(
+      (search) => keptRewrite(search) && search.heldOutSplit === split && search.best.heldOut,
+    );
+    if (kept.length === 0) return [];
+    return {
+      title: formatHeldOutTitle(kept.flatMap(({ best }) => best.cases).length, split),
+      note: `These are the cases of the ${plural(kept.length, "rewritten skill")}.`,
+      columns: buildBeforeAfterColumns(kept.map(({ original, best }) => [original.cases, best.cases])),
+    };
+  });
+  if (!check) return heldOut;
+  const cases = check.skills.flatMap((skill) => skill.cases).length;
+  const note = skills.some(keptRewrite)
+    ? "These include the cases that chose the rewrites, which flatters them."
+    : null;
+  return [
+    ...heldOut,
+    { title: `The whole collection: ${plural(cases, "case")}`, note, columns: buildCollectionColumns(check) },
+  ];
+}

@@ -1,0 +1,27 @@
+import type { EvalResult } from "../../../core/documents.js";
+import { plural } from "../../../core/text.js";
+import { EMPTY_SECTIONS, type ReportContent } from "../report.js";
+import { buildEvalVerdict } from "../verdicts/eval.js";
+import { buildCollectionSections } from "./collection.js";
+import { buildCollectionColumns } from "./comparisons.js";
+
+export function buildEvalContent(result: EvalResult): ReportContent {
+  const { skills } = result;
+  const titles = ["Baseline", "Now"];
+  const columns = buildCollectionColumns(result, titles);
+  const cases =
+    columns.length > 1
+      ? `the ${plural(skills.flatMap(({ before }) => before?.cases ?? []).length, "case")} that both runs have`
+      : plural(skills.flatMap((skill) => skill.cases).length, "case");
+  return {
+    ...EMPTY_SECTIONS,
+    ...buildCollectionSections(result, titles),
+    verdict: buildEvalVerdict(result),
+    descriptions: skills.flatMap(({ name, before, description }) =>
+      skills.length === 1 || (before && before.description !== description)
+        ? { title: name, before: before?.description ?? description, after: description }
+        : [],
+    ),
+    comparisons: [{ title: `On ${cases}`, note: null, columns }],
+  };
+}

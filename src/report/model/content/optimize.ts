@@ -1,0 +1,84 @@
+import { counterpartOf } from "../../../core/collection.js";
+import type {
+  CaseResult,
+  Finding,
+  OptimizeAllResult,
+  OptimizeResult,
+  SkillScore,
+} from "../../../core/documents.js";
+import { tooManyUnscored } from "../../../core/outcomes.js";
+import { heldOutOfRewrite, keptRewrite, rewriteOf } from "../../../core/rewrites.js";
+import { plural } from "../../../core/text.js";
+import { searchVerdict } from "../../search-verdicts.js";
+import { formatDifference } from "../format/scores.js";
+import { formatHeldOutTitle } from "../format/titles.js";
+import { type DescriptionDiff, EMPTY_SECTIONS, type ReportContent } from "../report.js";
+import { buildCaseSections, type SkillCaseResults } from "./case-rows.js";
+import { buildCollectionSections } from "./collection.js";
+import { buildBeforeAfterColumns, buildOptimizeAllComparisons } from "./comparisons.js";
+
+export function buildOptimizeContent(result: OptimizeResult): ReportContent {
+  const { skill, original, unproven, heldOutSplit, heldOutGain } = result;
+  const after = heldOutOfRewrite(result);
+  const titles = keptRewrite(result) ? ["Before", "After"] : ["Original", ...(after ? ["Leader"] : [])];
+  const heldOut = {
+    title: formatHeldOutTitle(original.cases.length, heldOutSplit),
+    note: heldOutGain && formatDifference(heldOutGain),
+    columns: buildBeforeAfterColumns([[original.cases, after ?? []]], titles),
+  };
+  return {
+    ...EMPTY_SECTIONS,
+    subject: skill,
+    verdict: searchVerdict(result),
+    descriptions: [buildDescriptionDiff(result)],
+    comparisons: original.heldOut && !tooManyUnscored(original.cases) ? [heldOut] : [],
+    searches: [result],
+    caseColumns: unproven ? ["Original", "Unproven leader"] : titles,
+    ...buildCaseSections([collectSearchResults(result)]),
+  };
+}
+
+export function buildOptimizeAllContent(result: OptimizeAllResult): ReportContent {
+  const { skills: searches, skipped, check } = result;
+  const verdicts = searches.map(({ skill, path, verdict }) => ({ name: skill, path, verdict }));
+  const getNote = (skill: SkillScore): string =>
+    counterpartOf(skill, verdicts)?.verdict ?? skipped.find((one) => one.skill === skill.name)?.reason ?? "";
+  const keptFirst = [...searches.filter(keptRewrite), ...searches.filter((search) => !keptRewrite(search))];
+  return {
+    ...EMPTY_SECTIONS,
+    ...(check
+      ? buildCollectionSections(check, ["Before", "After"], getNote)
+      : { subject: plural(searches.length + skipped.length, "skill") }),
+    verdict: searchVerdict(result),
+    descriptions: keptFirst.filter(rewriteOf).map(buildDescriptionDiff),
+    comparisons: buildOptimizeAllComparisons(result),
+    searches,
+  };
+}
+
+function buildDescriptionDiff(search: Finding): DescriptionDiff {
+  return {
+    title: search.unproven ? `${search.skill}: an unproven leader, not kept` : search.skill,
+    before: search.original.description,
+    after: (rewriteOf(search) ?? search.original).description,
+  };
+}
+
+function collectSearchResults(search: Finding): SkillCaseResults {
+  const { skill, original, best, unproven, cases } = search;
+  const splits = new Map(
+    cases.map(({ id, split, borrowedFrom }) => [id, borrowedFrom ? `${split}, borrowed` : split]),
+  );
+  const rewrite = keptRewrite(search) ? getLatestResults(best) : unproven?.searched;
+  return {
+    name: skill,
+    cases: getLatestResults(best),
+    columns: [getLatestResults(original), ...(rewrite ? [rewrite] : [])],
+    getSplit: ({ id }) => splits.get(id) ?? null,
+  };
+}
+
+/** Where a case was tried both in the search and in the held-out trials, the held-out result is taken. */
+function getLatestResults({ searched, cases: heldOut }: Finding["best"]): CaseResult[] {
+  return [...new Map([...searched, ...heldOut].map((result) => [result.id, result])).values()];
+}

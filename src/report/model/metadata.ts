@@ -1,0 +1,57 @@
+// How a run was made: its agent, cost, trials and id.
+
+import { type AnyDocument, isLayer } from "../../core/layer-documents.js";
+import { OBSERVATIONS } from "../../core/provider-names.js";
+import { dollars, plural, providerText } from "../../core/text.js";
+import type { CaseRow, RunReport } from "./report.js";
+
+export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunReport["metadata"] {
+  if (run.kind === "contract")
+    return [
+      ["Cost", "none"],
+      ["Run", formatRunId(run)],
+    ];
+  const { agent, usage } = run;
+  const trials = [
+    `${usage.trials} run`,
+    usage.cached > 0 && `${usage.cached} from the cache`,
+    usage.errors > 0 && `${usage.errors} failed`,
+    `${run.settings.runs} a case${isLayer(run) ? " in each arm" : ""}`,
+  ];
+  const modelLabelled = cases.filter(({ result }) => result.modelLabelled).length;
+  const entries: [string, string | false | null][] = [
+    ["Agent", agent.name],
+    ["Model", agent.model ?? "not named"],
+    ["Cost", formatRunCost(run)],
+    ["Trials", agent.name === OBSERVATIONS ? "recorded elsewhere" : trials.filter(Boolean).join(", ")],
+    [
+      "Proposer",
+      run.kind === "optimize" &&
+        providerText(run.proposer) +
+          (usage.proposerCalls > 0 ? `, ${plural(usage.proposerCalls, "call")}` : ""),
+    ],
+    [
+      "Baseline",
+      run.kind === "eval" &&
+        run.bar.baseline &&
+        `${run.bar.baseline.id}, on ${providerText(run.bar.baseline.agent)}`,
+    ],
+    [
+      "Judge",
+      run.kind === "behavior" &&
+        (run.settings.judgeTier === "quick" ? "none" : (run.settings.judgeModel ?? "Claude Code's default")),
+    ],
+    ["Labels", modelLabelled > 0 && `${modelLabelled} of ${plural(cases.length, "case")} model-labelled`],
+    ["Run", formatRunId(run)],
+  ];
+  return entries.flatMap(([label, text]) => (text ? [[label, text]] : []));
+}
+
+function formatRunId({ id, status, stoppedBy }: AnyDocument): string {
+  return status === "complete" ? id : `${id} (${[status, stoppedBy].filter(Boolean).join(": ")})`;
+}
+
+function formatRunCost({ usage: { costUsd }, stoppedBy }: AnyDocument): string {
+  if (costUsd === null) return "unknown";
+  return costUsd === 0 ? `none${stoppedBy ? " so far" : ""}` : dollars(costUsd);
+}

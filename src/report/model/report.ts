@@ -1,0 +1,128 @@
+// The model of a report: what is shown of a run of any kind, whatever the format.
+
+import type { CaseResult, Finding, Gate, RunHeader, Score, Taking } from "../../core/documents.js";
+import type { Route } from "../../core/takings.js";
+
+/** Whether something is good news. Each format has its own colour or mark for it. */
+export type Tone = "good" | "bad" | "unsure" | "plain";
+
+/** The conclusion of a run, in the same words for every format. */
+export interface ReportVerdict {
+  tone: Tone;
+  /** A word or two, such as "passed". */
+  headline: string;
+  /** Whole sentences that explain the headline. */
+  meaning: string;
+}
+
+/** `before` equals `after` for a description that did not change and is only shown. */
+export interface DescriptionDiff {
+  title: string;
+  before: string;
+  after: string;
+}
+
+export interface ScoreColumn {
+  title: string;
+  score: Score | null;
+}
+
+/** Scores to be read side by side. */
+export interface ScoreComparison {
+  title: string;
+  note: string | null;
+  columns: ScoreColumn[];
+}
+
+export interface SkillRow {
+  name: string;
+  description: string;
+  score: Score | null;
+  before: Score | null;
+  cases: number;
+  /** The verdict of the skill's search, or why it was skipped. */
+  note: string | null;
+}
+
+export interface CaseRow {
+  skill: string;
+  /** The case's split, such as "train". A sibling negative is marked "borrowed". */
+  split: string | null;
+  /** The result that decides whether the case passed. */
+  result: CaseResult;
+  /** One for each of `caseColumns`. Null where the case was not tried with that description. */
+  results: (CaseResult | null)[];
+  change: "fixed" | "broken" | null;
+  /** Null unless the request went to the wrong skill, or to none. */
+  route: Route | null;
+}
+
+export interface ResultRow {
+  cells: string[];
+  /** The tone of the cell in the column "Result". */
+  tone: Tone;
+}
+
+export interface ResultTable {
+  title: string;
+  head: string[];
+  rows: ResultRow[];
+  note?: string;
+}
+
+/** One test, as a CI system counts them. */
+export interface TestResult {
+  suite: string;
+  name: string;
+  /** All but "passed" are the names of JUnit's elements. */
+  status: "passed" | "failure" | "error" | "skipped";
+  message: string;
+  details?: readonly string[];
+}
+
+/** The parts of a report that depend on the kind of run. A list is empty where that kind has nothing to show. */
+export interface ReportContent {
+  /** A skill's name, or a count such as "3 skills". */
+  subject: string;
+  verdict: ReportVerdict;
+  descriptions: DescriptionDiff[];
+  comparisons: ScoreComparison[];
+  /** Empty unless there are several skills. With --against, these are the siblings that were tried. */
+  skills: SkillRow[];
+  searches: Finding[];
+  misroutes: Taking[];
+  /** The title of each description that the cases were tried with. */
+  caseColumns: string[];
+  /** The cases that need attention come first. */
+  cases: CaseRow[];
+  /** The results of a check: `contract`, `behavior` or `calls`. */
+  tables: ResultTable[];
+  /** The same results, as tests that pass or fail. */
+  tests: TestResult[];
+}
+
+export interface RunReport extends ReportContent {
+  title: string;
+  /** Null if there was nothing to run. */
+  run: Pick<RunHeader, "agent" | "rehearsal" | "status"> | null;
+  /** The failed gates come first. */
+  gates: Gate[];
+  /** The agent, the cost, the run's id and the like. */
+  metadata: [label: string, text: string][];
+  warnings: string[];
+}
+
+export const EMPTY_SECTIONS: Omit<ReportContent, "subject" | "verdict"> = {
+  descriptions: [],
+  comparisons: [],
+  skills: [],
+  searches: [],
+  misroutes: [],
+  caseColumns: [],
+  cases: [],
+  tables: [],
+  tests: [],
+};
+
+export const PREVIEW_NOTICE =
+  "This is a rehearsal on the local agent, which matches topics. It is not Claude or any other real agent.";

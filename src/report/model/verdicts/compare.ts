@@ -1,0 +1,93 @@
+import type { ChangeKind, CompareResult, Gate } from "../../../core/documents.js";
+import { isUndecided } from "../../../core/evidence.js";
+import { hasFailed, lostGround } from "../../../core/gates.js";
+import { firstNames } from "../../../core/text.js";
+import type { WholeChange } from "../../../core/whole-change.js";
+import { formatLossesWithinNoise } from "../format/gates.js";
+import { formatArmName } from "../format/titles.js";
+import type { ReportVerdict } from "../report.js";
+
+export const NOTHING_CHANGED: ReportVerdict = {
+  tone: "plain",
+  headline: "Nothing to judge",
+  meaning: "Nothing has changed that the cases could show, so no agent or model was run.",
+};
+
+const NO_VERDICT: ReportVerdict = {
+  tone: "unsure",
+  headline: "No verdict",
+  meaning: "The run could not score enough cases; see the warnings.",
+};
+
+const CHANGE_PHRASES: Record<ChangeKind, string> = {
+  edited: "the edit of",
+  added: "the addition of",
+  removed: "the removal of",
+  renamed: "the renaming of",
+  moved: "the move of",
+  none: "the change to the siblings of",
+};
+
+const MAX_GATE_DETAILS = 4;
+
+export function buildCompareVerdict(result: CompareResult): ReportVerdict {
+  return result.against ? buildAgainstVerdict(result, result.against) : buildWinnerVerdict(result);
+}
+
+/** The verdict on a change to several skills, over the cases of them all. Its tone is "plain" if it passed. */
+export function buildWholeChangeVerdict({ gates }: WholeChange): ReportVerdict {
+  const failures = formatGateDetails(gates.filter(hasFailed));
+  if (failures)
+    return { tone: "bad", headline: "failed", meaning: `The change as a whole fails: ${failures}.` };
+  const unknowns = formatGateDetails(gates.filter(isUndecided));
+  return unknowns
+    ? { ...NO_VERDICT, meaning: `The change as a whole could not be judged: ${unknowns}.` }
+    : { tone: "plain", headline: "passed", meaning: "The change as a whole passes." };
+}
+
+/** Which of several descriptions is the best. */
+function buildWinnerVerdict({ arms, leader, winner }: CompareResult): ReportVerdict {
+  if (leader === null) return NO_VERDICT;
+  if (winner !== null)
+    return {
+      tone: "good",
+      headline: `Winner: ${formatArmName(winner)}`,
+      meaning: "The difference is beyond noise.",
+    };
+  const meaning = arms.some(({ leaderGain }) => leaderGain?.moreFalseTriggers)
+    ? `${formatArmName(leader)} has the highest F1, but pays for it with false triggers.`
+    : "The difference at the top is within noise. More cases might tell them apart.";
+  return { tone: "unsure", headline: "No winner", meaning };
+}
+
+/** Whether the skill is better or worse than it was at the git ref given to --against. */
+function buildAgainstVerdict(
+  { skill, gates }: CompareResult,
+  { ref, verdict, change, alongside }: NonNullable<CompareResult["against"]>,
+): ReportVerdict {
+  const names = firstNames(alongside, 5);
+  const others = !names ? "" : change === "none" ? ` (${names})` : `, together with the change to ${names},`;
+  const shortRef = /^[\da-f]{40,}$/.test(ref) ? ref.slice(0, 7) : ref;
+  const edit = `Against ${shortRef}, ${CHANGE_PHRASES[change]} ${skill}${others}`;
+  const failures = formatGateDetails(gates.filter(hasFailed), skill);
+  const unknowns = formatGateDetails(gates.filter(isUndecided), skill);
+  if (verdict === "worse")
+    return { tone: "bad", headline: "worse", meaning: `${edit} does harm: ${failures}.` };
+  if (failures)
+    return { tone: "bad", headline: "under the bar", meaning: `${edit} falls short: ${failures}.` };
+  if (verdict === "undecided")
+    return unknowns ? { ...NO_VERDICT, meaning: `${edit} could not be judged: ${unknowns}.` } : NO_VERDICT;
+  if (verdict === "better")
+    return { tone: "good", headline: "better", meaning: `${edit} is better beyond noise.` };
+  const meaning = `${edit} is not shown to be better or worse.${formatLossesWithinNoise(gates)}`;
+  return { tone: gates.some(lostGround) ? "unsure" : "plain", headline: "within noise", meaning };
+}
+
+/** A gate's skill is named, unless it is `subject`, which the sentence is already about. */
+function formatGateDetails(gates: readonly Gate[], subject: string | null = null): string {
+  const details = gates.map(({ skill, detail }) =>
+    skill === subject ? detail : `for ${skill ?? "all skills together"}, ${detail}`,
+  );
+  const more = details.length - MAX_GATE_DETAILS;
+  return [...details.slice(0, MAX_GATE_DETAILS), ...(more > 0 ? [`and ${more} more`] : [])].join("; ");
+}

@@ -1,0 +1,69 @@
+// The one entry point: result documents in, a report in any format out.
+
+import { z } from "zod";
+import { parseInput } from "../core/errors.js";
+import { type AnyDocument, anyDocument } from "../core/layer-documents.js";
+import { htmlReport } from "./html/page.js";
+import { renderJson } from "./json.js";
+import { junitReport } from "./junit.js";
+import { markdownReport } from "./markdown.js";
+import { renderText } from "./terminal/report.js";
+import type { Terminal } from "./terminal.js";
+import { viewsOf } from "./view/views.js";
+
+export type ReportFormat = "text" | "json" | "markdown" | "html" | "junit";
+
+export interface ReportOptions {
+  /** For text: the number of columns to wrap at, 40 or more. Default 80. */
+  width?: number;
+  /** For text: gives a piece of text a colour or a weight. By default the text is plain. */
+  paint?: Terminal["paint"];
+  /** For text: whether a long command may be broken with a backslash, as in a POSIX shell. Default true. */
+  continuesLines?: boolean;
+  /** The warnings of the command that made the runs. Each run's own warnings are always shown. */
+  warnings?: readonly string[];
+}
+
+const argumentsSchema = z.object({
+  documents: z.array(anyDocument),
+  format: z.enum(["text", "json", "markdown", "html", "junit"] satisfies ReportFormat[]),
+  options: z.object({
+    width: z.int().min(40).default(80),
+    paint: z
+      .custom<Terminal["paint"]>((value) => typeof value === "function", "expected a function")
+      .optional(),
+    continuesLines: z.boolean().default(true),
+    warnings: z.array(z.string()).default([]),
+  }),
+});
+
+/**
+ * Renders the result of one run, or of several (such as one for each agent), as `triggerfit report` does.
+ * The text has no final line break. Shards are shown as they are, and not merged.
+ */
+export function renderReport(
+  documents: AnyDocument | readonly AnyDocument[],
+  format: ReportFormat,
+  options: ReportOptions = {},
+): string {
+  // Parsing also fills in the fields that a result saved by an earlier release lacks.
+  const parsed = parseInput(
+    argumentsSchema,
+    { documents: [documents].flat(), format, options },
+    (field) => `Cannot render a report. At "${field}"`,
+  );
+  const runs = parsed.documents;
+  const { width, paint = (_style, text) => text, continuesLines, warnings } = parsed.options;
+  switch (format) {
+    case "text":
+      return renderText({ width, paint, continuesLines }, runs, warnings);
+    case "json":
+      return renderJson(runs, warnings);
+    case "markdown":
+      return markdownReport(viewsOf(runs, warnings));
+    case "html":
+      return htmlReport(viewsOf(runs, warnings));
+    case "junit":
+      return junitReport(viewsOf(runs, warnings));
+  }
+}

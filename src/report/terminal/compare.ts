@@ -1,0 +1,117 @@
+import { differenceOf } from "../../core/difference.js";
+import type { CompareResult, Difference, SkillScore } from "../../core/documents.js";
+import { changedCases } from "../../core/outcomes.js";
+import { wordDiff } from "../changes.js";
+import { buildBeforeAfterColumns } from "../model/content/comparisons.js";
+import { formatDifference, formatMetric } from "../model/format/scores.js";
+import { formatArmName } from "../model/format/titles.js";
+import { paragraph, sections, type Terminal } from "../terminal.js";
+import { renderChangedCases } from "./case-results.js";
+import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
+import { renderTable } from "./tables.js";
+
+type ComparedDescription = CompareResult["arms"][number];
+
+/** As many scores as fit side by side in 80 characters. */
+const COLUMNS_PER_TABLE = 2;
+
+export function renderCompare(terminal: Terminal, result: CompareResult): string {
+  const { arms, leader, settings, against } = result;
+  const [before, after] = arms;
+  if (against && before && after)
+    return sections(
+      renderEdit(terminal, before, after, settings.runs),
+      renderAffectedSiblings(terminal, against.affected),
+    );
+  const columns = arms.map(({ score }, index) => ({ title: formatArmName(index), score }));
+  const tables = Array.from({ length: Math.ceil(arms.length / COLUMNS_PER_TABLE) }, (_, index) =>
+    renderScoreTable(
+      terminal,
+      columns.slice(index * COLUMNS_PER_TABLE, (index + 1) * COLUMNS_PER_TABLE),
+      settings.runs,
+    ),
+  );
+  const gains = arms.flatMap(({ cases, leaderGain }, index) =>
+    leader === null || !leaderGain
+      ? []
+      : {
+          changes: renderChangedCases(
+            terminal,
+            `From ${formatArmName(index)} to ${formatArmName(leader)}`,
+            cases,
+            arms[leader]?.cases ?? [],
+          ),
+          summary: paragraph(
+            terminal,
+            `${formatArmName(leader)} against ${formatArmName(index)}: ${formatGain(leaderGain)}`,
+          ),
+        },
+  );
+  return sections(
+    renderArmDescriptions(terminal, arms),
+    ...gains.map(({ changes }) => changes),
+    tables.join("\n"),
+    renderScoresByLabeller(
+      terminal,
+      arms.map(({ cases }) => cases),
+      " / ",
+    ),
+    gains.map(({ summary }) => summary).join("\n"),
+  );
+}
+
+function renderEdit(
+  terminal: Terminal,
+  before: ComparedDescription,
+  after: ComparedDescription,
+  trialsPerCase: number,
+): string {
+  const difference = differenceOf(before.cases, after.cases);
+  const title =
+    before.description && after.description && before.description !== after.description
+      ? "The edit"
+      : "The description";
+  const columns =
+    before.cases.length > 0
+      ? buildBeforeAfterColumns([[before.cases, after.cases]])
+      : [{ title: "Now", score: after.score }];
+  return sections(
+    `${terminal.paint("bold", title)}\n${wordDiff(terminal, before.description, after.description)}`,
+    renderChangedCases(terminal, "Cases that changed", before.cases, after.cases),
+    after.cases.length > 0 && renderScoreTable(terminal, columns, trialsPerCase),
+    renderScoresByLabeller(
+      terminal,
+      [before.cases, after.cases].filter(({ length }) => length > 0),
+    ),
+    difference && formatDifference(difference),
+  );
+}
+
+/** Only the siblings for which a case changed. */
+function renderAffectedSiblings(terminal: Terminal, skills: readonly SkillScore[]): string | null {
+  const rows = skills.flatMap(({ name, before, score, cases }) => {
+    const { fixed, broken } = changedCases(before?.cases ?? [], cases);
+    const row = [
+      name,
+      formatMetric(before?.score ?? null, "f1"),
+      formatMetric(score, "f1"),
+      `${fixed.length}`,
+      `${broken.length}`,
+    ];
+    return fixed.length + broken.length > 0 ? [row] : [];
+  });
+  return rows.length > 0
+    ? renderTable(terminal, ["Sibling", "F1 before", "F1 after", "Fixed", "Broken"], rows)
+    : null;
+}
+
+export function renderArmDescriptions(terminal: Terminal, arms: CompareResult["arms"]): string {
+  return arms
+    .map(({ description }, index) => paragraph(terminal, description, `${formatArmName(index)}  `))
+    .join("\n");
+}
+
+function formatGain(gain: Difference): string {
+  const caveat = gain.moreFalseTriggers ? " It also has clearly more false triggers." : "";
+  return `F1 +${gain.f1.toFixed(2)}, ${formatDifference(gain)}${caveat}`;
+}
