@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
@@ -63,11 +64,10 @@ class Pool {
 
   #startThread(): void {
     setFlagsFromString(OPTIMIZE_ONLY_HOT_CODE);
+    // Through package.json, the file is found from the library and from the executable's bundle alike.
+    const file = createRequire(import.meta.url).resolve("#embedding-worker");
     // The flags that Node was started with are meant for the main thread.
-    const worker = new Worker(new URL("./worker.js", import.meta.url), {
-      workerData: this.#files,
-      execArgv: [],
-    });
+    const worker = new Worker(file, { workerData: this.#files, execArgv: [] });
     const thread: Thread = { worker, ready: false, jobs: [] };
     this.#threads.add(thread);
     worker.on("message", (reply: Reply) => {

@@ -1,10 +1,14 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { Tokenizer } from "@huggingface/tokenizers";
-import { env, InferenceSession, Tensor } from "onnxruntime-web";
+import { env, InferenceSession, Tensor } from "#onnxruntime";
 import type { ModelFiles } from "./model-files.js";
 import { type Embed, unit } from "./vectors.js";
 
 /** The length that all-MiniLM-L6-v2 is meant for; the rest of a text is not read. */
 const MAX_TOKENS = 256;
+/** Room to unpack the runtime in one piece. Joining smaller pieces would take twice the memory. */
+const WASM_BYTES = 16_000_000;
 
 /**
  * Mean-pooled sentence embeddings, computed in WebAssembly so that no native add-on is installed.
@@ -13,10 +17,14 @@ const MAX_TOKENS = 256;
 export async function loadInference(files: ModelFiles): Promise<Embed> {
   // Texts are too short to share between threads. Each thread gets texts of its own.
   env.wasm.numThreads = 1;
+  const compressed = readFileSync(new URL(import.meta.resolve("#onnxruntime-wasm")));
+  env.wasm.wasmBinary = gunzipSync(compressed, { chunkSize: WASM_BYTES });
   env.logLevel = "fatal";
   const parse = (file: Uint8Array): object => JSON.parse(new TextDecoder().decode(file));
   const tokenizer = new Tokenizer(parse(files.tokenizer), parse(files.tokenizerConfig));
   const session = await InferenceSession.create(files.weights, { logSeverityLevel: 4 });
+  // It has been compiled, so its 15 MB can go.
+  env.wasm.wasmBinary = undefined;
 
   // One text at a time: a quantized model's output depends on what else is in the batch.
   return async (text) => {

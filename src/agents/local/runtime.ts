@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
-const PARTS = ["@huggingface/tokenizers", "onnxruntime-web", "onnxruntime-web/ort-wasm-simd-threaded.wasm"];
+/** package.json maps the names with a # to files in dist. */
+const PARTS = ["@huggingface/tokenizers", "#onnxruntime", "#onnxruntime-wasm"];
 /** A module that only declares a function which returns a 128-bit vector. */
 const USES_SIMD = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123);
 const LINUX_LIMITS = "/proc/self/limits";
