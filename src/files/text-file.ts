@@ -1,4 +1,6 @@
+import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { FileError } from "../core/remarks.js";
 import { LIMITS, limitError } from "./limits.js";
@@ -18,7 +20,6 @@ const CAUSES: Record<string, string> = {
 };
 
 const CHUNK_BYTES = 65_536;
-const BYTE_ORDER_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** Runs a file operation, and turns its failure into a message for the user. */
 export function attempt<T>(verb: "read" | "write", path: string, operation: () => T): T {
@@ -36,13 +37,14 @@ export function causeOf(error: unknown): string {
 
 /** The file's text with its byte order mark, so that writing it back changes nothing. */
 export function readUtf8(path: string, megabytes = Infinity): string {
-  return decode(path, readBytes(path, megabytes), "utf-8");
+  const bytes = readBytes(path, megabytes);
+  return checkDecoded(path, bytes, bytes.toString("utf8"));
 }
 
-/** Text as editors and spreadsheets save it, which may be UTF-16. Its line ends become LF. */
+/** Text as editors and spreadsheets save it: UTF-8, or UTF-16 with a byte order mark. Its line ends become LF. */
 export function readText(path: string): string {
   const bytes = readBytes(path, LIMITS.dataMegabytes);
-  const text = decode(path, bytes, BYTE_ORDER_MARKS[bytes.toString("hex", 0, 2)] ?? "utf-8");
+  const text = checkDecoded(path, bytes, legacyHookDecode(bytes));
   // UTF-16 without its mark passes for UTF-8.
   if (text.slice(0, 2).includes("\0")) throw notTextError(path, 1);
   return withPlainLines(text);
@@ -88,14 +90,11 @@ function readBytes(path: string, megabytes: number): Buffer {
   );
 }
 
-function decode(path: string, bytes: Buffer, encoding: string): string {
-  try {
-    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    // Without `fatal`, the first bad byte becomes U+FFFD, which shows its line.
-    const [before = ""] = new TextDecoder(encoding).decode(bytes).split("\uFFFD", 1);
-    throw notTextError(path, before.split("\n").length);
-  }
+/** A decoder writes U+FFFD for bytes that it cannot read. In valid UTF-8 that character is the author's own. */
+function checkDecoded(path: string, bytes: Buffer, text: string): string {
+  const at = text.indexOf("\uFFFD");
+  if (at < 0 || isUtf8(bytes)) return text;
+  throw notTextError(path, text.slice(0, at).split("\n").length);
 }
 
 function notTextError(path: string, line: number): FileError {
