@@ -87,3 +87,4 @@ export type {
   RunLocation,
   TriggerCase,
 } from "./library/types.js";
+export { type ReportFormat, type ReportOptions, renderReport } from "./report/render.js";

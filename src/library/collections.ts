@@ -1,14 +1,10 @@
 // The runs that read a whole project: all of its skills, or all that a change did to them.
+import { type RunsSummary, summarizeRuns } from "../report/json.js";
 import { z } from "zod";
 import { prepareAgainstCommand } from "../app/commands/compare.js";
 import { prepareEvalCommand } from "../app/commands/evaluate.js";
 import { prepareOptimizeCommand } from "../app/commands/optimize.js";
-import {
-  type DryRunFields,
-  dryRunFields,
-  type SeveralRunsFields,
-  severalRunsFields,
-} from "../app/runs/documents.js";
+import { type DryRunFields, dryRunFields } from "../app/runs/dry-run.js";
 import { performInTurn } from "../app/runs/jobs.js";
 import type { CompareResult, EvalResult, OptimizeAllResult } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
@@ -53,7 +49,7 @@ export interface CompareAgainstOptions extends ProjectOptions, TrialOptions, Cha
 }
 
 /** One run for each changed skill, or none if nothing has changed. */
-export type CompareAgainstResult = CommandResult<"compare"> & SeveralRunsFields<CompareResult>;
+export type CompareAgainstResult = CommandResult<"compare"> & RunsSummary<CompareResult>;
 
 const evalOptions = z.object({
   baseline: text.optional(),
@@ -102,7 +98,7 @@ export const compareAgainst = ((options: CompareAgainstOptions) =>
     if (runOptions.dryRun)
       return toResult("compare", { dryRun: true, runs: jobs.map(dryRunFields) }, context);
     const runs = (await performInTurn(jobs)).map(({ document }) => document);
-    return toResult("compare", severalRunsFields(runs), context);
+    return toResult("compare", summarizeRuns(runs), context);
   })) as RunFunction<
   CompareAgainstOptions,
   CompareAgainstResult,

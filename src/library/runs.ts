@@ -1,6 +1,6 @@
 // What the functions that make a run have in common: a dry run, or else the run and its result.
 import type { Context } from "../app/context.js";
-import { type DryRunFields, dryRunFields } from "../app/runs/documents.js";
+import { type DryRunFields, dryRunFields } from "../app/runs/dry-run.js";
 import type { PreparedJobs } from "../app/runs/jobs.js";
 import type { FinishedRun, PreparedJob } from "../app/runs/pipeline.js";
 import type { AnyDocument } from "../core/layer-documents.js";

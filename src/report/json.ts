@@ -11,16 +11,18 @@ export function renderJson(runs: readonly AnyDocument[], warnings: readonly stri
   return JSON.stringify({ ...header, ...(runs.length === 1 ? runs[0] : summarizeRuns(runs)) }, null, 2);
 }
 
-interface RunsSummary {
+export interface RunsSummary<Document extends AnyDocument> {
   status: AnyDocument["status"];
   usage: Usage;
-  runs: readonly AnyDocument[];
+  runs: readonly Document[];
   /** The gates that are judged over several runs, for a change to several skills. */
   gates: Gate[];
 }
 
 /** The JSON fields of a command that made several runs, or none. */
-export function summarizeRuns(runs: readonly AnyDocument[]): RunsSummary {
+export function summarizeRuns<Document extends AnyDocument>(
+  runs: readonly Document[],
+): RunsSummary<Document> {
   const [status = "complete", ...otherStatuses] = new Set(runs.map((run) => run.status));
   return {
     status: otherStatuses.length === 0 ? status : "partial",

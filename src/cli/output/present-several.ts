@@ -1,6 +1,7 @@
 // The results of one command on several agents or edits. Each is a run of its own, saved and resumed by itself.
+import { summarizeRuns } from "../../report/json.js";
 import { dirname } from "node:path";
-import { dryRunFields, NO_USAGE, severalRunsFields } from "../../app/runs/documents.js";
+import { dryRunFields, NO_USAGE } from "../../app/runs/dry-run.js";
 import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
 import { REHEARSAL_NOTICE } from "../../app/steps.js";
 import { groupedBy } from "../../core/grouping.js";
@@ -36,7 +37,7 @@ export function presentDryRuns(jobs: readonly PreparedJob[], { output }: Invocat
 
 export function presentResults(finished: readonly FinishedRun[], { output, context }: Invocation): number {
   const runs = finished.flatMap(({ document }) => (isLayer(document) ? [] : document));
-  const fields = severalRunsFields(runs);
+  const fields = summarizeRuns(runs);
   const notice = runs.some(({ rehearsal }) => rehearsal) && REHEARSAL_NOTICE;
   const resumes = finished.flatMap((one) => resumeStepOf(one) ?? []);
   const warnings = [...context.warnings.list, ...(notice ? [notice] : []), ...resumes.map(stepSentence)];

@@ -1,6 +1,6 @@
 // How the plan or the result of one run is printed.
 import { join } from "node:path";
-import { dryRunFields } from "../../app/runs/documents.js";
+import { dryRunFields } from "../../app/runs/dry-run.js";
 import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
 import type { RunDocument } from "../../core/documents.js";
 import { isLayer } from "../../core/layer-documents.js";

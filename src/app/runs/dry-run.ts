@@ -1,0 +1,25 @@
+// The fields of a dry run. `--json` prints them, and the library returns them.
+import type { RunHeader, Usage } from "../../core/documents.js";
+import type { Skip } from "../../core/layer-documents.js";
+import type { CheckPlan, Plan } from "../../core/plan.js";
+import type { PreparedJob } from "./pipeline.js";
+
+export const NO_USAGE: Usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };
+
+export interface DryRunFields<RunPlan = Plan | Omit<CheckPlan, "agent" | "skipped"> | null> {
+  dryRun: true;
+  agent: RunHeader["agent"];
+  rehearsal: boolean;
+  usage: Usage;
+  plan: RunPlan;
+  /** What a check would leave out. */
+  skipped?: Skip[];
+}
+
+export function dryRunFields({ run: { agent }, plan }: PreparedJob): DryRunFields {
+  const { name, model, rehearsal } = agent;
+  const fields = { dryRun: true as const, agent: { name, model }, rehearsal, usage: NO_USAGE };
+  if (!plan || "skills" in plan) return { ...fields, plan };
+  const { agent: _, skipped, ...rest } = plan;
+  return { ...fields, plan: rest, skipped };
+}
