@@ -2,7 +2,7 @@
 import { createEmbedder } from "../dist/agents/local/embedder.js";
 import { filesFromHub } from "../dist/agents/local/model-files.js";
 import { createMatcher, margins } from "../dist/agents/local/router.js";
-import { f1Of } from "../dist/core/metrics.js";
+import { f1Of } from "../dist/core/scoring/metrics.js";
 import { calibrationSuites } from "./calibration-data.js";
 import { corpusArgument, hub, mean, printTable } from "./shared.js";
 

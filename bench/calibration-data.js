@@ -6,8 +6,8 @@ import { parse as parseCsv } from "csv-parse/sync";
 import seedrandom from "seedrandom";
 import { globSync } from "tinyglobby";
 import { parse as parseYaml } from "yaml";
-import { keywordsOf } from "../dist/core/keywords.js";
-import { overlap } from "../dist/core/text.js";
+import { keywordsOf } from "../dist/util/bm25.js";
+import { jaccard } from "../dist/util/text.js";
 
 const read = (...path) => readFileSync(join(...path), "utf8");
 const labelled = (queries, shouldTrigger) => queries.map((query) => ({ query, shouldTrigger }));
@@ -117,7 +117,7 @@ function metaTool(corpus) {
   const nearest = (tool, among, count) =>
     among
       .filter((other) => other !== tool)
-      .sort((a, b) => overlap(tool.stems, b.stems) - overlap(tool.stems, a.stems))
+      .sort((a, b) => jaccard(tool.stems, b.stems) - jaccard(tool.stems, a.stems))
       .slice(0, count);
 
   const [centre] = sample(tools, 1);

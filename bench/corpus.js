@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { globSync } from "tinyglobby";
 import { parse } from "yaml";
-import { withDescription } from "../dist/files/description-edit.js";
+import { replaceDescription } from "../dist/files/skills/replace-description.js";
 import { check, corpusArgument, printTable } from "./shared.js";
 
 const TRIGGERFIT = fileURLToPath(new URL("../bin/triggerfit.js", import.meta.url));
@@ -131,7 +131,7 @@ async function frontmatter() {
 
 function writing(text, description) {
   try {
-    const edited = withDescription(text, description, "SKILL.md");
+    const edited = replaceDescription(text, description, "SKILL.md");
     return parse(edited.split(/^\uFEFF?---[ \t]*\r?$/m)[1]).description === description
       ? "written"
       : "miswritten";

@@ -1,6 +1,6 @@
 // Three ways to choose a description. Each gives the one that it returns.
 import { optimize, splitCases } from "triggerfit";
-import { f1Of } from "../dist/core/metrics.js";
+import { f1Of } from "../dist/core/scoring/metrics.js";
 import { ORIGINAL, ROUNDS, RUNS, SKILL, simulate } from "./simulation.js";
 
 /** The real `optimize`. `trials` are counted at the agent. */

@@ -1,7 +1,7 @@
 // How well the local agent routes, and how much of a good description the local proposer wins back.
 import { join } from "node:path";
 import { loadLocalModel } from "../dist/agents/local/agent.js";
-import { f1Of } from "../dist/core/metrics.js";
+import { f1Of } from "../dist/core/scoring/metrics.js";
 import { readJsonLines } from "./calibration-data.js";
 import { evaluated, recovery } from "./recovery.js";
 import { check, corpusArgument, hub, mean, printTable, requireModel } from "./shared.js";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { request } from "undici";
-import { SKILL_TOOL } from "../dist/agents/chat/workspace.js";
+import { SKILL_TOOL } from "../dist/agents/chat/trial-prompt.js";
 
 const NONE = "none";
 const OPENING = 'The skill that best suits this request is "';

@@ -1,6 +1,7 @@
 // The real-model benchmark's rewrites and tables.
-import { differenceOf } from "../dist/core/difference.js";
-import { scoreOf } from "../dist/core/metrics.js";
+
+import { scoreOf } from "../dist/core/scoring/metrics.js";
+import { differenceOf } from "../dist/core/stats/permutation-test.js";
 import { printTable } from "./shared.js";
 
 const TEXTS = { vague: "Vague", model: "Model's rewrite", local: "Local's rewrite", author: "Author's" };

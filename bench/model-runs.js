@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { digest } from "../dist/core/digest.js";
+import { digest } from "../dist/util/digest.js";
 import { holdAway, vagueDescription } from "./recovery.js";
 import { hub } from "./shared.js";
 

@@ -1,7 +1,7 @@
 // Which skills the real-model benchmark takes, and beside which siblings. No rule here looks at a result.
 import { join } from "node:path";
-import { digest } from "../dist/core/digest.js";
-import { overlap, words } from "../dist/core/text.js";
+import { digest } from "../dist/util/digest.js";
+import { jaccard, words } from "../dist/util/text.js";
 import { subjectsIn } from "./subjects.js";
 
 const SUITES = [
@@ -29,7 +29,7 @@ export function subjectsInOrder(corpus) {
 
 function withNearestSiblings({ skill, cases, siblings }) {
   const wordsOf = ({ name, description }) => new Set(words(`${name} ${description}`));
-  const nearness = (sibling) => overlap(wordsOf(skill), wordsOf(sibling));
+  const nearness = (sibling) => jaccard(wordsOf(skill), wordsOf(sibling));
   return {
     skill,
     cases,

@@ -1,11 +1,11 @@
 import seedrandom from "seedrandom";
 import { localAgent } from "../dist/agents/local/agent.js";
 import { InputError } from "../dist/core/errors.js";
-import { searchSettings, trialSettings } from "../dist/core/settings.js";
+import { searchSettings, trialSettings } from "../dist/core/schema/settings.js";
 import { prepareEval } from "../dist/engine/evaluate/evaluate.js";
 import { prepareOptimize } from "../dist/engine/optimize/optimize.js";
 import { Run } from "../dist/engine/run.js";
-import { localProposer } from "../dist/proposers/local/proposer.js";
+import { createLocalProposer } from "../dist/proposers/local/proposer.js";
 
 export const newRun = (model, seed) =>
   new Run({ agent: localAgent(model), settings: trialSettings.parse({ seed }) });
@@ -38,7 +38,7 @@ export async function recovery(model, subject, seed) {
   const from = async (description) => {
     const options = {
       ...searchSettings.parse({}),
-      proposer: localProposer(model.name, model.route),
+      proposer: createLocalProposer(model.name, model.route),
       patchFor: () => "",
     };
     // A refused run leaves the description as it was, and counts as such.

@@ -1,9 +1,9 @@
 // What `optimize --all --shorten` saves of the authors' descriptions, and what that costs on cases held away from it.
 import { join } from "node:path";
-import { searchSettings } from "../dist/core/settings.js";
+import { searchSettings } from "../dist/core/schema/settings.js";
 import { prepareEval } from "../dist/engine/evaluate/evaluate.js";
 import { prepareOptimizeAll } from "../dist/engine/optimize/collection.js";
-import { localProposer } from "../dist/proposers/local/proposer.js";
+import { createLocalProposer } from "../dist/proposers/local/proposer.js";
 import { holdAway, newRun } from "./recovery.js";
 import { check, corpusArgument, mean, printTable, requireModel } from "./shared.js";
 import { subjectsIn } from "./subjects.js";
@@ -30,7 +30,7 @@ async function measure(seed) {
   }));
   const options = {
     ...searchSettings.parse({ shorten: true }),
-    proposer: localProposer(model.name, model.route),
+    proposer: createLocalProposer(model.name, model.route),
     patchFor: () => "",
   };
   const { skills, characters } = await prepareOptimizeAll(newRun(model, seed), given, options).perform();

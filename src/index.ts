@@ -1,5 +1,17 @@
 // The library. Whatever is exported here is released: add to it, and never rename or remove.
-export type { Split } from "./core/cases.js";
+
+export type { CallCase, CallTool, RecordedCalls } from "./checks/calls/suite.js";
+export type { Split } from "./core/cases/case.js";
+export { InputError, RetryableError } from "./core/errors.js";
+export { NoResultError } from "./core/gates/undecided.js";
+export type { Brief, ListedSkill, TrialRequest } from "./core/ports.js";
+export type {
+  AnyDocument as RunResult,
+  BehaviorResult,
+  CallScores,
+  CallsResult,
+  ContractResult,
+} from "./core/schema/check-documents.js";
 export type {
   CaseResult,
   CompareResult,
@@ -8,19 +20,8 @@ export type {
   OptimizeAllResult,
   OptimizeResult,
   Score,
-} from "./core/documents.js";
-export { InputError, RetryableError } from "./core/errors.js";
-export type { RunEvent } from "./core/events.js";
-export { NoResultError } from "./core/evidence.js";
-export type {
-  AnyDocument as RunResult,
-  BehaviorResult,
-  CallScores,
-  CallsResult,
-  ContractResult,
-} from "./core/layer-documents.js";
-export type { Brief, ListedSkill, TrialRequest } from "./core/ports.js";
-export type { CallCase, CallTool, RecordedCalls } from "./layers/calls/suite.js";
+} from "./core/schema/documents.js";
+export type { RunEvent } from "./core/schema/events.js";
 export {
   type ExportCasesOptions,
   type ExportCasesResult,

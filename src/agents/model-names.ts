@@ -1,4 +1,4 @@
-import { UnscorableError } from "./failures.js";
+import { UnscorableError } from "./model-errors.js";
 
 const CLAUDE = /claude-([a-z]+-\d{1,2}(?:[-.]\d{1,2})?|\d(?:[-.]\d)?-[a-z]+)(?!\d)/;
 const KIND = /opus|sonnet|haiku|fable|mythos/;

@@ -10,7 +10,7 @@ export interface Price {
   long?: { over: number; multiplier: number };
 }
 
-export const CHARACTERS_A_TOKEN = 3.5;
+export const CHARACTERS_PER_TOKEN = 3.5;
 /** What is charged for a reply that was cut short, whose thinking may not have been seen. */
 export const UNSEEN_OUTPUT_TOKENS = 2000;
 /** The price of writing to the prompt cache, for five minutes or for an hour, as a multiple of the price of input. */

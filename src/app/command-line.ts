@@ -1,9 +1,9 @@
 // Commands for the user to copy, which work from the folder that this one was given in.
 
-import { redactor, secretsIn } from "../core/secrets.js";
-import { shellWords } from "../core/text.js";
-import { shown } from "../files/paths.js";
-import type { Environment } from "../processes/run.js";
+import { displayPath } from "../files/fs/paths.js";
+import type { Environment } from "../io/process/run.js";
+import { createRedactor, secretsIn } from "../util/secrets.js";
+import { quoteForShell } from "../util/text.js";
 import type { Selection } from "./options.js";
 
 /** Gives a triggerfit command with these arguments, quoted for a shell. */
@@ -14,12 +14,12 @@ const MAY_HOLD_A_KEY = /^--(?:agent-command|base-url)(?:=|$)/;
 export function commandLineIn(env: Environment): CommandLine {
   // After npx or npm run, the program is not on the PATH.
   const program = env.npm_command ? "npx triggerfit" : "triggerfit";
-  const redact = redactor(secretsIn(env));
+  const redact = createRedactor(secretsIn(env));
   return (...args) => {
     const hidden = args.map((arg, index) =>
       [arg, args[index - 1] ?? ""].some((word) => MAY_HOLD_A_KEY.test(word)) ? redact(arg) : arg,
     );
-    return `${program} ${shellWords(...hidden)}`;
+    return `${program} ${quoteForShell(...hidden)}`;
   };
 }
 
@@ -31,10 +31,10 @@ export function selectionArgs({
   exclude = [],
 }: Omit<Selection, "cases"> & { cases?: string | null | undefined }): string[] {
   return [
-    ...flag("--dir", shown(dir) === "." ? null : shown(dir)),
+    ...flag("--dir", displayPath(dir) === "." ? null : displayPath(dir)),
     ...[skill].flat().flatMap((one) => flag("--skill", one)),
-    ...flag("--cases", cases && shown(cases)),
-    ...siblings.flatMap((path) => flag("--siblings", shown(path))),
+    ...flag("--cases", cases && displayPath(cases)),
+    ...siblings.flatMap((path) => flag("--siblings", displayPath(path))),
     ...exclude.flatMap((name) => flag("--exclude", name)),
   ];
 }
@@ -47,6 +47,6 @@ export function flag(name: string, value: string | null | undefined): string[] {
 
 /** A path that cannot be taken for a name or a flag. */
 export function asArgument(path: string): string {
-  const text = shown(path);
+  const text = displayPath(path);
   return text === "." || /^[^-].*[\\/]|^\//.test(text) ? text : `./${text}`;
 }

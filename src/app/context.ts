@@ -1,9 +1,9 @@
 import type { LocalModel } from "../agents/local/agent.js";
-import type { RunEvent } from "../core/events.js";
 import type { Agent, Proposer } from "../core/ports.js";
-import { type Redact, redactor, secretsIn } from "../core/secrets.js";
+import type { RunEvent } from "../core/schema/events.js";
 import { Warnings } from "../core/warnings.js";
-import type { Environment } from "../processes/run.js";
+import type { Environment } from "../io/process/run.js";
+import { createRedactor, type Redact, secretsIn } from "../util/secrets.js";
 import { type CommandLine, commandLineIn } from "./command-line.js";
 
 /** What the command line or the library gives one command. */
@@ -33,7 +33,7 @@ export class Context {
   constructor(caller: Caller) {
     this.#caller = caller;
     this.env = caller.env;
-    this.redact = redactor(secretsIn(caller.env));
+    this.redact = createRedactor(secretsIn(caller.env));
     this.commandLine = commandLineIn(caller.env);
     this.custom = caller.custom ?? {};
     this.emit = caller.onEvent;

@@ -1,9 +1,9 @@
-import type { TriggerCase } from "../core/cases.js";
+import type { TriggerCase } from "../core/cases/case.js";
 import { InputError } from "../core/errors.js";
-import { ownFormatText } from "../files/cases/own-format.js";
-import { type Destination, destinationOf } from "../files/cases/saving.js";
-import type { SkillFile } from "../files/skill-file.js";
-import { checkWritable, writeText } from "../files/writing.js";
+import { type CaseDestination, chooseDestination } from "../files/cases/write/destination.js";
+import { formatCases } from "../files/cases/write/own-format.js";
+import { checkWritable, writeText } from "../files/fs/write.js";
+import type { SkillFile } from "../files/skills/skill-file.js";
 import type { Project } from "./project.js";
 
 /** These stand in for the drafts, so that their file is known to be fit before anything is spent. */
@@ -18,11 +18,11 @@ export class DraftFile {
   /** Null until something has been written. */
   path: string | null = null;
   created = false;
-  readonly #destinationOf: (cases: readonly TriggerCase[]) => Destination;
+  readonly #destinationOf: (cases: readonly TriggerCase[]) => CaseDestination;
 
   /** `given` is the file that the user named, if any. */
   constructor(project: Project, skill: SkillFile, given: string | undefined) {
-    this.#destinationOf = (cases) => destinationOf(skill, cases, project, given);
+    this.#destinationOf = (cases) => chooseDestination(skill, cases, project, given);
   }
 
   /** Throws unless cases can be added. Gives the path that they would go to. */
@@ -41,7 +41,7 @@ export class DraftFile {
       this.created ||= isNew;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      throw new InputError(`${error.message} These are the cases, to save by hand:\n${ownFormatText(cases)}`);
+      throw new InputError(`${error.message} These are the cases, to save by hand:\n${formatCases(cases)}`);
     }
   }
 }

@@ -2,8 +2,8 @@
 
 import { homedir } from "node:os";
 import envPaths from "env-paths";
-import type { Hub } from "../agents/local/model-files.js";
-import type { Environment } from "../processes/run.js";
+import type { HubOptions } from "../agents/local/model-files.js";
+import type { Environment } from "../io/process/run.js";
 
 const userFolders = envPaths("triggerfit", { suffix: "" });
 
@@ -21,7 +21,7 @@ export function hubSettings(
   env: Environment,
   signal: AbortSignal,
   onDownload: (message: string) => void,
-): Hub {
+): HubOptions {
   const { HF_ENDPOINT, HF_HUB_OFFLINE, TRIGGERFIT_CACHE_DIR } = env;
   return {
     endpoint: HF_ENDPOINT || "https://huggingface.co",

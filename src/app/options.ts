@@ -1,6 +1,6 @@
 // The options of the commands, as the command line and the library hand them down: checked, and with their defaults.
 import type { z } from "zod";
-import { trialSettings } from "../core/settings.js";
+import { trialSettings } from "../core/schema/settings.js";
 import { type JobOptions, jobOptions } from "../files/runs/job.js";
 
 /** Which skills, siblings and cases a command takes. */

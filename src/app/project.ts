@@ -1,20 +1,20 @@
-import type { Sibling } from "../core/borrowing.js";
-import type { TriggerCase } from "../core/cases.js";
+import type { TriggerCase } from "../core/cases/case.js";
+import type { Sibling } from "../core/cases/sibling-negatives.js";
+import type { Subject } from "../core/cases/subject.js";
+import { type FileError, formatDiagnostic } from "../core/diagnostics.js";
 import { InputError } from "../core/errors.js";
 import type { OfferedSkill } from "../core/ports.js";
-import { type FileError, remarkText } from "../core/remarks.js";
-import { remembering } from "../core/remembering.js";
-import type { SkillSource } from "../core/sources.js";
-import type { Subject } from "../core/subject.js";
-import { didYouMean } from "../core/suggestion.js";
-import { firstNames } from "../core/text.js";
-import type { FoundCase } from "../files/cases/claims.js";
-import { CaseFinder, type Suite } from "../files/cases/finder.js";
-import { type SkillEntry, SkillFinder } from "../files/discovery.js";
-import { folderName, portablePath } from "../files/paths.js";
-import { SKILL_FILE, type SkillFile } from "../files/skill-file.js";
-import { byHandRemark, sourceOf } from "../files/skill-source.js";
-import type { Step } from "../report/steps.js";
+import type { SkillSource } from "../core/skills/source.js";
+import type { FoundCase } from "../files/cases/assign/assigner.js";
+import { CaseFinder, type TriggerSuite } from "../files/cases/finder.js";
+import { displayFolder, portablePath } from "../files/fs/paths.js";
+import { type SkillEntry, SkillFinder } from "../files/skills/finder.js";
+import { SKILL_FILE, type SkillFile } from "../files/skills/skill-file.js";
+import { diagnoseManualOnly, readSkillSource } from "../files/skills/source.js";
+import type { NextStep } from "../report/terminal/messages.js";
+import { didYouMean } from "../util/did-you-mean.js";
+import { memoize } from "../util/memoize.js";
+import { firstNames } from "../util/text.js";
 import { type CommandLine, selectionArgs } from "./command-line.js";
 import type { Context } from "./context.js";
 import type { Selection } from "./options.js";
@@ -34,10 +34,10 @@ export class Project {
   readonly #commandLine: CommandLine;
   readonly #siblingNames = new Set<string>();
   // In a collection, each skill is the sibling of many.
-  readonly #sourceAt = remembering((path: string) =>
-    sourceOf(this.finder.entryAt(path).file as SkillFile, this.finder.plugins),
+  readonly #sourceAt = memoize((path: string) =>
+    readSkillSource(this.finder.entryAt(path).file as SkillFile, this.finder.plugins),
   );
-  readonly #withPositivesOnce = remembering((sibling: SkillFile) => this.withPositives(sibling));
+  readonly #withPositivesOnce = memoize((sibling: SkillFile) => this.withPositives(sibling));
 
   constructor(selection: Selection, { warn, commandLine }: Pick<Context, "warn" | "commandLine">) {
     this.#commandLine = commandLine;
@@ -59,7 +59,7 @@ export class Project {
     const [first, ...rest] = this.isNarrowed ? named : this.finder.all();
     if (!first) {
       throw new InputError(
-        `There is no readable ${SKILL_FILE} under ${folderName(this.finder.dir)}. ${this.finder.cureForNone()}`,
+        `There is no readable ${SKILL_FILE} under ${displayFolder(this.finder.dir)}. ${this.finder.noSkillsHint()}`,
       );
     }
     if (cases !== undefined && rest.length > 0)
@@ -81,10 +81,11 @@ export class Project {
   }
 
   /** Warns of all that was left out, and leaves the files that cannot be read to the caller. */
-  suiteOf(skill: SkillFile, file = this.#selection.cases): Suite {
+  suiteOf(skill: SkillFile, file = this.#selection.cases): TriggerSuite {
     const suite = this.cases.suiteOf(skill, file);
-    const byHand = suite.cases.length > 0 ? byHandRemark(skill) : null;
-    for (const remark of [...suite.remarks, ...(byHand ? [byHand] : [])]) this.#warn(remarkText(remark));
+    const byHand = suite.cases.length > 0 ? diagnoseManualOnly(skill) : null;
+    for (const remark of [...suite.diagnostics, ...(byHand ? [byHand] : [])])
+      this.#warn(formatDiagnostic(remark));
     return suite;
   }
 
@@ -154,10 +155,11 @@ export class Project {
   /** For a skill that cannot be read. Its name is unknown, so cases that fit no skill may be its own. */
   mayHaveCases(entry: SkillEntry): boolean {
     return this.cases
-      .readings()
+      .caseFiles()
       .some(
-        ({ claims, strays, place }) =>
-          claims.some((claim) => claim.entry === entry) || (strays.length > 0 && place.near.includes(entry)),
+        ({ assignments: claims, unmatched: strays, location: place }) =>
+          claims.some((claim) => claim.entry === entry) ||
+          (strays.length > 0 && place.nearby.includes(entry)),
       );
   }
 
@@ -172,7 +174,7 @@ export class Project {
     `${this.commandFor(["cases", "generate"], skill)} --proposer claude`;
 
   /** After a look at `skills`: to score them, or if none has cases to draft some. */
-  stepFor(skills: readonly SkillFile[]): Step | undefined {
+  stepFor(skills: readonly SkillFile[]): NextStep | undefined {
     if (skills.some((skill) => this.cases.suiteOf(skill, this.#selection.cases).cases.length > 0))
       return { purpose: "To score the descriptions", command: this.commandFor(["eval"]) };
     return skills[0] && { purpose: "To have a model draft cases", command: this.draftCommandFor(skills[0]) };
@@ -193,7 +195,7 @@ export class Project {
 
   /** As a run takes and saves them. */
   forRun(found: readonly FoundSubject[]): Subject<TriggerCase>[] {
-    const offered = remembering(
+    const offered = memoize(
       (skill: SkillFile & Pick<Sibling, "cases">): Sibling => ({
         ...this.offered(skill),
         cases: skill.cases,

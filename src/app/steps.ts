@@ -1,16 +1,19 @@
 // The next steps that errors, warnings and saved results name. The command line adds others.
 import { dirname, join } from "node:path";
-import type { Plan } from "../core/plan.js";
 import { hasModel } from "../core/provider-names.js";
-import { shown } from "../files/paths.js";
+import type { Plan } from "../core/schema/plan.js";
+import { displayPath } from "../files/fs/paths.js";
 import type { RunInputs } from "../files/runs/record-file.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
-import type { Step } from "../report/steps.js";
+import type { NextStep } from "../report/terminal/messages.js";
 import { asArgument, type CommandLine, flag, selectionArgs } from "./command-line.js";
 import { flagName } from "./options.js";
 
 /** It goes with every result of the local agent. It names the saved descriptions, so that it means the same after `apply`. */
-export function rehearsalStep(commandLine: CommandLine, { folder, document, inputs }: SavedRun): Step | null {
+export function rehearsalStep(
+  commandLine: CommandLine,
+  { folder, document, inputs }: SavedRun,
+): NextStep | null {
   if (!document.rehearsal) return null;
   const against = document.kind === "compare" ? document.against : null;
   if (against) {
@@ -26,7 +29,7 @@ export function rehearsalStep(commandLine: CommandLine, { folder, document, inpu
       compares ? "compare" : "eval",
       ...["--agent", "claude"],
       ...inputArgs(inputs),
-      ...flag("--candidates", compares ? shown(join(folder, DESCRIPTIONS)) : null),
+      ...flag("--candidates", compares ? displayPath(join(folder, DESCRIPTIONS)) : null),
     ),
   };
 }
@@ -39,7 +42,7 @@ export function resumeStep(
   commandLine: CommandLine,
   folder: string,
   reached: Partial<Plan["limits"]> = {},
-): Step {
+): NextStep {
   const raised = Object.entries(reached).flatMap(([field, limit]) => [
     flagName(field),
     String(2 * (limit ?? 0)),
@@ -47,14 +50,14 @@ export function resumeStep(
   return { purpose: "To go on", command: commandLine("resume", asArgument(folder), ...raised) };
 }
 
-export function unprovenStep(commandLine: CommandLine, folder: string): Step {
+export function unprovenStep(commandLine: CommandLine, folder: string): NextStep {
   return {
     purpose: "To take what is unproven, knowingly",
     command: commandLine("apply", asArgument(folder), "--unproven"),
   };
 }
 
-export function draftStep(commandLine: CommandLine, inputs: RunInputs, agent: string): Step {
+export function draftStep(commandLine: CommandLine, inputs: RunInputs, agent: string): NextStep {
   const proposer = hasModel(agent) ? agent : "claude";
   return {
     purpose: "To have a model draft more cases",

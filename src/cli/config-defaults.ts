@@ -1,6 +1,6 @@
 import { hasModel, isProgram } from "../core/provider-names.js";
-import { type Config, findConfig, readConfig } from "../files/config-file.js";
-import { shown } from "../files/paths.js";
+import { displayPath } from "../files/fs/paths.js";
+import { type Config, findConfig, readConfig } from "../files/inputs/config.js";
 import type { AgentFlags } from "./flags.js";
 
 /** Which flags a command has, and which of them were typed. */
@@ -46,7 +46,7 @@ export function withConfig<F extends object>(
       (name === "disable" || !sources.isTyped(name)),
   );
   if (used.length > 0)
-    note(`From ${shown(path)}: ${used.map(([name, value]) => `${name} ${value}`).join(", ")}.`);
+    note(`From ${displayPath(path)}: ${used.map(([name, value]) => `${name} ${value}`).join(", ")}.`);
   return { ...flags, ...Object.fromEntries(used) };
 }
 

@@ -1,8 +1,8 @@
 import type { FinishedRun } from "../app/runs/pipeline.js";
-import type { Gate } from "../core/documents.js";
-import { isUndecided } from "../core/evidence.js";
-import { hasFailed } from "../core/gates.js";
-import { type AnyDocument, isLayer } from "../core/layer-documents.js";
+import { hasFailed } from "../core/gates/gates.js";
+import { isUndecided } from "../core/gates/undecided.js";
+import { type AnyDocument, isCheckDocument } from "../core/schema/check-documents.js";
+import type { Gate } from "../core/schema/documents.js";
 import { EXIT } from "./invocation.js";
 
 export function exitCodeOfRun({ document, lostRecords, writing }: FinishedRun): number {
@@ -14,7 +14,7 @@ export function exitCodeOfRun({ document, lostRecords, writing }: FinishedRun): 
 /** A gate says nothing in a run that cannot be trusted, and gates that were all skipped have not passed. */
 export function exitCodeOf(document: AnyDocument): number {
   if (document.status !== "complete") return EXIT.noResult;
-  if (isLayer(document)) return document.ok ? EXIT.done : EXIT.checkFailed;
+  if (isCheckDocument(document)) return document.ok ? EXIT.done : EXIT.checkFailed;
   const { kind, gates } = document;
   const isUnchecked =
     kind === "eval" && gates.length > 0 && gates.every(({ status }) => status === "skipped");

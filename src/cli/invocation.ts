@@ -2,8 +2,8 @@ import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
 import { Context } from "../app/context.js";
 import { InputError, messageOf } from "../core/errors.js";
-import { NoResultError } from "../core/evidence.js";
-import { causeOf } from "../files/text-file.js";
+import { NoResultError } from "../core/gates/undecided.js";
+import { describeFileError } from "../files/text-file.js";
 import { type FlagSources, withConfig } from "./config-defaults.js";
 import type { CommonFlags } from "./flags.js";
 import { Output } from "./output/output.js";
@@ -68,7 +68,7 @@ export async function invoke<Flags extends CommonFlags>(
 /** A report that was cut short must not pass for a whole one. */
 export function reportLostOutput(error: Error, exitCode: number): number {
   new Output("", false).fail(
-    `Cannot write to standard output: ${causeOf(error)}. A saved run can be printed again with "triggerfit report".`,
+    `Cannot write to standard output: ${describeFileError(error)}. A saved run can be printed again with "triggerfit report".`,
   );
   return exitCode || EXIT.badInput;
 }

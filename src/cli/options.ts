@@ -2,10 +2,10 @@
 import { flagName, type RunOptions, type Selection } from "../app/options.js";
 import { checkOptionsFit, withOwnOptions } from "../app/providers/choices.js";
 import { outFolder } from "../app/runs/out-folder.js";
-import type { Limits } from "../core/documents.js";
 import { InputError, parseInput } from "../core/errors.js";
 import { AGENTS } from "../core/provider-names.js";
-import { limitsOption } from "../core/settings.js";
+import type { GateLimits } from "../core/schema/documents.js";
+import { limitsOption } from "../core/schema/settings.js";
 import { type JobOptions, jobOptions } from "../files/runs/job.js";
 import type { AgentFlags, EvalFlags, RunFlags } from "./flags.js";
 
@@ -24,7 +24,7 @@ export function parseSelection({ dir, skill, cases, siblings, exclude }: Selecti
   return { dir, skill, cases, siblings, exclude };
 }
 
-export function parseLimits(flags: RunFlags | EvalFlags): Limits {
+export function parseLimits(flags: RunFlags | EvalFlags): GateLimits {
   return parseInput(limitsOption, flags, flagName);
 }
 

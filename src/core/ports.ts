@@ -1,8 +1,8 @@
 import type { z } from "zod";
-import type { CaseResult, Score } from "./documents.js";
-import type { SeenListing } from "./listing.js";
-import type { SkillSource } from "./sources.js";
-import type { TrialResult } from "./trial.js";
+import type { CaseResult, Score } from "./schema/documents.js";
+import type { TrialResult } from "./schema/trial.js";
+import type { ObservedListing } from "./skills/listing.js";
+import type { SkillSource } from "./skills/source.js";
 
 /** All that an agent sees of a skill before loading it. */
 export interface ListedSkill {
@@ -36,11 +36,11 @@ export interface TrialRequest {
 export interface Provider {
   name: string;
   model: string | null;
-  standing?: Standing;
+  status?: ProviderStatus;
 }
 
 /** What is known of a paid agent or proposer before its first call. */
-export interface Standing {
+export interface ProviderStatus {
   version: string | null;
   /** Who pays, as the end of a sentence that begins "billed to". */
   billing: string | null;
@@ -49,7 +49,7 @@ export interface Standing {
 }
 
 /** Money set aside for one request. */
-export interface Hold {
+export interface Reservation {
   usd: number;
   /** Gives back what was not used. With null, the cost is unknown and all of it counts against the limit. */
   settle(costUsd: number | null): void;
@@ -59,7 +59,7 @@ export interface Hold {
 export interface Call {
   signal: AbortSignal;
   /** Holds `most` dollars, or what is left if that is at least `least`. Otherwise it throws. */
-  reserve(least: number, most: number): Promise<Hold>;
+  reserve(least: number, most: number): Promise<Reservation>;
   /** Waits without using up the time-out. */
   untimed<T>(waiting: Promise<T>): Promise<T>;
   /** Promises to end when `signal` aborts. After a time-out the attempt is then waited for, and may still give a result. */
@@ -82,7 +82,7 @@ export interface Agent extends Provider {
   /** About how many dollars a trial costs, or null if that is unknown. */
   priceOfTrial(skills: readonly OfferedSkill[]): number | null;
   /** What it shows its model of these skills, or why that cannot be seen. It is free. Without it, all is shown. */
-  listing?(skills: readonly OfferedSkill[], signal: AbortSignal): Promise<SeenListing | Error>;
+  listing?(skills: readonly OfferedSkill[], signal: AbortSignal): Promise<ObservedListing | Error>;
   /** Why its server would refuse it, or null, as far as a free request can tell. */
   checkServer?(signal: AbortSignal): Promise<string | null>;
   /**
@@ -102,7 +102,7 @@ export interface TrialCache {
 }
 
 /** The batches that a run has sent, so that it can be resumed without paying for them again. */
-export interface BatchLedger {
+export interface BatchLog {
   earlier: readonly string[];
   add(id: string): void;
 }

@@ -1,13 +1,13 @@
 // New cases for a skill: from a model, or without one from its siblings' positives.
 
-import type { Sibling } from "../core/borrowing.js";
-import type { TriggerCase } from "../core/cases.js";
-import { type Counts, type DraftBrief, type Drafter, DraftSieve } from "../core/drafts.js";
-import { keywordsOf } from "../core/keywords.js";
-import { quotationCutter } from "../core/quotations.js";
-import { isFailure } from "../core/records.js";
-import type { Subject } from "../core/subject.js";
-import { overlap } from "../core/text.js";
+import type { TriggerCase } from "../core/cases/case.js";
+import { type DraftBrief, type Drafter, DraftFilter, type LabelCounts } from "../core/cases/drafts.js";
+import type { Sibling } from "../core/cases/sibling-negatives.js";
+import type { Subject } from "../core/cases/subject.js";
+import { isFailure } from "../core/schema/records.js";
+import { keywordsOf } from "../util/bm25.js";
+import { createQuotationRemover } from "../util/quotations.js";
+import { jaccard } from "../util/text.js";
 import type { Run } from "./run.js";
 
 /** A model that is asked for more at once starts to repeat itself. */
@@ -16,7 +16,7 @@ const SPARE_CALLS = 2;
 const TIMEOUT_SECONDS = 600;
 const SIBLINGS_AT_ONCE = 4;
 
-export interface Drafted extends Pick<DraftSieve, "kept" | "dropped" | "missing"> {
+export interface Drafted extends Pick<DraftFilter, "kept" | "dropped" | "missing"> {
   calls: number;
   costUsd: number;
   /** Why it ended early, if it did. */
@@ -24,16 +24,16 @@ export interface Drafted extends Pick<DraftSieve, "kept" | "dropped" | "missing"
 }
 
 /** The fewest calls that can give the counts. */
-export function callsNeededFor({ positives, negatives }: Counts): number {
+export function callsNeededFor({ positives, negatives }: LabelCounts): number {
   return Math.ceil(Math.max(positives, negatives) / MOST_PER_LABEL);
 }
 
 export function buildDraftBrief(
   { skill, siblings, cases }: Subject<TriggerCase>,
-  wanted: Counts,
+  wanted: LabelCounts,
 ): DraftBrief {
   // Many a body repeats the description.
-  const withoutDescription = quotationCutter(skill.description);
+  const withoutDescription = createQuotationRemover(skill.description);
   const body = withoutDescription(skill.body).trim();
   return {
     name: skill.name,
@@ -52,11 +52,11 @@ export function buildDraftBrief(
 export async function draftCases(
   run: Run,
   subject: Subject<TriggerCase>,
-  { wanted, drafter }: { wanted: Counts; drafter: Drafter },
+  { wanted, drafter }: { wanted: LabelCounts; drafter: Drafter },
   onDrafts: (cases: TriggerCase[]) => void,
 ): Promise<Drafted> {
   const { stopper, budget, executor } = run;
-  const filter = new DraftSieve(subject.skill.name, subject.siblings, subject.cases, wanted);
+  const filter = new DraftFilter(subject.skill.name, subject.siblings, subject.cases, wanted);
   const isDone = (): boolean => callsNeededFor(filter.missing) === 0;
   let lastError: string | null = null;
   for (let ask = 0; ask < callsNeededFor(wanted) + SPARE_CALLS && !isDone() && !stopper.stop; ask++) {
@@ -71,7 +71,7 @@ export async function draftCases(
       },
     });
     const earlier = filter.kept.length;
-    for (const draft of drafts ?? []) filter.offer({ ...draft, modelLabelled: true });
+    for (const draft of drafts ?? []) filter.add({ ...draft, modelLabelled: true });
     if (filter.kept.length > earlier) onDrafts(filter.kept.slice(earlier));
   }
   stopper.close();
@@ -84,8 +84,8 @@ export function borrowNegatives(
   { skill, siblings, cases }: Subject<TriggerCase>,
   negatives: number,
 ): Drafted {
-  const reference = `${skill.name} ${quotationCutter(skill.description)(skill.body)}`;
-  const filter = new DraftSieve(skill.name, siblings, cases, { positives: 0, negatives });
+  const reference = `${skill.name} ${createQuotationRemover(skill.description)(skill.body)}`;
+  const filter = new DraftFilter(skill.name, siblings, cases, { positives: 0, negatives });
   const withCases = nearestFirst(
     reference,
     siblings.filter((sibling) => sibling.cases?.length),
@@ -97,7 +97,7 @@ export function borrowNegatives(
     })),
   );
   offers.sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
-  for (const { item } of offers) filter.offer(item);
+  for (const { item } of offers) filter.add(item);
   return { ...filter, calls: 0, costUsd: 0, failure: null };
 }
 
@@ -109,7 +109,7 @@ function byNearness<T>(reference: string, items: readonly T[], textOf: (item: T)
   const stems = (text: string): Set<string> => new Set(keywordsOf(text).counts.keys());
   const own = stems(reference);
   return items
-    .map((item) => ({ item, nearness: overlap(own, stems(textOf(item))) }))
+    .map((item) => ({ item, nearness: jaccard(own, stems(textOf(item))) }))
     .sort((a, b) => b.nearness - a.nearness)
     .map(({ item }) => item);
 }

@@ -1,9 +1,9 @@
+import type { Subject } from "../core/cases/subject.js";
 import { InputError } from "../core/errors.js";
-import type { Plan, TrialCounts } from "../core/plan.js";
 import type { Proposer, Provider } from "../core/ports.js";
 import { CUSTOM } from "../core/provider-names.js";
-import type { Subject } from "../core/subject.js";
-import { dollars } from "../core/text.js";
+import type { Plan, TrialCounts } from "../core/schema/plan.js";
+import { formatUsd } from "../util/text.js";
 import type { Run } from "./run.js";
 
 interface SearchPlan {
@@ -51,7 +51,7 @@ export function buildPlan(
   const { maxCostUsd } = budget.limits;
   if (maxCostUsd !== null && likelyCostUsd !== null && likelyCostUsd > maxCostUsd) {
     run.warn(
-      `This may cost ${dollars(likelyCostUsd)}, and so may stop at the limit of ${dollars(maxCostUsd)}.`,
+      `This may cost ${formatUsd(likelyCostUsd)}, and so may stop at the limit of ${formatUsd(maxCostUsd)}.`,
     );
   }
   return {
@@ -92,7 +92,7 @@ export function planFixedTrials(
 }
 
 function billingOf(agent: Provider, proposer: Provider | undefined): string[] {
-  const [trials, rewrites] = [agent.standing?.billing, proposer?.standing?.billing];
+  const [trials, rewrites] = [agent.status?.billing, proposer?.status?.billing];
   return [trials, rewrites && rewrites !== trials && `for the rewrites, ${rewrites}`].filter(
     (route): route is string => Boolean(route),
   );

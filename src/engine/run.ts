@@ -1,15 +1,15 @@
 import { DEFAULTS } from "../core/defaults.js";
-import { type RunHeader, SCHEMA_VERSION } from "../core/documents.js";
-import type { RunEvent } from "../core/events.js";
-import type { Plan } from "../core/plan.js";
 import type { Agent, TrialCache } from "../core/ports.js";
-import type { History } from "../core/records.js";
 import { newRunIdentity, type RunIdentity } from "../core/run-id.js";
-import { type Redact, redactor } from "../core/secrets.js";
-import type { TrialSettings } from "../core/settings.js";
-import { dollars } from "../core/text.js";
+import { type RunHeader, SCHEMA_VERSION } from "../core/schema/documents.js";
+import type { RunEvent } from "../core/schema/events.js";
+import type { Plan } from "../core/schema/plan.js";
+import type { History } from "../core/schema/records.js";
+import type { TrialSettings } from "../core/schema/settings.js";
 import { VERSION } from "../core/version.js";
 import { Warnings } from "../core/warnings.js";
+import { createRedactor, type Redact } from "../util/secrets.js";
+import { formatUsd } from "../util/text.js";
 import { Budget } from "./calls/budget.js";
 import { Executor } from "./calls/executor.js";
 import { Stopper } from "./calls/stopper.js";
@@ -61,7 +61,12 @@ export class Run {
   topic: string | null = null;
 
   constructor(options: RunOptions) {
-    const { agent, history = { trials: [], proposals: [] }, redact = redactor([]), cache = null } = options;
+    const {
+      agent,
+      history = { trials: [], proposals: [] },
+      redact = createRedactor([]),
+      cache = null,
+    } = options;
     // Enough trials at a time to keep every thread of the embedding model busy.
     const settings = agent.rehearsal
       ? { ...options.settings, runs: 1, concurrency: 16, exhaustive: true }
@@ -111,7 +116,7 @@ export class Run {
     const { stop } = this.stopper;
     if (unsureUsd > 0) {
       this.warn(
-        `Some requests ended without a bill. They are left out of the cost, and may add up to ${dollars(unsureUsd)}.`,
+        `Some requests ended without a bill. They are left out of the cost, and may add up to ${formatUsd(unsureUsd)}.`,
       );
     }
     if (stop) this.warn(stop.message);

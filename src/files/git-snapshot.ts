@@ -2,12 +2,12 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../core/errors.js";
-import { remembering } from "../core/remembering.js";
 import { type GitOptions, gitOutput, runGit } from "../io/git.js";
-import { folderName, isFile, isInside, isRepository, nearestExisting, shown } from "./paths.js";
-import { isSkillFileName } from "./skill-file.js";
-import { DATA_FILE } from "./survey.js";
-import { attempt } from "./text-file.js";
+import { memoize } from "../util/memoize.js";
+import { DATA_FILE } from "./fs/list.js";
+import { displayFolder, displayPath, isFile, isInside, isRepository, nearestExisting } from "./fs/paths.js";
+import { isSkillFileName } from "./skills/skill-file.js";
+import { withFileErrors } from "./text-file.js";
 
 const LINK = "120000";
 const SUBMODULE = "160000";
@@ -35,13 +35,13 @@ interface SnapshotOptions {
   warn(message: string): void;
 }
 
-export class Snapshot {
+export class GitSnapshot {
   /** The copies of SKILL.md files that the working tree no longer has. */
-  readonly vanishedSkills: string[] = [];
+  readonly deletedSkills: string[] = [];
   readonly #folder: string;
   readonly #options: SnapshotOptions;
   readonly #roots = new Set<string>();
-  readonly #rootOf = remembering((folder: string) => revParse(this.#gitIn(folder), "--show-toplevel"));
+  readonly #rootOf = memoize((folder: string) => revParse(this.#gitIn(folder), "--show-toplevel"));
 
   /** Fills `folder`, which must be empty. */
   constructor(folder: string, options: SnapshotOptions) {
@@ -58,7 +58,7 @@ export class Snapshot {
     const [first] = rootsWithoutRef;
     if (this.#roots.size === 0) throw first ? noSuchRefError(ref, first) : noRepositoryError(dir);
     for (const root of rootsWithoutRef)
-      warn(`The repository in ${folderName(root)} has no ${ref}, so its skills are taken as unchanged.`);
+      warn(`The repository in ${displayFolder(root)} has no ${ref}, so its skills are taken as unchanged.`);
   }
 
   /** Where the copy of a file or folder is, or would be. */
@@ -140,7 +140,7 @@ export class Snapshot {
       const { path } = changed[index] as TreeEntry;
       this.#writeCopy(path, (copy) => writeFileSync(copy, content));
       if (isSkillFileName(basename(path)) && !existsSync(path))
-        this.vanishedSkills.push(this.#copyPathOf(path));
+        this.deletedSkills.push(this.#copyPathOf(path));
     }
     for (const entry of entries) if (entry.mode === SUBMODULE) this.#copySubmodule(entry);
     // Every link leads into the snapshot, so nothing can be written outside it.
@@ -157,18 +157,18 @@ export class Snapshot {
       this.#copyCommit(path, id);
     } else if (skills.some((skill) => isInside(path, realpathSync(skill))) && isRepository(path)) {
       throw new InputError(
-        `--against ${ref}: the submodule ${shown(path)} lacks the commit that it had there. Fetch it: git -C ${shown(path)} fetch origin ${id}`,
+        `--against ${ref}: the submodule ${displayPath(path)} lacks the commit that it had there. Fetch it: git -C ${displayPath(path)} fetch origin ${id}`,
       );
     } else if (isChanged) {
       warn(
-        `The submodule ${shown(path)} has changed, and cannot be read as it was in ${ref}. Any skills that it had are not judged.`,
+        `The submodule ${displayPath(path)} has changed, and cannot be read as it was in ${ref}. Any skills that it had are not judged.`,
       );
     }
   }
 
   #writeCopy(path: string, write: (copy: string) => void): void {
     const copy = this.#copyPathOf(path);
-    attempt("write", copy, () => {
+    withFileErrors("write", copy, () => {
       mkdirSync(dirname(copy), { recursive: true });
       write(copy);
     });
@@ -225,18 +225,18 @@ function readBlobs(git: GitOptions, entries: readonly TreeEntry[]): Buffer[] {
 
 function unreadableError(root: string): InputError {
   return new InputError(
-    `--against: git cannot read the earlier files in ${folderName(root)}. Fetch them, or check the repository with "git fsck".`,
+    `--against: git cannot read the earlier files in ${displayFolder(root)}. Fetch them, or check the repository with "git fsck".`,
   );
 }
 
 function noSuchRefError(ref: string, root: string): InputError {
   return new InputError(
-    `--against ${ref}: the repository in ${folderName(root)} has no such branch, tag or commit. Check the name. A shallow clone must fetch it first, and may know a branch only as origin/NAME.`,
+    `--against ${ref}: the repository in ${displayFolder(root)} has no such branch, tag or commit. Check the name. A shallow clone must fetch it first, and may know a branch only as origin/NAME.`,
   );
 }
 
 function noRepositoryError(dir: string): InputError {
   return new InputError(
-    `--against needs git, and ${folderName(dir)} is in no repository that it can read. Give the old text with --description.`,
+    `--against needs git, and ${displayFolder(dir)} is in no repository that it can read. Give the old text with --description.`,
   );
 }

@@ -1,10 +1,10 @@
 // Whether git tracks a file. Only a clear answer counts as "no", since a guard depends on it.
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { excerpt } from "../core/text.js";
 import { runGit } from "../io/git.js";
-import { foldersUpFrom, isInside, isRepository, portablePath } from "./paths.js";
-import { attempt } from "./text-file.js";
+import { excerpt } from "../util/text.js";
+import { foldersUpFrom, isInside, isRepository, portablePath } from "./fs/paths.js";
+import { withFileErrors } from "./text-file.js";
 
 const TIMEOUT_MS = 60_000;
 const SUBMODULE_MODE = "160000";
@@ -22,7 +22,7 @@ class GitFailure extends Error {}
 
 /** A file counts as tracked also if a link on the way to it is. Where there is no repository, git is not needed. */
 export function trackingOf(file: string, env: NodeJS.ProcessEnv): TrackingState {
-  const { real, links } = attempt("read", file, () => followLinks(resolve(file)));
+  const { real, links } = withFileErrors("read", file, () => followLinks(resolve(file)));
   try {
     const tracked = [real, ...links].some((path) =>
       repositoriesAround(path, env).some((repository) => tracks(repository, path)),

@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { FileError } from "../core/diagnostics.js";
 import { InputError, messageOf } from "../core/errors.js";
-import { FileError } from "../core/remarks.js";
-import { LIMITS, limitError } from "./limits.js";
-import { shown } from "./paths.js";
+import { LIMITS, limitError } from "./fs/limits.js";
+import { displayPath } from "./fs/paths.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",
@@ -22,16 +22,16 @@ const CAUSES: Record<string, string> = {
 const CHUNK_BYTES = 65_536;
 
 /** Runs a file operation, and turns its failure into a message for the user. */
-export function attempt<T>(verb: "read" | "write", path: string, operation: () => T): T {
+export function withFileErrors<T>(verb: "read" | "write", path: string, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
-    throw new InputError(`Cannot ${verb} ${shown(path)}: ${causeOf(error)}.`);
+    throw new InputError(`Cannot ${verb} ${displayPath(path)}: ${describeFileError(error)}.`);
   }
 }
 
 /** Why a file operation failed, and the cure. */
-export function causeOf(error: unknown): string {
+export function describeFileError(error: unknown): string {
   return CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
 }
 
@@ -47,15 +47,15 @@ export function readText(path: string): string {
   const text = checkDecoded(path, bytes, legacyHookDecode(bytes));
   // UTF-16 without its mark passes for UTF-8.
   if (text.slice(0, 2).includes("\0")) throw notTextError(path, 1);
-  return withPlainLines(text);
+  return normalizeLineEndings(text);
 }
 
 /** The ASCII at the start of a file in any encoding, to tell what it was meant to be. */
-export function peek(path: string): string {
+export function readAsciiPrefix(path: string): string {
   return readAtLeast(path, 1).toString("latin1").replaceAll("\0", "");
 }
 
-export function withPlainLines(text: string): string {
+export function normalizeLineEndings(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }
 
@@ -63,7 +63,7 @@ export function withPlainLines(text: string): string {
 function readAtLeast(path: string, bytes: number): Buffer {
   const chunks: Buffer[] = [];
   let size = 0;
-  attempt("read", path, () => {
+  withFileErrors("read", path, () => {
     const file = openSync(path, "r");
     try {
       for (let count = 1; count > 0 && size < bytes; size += count) {
@@ -82,7 +82,7 @@ function readBytes(path: string, megabytes: number): Buffer {
   const bytes = readAtLeast(path, megabytes * 1e6 + 1);
   if (bytes.length <= megabytes * 1e6) return bytes;
   throw limitError(
-    { file: shown(path), line: 1 },
+    { file: displayPath(path), line: 1 },
     "the file is",
     megabytes,
     "MB",
@@ -98,5 +98,5 @@ function checkDecoded(path: string, bytes: Buffer, text: string): string {
 }
 
 function notTextError(path: string, line: number): FileError {
-  return new FileError({ file: shown(path), line }, "this is not UTF-8 text.", "Save it as UTF-8.");
+  return new FileError({ file: displayPath(path), line }, "this is not UTF-8 text.", "Save it as UTF-8.");
 }

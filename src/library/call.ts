@@ -2,8 +2,8 @@
 import { setMaxListeners } from "node:events";
 import { z } from "zod";
 import { Context } from "../app/context.js";
-import { SCHEMA_VERSION } from "../core/documents.js";
-import type { RunEvent } from "../core/events.js";
+import { SCHEMA_VERSION } from "../core/schema/documents.js";
+import type { RunEvent } from "../core/schema/events.js";
 import { functionAgent, functionProposer } from "./functions.js";
 import { callable, parseOptions, text } from "./options.js";
 import type { CommandResult, CommonOptions, SearchOptions, TrialOptions } from "./types.js";

@@ -8,12 +8,12 @@ import {
   prepareDrafting,
 } from "../app/commands/generate-cases.js";
 import { type CaseListFields, listProjectCases } from "../app/commands/list-cases.js";
-import { caseId, prepareCases, type Split } from "../core/cases.js";
+import { caseId, prepareCases, type Split } from "../core/cases/case.js";
+import { splitCases as split } from "../core/cases/split.js";
 import { DEFAULTS } from "../core/defaults.js";
 import { InputError, parseInput } from "../core/errors.js";
-import { groupedBy } from "../core/grouping.js";
-import { trialSettings } from "../core/settings.js";
-import { splitCases as split } from "../core/split.js";
+import { trialSettings } from "../core/schema/settings.js";
+import { groupBy } from "../util/group-by.js";
 import { toResult, withContext } from "./call.js";
 import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
 import type { RunFunction } from "./runs.js";
@@ -54,7 +54,7 @@ export function splitCases<T extends TriggerCase>(
   parseInput(caseList, cases, (field) => (field ? `cases.${field}` : "cases"));
   const { seed } = parseOptions(trialSettings.pick({ seed: true }), options);
   // As in a search, a repeated case counts once. Its copies then go to its side.
-  const copies = groupedBy(cases, caseId);
+  const copies = groupBy(cases, caseId);
   const sides = split(prepareCases(cases, []), seed);
   const on = (side: Split): T[] => sides[side].flatMap(({ id }) => copies.get(id) ?? []);
   return { train: on("train"), validation: on("validation"), test: on("test") };

@@ -5,7 +5,12 @@ import type { Context } from "../app/context.js";
 import type { PreparedJob } from "../app/runs/pipeline.js";
 import { DEFAULTS } from "../core/defaults.js";
 import { InputError } from "../core/errors.js";
-import type { BehaviorResult, CallsResult, ContractResult, Layer } from "../core/layer-documents.js";
+import type {
+  BehaviorResult,
+  CallsResult,
+  CheckName,
+  ContractResult,
+} from "../core/schema/check-documents.js";
 import { checkOptions } from "../files/runs/check-job.js";
 import { parseOptions, parseRunOptions, parseSelection, providerOptions, text } from "./options.js";
 import { runFunction } from "./runs.js";
@@ -71,7 +76,7 @@ export const checkCalls = runFunction<CallsOptions, CallsResult>("calls", (optio
   prepareCheck("calls", options, context),
 );
 
-function prepareCheck(check: Layer, options: CallsOptions, context: Context): Promise<PreparedJob> {
+function prepareCheck(check: CheckName, options: CallsOptions, context: Context): Promise<PreparedJob> {
   const { recorded } = parseOptions(z.object({ recorded: text.optional() }), options);
   const { agent } = parseOptions(providerOptions, options);
   checkAgentFits(check, agent?.name, recorded);

@@ -1,15 +1,16 @@
 // The runs that read a whole project: all of its skills, or all that a change did to them.
-import { type RunsSummary, summarizeRuns } from "../report/json.js";
+
 import { z } from "zod";
 import { prepareAgainstCommand } from "../app/commands/compare.js";
 import { prepareEvalCommand } from "../app/commands/evaluate.js";
 import { prepareOptimizeCommand } from "../app/commands/optimize.js";
 import { type DryRunFields, dryRunFields } from "../app/runs/dry-run.js";
 import { performInTurn } from "../app/runs/jobs.js";
-import type { CompareResult, EvalResult, OptimizeAllResult } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
-import { limitsOption, wholeNumber } from "../core/settings.js";
-import { MOST_SHARDS } from "../core/shards.js";
+import type { CompareResult, EvalResult, OptimizeAllResult } from "../core/schema/documents.js";
+import { limitsOption, wholeNumber } from "../core/schema/settings.js";
+import { MOST_SHARDS } from "../core/scoring/shards.js";
+import { type RunsSummary, summarizeRuns } from "../report/json.js";
 import { toResult, withContext } from "./call.js";
 import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
 import { type RunFunction, runFunction } from "./runs.js";

@@ -1,13 +1,13 @@
 // Makes an agent or a proposer of a program's own function.
 import { z } from "zod";
 import { candidatesWanted } from "../core/defaults.js";
-import { digest } from "../core/digest.js";
 import { messageOf, parseInput, RetryableError } from "../core/errors.js";
-import { namesAndDescriptions } from "../core/offer.js";
 import type { Agent, Proposer } from "../core/ports.js";
 import { plainProposal } from "../core/proposal.js";
 import { CUSTOM } from "../core/provider-names.js";
-import { rememberingObjects } from "../core/remembering.js";
+import { namesAndDescriptions } from "../core/skills/offer.js";
+import { digest } from "../util/digest.js";
+import { memoizeByObject } from "../util/memoize.js";
 import type { AgentFunction, ProposerFunction } from "./types.js";
 
 const strings = z.array(z.string());
@@ -21,7 +21,7 @@ const BUSY_STATUSES = [429, 529];
 const countBySource = new Map<string, number>();
 
 /** Two closures of one source may answer differently, so each gets a number of its own within a process. */
-const fingerprintOf = rememberingObjects((agent: AgentFunction) => {
+const fingerprintOf = memoizeByObject((agent: AgentFunction) => {
   const source = digest(String(agent));
   const earlier = countBySource.get(source) ?? 0;
   countBySource.set(source, earlier + 1);

@@ -6,7 +6,7 @@ import { checkOptionsFit } from "../app/providers/choices.js";
 import { outFolder } from "../app/runs/out-folder.js";
 import { parseInput } from "../core/errors.js";
 import { AGENTS, CUSTOM, PROPOSERS } from "../core/provider-names.js";
-import { type Config, findConfig, readConfig } from "../files/config-file.js";
+import { type Config, findConfig, readConfig } from "../files/inputs/config.js";
 import { type JobOptions, jobOptions } from "../files/runs/job.js";
 import type { BuiltIn } from "./types.js";
 

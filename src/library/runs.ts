@@ -3,7 +3,7 @@ import type { Context } from "../app/context.js";
 import { type DryRunFields, dryRunFields } from "../app/runs/dry-run.js";
 import type { PreparedJobs } from "../app/runs/jobs.js";
 import type { FinishedRun, PreparedJob } from "../app/runs/pipeline.js";
-import type { AnyDocument } from "../core/layer-documents.js";
+import type { AnyDocument } from "../core/schema/check-documents.js";
 import { toResult, withContext } from "./call.js";
 import type { CommandResult, CommonOptions, LimitOptions, RunLocation } from "./types.js";
 

@@ -7,16 +7,16 @@ import { resumeOverrides } from "../app/options.js";
 import { inputsOf } from "../app/runs/jobs.js";
 import { outFolder } from "../app/runs/out-folder.js";
 import { loadNamedResults } from "../app/runs/saved-results.js";
+import { InputError, parseInput } from "../core/errors.js";
+import type { AnyDocument } from "../core/schema/check-documents.js";
 import {
   type CompareResult,
   type OptimizeAllResult,
   type OptimizeResult,
   runDocument,
-} from "../core/documents.js";
-import { InputError, parseInput } from "../core/errors.js";
-import type { AnyDocument } from "../core/layer-documents.js";
-import { findingsIn } from "../core/rewrites.js";
-import { isInside } from "../files/paths.js";
+} from "../core/schema/documents.js";
+import { findingsIn } from "../core/scoring/rewrites.js";
+import { isInside } from "../files/fs/paths.js";
 import { toResult, withContext } from "./call.js";
 import { parseOptions, providerOptions, text } from "./options.js";
 import { withLocation } from "./runs.js";

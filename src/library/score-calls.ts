@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { parseInput } from "../core/errors.js";
-import type { CallScores } from "../core/layer-documents.js";
-import { scoreRecorded } from "../layers/calls/score.js";
+import { scoreRecordedCalls } from "../checks/calls/score.js";
 import {
   type CallCase,
   type CallTool,
   callSuite,
   type RecordedCalls,
   recordedTrial,
-} from "../layers/calls/suite.js";
+} from "../checks/calls/suite.js";
+import { parseInput } from "../core/errors.js";
+import type { CallScores } from "../core/schema/check-documents.js";
 import { optionName } from "./options.js";
 
 export interface ScoreCallsOptions {
@@ -21,7 +21,7 @@ export interface ScoreCallsOptions {
 /** Scores the choice of tool, its arguments and refusals apart. It is pure. */
 export function scoreCalls(options: ScoreCallsOptions): CallScores {
   const { recorded } = parseInput(z.object({ recorded: z.array(recordedTrial) }), options, optionName);
-  return scoreRecorded(
+  return scoreRecordedCalls(
     parseInput(callSuite, { tools: options.tools, cases: options.cases }, optionName),
     recorded,
   );

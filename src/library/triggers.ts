@@ -3,12 +3,12 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { assignComparison } from "../app/commands/compare.js";
 import { prepareJobs } from "../app/runs/jobs.js";
-import type { CompareResult, EvalResult, OptimizeResult } from "../core/documents.js";
 import { InputError } from "../core/errors.js";
-import { NO_BAR } from "../core/gates.js";
-import { limitsOption } from "../core/settings.js";
-import { oneLine } from "../core/text.js";
-import { patchPathOf } from "../files/skill-rewrite.js";
+import { NO_GATES } from "../core/gates/gates.js";
+import type { CompareResult, EvalResult, OptimizeResult } from "../core/schema/documents.js";
+import { limitsOption } from "../core/schema/settings.js";
+import { patchPathOf } from "../files/skills/apply-description.js";
+import { oneLine } from "../util/text.js";
 import { parseOptions, text } from "./options.js";
 import { runFunction } from "./runs.js";
 import { parseSubject } from "./subject.js";
@@ -31,7 +31,7 @@ const descriptions = z.array(text.transform(oneLine)).min(1, "expected at least 
 /** Scores a skill's description on its cases. */
 export const evaluate = runFunction<EvaluateOptions, EvalResult>("eval", (options, context) => {
   const { subject, runOptions } = parseSubject(options, context);
-  const bar = { ...NO_BAR, ...parseOptions(limitsOption, options), maxBroken: null };
+  const bar = { ...NO_GATES, ...parseOptions(limitsOption, options), maxBroken: null };
   const task = { kind: "eval" as const, bar, before: [], shard: null, observations: null };
   return prepareJobs({ task, subjects: [subject] }, runOptions, context);
 });

@@ -1,8 +1,8 @@
 // The options that several of the library's functions share. docs/library.md explains them.
-import type { TriggerCase as FoundCase } from "../core/cases.js";
-import type { RunEvent } from "../core/events.js";
+import type { TriggerCase as FoundCase } from "../core/cases/case.js";
 import type { Brief, ListedSkill, TrialRequest } from "../core/ports.js";
 import type { AgentName } from "../core/provider-names.js";
+import type { RunEvent } from "../core/schema/events.js";
 
 export type TriggerCase = Omit<FoundCase, "origin">;
 

@@ -1,9 +1,10 @@
 // Rules for skills that are installed together: duplicate names, listing budgets and overlap.
-import { groupedBy } from "../core/grouping.js";
-import type { Origin } from "../core/remarks.js";
-import { firstNames } from "../core/text.js";
-import { shown } from "../files/paths.js";
-import type { SkillFile } from "../files/skill-file.js";
+
+import type { Origin } from "../core/diagnostics.js";
+import { displayPath } from "../files/fs/paths.js";
+import type { SkillFile } from "../files/skills/skill-file.js";
+import { groupBy } from "../util/group-by.js";
+import { firstNames } from "../util/text.js";
 import { createFinding, type LintFinding } from "./findings.js";
 import {
   CLAUDE_BUDGETS,
@@ -24,13 +25,13 @@ export function lintCollection(skills: readonly CollectionMember[]): LintFinding
   return [...findDuplicateNames(skills), ...checkListingBudgets(skills), ...findOverlaps(skills)];
 }
 
-function originOf({ path, head: frontmatter }: SkillFile): Origin {
-  return { file: shown(path), line: frontmatter.node.line };
+function originOf({ path, frontmatter }: SkillFile): Origin {
+  return { file: displayPath(path), line: frontmatter.node.line };
 }
 
 function findDuplicateNames(skills: readonly CollectionMember[]): LintFinding[] {
-  return [...groupedBy(skills, ({ name }) => name)].flatMap(([name, [first, ...others]]) => {
-    const problem = `${shown((first as CollectionMember).path)} is also named ${name}, so Gemini CLI and OpenCode list only one of them.`;
+  return [...groupBy(skills, ({ name }) => name)].flatMap(([name, [first, ...others]]) => {
+    const problem = `${displayPath((first as CollectionMember).path)} is also named ${name}, so Gemini CLI and OpenCode list only one of them.`;
     return others.map((skill) =>
       createFinding("duplicate-name", [name], originOf(skill), problem, "Rename one."),
     );

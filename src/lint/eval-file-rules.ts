@@ -1,12 +1,12 @@
 // Rules that keep eval files away from a skill's users, and from the agent under test.
 import { basename, dirname, relative, sep } from "node:path";
-import { excerpt, firstNames } from "../core/text.js";
-import { promptFileOf } from "../files/cases/case-folder.js";
-import type { Suite } from "../files/cases/finder.js";
-import type { SkillFinder } from "../files/discovery.js";
-import { isFolder, isInside, portablePath, shown } from "../files/paths.js";
-import { casePathsOf } from "../files/scan.js";
-import type { SkillFile } from "../files/skill-file.js";
+import type { TriggerSuite } from "../files/cases/finder.js";
+import { promptFileOf } from "../files/cases/parse/case-folder.js";
+import { displayPath, isFolder, isInside, portablePath } from "../files/fs/paths.js";
+import { casePathsOf } from "../files/scan/scan.js";
+import type { SkillFinder } from "../files/skills/finder.js";
+import type { SkillFile } from "../files/skills/skill-file.js";
+import { excerpt, firstNames } from "../util/text.js";
 import { createFinding, type LintFinding } from "./findings.js";
 
 const EVAL_PATH =
@@ -15,12 +15,12 @@ const EVAL_PATH =
 /** Installers copy a skill's whole folder, eval files included. `evalsFolder` is where those should go. */
 export function lintShippedEvals(
   { name, path }: SkillFile,
-  { readings: caseFiles }: Suite,
+  { caseFiles }: TriggerSuite,
   finder: SkillFinder,
   evalsFolder: string,
 ): LintFinding[] {
   const folder = dirname(path);
-  const shipped = casePathsOf(finder.survey(folder)).filter(
+  const shipped = casePathsOf(finder.scan(folder)).filter(
     (found) =>
       /^eval(?:uation)?s?$/.test(relative(folder, found).split(sep)[0] ?? "") ||
       caseFiles.some((caseFile) => caseFile.path === found && caseFile.rowCount > 0),
@@ -33,8 +33,8 @@ export function lintShippedEvals(
   );
   const cure = isInside(folder, evalsFolder)
     ? `Move the skill's own files to skills/${name}/, and leave these outside.`
-    : `Move them to ${shown(evalsFolder)}/.`;
-  const origin = { file: shown(isFolder(first) ? promptFileOf(first) : first), line: 1 };
+    : `Move them to ${displayPath(evalsFolder)}/.`;
+  const origin = { file: displayPath(isFolder(first) ? promptFileOf(first) : first), line: 1 };
   return [
     createFinding(
       "evals-in-skill",
@@ -48,7 +48,7 @@ export function lintShippedEvals(
 
 export function lintEvalMentions(
   { name, path, text }: SkillFile,
-  { readings: caseFiles }: Suite,
+  { caseFiles }: TriggerSuite,
 ): LintFinding[] {
   const names = caseFiles
     .filter((caseFile) => caseFile.rowCount > 0 && !isFolder(caseFile.path))
@@ -61,7 +61,7 @@ export function lintEvalMentions(
       createFinding(
         "mentions-evals",
         [name],
-        { file: shown(path), line: index + 1 },
+        { file: displayPath(path), line: index + 1 },
         problem,
         "Move notes on testing to the repository's README.",
       ),

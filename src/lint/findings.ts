@@ -1,7 +1,7 @@
-import type { Remark } from "../core/remarks.js";
+import type { Diagnostic } from "../core/diagnostics.js";
 
 /** An error breaks the specification or a client. Advice may be the author's choice. */
-export const RULES = {
+export const LINT_RULES = {
   frontmatter: "error",
   "file-name": "error",
   "byte-order-mark": "error",
@@ -33,9 +33,9 @@ export const RULES = {
   "bypasses-description": "advice",
 } as const;
 
-export type LintRule = keyof typeof RULES;
+export type LintRule = keyof typeof LINT_RULES;
 
-export interface LintFinding extends Remark {
+export interface LintFinding extends Diagnostic {
   rule: LintRule;
   /** The skills that it is about. */
   skills: string[];
@@ -47,13 +47,13 @@ export type ReportFinding = (rule: LintRule, line: number | undefined, problem: 
 export function createFinding(
   rule: LintRule,
   skills: readonly string[],
-  { file, line }: Pick<Remark, "file" | "line">,
+  { file, line }: Pick<Diagnostic, "file" | "line">,
   problem: string,
   cure: string,
 ): LintFinding {
   return { rule, skills: [...skills], file, line, problem, cure };
 }
 
-export function toFinding(rule: LintRule, skills: readonly string[], diagnostic: Remark): LintFinding {
+export function toFinding(rule: LintRule, skills: readonly string[], diagnostic: Diagnostic): LintFinding {
   return createFinding(rule, skills, diagnostic, diagnostic.problem, diagnostic.cure);
 }

@@ -1,10 +1,10 @@
-import { groupedBy } from "../core/grouping.js";
-import { remembering } from "../core/remembering.js";
-import { byText } from "../core/text.js";
 import type { CaseFinder } from "../files/cases/finder.js";
-import { readableSkills, type SkillEntry, type SkillFinder } from "../files/discovery.js";
-import type { SkillFile } from "../files/skill-file.js";
-import { sourceOf } from "../files/skill-source.js";
+import { readableSkills, type SkillEntry, type SkillFinder } from "../files/skills/finder.js";
+import type { SkillFile } from "../files/skills/skill-file.js";
+import { readSkillSource } from "../files/skills/source.js";
+import { groupBy } from "../util/group-by.js";
+import { memoize } from "../util/memoize.js";
+import { compareText } from "../util/text.js";
 import { lintCollection } from "./collection-rules.js";
 import { lintEvalMentions, lintShippedEvals } from "./eval-file-rules.js";
 import type { LintFinding } from "./findings.js";
@@ -24,27 +24,27 @@ interface LintInput {
 export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: LintInput): LintFinding[] {
   const skills = readableSkills(entries);
   const names = new Set(entries.map(({ name }) => name));
-  const byInstallFolder = groupedBy(skills, ({ path }) => finder.homeOf(path));
-  const installedIn = remembering((installFolder: string): SkillFile[] => {
+  const byInstallFolder = groupBy(skills, ({ path }) => finder.installFolderOf(path));
+  const installedIn = memoize((installFolder: string): SkillFile[] => {
     const [skill] = byInstallFolder.get(installFolder) as [SkillFile];
     const offered = [skill, ...siblingsOf(skill)];
     const offeredNames = new Set(offered.map(({ name }) => name));
     // A trial offers only one skill of each name, but all of them are installed.
-    const namesakes = readableSkills(finder.entriesWith(skill.path)).filter(({ name }) =>
+    const namesakes = readableSkills(finder.entriesInstalledWith(skill.path)).filter(({ name }) =>
       offeredNames.has(name),
     );
-    return [...new Set([...offered, ...namesakes])].sort((a, b) => byText(a.path, b.path));
+    return [...new Set([...offered, ...namesakes])].sort((a, b) => compareText(a.path, b.path));
   });
 
   const findings = [
     ...entries.flatMap(lintSkill),
     ...skills.flatMap((skill) => {
       const suite = cases.suiteOf(skill);
-      const siblings = installedIn(finder.homeOf(skill.path)).map(({ name }) => name);
+      const siblings = installedIn(finder.installFolderOf(skill.path)).map(({ name }) => name);
       return [
         ...lintSuite(skill, suite, siblings, draftCommandFor(skill)),
         ...lintEvalMentions(skill, suite),
-        ...lintShippedEvals(skill, suite, finder, cases.ownFolderOf(skill)),
+        ...lintShippedEvals(skill, suite, finder, cases.evalsFolderOf(skill)),
       ];
     }),
     ...[...byInstallFolder.keys()]
@@ -52,14 +52,14 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Li
         lintCollection(
           installedIn(installFolder).map((skill) => ({
             ...skill,
-            source: sourceOf(skill, finder.plugins),
+            source: readSkillSource(skill, finder.plugins),
           })),
         ),
       )
       .filter((found) => found.skills.some((name) => names.has(name))),
     ...lintManifests(entries, finder.entries(), finder.plugins),
   ];
-  return mergeDuplicates(findings).sort((a, b) => byText(a.file, b.file) || a.line - b.line);
+  return mergeDuplicates(findings).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
 }
 
 /** A problem in a shared case file is found once for each of its skills. */

@@ -2,9 +2,9 @@
 // Gemini CLI and OpenCode have no budget.
 
 import stringWidth from "string-width";
-import { CLAUDE_CUT, claudeEntry } from "../core/listing.js";
 import type { ListedSkill } from "../core/ports.js";
-import type { SkillSource } from "../core/sources.js";
+import { CLAUDE_ENTRY_LIMIT, claudeEntry } from "../core/skills/listing.js";
+import type { SkillSource } from "../core/skills/source.js";
 
 export interface InstalledSkill extends ListedSkill {
   source: SkillSource;
@@ -37,7 +37,7 @@ export function measureClaudeOverflow(skills: readonly InstalledSkill[], budget:
       const { plugin, folder, whenToUse } = skill.source;
       const prefix = plugin === null ? "" : `${plugin}:`;
       const alias = skill.name === folder || skill.name.includes(" ") ? "" : ` (${prefix}${skill.name})`;
-      const text = formatClaudeEntry(skill.description, whenToUse).slice(0, CLAUDE_CUT);
+      const text = formatClaudeEntry(skill.description, whenToUse).slice(0, CLAUDE_ENTRY_LIMIT);
       return {
         skill,
         order: prefix + folder,

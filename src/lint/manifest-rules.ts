@@ -1,11 +1,11 @@
 // Plugin and marketplace manifests, and the skills that they leave out.
 import { dirname, relative, sep } from "node:path";
 import { InputError } from "../core/errors.js";
-import { groupedBy } from "../core/grouping.js";
 import { findStrictJsonError } from "../files/data/json.js";
-import type { SkillEntry } from "../files/discovery.js";
-import { foldersUpFrom, portablePath } from "../files/paths.js";
-import { installs, type Marketplace, type PluginManifests } from "../files/plugins.js";
+import { foldersUpFrom, portablePath } from "../files/fs/paths.js";
+import type { SkillEntry } from "../files/skills/finder.js";
+import { installs, type Marketplace, type PluginManifests } from "../files/skills/plugins.js";
+import { groupBy } from "../util/group-by.js";
 import { createFinding, type LintFinding, toFinding } from "./findings.js";
 
 /** Skills in these folders serve the repository's own developers, and need not be published. */
@@ -17,7 +17,7 @@ export function lintManifests(
   all: readonly SkillEntry[],
   plugins: PluginManifests,
 ): LintFinding[] {
-  const missing = [...groupedBy(entries, ({ path }) => plugins.marketplaceOf(path))].flatMap(
+  const missing = [...groupBy(entries, ({ path }) => plugins.marketplaceOf(path))].flatMap(
     ([marketplace, own]) => (marketplace ? findUnlistedSkills(marketplace, own, all, plugins) : []),
   );
   const diagnostics = [
@@ -35,7 +35,7 @@ function findUnlistedSkills(
 ): LintFinding[] {
   const installed = all.filter(({ path, folders }) => {
     // A marketplace may list a plugin of its own repository by its address.
-    const own = plugins.of(path);
+    const own = plugins.pluginOf(path);
     const installers = own && remoteNames.includes(own.name) ? [own, ...listed] : listed;
     return folders.some((folder) => installers.some((plugin) => installs(plugin, folder)));
   });

@@ -1,8 +1,9 @@
 // Finds descriptions that are alike, by TF-IDF.
-import { groupedBy } from "../core/grouping.js";
-import { keywordsOf } from "../core/keywords.js";
+
 import type { ListedSkill } from "../core/ports.js";
-import { words } from "../core/text.js";
+import { keywordsOf } from "../util/bm25.js";
+import { groupBy } from "../util/group-by.js";
+import { words } from "../util/text.js";
 
 /** Below this, two descriptions share little more than the common words of their subject. */
 const MIN_SIMILARITY = 0.3;
@@ -22,7 +23,7 @@ export function findSimilarPairs<S extends ListedSkill>(
   limit: number,
 ): SimilarPair<S>[] {
   const counts = skills.map(({ description }) => keywordsOf(description).counts);
-  const postings = groupedBy(
+  const postings = groupBy(
     counts.flatMap((own, index) => [...own.keys()].map((stem) => ({ stem, index }))),
     ({ stem }) => stem,
   );

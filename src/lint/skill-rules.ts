@@ -1,22 +1,22 @@
 // Rules for one SKILL.md, from the specification (agentskills.io) and from what clients do.
 import { basename, dirname } from "node:path";
 import { LONGEST_DESCRIPTION } from "../core/defaults.js";
+import { FileError } from "../core/diagnostics.js";
 import { messageOf } from "../core/errors.js";
-import { CLAUDE_CUT } from "../core/listing.js";
-import { FileError } from "../core/remarks.js";
-import { didYouMean } from "../core/suggestion.js";
-import { codePoints, excerpt } from "../core/text.js";
+import { CLAUDE_ENTRY_LIMIT } from "../core/skills/listing.js";
 import { fieldOf, textOf } from "../files/data/tree.js";
-import type { SkillEntry } from "../files/discovery.js";
+import { displayPath } from "../files/fs/paths.js";
+import { diagnoseCutDescription, diagnoseFileName } from "../files/skills/diagnostics.js";
+import type { SkillEntry } from "../files/skills/finder.js";
 import {
-  described,
   type Frontmatter,
   parseFrontmatter,
+  requireDescription,
   type SkillFrontmatter,
-} from "../files/frontmatter.js";
-import { shown } from "../files/paths.js";
-import { diagnoseCutDescription, diagnoseFileName } from "../files/skill-diagnostics.js";
-import { readSkillText } from "../files/skill-file.js";
+} from "../files/skills/frontmatter.js";
+import { readSkillText } from "../files/skills/skill-file.js";
+import { didYouMean } from "../util/did-you-mean.js";
+import { codePoints, excerpt } from "../util/text.js";
 import { createFinding, type LintFinding, type ReportFinding, toFinding } from "./findings.js";
 import { formatClaudeEntry } from "./listings.js";
 import { checkYaml } from "./yaml-rules.js";
@@ -37,7 +37,7 @@ const CLAUDE_CODE_FIELDS = [
 
 /** Goes on after a problem where it can, so that one run shows them all. */
 export function lintSkill({ path, name }: SkillEntry): LintFinding[] {
-  const file = shown(path);
+  const file = displayPath(path);
   const findings: LintFinding[] = [];
   const report: ReportFinding = (rule, line = 1, problem, cure) =>
     void findings.push(createFinding(rule, [name], { file, line }, problem, cure));
@@ -60,16 +60,17 @@ export function lintSkill({ path, name }: SkillEntry): LintFinding[] {
         "there is white space before the frontmatter, so clients find none.",
         'Make "---" the first line.',
       );
-    for (const yamlError of frontmatter.faults) findings.push(toFinding("frontmatter", [name], yamlError));
+    for (const yamlError of frontmatter.yamlErrors)
+      findings.push(toFinding("frontmatter", [name], yamlError));
     checkName(frontmatter, basename(dirname(path)), report);
     checkOtherFields(frontmatter, report);
     checkYaml(frontmatter, report);
-    const withDescription = described(frontmatter, file);
+    const withDescription = requireDescription(frontmatter, file);
     for (const cut of diagnoseCutDescription(withDescription, file))
       findings.push(toFinding("description-cut", [name], cut));
     checkDescription(withDescription, report);
   } catch (error) {
-    if (error instanceof FileError) findings.push(toFinding("frontmatter", [name], error.remark));
+    if (error instanceof FileError) findings.push(toFinding("frontmatter", [name], error.diagnostic));
     else report("frontmatter", 1, "the file cannot be read.", messageOf(error));
   }
   return findings;
@@ -173,12 +174,12 @@ function checkDescription({ node, description, fields }: SkillFrontmatter, repor
     report("description-length", node.line, problem, `Shorten it by ${length - LONGEST_DESCRIPTION}.`);
   } else if (
     typeof fields.when_to_use === "string" &&
-    formatClaudeEntry(description, fields.when_to_use).length > CLAUDE_CUT
+    formatClaudeEntry(description, fields.when_to_use).length > CLAUDE_ENTRY_LIMIT
   ) {
     report(
       "when-to-use-cut",
       node.line,
-      `Claude Code cuts the description and when_to_use at ${CLAUDE_CUT} characters together.`,
+      `Claude Code cuts the description and when_to_use at ${CLAUDE_ENTRY_LIMIT} characters together.`,
       "Shorten one of them.",
     );
   }

@@ -1,11 +1,11 @@
-import { reviewCases } from "../core/case-review.js";
-import { byRequest } from "../core/requests.js";
-import { MIN_POSITIVES_A_SIDE, SMALL_SUITE } from "../core/split.js";
-import { plural } from "../core/text.js";
-import type { Suite } from "../files/cases/finder.js";
-import { shown } from "../files/paths.js";
-import type { SkillFile } from "../files/skill-file.js";
-import { byHandRemark, isManualOnly } from "../files/skill-source.js";
+import { byRequest } from "../core/cases/requests.js";
+import { reviewCases } from "../core/cases/review.js";
+import { MIN_POSITIVES_A_SIDE, SMALL_SUITE } from "../core/cases/split.js";
+import type { TriggerSuite } from "../files/cases/finder.js";
+import { displayPath } from "../files/fs/paths.js";
+import type { SkillFile } from "../files/skills/skill-file.js";
+import { diagnoseManualOnly, isManualOnly } from "../files/skills/source.js";
+import { plural } from "../util/text.js";
 import { createFinding, type LintFinding, toFinding } from "./findings.js";
 
 /** If positives or negatives are a smaller share of the cases than this, they are hardly measured. */
@@ -13,32 +13,32 @@ const MIN_LABEL_SHARE = 0.2;
 
 export function lintSuite(
   skill: SkillFile,
-  suite: Suite,
+  suite: TriggerSuite,
   siblingNames: readonly string[],
   draftCommand: string,
 ): LintFinding[] {
   const about = [skill.name];
-  const manualOnly = suite.cases.length > 0 ? byHandRemark(skill) : null;
+  const manualOnly = suite.cases.length > 0 ? diagnoseManualOnly(skill) : null;
   return [
-    ...suite.errors.map(({ remark: diagnostic }) => toFinding("case-file", about, diagnostic)),
-    ...suite.remarks.map((diagnostic) => toFinding("unread-cases", about, diagnostic)),
+    ...suite.errors.map(({ diagnostic }) => toFinding("case-file", about, diagnostic)),
+    ...suite.diagnostics.map((diagnostic) => toFinding("unread-cases", about, diagnostic)),
     ...reviewCases(skill.name, suite.cases, siblingNames).map(({ rule, item, problem, cure }) =>
       createFinding(rule, about, item.origin, problem, cure),
     ),
     ...(manualOnly ? [toFinding("bypasses-description", about, manualOnly)] : []),
-    ...(suite.errors.length > 0 || isManualOnly(skill.head.fields)
+    ...(suite.errors.length > 0 || isManualOnly(skill.frontmatter.fields)
       ? []
       : checkSuiteSize(skill, suite, draftCommand)),
   ];
 }
 
 function checkSuiteSize(
-  { name, path, head: frontmatter }: SkillFile,
-  suite: Suite,
+  { name, path, frontmatter }: SkillFile,
+  suite: TriggerSuite,
   draftCommand: string,
 ): LintFinding[] {
   const cases = byRequest(suite.cases).flatMap((spellings) => spellings.slice(0, 1));
-  const origin = suite.cases[0]?.origin ?? { file: shown(path), line: frontmatter.node.line };
+  const origin = suite.cases[0]?.origin ?? { file: displayPath(path), line: frontmatter.node.line };
   const positives = cases.filter(({ shouldTrigger }) => shouldTrigger).length;
   const negatives = cases.length - positives;
   const cure = `Write some, or have a model draft them: ${draftCommand}`;

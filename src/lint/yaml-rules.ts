@@ -1,6 +1,6 @@
 // Rules for frontmatter that triggerfit can read, but a stricter YAML reader cannot.
 import { isAlias, isCollection, isMap, isScalar, parseDocument, type Range, visit } from "yaml";
-import type { Frontmatter } from "../files/frontmatter.js";
+import type { Frontmatter } from "../files/skills/frontmatter.js";
 import type { LintRule, ReportFinding } from "./findings.js";
 
 const CONTROL = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
@@ -13,7 +13,7 @@ interface YamlProblem {
   cure: string;
 }
 
-export function checkYaml({ source, line, faults: yamlErrors }: Frontmatter, report: ReportFinding): void {
+export function checkYaml({ source, line, yamlErrors }: Frontmatter, report: ReportFinding): void {
   for (const { rule, offset = -1, problem, cure } of [
     ...findTextProblems(source),
     ...(yamlErrors.length > 0 ? [] : findStructureProblems(source)),

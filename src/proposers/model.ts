@@ -28,7 +28,7 @@ const shortAnswerSchema = z.object({ what_it_does: z.string(), when_to_use: z.st
  */
 const TYPICAL_TOKENS = { input: 3500, output: 2500, perBodyCharacter: 0.3 };
 
-export function modelProposer(provider: Provider, model: LanguageModel): Proposer {
+export function createModelProposer(provider: Provider, model: LanguageModel): Proposer {
   return {
     ...provider,
     paid: true,

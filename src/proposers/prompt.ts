@@ -1,7 +1,8 @@
 // The prompts that ask a language model to rewrite a description.
-import { isRight, isWrong } from "../core/outcomes.js";
+
 import type { Brief, EarlierCandidate, TrainResult } from "../core/ports.js";
-import { codePoints } from "../core/text.js";
+import { isRight, isWrong } from "../core/scoring/outcomes.js";
+import { codePoints } from "../util/text.js";
 
 export const MAX_BODY_CHARACTERS = 24_000;
 const MAX_QUERY_CHARACTERS = 1_000;

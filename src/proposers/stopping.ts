@@ -1,5 +1,5 @@
-import { isWrong } from "../core/outcomes.js";
 import type { Brief } from "../core/ports.js";
+import { isWrong } from "../core/scoring/outcomes.js";
 
 /**
  * Whether to stop proposing. With no train errors to learn from, one round based on the body is enough.

@@ -1,7 +1,7 @@
-import { type Gate, SCHEMA_VERSION, type Usage } from "../core/documents.js";
-import type { AnyDocument } from "../core/layer-documents.js";
-import { totalUsage } from "../core/usage.js";
-import { wholeChanges } from "../core/whole-change.js";
+import { wholeChanges } from "../core/gates/whole-change.js";
+import type { AnyDocument } from "../core/schema/check-documents.js";
+import { type Gate, SCHEMA_VERSION, type Usage } from "../core/schema/documents.js";
+import { totalUsage } from "../core/scoring/usage.js";
 
 /** One run is given as its own document. Any other number of runs is wrapped in a summary of them. */
 export function renderJson(runs: readonly AnyDocument[], warnings: readonly string[]): string {

@@ -1,9 +1,9 @@
 // A report in JUnit's XML, which CI systems show as tests.
 
-import type { Gate } from "../core/documents.js";
-import { isUndecided } from "../core/evidence.js";
-import { groupedBy } from "../core/grouping.js";
-import { providerText } from "../core/text.js";
+import { isUndecided } from "../core/gates/undecided.js";
+import type { Gate } from "../core/schema/documents.js";
+import { groupBy } from "../util/group-by.js";
+import { formatProvider } from "../util/text.js";
 import { type Markup, markup as xml } from "./markup.js";
 import { formatExpectation, formatOutcomeWithTrials } from "./model/format/cases.js";
 import { formatGateTitle } from "./model/format/gates.js";
@@ -20,7 +20,7 @@ interface JunitSuite {
 }
 
 /** Each skill is a suite, with a test for each case. The gates are one more suite. */
-export function junitReport(reports: readonly RunReport[]): string {
+export function renderJunit(reports: readonly RunReport[]): string {
   const suites = reports.flatMap((report) => buildSuites(report, reports.length > 1));
   return xml`<?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="triggerfit" ${renderCounts(suites.flatMap(({ tests }) => tests))}>
@@ -34,12 +34,12 @@ function buildSuites(report: RunReport, showAgent: boolean): JunitSuite[] {
     run.status === "complete"
       ? []
       : [{ suite: GATES_SUITE, name: "the run is complete", status: "error", message: verdict.meaning }];
-  const suffix = showAgent ? ` on ${providerText(run.agent)}` : "";
+  const suffix = showAgent ? ` on ${formatProvider(run.agent)}` : "";
   return [
     [...cases.map(buildCaseTest), ...tests],
     [...incomplete, ...gates.map(buildGateTest)],
   ]
-    .flatMap((list) => [...groupedBy(list, ({ suite }) => suite)])
+    .flatMap((list) => [...groupBy(list, ({ suite }) => suite)])
     .map(([name, own]) => ({ name: name + suffix, metadata, tests: own }));
 }
 

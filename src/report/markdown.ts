@@ -1,9 +1,9 @@
 // A report in GitHub's Markdown, for a comment on a pull request or a job's summary.
 
-import type { Gate } from "../core/documents.js";
-import { isClear } from "../core/gates.js";
-import { isBetweenSkills } from "../core/takings.js";
-import { plural, shortened } from "../core/text.js";
+import { passedWithoutLosses } from "../core/gates/gates.js";
+import type { Gate } from "../core/schema/documents.js";
+import { isBetweenSkills } from "../core/scoring/misroutes.js";
+import { plural, truncate } from "../util/text.js";
 import { needsAttention } from "./model/content/case-rows.js";
 import { formatExpectation, formatOutcomeWithTrials } from "./model/format/cases.js";
 import { formatGateTitle } from "./model/format/gates.js";
@@ -26,7 +26,7 @@ import {
   type Tone,
 } from "./model/report.js";
 import { diffWords } from "./model/word-diff.js";
-import { printable, sections } from "./text.js";
+import { escapeControls, joinSections } from "./text.js";
 
 /** GitHub refuses a comment over 65,536 characters. This leaves room for a workflow's own lines. */
 const MAX_BYTES = 60_000;
@@ -40,7 +40,7 @@ const TONE_ICONS: Record<Tone, string> = { good: "✅ ", bad: "❌ ", unsure: "�
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
 /** To fit the size limit it shortens the lists, and if that is not enough, leaves out runs. */
-export function markdownReport(reports: readonly RunReport[]): string {
+export function renderMarkdown(reports: readonly RunReport[]): string {
   // Failed runs come first, so that they are the last to be left out.
   const sorted = reports.toSorted(
     (a, b) => Number(b.verdict.tone === "bad") - Number(a.verdict.tone === "bad"),
@@ -51,7 +51,10 @@ export function markdownReport(reports: readonly RunReport[]): string {
       `${plural(sorted.length - count, "more run")} did not fit. The HTML report has them.`;
     let longestThatFits: string | undefined;
     for (const maxItems of ITEM_LIMITS) {
-      const text = sections(...sorted.slice(0, count).map((one) => renderSections(one, maxItems)), omitted);
+      const text = joinSections(
+        ...sorted.slice(0, count).map((one) => renderSections(one, maxItems)),
+        omitted,
+      );
       if (Buffer.byteLength(text) > MAX_BYTES) break;
       longestThatFits = text;
     }
@@ -70,7 +73,7 @@ function renderSections(report: RunReport, maxItems: number): string {
   ): string | null => {
     if (items.length === 0) return null;
     const omitted = items.length - maxItems;
-    const body = sections(
+    const body = joinSections(
       maxItems > 0 && renderItems(items.slice(0, maxItems)),
       omitted > 0 && `${omitted} more are in the HTML report.`,
     );
@@ -78,9 +81,9 @@ function renderSections(report: RunReport, maxItems: number): string {
       ? `<details><summary>${heading} (${items.length})</summary>\n\n${body}\n\n</details>`
       : `### ${heading}\n\n${body}`;
   };
-  const listedGates = gates.filter((gate) => gates.length < LONG_LIST || !isClear(gate));
+  const listedGates = gates.filter((gate) => gates.length < LONG_LIST || !passedWithoutLosses(gate));
   const hasBefore = skills.some(({ before }) => before);
-  return sections(
+  return joinSections(
     `## ${TONE_ICONS[verdict.tone]}${escapeMarkdown(formatHeadline(verdict))}`,
     `**${escapeMarkdown(title)}**. ${escapeMarkdown(verdict.meaning, MAX_LENGTH.description)}`,
     run?.rehearsal && `> ${PREVIEW_NOTICE}`,
@@ -141,7 +144,7 @@ function renderGate(gate: Gate, maxItems: number): string {
 
 function renderResults({ head, rows, note }: ResultTable): string {
   const cells = rows.map((row) => row.cells);
-  return sections(renderPipeTable(head, cells), note && escapeMarkdown(note));
+  return joinSections(renderPipeTable(head, cells), note && escapeMarkdown(note));
 }
 
 function renderDescription({ title, before, after }: DescriptionDiff): string {
@@ -158,7 +161,7 @@ function renderComparison({ title, note, columns }: ScoreComparison): string {
     label,
     ...columns.map(({ score }) => formatMetricWithInterval(score, metric)),
   ]);
-  return sections(
+  return joinSections(
     `### ${title}`,
     renderPipeTable(["95% intervals", ...columns.map((column) => column.title)], rows),
     note && escapeMarkdown(note),
@@ -183,7 +186,7 @@ function renderPipeTable(head: readonly string[], rows: readonly (readonly strin
 
 /** Truncates a user's text, and escapes all that GitHub would take for markup, a link, a mention or an issue. */
 function escapeMarkdown(text: string, maxLength = MAX_LENGTH.cell): string {
-  return printable(shortened(text, maxLength))
+  return escapeControls(truncate(text, maxLength))
     .trim()
     .replace(/[\\`*_[\]~|$]|:(?=\/\/|[\w+-]+:)|(?<=www)\./gi, "\\$&")
     .replace(/^[#+=-]|(?<=^\d+)[.)](?=\s|$)/, "\\$&")

@@ -1,6 +1,6 @@
 // A template tag for HTML and XML. It escapes every value, except markup that the tag itself made.
 
-import { printable } from "./text.js";
+import { escapeControls } from "./text.js";
 
 const ENTITIES: Record<string, string> = {
   "&": "&amp;",
@@ -29,6 +29,6 @@ function serialize(value: MarkupValue): string {
 
 function escapeMarkup(text: string): string {
   // XML cannot hold a lone surrogate or these two noncharacters, even as an entity.
-  const legal = printable(text).replace(/[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
+  const legal = escapeControls(text).replace(/[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
   return legal.replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
 }

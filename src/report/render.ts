@@ -2,14 +2,14 @@
 
 import { z } from "zod";
 import { parseInput } from "../core/errors.js";
-import { type AnyDocument, anyDocument } from "../core/layer-documents.js";
-import { htmlReport } from "./html/page.js";
+import { type AnyDocument, anyDocument } from "../core/schema/check-documents.js";
+import { renderHtml } from "./html/page.js";
 import { renderJson } from "./json.js";
-import { junitReport } from "./junit.js";
-import { markdownReport } from "./markdown.js";
+import { renderJunit } from "./junit.js";
+import { renderMarkdown } from "./markdown.js";
+import { buildReports } from "./model/build.js";
 import { renderText } from "./terminal/report.js";
-import type { Terminal } from "./terminal.js";
-import { viewsOf } from "./view/views.js";
+import type { Terminal } from "./terminal/terminal.js";
 
 export type ReportFormat = "text" | "json" | "markdown" | "html" | "junit";
 
@@ -60,10 +60,10 @@ export function renderReport(
     case "json":
       return renderJson(runs, warnings);
     case "markdown":
-      return markdownReport(viewsOf(runs, warnings));
+      return renderMarkdown(buildReports(runs, warnings));
     case "html":
-      return htmlReport(viewsOf(runs, warnings));
+      return renderHtml(buildReports(runs, warnings));
     case "junit":
-      return junitReport(viewsOf(runs, warnings));
+      return renderJunit(buildReports(runs, warnings));
   }
 }

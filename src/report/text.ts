@@ -1,7 +1,7 @@
 // Helpers for text that every format needs.
 
 /** Makes control characters visible, so that a user's text cannot move the cursor or change the colour. */
-export function printable(text: string): string {
+export function escapeControls(text: string): string {
   return text
     .replace(/[\t\r\n]+/g, " ")
     .replace(
@@ -11,6 +11,6 @@ export function printable(text: string): string {
 }
 
 /** Puts a blank line between the sections, and leaves out those that are empty. */
-export function sections(...parts: (string | false | null | undefined)[]): string {
+export function joinSections(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }

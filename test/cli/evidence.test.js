@@ -1,7 +1,7 @@
 // A gate passes only on evidence, from the agent and the skills that were asked for.
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { caseId } from "#src/core/cases.js";
+import { caseId } from "#src/core/cases/case.js";
 import { failure, model, reply, routing, say, scripted } from "../support/anthropic.js";
 import { CASES, commandAgent, GOOD, KEYWORDS, kitchen, SKILL, WORD_AGENT } from "../support/kitchen.js";
 import { casesPath, described, pantry, skillPath } from "../support/pantry.js";

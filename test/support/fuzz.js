@@ -4,30 +4,30 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { z } from "zod";
-import { answerIn } from "#src/agents/answer.js";
+import { parseJsonAnswer } from "#src/agents/json-answer.js";
+import { readBehaviorCaseFolder } from "#src/checks/behavior/formats/case-folder.js";
+import { findOutputEvals, parseOutputEvals } from "#src/checks/behavior/formats/evals-file.js";
+import { readScenarios } from "#src/checks/behavior/formats/scenario.js";
+import { callSuite } from "#src/checks/calls/suite.js";
+import { readContractFile } from "#src/checks/contract/contract-file.js";
+import { followPath, parsePath } from "#src/checks/contract/json-path.js";
+import { parseTap } from "#src/checks/contract/tap.js";
 import { InputError } from "#src/core/errors.js";
-import { redactor } from "#src/core/secrets.js";
-import { sentences } from "#src/core/text.js";
-import { readCandidates } from "#src/files/candidates-file.js";
 import { CaseFinder } from "#src/files/cases/finder.js";
-import { destinationOf } from "#src/files/cases/saving.js";
-import { readConfig } from "#src/files/config-file.js";
-import { checked, readTree } from "#src/files/data/checked.js";
-import { withDescription } from "#src/files/description-edit.js";
-import { SkillFinder } from "#src/files/discovery.js";
-import { described, parseFrontmatter } from "#src/files/frontmatter.js";
-import { readObservations } from "#src/files/observations-file.js";
-import { readTaskFolder } from "#src/layers/behavior/case-folder.js";
-import { evalTasks, rowsIn } from "#src/layers/behavior/evals-file.js";
-import { readScenarios } from "#src/layers/behavior/scenario.js";
-import { callSuite } from "#src/layers/calls/suite.js";
-import { readDeclared } from "#src/layers/contract/declared.js";
-import { follow, stepsOf } from "#src/layers/contract/path.js";
-import { tapResults } from "#src/layers/contract/tap.js";
+import { chooseDestination } from "#src/files/cases/write/destination.js";
+import { readJsonOrYaml, validateTree } from "#src/files/data/validate.js";
+import { readCandidates } from "#src/files/inputs/candidates.js";
+import { readConfig } from "#src/files/inputs/config.js";
+import { readObservations } from "#src/files/inputs/observations.js";
+import { SkillFinder } from "#src/files/skills/finder.js";
+import { parseFrontmatter, requireDescription } from "#src/files/skills/frontmatter.js";
+import { replaceDescription } from "#src/files/skills/replace-description.js";
+import { splitCommand } from "#src/io/process/split-command.js";
 import { lint } from "#src/lint/lint.js";
-import { splitCommand } from "#src/processes/split-command.js";
-import { bodySentences } from "#src/proposers/local/body-sentences.js";
-import { messageText } from "#src/report/steps.js";
+import { extractBodySentences } from "#src/proposers/local/body-sentences.js";
+import { renderMessage } from "#src/report/terminal/messages.js";
+import { createRedactor } from "#src/util/secrets.js";
+import { sentences } from "#src/util/text.js";
 
 const PARCELS = fileURLToPath(new URL("../../suites/parcels", import.meta.url));
 const EVALS = "evals/skills/parcel-tracking";
@@ -126,7 +126,12 @@ export function parsersIn(dir) {
     const [error] = found.cases.suiteOf(skill, path).errors;
     if (error) throw error;
     try {
-      destinationOf(skill, [{ query: "A draft.", shouldTrigger: true, modelLabelled: true }], found, path);
+      chooseDestination(
+        skill,
+        [{ query: "A draft.", shouldTrigger: true, modelLabelled: true }],
+        found,
+        path,
+      );
     } catch (refusal) {
       // Some shapes can be read, and take no drafts.
       if (!(refusal instanceof InputError)) throw refusal;
@@ -134,8 +139,8 @@ export function parsersIn(dir) {
   };
   const rewrite = (_, text) => {
     lintAll();
-    const { description } = described(
-      parseFrontmatter(withDescription(text, "New: it's #1.", "f"), "f"),
+    const { description } = requireDescription(
+      parseFrontmatter(replaceDescription(text, "New: it's #1.", "f"), "f"),
       "f",
     );
     if (description !== "New: it's #1.") throw new Error(`The description became ${description}`);
@@ -168,14 +173,14 @@ export function parsersIn(dir) {
     inFile("trials.jsonl", readObservations, [
       '{"query": "a", "loaded": ["b"]}\n{"query": "a", "error": "x"}\n',
     ]),
-    inFile(`${EVALS}/contract.yaml`, readDeclared),
-    inFile(`${EVALS}/calls.yaml`, (path) => checked(callSuite, readTree(path), path)),
+    inFile(`${EVALS}/contract.yaml`, readContractFile),
+    inFile(`${EVALS}/calls.yaml`, (path) => validateTree(callSuite, readJsonOrYaml(path), path)),
     inFile(`${EVALS}/scenarios/behaviors.yaml`, readScenarios),
     inFile(`${EVALS}/evals.json`, (path) =>
-      evalTasks(rowsIn(readTree(path)), { path, file: path, skills: [{ path }] }, dir),
+      parseOutputEvals(findOutputEvals(readJsonOrYaml(path)), { path, file: path, skills: [{ path }] }, dir),
     ),
     inFile(`${EVALS}/other-carrier/graders/no-lookup.md`, () => {
-      readTaskFolder(join(dir, EVALS, "other-carrier"));
+      readBehaviorCaseFolder(join(dir, EVALS, "other-carrier"));
       lintAll();
     }),
     {
@@ -183,24 +188,24 @@ export function parsersIn(dir) {
       samples: [
         "TAP version 14\n1..3\nok 1 - a\nnot ok 2 b # TODO c\n  ---\n  message: x\n  ...\nok 3 # SKIP\n",
       ],
-      read: tapResults,
+      read: parseTap,
     },
     {
       name: "a path",
       samples: ['$.items[*].id["a b"][-1]'],
-      read: (text) => follow({ items: [{}] }, stepsOf(text) ?? []),
+      read: (text) => followPath({ items: [{}] }, parsePath(text) ?? []),
     },
     {
       name: "a skill's body",
       samples: [original(SKILL), "# T\n\nUse when:\n- a [b](c) `d`\n\n| e | f |\n"],
-      read: bodySentences,
+      read: extractBodySentences,
     },
     {
       name: "a model's answer",
       samples: ['<think>x</think>```json\n{"a": ["b"]}\n```'],
       read: (text) =>
         Promise.resolve()
-          .then(() => answerIn(text, z.object({ a: z.array(z.string()) })))
+          .then(() => parseJsonAnswer(text, z.object({ a: z.array(z.string()) })))
           .catch(() => {}),
     },
     {
@@ -208,7 +213,12 @@ export function parsersIn(dir) {
       samples: [
         'A_KEY=abc https://u:p@host/x --token "t" Bearer sk-12345678. See e.g. this: triggerfit eval',
       ],
-      read: (text) => [redactor([])(text), splitCommand(text), sentences(text), messageText(terminal, text)],
+      read: (text) => [
+        createRedactor([])(text),
+        splitCommand(text),
+        sentences(text),
+        renderMessage(terminal, text),
+      ],
     },
   ];
   return parsers.map(({ read, ...parser }) => ({

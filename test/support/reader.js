@@ -1,6 +1,6 @@
 // The readers without a process around them, for tests that try many files.
 import { CaseFinder } from "#src/files/cases/finder.js";
-import { SkillFinder } from "#src/files/discovery.js";
+import { SkillFinder } from "#src/files/skills/finder.js";
 import { project } from "./project.js";
 
 export const skillAt = (folder, head = "description: Does a job.") => ({
@@ -25,7 +25,7 @@ export function reader(files) {
       finders: { finder, cases },
       cases: suite.cases,
       briefs: suite.cases.map(brief),
-      warnings: suite.remarks.map(text),
+      warnings: suite.diagnostics.map(text),
       errors: suite.errors.map(({ message }) => message),
     };
   };

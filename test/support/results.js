@@ -1,4 +1,4 @@
-import { caseResult } from "#src/core/outcomes.js";
+import { caseResult } from "#src/core/scoring/outcomes.js";
 
 /** A case with one trial, in which the skill fired or did not. With null, the trial failed. */
 export const resultOf = (query, shouldTrigger, fired, expectedSkill = null) =>

@@ -4,10 +4,10 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { NotFoundError } from "@anthropic-ai/sdk";
 import { z } from "zod";
 import { BusyError, FatalAgentError, LONGEST_NAMED_WAIT_MS } from "../../core/errors.js";
-import { sum } from "../../core/metrics.js";
-import type { BatchLedger } from "../../core/ports.js";
-import { plural } from "../../core/text.js";
-import { BUSY_STATUSES, neverConnected } from "../failures.js";
+import type { BatchLog } from "../../core/ports.js";
+import { sum } from "../../core/scoring/metrics.js";
+import { plural } from "../../util/text.js";
+import { BUSY_STATUSES, neverConnected } from "../model-errors.js";
 
 /** Well inside the API's 100,000 requests and 256 MB. */
 const BATCH_LIMITS = { requests: 20_000, bytes: 100e6 };
@@ -34,7 +34,7 @@ export type BatchResult = z.infer<typeof resultLine>["result"];
 type Params = Anthropic.MessageCreateParamsNonStreaming;
 
 export interface Batching {
-  ledger: BatchLedger;
+  ledger: BatchLog;
   note(message: string): void;
 }
 

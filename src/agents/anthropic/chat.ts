@@ -1,8 +1,8 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
-import { PING } from "../answer.js";
 import { serverSuffix } from "../billing.js";
 import type { Chat, Connection } from "../chat/chat.js";
+import { PING } from "../json-answer.js";
 import { halvePrice } from "../prices.js";
 import type { Batching } from "./batches.js";
 import { AnthropicClient } from "./client.js";
@@ -19,7 +19,7 @@ export function anthropicChat(given: Connection, batching: Batching | null): Cha
     connection,
     serverDetails: null,
     batched: batching !== null,
-    standing: connection.apiKey
+    status: connection.apiKey
       ? {
           version: null,
           billing: `the API key in ANTHROPIC_API_KEY${serverSuffix(connection.baseUrl)}${batching ? ", in batches at half price" : ""}`,
@@ -47,7 +47,7 @@ export function anthropicChat(given: Connection, batching: Batching | null): Cha
             type === "tool_use" ? { id, name, input } : [],
           );
         },
-        answer(results) {
+        addToolResults(results) {
           const content = results.map(({ id, text, failed }) => ({
             type: "tool_result" as const,
             tool_use_id: id,

@@ -1,31 +1,31 @@
 import { Console } from "node:console";
 import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
-import { digest } from "../../core/digest.js";
 import { FatalAgentError, messageOf, TransientError, UsageLimitError } from "../../core/errors.js";
-import { jsonIn } from "../../core/objects.js";
 import type { Call } from "../../core/ports.js";
 import { createHttpClient } from "../../io/http.js";
 import { failureReason, isOverSizeLimit, isProxyFailure } from "../../io/network-errors.js";
+import { digest } from "../../util/digest.js";
+import { tryParseJson } from "../../util/objects.js";
 import { messagesRoot } from "../api-roots.js";
 import {
   type Connection,
   isEventStream,
-  type Listener,
   MAX_REPLY_BYTES,
+  type ReplyListener,
   redactServerText,
 } from "../chat/chat.js";
-import { ApiCostGuard, MAX_TOKENS } from "../chat/purse.js";
+import { ApiCostGuard, MAX_TOKENS } from "../chat/cost-guard.js";
 import {
-  DeclinedError,
+  classifyHttpError,
   MissingToolCallError,
+  ModelRefusalError,
   neverConnected,
-  refusalError,
   streamInterruptedError,
   UnscorableError,
   unfinishedError,
   unreachableError,
-} from "../failures.js";
+} from "../model-errors.js";
 import { createModelCheck } from "../model-names.js";
 import { type Batching, BatchQueue, type BatchResult, UnbilledError } from "./batches.js";
 import type { Block } from "./message-stream.js";
@@ -91,11 +91,11 @@ export class AnthropicClient {
   }
 
   /** Gives a whole reply from the model that was asked, or throws. `trial` tells equal requests in a batch apart. */
-  async send(request: Request, call: Call, listener?: Listener, trial = ""): Promise<Block[]> {
-    const reply = new MessageReply(this.#checkModel, listener?.hear);
+  async send(request: Request, call: Call, listener?: ReplyListener, trial = ""): Promise<Block[]> {
+    const reply = new MessageReply(this.#checkModel, listener?.onEvent);
     await this.#post(request, MAX_TOKENS, call, reply, { listener, trial });
     const { stopReason, content } = reply;
-    if (stopReason === "refusal") throw new DeclinedError();
+    if (stopReason === "refusal") throw new ModelRefusalError();
     if (!FINISHED.includes(stopReason ?? "")) throw unfinishedError("stop reason", stopReason);
     if (stopReason === "tool_use" && !content.some(({ type }) => type === "tool_use"))
       throw new MissingToolCallError();
@@ -115,7 +115,7 @@ export class AnthropicClient {
     tokenLimit: number,
     call: Call,
     reply: MessageReply,
-    { listener, trial }: { listener: Listener | undefined; trial: string },
+    { listener, trial }: { listener: ReplyListener | undefined; trial: string },
   ): Promise<void> {
     const { maxTokens, settle, estimate } = await this.#costGuard.reserve(request, tokenLimit, call);
     const params = { ...request, model: this.#connection.model, max_tokens: maxTokens };
@@ -139,7 +139,7 @@ export class AnthropicClient {
     params: Params,
     reply: MessageReply,
     timeout: AbortSignal,
-    listener: Listener | undefined,
+    listener: ReplyListener | undefined,
   ): Promise<void> {
     const signal = listener ? AbortSignal.any([timeout, listener.stop]) : timeout;
     const response = await this.#sdk.messages
@@ -147,7 +147,7 @@ export class AnthropicClient {
       .asResponse();
     // A gateway may answer all at once, whatever it is asked.
     if (!isEventStream(response.headers.get("content-type")))
-      return reply.addWhole(jsonIn(await response.text()));
+      return reply.addWhole(tryParseJson(await response.text()));
     for await (const event of Stream.fromSSEResponse(response, new AbortController(), this.#sdk))
       reply.add(event);
     if (!reply.isComplete) throw streamInterruptedError();
@@ -162,7 +162,7 @@ export class AnthropicClient {
     const status = FATAL_STATUS[error?.error.type ?? ""] ?? 0;
     const body = JSON.stringify(error ?? "");
     throw new UnbilledError(text, {
-      cause: refusalError({ status, message: text, loginCure: LOGIN_CURE, body }),
+      cause: classifyHttpError({ status, message: text, loginCure: LOGIN_CURE, body }),
     });
   };
 
@@ -195,7 +195,7 @@ function classifyError(error: unknown, text: string): Error {
   if (error instanceof APIConnectionError) return unreachableError("the Anthropic API", text);
   if (!(error instanceof APIError)) return new Error(`the request to the Anthropic API failed: ${text}`);
   const { headers, type, status = STREAM_STATUS[type ?? ""] ?? 500 } = error as APIError;
-  return refusalError({
+  return classifyHttpError({
     status,
     message: `the Anthropic API answered ${text}`,
     loginCure: LOGIN_CURE,

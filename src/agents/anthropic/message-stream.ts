@@ -1,6 +1,6 @@
 // The blocks of a streamed reply of the Messages API. Claude Code passes on the same events.
 import { z } from "zod";
-import { jsonIn } from "../../core/objects.js";
+import { tryParseJson } from "../../util/objects.js";
 import { partialCall, type ReplyEvent, wholeCall } from "../trial/reply.js";
 
 const text = z.string().optional().catch(undefined);
@@ -47,7 +47,7 @@ export class MessageStream {
     const { block } = open;
     if (event.type === "content_block_stop") {
       // The API also closes a call that it has cut off.
-      const input = open.json ? jsonIn(open.json) : block.input;
+      const input = open.json ? tryParseJson(open.json) : block.input;
       return block.type === "tool_use" && input ? eventsOf(Object.assign(block, { input })) : [];
     }
     const { partial_json: json, ...delta } = event.delta;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { UnscorableError } from "../failures.js";
+import { UnscorableError } from "../model-errors.js";
 import { mergeUsage, type Usage, usageIn } from "../prices.js";
 import { charactersIn, type ReplyEvent } from "../trial/reply.js";
 import { type Block, contentBlock, eventsOf, MessageStream } from "./message-stream.js";

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { digest } from "../../core/digest.js";
-import { CLAUDE_CUT, claudeEntry, sight } from "../../core/listing.js";
 import type { Agent, Call, ListedSkill, OfferedSkill } from "../../core/ports.js";
-import { rememberingObjects } from "../../core/remembering.js";
-import { hiddenCause } from "../../core/sources.js";
-import { CHARACTERS_A_TOKEN, priceOfTokens } from "../prices.js";
+import { CLAUDE_ENTRY_LIMIT, claudeEntry, matchListing } from "../../core/skills/listing.js";
+import { hiddenCause } from "../../core/skills/source.js";
+import { digest } from "../../util/digest.js";
+import { memoizeByObject } from "../../util/memoize.js";
+import { CHARACTERS_PER_TOKEN, priceOfTokens } from "../prices.js";
 import { SCORING_RULE_VERSION, TrialProgress } from "../trial/progress.js";
 import type { ReplyEvent } from "../trial/reply.js";
 import type { Chat, ToolCall, ToolResult } from "./chat.js";
-import { listingText, SKILL_LOADED, SKILL_TOOL, SYSTEM_PROMPT, TOOL_OUTPUT, TOOLS } from "./workspace.js";
+import { listingText, SKILL_LOADED, SKILL_TOOL, SYSTEM_PROMPT, TOOL_OUTPUT, TOOLS } from "./trial-prompt.js";
 
 /** A guess, for estimates: the turns of a trial, and the tokens that each reads beside the set-up and writes. */
 const TYPICAL = { turns: 2, input: 700, output: 300 };
@@ -37,7 +37,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
   return {
     name: chat.name,
     model,
-    standing: chat.standing,
+    status: chat.status,
     checkServer: chat.checkServer,
     rehearsal: false,
     paid: true,
@@ -46,24 +46,25 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
     fingerprint: digest(JSON.stringify(fingerprintParts)),
     priceOfTrial(skills) {
       const tokens =
-        JSON.stringify([SYSTEM_PROMPT, listingText(asListed(skills)), TOOLS]).length / CHARACTERS_A_TOKEN;
+        JSON.stringify([SYSTEM_PROMPT, listingText(toListedSkills(skills)), TOOLS]).length /
+        CHARACTERS_PER_TOKEN;
       const turn = priceOfTokens(price, tokens + TYPICAL.input, TYPICAL.output);
       return turn && turn * Math.min(TYPICAL.turns, maxTurns);
     },
     listing: async (skills) =>
-      sight(
+      matchListing(
         skills.map((skill) => ({
           ...skill,
           listedAs: skill.name,
           causeOf: () => hiddenCause(skill.source) ?? TOO_LONG,
         })),
-        asListed(skills).map(({ name, description }) => ({
+        toListedSkills(skills).map(({ name, description }) => ({
           name,
-          description: description.slice(0, CLAUDE_CUT),
+          description: description.slice(0, CLAUDE_ENTRY_LIMIT),
         })),
       ),
     trial({ query, run, skills: offered }, targets) {
-      const skills = asListed(offered);
+      const skills = toListedSkills(offered);
       // These outlive an attempt, so that a retry does not pay for the earlier turns again.
       const context = { system: [SYSTEM_PROMPT, listingText(skills)], tools: TOOLS, watched: [SKILL_TOOL] };
       const conversation = chat.converse(query, context, JSON.stringify([run, targets]));
@@ -71,7 +72,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
       return async (call) => {
         call.handleTimeout();
         const progress = new TrialProgress(targets);
-        const record = (event: ReplyEvent): void => progress.note(event, loadsIn(event, skills));
+        const record = (event: ReplyEvent): void => progress.record(event, loadsIn(event, skills));
         for (const event of earlierTurns.flat()) record(event);
         while (earlierTurns.length < maxTurns) {
           const events: ReplyEvent[] = [];
@@ -83,7 +84,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
           };
           onEvent({ type: "reply" });
           const next = (): Promise<ToolCall[] | null> =>
-            conversation.next(call, { hear: onEvent, stop: stop.signal });
+            conversation.next(call, { onEvent, stop: stop.signal });
           let calls: ToolCall[] | null;
           try {
             calls = await warmCache(listingText(skills), call, next);
@@ -93,7 +94,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
           if (earlierTurns.length === 0 && calls === null && !progress.ending)
             throw new Error("the model's reply was empty");
           if (progress.ending || !calls?.length) return progress.result("answer");
-          conversation.answer(calls.map((toolCall) => resultOf(toolCall, skills)));
+          conversation.addToolResults(calls.map((toolCall) => toolResultFor(toolCall, skills)));
           earlierTurns.push(events);
         }
         return progress.result("turn-limit");
@@ -103,7 +104,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
 }
 
 /** As Claude Code has it: with `when_to_use`, and without the skills that their authors hide. */
-export const asListed = rememberingObjects((skills: readonly OfferedSkill[]): ListedSkill[] =>
+export const toListedSkills = memoizeByObject((skills: readonly OfferedSkill[]): ListedSkill[] =>
   skills
     .filter(({ source }) => !source?.hiddenBy)
     .map(({ name, description, source }) => ({
@@ -112,7 +113,7 @@ export const asListed = rememberingObjects((skills: readonly OfferedSkill[]): Li
     })),
 );
 
-export function resultOf({ id, name, input }: ToolCall, skills: readonly ListedSkill[]): ToolResult {
+export function toolResultFor({ id, name, input }: ToolCall, skills: readonly ListedSkill[]): ToolResult {
   if (name !== SKILL_TOOL) return { id, text: TOOL_OUTPUT, failed: false };
   const failed = skillsNamedIn(input, skills).length === 0;
   return { id, text: failed ? "There is no skill of that name." : SKILL_LOADED, failed };

@@ -1,7 +1,7 @@
 // What the Messages API and the Chat Completions API have in common.
 import type { z } from "zod";
-import type { Call, Standing } from "../../core/ports.js";
-import { REDACTED, type Redact } from "../../core/secrets.js";
+import type { Call, ProviderStatus } from "../../core/ports.js";
+import { REDACTED, type Redact } from "../../util/secrets.js";
 import type { Price } from "../prices.js";
 import type { ReplyEvent } from "../trial/reply.js";
 
@@ -25,7 +25,7 @@ export interface Tool {
 }
 
 /** What the model is shown beside the query. */
-export interface Scene {
+export interface ChatContext {
   /** The last part is cached, with all before it. */
   system: readonly string[];
   tools: readonly Tool[];
@@ -46,8 +46,8 @@ export interface ToolResult {
 }
 
 /** Gets the events of a reply while it is written, or all at once from a server that does not stream. */
-export interface Listener {
-  hear(event: ReplyEvent): void;
+export interface ReplyListener {
+  onEvent(event: ReplyEvent): void;
   /** Aborts when the rest of the reply is not wanted. */
   stop: AbortSignal;
 }
@@ -55,8 +55,8 @@ export interface Listener {
 /** One trial's messages. A request that fails adds none, so it can be sent again. */
 interface Conversation {
   /** The calls in the model's next reply, or null if that is empty. It throws if the reply is cut short. */
-  next(call: Call, listener?: Listener): Promise<ToolCall[] | null>;
-  answer(results: readonly ToolResult[]): void;
+  next(call: Call, listener?: ReplyListener): Promise<ToolCall[] | null>;
+  addToolResults(results: readonly ToolResult[]): void;
 }
 
 export interface Chat {
@@ -64,13 +64,13 @@ export interface Chat {
   connection: Connection;
   /** What the server says about the model. It is part of the fingerprint. */
   serverDetails: unknown;
-  standing: Standing;
+  status: ProviderStatus;
   /** Why the server would refuse the key or the model, or null. It costs nothing. */
   checkServer(signal: AbortSignal): Promise<string | null>;
   /** Whether its requests wait to be sent together. */
   batched?: boolean;
   /** `trial` tells apart the trials that open with the same request. */
-  converse(query: string, context: Scene, trial: string): Conversation;
+  converse(query: string, context: ChatContext, trial: string): Conversation;
   /** The text of a whole reply, which was asked to be JSON of that shape. */
   complete(question: { system: string; prompt: string; schema: z.ZodType }, call: Call): Promise<string>;
   /** The smallest request that is paid for. Listing the models would be free, but would not show an empty balance. */

@@ -1,5 +1,5 @@
 import type { LanguageModel } from "../../core/ports.js";
-import { answerIn } from "../answer.js";
+import { parseJsonAnswer } from "../json-answer.js";
 import { priceOfTokens } from "../prices.js";
 import type { Chat } from "./chat.js";
 
@@ -8,6 +8,7 @@ export function chatModel(chat: Chat): LanguageModel {
   return {
     priceOf: (input, output) => priceOfTokens(price, input, output),
     checkLogin: (call) => chat.ping(call),
-    ask: async (question, call) => answerIn(redact(await chat.complete(question, call)), question.schema),
+    ask: async (question, call) =>
+      parseJsonAnswer(redact(await chat.complete(question, call)), question.schema),
   };
 }

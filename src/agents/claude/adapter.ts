@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { digest } from "../../core/digest.js";
-import { secretsIn } from "../../core/secrets.js";
-import { hiddenCause } from "../../core/sources.js";
-import type { Environment } from "../../processes/run.js";
+import { hiddenCause } from "../../core/skills/source.js";
+import type { Environment } from "../../io/process/run.js";
+import { digest } from "../../util/digest.js";
+import { secretsIn } from "../../util/secrets.js";
 import { messagesRoot } from "../api-roots.js";
 import {
   type Adapter,
@@ -10,13 +10,13 @@ import {
   type Launch,
   PROJECT,
   type SessionSetup,
-  type User,
+  type UserEnvironment,
 } from "../harness/adapter.js";
-import { entriesMatching } from "../harness/adapter-parts.js";
+import { entriesMatching } from "../harness/adapter-helpers.js";
 import { parseAuthStatus } from "./login.js";
 import { inputFor, namesOf } from "./names.js";
 import { claudeReader } from "./reader.js";
-import { type ClaudeConfig, readClaudeConfig } from "./user-set-up.js";
+import { type ClaudeConfig, readClaudeConfig } from "./user-config.js";
 
 const LIST = /Skill tool:\n\n(- .*?)(?:\n\n|\n<|$)/gs;
 const ENTRY = /^- (?<name>.+?)(?: \((?<alias>[^()\n]*)\))?(?::(?: (?<description>.*))?)?$/gm;
@@ -44,7 +44,7 @@ const CLOUDS = { BEDROCK: "BEDROCK", VERTEX: "VERTEX", FOUNDRY: "FOUNDRY", MANTL
 /** Pauses the call that loads the target until the trial is ended. Otherwise the next paid request would be sent at once. */
 const PAUSE_HOOK = 'grep -qFf "$TF_TARGET_CALLS" && sleep 10; exit 0';
 
-export function claudeAdapter(user: User): Adapter {
+export function claudeAdapter(user: UserEnvironment): Adapter {
   const config = readClaudeConfig(user);
   return {
     name: "claude",

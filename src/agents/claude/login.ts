@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { jsonIn } from "../../core/objects.js";
+import { tryParseJson } from "../../util/objects.js";
 import { serverSuffix } from "../billing.js";
 import type { LoginStatus } from "../harness/adapter.js";
-import { billedTo, loginProblem } from "../harness/adapter-parts.js";
-import type { ClaudeConfig } from "./user-set-up.js";
+import { billedTo, loginProblem } from "../harness/adapter-helpers.js";
+import type { ClaudeConfig } from "./user-config.js";
 
 export const LOGIN_CURE = 'Run "claude auth login", or check ANTHROPIC_API_KEY.';
 
@@ -21,7 +21,9 @@ export function parseAuthStatus(
   { env }: ClaudeConfig,
   baseUrl: string | undefined,
 ): LoginStatus {
-  const { data } = status.safeParse(jsonIn(printed.slice(printed.indexOf("{"), printed.indexOf("\n}") + 2)));
+  const { data } = status.safeParse(
+    tryParseJson(printed.slice(printed.indexOf("{"), printed.indexOf("\n}") + 2)),
+  );
   if (!data?.loggedIn) {
     return loginProblem(`Claude Code is not logged in, or is older than 2.1.220. ${LOGIN_CURE}`);
   }

@@ -3,9 +3,14 @@
 import { z } from "zod";
 import { FinalError, UsageLimitError } from "../../core/errors.js";
 import { contentBlock, eventsOf, MessageStream } from "../anthropic/message-stream.js";
-import { refusalError, streamInterruptedError, unfinishedError, unreachableError } from "../failures.js";
-import type { OutputReader, SessionSetup, Signal } from "../harness/adapter.js";
-import { asSentence, failureEvents, optionalText as text } from "../harness/adapter-parts.js";
+import type { AgentEvent, OutputReader, SessionSetup } from "../harness/adapter.js";
+import { asSentence, failureEvents, optionalText as text } from "../harness/adapter-helpers.js";
+import {
+  classifyHttpError,
+  streamInterruptedError,
+  unfinishedError,
+  unreachableError,
+} from "../model-errors.js";
 import { familyOf } from "../model-names.js";
 import { mergeUsage, type Usage, usageIn } from "../prices.js";
 import { LOGIN_CURE } from "./login.js";
@@ -74,7 +79,7 @@ export function claudeReader(query: string, { skills }: Pick<SessionSetup, "skil
     usage: Usage | null,
     final: boolean,
     bySubagent = false,
-  ): Signal[] => (usage ? [{ type: "usage", request: id, model, usage, final, bySubagent }] : []);
+  ): AgentEvent[] => (usage ? [{ type: "usage", request: id, model, usage, final, bySubagent }] : []);
 
   const system = ({
     subtype,
@@ -84,7 +89,7 @@ export function claudeReader(query: string, { skills }: Pick<SessionSetup, "skil
     skills: listed = [],
     error_status: status,
     retry_delay_ms: waitMs = 0,
-  }: Extract<Line, { type: "system" }>): Signal[] => {
+  }: Extract<Line, { type: "system" }>): AgentEvent[] => {
     if (subtype === "model_fallback")
       return failureEvents(apiError(Number(/\((\d{3}) /.exec(content)?.[1] ?? 529), content));
     if (subtype === "api_retry") return retryEvents(status, waitMs);
@@ -98,7 +103,7 @@ export function claudeReader(query: string, { skills }: Pick<SessionSetup, "skil
     ];
   };
 
-  const streamed = ({ event }: Extract<Line, { type: "stream_event" }>): Signal[] => {
+  const streamed = ({ event }: Extract<Line, { type: "stream_event" }>): AgentEvent[] => {
     if (event.type === "message_start") {
       // It asks the model to resume a reply whose connection was lost, even with retries off.
       const wasInterrupted = replying;
@@ -120,7 +125,7 @@ export function claudeReader(query: string, { skills }: Pick<SessionSetup, "skil
     if (!FINISHED.includes(reason))
       return [...usage, ...failureEvents(unfinishedError("stop reason", reason))];
     // A subagent's replies are not streamed. While it works, the main model may end its turn and wait.
-    const next: Signal[] = startedSubagent ? [{ type: "unseen" }] : [];
+    const next: AgentEvent[] = startedSubagent ? [{ type: "unseen" }] : [];
     if (reason === "tool_use" || reason === "pause_turn") return [...usage, { type: "turn" }, ...next];
     return [...usage, next[0] ?? { type: "end" }];
   };
@@ -129,7 +134,7 @@ export function claudeReader(query: string, { skills }: Pick<SessionSetup, "skil
     message,
     parent_tool_use_id: parent,
     error,
-  }: Extract<Line, { type: "assistant" }>): Signal[] => {
+  }: Extract<Line, { type: "assistant" }>): AgentEvent[] => {
     // An error is printed as if the model had said it. Only the main model's is repeated in the result.
     if (error && parent)
       return failureEvents(new Error(`a subagent failed: ${message.content[0]?.text ?? error}`));
@@ -171,7 +176,7 @@ function result(
     ...cause
   }: Extract<Line, { type: "result" }>,
   query: string,
-): Signal[] {
+): AgentEvent[] {
   if (!failed && query.startsWith("/") && Object.keys(modelUsage).length === 0) {
     return failureEvents(
       new FinalError(
@@ -191,7 +196,7 @@ function result(
 }
 
 /** The notice of a retry lacks the server's message. Where that matters, the retry is left to fail, since the result has it. */
-function retryEvents(status: number | null | undefined, waitMs: number): Signal[] {
+function retryEvents(status: number | null | undefined, waitMs: number): AgentEvent[] {
   const isServerWait = waitMs > OWN_WAIT_MS;
   if (!status || (status < 500 && !isServerWait)) return [];
   const error = apiError(status, "the server is busy or failing", isServerWait ? waitMs : null);
@@ -199,7 +204,7 @@ function retryEvents(status: number | null | undefined, waitMs: number): Signal[
 }
 
 function apiError(status: number, detail: string, waitMs: number | null = null): Error {
-  return refusalError({
+  return classifyHttpError({
     status,
     header: (name) => (name === "retry-after-ms" ? waitMs?.toString() : null),
     message: `Claude Code got ${status}: ${asSentence(detail)}`,

@@ -1,16 +1,22 @@
 import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
-import { picked, without } from "../../core/objects.js";
+import { omitMatching, pick } from "../../util/objects.js";
 import { apiRoot } from "../api-roots.js";
 import { openaiBilling, serverSuffix } from "../billing.js";
-import { type Adapter, DUMMY_KEY, type Launch, type SessionSetup, type User } from "../harness/adapter.js";
+import {
+  type Adapter,
+  DUMMY_KEY,
+  type Launch,
+  type SessionSetup,
+  type UserEnvironment,
+} from "../harness/adapter.js";
 import {
   billedTo,
   entriesMatching,
   loginProblem,
   plainQuestion,
   STANDARD_SKILLS,
-} from "../harness/adapter-parts.js";
+} from "../harness/adapter-helpers.js";
 import { defaultModelIn } from "./catalog.js";
 import { codexReader, LOGIN_CURE } from "./reader.js";
 import { REPLY_LOG } from "./reply-log.js";
@@ -47,13 +53,13 @@ const DISABLED_FEATURES = [
 
 type Providers = Record<string, { env_key?: string; base_url?: string; requires_openai_auth?: boolean }>;
 
-export function codexAdapter({ env, home, settings: read }: User): Adapter {
+export function codexAdapter({ env, home, settings: read }: UserEnvironment): Adapter {
   const folder = env.CODEX_HOME || join(home, ".codex");
   const config = read(join(folder, "config.toml"));
   // Whether descriptions are sent at all is the user's setting, and is measured as it stands.
   const inheritedSettings = {
-    ...picked(config, INHERITED_SETTINGS),
-    features: picked(config.features, [OMIT_DESCRIPTIONS]),
+    ...pick(config, INHERITED_SETTINGS),
+    features: pick(config.features, [OMIT_DESCRIPTIONS]),
   };
   const catalog = config.model_catalog_json;
   const providers = (config.model_providers ?? {}) as Providers;
@@ -92,7 +98,7 @@ export function codexAdapter({ env, home, settings: read }: User): Adapter {
     return {
       args: ["exec", "--json", "--skip-git-repo-check", "-s", "read-only"],
       env: {
-        ...without(env, /^CODEX_(?!API_KEY$|ACCESS_TOKEN$|CA_)/),
+        ...omitMatching(env, /^CODEX_(?!API_KEY$|ACCESS_TOKEN$|CA_)/),
         ...{
           CODEX_HOME: join(emptyHome, ".codex"),
           HOME: emptyHome,

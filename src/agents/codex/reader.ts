@@ -2,9 +2,9 @@
 
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
-import { CutOffError, refusalError, unreachableError } from "../failures.js";
-import type { OutputReader, Signal } from "../harness/adapter.js";
-import { asSentence, failureEvents } from "../harness/adapter-parts.js";
+import type { AgentEvent, OutputReader } from "../harness/adapter.js";
+import { asSentence, failureEvents } from "../harness/adapter-helpers.js";
+import { classifyHttpError, TokenLimitError, unreachableError } from "../model-errors.js";
 import { wholeCall } from "../trial/reply.js";
 import { followReplyLog, SHELL_TOOL } from "./reply-log.js";
 import { followTranscript } from "./transcript.js";
@@ -33,8 +33,8 @@ export function codexReader(query: string, sessions: string): OutputReader {
   // Each turn and text arrives twice: from the log, and from the output or transcript. Only the first is emitted.
   const counts = { turns: { log: 0, other: 0 }, characters: { log: 0, other: 0 } };
   let [loggedCommand, ranCommand] = [false, false];
-  const deduplicate = (source: "log" | "other", events: Signal[]): Signal[] =>
-    events.flatMap((event): Signal[] => {
+  const deduplicate = (source: "log" | "other", events: AgentEvent[]): AgentEvent[] =>
+    events.flatMap((event): AgentEvent[] => {
       loggedCommand ||= source === "log" && event.type === "call" && event.isWhole;
       if (event.type === "call" && source === "other") {
         ranCommand = true;
@@ -47,7 +47,7 @@ export function codexReader(query: string, sessions: string): OutputReader {
       if (count[source] <= emitted) return [];
       if (event.type === "turn") return [event];
       // A text after a command is a new reply, though the log may not have said so yet.
-      const start: Signal[] = source === "other" && ranCommand ? [{ type: "reply" }] : [];
+      const start: AgentEvent[] = source === "other" && ranCommand ? [{ type: "reply" }] : [];
       ranCommand = false;
       return [...start, { type: "text", text: event.text.slice(emitted - count[source]) }];
     });
@@ -73,7 +73,7 @@ function eventsOf({
   message = "",
   command,
   aggregated_output: output = "",
-}: z.infer<typeof item>): Signal[] {
+}: z.infer<typeof item>): AgentEvent[] {
   if (type === "agent_message") return [{ type: "text", text }];
   const [, wanted, got] = REROUTED.exec(message) ?? [];
   if (got) return failureEvents(new Error(`${got} answered in place of ${wanted}`));
@@ -87,9 +87,9 @@ function classifyError(text: string): Error {
   // An error within a stream has no status.
   const implied = /^rate limit/i.test(text) ? 429 : /high demand|at capacity/.test(text) ? 503 : null;
   const status = /status:? (\d{3})/.exec(text)?.[1] ?? implied;
-  if (/reason: max_output_tokens/.test(text)) return new CutOffError(message);
+  if (/reason: max_output_tokens/.test(text)) return new TokenLimitError(message);
   if (/usage limit|quota exceeded/i.test(text)) return new UsageLimitError(message);
-  if (status) return refusalError({ status: Number(status), message, loginCure: LOGIN_CURE });
+  if (status) return classifyHttpError({ status: Number(status), message, loginCure: LOGIN_CURE });
   return /connection failed|disconnected/i.test(text) && !/incomplete response/i.test(text)
     ? unreachableError("Codex's server", text)
     : new Error(message);

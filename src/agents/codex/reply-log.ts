@@ -1,6 +1,6 @@
 // Codex's log is the only place where a reply can be seen while the model writes it.
-import { jsonIn } from "../../core/objects.js";
-import type { Signal } from "../harness/adapter.js";
+import { tryParseJson } from "../../util/objects.js";
+import type { AgentEvent } from "../harness/adapter.js";
 import { type ResponseDelta, ResponseStream } from "../openai/response-stream.js";
 import { partialCall, wholeCall } from "../trial/reply.js";
 
@@ -15,13 +15,13 @@ const IN_SCRIPT = /tools\.(apply_patch)\(|\bcmd["']?\s*:\s*(["'`])((?:\\.|(?!\2)
 const LONGEST_SCRIPT = 10_000;
 
 /** Gives a function that reads each line of the log. */
-export function followReplyLog(): (line: string) => Signal[] {
+export function followReplyLog(): (line: string) => AgentEvent[] {
   const stream = new ResponseStream();
   let hasCalled = false;
   return (line) => {
-    const event = jsonIn(EVENT.exec(line)?.[1] ?? "null");
+    const event = tryParseJson(EVENT.exec(line)?.[1] ?? "null");
     if (Object(event).type === "response.created") {
-      const events: Signal[] = hasCalled ? [{ type: "turn" }, { type: "reply" }] : [{ type: "reply" }];
+      const events: AgentEvent[] = hasCalled ? [{ type: "turn" }, { type: "reply" }] : [{ type: "reply" }];
       hasCalled = false;
       return events;
     }
@@ -33,9 +33,11 @@ export function followReplyLog(): (line: string) => Signal[] {
 }
 
 /** Newer models call their tools from a script, and older ones directly. */
-function callsIn({ id, name, input, isWhole }: Extract<ResponseDelta, { type: "call" }>): Signal[] {
+function callsIn({ id, name, input, isWhole }: Extract<ResponseDelta, { type: "call" }>): AgentEvent[] {
   if (name !== "exec") {
-    const calls = isWhole ? [wholeCall(id, name, jsonIn(input) ?? { input })] : partialCall(id, name, input);
+    const calls = isWhole
+      ? [wholeCall(id, name, tryParseJson(input) ?? { input })]
+      : partialCall(id, name, input);
     return calls.map((call) => {
       const { cmd, command = cmd } = call.input;
       return {

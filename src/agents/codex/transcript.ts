@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
-import { jsonIn, textsIn } from "../../core/objects.js";
-import type { Signal } from "../harness/adapter.js";
-import { asSentence, failureEvents } from "../harness/adapter-parts.js";
+import { stringsIn, tryParseJson } from "../../util/objects.js";
+import type { AgentEvent } from "../harness/adapter.js";
+import { asSentence, failureEvents } from "../harness/adapter-helpers.js";
 
 /** Codex then prints no event for the command, and ends as if all were well. */
 const NO_SANDBOX = /(?:^|"output":")((?:bwrap|sandbox-exec): [^\n\\]+)/m;
@@ -26,16 +26,16 @@ const record = z.object({
 });
 
 /** Gives a function that reads what has been added to the one transcript under `folder`. */
-export function followTranscript(folder: string): () => Signal[] {
+export function followTranscript(folder: string): () => AgentEvent[] {
   let path: string | undefined;
   let [offset, tokens] = [0, 0];
   let [calledTool, isTurnUnconfirmed] = [false, false];
-  const eventsOf = (line: string): Signal[] => {
-    const { data } = record.safeParse(jsonIn(line));
+  const eventsOf = (line: string): AgentEvent[] => {
+    const { data } = record.safeParse(tryParseJson(line));
     const { type = "", output, info } = data?.payload ?? {};
     if (type.endsWith("_call_output")) {
       calledTool = true;
-      return outputEvents(textsIn(output).join("\n"));
+      return outputEvents(stringsIn(output).join("\n"));
     }
     if (isTurnUnconfirmed && data?.type === "response_item") {
       isTurnUnconfirmed = false;
@@ -62,7 +62,7 @@ export function followTranscript(folder: string): () => Signal[] {
   };
 }
 
-function outputEvents(text: string): Signal[] {
+function outputEvents(text: string): AgentEvent[] {
   const [refused] = REFUSED_READ.exec(text) ?? [];
   if (refused)
     return failureEvents(

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
-import { jsonIn, picked } from "../../core/objects.js";
-import { namesAndDescriptions } from "../../core/offer.js";
 import type { Agent } from "../../core/ports.js";
-import { saysItFailed } from "../../core/recorded-failure.js";
-import type { Redact } from "../../core/secrets.js";
-import { excerpt } from "../../core/text.js";
-import type { TrialResult } from "../../core/trial.js";
-import { searchPathOf } from "../../processes/find-program.js";
-import { collectOutput, type Environment } from "../../processes/run.js";
+import type { TrialResult } from "../../core/schema/trial.js";
+import { isRecordedFailure } from "../../core/scoring/recorded-failure.js";
+import { namesAndDescriptions } from "../../core/skills/offer.js";
+import { searchPathOf } from "../../io/process/find-program.js";
+import { collectOutput, type Environment } from "../../io/process/run.js";
+import { pick, tryParseJson } from "../../util/objects.js";
+import type { Redact } from "../../util/secrets.js";
+import { excerpt } from "../../util/text.js";
 import { fingerprintOf } from "./fingerprint.js";
 
 const MAX_OUTPUT_CHARACTERS = 1_000_000;
@@ -70,9 +70,9 @@ async function runCommand(
       ? new FatalAgentError(`the agent's command could not be started${detail}. Check --agent-command.`)
       : new Error(`the command ended with ${result.startError ?? result.status}${detail}`);
   }
-  const printed = jsonIn(result.stdout.trim());
+  const printed = tryParseJson(result.stdout.trim());
   const shown = (): string => excerpt(redact(result.stdout), 200);
-  if (saysItFailed(Object.entries(picked(printed, ["error", "errors"])), false))
+  if (isRecordedFailure(Object.entries(pick(printed, ["error", "errors"])), false))
     throw new Error(`the command reported an error: ${shown()}`);
   const { data } = answer.safeParse(printed);
   if (data) return data;

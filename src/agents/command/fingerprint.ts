@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
-import { digest } from "../../core/digest.js";
-import { splitCommand } from "../../processes/split-command.js";
+import { splitCommand } from "../../io/process/split-command.js";
+import { digest } from "../../util/digest.js";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|bash|rb|pl|php|lua|jar|ps1|cmd|bat|exe)$/i;
 const MAX_HASHED_BYTES = 1_000_000;

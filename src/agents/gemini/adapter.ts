@@ -1,16 +1,22 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { without } from "../../core/objects.js";
+import { omitMatching } from "../../util/objects.js";
 import { geminiRoot } from "../api-roots.js";
 import { serverSuffix } from "../billing.js";
-import { type Adapter, DUMMY_KEY, type Launch, type SessionSetup, type User } from "../harness/adapter.js";
+import {
+  type Adapter,
+  DUMMY_KEY,
+  type Launch,
+  type SessionSetup,
+  type UserEnvironment,
+} from "../harness/adapter.js";
 import {
   billedTo,
   loginProblem,
   plainQuestion,
   STANDARD_SKILLS,
   taggedEntries,
-} from "../harness/adapter-parts.js";
+} from "../harness/adapter-helpers.js";
 import { POLICY } from "./policy.js";
 import { geminiReader, LOGIN_CURE, NO_KEY } from "./reader.js";
 
@@ -34,7 +40,7 @@ const userSettings = z.object({
     .catch(undefined),
 });
 
-export function geminiAdapter({ env, home, settings: read }: User): Adapter {
+export function geminiAdapter({ env, home, settings: read }: UserEnvironment): Adapter {
   const folder = join(env.GEMINI_CLI_HOME || home, ".gemini");
   const inheritedSettings = userSettings.parse(read(join(folder, "settings.json")));
   const fromEnvironment = env.GOOGLE_GENAI_USE_VERTEXAI ? "vertex-ai" : env.GEMINI_API_KEY && API_KEY;
@@ -63,7 +69,7 @@ export function geminiAdapter({ env, home, settings: read }: User): Adapter {
     return {
       args: ["-o", "stream-json", "--skip-trust", ...(model ? [`--model=${model}`] : [])],
       env: {
-        ...without(env, DROPPED_VARIABLES),
+        ...omitMatching(env, DROPPED_VARIABLES),
         ...(server && { GOOGLE_GEMINI_BASE_URL: geminiRoot(server.url) }),
         ...(server?.isDummy && { GEMINI_API_KEY: DUMMY_KEY }),
         GEMINI_CLI_HOME: join(root, "home"),

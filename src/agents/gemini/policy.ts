@@ -1,6 +1,6 @@
 // What Gemini CLI's model may do in a trial. These rules win over the program's own, in each of its modes.
 import { stringify } from "smol-toml";
-import { WINDOWS } from "../../processes/tree.js";
+import { WINDOWS } from "../../io/process/tree.js";
 import { READ_ONLY_PROGRAMS } from "../shell/read-only.js";
 
 /** Subagents are not among them, since what they load is not reported. */

@@ -2,9 +2,9 @@
 
 import { z } from "zod";
 import { UsageLimitError } from "../../core/errors.js";
-import { refusalError, unreachableError } from "../failures.js";
-import type { OutputReader, Signal } from "../harness/adapter.js";
-import { failureEvents, optionalText } from "../harness/adapter-parts.js";
+import type { AgentEvent, OutputReader } from "../harness/adapter.js";
+import { failureEvents, optionalText } from "../harness/adapter-helpers.js";
+import { classifyHttpError, unreachableError } from "../model-errors.js";
 import { wholeCall } from "../trial/reply.js";
 
 export const LOGIN_CURE =
@@ -13,7 +13,7 @@ export const NO_KEY = /must specify the GEMINI_API_KEY/;
 /** Google no longer serves individuals' accounts. */
 const NO_PLAN = /IneligibleTierError|no longer supported for Gemini Code Assist/;
 /** It shows a call only when that is whole, and no thinking. */
-const NEXT_REPLY: Signal[] = [{ type: "reply" }, { type: "unseen" }];
+const NEXT_REPLY: AgentEvent[] = [{ type: "reply" }, { type: "unseen" }];
 
 const STATUS_OF_ERROR = { TerminalQuotaError: 402, RetryableQuotaError: 429, ModelNotFoundError: 404 };
 
@@ -74,7 +74,7 @@ export function geminiReader(): OutputReader {
       }
     },
     // Its events leave out the status.
-    errorLine(text): Signal[] {
+    errorLine(text): AgentEvent[] {
       if (NO_PLAN.test(text) || NO_KEY.test(text)) return failureEvents(classifyError(text, 401));
       if (text.startsWith("Error when talking")) {
         const named = Object.entries(STATUS_OF_ERROR).find(([name]) => text.includes(name))?.[1];
@@ -89,7 +89,7 @@ function classifyError(errorText: string, status: number): Error {
   const message = `Gemini CLI said: ${errorText.slice(0, 400)}`;
   if (status === 402) return new UsageLimitError(message);
   if (/API key not valid/.test(errorText) || NO_PLAN.test(errorText) || NO_KEY.test(errorText))
-    return refusalError({ status: 401, message, loginCure: LOGIN_CURE });
+    return classifyHttpError({ status: 401, message, loginCure: LOGIN_CURE });
   if (/fetch failed/.test(errorText)) return unreachableError("Gemini CLI's server", errorText);
-  return refusalError({ status, message, loginCure: LOGIN_CURE });
+  return classifyHttpError({ status, message, loginCure: LOGIN_CURE });
 }

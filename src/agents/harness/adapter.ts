@@ -1,15 +1,15 @@
 // All that the harness needs to know about one agent's program: how to stage, start and read it.
 
-import type { Entry, Visibility } from "../../core/listing.js";
-import type { SourcedSkill, Standing } from "../../core/ports.js";
-import type { Environment } from "../../processes/run.js";
+import type { ProviderStatus, SourcedSkill } from "../../core/ports.js";
+import type { ListingEntry, Visibility } from "../../core/skills/listing.js";
+import type { Environment } from "../../io/process/run.js";
 import type { Usage } from "../prices.js";
 import type { ReplyEvent } from "../trial/reply.js";
 
 export type StagedSkill = SourcedSkill;
 
 /** The user's own set-up, from which an adapter takes the login and the choice of model, and nothing else. */
-export interface User {
+export interface UserEnvironment {
   env: Environment;
   home: string;
   /** A settings file in JSON or TOML. One that does not exist is empty. */
@@ -43,7 +43,7 @@ export interface Launch {
 }
 
 /** The program's output, in the same form for every program. */
-export type Signal =
+export type AgentEvent =
   | ReplyEvent
   /** `commands` are the program's own, which a query can run and which are no skills. */
   | { type: "model"; name: string; commands?: string[] }
@@ -59,10 +59,10 @@ export type Signal =
   | { type: "failure"; error: Error; isRetried?: boolean };
 
 export interface OutputReader {
-  event(event: unknown): Signal[];
-  errorLine?(line: string): Signal[];
+  event(event: unknown): AgentEvent[];
+  errorLine?(line: string): AgentEvent[];
   /** What it has written elsewhere since the last call. */
-  poll?(): Signal[];
+  poll?(): AgentEvent[];
 }
 
 export interface AvailableCommands {
@@ -72,7 +72,7 @@ export interface AvailableCommands {
   commands: readonly string[];
 }
 
-export type LoginStatus = Omit<Standing, "version">;
+export type LoginStatus = Omit<ProviderStatus, "version">;
 
 export interface Adapter {
   /** The name of the agent, which is also its command. */
@@ -109,7 +109,7 @@ export interface Adapter {
 
   reader(query: string, setup: Pick<SessionSetup, "root" | "skills">): OutputReader;
   /** The list of skills in the text of a request. */
-  parseListing(request: string): Entry[];
+  parseListing(request: string): ListingEntry[];
   /** Why the program does not list the skill whole, with the cure. */
   explainVisibility(skill: StagedSkill, visibility: Exclude<Visibility, "shown">): string;
 }

@@ -1,14 +1,14 @@
-import { digest } from "../../core/digest.js";
 import { InputError } from "../../core/errors.js";
-import { type SeenListing, sight } from "../../core/listing.js";
 import type { Agent, OfferedSkill } from "../../core/ports.js";
-import { CHARACTERS_A_TOKEN, costOf } from "../prices.js";
+import { matchListing, type ObservedListing } from "../../core/skills/listing.js";
+import { digest } from "../../util/digest.js";
+import { CHARACTERS_PER_TOKEN, costOf } from "../prices.js";
 import { SCORING_RULE_VERSION } from "../trial/progress.js";
-import { Account } from "./account.js";
 import type { StagedSkill } from "./adapter.js";
 import { type CapturedRequest, captureRequest } from "./capture.js";
+import { SessionCostGuard } from "./cost-guard.js";
 import type { Harness } from "./harness.js";
-import { inspect, inTime, type Terms } from "./inspection.js";
+import { type CostOptions, inspect, withStartupTimeout } from "./inspection.js";
 import { attemptTrial } from "./trial.js";
 
 /** A guess, for estimates: the turns of a trial, the share of a request that is not cached, and a reply's tokens. */
@@ -18,19 +18,15 @@ const TYPICAL = { turns: 2, uncached: 0.25, output: 300, requestBytes: 90_000 };
 export async function programAgent(
   harness: Harness,
   first: readonly OfferedSkill[],
-  costOptions: Terms,
+  costOptions: CostOptions,
   signal: AbortSignal,
 ): Promise<Agent> {
-  const { adapter, setting: options } = harness;
+  const { adapter, options } = harness;
   const firstSkills = stageSkills(harness, first);
-  const {
-    standing,
-    capture,
-    model,
-    tariff: pricing,
-  } = await inspect(harness, firstSkills, costOptions, signal);
-  const costGuard = new Account(pricing);
-  const inputTokens = (capture instanceof Error ? TYPICAL.requestBytes : capture.bytes) / CHARACTERS_A_TOKEN;
+  const { status, capture, model, pricing } = await inspect(harness, firstSkills, costOptions, signal);
+  const costGuard = new SessionCostGuard(pricing);
+  const inputTokens =
+    (capture instanceof Error ? TYPICAL.requestBytes : capture.bytes) / CHARACTERS_PER_TOKEN;
   const firstListing = listingIn(harness, firstSkills, capture);
   const others = firstListing instanceof Error ? [] : firstListing.others;
   const commands = capture instanceof Error ? [] : capture.commands;
@@ -38,15 +34,15 @@ export async function programAgent(
   return {
     name: adapter.name,
     model,
-    standing,
+    status: status,
     rehearsal: false,
     paid: true,
     stopsAtTarget: true,
     fingerprint: digest(
       JSON.stringify([
         SCORING_RULE_VERSION,
-        standing.version,
-        standing.billing,
+        status.version,
+        status.billing,
         options.server,
         options.command,
         options.maxTurns,
@@ -72,7 +68,7 @@ export async function programAgent(
         listingIn(
           harness,
           skills,
-          await inTime(harness, stop, (deadline) =>
+          await withStartupTimeout(harness, stop, (deadline) =>
             captureRequest(
               harness,
               skills,
@@ -131,7 +127,7 @@ function listingIn(
   { adapter }: Harness,
   skills: readonly StagedSkill[],
   capture: CapturedRequest | Error,
-): SeenListing | Error {
+): ObservedListing | Error {
   if (capture instanceof Error) return capture;
   const entries = adapter.parseListing(capture.text);
   if (entries.length === 0 && skills.some(({ description }) => capture.text.includes(description))) {
@@ -144,5 +140,5 @@ function listingIn(
     listedAs: adapter.namesOf(skill)[0],
     causeOf: adapter.explainVisibility.bind(adapter, skill),
   }));
-  return sight(expected, entries);
+  return matchListing(expected, entries);
 }

@@ -3,10 +3,10 @@
 import type { RequestListener } from "node:http";
 import { text } from "node:stream/consumers";
 import { FatalAgentError } from "../../core/errors.js";
-import { jsonIn, textsIn } from "../../core/objects.js";
-import type { Signal, StagedSkill } from "./adapter.js";
+import { stringsIn, tryParseJson } from "../../util/objects.js";
+import type { AgentEvent, StagedSkill } from "./adapter.js";
 import { withDummyServer } from "./dummy-server.js";
-import type { Harness, Scene } from "./harness.js";
+import type { Harness, SessionOverrides } from "./harness.js";
 
 const QUERY = "Say hello to the list-7f3a.";
 /** Side requests, such as for a title or a choice of model, also hold the query, but offer no tools. */
@@ -25,7 +25,7 @@ export async function captureRequest(
   harness: Harness,
   skills: readonly StagedSkill[],
   signal: AbortSignal,
-  model = harness.setting.model,
+  model = harness.options.model,
 ): Promise<CapturedRequest | Error> {
   const capture = await captureOnce(harness, { skills, model }, signal, false);
   // The list can be seen before the user has logged in.
@@ -34,7 +34,7 @@ export async function captureRequest(
 
 async function captureOnce(
   harness: Harness,
-  overrides: Scene,
+  overrides: SessionOverrides,
   signal: AbortSignal,
   withoutLogin: boolean,
 ): Promise<CapturedRequest | Error> {
@@ -50,7 +50,7 @@ async function captureOnce(
     // The line that names the model was printed before the request, and is read first.
     setImmediate(() => done.abort());
   };
-  const onEvent = (event: Signal): void => {
+  const onEvent = (event: AgentEvent): void => {
     if (event.type === "model") [model, commands] = [event.name, event.commands ?? []];
     if (event.type === "failure") failure = event.error;
     // An answer means that the agent went to another server, and each further turn would be paid for.
@@ -69,7 +69,7 @@ async function captureOnce(
         ? new Error("one request went to the real model, since a setting overrides the base URL")
         : harness.earlyEnd(exit))
     );
-  const request = jsonIn(body) as { model?: unknown } | null;
+  const request = tryParseJson(body) as { model?: unknown } | null;
   model ??= typeof request?.model === "string" ? request.model : null;
-  return { text: textsIn(request).join("\n"), bytes: Buffer.byteLength(body), model, commands };
+  return { text: stringsIn(request).join("\n"), bytes: Buffer.byteLength(body), model, commands };
 }

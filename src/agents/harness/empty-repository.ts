@@ -2,7 +2,7 @@
 // which matters since agents put the latest commit into a prompt that should be cached.
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import type { Fixture } from "../../core/sources.js";
+import type { Fixture } from "../../core/skills/source.js";
 
 const AUTHOR = "dev <dev@example.com> 1767225600 +0000";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { without } from "../../core/objects.js";
-import type { Environment } from "../../processes/run.js";
+import type { Environment } from "../../io/process/run.js";
+import { omitMatching } from "../../util/objects.js";
 import { PROJECT } from "./adapter.js";
 
 /** Even a git command that only looks can start a program, or refresh the index of a repository elsewhere. */
@@ -15,7 +15,7 @@ const gitSettings = (root: string): [string, string][] => [
 export function confineToFolder(env: Environment, root: string): Environment {
   const tmp = join(root, "tmp");
   return {
-    ...without(
+    ...omitMatching(
       env,
       /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)|OLDPWD|INIT_CWD|TE?MP|TMPDIR)$/i,
     ),
@@ -34,7 +34,7 @@ export function confineToFolder(env: Environment, root: string): Environment {
 export function withoutUserSettings(env: Environment, root: string): Environment {
   const settings = gitSettings(root);
   return {
-    ...without(env, /^(?:GIT_(?!CEILING_)|BASH_FUNC_|(?:BASH_ENV|ENV|CDPATH|RIPGREP_CONFIG_PATH)$)/i),
+    ...omitMatching(env, /^(?:GIT_(?!CEILING_)|BASH_FUNC_|(?:BASH_ENV|ENV|CDPATH|RIPGREP_CONFIG_PATH)$)/i),
     GIT_CONFIG_GLOBAL: join(root, "no-git-settings"),
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_OPTIONAL_LOCKS: "0",

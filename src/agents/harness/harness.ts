@@ -1,17 +1,17 @@
 import { join } from "node:path";
 import { FatalAgentError, messageOf } from "../../core/errors.js";
-import { jsonIn } from "../../core/objects.js";
-import type { Redact } from "../../core/secrets.js";
-import type { Fixture } from "../../core/sources.js";
-import { excerpt } from "../../core/text.js";
-import { inPrivateFolder } from "../../processes/private-folder.js";
-import { type OutputListener, type ProcessExit, runProcess } from "../../processes/run.js";
+import type { Fixture } from "../../core/skills/source.js";
+import { inPrivateFolder } from "../../io/process/private-folder.js";
+import { type OutputListener, type ProcessExit, runProcess } from "../../io/process/run.js";
+import { tryParseJson } from "../../util/objects.js";
+import type { Redact } from "../../util/secrets.js";
+import { excerpt } from "../../util/text.js";
 import {
   type Adapter,
+  type AgentEvent,
   type Launch,
   PROJECT,
   type SessionSetup,
-  type Signal,
   type StagedSkill,
 } from "./adapter.js";
 import { confineToFolder, withoutUserSettings } from "./environment.js";
@@ -21,7 +21,7 @@ const POLL_MS = 50;
 /** Codex prints a megabyte about its models. */
 const MAX_OUTPUT_CHARACTERS = 10_000_000;
 
-export interface Setting {
+export interface HarnessOptions {
   command: readonly [string, ...string[]];
   model: string | undefined;
   baseUrl: string | undefined;
@@ -34,31 +34,33 @@ export interface Setting {
   redact: Redact;
 }
 
-export type Scene = Partial<Pick<SessionSetup, "skills" | "target" | "model" | "server" | "system">>;
+export type SessionOverrides = Partial<
+  Pick<SessionSetup, "skills" | "target" | "model" | "server" | "system">
+>;
 
 /** Starts an agent's program in a private folder, and clears up after it. */
 export class Harness {
   constructor(
     readonly adapter: Adapter,
-    readonly setting: Setting,
+    readonly options: HarnessOptions,
   ) {}
 
   /** Runs the program on `query`, and emits its output as events, until it ends or one of `until` aborts. */
   session(
-    overrides: Scene,
+    overrides: SessionOverrides,
     query: string,
-    onEvent: (event: Signal) => void,
+    onEvent: (event: AgentEvent) => void,
     until: readonly AbortSignal[],
   ): Promise<ProcessExit> {
     return inPrivateFolder(async (root) => {
       const reader = this.adapter.reader(query, { root, skills: overrides.skills ?? [] });
-      const emit = (events: Signal[] = []): void => {
+      const emit = (events: AgentEvent[] = []): void => {
         for (const event of [...(reader.poll?.() ?? []), ...events]) onEvent(event);
       };
       const onLine: OutputListener["onLine"] = (line, stream) => {
         if (stream === "error") emit(reader.errorLine?.(line));
         // A failed parse is slow, and a program may print other lines without end.
-        else if (line.includes("{")) emit(reader.event(jsonIn(line)));
+        else if (line.includes("{")) emit(reader.event(tryParseJson(line)));
       };
       const timer = reader.poll && setInterval(emit, POLL_MS);
       return this.run(root, overrides, null, query, { onLine, until }).finally(() => clearInterval(timer));
@@ -82,20 +84,20 @@ export class Harness {
   }
 
   /** For a program that ended before its outcome was known. */
-  earlyEnd({ status, said: stderrTail }: ProcessExit): Error {
-    const last = stderrTail && `: ${excerpt(this.setting.redact(stderrTail).slice(-300), 300)}`;
+  earlyEnd({ status, stderrTail }: ProcessExit): Error {
+    const last = stderrTail && `: ${excerpt(this.options.redact(stderrTail).slice(-300), 300)}`;
     return new Error(`${this.adapter.displayName} ended without a result (${status})${last}`);
   }
 
   /** Runs the program in a private folder that the caller has made. `otherArgs` replace a session's arguments. */
   async run(
     root: string,
-    overrides: Scene,
+    overrides: SessionOverrides,
     otherArgs: string[] | null,
     input: string,
     listener: OutputListener,
   ): Promise<ProcessExit> {
-    const { command, fixture } = this.setting;
+    const { command, fixture } = this.options;
     const launch = this.#launch(root, overrides);
     await stageFolder(root, launch, overrides.skills ? fixture : null).catch((error: unknown) => {
       throw new FatalAgentError(`a trial's folder could not be filled (${messageOf(error)}). Check TMPDIR.`);
@@ -117,8 +119,8 @@ export class Harness {
     );
   }
 
-  #launch(root: string, overrides: Scene): Launch {
-    const { model, baseUrl, maxTurns, textOf } = this.setting;
+  #launch(root: string, overrides: SessionOverrides): Launch {
+    const { model, baseUrl, maxTurns, textOf } = this.options;
     const server = baseUrl === undefined ? null : { url: baseUrl, isDummy: false };
     const setup: SessionSetup = {
       root,

@@ -1,23 +1,23 @@
 // What can be learnt about an agent's program at no cost.
 import { FatalAgentError, InputError } from "../../core/errors.js";
-import type { Standing } from "../../core/ports.js";
-import { excerpt } from "../../core/text.js";
+import type { ProviderStatus } from "../../core/ports.js";
+import { excerpt } from "../../util/text.js";
 import { listPriceOf, type Price } from "../prices.js";
-import type { Pricing } from "./account.js";
 import type { StagedSkill } from "./adapter.js";
 import { type CapturedRequest, captureRequest } from "./capture.js";
+import type { Pricing } from "./cost-guard.js";
 import type { Harness } from "./harness.js";
 
 const STARTUP_SECONDS = 90;
 
 interface Inspection {
-  standing: Standing;
+  status: ProviderStatus;
   capture: CapturedRequest | Error;
   model: string | null;
-  tariff: Pricing;
+  pricing: Pricing;
 }
 
-export interface Terms {
+export interface CostOptions {
   price: Price | null;
   capped: boolean;
 }
@@ -25,11 +25,11 @@ export interface Terms {
 export async function inspect(
   harness: Harness,
   skills: readonly StagedSkill[],
-  costOptions: Terms,
+  costOptions: CostOptions,
   signal: AbortSignal,
 ): Promise<Inspection> {
-  const { adapter, setting: options } = harness;
-  const [printed, login, capture] = await inTime(harness, signal, (deadline) => {
+  const { adapter, options } = harness;
+  const [printed, login, capture] = await withStartupTimeout(harness, signal, (deadline) => {
     const ask = (args: string[]): Promise<string> => harness.ask(args, deadline);
     const captured = async (): Promise<CapturedRequest | Error> =>
       captureRequest(harness, skills, deadline, options.model ?? (await adapter.defaultModel?.(ask)));
@@ -44,15 +44,15 @@ export async function inspect(
   const model = (capture instanceof Error ? null : capture.model) ?? options.model ?? null;
   const price = adapter.reportsUsage ? (costOptions.price ?? listPriceOf(model ?? "")) : null;
   return {
-    standing: { version, ...login },
+    status: { version, ...login },
     capture,
     model,
-    tariff: { ...costOptions, price, isUserPrice: costOptions.price !== null },
+    pricing: { ...costOptions, price, isUserPrice: costOptions.price !== null },
   };
 }
 
 /** Outside a trial, a program that hangs or cannot be started is a fault in the set-up. */
-export async function inTime<T>(
+export async function withStartupTimeout<T>(
   { adapter }: Harness,
   signal: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { appendFile, copyFile, link, mkdir, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { remembering } from "../../core/remembering.js";
-import type { Fixture } from "../../core/sources.js";
+import type { Fixture } from "../../core/skills/source.js";
 import { gitOutput, runGit } from "../../io/git.js";
-import type { Environment } from "../../processes/run.js";
+import type { Environment } from "../../io/process/run.js";
+import { memoize } from "../../util/memoize.js";
 import { type Launch, PROJECT } from "./adapter.js";
 import { EMPTY_REPOSITORY } from "./empty-repository.js";
 import { confineToFolder, withoutUserSettings } from "./environment.js";
@@ -40,7 +40,7 @@ export async function stageFolder(
 }
 
 export async function writeEntries(folder: string, entries: Fixture["entries"]): Promise<void> {
-  const make = remembering((inner: string) => mkdir(join(folder, inner), { recursive: true }));
+  const make = memoize((inner: string) => mkdir(join(folder, inner), { recursive: true }));
   for (const { path, content, mode } of entries) {
     await make(content ? dirname(path) : path);
     if (content) await writeFile(join(folder, path), content, { mode: mode | OWNER_WRITES });

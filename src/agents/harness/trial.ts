@@ -1,12 +1,12 @@
 import type { Call } from "../../core/ports.js";
-import { redactor } from "../../core/secrets.js";
-import type { Ending, TrialResult } from "../../core/trial.js";
+import type { Ending, TrialResult } from "../../core/schema/trial.js";
+import { createRedactor } from "../../util/secrets.js";
 import { TrialProgress } from "../trial/progress.js";
 import { isReplyEvent } from "../trial/reply.js";
-import type { Account } from "./account.js";
-import type { AvailableCommands, Signal } from "./adapter.js";
+import type { AgentEvent, AvailableCommands } from "./adapter.js";
+import type { SessionCostGuard } from "./cost-guard.js";
 import type { Harness } from "./harness.js";
-import { Loads } from "./loads.js";
+import { LoadDetector } from "./load-detector.js";
 
 /** It differs in each trial, and would only lengthen a trace. */
 const PRIVATE_FOLDER = /(?<![^\s"'])[^\s"']*tf-work-\d+-\w{6}[\\/]project/g;
@@ -25,17 +25,17 @@ export interface ProgramTrial extends AvailableCommands {
 /** Runs the program until every target has loaded, or the model has started the work, finished or used up its turns. */
 export async function attemptTrial(
   harness: Harness,
-  costGuard: Account,
+  costGuard: SessionCostGuard,
   trial: ProgramTrial,
   call: Call,
 ): Promise<TrialResult> {
   const { skills, targets, model } = trial;
-  const { adapter, setting: options } = harness;
+  const { adapter, options } = harness;
   const input = adapter.inputFor?.(trial.query, trial) ?? trial.query;
   // With several targets, it is not known which load will end the trial.
   const target = skills.find(({ name }) => targets.every((wanted) => wanted === name)) ?? null;
   const cost = await costGuard.reserve(call, { ...trial, turns: options.maxTurns });
-  const detector = new Loads(harness, skills, trial.others);
+  const detector = new LoadDetector(harness, skills, trial.others);
   const progress = new TrialProgress(targets);
   const done = new AbortController();
   let outcome: Ending | Error | null = null;
@@ -43,7 +43,7 @@ export async function attemptTrial(
   let turns = 0;
   const subagentRequests = new Set<string>();
 
-  const outcomeAfter = (event: Signal): typeof outcome => {
+  const outcomeAfter = (event: AgentEvent): typeof outcome => {
     if (event.type === "failure") return event.error;
     // A "skill" event is not enough: Codex's reader emits one for "$5" in a query, before the model has answered.
     answered ||= progress.loaded.size > 0 || isAnswer(event);
@@ -58,10 +58,10 @@ export async function attemptTrial(
     trial.minimumUsd = cost.neededUsd();
     return new Error("the trial was ended, since its next request could pass the limit on cost");
   };
-  const onEvent = (event: Signal): void => {
+  const onEvent = (event: AgentEvent): void => {
     cost.record(event);
     if (outcome === null || progress.ending)
-      progress.note(isReplyEvent(event) ? event : null, detector.of(event));
+      progress.record(isReplyEvent(event) ? event : null, detector.loadsIn(event));
     outcome ??= progress.ending ?? outcomeAfter(event);
     if (typeof outcome === "string" && cost.isAwaitingUsage()) progress.stopSoon(done);
     else if (outcome) done.abort();
@@ -74,7 +74,7 @@ export async function attemptTrial(
       typeof outcome === "string"
         ? progress.result(outcome)
         : progress.resultAfter(outcome ?? call.signal.reason ?? harness.earlyEnd(exit));
-    const redact = redactor(adapter.secrets ?? []);
+    const redact = createRedactor(adapter.secrets ?? []);
     const trace = (result.trace ?? []).map(({ tool, text }) => ({
       tool,
       text: redact(text).replace(PRIVATE_FOLDER, "."),
@@ -86,6 +86,6 @@ export async function attemptTrial(
   }
 }
 
-function isAnswer(event: Signal): boolean {
+function isAnswer(event: AgentEvent): boolean {
   return event.type === "text" ? event.text.trim() !== "" : event.type === "call" || event.type === "turn";
 }

@@ -9,7 +9,7 @@ import {
   filesFromFolder,
   filesFromHub,
   HUB_MODEL,
-  type Hub,
+  type HubOptions,
   hasHubWeights,
   isHubModel,
 } from "./model-files.js";
@@ -29,9 +29,13 @@ export interface LocalModel {
 }
 
 /** `model` is a folder, "keywords", or by default the hub's model. It falls back to keywords, with a warning. */
-export async function loadLocalModel(model: string | undefined, hub: Hub, cwd = "."): Promise<LocalModel> {
+export async function loadLocalModel(
+  model: string | undefined,
+  hub: HubOptions,
+  cwd = ".",
+): Promise<LocalModel> {
   const name = model ?? HUB_MODEL;
-  if (name === KEYWORDS) return unloadedModel(name);
+  if (name === KEYWORDS) return keywordModel(name);
   try {
     const files = name === HUB_MODEL ? await filesFromHub(hub) : await filesFromFolder(resolve(cwd, name));
     const embed = createEmbedder(files, hub.signal);
@@ -44,12 +48,12 @@ export async function loadLocalModel(model: string | undefined, hub: Hub, cwd = 
   } catch (error) {
     hub.signal.throwIfAborted();
     const failure = `the embedding model ${name} could not be loaded (${messageOf(error)}). Give --model a folder with a copy of ${HUB_MODEL}, or let it download.`;
-    return { ...unloadedModel(KEYWORDS), warning: `Going on with keywords alone, since ${failure}`, failure };
+    return { ...keywordModel(KEYWORDS), warning: `Going on with keywords alone, since ${failure}`, failure };
   }
 }
 
 /** It routes by keywords. Under another name it serves a dry run, which must download nothing. */
-export function unloadedModel(name = HUB_MODEL): LocalModel {
+export function keywordModel(name = HUB_MODEL): LocalModel {
   return { name, route: createRouter(null), checksum: "", warning: null };
 }
 

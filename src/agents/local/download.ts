@@ -1,10 +1,10 @@
 // Downloads one file from the Hugging Face hub, or from a mirror of it.
 import { setTimeout as sleep } from "node:timers/promises";
 import { LONGEST_NAMED_WAIT_MS } from "../../core/errors.js";
-import { REDACTED } from "../../core/secrets.js";
 import { createHttpClient } from "../../io/http.js";
 import { failureReason } from "../../io/network-errors.js";
-import { retryAfterMs } from "../failures.js";
+import { REDACTED } from "../../util/secrets.js";
+import { retryAfterMs } from "../model-errors.js";
 
 const MAX_RETRIES = 4;
 /** The wait after a 429 that names none. It doubles each time. */

@@ -3,7 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "#onnxruntime";
 import type { ModelFiles } from "./model-files.js";
-import { type Embed, unit } from "./vectors.js";
+import { type Embed, normalizedSum } from "./vectors.js";
 
 /** The length that all-MiniLM-L6-v2 is meant for; the rest of a text is not read. */
 const MAX_TOKENS = 256;
@@ -41,6 +41,6 @@ export async function loadInference(files: ModelFiles): Promise<Embed> {
     const width = hidden?.dims[2];
     if (!width || !(hidden.data instanceof Float32Array)) throw new Error("it gives no token embeddings");
     const { data } = hidden;
-    return unit(ids.map((_, token) => data.subarray(token * width, (token + 1) * width)));
+    return normalizedSum(ids.map((_, token) => data.subarray(token * width, (token + 1) * width)));
   };
 }

@@ -1,16 +1,17 @@
 // The local agent lists skills as Claude Code does: with `when_to_use`, and without those that their authors hide.
-import { CLAUDE_CUT, type SeenListing } from "../../core/listing.js";
-import type { ListedSkill, OfferedSkill } from "../../core/ports.js";
-import { rememberingObjects } from "../../core/remembering.js";
-import { hiddenCause } from "../../core/sources.js";
 
-export const listedSkills = rememberingObjects((skills: readonly OfferedSkill[]): ListedSkill[] =>
+import type { ListedSkill, OfferedSkill } from "../../core/ports.js";
+import { CLAUDE_ENTRY_LIMIT, type ObservedListing } from "../../core/skills/listing.js";
+import { hiddenCause } from "../../core/skills/source.js";
+import { memoizeByObject } from "../../util/memoize.js";
+
+export const listedSkills = memoizeByObject((skills: readonly OfferedSkill[]): ListedSkill[] =>
   skills
     .filter(({ source }) => !source?.hiddenBy)
     .map((skill) => ({ name: skill.name, description: textOf(skill) })),
 );
 
-export function localListing(skills: readonly OfferedSkill[]): SeenListing {
+export function localListing(skills: readonly OfferedSkill[]): ObservedListing {
   return {
     skills: skills.map((skill) => {
       const { name } = skill;
@@ -34,5 +35,5 @@ export function localListing(skills: readonly OfferedSkill[]): SeenListing {
 function textOf({ description, source }: OfferedSkill): string {
   if (!source?.whenToUse) return description;
   const stop = /[.!?。！？]$/.test(description) ? "" : ".";
-  return `${description}${stop} ${source.whenToUse}`.slice(0, CLAUDE_CUT);
+  return `${description}${stop} ${source.whenToUse}`.slice(0, CLAUDE_ENTRY_LIMIT);
 }

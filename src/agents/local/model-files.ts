@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
-import { rememberingObjects } from "../../core/remembering.js";
+import { digest } from "../../util/digest.js";
+import { memoizeByObject } from "../../util/memoize.js";
 import { type DownloadOptions, download } from "./download.js";
 
 export const HUB_MODEL = "Xenova/all-MiniLM-L6-v2";
@@ -25,17 +25,17 @@ const SMALL_FILE_SECONDS = 20;
 const LARGE_FILE_SECONDS = 600;
 
 /** The weights take a tenth of a second to hash, so it is done once. */
-const sha256 = rememberingObjects((bytes: Uint8Array) => digest(bytes, 64));
+const sha256 = memoizeByObject((bytes: Uint8Array) => digest(bytes, 64));
 
 export type ModelFiles = Record<keyof typeof HUB_FILES, Uint8Array>;
 
-export interface Hub extends DownloadOptions {
+export interface HubOptions extends DownloadOptions {
   endpoint: string;
   cacheDir: string;
   offline: boolean;
 }
 
-export async function filesFromHub(hub: Hub): Promise<ModelFiles> {
+export async function filesFromHub(hub: HubOptions): Promise<ModelFiles> {
   let announced = false;
   const get = async ([name, checksum]: readonly [string, string], seconds: number): Promise<Buffer> => {
     const path = join(hub.cacheDir, "models", HUB_MODEL, name);

@@ -1,8 +1,8 @@
-import { type Keywords, keywordScores, keywordsOf } from "../../core/keywords.js";
 import type { ListedSkill, Router } from "../../core/ports.js";
-import { remembering } from "../../core/remembering.js";
+import { type Keywords, keywordScores, keywordsOf } from "../../util/bm25.js";
+import { memoize } from "../../util/memoize.js";
 import { statementsOf } from "./statements.js";
-import { dot, type Embed, unit } from "./vectors.js";
+import { dot, type Embed, normalizedSum } from "./vectors.js";
 
 interface Calibration {
   /** The keywords' share of a skill's score; the embeddings' similarity has the rest. */
@@ -56,16 +56,16 @@ export function margins(
 
 /** Descriptions are embedded statement by statement, so a new mix of known ones costs no inference. */
 export function createMatcher(model: Embed | null): Matcher {
-  const embed = model && remembering(model);
+  const embed = model && memoize(model);
   const cosineTo =
     embed &&
-    remembering(async (query: string) => {
+    memoize(async (query: string) => {
       const asked = await embed(query);
-      return remembering((vector: Float32Array) => dot(asked, vector));
+      return memoize((vector: Float32Array) => dot(asked, vector));
     }, RECENT_QUERIES);
-  const keywordsOfQuery = remembering(keywordsOf);
-  const profilesNamed = remembering((name: string) =>
-    remembering((description: string) => profileOf(name, description, embed)),
+  const keywordsOfQuery = memoize(keywordsOf);
+  const profilesNamed = memoize((name: string) =>
+    memoize((description: string) => profileOf(name, description, embed)),
   );
   return async (query, skills) => {
     const [profiles, cosine] = await Promise.all([
@@ -105,7 +105,7 @@ async function profileOf(name: string, description: string, embed: Embed | null)
   return {
     keywords,
     excludedStems,
-    vectors: { whole: unit([titled, ...claimed]), claims: claimed, exclusions: excluded },
+    vectors: { whole: normalizedSum([titled, ...claimed]), claims: claimed, exclusions: excluded },
   };
 }
 

@@ -1,5 +1,5 @@
-import { isExclusion } from "../../core/exclusions.js";
-import { sentences } from "../../core/text.js";
+import { isExclusion } from "../../core/skills/exclusions.js";
+import { sentences } from "../../util/text.js";
 
 /** Words that every description has, and that would make all of them look alike. */
 const BOILERPLATE =

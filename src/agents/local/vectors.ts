@@ -8,7 +8,7 @@ export function dot(a: Float32Array, b: Float32Array): number {
 }
 
 /** The direction of the vectors' sum. */
-export function unit(vectors: readonly Float32Array[]): Float32Array {
+export function normalizedSum(vectors: readonly Float32Array[]): Float32Array {
   const sum = new Float32Array(vectors[0]?.length ?? 0);
   for (const vector of vectors) {
     for (let index = 0; index < sum.length; index++) sum[index] = (sum[index] ?? 0) + (vector[index] ?? 0);

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
-import { jsonIn } from "../../core/objects.js";
-import { PING } from "../answer.js";
+import { tryParseJson } from "../../util/objects.js";
 import { openaiBilling } from "../billing.js";
-import type { Chat, Connection, Listener } from "../chat/chat.js";
-import { UnscorableError } from "../failures.js";
+import type { Chat, Connection, ReplyListener } from "../chat/chat.js";
+import { PING } from "../json-answer.js";
+import { UnscorableError } from "../model-errors.js";
 import { OpenAiClient } from "./client.js";
 import type { Request } from "./completion.js";
 import { type ServedModel, servedModels } from "./models.js";
@@ -26,7 +26,7 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
     name: "openai",
     connection,
     serverDetails: served,
-    standing: {
+    status: {
       version: null,
       problem: null,
       billing: openaiBilling(connection.apiKey, connection.baseUrl),
@@ -44,9 +44,9 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
       return {
         async next(call, listener) {
           let replyText = "";
-          const onEvent: Listener["hear"] = (event) => {
+          const onEvent: ReplyListener["onEvent"] = (event) => {
             if (event.type === "text") replyText += event.text;
-            listener?.hear(event);
+            listener?.onEvent(event);
           };
           const refuseUnparsedCall = (): void => {
             if (!context.watched.some((tool) => unparsedCall(tool).test(replyText))) return;
@@ -56,7 +56,7 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
           };
           const stop = listener?.stop ?? new AbortController().signal;
           const reply = await client
-            .send({ messages, tools }, call, { hear: onEvent, stop })
+            .send({ messages, tools }, call, { onEvent, stop })
             .catch((error: unknown) => {
               refuseUnparsedCall();
               throw error;
@@ -73,10 +73,10 @@ export function openaiChat(connection: Connection, served: ServedModel | null): 
           return calls.map(({ id, function: { name, arguments: given } }) => ({
             id,
             name,
-            input: typeof given === "string" ? jsonIn(given) : given,
+            input: typeof given === "string" ? tryParseJson(given) : given,
           }));
         },
-        answer(results) {
+        addToolResults(results) {
           messages.push(
             ...results.map(({ id, text }) => ({ role: "tool", tool_call_id: id, content: text })),
           );

@@ -1,14 +1,14 @@
 import { messageOf } from "../../core/errors.js";
 import type { Call } from "../../core/ports.js";
-import type { Connection, Listener } from "../chat/chat.js";
-import { ApiCostGuard, MAX_TOKENS } from "../chat/purse.js";
+import type { Connection, ReplyListener } from "../chat/chat.js";
+import { ApiCostGuard, MAX_TOKENS } from "../chat/cost-guard.js";
 import {
-  DeclinedError,
   MissingToolCallError,
+  ModelRefusalError,
   streamInterruptedError,
   UnscorableError,
   unfinishedError,
-} from "../failures.js";
+} from "../model-errors.js";
 import { createModelCheck } from "../model-names.js";
 import { type Chunk, Completion, chunk, type Message, type Request } from "./completion.js";
 import { RequestError, requestJson } from "./http.js";
@@ -43,7 +43,7 @@ export class OpenAiClient {
   }
 
   /** Gives a whole reply from the same model as before, or throws. */
-  async send(request: Request, call: Call, listener?: Listener): Promise<Message> {
+  async send(request: Request, call: Call, listener?: ReplyListener): Promise<Message> {
     const reply = new Completion();
     const isAtLimit = await this.#post(request, MAX_TOKENS, call, reply, listener).finally(() =>
       this.#checkPrompt(request, reply, call, listener),
@@ -52,7 +52,7 @@ export class OpenAiClient {
     const hasCalled = TOOL_CALL_REASON.test(reply.reason ?? "");
     // vLLM says "tool_calls" if it finds any call, even in a reply that was cut off.
     const reason = hasCalled && isAtLimit ? "length" : reply.reason;
-    if (message.refusal) throw new DeclinedError();
+    if (message.refusal) throw new ModelRefusalError();
     if (!TOOL_CALL_REASON.test(reason ?? "") && !STOP_REASON.test(reason ?? ""))
       throw unfinishedError("finish reason", reason);
     if (hasCalled && !message.tool_calls?.length) throw new MissingToolCallError();
@@ -70,7 +70,7 @@ export class OpenAiClient {
     tokenLimit: number,
     call: Call,
     reply: Completion,
-    listener: Listener | undefined,
+    listener: ReplyListener | undefined,
   ): Promise<boolean> {
     const style = this.#style;
     const { maxTokens, settle, estimate } = await this.#costGuard.reserve(request, tokenLimit, call);
@@ -100,7 +100,7 @@ export class OpenAiClient {
     request: Request,
     reply: Completion,
     timeout: AbortSignal,
-    listener: Listener | undefined,
+    listener: ReplyListener | undefined,
   ): Promise<void> {
     const body = {
       model: this.#connection.model,
@@ -118,7 +118,7 @@ export class OpenAiClient {
       for (const one of chunks) {
         const events = reply.add(one);
         if (one.model) this.#checkModel(one.model);
-        for (const event of events) listener?.hear(event);
+        for (const event of events) listener?.onEvent(event);
       }
       if (!isEvent) return;
     }
@@ -130,7 +130,7 @@ export class OpenAiClient {
     request: Request,
     reply: Completion,
     call: Call,
-    listener: Listener | undefined,
+    listener: ReplyListener | undefined,
   ): Promise<void> {
     if (reply.server !== "fp_ollama") return;
     // The count comes at the end of a reply, so after one that we have ended it is asked for again.

@@ -1,6 +1,6 @@
 // One reply of the Chat Completions API, put together from its chunks. A whole one is a single chunk.
 import { z } from "zod";
-import { jsonIn } from "../../core/objects.js";
+import { tryParseJson } from "../../util/objects.js";
 import type { Usage } from "../prices.js";
 import { charactersIn, partialCall, type ReplyEvent, wholeCall } from "../trial/reply.js";
 import { ThinkTagParser } from "./think-tags.js";
@@ -96,7 +96,7 @@ export class Completion {
     call.function.arguments = append(call.function.arguments, given.arguments);
     const [id, { name, arguments: input }] = [String(all.lastIndexOf(call)), call.function];
     if (typeof input !== "string") return [wholeCall(id, name, input)];
-    const whole = isLast && jsonIn(input);
+    const whole = isLast && tryParseJson(input);
     return whole ? [wholeCall(id, name, whole)] : partialCall(id, name, input);
   }
 }

@@ -1,17 +1,17 @@
 import { createParser } from "eventsource-parser";
 import { z } from "zod";
-import { jsonIn } from "../../core/objects.js";
-import { rememberingObjects } from "../../core/remembering.js";
 import { createHttpClient } from "../../io/http.js";
 import { failureReason } from "../../io/network-errors.js";
+import { memoizeByObject } from "../../util/memoize.js";
+import { tryParseJson } from "../../util/objects.js";
 import { apiRoot } from "../api-roots.js";
 import { type Connection, isEventStream, MAX_REPLY_BYTES, redactServerText } from "../chat/chat.js";
-import { neverConnected, refusalError, unreachableError } from "../failures.js";
+import { classifyHttpError, neverConnected, unreachableError } from "../model-errors.js";
 
 const DEFAULT_BASE_URL = "https://api.openai.com/v1";
 
 /** One for each server, so that its connections are reused. */
-const httpClientOf = rememberingObjects(({ env }: Server) => createHttpClient(env, MAX_REPLY_BYTES));
+const httpClientOf = memoizeByObject(({ env }: Server) => createHttpClient(env, MAX_REPLY_BYTES));
 
 /** Once a model has begun, OpenRouter answers 200, and an error's status is in the body. */
 const errorInBody = z.object({ error: z.object({ code: z.number().min(400).max(599).catch(500) }) });
@@ -48,10 +48,10 @@ export async function* requestJson(
     const wasRejected = response.statusCode >= 300;
     const isEvent = !wasRejected && isEventStream(response.headers["content-type"]);
     for await (const text of isEvent ? eventsIn(response.body) : [await response.body.text()]) {
-      const json = jsonIn(text);
+      const json = tryParseJson(text);
       const status = wasRejected ? response.statusCode : statusInBody(json);
       if (status !== undefined) {
-        const error = refusalError({
+        const error = classifyHttpError({
           status,
           message: `${url.host} answered ${status} ${redactServerText(server, text)}`,
           loginCure: "Check OPENAI_API_KEY.",

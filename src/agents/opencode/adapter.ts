@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../core/errors.js";
-import { jsonIn, picked, without } from "../../core/objects.js";
+import { omitMatching, pick, tryParseJson } from "../../util/objects.js";
 import { apiRoot } from "../api-roots.js";
 import { serverSuffix } from "../billing.js";
 import {
@@ -11,9 +11,9 @@ import {
   type LoginStatus,
   PROJECT,
   type SessionSetup,
-  type User,
+  type UserEnvironment,
 } from "../harness/adapter.js";
-import { billedTo, plainQuestion, STANDARD_SKILLS, taggedEntries } from "../harness/adapter-parts.js";
+import { billedTo, plainQuestion, STANDARD_SKILLS, taggedEntries } from "../harness/adapter-helpers.js";
 import { pluginFor, READ_ONLY_TOOLS } from "./plugin.js";
 import { opencodeReader } from "./reader.js";
 
@@ -30,7 +30,7 @@ const PERMISSION = {
 
 type Providers = Record<string, { options?: { baseURL?: string } } | undefined>;
 
-export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
+export function opencodeAdapter({ env, home, settings: read }: UserEnvironment): Adapter {
   const configFolder = join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
   const authFile = join(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode", "auth.json");
   const layers = [
@@ -38,11 +38,11 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
       ...CONFIG_FILES.map((name) => join(configFolder, name)),
       ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
     ].map(read),
-    jsonIn(env.OPENCODE_CONFIG_CONTENT ?? ""),
+    tryParseJson(env.OPENCODE_CONFIG_CONTENT ?? ""),
   ].map((layer) => {
     // The model of the agent that it starts with wins over the general one.
-    const { build } = picked(Object(layer).agent, ["build"]);
-    return { ...picked(layer, ["model", "provider"]), ...picked(build, ["model"]) };
+    const { build } = pick(Object(layer).agent, ["build"]);
+    return { ...pick(layer, ["model", "provider"]), ...pick(build, ["model"]) };
   });
   const provider: Providers = Object.assign({}, ...layers.map((layer) => layer.provider));
   const inheritedSettings = { model: layers.findLast((layer) => layer.model)?.model, provider };
@@ -78,7 +78,7 @@ export function opencodeAdapter({ env, home, settings: read }: User): Adapter {
     return {
       args: ["run", "--format", "json", "--title", "trial", "--print-logs", "--log-level", "ERROR"],
       env: {
-        ...without(env, /^OPENCODE(?!_(?:API_KEY|AUTH_CONTENT|GIT_BASH_PATH|MODELS_\w+)$)/),
+        ...omitMatching(env, /^OPENCODE(?!_(?:API_KEY|AUTH_CONTENT|GIT_BASH_PATH|MODELS_\w+)$)/),
         ...Object.fromEntries(
           ["CONFIG", "DATA", "STATE"].map((kind) => [
             `XDG_${kind}_HOME`,

@@ -1,6 +1,6 @@
 // A plugin that runs inside OpenCode. It guards the tools, since OpenCode has no sandbox, and
 // prints a reply while the model writes it, which OpenCode's own output does not.
-import { WINDOWS } from "../../processes/tree.js";
+import { WINDOWS } from "../../io/process/tree.js";
 import { readOnlyPattern } from "../shell/read-only.js";
 
 export const READ_ONLY_TOOLS = ["skill", "read", "glob", "grep", "list", "todowrite"];

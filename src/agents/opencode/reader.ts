@@ -2,9 +2,9 @@
 
 import { z } from "zod";
 import { BusyError, FatalAgentError } from "../../core/errors.js";
-import { refusalError, unfinishedError } from "../failures.js";
-import type { OutputReader, Signal } from "../harness/adapter.js";
-import { asSentence, failureEvents, optionalText } from "../harness/adapter-parts.js";
+import type { AgentEvent, OutputReader } from "../harness/adapter.js";
+import { asSentence, failureEvents, optionalText } from "../harness/adapter-helpers.js";
+import { classifyHttpError, unfinishedError } from "../model-errors.js";
 import { wholeCall } from "../trial/reply.js";
 
 const LOGIN_CURE = 'Run "opencode auth login", or check the provider\'s key.';
@@ -41,7 +41,7 @@ export function opencodeReader(): OutputReader {
   let [hasPlugin, calledTool, retries, logged] = [false, false, 0, ""];
   const kinds = new Map<string, string>();
 
-  const eventsOf = (given: z.infer<typeof part>): Signal[] => {
+  const eventsOf = (given: z.infer<typeof part>): AgentEvent[] => {
     if (given.type === "tool") {
       const { status, input, output = "" } = given.state;
       const call = wholeCall(given.callID, given.tool, input);
@@ -85,7 +85,7 @@ export function opencodeReader(): OutputReader {
           const status =
             statusCode ??
             (name === "ProviderAuthError" ? 401 : /ModelNotFound|Model not found/.test(errorText) ? 404 : 0);
-          return failureEvents(refusalError({ status, message: errorText, loginCure: LOGIN_CURE }));
+          return failureEvents(classifyHttpError({ status, message: errorText, loginCure: LOGIN_CURE }));
         }
         default:
           return [];

@@ -1,7 +1,7 @@
 // When a trial has its answer. The rule goes by what the model writes, and in what order, never by how fast.
 import { FinalError, TimeoutError } from "../../core/errors.js";
-import type { Ending, Step, TrialResult } from "../../core/trial.js";
-import { CutOffError, UnscorableError } from "../failures.js";
+import type { Ending, Step, TrialResult } from "../../core/schema/trial.js";
+import { TokenLimitError, UnscorableError } from "../model-errors.js";
 import { writesFile } from "../shell/commands.js";
 import type { CallEvent, ReplyEvent } from "./reply.js";
 
@@ -40,7 +40,7 @@ export class TrialProgress {
   }
 
   /** `loads` are the skills that this event loads. */
-  note(event: ReplyEvent | null, loads: readonly string[] = []): void {
+  record(event: ReplyEvent | null, loads: readonly string[] = []): void {
     if (this.ending) {
       if (event) this.#eventsAfterEnding++;
       // The path of a write comes after the tool's name.
@@ -72,7 +72,7 @@ export class TrialProgress {
   resultAfter(error: unknown): TrialResult {
     if (error instanceof UnscorableError) throw error;
     const timedOut = error instanceof TimeoutError;
-    if (timedOut || error instanceof CutOffError) {
+    if (timedOut || error instanceof TokenLimitError) {
       if (this.#activity === "text") this.ending ??= timedOut ? "time-limit" : "answer";
       if (this.#activity === "load") this.ending ??= "load";
     }

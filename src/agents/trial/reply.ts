@@ -1,6 +1,6 @@
 // What a model writes, in the same form for every API and program.
 import { parse } from "jsonc-parser";
-import { jsonIn } from "../../core/objects.js";
+import { tryParseJson } from "../../util/objects.js";
 
 export type ReplyEvent =
   /** A new reply begins. */
@@ -34,7 +34,7 @@ export function wholeCall(id: string, tool: string, input: unknown): CallEvent {
 /** A call whose input is `json` so far. */
 export function partialCall(id: string, tool: string, json: string): CallEvent[] {
   if (json.length > MAX_PARTIAL_INPUT) return [];
-  const whole = jsonIn(json);
+  const whole = tryParseJson(json);
   return [whole ? wholeCall(id, tool, whole) : { ...wholeCall(id, tool, parse(json)), isWhole: false }];
 }
 

@@ -1,16 +1,16 @@
 // The runs that judge a change: one for each changed skill, which also tries the unchanged siblings nearest to it.
 
 import { dirname } from "node:path";
-import type { Sibling } from "../../core/borrowing.js";
-import type { TriggerCase } from "../../core/cases.js";
-import type { Offer } from "../../core/offer.js";
+import type { TriggerCase } from "../../core/cases/case.js";
+import type { Sibling } from "../../core/cases/sibling-negatives.js";
 import { isProgram } from "../../core/provider-names.js";
-import { remembering } from "../../core/remembering.js";
-import { overlap, words } from "../../core/text.js";
-import { Snapshot } from "../../files/git-snapshot.js";
-import { isInside } from "../../files/paths.js";
+import type { SkillOffer } from "../../core/skills/offer.js";
+import { isInside } from "../../files/fs/paths.js";
+import { GitSnapshot } from "../../files/git-snapshot.js";
 import type { JobSubject } from "../../files/runs/job.js";
-import { inPrivateFolder } from "../../processes/private-folder.js";
+import { inPrivateFolder } from "../../io/process/private-folder.js";
+import { memoize } from "../../util/memoize.js";
+import { jaccard, words } from "../../util/text.js";
 import type { Context } from "../context.js";
 import type { Project } from "../project.js";
 import type { Assignment } from "../runs/jobs.js";
@@ -37,7 +37,7 @@ export function assignChanges(
   const { warn } = context;
   return inPrivateFolder(async (folder) => {
     const [named] = project.isNarrowed || selection.cases !== undefined ? project.skills() : [];
-    const snapshot = new Snapshot(folder, {
+    const snapshot = new GitSnapshot(folder, {
       ref,
       dir: named && !isInside(selection.dir, named.path) ? dirname(named.path) : selection.dir,
       skills: (named ? [named] : project.finder.entries()).map(({ path }) => path),
@@ -71,9 +71,9 @@ export function assignChanges(
       newNames,
       warn,
     };
-    const cases = remembering((one: SkillChange) => casesForChange(one, judged.includes(one), parts));
+    const cases = memoize((one: SkillChange) => casesForChange(one, judged.includes(one), parts));
     const affected = affectedBy(judged, all, cases);
-    const withPositives = remembering(
+    const withPositives = memoize(
       (one: SkillChange): Sibling => ({
         ...(one.now as SkillVersion).offered,
         cases: cases(one).filter(({ shouldTrigger }) => shouldTrigger),
@@ -127,7 +127,7 @@ function affectedBy(
   cases: Cases,
 ): Map<SkillChange, SkillChange[]> {
   const judgedSkills = new Set(judged);
-  const wordsOf = remembering((one: SkillChange) => {
+  const wordsOf = memoize((one: SkillChange) => {
     const texts = [one.before, one.now].flatMap((side) =>
       side ? [side.file.name, side.file.description, side.offered.source?.whenToUse] : [],
     );
@@ -143,7 +143,7 @@ function affectedBy(
         .map((judgedSkill) => ({
           one,
           host: judgedSkill,
-          nearness: overlap(wordsOf(one), wordsOf(judgedSkill)),
+          nearness: jaccard(wordsOf(one), wordsOf(judgedSkill)),
         }))
         .reduce((best, next) => (next.nearness > best.nearness ? next : best));
     })
@@ -171,7 +171,7 @@ function assignmentOf(
   const borrows =
     one.now !== null && !(one.now.isExcluded && (one.kind === "added" || cases(one).length === 0));
   const subjectOf = (skill: SkillChange): JobSubject => {
-    const offer = offerOf(skill, "now") ?? (offerOf(skill, "before") as Offer);
+    const offer = offerOf(skill, "now") ?? (offerOf(skill, "before") as SkillOffer);
     const siblings =
       skill === one && borrows ? (one.now as SkillVersion).siblings.map(withPositives) : offer.siblings;
     return { skill: { ...offer.skill, body: "" }, siblings, cases: cases(skill) };
@@ -199,7 +199,7 @@ function assignmentOf(
   return { task, subjects, before: [one, ...affected].map((skill) => offerOf(skill, "before")) };
 }
 
-function offerOf(one: SkillChange, side: "before" | "now"): Offer | null {
+function offerOf(one: SkillChange, side: "before" | "now"): SkillOffer | null {
   const version = one[side];
   return (
     version && {

@@ -1,19 +1,19 @@
 // The cases that judge a change. They include those that it started with, so it cannot pass by rewriting them.
 import { existsSync } from "node:fs";
-import { caseId, queryKey, type TriggerCase } from "../../core/cases.js";
-import { FileError, orFileError } from "../../core/remarks.js";
-import { plural } from "../../core/text.js";
-import type { Suite } from "../../files/cases/finder.js";
-import type { Snapshot } from "../../files/git-snapshot.js";
-import { isFile, isFolder } from "../../files/paths.js";
+import { caseId, queryKey, type TriggerCase } from "../../core/cases/case.js";
+import { FileError, orFileError } from "../../core/diagnostics.js";
+import type { TriggerSuite } from "../../files/cases/finder.js";
+import { isFile, isFolder } from "../../files/fs/paths.js";
+import type { GitSnapshot } from "../../files/git-snapshot.js";
 import { readText } from "../../files/text-file.js";
+import { plural } from "../../util/text.js";
 import { type Project, throwIfAny } from "../project.js";
 import type { SkillChange, SkillVersion } from "./skill-changes.js";
 
 interface Parts {
   before: Project;
   now: Project;
-  snapshot: Snapshot;
+  snapshot: GitSnapshot;
   ref: string;
   /** What --cases names. */
   file: string | undefined;
@@ -29,7 +29,7 @@ export function casesForChange(change: SkillChange, isJudged: boolean, parts: Pa
   const earlier = before && before.file !== now?.file ? earlierSuite(before, isJudged, parts) : null;
   const cases = now
     ? mergeCases(name, earlier?.cases ?? [], presentCases(now, isJudged, parts), parts)
-    : casesLeftBehind(before as SkillVersion, earlier as Suite, parts);
+    : casesLeftBehind(before as SkillVersion, earlier as TriggerSuite, parts);
   if (earlier?.errors[0])
     warn(`The cases that ${name} had in ${ref} cannot all be read, so not all are tried.`);
   return cases.map((item) => ({
@@ -42,7 +42,7 @@ function earlierSuite(
   { file: skill }: SkillVersion,
   isJudged: boolean,
   { before, snapshot, file }: Parts,
-): Suite | null {
+): TriggerSuite | null {
   if (!isJudged || file === undefined) return before.cases.suiteOf(skill);
   const copy = snapshot.copyOf(file);
   return existsSync(copy) ? before.cases.suiteOf(skill, copy) : null;
@@ -77,11 +77,11 @@ function mergeCases(
 /** A skill that goes with its cases is retired. Cases that stay behind still ask for it. */
 function casesLeftBehind(
   { file: skill }: SkillVersion,
-  { cases, readings }: Suite,
+  { cases, caseFiles: readings }: TriggerSuite,
   { before, snapshot, ref, warn }: Parts,
 ): TriggerCase[] {
   const ids = new Set(
-    readings.flatMap(({ path, claims }) => {
+    readings.flatMap(({ path, assignments: claims }) => {
       const original = snapshot.originalOf(path);
       if (isFolder(original)) return claims.map(({ item }) => caseId(item));
       const text = isFile(original) ? orFileError(() => readText(original)) : null;

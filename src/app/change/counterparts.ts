@@ -1,11 +1,11 @@
 // Which skill of the working tree is which skill of the commit.
 import { realpathSync } from "node:fs";
-import { queryKey } from "../../core/cases.js";
-import { groupedBy } from "../../core/grouping.js";
-import { remembering } from "../../core/remembering.js";
-import { overlap, words } from "../../core/text.js";
-import type { Snapshot } from "../../files/git-snapshot.js";
-import type { SkillFile } from "../../files/skill-file.js";
+import { queryKey } from "../../core/cases/case.js";
+import type { GitSnapshot } from "../../files/git-snapshot.js";
+import type { SkillFile } from "../../files/skills/skill-file.js";
+import { groupBy } from "../../util/group-by.js";
+import { memoize } from "../../util/memoize.js";
+import { jaccard, words } from "../../util/text.js";
 import type { ProjectState } from "./states.js";
 
 /** Two skills that share so much of their words, or of their positive cases, are one that was renamed. */
@@ -17,7 +17,7 @@ type Key = (skill: SkillFile, isNow: boolean) => string;
 export function matchSkills(
   before: ProjectState,
   now: ProjectState,
-  snapshot: Snapshot,
+  snapshot: GitSnapshot,
 ): Map<SkillFile, SkillFile> {
   const found = new Map<SkillFile, SkillFile>();
   const [earlier, present] = [new Set(before.skills), new Set(now.skills)];
@@ -27,8 +27,8 @@ export function matchSkills(
     earlier.delete(old);
   };
   const matchBy = (keyOf: Key): void => {
-    const olds = groupedBy(earlier, (skill) => keyOf(skill, false));
-    for (const [key, [skill, ...rivals]] of groupedBy(present, (one) => keyOf(one, true))) {
+    const olds = groupBy(earlier, (skill) => keyOf(skill, false));
+    for (const [key, [skill, ...rivals]] of groupBy(present, (one) => keyOf(one, true))) {
       const [old, ...others] = olds.get(key) ?? [];
       if (skill && old && rivals.length + others.length === 0) match(skill, old);
     }
@@ -45,7 +45,7 @@ export function matchSkills(
   const pairs = [...present].flatMap((skill) =>
     [...earlier].map((old) => {
       const [a, b] = [traitsNow(skill), traitsThen(old)];
-      return { skill, old, likeness: Math.max(overlap(a.words, b.words), overlap(a.positives, b.positives)) };
+      return { skill, old, likeness: Math.max(jaccard(a.words, b.words), jaccard(a.positives, b.positives)) };
     }),
   );
   for (const { skill, old, likeness } of pairs.sort((a, b) => b.likeness - a.likeness))
@@ -56,7 +56,7 @@ export function matchSkills(
 function traitsIn({
   project: scope,
 }: ProjectState): (skill: SkillFile) => Record<"words" | "positives", Set<string>> {
-  return remembering((skill: SkillFile) => ({
+  return memoize((skill: SkillFile) => ({
     words: new Set(words(`${skill.description} ${skill.body}`)),
     positives: new Set(
       scope.cases

@@ -1,8 +1,9 @@
 // What a change did to each skill, as an agent's list of skills would show it.
-import type { ChangeKind } from "../../core/documents.js";
+
 import type { OfferedSkill } from "../../core/ports.js";
-import type { Snapshot } from "../../files/git-snapshot.js";
-import type { SkillFile } from "../../files/skill-file.js";
+import type { ChangeKind } from "../../core/schema/documents.js";
+import type { GitSnapshot } from "../../files/git-snapshot.js";
+import type { SkillFile } from "../../files/skills/skill-file.js";
 import { matchSkills } from "./counterparts.js";
 import type { ProjectState } from "./states.js";
 
@@ -32,7 +33,7 @@ interface Options {
 export function findSkillChanges(
   before: ProjectState,
   now: ProjectState,
-  snapshot: Snapshot,
+  snapshot: GitSnapshot,
   options: Options,
 ): SkillChange[] {
   const olds = matchSkills(before, now, snapshot);
@@ -102,7 +103,7 @@ function kindOf(before: SkillVersion | null, now: SkillVersion, onProgram: boole
   // A strict program drops a skill whose YAML has faults, and Codex has a file of its own that can hide one.
   if (
     differs(({ file, offered }) => [
-      file.head.faults.length > 0,
+      file.frontmatter.yamlErrors.length > 0,
       offered.source?.codexPolicy?.replaceAll("\r", ""),
     ])
   )

@@ -3,14 +3,14 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { remembering } from "../../core/remembering.js";
-import { type Config, configFor, findConfig } from "../../files/config-file.js";
-import type { SkillEntry, SkillFinder } from "../../files/discovery.js";
-import type { Snapshot } from "../../files/git-snapshot.js";
-import { isIgnored } from "../../files/ignore-rules.js";
-import { isFile, isFolder, isInside } from "../../files/paths.js";
-import { isSkillFileName, SKILL_FILE, type SkillFile } from "../../files/skill-file.js";
-import { entriesOf } from "../../files/survey.js";
+import { listEntries } from "../../files/fs/list.js";
+import { isFile, isFolder, isInside } from "../../files/fs/paths.js";
+import type { GitSnapshot } from "../../files/git-snapshot.js";
+import { type Config, findConfig, readConfigOrEmpty } from "../../files/inputs/config.js";
+import { isIgnored } from "../../files/scan/ignore-rules.js";
+import type { SkillEntry, SkillFinder } from "../../files/skills/finder.js";
+import { isSkillFileName, SKILL_FILE, type SkillFile } from "../../files/skills/skill-file.js";
+import { memoize } from "../../util/memoize.js";
 import type { Context } from "../context.js";
 import { Project } from "../project.js";
 import type { AgainstOptions } from "./options.js";
@@ -39,7 +39,7 @@ export interface ProjectState {
 
 export function loadStates(
   project: Project,
-  snapshot: Snapshot,
+  snapshot: GitSnapshot,
   { selection, isGiven }: AgainstOptions,
   { warn, commandLine }: Context,
 ): { before: ProjectState; now: ProjectState } {
@@ -48,7 +48,7 @@ export function loadStates(
   const isFixed = (name: string): boolean =>
     isGiven(name) || (config !== undefined && !snapshot.isVersioned(config));
   const start = isFixed("dir") ? selection.dir : ".";
-  const [earlier, present] = [configFor(snapshot.copyOf(start)), configFor(start)];
+  const [earlier, present] = [readConfigOrEmpty(snapshot.copyOf(start)), readConfigOrEmpty(start)];
   const changed = SETTINGS_THAT_JUDGE.filter(
     (key) => !isFixed(key) && textOf(earlier, key) !== textOf(present, key),
   );
@@ -73,11 +73,13 @@ export function loadStates(
   const extraNow = (skill: SkillFile): string[] => [
     ...siblings,
     ...kept,
-    ...ignored.filter((path) => project.finder.homeOf(path) === project.finder.homeOf(skill.path)),
+    ...ignored.filter(
+      (path) => project.finder.installFolderOf(path) === project.finder.installFolderOf(skill.path),
+    ),
   ];
   const named = project.isNarrowed ? project.skills() : [];
   // A skill may have moved in from outside --dir, and --skill may name one that lies there.
-  const beyond = [...snapshot.vanishedSkills, ...named.map(({ path }) => snapshot.copyOf(path))];
+  const beyond = [...snapshot.deletedSkills, ...named.map(({ path }) => snapshot.copyOf(path))];
   const skillsThen = [...then.finder.all(), ...unfoundAmong(then.finder, beyond)];
   // A skill that is still there, and is no longer found, was not removed.
   const unfound = unfoundAmong(
@@ -99,11 +101,13 @@ export function loadStates(
 export function refuseNewlyBroken(
   before: ProjectState,
   { project, exclude }: ProjectState,
-  snapshot: Snapshot,
+  snapshot: GitSnapshot,
   ref: string,
 ): void {
   const { finder } = project;
-  const beside = project.isNarrowed ? finder.entriesWith(project.skills()[0].path) : finder.entries();
+  const beside = project.isNarrowed
+    ? finder.entriesInstalledWith(project.skills()[0].path)
+    : finder.entries();
   const earlierOf = ({ path }: SkillEntry): SkillEntry | null =>
     isFile(snapshot.copyOf(path)) ? before.project.finder.entryAt(snapshot.copyOf(path)) : null;
   const isReadable = (entry: SkillEntry | null): boolean =>
@@ -118,7 +122,7 @@ export function refuseNewlyBroken(
       earlierOf(entry) === null &&
       !exclude.includes(entry.name) &&
       snapshot.isVersioned(entry.path) &&
-      (project.mayHaveCases(entry) || finder.entriesWith(entry.path).some(isReadable)),
+      (project.mayHaveCases(entry) || finder.entriesInstalledWith(entry.path).some(isReadable)),
     `A skill that is new since ${ref} cannot be read, so it cannot be judged. Mend it, or leave it out with --exclude.`,
   );
 }
@@ -129,18 +133,18 @@ function stateOf(
   extraFor: (skill: SkillFile) => readonly string[],
   exclude: readonly string[],
 ): ProjectState {
-  const siblingsOf = remembering((skill: SkillFile) => project.finder.siblingsOf(skill, extraFor(skill)));
+  const siblingsOf = memoize((skill: SkillFile) => project.finder.siblingsOf(skill, extraFor(skill)));
   const skills = new Set(first);
   for (const skill of skills) for (const sibling of siblingsOf(skill)) skills.add(sibling);
   return { project, skills: [...skills], siblingsOf, exclude };
 }
 
 /** The skills that lie beside those found, and that only this change's ignore files pass over. */
-function newlyIgnored(now: SkillFinder, before: SkillFinder, snapshot: Snapshot): string[] {
-  const homes = new Set(now.entries().map(({ path }) => now.homeOf(path)));
+function newlyIgnored(now: SkillFinder, before: SkillFinder, snapshot: GitSnapshot): string[] {
+  const homes = new Set(now.entries().map(({ path }) => now.installFolderOf(path)));
   return [...homes]
     .filter((home) => isInside(now.dir, home))
-    .flatMap((home) => entriesOf(home, () => {}).map(({ name }) => join(home, name, SKILL_FILE)))
+    .flatMap((home) => listEntries(home, () => {}).map(({ name }) => join(home, name, SKILL_FILE)))
     .filter((path) => isFile(path) && !now.wasFound(path) && isIgnored(path, now.dir))
     .filter((path) => !isIgnored(snapshot.copyOf(path), before.dir) && snapshot.isVersioned(path));
 }
@@ -156,7 +160,7 @@ function unfoundAmong(finder: SkillFinder, paths: readonly string[]): SkillFile[
 
 function hasSkills(finder: SkillFinder, given: string): boolean {
   const folder = resolve(isSkillFileName(basename(given)) ? dirname(given) : given);
-  return isFolder(folder) && finder.survey(folder).skillFiles.length > 0;
+  return isFolder(folder) && finder.scan(folder).skillFiles.length > 0;
 }
 
 function textOf(config: Config, key: (typeof SETTINGS_THAT_JUDGE)[number]): string {

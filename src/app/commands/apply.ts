@@ -1,19 +1,19 @@
 import { resolve } from "node:path";
-import type { CompareResult, Finding, RunHeader } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
+import type { CompareResult, RunHeader, SearchFinding } from "../../core/schema/documents.js";
 import {
   contradictionIn,
-  doubtAbout,
   findingsIn,
-  keptRewrite,
+  hasKeptRewrite,
   type SearchResult,
-} from "../../core/rewrites.js";
-import { folderName, portablePath } from "../../files/paths.js";
+  whyUnsafeToApply,
+} from "../../core/scoring/rewrites.js";
+import { displayFolder, portablePath } from "../../files/fs/paths.js";
 import { isCheckJob, loadAnyJob } from "../../files/runs/any-job.js";
 import { findRunFolder, runFolders } from "../../files/runs/folders.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
 import { loadResult, type SavedRun } from "../../files/runs/result.js";
-import { stepSentence } from "../../report/steps.js";
+import { formatNextStep } from "../../report/terminal/messages.js";
 import type { Context } from "../context.js";
 import { checkMayWrite } from "../runs/foreign-runs.js";
 import { type DescriptionEdit, editOf, type Rewritten, writeRewrites } from "../runs/rewriting.js";
@@ -53,7 +53,7 @@ export type ApplyFields = Pick<RunHeader, "agent" | "rehearsal"> & {
 interface Winners {
   edits: DescriptionEdit[];
   /** For when they have been written. */
-  cautions: string[];
+  warnings: string[];
 }
 
 /** Writes a run's winners into their SKILL.md files: all of them, or none. */
@@ -63,7 +63,7 @@ export function applyRun(
   context: Context,
 ): { fields: ApplyFields; rewritten: Rewritten[]; dir: string } {
   const { document, folder } = run;
-  const { edits, cautions } =
+  const { edits, warnings } =
     document.kind === "compare"
       ? winnerOf({ ...run, document }, context)
       : rewritesOf({ ...run, document }, options, context);
@@ -73,7 +73,7 @@ export function applyRun(
   // Asking for the signal makes Ctrl-C and the like wait, where they would end the process between two files.
   context.signal.throwIfAborted();
   const rewritten = writeRewrites(edits, dir);
-  for (const caution of cautions) context.warn(caution);
+  for (const warning of warnings) context.warn(warning);
 
   const skills = rewritten.map(({ skill, path, to, was }) => ({
     skill,
@@ -102,7 +102,7 @@ export function findRunToApply(out: string, run: string | undefined, context: Co
     }
   }
   throw new InputError(
-    `There is no optimize run under ${folderName(out)}. Run "triggerfit optimize" first, name a run of compare, or give --out.`,
+    `There is no optimize run under ${displayFolder(out)}. Run "triggerfit optimize" first, name a run of compare, or give --out.`,
   );
 }
 
@@ -117,12 +117,12 @@ function rewritesOf(
   { commandLine }: Context,
 ): Winners {
   const { id, status, verdict } = document;
-  const findings = findingsIn(document).filter((one) => keptRewrite(one) || (unproven && one.unproven));
+  const findings = findingsIn(document).filter((one) => hasKeptRewrite(one) || (unproven && one.unproven));
   if (findings.length === 0) {
     const toTakeUnproven =
       folder === null
         ? "To take what is unproven, knowingly, give { unproven: true }."
-        : stepSentence(unprovenStep(commandLine, folder));
+        : formatNextStep(unprovenStep(commandLine, folder));
     const cure = findingsIn(document).some((one) => one.unproven)
       ? toTakeUnproven
       : "Name another run, or make a new one.";
@@ -130,19 +130,19 @@ function rewritesOf(
       `Run ${id} kept no rewrite${document.all ? "" : ` of ${document.skill}`} (verdict: ${verdict}). ${cure}`,
     );
   }
-  const doubt = doubtAbout(document);
-  if (doubt && !force) throw new InputError(`${doubt} To take the rewrites knowingly, add --force.`);
-  const cautions = [
-    ...(doubt ? [doubt] : []),
-    ...findings.flatMap(cautionsAbout),
+  const unsafe = whyUnsafeToApply(document);
+  if (unsafe && !force) throw new InputError(`${unsafe} To take the rewrites knowingly, add --force.`);
+  const warnings = [
+    ...(unsafe ? [unsafe] : []),
+    ...findings.flatMap(warningsAbout),
     ...(status === "complete"
       ? []
       : [`The run did not complete (status: ${status}), so its held-out figures may be missing.`]),
   ];
-  return { edits: findings.map(editOf), cautions };
+  return { edits: findings.map(editOf), warnings };
 }
 
-function cautionsAbout(finding: Finding): string[] {
+function warningsAbout(finding: SearchFinding): string[] {
   const { skill, unproven, heldOutGain } = finding;
   // Only a rewrite that met the keep rule goes on to the held-out cases.
   const reason =
@@ -158,8 +158,8 @@ function winnerOf(
   const to = winner === null ? undefined : arms[winner]?.description;
   if (to === undefined)
     throw new InputError(
-      `Run ${id} has no winner. ${stepSentence(draftStep(commandLine, inputs, agent.name))}`,
+      `Run ${id} has no winner. ${formatNextStep(draftStep(commandLine, inputs, agent.name))}`,
     );
   const path = portablePath(inputs.dir, inputs.skill ?? "");
-  return { edits: [{ skill, path, from: arms.map(({ description }) => description), to }], cautions: [] };
+  return { edits: [{ skill, path, from: arms.map(({ description }) => description), to }], warnings: [] };
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
-import type { Layer } from "../../core/layer-documents.js";
 import { isApi } from "../../core/provider-names.js";
+import type { CheckName } from "../../core/schema/check-documents.js";
 import type { CheckJob } from "../../files/runs/check-job.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
@@ -16,7 +16,7 @@ export interface CheckOptions extends Pick<RunOptions, "selection" | "out" | "sa
 }
 
 export function prepareCheckCommand(
-  check: Layer,
+  check: CheckName,
   options: CheckOptions,
   context: Context,
 ): Promise<PreparedJob> {
@@ -29,7 +29,11 @@ export function prepareCheckCommand(
 }
 
 /** A key in the environment, or a program on the PATH, chooses nothing. */
-export function checkAgentFits(check: Layer, agent: string | undefined, recorded: string | undefined): void {
+export function checkAgentFits(
+  check: CheckName,
+  agent: string | undefined,
+  recorded: string | undefined,
+): void {
   if (check === "behavior" && agent !== "claude") {
     throw new InputError(
       "behavior has Claude Code do each task, which costs money or quota. Ask for that with --agent claude, and add --dry-run to see the price first.",

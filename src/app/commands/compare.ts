@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
-import { oneLine } from "../../core/text.js";
 import type { JobSubject } from "../../files/runs/job.js";
+import { oneLine } from "../../util/text.js";
 import { assignChanges } from "../change/assignments.js";
 import type { AgainstOptions } from "../change/options.js";
 import type { Context } from "../context.js";

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import type { Sighting } from "../../core/listing.js";
 import type { Agent, OfferedSkill } from "../../core/ports.js";
 import { type AgentName, PROGRAMS } from "../../core/provider-names.js";
+import type { SkillVisibility } from "../../core/skills/listing.js";
 import type { JobOptions } from "../../files/runs/job.js";
-import { isOnPath } from "../../processes/find-program.js";
-import type { Environment } from "../../processes/run.js";
-import type { Checkup } from "../../report/doctor-text.js";
+import { isOnPath } from "../../io/process/find-program.js";
+import type { Environment } from "../../io/process/run.js";
+import type { AgentHealth } from "../../report/terminal/doctor.js";
 import type { Context } from "../context.js";
 import type { Selection } from "../options.js";
 import { Project } from "../project.js";
@@ -17,7 +17,7 @@ type OfferedSkills = [skill: OfferedSkill, ...siblings: OfferedSkill[]];
 
 export interface DoctorFields {
   ok: boolean;
-  agents: Checkup[];
+  agents: AgentHealth[];
 }
 
 /** The agents to check when none is named: every program on the PATH, or else `local`. */
@@ -35,7 +35,7 @@ export async function diagnoseAgents(
   context: Context,
 ): Promise<DoctorFields> {
   const offers = findOffers(selection, context);
-  const results: Checkup[] = [];
+  const results: AgentHealth[] = [];
   for (const options of agents) results.push(await diagnoseAgent(options, offers, context));
   return { ok: results.every(({ problems }) => problems.length === 0), agents: results };
 }
@@ -48,7 +48,7 @@ function findOffers(selection: Selection, context: Context): OfferedSkills[] {
       ? project.finder.all().filter(({ name }) => !exclude.includes(name))
       : project.skills();
   if (skills.length === 0)
-    context.warn(`No skill was found, so only the agents are checked. ${project.finder.cureForNone()}`);
+    context.warn(`No skill was found, so only the agents are checked. ${project.finder.noSkillsHint()}`);
   return skills.map((one) => [project.withSource(one), ...project.siblingsOf(one).map(project.withSource)]);
 }
 
@@ -56,9 +56,9 @@ async function diagnoseAgent(
   options: JobOptions,
   offers: readonly OfferedSkills[],
   context: Context,
-): Promise<Checkup> {
+): Promise<AgentHealth> {
   const { redact, warn } = context;
-  const result: Checkup = {
+  const result: AgentHealth = {
     name: options.agent,
     model: options.model ?? null,
     version: null,
@@ -70,7 +70,7 @@ async function diagnoseAgent(
   const settings = { cwd: resolve(), offline: options.agent === "local", warn };
   try {
     const agent = await new Providers(options, context, settings).agent(offers[0] ?? []);
-    const { version = null, billing = null, problem = null } = agent.standing ?? {};
+    const { version = null, billing = null, problem = null } = agent.status ?? {};
     Object.assign(result, { model: agent.model, version, billing });
     const refused = problem ?? (await agent.checkServer?.(context.signal));
     if (refused) result.problems.push(redact(refused));
@@ -82,7 +82,7 @@ async function diagnoseAgent(
   // An author who hides a skill from the model has no fault to mend.
   const byChoice = (index: number): boolean =>
     offers[index]?.[0].source?.hiddenBy != null && result.skills[index]?.visibility === "hidden";
-  const report = (what: string, skills: readonly Sighting[]): void => {
+  const report = (what: string, skills: readonly SkillVisibility[]): void => {
     if (skills.length > 0) result.problems.push(`${what}: ${skills.map(({ name }) => name).join(", ")}.`);
   };
   report(
@@ -100,12 +100,12 @@ async function findVisibility(
   agent: Agent,
   offer: OfferedSkills,
   { signal, redact }: Context,
-): Promise<Sighting> {
+): Promise<SkillVisibility> {
   const [{ name, description }] = offer;
   const seen = await agent.listing?.(offer, signal);
   if (seen instanceof Error)
     throw new InputError(`What ${agent.name} lists could not be seen: ${redact(seen.message)}`);
-  const whole: Sighting = {
+  const whole: SkillVisibility = {
     name,
     visibility: "shown",
     listedAs: name,

@@ -1,9 +1,9 @@
-import type { Limits } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
-import { hasGates } from "../../core/gates.js";
-import type { ShardChoice } from "../../core/shards.js";
+import { hasGates } from "../../core/gates/gates.js";
+import type { GateLimits } from "../../core/schema/documents.js";
+import type { ShardChoice } from "../../core/scoring/shards.js";
 import type { Observation } from "../../engine/evaluate/observations.js";
-import { readObservations } from "../../files/observations-file.js";
+import { readObservations } from "../../files/inputs/observations.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
 import { type FoundSubject, Project } from "../project.js";
@@ -11,7 +11,7 @@ import { loadBaseline, matchBaseline } from "../runs/baseline.js";
 import { type PreparedJobs, prepareJobs } from "../runs/jobs.js";
 
 export interface EvalOptions extends RunOptions {
-  limits: Limits;
+  limits: GateLimits;
   /** A run's id or folder, or a file of JSON. */
   baseline: string | undefined;
   /** A file of recorded trials, to score in place of an agent's. */
@@ -52,7 +52,9 @@ function withPlainNames(
   project: Project,
 ): Observation[] {
   const skills = [...new Set(subjects.flatMap(({ skill, siblings }) => [skill, ...siblings]))];
-  const plugins = new Map(skills.map(({ name, path }) => [name, project.finder.plugins.of(path)?.name]));
+  const plugins = new Map(
+    skills.map(({ name, path }) => [name, project.finder.plugins.pluginOf(path)?.name]),
+  );
   const plain = (logged: string): string => {
     const whole = logged.replace(/^\//, "");
     const [, plugin, name = ""] = /^([^:]+):(.+)$/.exec(whole) ?? [];

@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { isFile, portablePath } from "../../files/paths.js";
-import { attempt, readUtf8 } from "../../files/text-file.js";
-import { writeText } from "../../files/writing.js";
+import { isFile, portablePath } from "../../files/fs/paths.js";
+import { writeText } from "../../files/fs/write.js";
+import { readUtf8, withFileErrors } from "../../files/text-file.js";
 
 const SUITES = join(dirname(createRequire(import.meta.url).resolve("triggerfit/package.json")), "suites");
 
@@ -16,7 +16,7 @@ export interface ExampleFields {
 
 export function copySuite(suite: string, to: string): ExampleFields {
   const [from, dir] = [join(SUITES, suite), resolve(to)];
-  if (existsSync(dir) && attempt("write", dir, () => readdirSync(dir)).length > 0)
+  if (existsSync(dir) && withFileErrors("write", dir, () => readdirSync(dir)).length > 0)
     throw new InputError(`${to} is not empty, so nothing was copied. Name another folder with --to.`);
   const files = readdirSync(from, { recursive: true, encoding: "utf8" }).filter((file) =>
     isFile(join(from, file)),

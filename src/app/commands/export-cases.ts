@@ -1,19 +1,19 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { faultTexts, reviewCases } from "../../core/case-review.js";
-import { prepareCases, type TriggerCase } from "../../core/cases.js";
+import { prepareCases, type TriggerCase } from "../../core/cases/case.js";
+import { formatCaseProblems, reviewCases } from "../../core/cases/review.js";
 import { InputError } from "../../core/errors.js";
-import { shellWords } from "../../core/text.js";
-import { ownFormatText, ownRow } from "../../files/cases/own-format.js";
-import { pluginEvalFiles, TAG, targetOf } from "../../files/cases/plugin-eval-format.js";
-import { checkStaysIn } from "../../files/cases/saving.js";
-import type { SkillFinder } from "../../files/discovery.js";
-import { isFile, isFolder, isInside, portablePath, shown } from "../../files/paths.js";
-import type { SkillFile } from "../../files/skill-file.js";
-import { DATA_FILE } from "../../files/survey.js";
+import { checkInsideProject } from "../../files/cases/write/destination.js";
+import { formatCases, toOwnRow } from "../../files/cases/write/own-format.js";
+import { EXPORT_TAG, findEvalTarget, formatCaseFolders } from "../../files/cases/write/plugin-eval-format.js";
+import { DATA_FILE } from "../../files/fs/list.js";
+import { displayPath, isFile, isFolder, isInside, portablePath } from "../../files/fs/paths.js";
+import { checkWritable, writeText } from "../../files/fs/write.js";
+import type { SkillFinder } from "../../files/skills/finder.js";
+import type { SkillFile } from "../../files/skills/skill-file.js";
 import { readUtf8 } from "../../files/text-file.js";
-import { checkWritable, writeText } from "../../files/writing.js";
-import type { Step } from "../../report/steps.js";
+import type { NextStep } from "../../report/terminal/messages.js";
+import { quoteForShell } from "../../util/text.js";
 import { asArgument } from "../command-line.js";
 import type { Context } from "../context.js";
 import type { Selection } from "../options.js";
@@ -28,7 +28,7 @@ interface Suite {
 interface Export extends Suite {
   path: string;
   files: [path: string, text: string][];
-  next: Step;
+  next: NextStep;
 }
 
 export interface ExportOptions {
@@ -41,7 +41,7 @@ export interface ExportOptions {
 export interface ExportFields {
   format: ExportOptions["format"];
   /** `path` is null if nothing was written, as for skill-creator without `to`. */
-  skills: { name: string; path: string | null; cases: ReturnType<typeof ownRow>[] }[];
+  skills: { name: string; path: string | null; cases: ReturnType<typeof toOwnRow>[] }[];
 }
 
 interface Exported {
@@ -58,7 +58,8 @@ export function exportProjectCases(
   const project = new Project(selection, context);
   const suites = project.skillsWithCases().map(({ skill, cases }): Suite => {
     const named = cases.flatMap(({ expectedSkill }) => expectedSkill ?? []);
-    for (const text of faultTexts(skill.name, reviewCases(skill.name, cases, named))) context.warn(text);
+    for (const text of formatCaseProblems(skill.name, reviewCases(skill.name, cases, named)))
+      context.warn(text);
     return { skill, cases: prepareCases(cases, named) };
   });
   const [first, second] = suites as [Suite, ...Suite[]];
@@ -67,8 +68,8 @@ export function exportProjectCases(
       throw new InputError(
         "Several skills have cases. Name one with --skill, or give --to a folder for them all.",
       );
-    const skills = [{ name: first.skill.name, path: null, cases: first.cases.map(ownRow) }];
-    return { fields: { format, skills }, text: ownFormatText(first.cases), written: [] };
+    const skills = [{ name: first.skill.name, path: null, cases: first.cases.map(toOwnRow) }];
+    return { fields: { format, skills }, text: formatCases(first.cases), written: [] };
   }
 
   const isOneFile = format === "skill-creator" && /\.json$/i.test(to ?? "");
@@ -81,13 +82,13 @@ export function exportProjectCases(
       `--to ${to} is one file, and several skills have cases. Name one with --skill, or give a folder.`,
     );
   const exports = suites.map((suite): Export => {
-    const name = basename(project.cases.ownFolderOf(suite.skill));
+    const name = basename(project.cases.evalsFolderOf(suite.skill));
     if (format === "skill-creator") {
       const path = isOneFile ? resolve(to as string) : resolve(to as string, name, "triggers.json");
       return {
         ...suite,
         path,
-        files: [[path, ownFormatText(suite.cases)]],
+        files: [[path, formatCases(suite.cases)]],
         next: skillCreatorStep(suite.skill, path),
       };
     }
@@ -98,35 +99,35 @@ export function exportProjectCases(
   const skills = exports.map(({ skill, path, cases }) => ({
     name: skill.name,
     path: portablePath(project.finder.dir, path),
-    cases: cases.map(ownRow),
+    cases: cases.map(toOwnRow),
   }));
   return { fields: { format, skills }, text: null, written: exports };
 }
 
 function forPluginEval(suite: Suite, name: string, to: string | undefined, finder: SkillFinder): Export {
-  const target = targetOf(suite.skill, finder);
+  const target = findEvalTarget(suite.skill, finder);
   const evals = join(target.root, "evals");
-  const path = resolve(to ?? join(evals, TAG), name);
-  const files = pluginEvalFiles(suite.skill, suite.cases, path, target);
+  const path = resolve(to ?? join(evals, EXPORT_TAG), name);
+  const files = formatCaseFolders(suite.skill, suite.cases, path, target);
   if (to === undefined) {
-    const project = finder.projectOf(suite.skill.path);
+    const project = finder.projectRootOf(suite.skill.path);
     // The plugin may lie above the folder that was searched.
     const bounds = isInside(project, target.root) ? project : target.root;
-    for (const [file] of files) checkStaysIn(bounds, file, "--to");
+    for (const [file] of files) checkInsideProject(bounds, file, "--to");
   }
-  const flags = ["--tag", TAG, "--ablation", "none", "--no-publish"];
+  const flags = ["--tag", EXPORT_TAG, "--ablation", "none", "--no-publish"];
   const purpose = isInside(evals, path)
     ? "To run them"
-    : `To run them, add --eval-dir or move them under ${shown(evals)}`;
-  const command = shellWords("claude", "plugin", "eval", asArgument(target.root), ...flags);
+    : `To run them, add --eval-dir or move them under ${displayPath(evals)}`;
+  const command = quoteForShell("claude", "plugin", "eval", asArgument(target.root), ...flags);
   return { ...suite, path, files, next: { purpose, command } };
 }
 
-function skillCreatorStep(skill: SkillFile, path: string): Step {
+function skillCreatorStep(skill: SkillFile, path: string): NextStep {
   const flags = ["--eval-set", path, "--skill-path", dirname(skill.path)];
   return {
     purpose: "To run them, in skill-creator's folder",
-    command: shellWords("python", "-m", "scripts.run_eval", ...flags),
+    command: quoteForShell("python", "-m", "scripts.run_eval", ...flags),
   };
 }
 
@@ -135,7 +136,7 @@ function writeExports(exports: readonly Export[], force: boolean): void {
   const shared = exports.find((one, index) => exports.findIndex(({ path }) => path === one.path) < index);
   if (shared)
     throw new InputError(
-      `Several skills are named ${shared.skill.name}, and would share ${shown(shared.path)}. Export them one by one, with --skill.`,
+      `Several skills are named ${shared.skill.name}, and would share ${displayPath(shared.path)}. Export them one by one, with --skill.`,
     );
   const changed = exports
     .flatMap(({ files }) => files)
@@ -143,7 +144,7 @@ function writeExports(exports: readonly Export[], force: boolean): void {
   for (const [path] of changed) {
     if (existsSync(path) && !force)
       throw new InputError(
-        `${shown(path)} exists, with other content. Choose another --to, or replace it with --force.`,
+        `${displayPath(path)} exists, with other content. Choose another --to, or replace it with --force.`,
       );
     checkWritable(path);
   }

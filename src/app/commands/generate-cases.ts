@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { TriggerCase } from "../../core/cases.js";
-import { type Counts, countsWanted, type Drafter } from "../../core/drafts.js";
+import type { TriggerCase } from "../../core/cases/case.js";
+import { countsWanted, type Drafter, type LabelCounts } from "../../core/cases/drafts.js";
+import type { Subject } from "../../core/cases/subject.js";
 import { InputError } from "../../core/errors.js";
-import { wholeNumber } from "../../core/settings.js";
-import type { Subject } from "../../core/subject.js";
+import { wholeNumber } from "../../core/schema/settings.js";
 import { agentLabel } from "../../engine/agent-label.js";
 import {
   borrowNegatives,
@@ -14,11 +14,11 @@ import {
   draftCases,
 } from "../../engine/drafting.js";
 import { Run } from "../../engine/run.js";
-import { portablePath, shown } from "../../files/paths.js";
+import { displayPath, portablePath } from "../../files/fs/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
-import type { SkillFile } from "../../files/skill-file.js";
-import { modelDrafter } from "../../proposers/drafter.js";
-import type { DraftingPlan, Generated } from "../../report/generated-text.js";
+import type { SkillFile } from "../../files/skills/skill-file.js";
+import { createModelDrafter } from "../../proposers/drafter.js";
+import type { DraftingPlan, GeneratedCases } from "../../report/terminal/cases-generate.js";
 import type { Context } from "../context.js";
 import { DraftFile } from "../draft-file.js";
 import type { Selection } from "../options.js";
@@ -36,7 +36,7 @@ interface GenerateOptions {
   dryRun: boolean;
 }
 
-export interface GenerateFields extends Pick<Generated, "proposer" | "cases" | "dropped" | "usage"> {
+export interface GenerateFields extends Pick<GeneratedCases, "proposer" | "cases" | "dropped" | "usage"> {
   skill: string;
   /** The case file, or null if nothing was written. */
   path: string | null;
@@ -133,14 +133,14 @@ async function createDrafter(
   // No agent runs, so --price is that of the proposer's model.
   const providers = new Providers({ ...settings, model }, context, { cwd: resolve(), offline: dryRun, warn });
   const found = await providers.languageModel();
-  return found && modelDrafter(found.provider, found.model);
+  return found && createModelDrafter(found.provider, found.model);
 }
 
 /** Throws unless the model can draft, and within the limit on cost. */
 function buildPlan(
   drafter: Drafter | null,
   subject: SkillSubject,
-  wanted: Counts,
+  wanted: LabelCounts,
   { settings: { maxCostUsd }, dryRun }: GenerateOptions,
 ): DraftingPlan {
   if (!drafter)
@@ -148,10 +148,10 @@ function buildPlan(
   const brief = buildDraftBrief(subject, wanted);
   if (!/[\p{L}\p{N}]/u.test(brief.body.replace(/^#.*/gm, ""))) {
     throw new InputError(
-      `${shown(subject.skill.path)} says nothing beside its description, and cases made from that would flatter it. Write the skill's body first.`,
+      `${displayPath(subject.skill.path)} says nothing beside its description, and cases made from that would flatter it. Write the skill's body first.`,
     );
   }
-  if (drafter.standing?.problem && !dryRun) throw new InputError(drafter.standing.problem);
+  if (drafter.status?.problem && !dryRun) throw new InputError(drafter.status.problem);
   const price = drafter.priceOf(brief);
   if (price === null && maxCostUsd !== undefined)
     throw new InputError(
@@ -160,7 +160,7 @@ function buildPlan(
   return {
     ...wanted,
     proposer: { name: drafter.name, model: drafter.model },
-    billing: drafter.standing?.billing ?? null,
+    billing: drafter.status?.billing ?? null,
     likelyCostUsd: price && Number((price * callsNeededFor(wanted)).toFixed(4)),
   };
 }
@@ -168,7 +168,7 @@ function buildPlan(
 function summarizeDrafts(
   { kept, dropped, calls, costUsd }: Drafted,
   { proposer, likelyCostUsd }: DraftingPlan,
-): Pick<Generated, "proposer" | "cases" | "dropped" | "usage"> {
+): Pick<GeneratedCases, "proposer" | "cases" | "dropped" | "usage"> {
   const cases = kept.map(({ query, shouldTrigger, expectedSkill = null, modelLabelled = false }) => ({
     query,
     shouldTrigger,

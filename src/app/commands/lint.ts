@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { didYouMean } from "../../core/suggestion.js";
-import { folderName, portablePath } from "../../files/paths.js";
-import { SKILL_FILE, type SkillFile } from "../../files/skill-file.js";
-import { type LintFinding, RULES } from "../../lint/findings.js";
+import { displayFolder, portablePath } from "../../files/fs/paths.js";
+import { SKILL_FILE, type SkillFile } from "../../files/skills/skill-file.js";
+import { LINT_RULES, type LintFinding } from "../../lint/findings.js";
 import { lint } from "../../lint/lint.js";
+import { didYouMean } from "../../util/did-you-mean.js";
 import type { Context } from "../context.js";
 import type { Selection } from "../options.js";
 import { Project } from "../project.js";
@@ -27,7 +27,7 @@ interface Linted {
 }
 
 export function lintSkills(selection: Selection, disable: string[], { warn, commandLine }: Context): Linted {
-  const rules = Object.keys(RULES);
+  const rules = Object.keys(LINT_RULES);
   const unknown = disable.find((rule) => !rules.includes(rule));
   if (unknown !== undefined)
     throw new InputError(
@@ -46,7 +46,7 @@ export function lintSkills(selection: Selection, disable: string[], { warn, comm
       : [selection.skill].flat().map((name) => finder.findEntry(name));
   if (entries.length === 0)
     throw new InputError(
-      `There is no ${SKILL_FILE} under ${folderName(finder.dir)}. ${finder.cureForNone()}`,
+      `There is no ${SKILL_FILE} under ${displayFolder(finder.dir)}. ${finder.noSkillsHint()}`,
     );
 
   const findings = lint({
@@ -57,7 +57,7 @@ export function lintSkills(selection: Selection, disable: string[], { warn, comm
     siblingsOf: (skill) => project.siblingsOf(skill),
   })
     .filter(({ rule }) => !disable.includes(rule))
-    .map((found) => ({ severity: RULES[found.rule], ...found }));
+    .map((found) => ({ severity: LINT_RULES[found.rule], ...found }));
   const fields = {
     ok: findings.every(({ severity }) => severity !== "error"),
     checked: entries.length,

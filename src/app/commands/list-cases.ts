@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { faultTexts, reviewCases } from "../../core/case-review.js";
-import { remarkText } from "../../core/remarks.js";
-import type { FoundCase } from "../../files/cases/claims.js";
-import { portablePath } from "../../files/paths.js";
-import type { SkillCases } from "../../report/cases-text.js";
-import type { Steps } from "../../report/steps.js";
+import { formatCaseProblems, reviewCases } from "../../core/cases/review.js";
+import { formatDiagnostic } from "../../core/diagnostics.js";
+import type { FoundCase } from "../../files/cases/assign/assigner.js";
+import { portablePath } from "../../files/fs/paths.js";
+import type { SkillCases } from "../../report/terminal/cases-list.js";
+import type { NextSteps } from "../../report/terminal/messages.js";
 import type { Context } from "../context.js";
 import type { Selection } from "../options.js";
 import { messagesOf, Project, throwIfAny } from "../project.js";
@@ -22,7 +22,7 @@ export interface CaseListFields {
 export function listProjectCases(
   selection: Selection,
   context: Context,
-): { fields: CaseListFields; next: Steps } {
+): { fields: CaseListFields; next: NextSteps } {
   const project = new Project(selection, context);
   const relative = (path: string): string => portablePath(project.finder.dir, resolve(path));
   const listed = ({
@@ -43,22 +43,24 @@ export function listProjectCases(
   });
 
   const readings =
-    selection.skill === undefined && selection.cases === undefined ? project.cases.readings() : [];
-  const strays = readings.flatMap((reading) => reading.strays);
+    selection.skill === undefined && selection.cases === undefined ? project.cases.caseFiles() : [];
+  const strays = readings.flatMap((reading) => reading.unmatched);
   const unmatched = [...new Set(strays.map(({ skill }) => skill))].map((name) => ({
     name,
     cases: strays.filter(({ skill }) => skill === name).map(({ item }) => listed(item)),
   }));
   const onlyStrays = strays.length > 0 && project.finder.entries().length === 0;
   const found = (onlyStrays ? [] : project.skills()).map((skill) => ({ skill, ...project.suiteOf(skill) }));
-  for (const remark of readings.flatMap(({ remarks }) => remarks)) context.warn(remarkText(remark));
+  for (const remark of readings.flatMap(({ diagnostics: remarks }) => remarks))
+    context.warn(formatDiagnostic(remark));
   const errors = [...found.flatMap((suite) => suite.errors), ...readings.flatMap(({ error }) => error ?? [])];
   if (found.length === 1) throwIfAny(errors);
 
   const skills = found.map(({ skill, cases }) => {
     if (cases.length === 0 && selection.cases !== undefined) throw project.noCasesError(skill);
     const siblings = cases.length > 0 ? project.siblingsOf(skill).map(({ name }) => name) : [];
-    for (const text of faultTexts(skill.name, reviewCases(skill.name, cases, siblings))) context.warn(text);
+    for (const text of formatCaseProblems(skill.name, reviewCases(skill.name, cases, siblings)))
+      context.warn(text);
     return {
       name: skill.name,
       path: relative(skill.path),

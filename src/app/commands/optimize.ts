@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
-import { patchPathOf } from "../../files/skill-rewrite.js";
-import { checkWritable } from "../../files/writing.js";
+import { checkWritable } from "../../files/fs/write.js";
+import { patchPathOf } from "../../files/skills/apply-description.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
 import { Project } from "../project.js";

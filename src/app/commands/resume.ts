@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import type { AnyDocument } from "../../core/layer-documents.js";
-import { REDACTED } from "../../core/secrets.js";
-import { providerText } from "../../core/text.js";
-import { folderName, shown } from "../../files/paths.js";
+import type { AnyDocument } from "../../core/schema/check-documents.js";
+import { displayFolder, displayPath } from "../../files/fs/paths.js";
 import { type AnyJob, isCheckJob, loadAnyJob } from "../../files/runs/any-job.js";
 import { findRunFolder, runFolders } from "../../files/runs/folders.js";
 import { CONNECTION_OPTIONS, type Job, type JobOptions, type Launch } from "../../files/runs/job.js";
@@ -13,6 +11,8 @@ import { lockRun } from "../../files/runs/lock.js";
 import { checkHasNoLinks } from "../../files/runs/origin.js";
 import { readableResult, type SavedRun } from "../../files/runs/result.js";
 import { readUtf8 } from "../../files/text-file.js";
+import { REDACTED } from "../../util/secrets.js";
+import { formatProvider } from "../../util/text.js";
 import type { Context } from "../context.js";
 import { variable } from "../environment.js";
 import { flagName, type ResumeOverrides } from "../options.js";
@@ -32,7 +32,7 @@ export async function resumeRun(options: ResumeOptions, context: Context): Promi
   const { run, out, overrides } = options;
   const [folder] = run === undefined ? runFolders(out) : [findRunFolder(out, run)];
   if (!folder)
-    throw new InputError(`There is no run to resume under ${folderName(out)}. Start one, or give --out.`);
+    throw new InputError(`There is no run to resume under ${displayFolder(out)}. Start one, or give --out.`);
   const saved = readableResult(folder);
   if (saved?.document.status === "complete") return showAgain(saved, options, context);
 
@@ -49,7 +49,7 @@ export async function resumeRun(options: ResumeOptions, context: Context): Promi
       // Failed trials are paid for again only where they are what kept the run from a result.
       retryFailures: saved !== null && (saved.document.stoppedBy ?? "errors") === "errors",
     };
-    context.note(`Going on with ${shown(folder)}.`);
+    context.note(`Going on with ${displayPath(folder)}.`);
     for (const warning of launch.warnings) context.warn(warning);
     if (!isCheckJob(job)) warnIfEdited(job, context.warn);
     checkSameServers(launch, job.options, context);
@@ -65,7 +65,9 @@ export async function resumeRun(options: ResumeOptions, context: Context): Promi
 }
 
 function showAgain(saved: SavedRun<AnyDocument>, { run, out }: ResumeOptions, context: Context): FinishedRun {
-  context.note(`${shown(saved.folder)} is complete, so there is nothing to resume. This was its result.`);
+  context.note(
+    `${displayPath(saved.folder)} is complete, so there is nothing to resume. This was its result.`,
+  );
   const unfinished =
     run === undefined &&
     runFolders(out).find((other) => readableResult(other)?.document.status !== "complete");
@@ -111,7 +113,7 @@ function checkSameServers({ servers }: Launch, { baseUrl }: JobOptions, { env }:
 function checkSameAgent({ agent: before }: Launch, { agent }: Launch, warn: (message: string) => void): void {
   if (before.model !== agent.model) {
     throw new InputError(
-      `The run began on ${providerText(before)}, and would go on with ${providerText(agent)}. Mend that, or make a new run.`,
+      `The run began on ${formatProvider(before)}, and would go on with ${formatProvider(agent)}. Mend that, or make a new run.`,
     );
   }
   if (before.fingerprint !== agent.fingerprint) {
@@ -125,6 +127,8 @@ function warnIfEdited({ task, inputs }: Job, warn: (message: string) => void): v
   for (const { path, text } of task.kind === "optimize" ? task.files : []) {
     const file = resolve(inputs.dir, path);
     if (existsSync(file) && readUtf8(file) === text) continue;
-    warn(`${shown(file)} has changed since the run began. The run goes on with the text that it began with.`);
+    warn(
+      `${displayPath(file)} has changed since the run began. The run goes on with the text that it began with.`,
+    );
   }
 }

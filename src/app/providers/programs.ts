@@ -1,20 +1,20 @@
 import { existsSync, statSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { parse as parseToml, TomlError } from "smol-toml";
-import type { Adapter, User } from "../../agents/harness/adapter.js";
-import { Harness, type Setting } from "../../agents/harness/harness.js";
+import type { Adapter, UserEnvironment } from "../../agents/harness/adapter.js";
+import { Harness, type HarnessOptions } from "../../agents/harness/harness.js";
 import { InputError } from "../../core/errors.js";
 import type { ProgramName } from "../../core/provider-names.js";
 import { readPlainJson } from "../../files/data/json.js";
-import { shown } from "../../files/paths.js";
-import { stagedText } from "../../files/staged-skill.js";
+import { displayPath } from "../../files/fs/paths.js";
+import { renderStagedSkill } from "../../files/skills/staged-skill.js";
 import { readUtf8 } from "../../files/text-file.js";
-import { splitCommand } from "../../processes/split-command.js";
+import { splitCommand } from "../../io/process/split-command.js";
 import type { Context } from "../context.js";
 import { homeFolder } from "../environment.js";
 import type { ProviderChoice } from "./choices.js";
 
-const ADAPTERS: Record<ProgramName, () => Promise<(user: User) => Adapter>> = {
+const ADAPTERS: Record<ProgramName, () => Promise<(user: UserEnvironment) => Adapter>> = {
   claude: async () => (await import("../../agents/claude/adapter.js")).claudeAdapter,
   codex: async () => (await import("../../agents/codex/adapter.js")).codexAdapter,
   gemini: async () => (await import("../../agents/gemini/adapter.js")).geminiAdapter,
@@ -24,7 +24,7 @@ const ADAPTERS: Record<ProgramName, () => Promise<(user: User) => Adapter>> = {
 export async function createHarness(
   name: ProgramName,
   { model, baseUrl, command = name }: ProviderChoice,
-  { cwd, ...rest }: Pick<Setting, "maxTurns" | "fixture" | "server"> & { cwd: string },
+  { cwd, ...rest }: Pick<HarnessOptions, "maxTurns" | "fixture" | "server"> & { cwd: string },
   { env, redact }: Context,
 ): Promise<Harness> {
   const adapter = (await ADAPTERS[name]())({ env, home: homeFolder(env), settings: readSettings });
@@ -33,13 +33,13 @@ export async function createHarness(
     command: wordsOf(command, cwd),
     model,
     baseUrl,
-    textOf: stagedText,
+    textOf: renderStagedSkill,
     redact,
   });
 }
 
 /** A path, which may hold spaces, or a command line. The program starts elsewhere, so paths are made absolute. */
-function wordsOf(command: string, cwd: string): Setting["command"] {
+function wordsOf(command: string, cwd: string): HarnessOptions["command"] {
   const isPath = (word: string): boolean => /[\\/]/.test(word) && existsSync(resolve(cwd, word));
   const words = isPath(command) ? [command] : splitCommand(command);
   if (!words) throw new InputError("--agent-command has a quote that is never closed. Close it.");
@@ -55,6 +55,6 @@ function readSettings(path: string): Record<string, unknown> {
     return parseToml(readUtf8(path).replace(/^\uFEFF/, ""));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new InputError(`${shown(path)}:${error.line}: this is not valid TOML. Mend that line.`);
+    throw new InputError(`${displayPath(path)}:${error.line}: this is not valid TOML. Mend that line.`);
   }
 }

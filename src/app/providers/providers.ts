@@ -1,21 +1,14 @@
 // Turns options into an agent and a proposer. Each is imported only when chosen, since they are slow to load.
 import type { Chat } from "../../agents/chat/chat.js";
 import type { Harness } from "../../agents/harness/harness.js";
-import type { Terms } from "../../agents/harness/inspection.js";
+import type { CostOptions } from "../../agents/harness/inspection.js";
 import type { LocalModel } from "../../agents/local/agent.js";
 import { DEFAULTS } from "../../core/defaults.js";
 import { InputError } from "../../core/errors.js";
-import { NoResultError } from "../../core/evidence.js";
-import type {
-  Agent,
-  BatchLedger,
-  LanguageModel,
-  OfferedSkill,
-  Proposer,
-  Provider,
-} from "../../core/ports.js";
+import { NoResultError } from "../../core/gates/undecided.js";
+import type { Agent, BatchLog, LanguageModel, OfferedSkill, Proposer, Provider } from "../../core/ports.js";
 import { type ApiName, CUSTOM, isApi, isProgram, type ProgramName } from "../../core/provider-names.js";
-import type { Fixture } from "../../core/sources.js";
+import type { Fixture } from "../../core/skills/source.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { Context } from "../context.js";
 import { hubSettings, variable } from "../environment.js";
@@ -37,7 +30,7 @@ interface ProviderSettings {
   /** Nothing is downloaded, and no server is asked. */
   offline: boolean;
   /** Given if the agent's requests go in batches. */
-  ledger?: BatchLedger | undefined;
+  batchLog?: BatchLog | undefined;
   warn(message: string): void;
 }
 
@@ -72,7 +65,7 @@ export class Providers {
     if (isProgram(name)) {
       const harness = await this.harness(name, choice, fixture);
       const { programAgent } = await import("../../agents/harness/agent.js");
-      return programAgent(harness, skills, this.#termsOf(choice), this.#context.signal);
+      return programAgent(harness, skills, this.#pricingOf(choice), this.#context.signal);
     }
     if (name === "command") {
       if (!command?.trim())
@@ -92,12 +85,12 @@ export class Providers {
       return this.#context.custom.proposer ?? missingFunction("proposer");
     const languageModel = await this.languageModel();
     if (languageModel)
-      return (await import("../../proposers/model.js")).modelProposer(
+      return (await import("../../proposers/model.js")).createModelProposer(
         languageModel.provider,
         languageModel.model,
       );
     const model = await this.#localModel(proposerChoice(this.#options).model);
-    return (await import("../../proposers/local/proposer.js")).localProposer(model.name, model.route);
+    return (await import("../../proposers/local/proposer.js")).createLocalProposer(model.name, model.route);
   }
 
   /** The proposer's language model, if it has one. */
@@ -108,7 +101,7 @@ export class Providers {
       const chat = await this.chat(name, choice);
       const { chatModel } = await import("../../agents/chat/model.js");
       return {
-        provider: { name, model: chat.connection.model, standing: chat.standing },
+        provider: { name, model: chat.connection.model, status: chat.status },
         model: chatModel(chat),
       };
     }
@@ -117,7 +110,7 @@ export class Providers {
     const harness = await this.harness(name, choice, null);
     const { writer: languageModel, ...provider } = await programModel(
       harness,
-      this.#termsOf(choice),
+      this.#pricingOf(choice),
       this.#context.signal,
     );
     return { provider: { name, ...provider }, model: languageModel };
@@ -126,7 +119,7 @@ export class Providers {
   async #localModel(name: string | undefined, decidesGate = false): Promise<LocalModel> {
     const { cwd, offline, warn } = this.#settings;
     const { env, signal, note, localModels } = this.#context;
-    const { loadLocalModel, unloadedModel } = await import("../../agents/local/agent.js");
+    const { loadLocalModel, keywordModel: unloadedModel } = await import("../../agents/local/agent.js");
     if (offline) return unloadedModel(name);
     const model = localModels.get(name) ?? (await loadLocalModel(name, hubSettings(env, signal, note), cwd));
     localModels.set(name, model);
@@ -139,7 +132,7 @@ export class Providers {
   }
 
   chat(api: ApiName, choice: ProviderChoice): Promise<Chat> {
-    const { offline, ledger, warn } = this.#settings;
+    const { offline, batchLog, warn } = this.#settings;
     const { env, redact, signal, note } = this.#context;
     const baseUrl = this.#serverOf(choice);
     return createChat(
@@ -148,9 +141,9 @@ export class Providers {
       {
         env,
         redact,
-        price: this.#termsOf(choice).price,
+        price: this.#pricingOf(choice).price,
         signal: offline ? null : signal,
-        batching: ledger ? { ledger, note } : null,
+        batching: batchLog ? { ledger: batchLog, note } : null,
         warn,
       },
     );
@@ -167,7 +160,7 @@ export class Providers {
     );
   }
 
-  #termsOf({ price }: ProviderChoice): Terms {
+  #pricingOf({ price }: ProviderChoice): CostOptions {
     return {
       price: price ? { input: price[0], output: price[1] } : null,
       capped: this.#options.maxCostUsd !== undefined,

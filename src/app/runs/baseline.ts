@@ -1,12 +1,12 @@
 // The earlier eval that --baseline names.
 
-import { caseId } from "../../core/cases.js";
-import { counterpartOf, type Earlier, labelOf } from "../../core/collection.js";
-import type { EvalResult } from "../../core/documents.js";
+import { caseId } from "../../core/cases/case.js";
 import { InputError } from "../../core/errors.js";
-import { loadedNothing } from "../../core/evidence.js";
-import { isScored } from "../../core/outcomes.js";
-import { firstNames, plural } from "../../core/text.js";
+import { loadedNothing } from "../../core/gates/undecided.js";
+import type { EvalResult } from "../../core/schema/documents.js";
+import { type EarlierResults, findSameSkill, labelOf } from "../../core/scoring/collection.js";
+import { isScored } from "../../core/scoring/outcomes.js";
+import { firstNames, plural } from "../../util/text.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
 import type { FoundSubject, Project } from "../project.js";
@@ -30,7 +30,7 @@ export function matchBaseline(
   baseline: EvalResult,
   subjects: readonly FoundSubject[],
   { project, options, warn }: { project: Project; options: RunOptions; warn: (message: string) => void },
-): (Earlier | null)[] {
+): (EarlierResults | null)[] {
   const { skills, settings } = baseline;
   const lost = new Set(project.isNarrowed ? [] : skills);
   const before = subjects.map(({ skill, cases }) => {
@@ -38,7 +38,7 @@ export function matchBaseline(
     const related = skills.filter(
       (other) => other.name === skill.name && other.cases.some(({ id }) => ids.has(id)),
     );
-    const earlier = counterpartOf({ name: skill.name, path: project.pathOf(skill) }, related);
+    const earlier = findSameSkill({ name: skill.name, path: project.pathOf(skill) }, related);
     if (!earlier) return null;
     lost.delete(earlier);
     const gone = earlier.cases.filter(({ id }) => !ids.has(id)).length;

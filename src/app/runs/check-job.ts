@@ -1,12 +1,13 @@
 // Connects a job of `contract`, `behavior` or `calls` to its check. Each is imported only when chosen.
+
+import type { PreparedCheck } from "../../checks/check.js";
 import { InputError } from "../../core/errors.js";
-import type { CheckPlan } from "../../core/plan.js";
 import type { ApiName } from "../../core/provider-names.js";
-import { providerText } from "../../core/text.js";
+import type { CheckPlan } from "../../core/schema/plan.js";
 import { agentLabel } from "../../engine/agent-label.js";
 import type { Run } from "../../engine/run.js";
 import type { CheckJob } from "../../files/runs/check-job.js";
-import type { PreparedCheck } from "../../layers/run.js";
+import { formatProvider } from "../../util/text.js";
 import { Project } from "../project.js";
 import { agentChoice } from "../providers/choices.js";
 import type { JobSetUp, SetUpParts } from "./set-up.js";
@@ -29,7 +30,7 @@ export async function setUpCheck(
   if (plan?.problem && !parts.dryRun) throw new InputError(plan.problem);
   if (plan?.likelyCostUsd === null && options.maxCostUsd !== undefined) {
     throw new InputError(
-      `--max-cost-usd cannot hold, since the price of ${providerText(agent)} is unknown. Use --max-trials${layer === "calls" ? ", or give --price" : ""}.`,
+      `--max-cost-usd cannot hold, since the price of ${formatProvider(agent)} is unknown. Use --max-trials${layer === "calls" ? ", or give --price" : ""}.`,
     );
   }
   const trialUsd = plan ? plan.likelyCostUsd && plan.likelyCostUsd / plan.trials : 0;
@@ -58,12 +59,12 @@ async function prepareCheck(
   const { runs, passBar, concurrency, failOnSkip, timeout: seconds } = options;
   const choice = agentChoice(options);
   if (layer === "contract") {
-    const { prepareContracts } = await import("../../layers/contract/contract.js");
+    const { prepareContracts } = await import("../../checks/contract/contract.js");
     const { env, redact } = context;
     return prepareContracts(selection, { env, seconds, concurrency, redact, failOnSkip });
   }
   if (layer === "behavior") {
-    const { prepareBehavior } = await import("../../layers/behavior/behavior.js");
+    const { prepareBehavior } = await import("../../checks/behavior/behavior.js");
     return prepareBehavior(selection, await providers.harness("claude", choice, null), {
       ...options,
       timeout: options.taskSeconds,
@@ -73,7 +74,7 @@ async function prepareCheck(
       warn,
     });
   }
-  const { prepareLiveCalls, prepareRecordedCalls } = await import("../../layers/calls/calls.js");
+  const { prepareLiveCalls, prepareRecordedCalls } = await import("../../checks/calls/calls.js");
   if (inputs.cases !== null)
     return prepareRecordedCalls(selection, inputs.cases, { model: options.model ?? null, passBar, warn });
   const chat = await providers.chat(options.agent as ApiName, choice);

@@ -1,7 +1,8 @@
 // The fields of a dry run. `--json` prints them, and the library returns them.
-import type { RunHeader, Usage } from "../../core/documents.js";
-import type { Skip } from "../../core/layer-documents.js";
-import type { CheckPlan, Plan } from "../../core/plan.js";
+
+import type { Skip } from "../../core/schema/check-documents.js";
+import type { RunHeader, Usage } from "../../core/schema/documents.js";
+import type { CheckPlan, Plan } from "../../core/schema/plan.js";
 import type { PreparedJob } from "./pipeline.js";
 
 export const NO_USAGE: Usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };

@@ -4,11 +4,11 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { hasModel, isApi } from "../../core/provider-names.js";
-import { folderName, isFolder, shown, staysIn } from "../../files/paths.js";
+import { displayFolder, displayPath, isFolder, resolvesInside } from "../../files/fs/paths.js";
 import { JOB, RESULT } from "../../files/runs/folders.js";
 import { CONNECTION_OPTIONS, type Job } from "../../files/runs/job.js";
 import { whyMayBeForeign } from "../../files/runs/origin.js";
-import type { Environment } from "../../processes/run.js";
+import type { Environment } from "../../io/process/run.js";
 import type { Context } from "../context.js";
 import { flagName, type ResumeOverrides } from "../options.js";
 import { agentChoice, proposerChoice } from "../providers/choices.js";
@@ -20,25 +20,25 @@ export function restrictForeignJob(
   overrides: ResumeOverrides,
   { env, warn }: Context,
 ): Job {
-  const doubt = whyMayBeForeign(join(folder, JOB), env);
-  if (!doubt) return job;
+  const reason = whyMayBeForeign(join(folder, JOB), env);
+  if (!reason) return job;
   const { task, options, inputs } = job;
   const giveAgain = (field: keyof ResumeOverrides): void => {
     if (options[field] !== undefined && overrides[field] === undefined)
-      throw new InputError(`Give ${flagName(field)} again, since ${doubt}. It was: ${options[field]}`);
+      throw new InputError(`Give ${flagName(field)} again, since ${reason}. It was: ${options[field]}`);
   };
   CONNECTION_OPTIONS.forEach(giveAgain);
   // At a price of nothing, no limit on cost is ever reached.
   if (overrides.maxCostUsd !== undefined) giveAgain("price");
-  checkPaidAreNamed(job, overrides, doubt);
+  checkPaidAreNamed(job, overrides, reason);
   const skills = task.kind === "optimize" ? task.files.map(({ path }) => resolve(inputs.dir, path)) : [];
   const rewritable = task.kind === "compare" ? [inputs.skill] : skills;
   const outside = firstOutside(".", [inputs.fixture, ...rewritable]);
   if (outside)
     throw new InputError(
-      `The run uses ${outside}, which is outside the current folder, and ${doubt}. If you do mean that, resume it from a folder that holds it.`,
+      `The run uses ${outside}, which is outside the current folder, and ${reason}. If you do mean that, resume it from a folder that holds it.`,
     );
-  if (options.write) warn(`--write is left out, since ${doubt}. Read the rewrite, and then run apply.`);
+  if (options.write) warn(`--write is left out, since ${reason}. Read the rewrite, and then run apply.`);
   // In a folder of the run's choosing, the command that the user typed could be any program.
   const cwd = (overrides.agentCommand ?? overrides.proposerCommand) === undefined ? inputs.cwd : resolve();
   return { ...job, options: { ...options, write: false }, inputs: { ...inputs, cwd } };
@@ -46,28 +46,30 @@ export function restrictForeignJob(
 
 /** These runs choose scripts to start and tools to allow, which `resume` has no flags for. */
 export function refuseForeignCheck(folder: string, check: string, env: Environment): void {
-  const doubt = whyMayBeForeign(join(folder, JOB), env);
-  if (doubt)
-    throw new InputError(`${shown(folder)} was not resumed, since ${doubt}. Run "triggerfit ${check}" anew.`);
+  const reason = whyMayBeForeign(join(folder, JOB), env);
+  if (reason)
+    throw new InputError(
+      `${displayPath(folder)} was not resumed, since ${reason}. Run "triggerfit ${check}" anew.`,
+    );
 }
 
 /** `apply` writes a foreign run's rewrites only inside the folder that the user is in, or has named. */
 export function checkMayWrite(folder: string, files: readonly string[], dir: string, env: Environment): void {
   const outside = firstOutside(dir, files);
   if (!outside) return;
-  const [doubt] = [RESULT, JOB]
+  const [reason] = [RESULT, JOB]
     .map((name) => join(folder, name))
     .flatMap((record) => (existsSync(record) && whyMayBeForeign(record, env)) || []);
-  if (doubt)
+  if (reason)
     throw new InputError(
-      `Nothing was written, since ${outside} is outside ${folderName(dir)}, and ${doubt}. If you do mean that file, run apply from a folder that holds it.`,
+      `Nothing was written, since ${outside} is outside ${displayFolder(dir)}, and ${reason}. If you do mean that file, run apply from a folder that holds it.`,
     );
 }
 
 /** Where the first of the paths leads that is not in `folder`. */
 function firstOutside(folder: string, paths: readonly (string | null)[]): string | undefined {
   const found = paths.find(
-    (path) => path && existsSync(path) && !(isFolder(folder) && staysIn(folder, path)),
+    (path) => path && existsSync(path) && !(isFolder(folder) && resolvesInside(folder, path)),
   );
   return found ? realpathSync(found) : undefined;
 }
@@ -76,7 +78,7 @@ function firstOutside(folder: string, paths: readonly (string | null)[]): string
 function checkPaidAreNamed(
   { task, options }: Job,
   { baseUrl, agentCommand, proposerBaseUrl, proposerCommand }: ResumeOverrides,
-  doubt: string,
+  reason: string,
 ): void {
   const given = { ...options, baseUrl, agentCommand, proposerBaseUrl, proposerCommand };
   const choices = [
@@ -87,7 +89,7 @@ function checkPaidAreNamed(
     if (!hasModel(name) || baseUrl !== undefined || (!isApi(name) && command !== undefined)) continue;
     const naming = isApi(name) ? "its server as --base-url" : `--agent-command ${name}`;
     throw new InputError(
-      `Going on would spend on ${name}, and ${doubt}. To allow that, give ${naming}. Or make a new run.`,
+      `Going on would spend on ${name}, and ${reason}. To allow that, give ${naming}. Or make a new run.`,
     );
   }
 }

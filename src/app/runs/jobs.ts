@@ -1,7 +1,7 @@
 // Makes one job for each agent and assignment of a command, and runs them in turn.
 import { resolve } from "node:path";
-import { type Offer, trimmerFor } from "../../core/offer.js";
 import { isProgram } from "../../core/provider-names.js";
+import { createSourceTrimmer, type SkillOffer } from "../../core/skills/offer.js";
 import type { Job, JobOptions, JobSubject, JobTask } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
 import type { Context } from "../context.js";
@@ -78,8 +78,8 @@ function buildJob(
     path === undefined ? [] : resolve(selection.dir, path),
   );
   const named = isForAll ? [] : task.kind === "eval" ? paths : paths.slice(0, 1);
-  const trim = trimmerFor(options.agent);
-  const trimmed = <O extends Offer>(offer: O): O => ({
+  const trim = createSourceTrimmer(options.agent);
+  const trimmed = <O extends SkillOffer>(offer: O): O => ({
     ...offer,
     skill: trim(offer.skill),
     siblings: offer.siblings.map(trim),

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { digest } from "../../core/digest.js";
-import { folderName, foldersUpFrom } from "../../files/paths.js";
-import { SKILL_FILE } from "../../files/skill-file.js";
+import { displayFolder, foldersUpFrom } from "../../files/fs/paths.js";
+import { SKILL_FILE } from "../../files/skills/skill-file.js";
+import { digest } from "../../util/digest.js";
 import { stateFolder } from "../environment.js";
 
 /** Installers copy a skill's whole folder, so runs go inside one only if the user says so. */
@@ -17,7 +17,7 @@ export function warnIfInsideSkill(out: string, warn: (message: string) => void):
   const skill = skillAround(out);
   if (skill) {
     warn(
-      `--out is inside the skill in ${folderName(skill)}, so runs would be installed with it. Choose a folder outside.`,
+      `--out is inside the skill in ${displayFolder(skill)}, so runs would be installed with it. Choose a folder outside.`,
     );
   }
 }

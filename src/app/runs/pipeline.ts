@@ -1,10 +1,10 @@
 // The one way from a job to a saved result, for every command that makes a run, and for `resume`.
 import { resolve } from "node:path";
-import type { RunEvent } from "../../core/events.js";
-import { type AnyDocument, isLayer } from "../../core/layer-documents.js";
-import type { CheckPlan, Plan } from "../../core/plan.js";
-import type { History } from "../../core/records.js";
 import { newRunIdentity } from "../../core/run-id.js";
+import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
+import type { RunEvent } from "../../core/schema/events.js";
+import type { CheckPlan, Plan } from "../../core/schema/plan.js";
+import type { History } from "../../core/schema/records.js";
 import { Warnings } from "../../core/warnings.js";
 import type { Budget } from "../../engine/calls/budget.js";
 import { Run } from "../../engine/run.js";
@@ -15,7 +15,7 @@ import { type JobOptions, type Launch, withoutKeys } from "../../files/runs/job.
 import { journal, journalBatch } from "../../files/runs/journal.js";
 import { lockRun } from "../../files/runs/lock.js";
 import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
-import { stepSentence } from "../../report/steps.js";
+import { formatNextStep } from "../../report/terminal/messages.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
 import type { Project } from "../project.js";
@@ -71,14 +71,14 @@ export async function prepareJob(
   const warn = warnings.add;
   const recorder = new RunRecorder(save ? folder : null, warn);
 
-  const ledger = {
+  const batchLog = {
     earlier: stopped?.history.batches ?? [],
     add: (batch: string) => recorder.save(() => journalBatch(folder, batch)),
   };
   const providers = new Providers(options, context, {
     cwd: job.inputs.cwd,
     offline: dryRun,
-    ledger: options.batch ? ledger : undefined,
+    batchLog: options.batch ? batchLog : undefined,
     warn,
   });
   const parts = { context, providers, warn, out, dryRun };
@@ -150,7 +150,7 @@ function rehearsalNotice(
   isSaved: boolean,
   context: Context,
 ): string[] {
-  const step = isLayer(document) ? null : rehearsalStep(context.commandLine, { ...rest, document });
+  const step = isCheckDocument(document) ? null : rehearsalStep(context.commandLine, { ...rest, document });
   if (!step) return [];
-  return [isSaved ? stepSentence(step) : REHEARSAL_NOTICE];
+  return [isSaved ? formatNextStep(step) : REHEARSAL_NOTICE];
 }

@@ -2,13 +2,19 @@
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { refusalOf } from "../../core/candidate-checks.js";
 import { LONGEST_DESCRIPTION } from "../../core/defaults.js";
-import type { Finding } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
-import { doubtAbout, findingsIn, keptRewrite, rewriteOf, type SearchResult } from "../../core/rewrites.js";
-import { shown } from "../../files/paths.js";
-import { replaceDescriptions } from "../../files/skill-rewrite.js";
+import type { SearchFinding } from "../../core/schema/documents.js";
+import {
+  findingsIn,
+  hasKeptRewrite,
+  rewriteOf,
+  type SearchResult,
+  whyUnsafeToApply,
+} from "../../core/scoring/rewrites.js";
+import { whyRefused } from "../../core/skills/candidate-checks.js";
+import { displayPath } from "../../files/fs/paths.js";
+import { writeDescriptions } from "../../files/skills/apply-description.js";
 import type { Context } from "../context.js";
 
 export interface DescriptionEdit {
@@ -28,13 +34,14 @@ export type WriteOutcome = "written" | "not-written" | "failed";
 
 /** For --write. A failure costs a warning, and not the result that was paid for. */
 export function writeIfProven(document: SearchResult, dir: string, { note, warn }: Context): WriteOutcome {
-  const doubt = document.status === "complete" ? doubtAbout(document) : "It waits until the run is complete.";
-  if (doubt) {
-    note(`--write wrote nothing. ${doubt}`);
+  const reason =
+    document.status === "complete" ? whyUnsafeToApply(document) : "It waits until the run is complete.";
+  if (reason) {
+    note(`--write wrote nothing. ${reason}`);
     return "not-written";
   }
   try {
-    return writeRewrites(findingsIn(document).filter(keptRewrite).map(editOf), dir).length > 0
+    return writeRewrites(findingsIn(document).filter(hasKeptRewrite).map(editOf), dir).length > 0
       ? "written"
       : "not-written";
   } catch (error) {
@@ -44,28 +51,28 @@ export function writeIfProven(document: SearchResult, dir: string, { note, warn 
   }
 }
 
-export function editOf(finding: Finding): DescriptionEdit {
+export function editOf(finding: SearchFinding): DescriptionEdit {
   const { skill, path, original } = finding;
   return { skill, path: path ?? "", from: [original.description], to: rewriteOf(finding)?.description ?? "" };
 }
 
-export function refusalToWrite(description: string): string | null {
-  return refusalOf(description, { keep: [], maxLength: LONGEST_DESCRIPTION, copiesACase: () => false });
+export function whyNotWritable(description: string): string | null {
+  return whyRefused(description, { keep: [], maxLength: LONGEST_DESCRIPTION, copiesACase: () => false });
 }
 
 /** Writes all or none. A saved run may have been edited, so each text is checked again. */
 export function writeRewrites(given: readonly DescriptionEdit[], dir: string): Rewritten[] {
   const edits = given.map((edit) => {
     const path = resolve(dir, edit.path);
-    const refusal = refusalToWrite(edit.to);
+    const refusal = whyNotWritable(edit.to);
     if (refusal)
       throw new InputError(`The rewrite of ${edit.skill} was not written, since ${refusal}. Make a new run.`);
     if (!existsSync(path))
       throw new InputError(
-        `${shown(path)} does not exist. Put it back, or if the skills have moved, give apply their folder as --dir.`,
+        `${displayPath(path)} does not exist. Put it back, or if the skills have moved, give apply their folder as --dir.`,
       );
     return { ...edit, path };
   });
-  const before = replaceDescriptions(edits);
+  const before = writeDescriptions(edits);
   return edits.map((edit, index) => ({ ...edit, was: before[index] ?? "" }));
 }

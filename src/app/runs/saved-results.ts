@@ -1,11 +1,11 @@
 // Finds the results that a user names.
 
 import { basename, resolve } from "node:path";
-import type { RunDocument } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
-import type { AnyDocument } from "../../core/layer-documents.js";
-import { isShard, merged, type Shard } from "../../core/shards.js";
-import { folderName, isFile, shown } from "../../files/paths.js";
+import type { AnyDocument } from "../../core/schema/check-documents.js";
+import type { RunDocument } from "../../core/schema/documents.js";
+import { isShard, mergeShards, type Shard } from "../../core/scoring/shards.js";
+import { displayFolder, displayPath, isFile } from "../../files/fs/paths.js";
 import { findRunFolder, JOB, runFolders } from "../../files/runs/folders.js";
 import { type Results, readPrintedResults } from "../../files/runs/printed.js";
 import { loadResult, readableResult, type SavedRun } from "../../files/runs/result.js";
@@ -22,7 +22,7 @@ export function loadNamedResults(
     names.length > 0 ? names.map((name) => resultsAt(name, out, context)) : [latest(out, context)];
   const runs = [...new Map(found.flatMap((one) => one.runs).map((run) => [run.id, run])).values()];
   const [shard, ...moreShards] = runs.filter(isShard);
-  const merge = shard ? merged([shard, ...moreShards]) : null;
+  const merge = shard ? mergeShards([shard, ...moreShards]) : null;
   return {
     runs: [...(merge ? [merge] : []), ...runs.filter((run) => !isShard(run))],
     warnings: found.flatMap(({ warnings }) => warnings),
@@ -41,7 +41,7 @@ function latest(out: string, context: Context): Results {
   const [folder, ...older] = runFolders(out);
   if (!folder)
     throw new InputError(
-      `There is no run under ${folderName(out)}. Run "triggerfit eval" first, or give --out the folder that has the runs. A report goes to standard output, so save it with "> FILE".`,
+      `There is no run under ${displayFolder(out)}. Run "triggerfit eval" first, or give --out the folder that has the runs. A report goes to standard output, so save it with "> FILE".`,
     );
   const { document, inputs } = endedRun(folder, context);
   if (!isShard(document)) return { runs: [...earlierInGroup(inputs.group, older), document], warnings: [] };
@@ -75,6 +75,6 @@ function endedRun(folder: string, context: Context): SavedRun<AnyDocument> {
 
 export function notEndedError(folder: string, { commandLine }: Context): InputError {
   return new InputError(
-    `${shown(folder)} has not ended. Name another run, or go on with it: ${resumeStep(commandLine, folder).command}`,
+    `${displayPath(folder)} has not ended. Name another run, or go on with it: ${resumeStep(commandLine, folder).command}`,
   );
 }

@@ -1,7 +1,8 @@
 // What the pipeline asks of each kind of job.
-import type { AnyDocument } from "../../core/layer-documents.js";
-import type { CheckPlan, Plan } from "../../core/plan.js";
+
 import type { Agent } from "../../core/ports.js";
+import type { AnyDocument } from "../../core/schema/check-documents.js";
+import type { CheckPlan, Plan } from "../../core/schema/plan.js";
 import type { PreparedRun, Run } from "../../engine/run.js";
 import type { Context } from "../context.js";
 import type { Providers } from "../providers/providers.js";

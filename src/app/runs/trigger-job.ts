@@ -1,11 +1,10 @@
 // Connects a job of `eval`, `compare` or `optimize` to its agent, its proposer and the engine.
 import { resolve } from "node:path";
-import type { RunDocument } from "../../core/documents.js";
 import { InputError, TooFewCasesError } from "../../core/errors.js";
-import { hasGates } from "../../core/gates.js";
-import { gitPatch } from "../../core/patch.js";
+import { hasGates } from "../../core/gates/gates.js";
 import type { Agent, Provider } from "../../core/ports.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
+import type { RunDocument } from "../../core/schema/documents.js";
 import { agentLabel } from "../../engine/agent-label.js";
 import { prepareCompareAgainst } from "../../engine/compare/against.js";
 import { prepareCompare } from "../../engine/compare/compare.js";
@@ -15,11 +14,12 @@ import { withMaxBrokenGate, withUntriedWarning } from "../../engine/optimize/fin
 import { prepareOptimize } from "../../engine/optimize/optimize.js";
 import type { SearchOptions } from "../../engine/optimize/problem.js";
 import type { PreparedRun, Run } from "../../engine/run.js";
-import { readFixture } from "../../files/fixture.js";
+import { readFixture } from "../../files/inputs/fixture.js";
 import type { Job, JobTask, Launch } from "../../files/runs/job.js";
-import { descriptionPatch } from "../../files/skill-rewrite.js";
-import { fixedProposer } from "../../proposers/fixed.js";
-import { stepSentence } from "../../report/steps.js";
+import { createDescriptionPatch } from "../../files/skills/apply-description.js";
+import { createFixedProposer } from "../../proposers/fixed.js";
+import { formatNextStep } from "../../report/terminal/messages.js";
+import { gitPatch } from "../../util/patch.js";
 import { proposerChoice } from "../providers/choices.js";
 import { draftStep } from "../steps.js";
 import type { JobSetUp, SetUpParts } from "./set-up.js";
@@ -41,7 +41,7 @@ export async function setUpTriggers(
         // Cases can be drafted only for a skill that has a file.
         if (!(error instanceof TooFewCasesError) || subjects[0].skill.path === undefined) throw error;
         const step = draftStep(parts.context.commandLine, inputs, options.proposer ?? options.agent);
-        throw new InputError(`${error.message} ${stepSentence(step)}`);
+        throw new InputError(`${error.message} ${formatNextStep(step)}`);
       });
       const perform = async (): Promise<RunDocument> => {
         const document = await prepared.perform();
@@ -78,14 +78,14 @@ async function prepareTask(
   if (task.kind === "compare") return prepareCompare(run, subjects[0], task.descriptions);
   const { rounds, keep, maxLength, shorten } = options;
   const proposer = task.candidates
-    ? fixedProposer(task.candidates, rounds)
+    ? createFixedProposer(task.candidates, rounds)
     : await parts.providers.proposer();
   checkLogin(proposer, parts);
   const patchFor: SearchOptions["patchFor"] = (description, skill) => {
     const file = task.files.find(({ path }) => path === skill.path);
     // A program may give a skill that has no file.
     return file
-      ? descriptionPatch(file, description)
+      ? createDescriptionPatch(file, description)
       : gitPatch("description", `${skill.description}\n`, `${description}\n`);
   };
   const search = { rounds, keep, maxLength, shorten, proposer, patchFor };
@@ -94,8 +94,8 @@ async function prepareTask(
     : withUntriedWarning(run, prepareOptimize(run, subjects[0], search), task.candidates ?? []);
 }
 
-function checkLogin({ standing }: Provider, { dryRun }: SetUpParts): void {
-  if (standing?.problem && !dryRun) throw new InputError(standing.problem);
+function checkLogin({ status }: Provider, { dryRun }: SetUpParts): void {
+  if (status?.problem && !dryRun) throw new InputError(status.problem);
 }
 
 function hasGate(task: JobTask): boolean {

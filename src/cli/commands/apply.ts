@@ -2,11 +2,11 @@ import { setImmediate } from "node:timers/promises";
 import { applyRun, findRunToApply } from "../../app/commands/apply.js";
 import { outFolder } from "../../app/runs/out-folder.js";
 import { rehearsalStep } from "../../app/steps.js";
-import { providerText } from "../../core/text.js";
-import { shown } from "../../files/paths.js";
-import { wordDiff } from "../../report/changes.js";
-import { stepSentence } from "../../report/steps.js";
-import { paragraph, sections } from "../../report/terminal.js";
+import { displayPath } from "../../files/fs/paths.js";
+import { formatNextStep } from "../../report/terminal/messages.js";
+import { joinSections, renderParagraph } from "../../report/terminal/terminal.js";
+import { renderWordDiff } from "../../report/terminal/word-diff.js";
+import { formatProvider } from "../../util/text.js";
 import type { ApplyFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { afterWriting } from "../output/next-steps.js";
@@ -23,18 +23,24 @@ export async function applyCommand(
   const inputs = { ...saved.inputs, dir, skill: fields.skills ? null : (paths[0] ?? null) };
   const check = rehearsalStep(context.commandLine, { ...saved, inputs });
   output.result(
-    { warnings: [...context.warnings.list, ...(check ? [stepSentence(check)] : [])], ...fields },
+    { warnings: [...context.warnings.list, ...(check ? [formatNextStep(check)] : [])], ...fields },
     (terminal) =>
-      sections(
+      joinSections(
         ...rewritten.flatMap(({ path, was, to }) =>
           was === to
-            ? paragraph(terminal, `${shown(path)} already has the description from run ${fields.run}.`)
+            ? renderParagraph(
+                terminal,
+                `${displayPath(path)} already has the description from run ${fields.run}.`,
+              )
             : [
-                paragraph(terminal, `Wrote the description from run ${fields.run} to ${shown(path)}.`),
-                wordDiff(terminal, was, to),
+                renderParagraph(
+                  terminal,
+                  `Wrote the description from run ${fields.run} to ${displayPath(path)}.`,
+                ),
+                renderWordDiff(terminal, was, to),
               ],
         ),
-        paragraph(terminal, `The run was on ${providerText(fields.agent)}.`),
+        renderParagraph(terminal, `The run was on ${formatProvider(fields.agent)}.`),
       ),
     [check, afterWriting(inputs, paths)],
   );

@@ -1,7 +1,7 @@
 import { exportProjectCases } from "../../app/commands/export-cases.js";
-import { plural } from "../../core/text.js";
-import { shown } from "../../files/paths.js";
-import { paragraph, printable } from "../../report/terminal.js";
+import { displayPath } from "../../files/fs/paths.js";
+import { escapeControls, renderParagraph } from "../../report/terminal/terminal.js";
+import { plural } from "../../util/text.js";
 import type { ExportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { parseSelection } from "../options.js";
@@ -17,14 +17,15 @@ export async function casesExportCommand(
   );
   if (text !== null) {
     // Standard output is the case file, so nothing may follow it.
-    output.result(fields, () => text.trimEnd().split("\n").map(printable).join("\n"), []);
+    output.result(fields, () => text.trimEnd().split("\n").map(escapeControls).join("\n"), []);
     return EXIT.done;
   }
   const lines = written.map(
-    ({ skill, path, cases }) => `Wrote ${plural(cases.length, "case")} of ${skill.name} to ${shown(path)}`,
+    ({ skill, path, cases }) =>
+      `Wrote ${plural(cases.length, "case")} of ${skill.name} to ${displayPath(path)}`,
   );
   const steps = new Map(written.map(({ next }) => [format === "plugin-eval" ? next.command : "", next]));
-  output.result(fields, (terminal) => lines.map((line) => paragraph(terminal, line)).join("\n"), [
+  output.result(fields, (terminal) => lines.map((line) => renderParagraph(terminal, line)).join("\n"), [
     ...steps.values(),
   ]);
   return EXIT.done;

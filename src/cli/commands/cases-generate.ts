@@ -1,7 +1,7 @@
 import { draftCount, prepareDrafting } from "../../app/commands/generate-cases.js";
 import { InputError, parseInput } from "../../core/errors.js";
-import { shown } from "../../files/paths.js";
-import { draftingPlanText, generatedText } from "../../report/generated-text.js";
+import { displayPath } from "../../files/fs/paths.js";
+import { renderDraftingPlan, renderGeneratedCases } from "../../report/terminal/cases-generate.js";
 import type { GenerateFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { parseAgents, parseSelection } from "../options.js";
@@ -25,17 +25,17 @@ export async function casesGenerateCommand(
     output.result(
       dryRunFields,
       (terminal) =>
-        `${draftingPlanText(terminal, plan)}\nThis was a dry run: no model was called, and nothing was written.`,
+        `${renderDraftingPlan(terminal, plan)}\nThis was a dry run: no model was called, and nothing was written.`,
       afterDryRun(),
     );
     return EXIT.done;
   }
 
-  if (hasModel) output.live((terminal) => draftingPlanText(terminal, plan));
+  if (hasModel) output.live((terminal) => renderDraftingPlan(terminal, plan));
   const { fields, file, all, failed } = await drafting.perform();
   output.result(
     fields,
-    (terminal) => generatedText(terminal, { ...fields, file: file && shown(file), all }),
+    (terminal) => renderGeneratedCases(terminal, { ...fields, file: file && displayPath(file), all }),
     [
       !hasModel && { purpose: "To have a model draft them", command: project.draftCommandFor(skill) },
       all.some(({ shouldTrigger }) => shouldTrigger) && {

@@ -1,5 +1,5 @@
 import { listProjectCases } from "../../app/commands/list-cases.js";
-import { casesText } from "../../report/cases-text.js";
+import { renderCaseListing } from "../../report/terminal/cases-list.js";
 import type { SelectionFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { parseSelection } from "../options.js";
@@ -9,7 +9,7 @@ export async function casesListCommand(
   { output, context }: Invocation,
 ): Promise<number> {
   const { fields, next } = listProjectCases(parseSelection(flags), context);
-  output.result(fields, (terminal) => casesText(terminal, fields), next);
+  output.result(fields, (terminal) => renderCaseListing(terminal, fields), next);
   if (fields.error === undefined) return EXIT.done;
   output.printError(fields.error);
   return EXIT.badInput;

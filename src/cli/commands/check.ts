@@ -1,14 +1,14 @@
 import { checkAgentFits, prepareCheckCommand } from "../../app/commands/check.js";
 import { flagName } from "../../app/options.js";
 import { InputError, parseInput } from "../../core/errors.js";
-import type { Layer } from "../../core/layer-documents.js";
+import type { CheckName } from "../../core/schema/check-documents.js";
 import { checkOptions } from "../../files/runs/check-job.js";
 import type { CheckFlags } from "../flags.js";
 import type { Handler } from "../invocation.js";
 import { parseRunOptions } from "../options.js";
 import { runJobs } from "../run-jobs.js";
 
-export function checkCommand(check: Layer): Handler<CheckFlags> {
+export function checkCommand(check: CheckName): Handler<CheckFlags> {
   return async (flags, invocation) => {
     const { recorded } = flags;
     checkAgentFits(check, flags.agent?.[0]?.replace(/:.*/, ""), recorded);

@@ -1,5 +1,5 @@
 import { prepareAgainstCommand, prepareCompareCommand } from "../../app/commands/compare.js";
-import { readCandidates } from "../../files/candidates-file.js";
+import { readCandidates } from "../../files/inputs/candidates.js";
 import type { CompareFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
 import { parseLimits, parseRunOptions } from "../options.js";

@@ -1,8 +1,8 @@
 import { selectionArgs } from "../../app/command-line.js";
 import { diagnoseAgents, findInstalledAgents } from "../../app/commands/doctor.js";
 import type { JobOptions } from "../../files/runs/job.js";
-import { doctorText } from "../../report/doctor-text.js";
-import type { Step } from "../../report/steps.js";
+import { renderDoctor } from "../../report/terminal/doctor.js";
+import type { NextStep } from "../../report/terminal/messages.js";
 import type { DoctorFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { parseAgents, parseSelection } from "../options.js";
@@ -16,7 +16,7 @@ export async function doctorCommand(flags: DoctorFlags, { output, context }: Inv
   const fields = await diagnoseAgents(parseSelection(flags), agents, context);
   output.result(
     { ...fields, notInstalled },
-    (terminal) => doctorText(terminal, fields.agents, notInstalled),
+    (terminal) => renderDoctor(terminal, fields.agents, notInstalled),
     [
       fields.ok
         ? priceStep(flags, agents[0])
@@ -26,7 +26,7 @@ export async function doctorCommand(flags: DoctorFlags, { output, context }: Inv
   return fields.ok ? EXIT.done : EXIT.checkFailed;
 }
 
-function priceStep(flags: DoctorFlags, options: JobOptions): Step {
+function priceStep(flags: DoctorFlags, options: JobOptions): NextStep {
   return {
     purpose: `To see what scoring on ${options.agent} would take`,
     command: commandLine("eval", ...selectionArgs(flags), ...agentArgs(options, flags.dir), "--dry-run"),

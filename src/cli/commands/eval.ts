@@ -1,6 +1,6 @@
 import { prepareEvalCommand } from "../../app/commands/evaluate.js";
 import { InputError } from "../../core/errors.js";
-import { MOST_SHARDS, type ShardChoice } from "../../core/shards.js";
+import { MOST_SHARDS, type ShardChoice } from "../../core/scoring/shards.js";
 import type { EvalFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
 import { parseLimits, parseRunOptions } from "../options.js";

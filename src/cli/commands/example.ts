@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { selectionArgs } from "../../app/command-line.js";
 import { copySuite } from "../../app/commands/example.js";
-import { plural } from "../../core/text.js";
-import { shown } from "../../files/paths.js";
-import { paragraph } from "../../report/terminal.js";
+import { displayPath } from "../../files/fs/paths.js";
+import { renderParagraph } from "../../report/terminal/terminal.js";
+import { plural } from "../../util/text.js";
 import type { ExampleFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { commandLine, localArgs } from "../output/command-line.js";
@@ -21,9 +21,9 @@ export async function exampleCommand(
   output.result(
     fields,
     (terminal) =>
-      paragraph(
+      renderParagraph(
         terminal,
-        `Copied ${plural(skills.length, "skill")}, with model-labelled cases, to ${shown(dir)}: ${skills.join(", ")}.`,
+        `Copied ${plural(skills.length, "skill")}, with model-labelled cases, to ${displayPath(dir)}: ${skills.join(", ")}.`,
       ),
     [
       skill

@@ -1,5 +1,5 @@
 import { lintSkills } from "../../app/commands/lint.js";
-import { lintText } from "../../report/lint-text.js";
+import { renderLint } from "../../report/terminal/lint.js";
 import type { LintFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { parseSelection } from "../options.js";
@@ -12,7 +12,7 @@ export async function lintCommand(flags: LintFlags, { output, context }: Invocat
     context,
   );
   const { ok, checked, disabled } = fields;
-  output.result(fields, (terminal) => lintText(terminal, findings, checked, disabled), [
+  output.result(fields, (terminal) => renderLint(terminal, findings, checked, disabled), [
     ok
       ? project.stepFor(readable)
       : { purpose: "To check again, once they are mended", command: typedCommand() },

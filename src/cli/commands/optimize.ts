@@ -1,5 +1,5 @@
 import { prepareOptimizeCommand } from "../../app/commands/optimize.js";
-import { readCandidates } from "../../files/candidates-file.js";
+import { readCandidates } from "../../files/inputs/candidates.js";
 import type { OptimizeFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
 import { parseLimits, parseRunOptions } from "../options.js";

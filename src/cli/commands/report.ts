@@ -2,8 +2,8 @@ import { flag } from "../../app/command-line.js";
 import { outFolder } from "../../app/runs/out-folder.js";
 import { loadNamedResults } from "../../app/runs/saved-results.js";
 import { InputError } from "../../core/errors.js";
-import { doubtAbout } from "../../core/rewrites.js";
-import { isFile, shown } from "../../files/paths.js";
+import { whyUnsafeToApply } from "../../core/scoring/rewrites.js";
+import { displayPath, isFile } from "../../files/fs/paths.js";
 import { renderReport } from "../../report/render.js";
 import { exitCodeOf } from "../exit-code.js";
 import type { ReportFlags } from "../flags.js";
@@ -21,10 +21,10 @@ export async function reportCommand(
   if (json || format !== "text") {
     output.print(renderReport(runs, json ? "json" : format, { warnings }));
   } else {
-    const named = [...args, ...flag("--out", flags.out && shown(flags.out))];
+    const named = [...args, ...flag("--out", flags.out && displayPath(flags.out))];
     const [only, ...others] = runs;
     const hasRewrite =
-      only?.kind === "optimize" && others.length === 0 && only.diff !== "" && !doubtAbout(only);
+      only?.kind === "optimize" && others.length === 0 && only.diff !== "" && !whyUnsafeToApply(only);
     output.result({}, (terminal) => renderReport(runs, "text", { ...terminal, warnings }), [
       pageStep(named),
       // apply reads a run's folder, and not what --json printed.

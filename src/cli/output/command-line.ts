@@ -1,6 +1,6 @@
 // Commands for the user to copy, as this process would be started again.
 import { commandLineIn, flag } from "../../app/command-line.js";
-import { configFor } from "../../files/config-file.js";
+import { readConfigOrEmpty } from "../../files/inputs/config.js";
 import type { JobOptions } from "../../files/runs/job.js";
 
 export const typedArgs: readonly string[] = process.argv.slice(2);
@@ -14,7 +14,7 @@ export function typedCommand(without = ""): string {
 
 /** So that a step which is meant to be free stays free, where the config file names a paid agent or proposer. */
 export function localArgs(dir: string, ...roles: ("agent" | "proposer")[]): string[] {
-  const config = configFor(dir);
+  const config = readConfigOrEmpty(dir);
   return roles.flatMap((role) => flag(`--${role}`, config[role] && "local"));
 }
 

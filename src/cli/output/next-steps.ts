@@ -4,30 +4,30 @@ import { basename, dirname, resolve } from "node:path";
 import { asArgument, flag } from "../../app/command-line.js";
 import { outFolder } from "../../app/runs/out-folder.js";
 import type { FinishedRun } from "../../app/runs/pipeline.js";
-import { refusalToWrite } from "../../app/runs/rewriting.js";
+import { whyNotWritable } from "../../app/runs/rewriting.js";
 import { draftStep, inputArgs, rehearsalStep, resumeStep, unprovenStep } from "../../app/steps.js";
-import type { CompareResult, EvalResult } from "../../core/documents.js";
-import { hasFailed } from "../../core/gates.js";
-import { isLayer } from "../../core/layer-documents.js";
-import { isWrong } from "../../core/outcomes.js";
+import { hasFailed } from "../../core/gates/gates.js";
 import { hasModel, OBSERVATIONS } from "../../core/provider-names.js";
-import { doubtAbout, findingsIn, type SearchResult } from "../../core/rewrites.js";
-import { isShard } from "../../core/shards.js";
-import { configFor } from "../../files/config-file.js";
-import { shown } from "../../files/paths.js";
+import { isCheckDocument } from "../../core/schema/check-documents.js";
+import type { CompareResult, EvalResult } from "../../core/schema/documents.js";
+import { isWrong } from "../../core/scoring/outcomes.js";
+import { findingsIn, type SearchResult, whyUnsafeToApply } from "../../core/scoring/rewrites.js";
+import { isShard } from "../../core/scoring/shards.js";
+import { displayPath } from "../../files/fs/paths.js";
+import { readConfigOrEmpty } from "../../files/inputs/config.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
 import { hasResult, type SavedRun } from "../../files/runs/result.js";
 import { gitOutput } from "../../io/git.js";
-import type { Step, Steps } from "../../report/steps.js";
+import type { NextStep, NextSteps } from "../../report/terminal/messages.js";
 import { agentArgs, commandLine, localArgs, typedCommand } from "./command-line.js";
 
-export function stepsAfter(finished: FinishedRun): Steps {
+export function stepsAfter(finished: FinishedRun): NextSteps {
   const { document, folder, options, writing } = finished;
   const resume = resumeStepOf(finished);
   if (writing === "failed") return [reportStep(folder)];
   if (!hasResult(folder)) return [unsavedStep(folder)];
-  if (isLayer(document)) return [reportStep(folder), resume];
+  if (isCheckDocument(document)) return [reportStep(folder), resume];
   if (isShard(document)) {
     const purpose = `To merge all ${document.shard.count} shards, name each`;
     return [resume ?? { purpose, command: commandLine("report", asArgument(folder)) }];
@@ -40,22 +40,24 @@ export function stepsAfter(finished: FinishedRun): Steps {
 }
 
 /** Null where going on could add nothing. */
-export function resumeStepOf({ document, folder, reached }: FinishedRun): Step | null {
+export function resumeStepOf({ document, folder, reached }: FinishedRun): NextStep | null {
   const { status, stoppedBy, usage, agent } = document;
-  const canGoOn = isLayer(document) ? stoppedBy !== null || usage.errors > 0 : agent.name !== OBSERVATIONS;
+  const canGoOn = isCheckDocument(document)
+    ? stoppedBy !== null || usage.errors > 0
+    : agent.name !== OBSERVATIONS;
   return status !== "complete" && canGoOn ? resumeStep(commandLine, folder, reached) : null;
 }
 
-function reportStep(folder: string): Step {
+function reportStep(folder: string): NextStep {
   return pageStep([asArgument(folder)]);
 }
 
-export function pageStep(args: readonly string[]): Step {
+export function pageStep(args: readonly string[]): NextStep {
   const command = `${commandLine("report", ...args, "--format", "html")} > report.html`;
   return { purpose: "To read it in a browser", command };
 }
 
-function unsavedStep(folder: string): Step {
+function unsavedStep(folder: string): NextStep {
   return {
     ...resumeStep(commandLine, folder),
     purpose: "The result could not be saved. To make it again, once that is mended",
@@ -65,15 +67,15 @@ function unsavedStep(folder: string): Step {
 /** What finds the runs beside this one. */
 export function outArgs(folder: string): string[] {
   const out = dirname(folder);
-  return flag("--out", out === outFolder(configFor(".").out) ? null : shown(out));
+  return flag("--out", out === outFolder(readConfigOrEmpty(".").out) ? null : displayPath(out));
 }
 
-export function applyStep(args: readonly string[]): Step {
+export function applyStep(args: readonly string[]): NextStep {
   return { purpose: "To apply it", command: commandLine("apply", ...args) };
 }
 
 /** The gate of CI tries more of the siblings' requests than a search does. */
-export function afterWriting(inputs: RunInputs, files: readonly string[]): Step {
+export function afterWriting(inputs: RunInputs, files: readonly string[]): NextStep {
   // --cases is for one skill. Otherwise the others are worth a look too.
   const where = inputArgs({ ...inputs, skill: inputs.cases && inputs.skill });
   const isCommitted = (file: string): boolean =>
@@ -89,14 +91,14 @@ export function afterWriting(inputs: RunInputs, files: readonly string[]): Step 
     : { purpose: "To score the descriptions as they are now", command: commandLine("eval", ...where) };
 }
 
-export function afterDryRun(): Steps {
+export function afterDryRun(): NextSteps {
   return [{ purpose: "To run it", command: typedCommand("--dry-run") }];
 }
 
 function afterEval(
   { document, folder, inputs }: SavedRun<EvalResult>,
   options: JobOptions | null,
-): Step | null {
+): NextStep | null {
   const worst = document.skills.find(({ cases }) => cases.some(isWrong));
   if (!worst?.path) {
     const command = `${commandLine("report", asArgument(folder), "--json")} > baseline.json`;
@@ -106,7 +108,7 @@ function afterEval(
   const args = [
     ...inputArgs({ ...inputs, skill: resolve(inputs.dir, worst.path) }),
     ...agentArgs(options, inputs.dir),
-    ...flag("--fixture", inputs.fixture && shown(inputs.fixture)),
+    ...flag("--fixture", inputs.fixture && displayPath(inputs.fixture)),
   ];
   const search = `a better description of ${worst.name}`;
   return hasModel(options.agent)
@@ -117,7 +119,7 @@ function afterEval(
       };
 }
 
-function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): Step | null {
+function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): NextStep | null {
   if (document.against) {
     const command = commandLine("optimize", ...inputArgs(inputs), "--dry-run");
     const canBeSearched = document.against.change !== "removed" && document.arms[1]?.cases.length;
@@ -126,11 +128,11 @@ function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): St
       : null;
   }
   if (document.winner === null) return draftStep(commandLine, inputs, document.agent.name);
-  if (refusalToWrite(document.arms[document.winner]?.description ?? "")) return null;
+  if (whyNotWritable(document.arms[document.winner]?.description ?? "")) return null;
   return { purpose: "To write the winner into SKILL.md", command: commandLine("apply", asArgument(folder)) };
 }
 
-function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, written: boolean): Steps {
+function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, written: boolean): NextSteps {
   const findings = findingsIn(document);
   if (written)
     return [
@@ -139,7 +141,7 @@ function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, writt
         findings.map(({ path }) => resolve(inputs.dir, path ?? "")),
       ),
     ];
-  if (doubtAbout(document)) return [];
+  if (whyUnsafeToApply(document)) return [];
   if (document.diff) return [applyStep([asArgument(folder)])];
   const hasLeader = findings.some(({ unproven }) => unproven);
   return [
@@ -152,7 +154,7 @@ function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, writt
 }
 
 /** The local proposer can only rearrange what SKILL.md says. */
-function realSearchStep(inputs: RunInputs): Step {
+function realSearchStep(inputs: RunInputs): NextStep {
   const command = commandLine("optimize", ...inputArgs(inputs), "--agent", "claude", "--dry-run");
   return { purpose: "To price a search in which Claude decides and rewrites", command };
 }

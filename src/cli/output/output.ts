@@ -1,9 +1,9 @@
 import { styleText } from "node:util";
-import { SCHEMA_VERSION } from "../../core/documents.js";
-import type { RunEvent } from "../../core/events.js";
-import { eventText } from "../../report/live.js";
-import { messageText, type Steps, stepsText } from "../../report/steps.js";
-import { printable, sections, type Terminal } from "../../report/terminal.js";
+import { SCHEMA_VERSION } from "../../core/schema/documents.js";
+import type { RunEvent } from "../../core/schema/events.js";
+import { renderEvent } from "../../report/terminal/events.js";
+import { type NextSteps, renderMessage, renderNextSteps } from "../../report/terminal/messages.js";
+import { escapeControls, joinSections, type Terminal } from "../../report/terminal/terminal.js";
 import { anyPlanText } from "./plan.js";
 import { Progress } from "./progress.js";
 import { writeOut } from "./standard-output.js";
@@ -25,20 +25,21 @@ export class Output {
 
   show(event: RunEvent): void {
     if (event.type === "note")
-      this.#write(process.stderr, messageText(terminalOf(process.stderr), event.message));
+      this.#write(process.stderr, renderMessage(terminalOf(process.stderr), event.message));
     if (event.type === "warning") this.#warn(event.message);
-    if (event.type === "progress") this.#progress.update(printable(event.stage), event.done, event.total);
+    if (event.type === "progress")
+      this.#progress.update(escapeControls(event.stage), event.done, event.total);
     if (event.type === "search" || event.type === "baseline" || event.type === "round")
-      this.live((terminal) => eventText(terminal, event));
+      this.live((terminal) => renderEvent(terminal, event));
     const plan = event.type === "start" && event.plan;
     if (plan) this.live((terminal) => anyPlanText(terminal, plan));
   }
 
   /** The likeliest of the `next` steps comes last. */
-  result(fields: object, text: (terminal: Terminal) => string, next: Steps): void {
+  result(fields: object, text: (terminal: Terminal) => string, next: NextSteps): void {
     const terminal = terminalOf(process.stdout);
     if (this.#json) this.document(fields);
-    else this.#write(process.stdout, sections(text(terminal), stepsText(terminal, next)));
+    else this.#write(process.stdout, joinSections(text(terminal), renderNextSteps(terminal, next)));
   }
 
   fail(message: string): void {
@@ -50,8 +51,8 @@ export class Output {
   printError(message: string): void {
     const terminal = terminalOf(process.stderr);
     const text = process.stderr.isTTY
-      ? messageText(terminal, message, ERROR).slice(ERROR.length)
-      : message.split("\n").map(printable).join("\n");
+      ? renderMessage(terminal, message, ERROR).slice(ERROR.length)
+      : message.split("\n").map(escapeControls).join("\n");
     this.#write(process.stderr, terminal.paint("red", ERROR) + text);
   }
 
@@ -78,7 +79,7 @@ export class Output {
 
   #warn(message: string): void {
     const terminal = terminalOf(process.stderr);
-    this.#write(process.stderr, terminal.paint("yellow", messageText(terminal, message, "Warning: ")));
+    this.#write(process.stderr, terminal.paint("yellow", renderMessage(terminal, message, "Warning: ")));
   }
 
   #write(stream: NodeJS.WriteStream, text: string): void {

@@ -2,17 +2,17 @@
 import { join } from "node:path";
 import { dryRunFields } from "../../app/runs/dry-run.js";
 import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
-import type { RunDocument } from "../../core/documents.js";
-import { isLayer } from "../../core/layer-documents.js";
-import { findingsIn } from "../../core/rewrites.js";
-import { shown } from "../../files/paths.js";
+import { isCheckDocument } from "../../core/schema/check-documents.js";
+import type { RunDocument } from "../../core/schema/documents.js";
+import { findingsIn } from "../../core/scoring/rewrites.js";
+import { displayPath } from "../../files/fs/paths.js";
 import { TRANSCRIPTS } from "../../files/runs/journal.js";
 import { hasResult, PATCH, UNPROVEN_PATCH } from "../../files/runs/result.js";
-import { usageText } from "../../report/plan-text.js";
-import { runText } from "../../report/run-text.js";
-import { layerText } from "../../report/sheets/text.js";
-import { stepSentence } from "../../report/steps.js";
-import { paragraph, sections, type Terminal } from "../../report/terminal.js";
+import { renderCheck } from "../../report/terminal/check.js";
+import { formatNextStep } from "../../report/terminal/messages.js";
+import { formatUsage } from "../../report/terminal/plan.js";
+import { renderRun } from "../../report/terminal/run.js";
+import { joinSections, renderParagraph, type Terminal } from "../../report/terminal/terminal.js";
 import { exitCodeOfRun } from "../exit-code.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { afterDryRun, resumeStepOf, stepsAfter } from "./next-steps.js";
@@ -23,7 +23,7 @@ export const DRY_RUN = "This was a dry run: no model was called, and nothing was
 export function presentDryRun(job: PreparedJob, { output }: Invocation): number {
   output.result(
     dryRunFields(job),
-    (terminal) => sections(job.plan && anyPlanText(terminal, job.plan, true), DRY_RUN),
+    (terminal) => joinSections(job.plan && anyPlanText(terminal, job.plan, true), DRY_RUN),
     afterDryRun(),
   );
   return EXIT.done;
@@ -35,19 +35,19 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
   const { kind, status, usage } = document;
   const resume = resumeStepOf(finished);
   const warnings = [
-    ...new Set([...document.warnings, ...context.warnings.list, ...(resume ? [stepSentence(resume)] : [])]),
+    ...new Set([...document.warnings, ...context.warnings.list, ...(resume ? [formatNextStep(resume)] : [])]),
   ];
   const footer = [
-    kind !== "contract" && usageText(document),
+    kind !== "contract" && formatUsage(document),
     folderLine(folder, status),
-    kind === "behavior" && usage.trials > 0 && `Transcripts: ${shown(join(folder, TRANSCRIPTS))}`,
+    kind === "behavior" && usage.trials > 0 && `Transcripts: ${displayPath(join(folder, TRANSCRIPTS))}`,
     ...patchLines(finished),
   ];
   output.result(
     { ...document, warnings, ...(kind === "optimize" && { written: writing === "written" }) },
     (terminal) =>
-      sections(
-        isLayer(document) ? layerText(terminal, document) : runText(terminal, document),
+      joinSections(
+        isCheckDocument(document) ? renderCheck(terminal, document) : renderRun(terminal, document),
         footerText(terminal, footer),
       ),
     stepsAfter(finished),
@@ -56,18 +56,18 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
 }
 
 export function folderLine(folder: string, status: RunDocument["status"]): string {
-  return `Run${status === "complete" ? "" : ` (${status})`}: ${shown(folder)}`;
+  return `Run${status === "complete" ? "" : ` (${status})`}: ${displayPath(folder)}`;
 }
 
 export function footerText(terminal: Terminal, lines: readonly (string | false)[]): string {
-  return lines.flatMap((line) => (line ? paragraph(terminal, line) : [])).join("\n");
+  return lines.flatMap((line) => (line ? renderParagraph(terminal, line) : [])).join("\n");
 }
 
 function patchLines({ document, inputs, folder, writing }: FinishedRun): string[] {
   if (document.kind !== "optimize") return [];
-  const files = inputs.skill ? `${shown(inputs.skill)} was` : "The skills were";
+  const files = inputs.skill ? `${displayPath(inputs.skill)} was` : "The skills were";
   const state = `${files} ${writing === "written" ? "rewritten" : "not changed"}.`;
   const hasPatch = document.diff || findingsIn(document).some(({ unproven }) => unproven);
   if (writing === "written" || !hasResult(folder) || !hasPatch) return [state];
-  return [`Patch: ${shown(join(folder, document.diff ? PATCH : UNPROVEN_PATCH))}`, state];
+  return [`Patch: ${displayPath(join(folder, document.diff ? PATCH : UNPROVEN_PATCH))}`, state];
 }

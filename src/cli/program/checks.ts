@@ -1,7 +1,7 @@
 // The flags of `contract`, `behavior` and `calls`.
 import { type Command, Option } from "commander";
 import { DEFAULTS } from "../../core/defaults.js";
-import type { Layer } from "../../core/layer-documents.js";
+import type { CheckName } from "../../core/schema/check-documents.js";
 import {
   type Action,
   DIR_HELP,
@@ -18,7 +18,7 @@ import {
 
 export function addCheckCommands(program: Command, action: Action): void {
   const add = (
-    check: Layer,
+    check: CheckName,
     description: string,
     withOwnOptions: (command: Command) => Command,
     ...examples: string[]

@@ -1,8 +1,8 @@
-import type { Usage } from "../../core/documents.js";
-import type { Plan } from "../../core/plan.js";
-import type { Hold } from "../../core/ports.js";
-import { type Attempt, type History, isFailure, wasExecuted } from "../../core/records.js";
-import { dollars, plural } from "../../core/text.js";
+import type { Reservation } from "../../core/ports.js";
+import type { Usage } from "../../core/schema/documents.js";
+import type { Plan } from "../../core/schema/plan.js";
+import { type Attempt, type History, isFailure, wasExecuted } from "../../core/schema/records.js";
+import { formatUsd, plural } from "../../util/text.js";
 import type { Stopper } from "./stopper.js";
 
 export type Counter = "trials" | "proposerCalls";
@@ -17,7 +17,7 @@ export class Budget {
   readonly reached: Partial<Plan["limits"]> = {};
   readonly #stopper: Stopper;
   readonly #before: readonly Budget[];
-  readonly #reservations = new Set<Hold>();
+  readonly #reservations = new Set<Reservation>();
   readonly #waiting: (() => void)[] = [];
 
   /** What the budgets `before` it have used counts against its limits too. */
@@ -69,19 +69,19 @@ export class Budget {
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  reservation(least: number, most: number): Hold {
+  reservation(least: number, most: number): Reservation {
     const usd = Math.min(most, this.#freeUsd());
     if (usd < least) {
       const unsure =
         this.unsureUsd > 0
-          ? `, counting ${dollars(this.unsureUsd)} for requests that ended without a bill`
+          ? `, counting ${formatUsd(this.unsureUsd)} for requests that ended without a bill`
           : "";
-      const message = `Stopped, since the next request could pass the limit of ${dollars(this.limits.maxCostUsd ?? 0)}${unsure}.`;
+      const message = `Stopped, since the next request could pass the limit of ${formatUsd(this.limits.maxCostUsd ?? 0)}${unsure}.`;
       this.reached.maxCostUsd = this.limits.maxCostUsd;
       this.#stopper.halt("budget", message);
       throw new Error(message);
     }
-    const reservation: Hold = {
+    const reservation: Reservation = {
       usd,
       settle: (costUsd) => {
         this.#reservations.delete(reservation);

@@ -1,7 +1,7 @@
-import type { Call, Hold } from "../../core/ports.js";
-import type { Attempt } from "../../core/records.js";
-import type { Clock } from "../deadline.js";
+import type { Call, Reservation } from "../../core/ports.js";
+import type { Attempt } from "../../core/schema/records.js";
 import type { Budget } from "./budget.js";
+import type { Clock } from "./deadline.js";
 
 /** What one attempt spends of a budget. */
 export class CostMeter {
@@ -11,7 +11,7 @@ export class CostMeter {
   #hasAsked = false;
   #hasReserved = false;
   readonly #budget: Budget;
-  readonly #open = new Set<Hold>();
+  readonly #open = new Set<Reservation>();
   readonly #spent = { costUsd: 0, unsureUsd: 0 };
 
   constructor(budget: Budget) {
@@ -41,8 +41,8 @@ export class CostMeter {
     return this.#spent;
   }
 
-  #tracked({ usd, settle }: Hold): Hold {
-    const reservation: Hold = {
+  #tracked({ usd, settle }: Reservation): Reservation {
+    const reservation: Reservation = {
       usd,
       settle: (costUsd) => {
         if (!this.#open.delete(reservation)) return;

@@ -8,12 +8,12 @@ import {
   UsageLimitError,
 } from "../../core/errors.js";
 import type { Call } from "../../core/ports.js";
-import { type Attempt, isFailure } from "../../core/records.js";
-import type { Redact } from "../../core/secrets.js";
-import { withDeadline } from "../deadline.js";
+import { type Attempt, isFailure } from "../../core/schema/records.js";
+import type { Redact } from "../../util/secrets.js";
 import type { Budget, Counter } from "./budget.js";
 import { CircuitBreaker } from "./circuit-breaker.js";
 import { CostMeter } from "./cost-meter.js";
+import { withDeadline } from "./deadline.js";
 import type { Stopper } from "./stopper.js";
 import type { Throttle } from "./throttle.js";
 

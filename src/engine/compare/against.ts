@@ -1,24 +1,30 @@
 // Judges what a change does to one skill, and to the siblings that are tried with it.
 
-import { nearestCases } from "../../core/borrowing.js";
-import { type Case, prepareCases, type TriggerCase } from "../../core/cases.js";
-import { collectionOf, measuredSkill } from "../../core/collection.js";
+import { type Case, prepareCases, type TriggerCase } from "../../core/cases/case.js";
+import { nearestSiblingCases } from "../../core/cases/sibling-negatives.js";
+import type { Subject } from "../../core/cases/subject.js";
+import { changeGates, changesIn, hasFailed, limitGates } from "../../core/gates/gates.js";
+import type { SkillResultsChange as Results } from "../../core/gates/regression.js";
+import {
+  isUndecided,
+  lacksScores,
+  type SkillResults,
+  undecidedGate,
+  unlessNothingLoaded,
+} from "../../core/gates/undecided.js";
 import type {
   CaseResult,
   ChangeKind,
   CompareResult,
   Gate,
-  Limits,
+  GateLimits,
   SkillScore,
-} from "../../core/documents.js";
-import { isUndecided, lacksScores, type Tried, undecided, unlessNothingLoaded } from "../../core/evidence.js";
-import { changeGates, changesIn, hasFailed, limitGates } from "../../core/gates.js";
-import type { Offer } from "../../core/offer.js";
-import { onSharedCases } from "../../core/outcomes.js";
-import { mostPairs } from "../../core/plan.js";
-import type { Change as Results } from "../../core/regression.js";
-import type { Subject } from "../../core/subject.js";
-import { firstNames } from "../../core/text.js";
+} from "../../core/schema/documents.js";
+import { mostPairs } from "../../core/schema/plan.js";
+import { measuredSkill, summarizeCollection } from "../../core/scoring/collection.js";
+import { onSharedCases } from "../../core/scoring/outcomes.js";
+import type { SkillOffer } from "../../core/skills/offer.js";
+import { firstNames } from "../../util/text.js";
 import { buildPlan } from "../plan.js";
 import type { PreparedRun, Run } from "../run.js";
 import { Arm } from "../trials/arm.js";
@@ -36,7 +42,7 @@ const AFFECTED_CASES = 100;
 
 export interface ChangeTask {
   ref: string;
-  bar: Limits;
+  bar: GateLimits;
   change: ChangeKind;
   /** The siblings that have changed too. */
   alongside: string[];
@@ -58,13 +64,13 @@ interface Affected {
 export function prepareCompareAgainst(
   run: Run,
   [given, ...others]: readonly [Subject<TriggerCase>, ...Subject<TriggerCase>[]],
-  [old = null, ...earlier]: readonly (Offer | null)[],
+  [old = null, ...earlier]: readonly (SkillOffer | null)[],
   task: ChangeTask,
 ): PreparedRun<CompareResult> {
   const subject = given.cases.length > 0 ? prepareSubject(run, given) : { ...given, cases: [] };
   const { skill, siblings, cases } = subject;
   const present = task.change === "removed" ? null : subject;
-  const borrowed = nearestCases(
+  const borrowed = nearestSiblingCases(
     [skill.name, skill.description, skill.source?.whenToUse ?? ""],
     siblings,
     cases,
@@ -76,7 +82,7 @@ export function prepareCompareAgainst(
     : [];
   const affected = withinBudget(
     run,
-    others.map((one, index) => affectedOf(one, earlier[index] as Offer)),
+    others.map((one, index) => affectedOf(one, earlier[index] as SkillOffer)),
     task,
   );
   const shared = new SharedTrials(
@@ -175,7 +181,7 @@ export function prepareCompareAgainst(
   return { plan, check, perform };
 }
 
-function affectedOf(given: Subject<TriggerCase>, { skill, siblings }: Offer): Affected {
+function affectedOf(given: Subject<TriggerCase>, { skill, siblings }: SkillOffer): Affected {
   const cases = prepareCases(
     given.cases,
     given.siblings.map(({ name }) => name),
@@ -207,10 +213,10 @@ async function measureAffected(shared: SharedTrials, affected: readonly Affected
       cases: before[index] ?? [],
     }),
   );
-  return collectionOf(measured).skills;
+  return summarizeCollection(measured).skills;
 }
 
-function triedOn(arm: Arm, cases: readonly Case[]): Tried {
+function triedOn(arm: Arm, cases: readonly Case[]): SkillResults {
   return {
     name: arm.listing.skill,
     siblings: arm.listing.skills.map(({ name }) => name),
@@ -218,7 +224,7 @@ function triedOn(arm: Arm, cases: readonly Case[]): Tried {
   };
 }
 
-function bothStates(skill: SkillScore): Tried[] {
+function bothStates(skill: SkillScore): SkillResults[] {
   return [skill, { ...skill, cases: skill.before?.cases ?? [] }];
 }
 
@@ -232,7 +238,7 @@ function affectedGates(own: readonly Results[], affected: readonly Results[], { 
 }
 
 /** A sibling that was under the bar already is not this change's doing. */
-function newlyUnderBar({ name, before, cases }: SkillScore, bar: Limits): Gate[] {
+function newlyUnderBar({ name, before, cases }: SkillScore, bar: GateLimits): Gate[] {
   const earlier = limitGates({ name, cases: before?.cases ?? [] }, bar);
   return limitGates({ name, cases }, bar).filter(
     (gate, index) => earlier[index]?.status === "passed" && gate.status !== "passed",
@@ -243,7 +249,7 @@ function newlyUnderBar({ name, before, cases }: SkillScore, bar: Limits): Gate[]
 function unseenFieldGates(run: Run, { skill }: Subject, { fields }: ChangeTask): Gate[] {
   if (run.agent.name !== "command" || fields.length === 0) return [];
   const detail = `a command is sent only names and descriptions, so it cannot judge the change to ${firstNames(fields, 5)}. Use another agent`;
-  return [undecided({ gate: "regression", skill: skill.name }, detail)];
+  return [undecidedGate({ gate: "regression", skill: skill.name }, detail)];
 }
 
 function verdictOf(

@@ -1,10 +1,10 @@
-import type { TriggerCase } from "../../core/cases.js";
-import { differenceOf } from "../../core/difference.js";
-import type { CaseResult, CompareResult } from "../../core/documents.js";
-import { byMerit, summarize } from "../../core/metrics.js";
-import { onSharedCases } from "../../core/outcomes.js";
-import type { Plan } from "../../core/plan.js";
-import type { Subject } from "../../core/subject.js";
+import type { TriggerCase } from "../../core/cases/case.js";
+import type { Subject } from "../../core/cases/subject.js";
+import type { CaseResult, CompareResult } from "../../core/schema/documents.js";
+import type { Plan } from "../../core/schema/plan.js";
+import { compareScores, summarize } from "../../core/scoring/metrics.js";
+import { onSharedCases } from "../../core/scoring/outcomes.js";
+import { differenceOf } from "../../core/stats/permutation-test.js";
 import { planFixedTrials } from "../plan.js";
 import type { PreparedRun, Run } from "../run.js";
 import { Arm } from "../trials/arm.js";
@@ -57,7 +57,7 @@ export function buildCompareResult(
 
   const [leader] =
     header.status === "complete" && scored.every(({ score }) => score)
-      ? scored.toSorted((a, b) => (a.score && b.score ? byMerit(a.score, b.score) : 0))
+      ? scored.toSorted((a, b) => (a.score && b.score ? compareScores(a.score, b.score) : 0))
       : [];
   const arms = scored.map((arm) => ({
     ...arm,

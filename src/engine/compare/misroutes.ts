@@ -1,10 +1,17 @@
 // Whether a changed skill loads for requests that belong to its siblings.
-import { type Case, caseId } from "../../core/cases.js";
-import type { CaseResult, ChangeKind, Gate } from "../../core/documents.js";
-import { type Exchange, newcomerGate } from "../../core/newcomer-gate.js";
-import { caseResult, changedCases, isScored, isWrong, paired, withLabel } from "../../core/outcomes.js";
-import type { Change } from "../../core/regression.js";
-import { givenBackIn, ownersOf, siblingsGate } from "../../core/siblings-gate.js";
+import { type Case, caseId } from "../../core/cases/case.js";
+import { newSkillGate, type RoutingChange } from "../../core/gates/new-skill.js";
+import type { SkillResultsChange } from "../../core/gates/regression.js";
+import { givenBackIn, ownersOf, siblingsGate } from "../../core/gates/siblings.js";
+import type { CaseResult, ChangeKind, Gate } from "../../core/schema/documents.js";
+import {
+  caseResult,
+  changedCases,
+  isScored,
+  isWrong,
+  paired,
+  withLabel,
+} from "../../core/scoring/outcomes.js";
 import type { Run } from "../run.js";
 import type { Arm } from "../trials/arm.js";
 import { checkSiblingRegression } from "../trials/sibling-regression.js";
@@ -33,7 +40,7 @@ export function neverLoaded(cases: readonly Case[]): CaseResult[] {
 export async function checkMisroutes(
   run: Run,
   { incumbent, candidate }: { incumbent: Arm | null; candidate: Arm },
-  { requests, owners }: { requests: readonly Case[]; owners: readonly Change[] },
+  { requests, owners }: { requests: readonly Case[]; owners: readonly SkillResultsChange[] },
   { change, newTo }: { change: ChangeKind; newTo: readonly string[] },
 ): Promise<Misroutes> {
   const { skill } = candidate.listing;
@@ -47,7 +54,7 @@ export async function checkMisroutes(
   if (!incumbent || change !== "edited" || wasHidden || newTo.length > 0) {
     const seen = loadsOf(run, { name: skill, formerName: incumbent?.listing.skill ?? null }, owners);
     const routingChange = routingChangeOf(joined({ before, after }, seen), owners);
-    const gate = newcomerGate(skill, routingChange);
+    const gate = newSkillGate(skill, routingChange);
     return { gate, takesFrom: ownersOf(routingChange.taken), before, after, isUndecided: false };
   }
   const [taken, givenBack] = [changedCases(before, after).broken, givenBackIn(before, after)];
@@ -63,15 +70,23 @@ export async function checkMisroutes(
 }
 
 /** A gate for each changed sibling that newly loads for the skill's own requests. */
-export function changedSiblingGates(run: Run, owner: Change, siblings: readonly ChangedSibling[]): Gate[] {
+export function changedSiblingGates(
+  run: Run,
+  owner: SkillResultsChange,
+  siblings: readonly ChangedSibling[],
+): Gate[] {
   return siblings.flatMap((sibling) => {
     const routingChange = routingChangeOf(loadsOf(run, sibling, [owner]), [owner]);
-    return routingChange.taken.length > 0 ? newcomerGate(sibling.name, routingChange) : [];
+    return routingChange.taken.length > 0 ? newSkillGate(sibling.name, routingChange) : [];
   });
 }
 
 /** What the trials of the owners' positives show of another skill, for which they are negatives. */
-function loadsOf({ settings }: Run, { name, formerName }: ChangedSibling, owners: readonly Change[]): Sides {
+function loadsOf(
+  { settings }: Run,
+  { name, formerName }: ChangedSibling,
+  owners: readonly SkillResultsChange[],
+): Sides {
   const on = (side: keyof Sides, skill: string): CaseResult[] =>
     owners.flatMap((owner) =>
       withLabel(owner[side], true).map((result) => {
@@ -85,7 +100,7 @@ function loadsOf({ settings }: Run, { name, formerName }: ChangedSibling, owners
 }
 
 /** A request that its owner did not get before either is not taken from it. */
-function routingChangeOf({ before, after }: Sides, owners: readonly Change[]): Exchange {
+function routingChangeOf({ before, after }: Sides, owners: readonly SkillResultsChange[]): RoutingChange {
   const missed = new Set(
     owners.flatMap((owner) => withLabel(owner.before, true).filter(isWrong)).map(({ query }) => query),
   );

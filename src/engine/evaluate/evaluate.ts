@@ -1,14 +1,19 @@
-import type { TriggerCase } from "../../core/cases.js";
-import { collectionOf, counterpartOf, type Earlier, measuredSkill } from "../../core/collection.js";
-import { digest } from "../../core/digest.js";
-import type { Bar, CaseResult, EvalResult } from "../../core/documents.js";
-import { lacksScores } from "../../core/evidence.js";
-import { gatesOf, hasGates, NO_BAR } from "../../core/gates.js";
-import { spoilsWhole } from "../../core/outcomes.js";
-import type { Plan } from "../../core/plan.js";
-import { evalDigestOf, inShard, type ShardChoice } from "../../core/shards.js";
-import type { Subject } from "../../core/subject.js";
-import { providerText } from "../../core/text.js";
+import type { TriggerCase } from "../../core/cases/case.js";
+import type { Subject } from "../../core/cases/subject.js";
+import { evalGates, hasGates, NO_GATES } from "../../core/gates/gates.js";
+import { lacksScores } from "../../core/gates/undecided.js";
+import type { CaseResult, EvalResult, GateSettings } from "../../core/schema/documents.js";
+import type { Plan } from "../../core/schema/plan.js";
+import {
+  type EarlierResults,
+  findSameSkill,
+  measuredSkill,
+  summarizeCollection,
+} from "../../core/scoring/collection.js";
+import { exceedsUnscoredLimit } from "../../core/scoring/outcomes.js";
+import { evalDigestOf, inShard, type ShardChoice } from "../../core/scoring/shards.js";
+import { digest } from "../../util/digest.js";
+import { formatProvider } from "../../util/text.js";
 import { planFixedTrials } from "../plan.js";
 import type { PreparedRun, Run } from "../run.js";
 import { CONTROL_TRIALS, checkAgentLoads } from "../trials/control.js";
@@ -19,9 +24,9 @@ import { prepareSubject } from "../trials/subject.js";
 import { type Observation, scoreObservations } from "./observations.js";
 
 interface EvalOptions {
-  bar?: Bar;
+  bar?: GateSettings;
   /** The baseline's results, for each subject. */
-  before?: readonly (Earlier | null)[];
+  before?: readonly (EarlierResults | null)[];
   shard?: ShardChoice | null;
   /** Recorded trials, to score in place of an agent's. */
   observations?: readonly Observation[] | null;
@@ -33,7 +38,7 @@ export function prepareEval(
   given: readonly Subject<TriggerCase>[],
   options: EvalOptions = {},
 ): PreparedRun<EvalResult> {
-  const { bar = NO_BAR, before = [], shard = null, observations } = options;
+  const { bar = NO_GATES, before = [], shard = null, observations } = options;
   const whole = given.map((subject) => prepareSubject(run, subject));
   const subjects = shard ? inShard(whole, shard) : whole;
   const mayNeedControl = hasGates(bar) && !observations && !run.agent.rehearsal;
@@ -41,18 +46,18 @@ export function prepareEval(
     ? fromRecord(run, subjects, observations)
     : fromAgent(run, subjects, mayNeedControl ? CONTROL_TRIALS : 0);
   const { name, model } = run.agent;
-  if (bar.baseline) checkBaseline(run, providerText(bar.baseline.agent), before);
+  if (bar.baseline) checkBaseline(run, formatProvider(bar.baseline.agent), before);
   const perform = async (): Promise<EvalResult> => {
     const measured = await measure();
-    const collection = collectionOf(
+    const collection = summarizeCollection(
       subjects.map((subject, index) => measuredSkill(subject, measured[index] ?? [], before[index] ?? null)),
     );
     const hasTooManyUnscored = measured.some((results, index) =>
-      spoilsWhole(results, whole[index]?.cases.length ?? 0),
+      exceedsUnscoredLimit(results, whole[index]?.cases.length ?? 0),
     );
     if (mayNeedControl) await checkAgentLoads(run, subjects, collection.skills);
     // A part of the cases cannot pass or fail for the whole.
-    const gates = shard ? [] : gatesOf(collection.skills, bar);
+    const gates = shard ? [] : evalGates(collection.skills, bar);
     return {
       kind: "eval",
       ...finishRun(run, plan, shard && !hasTooManyUnscored ? [] : measured, lacksScores(gates, measured)),
@@ -79,11 +84,11 @@ export function prepareEval(
   return { plan, check, perform };
 }
 
-function checkBaseline(run: Run, madeOn: string, before: readonly (Earlier | null)[]): void {
+function checkBaseline(run: Run, madeOn: string, before: readonly (EarlierResults | null)[]): void {
   const lacksEndings = before.some((earlier) => earlier?.cases.some(({ endedBy }) => endedBy.includes(null)));
-  if (madeOn !== providerText(run.agent)) {
+  if (madeOn !== formatProvider(run.agent)) {
     run.warn(
-      `The baseline was made on ${madeOn}, and this run is on ${providerText(run.agent)}. A difference may be the agent's, not a description's.`,
+      `The baseline was made on ${madeOn}, and this run is on ${formatProvider(run.agent)}. A difference may be the agent's, not a description's.`,
     );
   } else if (run.agent.paid && lacksEndings) {
     run.warn(
@@ -93,7 +98,7 @@ function checkBaseline(run: Run, madeOn: string, before: readonly (Earlier | nul
 }
 
 /** Without a limit on broken cases, the digest is that of the first release, whose shards can still be resumed. */
-function digestedLimits({ minF1, maxFalseTriggerRate, baseline, maxBroken }: Bar): object {
+function digestedLimits({ minF1, maxFalseTriggerRate, baseline, maxBroken }: GateSettings): object {
   return { minF1, maxFalseTriggerRate, baseline, ...(maxBroken !== null && { maxBroken }) };
 }
 
@@ -125,7 +130,7 @@ function fromRecord(
 function positionsIn(whole: readonly Subject[], skills: EvalResult["skills"]): number[][] {
   const all = whole.map(({ skill: { name, path = null }, cases }) => ({ name, path, cases }));
   return skills.map((skill) => {
-    const places = new Map(counterpartOf(skill, all)?.cases.map(({ id }, place) => [id, place]));
+    const places = new Map(findSameSkill(skill, all)?.cases.map(({ id }, place) => [id, place]));
     return skill.cases.map(({ id }) => places.get(id) ?? 0);
   });
 }

@@ -1,10 +1,10 @@
 // Scores trials that were recorded elsewhere.
-import { queryKey } from "../../core/cases.js";
-import type { CaseResult } from "../../core/documents.js";
-import { groupedBy } from "../../core/grouping.js";
-import { caseResult, isScored } from "../../core/outcomes.js";
-import type { Subject } from "../../core/subject.js";
-import { excerpt, firstNames, plural } from "../../core/text.js";
+import { queryKey } from "../../core/cases/case.js";
+import type { Subject } from "../../core/cases/subject.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import { caseResult, isScored } from "../../core/scoring/outcomes.js";
+import { groupBy } from "../../util/group-by.js";
+import { excerpt, firstNames, plural } from "../../util/text.js";
 import type { Run } from "../run.js";
 
 export interface Observation {
@@ -19,7 +19,7 @@ export function scoreObservations(
   subjects: readonly Subject[],
   observations: readonly Observation[],
 ): CaseResult[][] {
-  const byQuery = groupedBy(observations, ({ query }) => queryKey(query));
+  const byQuery = groupBy(observations, ({ query }) => queryKey(query));
   const results = subjects.map(({ skill, cases }) =>
     cases.map((item) => {
       const trials = byQuery.get(queryKey(item.query))?.map(({ loaded }) => loaded && { loaded }) ?? [null];

@@ -1,8 +1,8 @@
-import { reasonToCount } from "../../core/borrowing.js";
-import type { Case, Split } from "../../core/cases.js";
-import type { CaseResult } from "../../core/documents.js";
-import { scoreOf } from "../../core/metrics.js";
-import { tooManyUnscored } from "../../core/outcomes.js";
+import type { Case, Split } from "../../core/cases/case.js";
+import { whyScoreSiblingNegatives } from "../../core/cases/sibling-negatives.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import { scoreOf } from "../../core/scoring/metrics.js";
+import { tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";
 import type { SearchProblem } from "./problem.js";
 
@@ -41,7 +41,7 @@ export async function measureBaseline({
   const all = [...own.train, ...own.validation, ...searchedNegatives];
   await Arm.measure(run, [original], all, { stage: "original", depth: "untilDecided" });
 
-  const reason = reasonToCount(own.validation, original.resultsOn(siblingNegatives.train));
+  const reason = whyScoreSiblingNegatives(own.validation, original.resultsOn(siblingNegatives.train));
   const scoredIn = (side: Split): Case[] => [...own[side], ...(reason ? siblingNegatives[side] : [])];
   const [train, validation] = [scoredIn("train"), scoredIn("validation")];
   if (!run.stopped) {

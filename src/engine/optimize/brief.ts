@@ -1,7 +1,7 @@
-import type { CaseResult } from "../../core/documents.js";
-import { isScored, isWrong } from "../../core/outcomes.js";
 import type { Brief, EarlierCandidate, ListedSkill, Skill } from "../../core/ports.js";
-import { codePoints, overlap, words } from "../../core/text.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import { isScored, isWrong } from "../../core/scoring/outcomes.js";
+import { codePoints, jaccard, words } from "../../util/text.js";
 import type { ProposedCandidate } from "./candidate.js";
 import type { SearchProblem } from "./problem.js";
 import type { Search } from "./search.js";
@@ -60,7 +60,7 @@ function nearestFirst(
       sibling: { name, description },
       nearness:
         train.filter((result) => result.loadedInstead === name || result.expectedSkill === name).length +
-        overlap(own, new Set(words(`${name} ${description}`))),
+        jaccard(own, new Set(words(`${name} ${description}`))),
     }))
     .sort((a, b) => b.nearness - a.nearness)
     .map(({ sibling }) => sibling);

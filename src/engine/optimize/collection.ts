@@ -1,16 +1,21 @@
 // Searches for each skill of a collection in turn, and then checks the rewrites together.
 
-import type { TriggerCase } from "../../core/cases.js";
-import { collectionOf, measuredSkill } from "../../core/collection.js";
-import type { CaseResult, Collection, Finding, OptimizeAllResult } from "../../core/documents.js";
+import type { TriggerCase } from "../../core/cases/case.js";
+import type { Subject } from "../../core/cases/subject.js";
 import { InputError } from "../../core/errors.js";
-import { gatesAgainstBefore } from "../../core/gates.js";
-import { isWrong, tooManyUnscored } from "../../core/outcomes.js";
-import type { Plan } from "../../core/plan.js";
+import { gatesAgainstBefore } from "../../core/gates/gates.js";
 import type { OfferedSkill } from "../../core/ports.js";
-import { charactersOf, keptRewrite } from "../../core/rewrites.js";
-import type { Subject } from "../../core/subject.js";
-import { codePoints } from "../../core/text.js";
+import type {
+  CaseResult,
+  Collection,
+  OptimizeAllResult,
+  SearchFinding,
+} from "../../core/schema/documents.js";
+import type { Plan } from "../../core/schema/plan.js";
+import { measuredSkill, summarizeCollection } from "../../core/scoring/collection.js";
+import { isWrong, tooManyUnscored } from "../../core/scoring/outcomes.js";
+import { charactersOf, hasKeptRewrite } from "../../core/scoring/rewrites.js";
+import { codePoints } from "../../util/text.js";
 import type { PreparedRun, Run } from "../run.js";
 import { finishRun } from "../trials/finish.js";
 import { checkListing } from "../trials/listing-checks.js";
@@ -124,7 +129,7 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
   async #rankSkills(): Promise<Collection> {
     const [results = []] = await new SharedTrials(this.#run, this.#subjects).measure("ranking", "measure");
     this.#measured.push(...results);
-    return collectionOf(
+    return summarizeCollection(
       this.#subjects.map((subject, index) => measuredSkill(subject, results[index] ?? [], null)),
     );
   }
@@ -155,7 +160,7 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
       run.topic = name;
       run.emit({ type: "search", skill: name, place: index + 1, of: problems.length });
       const outcome = await optimizeSkill({ ...problem, subject: this.#withLatest(problem.subject) });
-      if (keptRewrite(outcome.finding)) this.#rewrites.set(path, outcome.finding.best.description);
+      if (hasKeptRewrite(outcome.finding)) this.#rewrites.set(path, outcome.finding.best.description);
       outcomes.push(outcome);
     }
     run.topic = null;
@@ -168,7 +173,7 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
     const shared = new SharedTrials(this.#run, this.#subjects, rewritten);
     const [before = [], after = []] = await shared.measure("the whole collection", "check");
     this.#measured.push(...before, ...after);
-    return collectionOf(
+    return summarizeCollection(
       rewritten.map((subject, index) => {
         const description = this.#subjects[index]?.skill.description ?? "";
         return measuredSkill(subject, after[index] ?? [], { description, cases: before[index] ?? [] });
@@ -185,7 +190,7 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
   }
 }
 
-function verdictOver(findings: readonly Finding[], complete: boolean): Finding["verdict"] {
+function verdictOver(findings: readonly SearchFinding[], complete: boolean): SearchFinding["verdict"] {
   const unsettled = !complete || findings.some(({ verdict }) => verdict === "inconclusive");
-  return findings.find(keptRewrite)?.verdict ?? (unsettled ? "inconclusive" : "unchanged");
+  return findings.find(hasKeptRewrite)?.verdict ?? (unsettled ? "inconclusive" : "unchanged");
 }

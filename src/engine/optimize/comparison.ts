@@ -1,8 +1,8 @@
-import type { Case } from "../../core/cases.js";
-import { trainGainOf } from "../../core/confirmation.js";
-import type { CaseResult } from "../../core/documents.js";
-import { byResults, type Contest, contestOf } from "../../core/keep-rule.js";
-import { isScored, onSharedCases, tooManyUnscored } from "../../core/outcomes.js";
+import type { Case } from "../../core/cases/case.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import { isScored, onSharedCases, tooManyUnscored } from "../../core/scoring/outcomes.js";
+import { compareResults, type PairedScores, pairScores } from "../../core/scoring/paired-scores.js";
+import { trainGainOf } from "../../core/stats/fresh-trials.js";
 import type { Run } from "../run.js";
 import { Arm, type TrialDepth } from "../trials/arm.js";
 import type { ArmPair } from "../trials/paired-retest.js";
@@ -44,7 +44,7 @@ export class Comparison implements ArmPair {
 
   isBetterOnTrain(): boolean {
     const [before, after] = this.resultsOn(this.cases.train);
-    return byResults(after, before) < 0;
+    return compareResults(after, before) < 0;
   }
 
   /** Gives the candidate trials. False if errors or a stop mean that it can no longer be judged. */
@@ -59,13 +59,13 @@ export class Comparison implements ArmPair {
   }
 
   /** Both scores, on the validation cases that both have a result for. Null if there are too few. */
-  async scoreValidation(): Promise<Contest | null> {
+  async scoreValidation(): Promise<PairedScores | null> {
     const { validation } = this.cases;
     const scored = this.casesWhereIncumbent(isScored, validation);
     if (!(await this.measure("validation", scored, "untilDecided"))) return null;
     // Failures of the candidate alone may be just its false triggers.
     if (tooManyUnscored(this.candidate.resultsOn(scored))) return null;
-    return contestOf(...this.resultsOn(validation));
+    return pairScores(...this.resultsOn(validation));
   }
 
   /** Null if errors or a stop got in the way. */

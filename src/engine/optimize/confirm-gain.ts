@@ -1,16 +1,16 @@
 // The keep rule's last check: whether a gain stands on fresh trials. docs/method.md gives the thresholds.
-import type { Case } from "../../core/cases.js";
+import type { Case } from "../../core/cases/case.js";
+import { byRequest } from "../../core/cases/requests.js";
+import type { Confirmation } from "../../core/schema/documents.js";
 import {
-  FRESH,
+  FRESH_TRIALS,
   isPromising,
-  onValidation,
-  overall,
-  overallObjection,
-  validationObjection,
-} from "../../core/confirmation.js";
-import type { Confirmation } from "../../core/documents.js";
-import { groupedBy } from "../../core/grouping.js";
-import { byRequest } from "../../core/requests.js";
+  testOnValidation,
+  testOverall,
+  whyOverallFails,
+  whyValidationFails,
+} from "../../core/stats/fresh-trials.js";
+import { groupBy } from "../../util/group-by.js";
 import { PairedRetest } from "../trials/paired-retest.js";
 import type { Comparison } from "./comparison.js";
 
@@ -30,28 +30,29 @@ export async function confirmGain(comparison: Comparison, overfitted: number): P
     new PairedRetest(run, comparison, cases, (rise) => rise !== 0);
   // Authors can pin spellings of one request to both sides. The proposer has then seen it, so it counts with train.
   const inTrain = new Set(comparison.cases.train);
-  const requests = groupedBy(byRequest(comparison.scoredCases), (spellings) =>
+  const requests = groupBy(byRequest(comparison.scoredCases), (spellings) =>
     spellings.some((item) => inTrain.has(item)),
   );
   const [unseenRequests = [], seenRequests = []] = [requests.get(false), requests.get(true)];
   const [unseen, seen] = [retestOf(unseenRequests.flat()), retestOf(seenRequests.flat())];
   const both = [...unseen.cases, ...seen.cases];
   const current = (): Confirmation =>
-    onValidation(unseen.cases, Math.max(1, unseenRequests.length), overfitted);
+    testOnValidation(unseen.cases, Math.max(1, unseenRequests.length), overfitted);
   const promising = (): boolean => isPromising(current().validation.z);
 
-  const isOpen = (): boolean => validationObjection(current()) !== null && promising();
-  if (!(await unseen.runBatches(stage, FRESH.validation, isOpen))) return null;
+  const isOpen = (): boolean => whyValidationFails(current()) !== null && promising();
+  if (!(await unseen.runBatches(stage, FRESH_TRIALS.validation, isOpen))) return null;
   const confirmation = current();
-  let failure = validationObjection(confirmation);
+  let failure = whyValidationFails(confirmation);
   if (!failure) {
-    if (!(await seen.runBatches(stage, FRESH.train, () => overallObjection(both) !== null))) return null;
-    confirmation.overall = overall(both);
-    failure = overallObjection(both);
+    if (!(await seen.runBatches(stage, FRESH_TRIALS.train, () => whyOverallFails(both) !== null)))
+      return null;
+    confirmation.overall = testOverall(both);
+    failure = whyOverallFails(both);
   }
   return {
     confirmation,
     failure,
-    isStillAhead: overall(both).gain > 0 && (run.agent.rehearsal || promising()),
+    isStillAhead: testOverall(both).gain > 0 && (run.agent.rehearsal || promising()),
   };
 }

@@ -1,8 +1,9 @@
 // What is checked of a search's result, once it has ended.
-import type { OptimizeAllResult, OptimizeResult } from "../../core/documents.js";
-import { lacksScores } from "../../core/evidence.js";
-import { changesIn, maxBrokenGates } from "../../core/gates.js";
-import { excerpt, firstNames } from "../../core/text.js";
+
+import { changesIn, maxBrokenGates } from "../../core/gates/gates.js";
+import { lacksScores } from "../../core/gates/undecided.js";
+import type { OptimizeAllResult, OptimizeResult } from "../../core/schema/documents.js";
+import { excerpt, firstNames } from "../../util/text.js";
 import type { PreparedRun, Run } from "../run.js";
 
 /** Adds --max-broken to the last check of a collection's rewrites. Where errors left a gate open, the run can be resumed. */

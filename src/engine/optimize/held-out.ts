@@ -1,6 +1,6 @@
-import type { CaseResult } from "../../core/documents.js";
-import { contradictionOf, isMeasured } from "../../core/held-out.js";
-import { paired } from "../../core/outcomes.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import { contradictionOf, isMeasured } from "../../core/scoring/held-out.js";
+import { paired } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";
 import type { Baseline } from "./baseline.js";
 import type { SearchProblem } from "./problem.js";

@@ -1,11 +1,16 @@
 // What is refused or warned of before a search spends anything.
-import { type Case, SPLITS } from "../../core/cases.js";
+import { type Case, SPLITS } from "../../core/cases/case.js";
+import { countRequests } from "../../core/cases/requests.js";
+import {
+  type BySplit,
+  MIN_POSITIVES_A_SIDE,
+  nearDuplicateGroups,
+  SMALL_SUITE,
+} from "../../core/cases/split.js";
+import type { Subject } from "../../core/cases/subject.js";
 import { InputError, TooFewCasesError } from "../../core/errors.js";
-import { countRequests } from "../../core/requests.js";
-import type { SearchSettings } from "../../core/settings.js";
-import { MIN_POSITIVES_A_SIDE, nearDuplicateGroups, type Sides, SMALL_SUITE } from "../../core/split.js";
-import type { Subject } from "../../core/subject.js";
-import { codePoints, excerpt, plural, spaced, words } from "../../core/text.js";
+import type { SearchSettings } from "../../core/schema/settings.js";
+import { codePoints, excerpt, plural, spaced, words } from "../../util/text.js";
 import type { Run } from "../run.js";
 
 export function checkKeptTextFits({ keep, maxLength }: SearchSettings): void {
@@ -19,8 +24,8 @@ export function checkKeptTextFits({ keep, maxLength }: SearchSettings): void {
 export function checkSplit(
   run: Run,
   { skill, cases }: Subject,
-  own: Sides<Case>,
-  siblingNegatives: Sides<Case>,
+  own: BySplit<Case>,
+  siblingNegatives: BySplit<Case>,
   shorten: boolean,
 ): void {
   const groups = nearDuplicateGroups(cases);

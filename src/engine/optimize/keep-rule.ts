@@ -11,13 +11,17 @@
 //   confirmed on fresh trials  Its gain is more than luck.
 //
 // A rule may ask for trials, but it changes nothing in the search. It returns a Decision.
-import type { Case } from "../../core/cases.js";
-import { tallyText } from "../../core/confirmation.js";
-import type { Candidate } from "../../core/documents.js";
-import { gainText, objectionsTo, siblingsRobbed } from "../../core/keep-rule.js";
-import { changedCases, isWrong } from "../../core/outcomes.js";
-import { changedRequests } from "../../core/requests.js";
-import { fixedAndBroken } from "../../core/text.js";
+import type { Case } from "../../core/cases/case.js";
+import { changedRequests } from "../../core/cases/requests.js";
+import type { Candidate } from "../../core/schema/documents.js";
+import { changedCases, isWrong } from "../../core/scoring/outcomes.js";
+import {
+  describeFailedChecks,
+  formatScoreChange,
+  regressedSiblings,
+} from "../../core/scoring/paired-scores.js";
+import { formatTally } from "../../core/stats/fresh-trials.js";
+import { fixedAndBroken } from "../../util/text.js";
 import type { Comparison } from "./comparison.js";
 import { confirmGain } from "./confirm-gain.js";
 
@@ -58,7 +62,7 @@ export const acceptIfBetter: KeepRule = async (comparison, overfitted) => {
   // A tie cannot be kept. But if the candidate is better on train, it is worth showing as unproven.
   const isBetterOnTrain = comparison.isBetterOnTrain();
   const isPromisingTie = candidate.f1 === incumbent.f1 && isBetterOnTrain;
-  const shortfall = `${isBetterOnTrain ? "better on train, but " : ""}${objectionsTo(scores).join("; ")}`;
+  const shortfall = `${isBetterOnTrain ? "better on train, but " : ""}${describeFailedChecks(scores).join("; ")}`;
   if (hasMoreFalseTriggers || !(hasHigherF1 || isPromisingTie))
     return reject(comparison, shortfall, evidence);
 
@@ -79,10 +83,14 @@ export const acceptIfBetter: KeepRule = async (comparison, overfitted) => {
   evidence = { ...evidence, confirmation: retest.confirmation };
   if (retest.failure) {
     const outcome = retest.isStillAhead ? "unproven" : "reject";
-    return { outcome, reason: `${gainText(scores)}, but ${retest.failure}`, evidence };
+    return { outcome, reason: `${formatScoreChange(scores)}, but ${retest.failure}`, evidence };
   }
 
-  return { outcome: "keep", reason: `${gainText(scores)}; ${describeProof(comparison, evidence)}`, evidence };
+  return {
+    outcome: "keep",
+    reason: `${formatScoreChange(scores)}; ${describeProof(comparison, evidence)}`,
+    evidence,
+  };
 };
 
 /**
@@ -102,7 +110,7 @@ async function rejectIfF1CannotRise(comparison: Comparison): Promise<Decision | 
 /** An agent that always answers alike gets no fresh trials, so its proof is the count of cases. */
 function describeProof(comparison: Comparison, { confirmation }: Evidence): string {
   const fresh = confirmation?.overall?.all;
-  if (fresh?.trials) return `fresh trials: ${tallyText(fresh)}`;
+  if (fresh?.trials) return `fresh trials: ${formatTally(fresh)}`;
   const { fixed, broken } = changedRequests(...comparison.resultsOn(comparison.scoredCases));
   return fixedAndBroken(fixed.length, broken.length);
 }
@@ -114,7 +122,7 @@ export function reject(
   evidence: Evidence = {},
   cases: readonly Case[] = comparison.scoredCases,
 ): Decision {
-  const takesFrom = siblingsRobbed(...comparison.resultsOn(cases));
+  const takesFrom = regressedSiblings(...comparison.resultsOn(cases));
   return {
     outcome: "reject",
     reason: takesFrom.length > 0 ? `${reason}; ${describeRegression(takesFrom)}` : reason,

@@ -2,9 +2,9 @@
 // The incumbent is the best description so far, and at first the original. keep-rule.ts says when a
 // candidate replaces it.
 
-import type { TriggerCase } from "../../core/cases.js";
-import type { OptimizeResult } from "../../core/documents.js";
-import type { Subject } from "../../core/subject.js";
+import type { TriggerCase } from "../../core/cases/case.js";
+import type { Subject } from "../../core/cases/subject.js";
+import type { OptimizeResult } from "../../core/schema/documents.js";
 import type { PreparedRun, Run } from "../run.js";
 import { checkListing } from "../trials/listing-checks.js";
 import { prepareSubject } from "../trials/subject.js";

@@ -1,8 +1,8 @@
 // The trials that searches will take, known before the first call.
-import type { Case, Split } from "../../core/cases.js";
-import { type Plan, searchTrials, type TrialCounts } from "../../core/plan.js";
-import type { Sides } from "../../core/split.js";
-import type { Subject } from "../../core/subject.js";
+import type { Case, Split } from "../../core/cases/case.js";
+import type { BySplit } from "../../core/cases/split.js";
+import type { Subject } from "../../core/cases/subject.js";
+import { type Plan, searchTrials, type TrialCounts } from "../../core/schema/plan.js";
 import { buildPlan } from "../plan.js";
 import { CONTROL_TRIALS } from "../trials/control.js";
 import type { SearchProblem } from "./problem.js";
@@ -51,7 +51,7 @@ function trialsOf({
   return searchTrials({ ...shape, deterministic: run.agent.rehearsal });
 }
 
-function sizes(...splits: Sides<Case>[]): Record<Split, number> {
+function sizes(...splits: BySplit<Case>[]): Record<Split, number> {
   const size = (side: Split): number => splits.reduce((sum, sides) => sum + sides[side].length, 0);
   return { train: size("train"), validation: size("validation"), test: size("test") };
 }

@@ -1,9 +1,9 @@
-import { borrowCases } from "../../core/borrowing.js";
-import type { Case } from "../../core/cases.js";
+import type { Case } from "../../core/cases/case.js";
+import { selectSiblingNegatives } from "../../core/cases/sibling-negatives.js";
+import { type BySplit, splitCases } from "../../core/cases/split.js";
+import type { Subject } from "../../core/cases/subject.js";
 import type { Proposer } from "../../core/ports.js";
-import type { SearchSettings } from "../../core/settings.js";
-import { type Sides, splitCases } from "../../core/split.js";
-import type { Subject } from "../../core/subject.js";
+import type { SearchSettings } from "../../core/schema/settings.js";
 import type { Run } from "../run.js";
 import { checkKeptTextFits, checkSplit, warnOfQuotedCases } from "./input-checks.js";
 
@@ -18,9 +18,9 @@ export interface SearchProblem {
   run: Run;
   subject: Subject;
   /** The skill's own cases. */
-  own: Sides<Case>;
+  own: BySplit<Case>;
   /** Siblings' positives, which are negatives for this skill. Results call them "borrowed". */
-  siblingNegatives: Sides<Case>;
+  siblingNegatives: BySplit<Case>;
   options: SearchOptions;
 }
 
@@ -28,7 +28,7 @@ export interface SearchProblem {
 export function splitProblem(run: Run, subject: Subject, options: SearchOptions): SearchProblem {
   options.patchFor("A trial description.", subject.skill);
   const own = splitCases(subject.cases, run.settings.seed);
-  const siblingNegatives = borrowCases(subject.skill, subject.siblings, own, run.settings.seed);
+  const siblingNegatives = selectSiblingNegatives(subject.skill, subject.siblings, own, run.settings.seed);
   checkKeptTextFits(options);
   checkSplit(run, subject, own, siblingNegatives, options.shorten);
   const unseen = [own, siblingNegatives].flatMap(({ validation, test }) => [...validation, ...test]);

@@ -1,11 +1,16 @@
-import { type Constraints, copyDetector, plantedIn, refusalOf } from "../../core/candidate-checks.js";
+import type { Subject } from "../../core/cases/subject.js";
 import type { Brief, Call, Proposal, Proposer } from "../../core/ports.js";
 import { plainProposal } from "../../core/proposal.js";
-import { isFailure, type ProposalRecord } from "../../core/records.js";
-import type { Subject } from "../../core/subject.js";
-import { oneLine } from "../../core/text.js";
+import { isFailure, type ProposalRecord } from "../../core/schema/records.js";
+import {
+  type CandidateConstraints,
+  createCopyDetector,
+  findInjectedText,
+  whyRefused,
+} from "../../core/skills/candidate-checks.js";
+import { oneLine } from "../../util/text.js";
 import type { Run } from "../run.js";
-import { refusalByListing } from "../trials/listing-checks.js";
+import { whyListingRefuses } from "../trials/listing-checks.js";
 import { buildBrief } from "./brief.js";
 import type { ProposedCandidate } from "./candidate.js";
 import type { SearchProblem } from "./problem.js";
@@ -27,7 +32,7 @@ export class ProposalSource {
   readonly #problem: SearchProblem;
   readonly #run: Run;
   readonly #proposer: Proposer;
-  readonly #constraints: Omit<Constraints, "maxLength">;
+  readonly #constraints: Omit<CandidateConstraints, "maxLength">;
   readonly #subject: Subject;
   readonly #seen: Set<string>;
   readonly #skill: string;
@@ -39,7 +44,10 @@ export class ProposalSource {
     this.#problem = problem;
     this.#run = run;
     this.#proposer = options.proposer;
-    this.#constraints = { keep: options.keep, copiesACase: copyDetector(queries, subject.skill.description) };
+    this.#constraints = {
+      keep: options.keep,
+      copiesACase: createCopyDetector(queries, subject.skill.description),
+    };
     this.#seen = new Set([subject.skill.description]);
     this.#subject = subject;
     this.#skill = subject.skill.path ?? subject.skill.name;
@@ -115,11 +123,11 @@ export class ProposalSource {
     const { skill } = this.#subject;
     const own = [skill.description, skill.body, ...this.#constraints.keep];
     const refused =
-      refusalOf(description, { ...this.#constraints, maxLength }) ??
-      (this.#proposer.byAuthor ? null : plantedIn(description, own)) ??
+      whyRefused(description, { ...this.#constraints, maxLength }) ??
+      (this.#proposer.byAuthor ? null : findInjectedText(description, own)) ??
       (this.#seen.has(description)
         ? "it was tried before"
-        : await refusalByListing(this.#run, this.#subject, description));
+        : await whyListingRefuses(this.#run, this.#subject, description));
     this.#seen.add(description);
     return refused;
   }

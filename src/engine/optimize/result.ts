@@ -1,12 +1,12 @@
 // Turns a finished search into its verdict and its document.
 
-import { SPLITS } from "../../core/cases.js";
-import { differenceOf } from "../../core/difference.js";
-import type { CaseResult, Finding, OptimizeResult } from "../../core/documents.js";
-import { scoreOf } from "../../core/metrics.js";
-import { isWrong } from "../../core/outcomes.js";
-import type { Plan } from "../../core/plan.js";
-import { charactersOf } from "../../core/rewrites.js";
+import { SPLITS } from "../../core/cases/case.js";
+import type { CaseResult, OptimizeResult, SearchFinding } from "../../core/schema/documents.js";
+import type { Plan } from "../../core/schema/plan.js";
+import { scoreOf } from "../../core/scoring/metrics.js";
+import { isWrong } from "../../core/scoring/outcomes.js";
+import { charactersOf } from "../../core/scoring/rewrites.js";
+import { differenceOf } from "../../core/stats/permutation-test.js";
 import type { Arm } from "../trials/arm.js";
 import { finishRun } from "../trials/finish.js";
 import type { Baseline } from "./baseline.js";
@@ -16,7 +16,7 @@ import type { Search, StopReason } from "./search.js";
 import { findNeverRightCases, warnAboutSearch } from "./warnings.js";
 
 export interface SearchOutcome {
-  finding: Finding;
+  finding: SearchFinding;
   /** The results that it rests on, and whether errors or a stop kept it from a decision. */
   measured: CaseResult[][];
   undecided: boolean;
@@ -52,7 +52,7 @@ export function buildOutcome(problem: SearchProblem, finished: FinishedSearch): 
   const ifImproved = options.shorten ? "shortened" : "improved";
   const otherwise = unproven || undecided || validationCannotTell ? "inconclusive" : "unchanged";
 
-  const finding: Finding = {
+  const finding: SearchFinding = {
     skill: subject.skill.name,
     path: subject.skill.path ?? null,
     siblings: subject.siblings.map(({ name }) => name),
@@ -117,7 +117,7 @@ function findUnproven({
   return leader && { ...leader, tested: [] };
 }
 
-function listCases({ own, siblingNegatives }: SearchProblem): Finding["cases"] {
+function listCases({ own, siblingNegatives }: SearchProblem): SearchFinding["cases"] {
   return SPLITS.flatMap((split) =>
     [...own[split], ...siblingNegatives[split]].map((item) => ({
       id: item.id,

@@ -1,12 +1,12 @@
 // Tries a round's candidates on train, and picks the one that goes on to the keep rule.
-import type { Case } from "../../core/cases.js";
-import type { Score } from "../../core/documents.js";
-import { reasonToDrop } from "../../core/early-stopping.js";
-import { byResults } from "../../core/keep-rule.js";
-import { scoreOf } from "../../core/metrics.js";
-import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../core/outcomes.js";
-import { countRequests } from "../../core/requests.js";
-import { codePoints, plural } from "../../core/text.js";
+import type { Case } from "../../core/cases/case.js";
+import { countRequests } from "../../core/cases/requests.js";
+import type { Score } from "../../core/schema/documents.js";
+import { scoreOf } from "../../core/scoring/metrics.js";
+import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../core/scoring/outcomes.js";
+import { compareResults } from "../../core/scoring/paired-scores.js";
+import { reasonToDrop } from "../../core/stats/early-stopping.js";
+import { codePoints, plural } from "../../util/text.js";
 import { Arm } from "../trials/arm.js";
 import type { ProposedCandidate, ScreenedCandidate } from "./candidate.js";
 import { Comparison } from "./comparison.js";
@@ -109,7 +109,7 @@ async function rank(comparisons: readonly Comparison[], shortestFirst: boolean):
       length: shortestFirst ? codePoints(comparison.candidate.description) : 0,
       train: comparison.candidate.resultsOn(comparison.cases.train),
     }))
-    .sort((a, b) => a.misroutes - b.misroutes || a.length - b.length || byResults(a.train, b.train))
+    .sort((a, b) => a.misroutes - b.misroutes || a.length - b.length || compareResults(a.train, b.train))
     .map(({ comparison }) => comparison);
 }
 

@@ -1,6 +1,6 @@
-import type { Candidate, Finding } from "../../core/documents.js";
-import { byResults } from "../../core/keep-rule.js";
-import { isWrong } from "../../core/outcomes.js";
+import type { Candidate, SearchFinding } from "../../core/schema/documents.js";
+import { isWrong } from "../../core/scoring/outcomes.js";
+import { compareResults } from "../../core/scoring/paired-scores.js";
 import type { Run } from "../run.js";
 import type { Arm } from "../trials/arm.js";
 import type { Baseline, SearchCases } from "./baseline.js";
@@ -9,7 +9,7 @@ import type { Comparison } from "./comparison.js";
 import type { Decision } from "./keep-rule.js";
 import type { SearchProblem } from "./problem.js";
 
-export type StopReason = Finding["stopReason"];
+export type StopReason = SearchFinding["stopReason"];
 
 /** Where a search stands after the rounds so far. */
 export class Search {
@@ -21,7 +21,7 @@ export class Search {
   /** How many finalists gained much on train, and were not kept. */
   overfittedCount = 0;
   readonly candidates: JudgedCandidate[] = [];
-  readonly rounds: Finding["rounds"] = [];
+  readonly rounds: SearchFinding["rounds"] = [];
   readonly #run: Run;
 
   constructor({ run }: SearchProblem, { original, cases }: Baseline) {
@@ -59,7 +59,7 @@ export class Search {
 
   considerAsLeader({ candidate, scoredCases }: Comparison, { reason }: Decision): void {
     const rival = this.leader?.arm.resultsOn(scoredCases);
-    if (!rival || byResults(candidate.resultsOn(scoredCases), rival) < 0)
+    if (!rival || compareResults(candidate.resultsOn(scoredCases), rival) < 0)
       this.leader = { arm: candidate, reason };
   }
 

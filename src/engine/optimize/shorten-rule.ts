@@ -1,12 +1,12 @@
 // The keep rule of --shorten: a shorter candidate is kept unless it is found to be worse.
 // It is always compared with the original, so that small losses cannot add up over the rounds.
-import type { Case } from "../../core/cases.js";
-import { FRESH, isLoss, tallyOf, tallyText } from "../../core/confirmation.js";
-import type { FreshTally } from "../../core/documents.js";
-import { gainText, isNoWorse } from "../../core/keep-rule.js";
-import { isScored } from "../../core/outcomes.js";
-import { countRequests } from "../../core/requests.js";
-import { plural } from "../../core/text.js";
+import type { Case } from "../../core/cases/case.js";
+import { countRequests } from "../../core/cases/requests.js";
+import type { FreshTally } from "../../core/schema/documents.js";
+import { isScored } from "../../core/scoring/outcomes.js";
+import { formatScoreChange, isNoWorse } from "../../core/scoring/paired-scores.js";
+import { cmhTest, FRESH_TRIALS, formatTally, isLoss } from "../../core/stats/fresh-trials.js";
+import { plural } from "../../util/text.js";
 import { PairedRetest } from "../trials/paired-retest.js";
 import type { Comparison } from "./comparison.js";
 import { type Evidence, type KeepRule, reject, rejectForSiblings, undecided } from "./keep-rule.js";
@@ -16,7 +16,8 @@ export const acceptIfNoWorse: KeepRule = async (comparison) => {
   if (!scores) return undecided(comparison);
   let evidence: Evidence = { validation: scores.candidate, incumbentValidation: scores.incumbent };
   const cases = comparison.casesWhereIncumbent(isScored, comparison.scoredCases);
-  if (!isNoWorse(scores)) return reject(comparison, `it is worse: ${gainText(scores)}`, evidence, cases);
+  if (!isNoWorse(scores))
+    return reject(comparison, `it is worse: ${formatScoreChange(scores)}`, evidence, cases);
   // A case that only the candidate could not be scored on may be just the one that it loses.
   if (!comparison.candidate.resultsOn(cases).every(isScored)) return undecided(comparison, evidence);
 
@@ -28,7 +29,7 @@ export const acceptIfNoWorse: KeepRule = async (comparison) => {
   const retest = await retestLosses(comparison, cases);
   if (!retest) return undecided(comparison, evidence);
   const { isWorse, tally } = retest;
-  const fresh = tally.trials > 0 ? ` (fresh trials: ${tallyText(tally)})` : "";
+  const fresh = tally.trials > 0 ? ` (fresh trials: ${formatTally(tally)})` : "";
   evidence = { ...evidence, lossTrials: tally.trials > 0 ? tally : null };
   return isWorse
     ? reject(comparison, `it does worse on ${plural(tally.cases, "case")}${fresh}`, evidence, cases)
@@ -48,7 +49,7 @@ async function retestLosses(
     shouldTrigger ? rise < 0 : rise > 0,
   );
   const losses = retest.cases;
-  const isOpen = (): boolean => !isLoss(losses) && tallyOf(losses).z < 0;
-  if (!(await retest.runBatches(comparison.stage("fresh trials"), FRESH.loss, isOpen))) return null;
-  return { isWorse: isLoss(losses), tally: tallyOf(losses) };
+  const isOpen = (): boolean => !isLoss(losses) && cmhTest(losses).z < 0;
+  if (!(await retest.runBatches(comparison.stage("fresh trials"), FRESH_TRIALS.loss, isOpen))) return null;
+  return { isWorse: isLoss(losses), tally: cmhTest(losses) };
 }

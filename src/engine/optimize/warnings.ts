@@ -1,9 +1,9 @@
 // What a finished search has to say, beside its scores.
-import type { CaseResult, Difference, Finding } from "../../core/documents.js";
-import { falseTriggerRise } from "../../core/held-out.js";
-import { isRight, isScored, isWrong } from "../../core/outcomes.js";
-import { keptRewrite } from "../../core/rewrites.js";
-import { excerpt, fixedAndBroken, plural } from "../../core/text.js";
+import type { CaseResult, Difference, SearchFinding } from "../../core/schema/documents.js";
+import { falseTriggerRise } from "../../core/scoring/held-out.js";
+import { isRight, isScored, isWrong } from "../../core/scoring/outcomes.js";
+import { hasKeptRewrite } from "../../core/scoring/rewrites.js";
+import { excerpt, fixedAndBroken, plural } from "../../util/text.js";
 import type { Run } from "../run.js";
 import type { JudgedCandidate } from "./candidate.js";
 import type { SearchProblem } from "./problem.js";
@@ -18,7 +18,7 @@ const NO_SHORTER = "The proposer found no shorter description to try.";
 export function warnAboutSearch(
   { run, options: { shorten } }: SearchProblem,
   search: Search,
-  finding: Finding,
+  finding: SearchFinding,
 ): void {
   const { stopReason, rounds, neverRight, heldOutGain, original, best } = finding;
   const tried = search.candidates.filter(({ refused }) => !refused);
@@ -26,7 +26,7 @@ export function warnAboutSearch(
   if (tried.length === 0) warnOfRefusals(run, rounds);
   if (search.incumbent === search.original) warnOfOverfitting(run, tried);
   warnOfNeverRight(run, neverRight, tried.length);
-  if (keptRewrite(finding) && heldOutGain && !run.stopped)
+  if (hasKeptRewrite(finding) && heldOutGain && !run.stopped)
     warnOfHeldOut(run, heldOutGain, original.cases, best.cases, shorten);
 }
 
@@ -55,7 +55,7 @@ function warnOfNeverRight(run: Run, results: readonly CaseResult[], candidates: 
   );
 }
 
-function warnOfRefusals(run: Run, rounds: Finding["rounds"]): void {
+function warnOfRefusals(run: Run, rounds: SearchFinding["rounds"]): void {
   const last = rounds.flatMap(({ candidates }) => candidates).at(-1);
   if (last)
     run.warn(

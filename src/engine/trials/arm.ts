@@ -1,10 +1,10 @@
-import { byId, type Case } from "../../core/cases.js";
-import type { CaseResult } from "../../core/documents.js";
-import { trialsToSettle } from "../../core/early-stopping.js";
-import { caseResult } from "../../core/outcomes.js";
+import { byId, type Case } from "../../core/cases/case.js";
 import type { OfferedSkill } from "../../core/ports.js";
-import type { Purpose } from "../../core/records.js";
-import type { Trial } from "../../core/trial.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import type { Purpose } from "../../core/schema/records.js";
+import type { Trial } from "../../core/schema/trial.js";
+import { caseResult } from "../../core/scoring/outcomes.js";
+import { trialsToDecide } from "../../core/stats/early-stopping.js";
 import type { Run } from "../run.js";
 import { type Listing, listingOf, pairingKey } from "./runner.js";
 
@@ -119,6 +119,6 @@ export class Arm {
       depth === "single" &&
       trials.length === 1 &&
       trials[0]?.loaded.includes(this.listing.skill) === shouldTrigger;
-    return caseTrials.endedAfterOne ? 0 : trialsToSettle(trials, this.listing.skill, settings);
+    return caseTrials.endedAfterOne ? 0 : trialsToDecide(trials, this.listing.skill, settings);
   }
 }

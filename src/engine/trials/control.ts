@@ -1,8 +1,8 @@
 // A control trial asks for the skill by name. An agent that does not load it then can measure nothing.
-import { caseId } from "../../core/cases.js";
-import { loadedNothing, type Tried } from "../../core/evidence.js";
-import type { Offer } from "../../core/offer.js";
-import { excerpt } from "../../core/text.js";
+import { caseId } from "../../core/cases/case.js";
+import { loadedNothing, type SkillResults } from "../../core/gates/undecided.js";
+import type { SkillOffer } from "../../core/skills/offer.js";
+import { excerpt } from "../../util/text.js";
 import type { Run } from "../run.js";
 import { type Listing, listingOf } from "./runner.js";
 
@@ -12,8 +12,8 @@ export const CONTROL_TRIALS = 3;
 /** Stops a gate's run if its trials loaded nothing, and the agent does not load a skill that it is asked for either. */
 export async function checkAgentLoads(
   run: Run,
-  offers: readonly Offer[],
-  tried: readonly Tried[],
+  offers: readonly SkillOffer[],
+  tried: readonly SkillResults[],
 ): Promise<void> {
   if (run.agent.rehearsal || run.stopped || !loadedNothing(tried)) return;
   const offer = offers.find(({ skill }) => !skill.source?.hiddenBy);

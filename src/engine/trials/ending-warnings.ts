@@ -1,6 +1,6 @@
-import { sum } from "../../core/metrics.js";
-import { plural } from "../../core/text.js";
-import type { Ending } from "../../core/trial.js";
+import type { Ending } from "../../core/schema/trial.js";
+import { sum } from "../../core/scoring/metrics.js";
+import { plural } from "../../util/text.js";
 
 /** The share of trials at the turn limit from which the limit may be shaping the scores. */
 const MANY = 0.1;

@@ -1,8 +1,8 @@
 // How a run of `eval`, `compare` or `optimize` ends.
-import type { CaseResult, RunHeader } from "../../core/documents.js";
-import { isScored, statusOf, tooManyUnscored } from "../../core/outcomes.js";
-import type { Plan } from "../../core/plan.js";
-import { excerpt, plural } from "../../core/text.js";
+import type { CaseResult, RunHeader } from "../../core/schema/documents.js";
+import type { Plan } from "../../core/schema/plan.js";
+import { isScored, statusOf, tooManyUnscored } from "../../core/scoring/outcomes.js";
+import { excerpt, plural } from "../../util/text.js";
 import type { Run } from "../run.js";
 import { endingWarnings } from "./ending-warnings.js";
 

@@ -1,20 +1,20 @@
 // A description that the agent does not show cannot be measured, and no trial would tell.
 import { InputError } from "../../core/errors.js";
-import { listingRefusal, type SeenListing, sightingText } from "../../core/listing.js";
-import type { Offer } from "../../core/offer.js";
-import { excerpt } from "../../core/text.js";
+import { describeVisibility, type ObservedListing, whyListingIsUnfair } from "../../core/skills/listing.js";
+import type { SkillOffer } from "../../core/skills/offer.js";
+import { excerpt } from "../../util/text.js";
 import type { Run } from "../run.js";
 
 /** Stops for another copy of the skill, and warns of what is not shown. With `mustBeShown`, that stops it too. */
 export async function checkListing(
   run: Run,
-  offer: Offer,
+  offer: SkillOffer,
   { mustBeShown = false, label = "" } = {},
 ): Promise<void> {
   const { name } = offer.skill;
   const agent = run.agent.name;
-  const seen = await seenListing(run, offer);
-  const own = seen?.skills.find((sighting) => sighting.name === name);
+  const seen = await observeListing(run, offer);
+  const own = seen?.skills.find((skill) => skill.name === name);
   if (!seen || !own) return;
   if (own.copies.length > 0) {
     throw new InputError(
@@ -22,9 +22,9 @@ export async function checkListing(
     );
   }
   if (mustBeShown && own.visibility !== "shown" && own.visibility !== "cut") {
-    throw new InputError(`No rewrite can help, since ${sightingText(agent, own)}`);
+    throw new InputError(`No rewrite can help, since ${describeVisibility(agent, own)}`);
   }
-  if (own.visibility !== "shown") run.warn(label + sightingText(agent, own));
+  if (own.visibility !== "shown") run.warn(label + describeVisibility(agent, own));
   const unshown = seen.skills.filter((sibling) => sibling !== own && sibling.visibility !== "shown");
   if (unshown.length > 0) {
     const names = excerpt(
@@ -41,11 +41,15 @@ export async function checkListing(
 }
 
 /** Why the agent's list would make a candidate's trials unfair, or null. */
-export async function refusalByListing(run: Run, offer: Offer, description: string): Promise<string | null> {
+export async function whyListingRefuses(
+  run: Run,
+  offer: SkillOffer,
+  description: string,
+): Promise<string | null> {
   try {
-    const before = await seenListing(run, offer);
-    const after = before && (await seenListing(run, { ...offer, skill: { ...offer.skill, description } }));
-    return before && after && listingRefusal(offer.skill.name, before, after);
+    const before = await observeListing(run, offer);
+    const after = before && (await observeListing(run, { ...offer, skill: { ...offer.skill, description } }));
+    return before && after && whyListingIsUnfair(offer.skill.name, before, after);
   } catch (error) {
     if (!run.stopped && !(error instanceof InputError)) throw error;
     if (!run.stopped) run.stopper.halt("errors", `Stopped: ${(error as Error).message}`);
@@ -53,7 +57,7 @@ export async function refusalByListing(run: Run, offer: Offer, description: stri
   }
 }
 
-async function seenListing(run: Run, { skill, siblings }: Offer): Promise<SeenListing | null> {
+async function observeListing(run: Run, { skill, siblings }: SkillOffer): Promise<ObservedListing | null> {
   const seen = await run.agent.listing?.([skill, ...siblings], run.stopper.signal);
   if (!(seen instanceof Error)) return seen ?? null;
   run.warn(`The check of what ${run.agent.name} lists was skipped: ${run.redact(seen.message)}`);

@@ -1,7 +1,7 @@
-import { byId, type Case } from "../../core/cases.js";
-import { type Duel, firingRate } from "../../core/confirmation.js";
-import { isScored } from "../../core/outcomes.js";
-import { byRequest, representativeOf } from "../../core/requests.js";
+import { byId, type Case } from "../../core/cases/case.js";
+import { byRequest, representativeOf } from "../../core/cases/requests.js";
+import { isScored } from "../../core/scoring/outcomes.js";
+import { type DiscordantCase, firingRate } from "../../core/stats/fresh-trials.js";
 import type { Run } from "../run.js";
 import type { Arm } from "./arm.js";
 import { pairingKey } from "./runner.js";
@@ -14,16 +14,16 @@ export interface ArmPair {
 /** With a smaller share of the pairs scored, those that failed might have decided otherwise. */
 const LEAST_SCORED = 0.9;
 
-function riseIn({ incumbent, candidate }: Duel): number {
+function riseIn({ incumbent, candidate }: DiscordantCase): number {
   return firingRate(candidate) - firingRate(incumbent);
 }
 
 /** The cases on which two descriptions differed, one for each request, for fresh trials to decide. */
 export class PairedRetest {
-  readonly cases: (Duel & { item: Case })[];
+  readonly cases: (DiscordantCase & { item: Case })[];
   readonly #run: Run;
   readonly #arms: ArmPair;
-  #pairsOrdered = 0;
+  #pairsRequested = 0;
 
   /** `differs` is given the candidate's firing rate less the incumbent's, and the case. */
   constructor(
@@ -60,7 +60,7 @@ export class PairedRetest {
       await this.#addPairs(stage, pairs);
       const scored = this.cases.flatMap(({ fresh }) => fresh).length;
       const lostACase = this.cases.some(({ fresh }) => fresh.length === 0);
-      if (this.#run.stopped || lostACase || scored < LEAST_SCORED * this.#pairsOrdered) return false;
+      if (this.#run.stopped || lostACase || scored < LEAST_SCORED * this.#pairsRequested) return false;
     }
     return true;
   }
@@ -79,7 +79,7 @@ export class PairedRetest {
       return pair.map((request) => ({ ...request, pairing }));
     });
     const results = await trials.runAll(stage, "confirm", specs);
-    this.#pairsOrdered += slots.length;
+    this.#pairsRequested += slots.length;
     const { skill } = incumbent.listing;
     for (const [index, { fresh }] of slots.entries()) {
       // A failed trial takes its partner out with it.

@@ -1,12 +1,18 @@
-import type { Case } from "../../core/cases.js";
-import { digest } from "../../core/digest.js";
-import type { RunEvent } from "../../core/events.js";
+import type { Case } from "../../core/cases/case.js";
 import type { Agent, OfferedSkill, TrialCache } from "../../core/ports.js";
-import type { Attempt, History, Purpose, TrialRecord } from "../../core/records.js";
-import { remembering, rememberingObjects } from "../../core/remembering.js";
-import type { Redact } from "../../core/secrets.js";
-import type { SkillSource } from "../../core/sources.js";
-import { type Ending, safeTrace, type Trial, type TrialResult, trialResult } from "../../core/trial.js";
+import type { RunEvent } from "../../core/schema/events.js";
+import type { Attempt, History, Purpose, TrialRecord } from "../../core/schema/records.js";
+import {
+  type Ending,
+  safeTrace,
+  type Trial,
+  type TrialResult,
+  trialResult,
+} from "../../core/schema/trial.js";
+import type { SkillSource } from "../../core/skills/source.js";
+import { digest } from "../../util/digest.js";
+import { memoize, memoizeByObject } from "../../util/memoize.js";
+import type { Redact } from "../../util/secrets.js";
 import type { Budget } from "../calls/budget.js";
 import type { Executor } from "../calls/executor.js";
 import type { Stopper } from "../calls/stopper.js";
@@ -44,7 +50,7 @@ interface Parts {
 type TrialIdentity = Omit<TrialRecord, keyof Attempt | keyof TrialResult>;
 
 /** In a collection, each skill's whole text is a part of every other's listing. */
-const digestOf = rememberingObjects((source: SkillSource) => digest(JSON.stringify(source)));
+const digestOf = memoizeByObject((source: SkillSource) => digest(JSON.stringify(source)));
 
 export function listingOf(skill: OfferedSkill, siblings: readonly OfferedSkill[]): Listing {
   const skills = [skill, ...siblings].sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -81,7 +87,7 @@ export class TrialRunner {
   constructor(parts: Parts) {
     this.#parts = parts;
     const { name, model, fingerprint } = parts.agent;
-    this.#cacheKeyOf = remembering((id: string) => digest(JSON.stringify([name, model, fingerprint]) + id));
+    this.#cacheKeyOf = memoize((id: string) => digest(JSON.stringify([name, model, fingerprint]) + id));
     // A control that did not fire is run again, since the user has mended something.
     const usable = parts.history.trials.filter(({ purpose }) => purpose !== "control");
     const settled = [

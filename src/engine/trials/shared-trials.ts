@@ -1,11 +1,11 @@
 // All k trials of a collection's cases. Skills that are offered together and have the same query share them.
-import { byId, type Case } from "../../core/cases.js";
-import type { CaseResult } from "../../core/documents.js";
-import { groupedBy } from "../../core/grouping.js";
-import { caseResult } from "../../core/outcomes.js";
-import type { Purpose } from "../../core/records.js";
-import type { Subject } from "../../core/subject.js";
-import type { Trial } from "../../core/trial.js";
+import { byId, type Case } from "../../core/cases/case.js";
+import type { Subject } from "../../core/cases/subject.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import type { Purpose } from "../../core/schema/records.js";
+import type { Trial } from "../../core/schema/trial.js";
+import { caseResult } from "../../core/scoring/outcomes.js";
+import { groupBy } from "../../util/group-by.js";
 import type { Run } from "../run.js";
 import { type Listing, listingOf, pairingKey } from "./runner.js";
 
@@ -35,12 +35,12 @@ export class SharedTrials {
     });
     this.#run = run;
     this.#versions = versions;
-    const requests = [...groupedBy(asked, ({ key }) => key).values()].map((group) => {
+    const requests = [...groupBy(asked, ({ key }) => key).values()].map((group) => {
       const { owner, item, listings } = group[0] as (typeof asked)[number];
       const [, ...sharedWith] = new Set(group.map(({ name }) => name));
       return { owner, item, listings, sharedWith, cases: group.map((one) => one.item) };
     });
-    this.#byOwner = groupedBy(requests, ({ owner }) => owner);
+    this.#byOwner = groupBy(requests, ({ owner }) => owner);
   }
 
   /** How many trials each subject needs in one version. A shared one counts for the first. */

@@ -1,7 +1,7 @@
 // Whether a description newly loads for requests that belong to the skill's siblings.
-import type { Case } from "../../core/cases.js";
-import { FRESH, isPromising, isTheft, tallyOf } from "../../core/confirmation.js";
-import type { Candidate } from "../../core/documents.js";
+import type { Case } from "../../core/cases/case.js";
+import type { Candidate } from "../../core/schema/documents.js";
+import { cmhTest, FRESH_TRIALS, isPromising, regressesSiblings } from "../../core/stats/fresh-trials.js";
 import type { Run } from "../run.js";
 import { type ArmPair, PairedRetest } from "./paired-retest.js";
 
@@ -17,18 +17,20 @@ export async function checkSiblingRegression(
 ): Promise<SiblingRegression | null> {
   const retest = new PairedRetest(run, arms, siblingNegatives, (rise) => rise > 0);
   const { cases } = retest;
-  const isOpen = (): boolean => !isTheft(cases) && isPromising(-tallyOf(cases).z);
-  if (!(await retest.runBatches(stage, FRESH.borrowed, isOpen))) return null;
+  const isOpen = (): boolean => !regressesSiblings(cases) && isPromising(-cmhTest(cases).z);
+  if (!(await retest.runBatches(stage, FRESH_TRIALS.borrowed, isOpen))) return null;
 
-  const owners = isTheft(cases) ? [...new Set(cases.flatMap(({ item }) => item.expectedSkill ?? []))] : [];
+  const owners = regressesSiblings(cases)
+    ? [...new Set(cases.flatMap(({ item }) => item.expectedSkill ?? []))]
+    : [];
   const lossOf = (owner: string): number => {
-    const { trials, incumbentRight, candidateRight } = tallyOf(
+    const { trials, incumbentRight, candidateRight } = cmhTest(
       cases.filter(({ item }) => item.expectedSkill === owner),
     );
     return trials === 0 ? 1 : incumbentRight - candidateRight;
   };
   return {
     takesFrom: owners.filter((owner) => lossOf(owner) > 0),
-    borrowedTrials: cases.length > 0 ? tallyOf(cases) : null,
+    borrowedTrials: cases.length > 0 ? cmhTest(cases) : null,
   };
 }

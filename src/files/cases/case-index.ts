@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { groupedBy } from "../../core/grouping.js";
-import type { SkillEntry, SkillFinder } from "../discovery.js";
-import { foldersUpFrom, isFolder, isInside } from "../paths.js";
-import { casePathsOf } from "../scan.js";
-import { DATA_FILE, listPaths } from "../survey.js";
-import { CASE_PATH_HINT, SkillLocator } from "./places.js";
-import { type CaseFile, readCaseFile } from "./reading.js";
+import { groupBy } from "../../util/group-by.js";
+import { DATA_FILE, listPaths } from "../fs/list.js";
+import { foldersUpFrom, isFolder, isInside } from "../fs/paths.js";
+import { casePathsOf } from "../scan/scan.js";
+import type { SkillEntry, SkillFinder } from "../skills/finder.js";
+import { CASE_PATH_HINT, SkillLocator } from "./assign/locator.js";
+import { type CaseFile, readCaseFile } from "./read.js";
 
 export interface CaseIndex {
   locator: SkillLocator;
@@ -17,16 +17,16 @@ export interface CaseIndex {
 
 /** Indexes everything under --dir. Give `skillPath` for a skill whose collection reaches outside --dir. */
 export function buildIndex(finder: SkillFinder, skillPath: string | null): CaseIndex {
-  const skills = skillPath === null ? finder.entries() : finder.entriesWith(skillPath);
+  const skills = skillPath === null ? finder.entries() : finder.entriesInstalledWith(skillPath);
   const locator = new SkillLocator(skills);
   const paths = lazy(() =>
     skillPath === null
-      ? casePathsOf(finder.survey(finder.dir))
+      ? casePathsOf(finder.scan(finder.dir))
       : findCasePathsAround(finder, skillPath, skills),
   );
   const caseFiles = lazy(() => paths().map((path) => readCaseFile(path, locator)));
   const bySkill = lazy(() =>
-    groupedBy(
+    groupBy(
       caseFiles().flatMap((caseFile) => affectedSkills(caseFile).map((skill) => ({ skill, caseFile }))),
       ({ skill }) => skill,
     ),
@@ -52,17 +52,12 @@ function findCasePathsAround(
     .filter((found) => CASE_PATH_HINT.test(basename(found)) && existsSync(found));
   const folders = [...skills.map((skill) => dirname(skill.path)), ...inner.filter(isFolder)];
   const files = inner.filter((found) => DATA_FILE.test(found) && !isFolder(found));
-  return [...new Set([...folders.flatMap((folder) => casePathsOf(finder.survey(folder))), ...files])];
+  return [...new Set([...folders.flatMap((folder) => casePathsOf(finder.scan(folder))), ...files])];
 }
 
 /** The skills that have a case in the file, or may have one in a part that could not be read. */
-function affectedSkills({
-  claims: assignments,
-  place: location,
-  error,
-  remarks: diagnostics,
-}: CaseFile): SkillEntry[] {
-  const possibleOwners = location.owners.length > 0 ? location.owners : location.near;
+function affectedSkills({ assignments, location, error, diagnostics }: CaseFile): SkillEntry[] {
+  const possibleOwners = location.owners.length > 0 ? location.owners : location.nearby;
   return [
     ...new Set([
       ...assignments.map(({ entry }) => entry),

@@ -1,23 +1,23 @@
 // Finds each skill's trigger cases, in all the files around it.
 
 import { basename, dirname, join, resolve } from "node:path";
+import type { Diagnostic, FileError } from "../../core/diagnostics.js";
 import { InputError } from "../../core/errors.js";
-import type { FileError, Remark } from "../../core/remarks.js";
-import { remembering } from "../../core/remembering.js";
-import type { SkillFinder } from "../discovery.js";
-import { isFolder, isInside, shown } from "../paths.js";
-import { casePathsOf } from "../scan.js";
-import type { SkillFile } from "../skill-file.js";
+import { memoize } from "../../util/memoize.js";
+import { displayPath, isFolder, isInside } from "../fs/paths.js";
+import { casePathsOf } from "../scan/scan.js";
+import type { SkillFinder } from "../skills/finder.js";
+import type { SkillFile } from "../skills/skill-file.js";
+import type { CaseAssignment, FoundCase } from "./assign/assigner.js";
 import { buildIndex, type CaseIndex } from "./case-index.js";
-import type { CaseAssignment, FoundCase } from "./claims.js";
 import { mergeCases } from "./merge.js";
-import { type CaseFile, EXAMPLE_CASES, readCaseFile } from "./reading.js";
+import { type CaseFile, EXAMPLE_CASES, readCaseFile } from "./read.js";
 
-export interface Suite {
+export interface TriggerSuite {
   cases: FoundCase[];
   /** The files and case folders that the cases came from, and those that could not be read. */
-  readings: CaseFile[];
-  remarks: Remark[];
+  caseFiles: CaseFile[];
+  diagnostics: Diagnostic[];
   errors: FileError[];
 }
 
@@ -28,26 +28,26 @@ interface CasePreview {
 
 export class CaseFinder {
   readonly #skills: SkillFinder;
-  readonly #indexAt = remembering((skillPath: string | null) => buildIndex(this.#skills, skillPath));
+  readonly #indexAt = memoize((skillPath: string | null) => buildIndex(this.#skills, skillPath));
 
   constructor(skills: SkillFinder) {
     this.#skills = skills;
   }
 
   /** If `file` is given, no other file is read. It may be a folder. */
-  suiteOf(skill: SkillFile, file?: string): Suite {
+  suiteOf(skill: SkillFile, file?: string): TriggerSuite {
     const entry = this.#skills.entryAt(skill.path);
-    const readings =
+    const caseFiles =
       file === undefined ? this.indexOf(skill).caseFilesOf(entry) : this.#readExplicit(resolve(file), skill);
-    const { cases, diagnostics } = mergeCases(readings, entry);
-    return { cases, readings, remarks: diagnostics, errors: readings.flatMap(({ error }) => error ?? []) };
+    const { cases, diagnostics } = mergeCases(caseFiles, entry);
+    return { cases, caseFiles, diagnostics, errors: caseFiles.flatMap(({ error }) => error ?? []) };
   }
 
   /** The cases that `path` would give if it held `text`: those of this skill, and those of all others. */
   preview(skill: SkillFile, path: string, text: string, isExplicit: boolean): CasePreview {
     const entry = this.#skills.entryAt(skill.path);
     const explicitOwner = isExplicit ? entry : undefined;
-    const { claims: assignments } = readCaseFile(path, this.indexOf(skill).locator, { text, explicitOwner });
+    const { assignments } = readCaseFile(path, this.indexOf(skill).locator, { text, explicitOwner });
     return {
       own: assignments.filter((assignment) => assignment.entry === entry),
       others: assignments.flatMap((assignment) => (assignment.entry === entry ? [] : assignment.item)),
@@ -55,12 +55,12 @@ export class CaseFinder {
   }
 
   /** Every file under --dir that might have held cases. */
-  readings(): CaseFile[] {
+  caseFiles(): CaseFile[] {
     return this.#indexAt(null).caseFiles();
   }
 
   /** The folder for new cases. It is outside the skill, because installers copy a skill's whole folder. */
-  ownFolderOf(skill: SkillFile): string {
+  evalsFolderOf(skill: SkillFile): string {
     const name = /^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u.test(skill.name)
       ? skill.name
       : basename(dirname(skill.path));
@@ -72,7 +72,7 @@ export class CaseFinder {
       return new InputError(
         `${file}: it has no trigger cases for ${skill.name}. Write them as ${EXAMPLE_CASES}.`,
       );
-    const suggestedPath = shown(join(this.ownFolderOf(skill), "triggers.json"));
+    const suggestedPath = displayPath(join(this.evalsFolderOf(skill), "triggers.json"));
     return new InputError(
       `${skill.name} has no trigger cases. Write them in ${suggestedPath} as ${EXAMPLE_CASES}, name a file with --cases, or have a model draft some: ${draftCommand}`,
     );
@@ -80,7 +80,7 @@ export class CaseFinder {
 
   #readExplicit(path: string, skill: SkillFile): CaseFile[] {
     const explicitOwner = this.#skills.entryAt(skill.path);
-    const paths = isFolder(path) ? casePathsOf(this.#skills.survey(path)) : [path];
+    const paths = isFolder(path) ? casePathsOf(this.#skills.scan(path)) : [path];
     return paths.map((one) => readCaseFile(one, this.indexOf(skill).locator, { explicitOwner }));
   }
 

@@ -1,29 +1,29 @@
 // Merges one skill's cases from several files.
 import { realpathSync } from "node:fs";
-import { caseId } from "../../core/cases.js";
-import type { Remark } from "../../core/remarks.js";
-import { excerpt, plural } from "../../core/text.js";
-import type { SkillEntry } from "../discovery.js";
-import { isFolder } from "../paths.js";
-import type { FoundCase } from "./claims.js";
-import { isExportedFolder } from "./plugin-eval-format.js";
-import type { CaseFile } from "./reading.js";
+import { caseId } from "../../core/cases/case.js";
+import type { Diagnostic } from "../../core/diagnostics.js";
+import { excerpt, plural } from "../../util/text.js";
+import { isFolder } from "../fs/paths.js";
+import type { SkillEntry } from "../skills/finder.js";
+import type { FoundCase } from "./assign/assigner.js";
+import type { CaseFile } from "./read.js";
+import { isExportedFolder } from "./write/plugin-eval-format.js";
 
 export function mergeCases(
   caseFiles: readonly CaseFile[],
   skill: SkillEntry,
-): { cases: FoundCase[]; diagnostics: Remark[] } {
-  const diagnostics = caseFiles.flatMap((caseFile) => caseFile.remarks);
+): { cases: FoundCase[]; diagnostics: Diagnostic[] } {
+  const diagnostics = caseFiles.flatMap((caseFile) => caseFile.diagnostics);
   const cases = useTestAsValidation(dedupeAcrossFiles(caseFiles, skill, diagnostics), diagnostics);
   return { cases, diagnostics: [...diagnostics, ...findStaleExports(caseFiles, cases)] };
 }
 
 /** An export never deletes a case folder. So an old folder can bring back a case that was edited or removed. */
-function findStaleExports(caseFiles: readonly CaseFile[], cases: readonly FoundCase[]): Remark[] {
+function findStaleExports(caseFiles: readonly CaseFile[], cases: readonly FoundCase[]): Diagnostic[] {
   const exported = new Set(caseFiles.flatMap(({ path, file }) => (isExportedFolder(path) ? file : [])));
   if (exported.size === 0) return [];
   const inFiles = new Set(
-    caseFiles.flatMap(({ file, claims: assignments }) =>
+    caseFiles.flatMap(({ file, assignments }) =>
       exported.has(file) ? [] : assignments.map(({ item }) => caseId(item)),
     ),
   );
@@ -40,10 +40,10 @@ function findStaleExports(caseFiles: readonly CaseFile[], cases: readonly FoundC
 function dedupeAcrossFiles(
   caseFiles: readonly CaseFile[],
   skill: SkillEntry,
-  diagnostics: Remark[],
+  diagnostics: Diagnostic[],
 ): FoundCase[] {
   const earlier = new Map<string, { item: FoundCase; path: string }>();
-  return caseFiles.flatMap(({ path, claims: assignments }) => {
+  return caseFiles.flatMap(({ path, assignments }) => {
     const own = assignments
       .filter(({ entry }) => entry === skill)
       .map(({ item }) => ({ item, id: caseId(item) }));
@@ -71,7 +71,7 @@ function dedupeAcrossFiles(
  * Candidates are chosen on validation cases.
  * If an author has only "train" and "test", "test" serves for that.
  */
-function useTestAsValidation(cases: FoundCase[], diagnostics: Remark[]): FoundCase[] {
+function useTestAsValidation(cases: FoundCase[], diagnostics: Diagnostic[]): FoundCase[] {
   const test = cases.find(({ split }) => split === "test");
   if (!test || !cases.every(({ split }) => split === "train" || split === "test")) return cases;
   const problem = 'every case is "train" or "test", so the test cases serve as validation.';

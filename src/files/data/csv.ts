@@ -1,5 +1,5 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
-import { FileError } from "../../core/remarks.js";
+import { FileError } from "../../core/diagnostics.js";
 import { checkSize, type Tree, type TreeField } from "./tree.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];

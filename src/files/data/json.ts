@@ -1,21 +1,21 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { FileError, type Remark } from "../../core/remarks.js";
-import { shown } from "../paths.js";
+import { type Diagnostic, FileError } from "../../core/diagnostics.js";
+import { displayPath } from "../fs/paths.js";
 import { readText, readUtf8 } from "../text-file.js";
 import { checkSize, type Tree, toPlainValue } from "./tree.js";
 
 /** Reads JSON leniently: comments and trailing commas are allowed. */
 export function readJson(path: string): Tree {
-  return parseJson(readText(path), shown(path));
+  return parseJson(readText(path), displayPath(path));
 }
 
 /** The first place at which a strict JSON parser would refuse a file that `readJson` accepts. */
-export function findStrictJsonError(path: string): Remark | null {
+export function findStrictJsonError(path: string): Diagnostic | null {
   const lines: number[] = [];
   visit(readText(path), { onError: (...error) => void lines.push(error[3] + 1) }, { disallowComments: true });
   const [line] = lines;
   const problem = "this is not valid JSON, which has no comments and no comma before a closing bracket.";
-  return line === undefined ? null : { file: shown(path), line, problem, cure: "Remove it." };
+  return line === undefined ? null : { file: displayPath(path), line, problem, cure: "Remove it." };
 }
 
 /** For a file that a program wrote. If it is strict JSON, it has no size limit. */

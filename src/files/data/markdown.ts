@@ -1,7 +1,7 @@
 // Markdown files with YAML frontmatter.
-import { FileError } from "../../core/remarks.js";
-import { LIMITS, limitError } from "../limits.js";
-import { shown } from "../paths.js";
+import { FileError } from "../../core/diagnostics.js";
+import { LIMITS, limitError } from "../fs/limits.js";
+import { displayPath } from "../fs/paths.js";
 import { readText } from "../text-file.js";
 import type { Tree } from "./tree.js";
 import { parseYaml } from "./yaml.js";
@@ -45,9 +45,9 @@ export function splitFrontmatter(text: string, file: string): MarkdownParts | nu
 
 export function readMarkdown(path: string): { frontmatter: Tree | undefined; body: string } {
   const text = readText(path);
-  const parts = splitFrontmatter(text, shown(path));
+  const parts = splitFrontmatter(text, displayPath(path));
   return {
-    frontmatter: parts ? parseYaml(parts.source, shown(path), parts.line) : undefined,
+    frontmatter: parts ? parseYaml(parts.source, displayPath(path), parts.line) : undefined,
     body: parts?.body ?? text,
   };
 }

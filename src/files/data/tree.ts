@@ -1,6 +1,6 @@
 // JSON, YAML and CSV in one form, in which every value knows its line.
-import type { Origin } from "../../core/remarks.js";
-import { LIMITS, limitError } from "../limits.js";
+import type { Origin } from "../../core/diagnostics.js";
+import { LIMITS, limitError } from "../fs/limits.js";
 
 type ScalarValue = string | number | boolean | null;
 

@@ -10,8 +10,8 @@ import {
   type ParsedNode,
   Parser,
 } from "yaml";
-import { FileError } from "../../core/remarks.js";
-import { LIMITS, limitError } from "../limits.js";
+import { FileError } from "../../core/diagnostics.js";
+import { LIMITS, limitError } from "../fs/limits.js";
 import { checkSize, type Tree, type TreeField } from "./tree.js";
 
 /** Several documents become a list. `firstLine` is the number of the text's first line in its file. */

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.js";
 import type { TrialCache } from "../../core/ports.js";
-import { remembering } from "../../core/remembering.js";
-import { type TrialResult, trialResult } from "../../core/trial.js";
+import { type TrialResult, trialResult } from "../../core/schema/trial.js";
+import { memoize } from "../../util/memoize.js";
 import { createIgnoredFolder } from "./folders.js";
 import { appendLine, readLines } from "./json-lines.js";
 
@@ -24,7 +24,7 @@ export function trialCache(out: string, warn: (message: string) => void): TrialC
       return undefined;
     }
   };
-  const open = remembering((listing: string) => {
+  const open = memoize((listing: string) => {
     createIgnoredFolder(folder);
     const path = join(folder, `${listing}.jsonl`);
     const { values, endsMidLine } = readLines(path, entry);

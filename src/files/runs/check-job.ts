@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { DEFAULTS } from "../../core/defaults.js";
-import { SCHEMA_VERSION } from "../../core/documents.js";
-import { JUDGE_TIERS, LAYERS, type Layer } from "../../core/layer-documents.js";
-import { share } from "../../core/settings.js";
+import { CHECKS, type CheckName, JUDGE_TIERS } from "../../core/schema/check-documents.js";
+import { SCHEMA_VERSION } from "../../core/schema/documents.js";
+import { share } from "../../core/schema/settings.js";
 import { readPlainJson } from "../data/json.js";
 import { JOB } from "./folders.js";
 import { jobOptions, launch } from "./job.js";
@@ -26,12 +26,12 @@ export const checkOptions = jobOptions.extend({
 const checkLaunch = launch.pick({ id: true, startedAt: true, servers: true });
 const savedJob = checkLaunch.extend({
   schemaVersion: z.literal(SCHEMA_VERSION),
-  layer: z.enum(LAYERS),
+  layer: z.enum(CHECKS),
   options: checkOptions,
 });
 
 export interface CheckJob {
-  layer: Layer;
+  layer: CheckName;
   options: z.infer<typeof checkOptions>;
   /** `cases` is the file of recorded calls. */
   inputs: RunInputs;

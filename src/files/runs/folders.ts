@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError, messageOf } from "../../core/errors.js";
-import { folderName, isFolder } from "../paths.js";
-import { attempt } from "../text-file.js";
+import { displayFolder, isFolder } from "../fs/paths.js";
+import { withFileErrors } from "../text-file.js";
 
 /** What the run was asked to do, written before its first call. */
 export const JOB = "job.json";
@@ -11,7 +11,7 @@ export const RESULT = "run.json";
 
 /** Only a folder of our own making is ignored: one that exists may be tracked by the user. */
 export function createIgnoredFolder(folder: string): void {
-  attempt("write", folder, () => {
+  withFileErrors("write", folder, () => {
     if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
   });
 }
@@ -28,7 +28,7 @@ export function createRunFolder(out: string, id: string): string {
 
 /** The runs under `out`, the latest first. */
 export function runFolders(out: string): string[] {
-  const ids = isFolder(out) ? attempt("read", out, () => readdirSync(out)) : [];
+  const ids = isFolder(out) ? withFileErrors("read", out, () => readdirSync(out)) : [];
   return ids
     .sort()
     .reverse()
@@ -42,7 +42,7 @@ export function findRunFolder(out: string, run: string): string {
   const folder = [resolve(out, run), resolve(path)].find(isRunFolder);
   if (folder) return folder;
   throw new InputError(
-    `There is no run ${run}, here or under ${folderName(out)}. Give a run's id or folder.`,
+    `There is no run ${run}, here or under ${displayFolder(out)}. Give a run's id or folder.`,
   );
 }
 

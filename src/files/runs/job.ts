@@ -1,16 +1,22 @@
 // All that a run needs, frozen at its start, so that `resume` does not depend on files that may have changed.
 import { join } from "node:path";
 import { z } from "zod";
-import type { Sibling } from "../../core/borrowing.js";
-import { type TriggerCase, triggerCase } from "../../core/cases.js";
-import { barSchema, caseResults, changeKind, limitsSchema, SCHEMA_VERSION } from "../../core/documents.js";
-import type { Offer } from "../../core/offer.js";
+import { type TriggerCase, triggerCase } from "../../core/cases/case.js";
+import type { Sibling } from "../../core/cases/sibling-negatives.js";
+import type { Subject } from "../../core/cases/subject.js";
 import { AGENTS, CUSTOM, PROPOSERS } from "../../core/provider-names.js";
-import { remembering } from "../../core/remembering.js";
-import type { Redact } from "../../core/secrets.js";
-import { searchSettings, trialSettings, wholeNumber } from "../../core/settings.js";
-import { skillSource } from "../../core/sources.js";
-import type { Subject } from "../../core/subject.js";
+import {
+  caseResults,
+  changeKind,
+  gateSettingsSchema,
+  limitsSchema,
+  SCHEMA_VERSION,
+} from "../../core/schema/documents.js";
+import { searchSettings, trialSettings, wholeNumber } from "../../core/schema/settings.js";
+import type { SkillOffer } from "../../core/skills/offer.js";
+import { skillSource } from "../../core/skills/source.js";
+import { memoize } from "../../util/memoize.js";
+import type { Redact } from "../../util/secrets.js";
 import { JOB } from "./folders.js";
 import { type RunInputs, readRecord, writeRecord } from "./record-file.js";
 
@@ -46,7 +52,7 @@ const cases = z.array(triggerCase);
 const task = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("eval"),
-    bar: barSchema,
+    bar: gateSettingsSchema,
     /** The baseline's results, for each subject. */
     before: z.array(z.object({ description: z.string(), cases: caseResults }).nullable()),
     shard: z.object({ index: z.int().positive(), count: z.int().positive() }).nullable(),
@@ -128,7 +134,7 @@ export interface Job {
   options: JobOptions;
   subjects: readonly [JobSubject, ...JobSubject[]];
   /** With --against, each subject as it was at the commit, or null if it is new. */
-  before?: readonly (Offer | null)[] | undefined;
+  before?: readonly (SkillOffer | null)[] | undefined;
   inputs: RunInputs;
 }
 
@@ -138,7 +144,7 @@ export function saveJob(
   launched: Launch,
 ): void {
   const siblings: Sibling[] = [];
-  const indexOf = remembering((sibling: Sibling) => siblings.push(sibling) - 1);
+  const indexOf = memoize((sibling: Sibling) => siblings.push(sibling) - 1);
   const packed = subjects.map(({ skill, siblings, cases }) => ({
     skill: { ...skill, body: task.kind === "optimize" ? skill.body : "" },
     siblings: siblings.map(indexOf),

@@ -1,13 +1,13 @@
 import { appendFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import type { RunEvent } from "../../core/events.js";
-import { layerTrial } from "../../core/layer-documents.js";
-import { type History, proposalRecord, trialRecord } from "../../core/records.js";
-import { plural } from "../../core/text.js";
-import { shown } from "../paths.js";
-import { attempt } from "../text-file.js";
-import { writeText } from "../writing.js";
+import { checkTrial } from "../../core/schema/check-documents.js";
+import type { RunEvent } from "../../core/schema/events.js";
+import { type History, proposalRecord, trialRecord } from "../../core/schema/records.js";
+import { plural } from "../../util/text.js";
+import { displayPath } from "../fs/paths.js";
+import { writeText } from "../fs/write.js";
+import { withFileErrors } from "../text-file.js";
 import { appendLine, readLines } from "./json-lines.js";
 
 export const TRANSCRIPTS = "transcripts";
@@ -34,7 +34,7 @@ export function reopenJournal(
 ): History & { batches: string[] } {
   return {
     trials: isCheck ? [] : reopenLines(join(folder, TRIALS), trialRecord, warn),
-    checkTrials: isCheck ? reopenLines(join(folder, TRIALS), layerTrial, warn) : [],
+    checkTrials: isCheck ? reopenLines(join(folder, TRIALS), checkTrial, warn) : [],
     proposals: reopenLines(join(folder, PROPOSALS), proposalRecord, warn),
     batches: reopenLines(join(folder, BATCHES), z.object({ id: z.string() }), warn).map(({ id }) => id),
   };
@@ -45,10 +45,12 @@ function reopenLines<T>(path: string, schema: z.ZodType<T>, warn: (message: stri
   const wasCut = endsMidLine && damaged.at(-1) === lastLine;
   if (wasCut) damaged.pop();
   if (endsMidLine)
-    attempt("write", path, () => (wasCut ? truncateSync(path, wholeBytes) : appendFileSync(path, "\n")));
+    withFileErrors("write", path, () =>
+      wasCut ? truncateSync(path, wholeBytes) : appendFileSync(path, "\n"),
+    );
   if (damaged.length > 0) {
     warn(
-      `${shown(path)}:${damaged[0]}: ${plural(damaged.length, "line")} could not be read. That work is done again, and its first cost is not counted.`,
+      `${displayPath(path)}:${damaged[0]}: ${plural(damaged.length, "line")} could not be read. That work is done again, and its first cost is not counted.`,
     );
   }
   return values;

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { z } from "zod";
-import { jsonIn } from "../../core/objects.js";
-import { attempt } from "../text-file.js";
+import { tryParseJson } from "../../util/objects.js";
+import { withFileErrors } from "../text-file.js";
 
 interface Lines<T> {
   values: T[];
@@ -15,14 +15,14 @@ interface Lines<T> {
 
 /** A file that does not exist has no lines. */
 export function readLines<T>(path: string, schema: z.ZodType<T>): Lines<T> {
-  const bytes = existsSync(path) ? attempt("read", path, () => readFileSync(path)) : Buffer.alloc(0);
+  const bytes = existsSync(path) ? withFileErrors("read", path, () => readFileSync(path)) : Buffer.alloc(0);
   const wholeBytes = bytes.lastIndexOf("\n") + 1;
   const texts = bytes.toString("utf8").split("\n");
   const endsMidLine = wholeBytes < bytes.length;
   const lines: Lines<T> = { values: [], damaged: [], wholeBytes, endsMidLine, lastLine: texts.length };
   for (const [index, line] of texts.entries()) {
     if (line.trim() === "") continue;
-    const { success, data } = schema.safeParse(jsonIn(line.trim()));
+    const { success, data } = schema.safeParse(tryParseJson(line.trim()));
     if (success) lines.values.push(data);
     else lines.damaged.push(index + 1);
   }
@@ -31,5 +31,7 @@ export function readLines<T>(path: string, schema: z.ZodType<T>): Lines<T> {
 
 /** One write a line, so that the lines of two processes do not mix. */
 export function appendLine(path: string, value: unknown, afterCutLine = false): void {
-  attempt("write", path, () => appendFileSync(path, `${afterCutLine ? "\n" : ""}${JSON.stringify(value)}\n`));
+  withFileErrors("write", path, () =>
+    appendFileSync(path, `${afterCutLine ? "\n" : ""}${JSON.stringify(value)}\n`),
+  );
 }

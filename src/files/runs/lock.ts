@@ -2,9 +2,9 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { isRunning } from "../../processes/tree.js";
-import { shown } from "../paths.js";
-import { attempt } from "../text-file.js";
+import { isRunning } from "../../io/process/tree.js";
+import { displayPath } from "../fs/paths.js";
+import { withFileErrors } from "../text-file.js";
 
 /** A program that uses the library may try to work on one run twice at once. */
 const lockedHere = new Set<string>();
@@ -16,15 +16,15 @@ const lockedHere = new Set<string>();
 export function lockRun(folder: string): () => void {
   const path = join(folder, "lock");
   if (lockedHere.has(path))
-    throw new InputError(`${shown(folder)} is still running, in this process. Wait for it or stop it.`);
+    throw new InputError(`${displayPath(folder)} is still running, in this process. Wait for it or stop it.`);
   const holder = textOf(path);
   const [pid, host] = holder.trim().split(" ");
   if (host === hostname() && Number(pid) !== process.pid && isRunning(Number(pid))) {
     throw new InputError(
-      `${shown(folder)} is still running, in process ${pid}. Wait for it or stop it. If that process is not triggerfit, delete ${shown(path)}.`,
+      `${displayPath(folder)} is still running, in process ${pid}. Wait for it or stop it. If that process is not triggerfit, delete ${displayPath(path)}.`,
     );
   }
-  attempt("write", path, () => {
+  withFileErrors("write", path, () => {
     if (existsSync(path) && textOf(path) === holder) rmSync(path, { force: true });
     // Of two processes that get this far together, one fails here.
     writeFileSync(path, `${process.pid} ${hostname()}\n`, { flag: "wx" });

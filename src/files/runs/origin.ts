@@ -2,9 +2,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
+import { displayPath } from "../fs/paths.js";
 import { trackingOf } from "../git-tracking.js";
-import { shown } from "../paths.js";
-import { attempt } from "../text-file.js";
+import { withFileErrors } from "../text-file.js";
 
 /** Why a run's record, its job.json or run.json, is not known to be the user's own. Null if nothing says so. */
 export function whyMayBeForeign(record: string, env: NodeJS.ProcessEnv): string | null {
@@ -16,12 +16,12 @@ export function whyMayBeForeign(record: string, env: NodeJS.ProcessEnv): string 
 
 /** Going on with a run appends to its files, and cuts some short. Through a link, that could be any file. */
 export function checkHasNoLinks(folder: string): void {
-  for (const entry of attempt("read", folder, () => readdirSync(folder, { withFileTypes: true }))) {
+  for (const entry of withFileErrors("read", folder, () => readdirSync(folder, { withFileTypes: true }))) {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) checkHasNoLinks(path);
     else if (!entry.isFile())
       throw new InputError(
-        `${shown(path)} is a link or a special file, and resume writes only to a run's own files. Put a plain file or folder in its place, or make a new run.`,
+        `${displayPath(path)} is a link or a special file, and resume writes only to a run's own files. Put a plain file or folder in its place, or make a new run.`,
       );
   }
 }

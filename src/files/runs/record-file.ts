@@ -3,13 +3,13 @@
 import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { SCHEMA_VERSION } from "../../core/documents.js";
 import { InputError, parseInput } from "../../core/errors.js";
+import { SCHEMA_VERSION } from "../../core/schema/documents.js";
 import { isNewer, VERSION } from "../../core/version.js";
 import { readPlainJson } from "../data/json.js";
-import { portablePath, shown } from "../paths.js";
-import { attempt } from "../text-file.js";
-import { writeText } from "../writing.js";
+import { displayPath, portablePath } from "../fs/paths.js";
+import { writeText } from "../fs/write.js";
+import { withFileErrors } from "../text-file.js";
 
 const inputsSchema = z.object({
   /** The folder that the run was started in. */
@@ -35,7 +35,7 @@ export function writeJson(path: string, value: unknown): void {
 }
 
 export function writeRecord(path: string, content: object, inputs: RunInputs): void {
-  const folder = attempt("write", path, () => realpathSync(dirname(path)));
+  const folder = withFileErrors("write", path, () => realpathSync(dirname(path)));
   writeJson(path, {
     ...content,
     triggerfitVersion: VERSION,
@@ -58,11 +58,11 @@ export function checkedRecord<T>(path: string, record: unknown, schema: z.ZodTyp
   };
   // A later version may add values, such as a new gate, to the same format.
   if (schemaVersion > SCHEMA_VERSION || (isNewer(triggerfitVersion) && !schema.safeParse(record).success))
-    throw new InputError(`${shown(path)} was saved by a newer triggerfit. Upgrade to read it.`);
+    throw new InputError(`${displayPath(path)} was saved by a newer triggerfit. Upgrade to read it.`);
   return parseInput(
     schema,
     record,
-    (field) => `${shown(path)} is damaged; name another run, or make a new one. At "${field}"`,
+    (field) => `${displayPath(path)} is damaged; name another run, or make a new one. At "${field}"`,
   );
 }
 

@@ -1,11 +1,11 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { RunDocument } from "../../core/documents.js";
 import { InputError } from "../../core/errors.js";
-import { type AnyDocument, anyDocument } from "../../core/layer-documents.js";
-import { findingsIn } from "../../core/rewrites.js";
-import { attempt } from "../text-file.js";
-import { writeText } from "../writing.js";
+import { type AnyDocument, anyDocument } from "../../core/schema/check-documents.js";
+import type { RunDocument } from "../../core/schema/documents.js";
+import { findingsIn } from "../../core/scoring/rewrites.js";
+import { writeText } from "../fs/write.js";
+import { withFileErrors } from "../text-file.js";
 import { RESULT } from "./folders.js";
 import { type RunInputs, readRecord, writeJson, writeRecord } from "./record-file.js";
 
@@ -33,7 +33,7 @@ export function saveResult({ folder, document, inputs }: SavedRun<AnyDocument>):
 /** Clears away a stopped run's result, which going on with it outdates. */
 export function removeResult(folder: string): void {
   for (const name of [RESULT, PATCH, UNPROVEN_PATCH, DESCRIPTIONS]) {
-    attempt("write", folder, () => rmSync(join(folder, name), { force: true }));
+    withFileErrors("write", folder, () => rmSync(join(folder, name), { force: true }));
   }
 }
 

@@ -1,6 +1,6 @@
 // Picks the sentences of a skill's body that could go in its description.
-import { isExclusion } from "../../core/exclusions.js";
-import { words } from "../../core/text.js";
+import { isExclusion } from "../../core/skills/exclusions.js";
+import { words } from "../../util/text.js";
 import { itemToSentence } from "./list-items.js";
 import { splitPassages, type Topic } from "./passages.js";
 
@@ -38,7 +38,7 @@ const MAX_WORDS = 60;
 const OPENING_SENTENCES = 2;
 
 /** The sentences of a SKILL.md body that can stand in a description, in the body's order. */
-export function bodySentences(body: string): BodySentence[] {
+export function extractBodySentences(body: string): BodySentence[] {
   const found = new Map<string, SentenceRole>();
   const proseSoFar = new Map<number, number>();
   for (const { text, topic, isItem, leadIn, section } of splitPassages(body)) {

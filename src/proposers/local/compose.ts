@@ -1,9 +1,9 @@
 // Builds descriptions greedily, from the present one and from sentences of the body.
-import { isExclusion } from "../../core/exclusions.js";
-import { codePoints, sentences, words } from "../../core/text.js";
+import { isExclusion } from "../../core/skills/exclusions.js";
+import { codePoints, sentences, words } from "../../util/text.js";
 import type { BodySentence, SentenceRole } from "./body-sentences.js";
-import { clauseOf, joinSentences } from "./draft-text.js";
 import type { Fitness } from "./fitness.js";
+import { clauseOf, joinSentences } from "./join-sentences.js";
 
 interface ComposeInput {
   present: string;

@@ -1,5 +1,5 @@
 // Lists the parts of an English description that can be removed while leaving whole sentences.
-import { sentences, words } from "../../core/text.js";
+import { sentences, words } from "../../util/text.js";
 
 /** The start of a trailing clause. The sentence is still complete without it. */
 const TRAILING_CLAUSE =
@@ -16,17 +16,17 @@ const MIN_WORDS = 4;
 
 export interface TextCut {
   removed: string;
-  left: string;
+  remaining: string;
 }
 
-export function cutsOf(description: string): TextCut[] {
+export function findCuts(description: string): TextCut[] {
   let end = 0;
   return sentences(description).flatMap((sentence, index, all) => {
     const start = description.indexOf(sentence, end);
     end = start + sentence.length;
     const toCut = (removed: string, rest: string): TextCut => ({
       removed: removed.replace(/^[\s,;–—-]+/, ""),
-      left: `${description.slice(0, start)}${rest}${description.slice(end)}`.replace(/ {2}/, " ").trim(),
+      remaining: `${description.slice(0, start)}${rest}${description.slice(end)}`.replace(/ {2}/, " ").trim(),
     });
     const isRemovable =
       index > 0 &&
@@ -35,8 +35,8 @@ export function cutsOf(description: string): TextCut[] {
     return [
       ...(isRemovable ? [toCut(sentence, "")] : []),
       ...findCutsInSentence(sentence)
-        .filter(({ left }) => isCompleteSentence(left))
-        .map(({ removed, left }) => toCut(removed, left)),
+        .filter(({ remaining }) => isCompleteSentence(remaining))
+        .map(({ removed, remaining }) => toCut(removed, remaining)),
     ];
   });
 }
@@ -45,21 +45,21 @@ function findCutsInSentence(sentence: string): TextCut[] {
   const parentheticals = [...sentence.matchAll(PARENTHETICAL)].map(
     ({ 0: removed, index }): TextCut => ({
       removed,
-      left: sentence.slice(0, index) + sentence.slice(index + removed.length),
+      remaining: sentence.slice(0, index) + sentence.slice(index + removed.length),
     }),
   );
   const tails = [...sentence.matchAll(TRAILING_CLAUSE)].map(
     ({ index }): TextCut => ({
       removed: sentence.slice(index),
-      left: `${sentence.slice(0, index)}.`,
+      remaining: `${sentence.slice(0, index)}.`,
     }),
   );
   const list = LAST_ITEMS.exec(sentence);
   if (!list) return [...parentheticals, ...tails];
   const [whole, kept = "", conjunction] = list;
   const head = sentence.slice(0, list.index);
-  const left = `${head}${head.includes(",") ? "," : ""} ${conjunction} ${kept}.`;
-  return [...parentheticals, ...tails, { removed: whole.slice(kept.length + 2), left }];
+  const remaining = `${head}${head.includes(",") ? "," : ""} ${conjunction} ${kept}.`;
+  return [...parentheticals, ...tails, { removed: whole.slice(kept.length + 2), remaining }];
 }
 
 function isCompleteSentence(sentence: string): boolean {

@@ -1,6 +1,6 @@
-import { isRight, isWrong } from "../../core/outcomes.js";
 import type { Brief, Router } from "../../core/ports.js";
-import { remembering } from "../../core/remembering.js";
+import { isRight, isWrong } from "../../core/scoring/outcomes.js";
+import { memoize } from "../../util/memoize.js";
 
 export type Fitness = (description: string) => Promise<number>;
 
@@ -19,7 +19,7 @@ export function createTrainFitness(
   signal: AbortSignal,
 ): Fitness {
   const nearest = siblings.slice(0, NEAREST_SIBLINGS);
-  return remembering(async (description: string) => {
+  return memoize(async (description: string) => {
     signal.throwIfAborted();
     const listing = [{ name: skill.name, description }, ...nearest];
     let [earned, possible, regressions] = [0, 0, 0];

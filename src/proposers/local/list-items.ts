@@ -1,5 +1,5 @@
 // Turns an English list item under "When to use" into a sentence.
-import { words } from "../../core/text.js";
+import { words } from "../../util/text.js";
 
 const CONDITION = /^(?:when|whenever|after|before|during|following|for|to|as|if|at|while|once|in|on) /i;
 const SUBJECT = /^(?:you|your|the user|a user|users|someone|we|there)\b/i;

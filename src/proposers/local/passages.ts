@@ -1,5 +1,5 @@
 import { lexer, type Token, type Tokens } from "marked";
-import { oneLine, sentences } from "../../core/text.js";
+import { oneLine, sentences } from "../../util/text.js";
 
 /** What a heading or a lead-in says about the text under it. Text marked `unsafe` is never used. */
 export type Topic = "summary" | "use" | "exclusion" | "other" | "unsafe";

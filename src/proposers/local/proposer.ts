@@ -1,15 +1,16 @@
 // The proposer that needs no language model.
-import { copyDetector, refusalOf } from "../../core/candidate-checks.js";
+
 import { candidatesWanted } from "../../core/defaults.js";
-import { isWrong } from "../../core/outcomes.js";
 import type { Brief, Proposal, Proposer, Router } from "../../core/ports.js";
-import { oneLine, plural } from "../../core/text.js";
+import { isWrong } from "../../core/scoring/outcomes.js";
+import { createCopyDetector, whyRefused } from "../../core/skills/candidate-checks.js";
+import { oneLine, plural } from "../../util/text.js";
 import { shouldStopProposing } from "../stopping.js";
-import { type BodySentence, bodySentences } from "./body-sentences.js";
+import { type BodySentence, extractBodySentences } from "./body-sentences.js";
 import { compose } from "./compose.js";
-import { clauseOf } from "./draft-text.js";
 import { createTrainFitness, type Fitness } from "./fitness.js";
-import { shortenCandidates } from "./trim.js";
+import { clauseOf } from "./join-sentences.js";
+import { shortenCandidates } from "./shorten.js";
 
 /**
  * How many sentences of each role to try.
@@ -23,7 +24,7 @@ type CandidateStream = AsyncGenerator<Proposal["candidates"][number]>;
  * Adds sentences from the body, or with --shorten removes parts.
  * It chooses by how `route` does on the train cases.
  */
-export function localProposer(model: string, route: Router): Proposer {
+export function createLocalProposer(model: string, route: Router): Proposer {
   return {
     name: "local",
     model,
@@ -34,7 +35,7 @@ export function localProposer(model: string, route: Router): Proposer {
     mostCandidates: (round) => Math.max(2, candidatesWanted(round)),
     async propose(brief, { signal }) {
       const { goal, skill, train, earlier, keep, maxLength } = brief;
-      const copiesACase = copyDetector(
+      const copiesACase = createCopyDetector(
         train.map(({ query }) => query),
         skill.description,
       );
@@ -49,7 +50,7 @@ export function localProposer(model: string, route: Router): Proposer {
           : [composeCandidates(brief, fitness, copiesACase), brief.count];
       const candidates = [];
       for await (const draft of drafts) {
-        if (tried.has(draft.description) || refusalOf(draft.description, { keep, maxLength, copiesACase }))
+        if (tried.has(draft.description) || whyRefused(draft.description, { keep, maxLength, copiesACase }))
           continue;
         tried.add(draft.description);
         if (candidates.push(draft) === count) break;
@@ -94,7 +95,7 @@ function selectSentences({ skill, earlier }: Brief): BodySentence[] {
       (candidate) => !!candidate.refused === refused && candidate.description.includes(clauseOf(text)),
     );
   const remaining = { ...MAX_SENTENCES };
-  return bodySentences(skill.body).filter(
+  return extractBodySentences(skill.body).filter(
     ({ text, role }) => (appearsIn(false, text) || !appearsIn(true, text)) && remaining[role]-- > 0,
   );
 }

@@ -1,10 +1,10 @@
 // The table of cases, with the form that filters it.
 
-import type { CaseResult } from "../../core/documents.js";
-import { groupedBy } from "../../core/grouping.js";
-import { isWrong } from "../../core/outcomes.js";
-import { routeKey } from "../../core/takings.js";
-import { byText } from "../../core/text.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import { routeKey } from "../../core/scoring/misroutes.js";
+import { isWrong } from "../../core/scoring/outcomes.js";
+import { groupBy } from "../../util/group-by.js";
+import { compareText } from "../../util/text.js";
 import { markup as html, type Markup } from "../markup.js";
 import { formatExpectation, formatOutcome } from "../model/format/cases.js";
 import { formatTrace, isMissOrMisroute } from "../model/format/traces.js";
@@ -14,8 +14,8 @@ import { renderBadge } from "./components.js";
 const NOT_CORRECT = "not correct";
 
 export function renderCasesTable({ cases, caseColumns: columns }: RunReport): Markup {
-  const skills = [...new Set(cases.map(({ skill }) => skill))].sort(byText);
-  const kinds = [...groupedBy(cases.flatMap(listFilterValues), (kind) => kind)].map(
+  const skills = [...new Set(cases.map(({ skill }) => skill))].sort(compareText);
+  const kinds = [...groupBy(cases.flatMap(listFilterValues), (kind) => kind)].map(
     ([kind, { length }]) => html`<option value="${kind}">${kind} (${length})</option>`,
   );
   const skillFilter = html`<label>Skill<select name="skill"><option value="">all</option>${skills.map((name) => html`<option value="${name}">${name}</option>`)}</select></label>`;
@@ -58,7 +58,7 @@ function renderRow(row: CaseRow, columns: readonly string[], showSkill: boolean)
 function renderResult(result: CaseResult, skill: string): Markup {
   const all = result.trials.map((loaded, index) => ({ loaded, trace: formatTrace(result, index) }));
   const showTraces = isMissOrMisroute(result) || result.flaky;
-  const trials = [...groupedBy(all, ({ loaded }) => JSON.stringify(loaded)).values()].map((group) => {
+  const trials = [...groupBy(all, ({ loaded }) => JSON.stringify(loaded)).values()].map((group) => {
     const [{ loaded = [] } = {}] = group;
     const traces =
       showTraces && !loaded.includes(skill) ? new Set(group.map(({ trace }) => trace).filter(Boolean)) : [];

@@ -1,6 +1,6 @@
 // Small pieces of HTML that several sections use.
 
-import { plural } from "../../core/text.js";
+import { plural } from "../../util/text.js";
 import type { MarkupValue } from "../markup.js";
 import { markup as html, type Markup } from "../markup.js";
 import type { Tone } from "../model/report.js";

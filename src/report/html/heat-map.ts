@@ -1,9 +1,9 @@
 // A grid of misroutes: a row for the skill that a request was meant for, a column for the skill that loaded.
 
-import type { Taking } from "../../core/documents.js";
-import { groupedBy } from "../../core/grouping.js";
-import { isBetweenSkills, type Route, routeKey } from "../../core/takings.js";
-import { plural, shortened } from "../../core/text.js";
+import type { Misroute } from "../../core/schema/documents.js";
+import { isBetweenSkills, type Route, routeKey } from "../../core/scoring/misroutes.js";
+import { groupBy } from "../../util/group-by.js";
+import { plural, truncate } from "../../util/text.js";
 import { markup as html, type Markup } from "../markup.js";
 import { renderScrollable } from "./components.js";
 
@@ -16,13 +16,13 @@ const MAX_LABEL_LENGTH = 34;
 const SHADES = 4;
 const NO_SKILL_LABELS = { owner: "(no owner named)", taker: "(nothing loaded)" };
 
-export function renderHeatMap(misroutes: readonly Taking[]): Markup {
+export function renderHeatMap(misroutes: readonly Misroute[]): Markup {
   if (misroutes.length === 0) return html`<p>No scored request went astray.</p>`;
   const [owners, takers] = [buildAxis(misroutes, "owner"), buildAxis(misroutes, "taker")];
   const byRoute = new Map(misroutes.map((misroute) => [routeKey(misroute), misroute]));
   const maxRequests = misroutes[0]?.requests ?? 1;
   const renderLabel = (name: string): Markup =>
-    html`<span title="${name}">${shortened(name, MAX_LABEL_LENGTH)}</span>`;
+    html`<span title="${name}">${truncate(name, MAX_LABEL_LENGTH)}</span>`;
   const renderCell = (route: Route): Markup => {
     const misroute = byRoute.get(routeKey(route));
     if (!misroute) return html`<td></td>`;
@@ -54,17 +54,17 @@ export function renderHeatMap(misroutes: readonly Taking[]): Markup {
 
 /** Null, which stands for no skill, comes first. Then come the skills with the most requests. */
 function buildAxis(
-  misroutes: readonly Taking[],
+  misroutes: readonly Misroute[],
   side: keyof Route,
 ): { shown: (string | null)[]; isTruncated: boolean } {
-  const names = [...groupedBy(misroutes, (misroute) => misroute[side])]
+  const names = [...groupBy(misroutes, (misroute) => misroute[side])]
     .map(([name, group]) => ({ name, total: group.reduce((sum, { requests }) => sum + requests, 0) }))
     .sort((a, b) => Number(b.name === null) - Number(a.name === null) || b.total - a.total)
     .map(({ name }) => name);
   return { shown: names.slice(0, MAX_AXIS_LENGTH), isTruncated: names.length > MAX_AXIS_LENGTH };
 }
 
-function describeMisroute({ owner, taker, requests }: Taking): string {
+function describeMisroute({ owner, taker, requests }: Misroute): string {
   const count = plural(requests, "request");
   if (owner === null) return `${taker} took ${count} with no owner named`;
   return taker === null ? `Nothing loaded for ${count} of ${owner}` : `${taker} took ${count} from ${owner}`;

@@ -1,10 +1,10 @@
 // A report as one self-contained HTML file. Its content security policy forbids every request.
 
 import { createHash } from "node:crypto";
-import type { Gate } from "../../core/documents.js";
-import { isClear, lostGround } from "../../core/gates.js";
+import { passedWithLosses, passedWithoutLosses } from "../../core/gates/gates.js";
 import { NO_AGENT } from "../../core/provider-names.js";
-import { codePoints, plural, providerText } from "../../core/text.js";
+import type { Gate } from "../../core/schema/documents.js";
+import { codePoints, formatProvider, plural } from "../../util/text.js";
 import type { MarkupValue } from "../markup.js";
 import { markup as html, Markup } from "../markup.js";
 import { formatGateTitle } from "../model/format/gates.js";
@@ -23,7 +23,7 @@ import { renderHtmlTable } from "./table.js";
 /** How many items of each list are shown before it collapses. */
 const VISIBLE = { descriptions: 4, gates: 6, cases: 5, warnings: 6 };
 
-export function htmlReport(reports: readonly RunReport[]): string {
+export function renderHtml(reports: readonly RunReport[]): string {
   const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'; img-src data:; base-uri 'none'; form-action 'none'`;
   const [first] = reports;
@@ -55,7 +55,7 @@ ${reports.map((report, index) => renderArticle(report, `run${index + 1}`))}
 function renderIndex(reports: readonly RunReport[]): Markup {
   const items = reports.map(
     ({ verdict, subject, run }, index) =>
-      html`<li>${renderBadge(verdict.tone, formatHeadline(verdict))} <a href="#run${index + 1}">${subject}</a> ${run && run.agent.name !== NO_AGENT && html`<span class="quiet">on ${providerText(run.agent)}</span>`}</li>`,
+      html`<li>${renderBadge(verdict.tone, formatHeadline(verdict))} <a href="#run${index + 1}">${subject}</a> ${run && run.agent.name !== NO_AGENT && html`<span class="quiet">on ${formatProvider(run.agent)}</span>`}</li>`,
   );
   return html`<nav class="card" aria-label="Runs"><ul class="plain-list">${items}</ul></nav>`;
 }
@@ -116,7 +116,7 @@ function renderArticle(report: RunReport, id: string): Markup {
 <p class="eyebrow">${title}</p>
 <h1>${formatHeadline(verdict)}</h1>
 <p class="meaning">${verdict.meaning}</p>
-${run && run.agent.name !== NO_AGENT && html`<p class="quiet">On ${providerText(run.agent)}. ${run.rehearsal && PREVIEW_NOTICE}</p>`}
+${run && run.agent.name !== NO_AGENT && html`<p class="quiet">On ${formatProvider(run.agent)}. ${run.rehearsal && PREVIEW_NOTICE}</p>`}
 </header>
 <nav class="sections" aria-label="Sections of ${title}">${links}</nav>
 ${sections.map(([name, body], index) => html`<section class="card" id="${id}-${index}"><h2>${name}</h2>\n${body}</section>\n`)}
@@ -130,9 +130,9 @@ function renderGateList(gates: readonly Gate[]): Markup {
       gate.cases.length > VISIBLE.cases
         ? renderCollapsed(plural(gate.cases.length, "case"), queries)
         : gate.cases.length > 0 && queries;
-    return html`<div class="gate">${renderBadge(lostGround(gate) ? "unsure" : GATE_STATUSES[gate.status].tone, gate.status)}<div><b>${formatGateTitle(gate)}</b>: ${gate.detail}.${cases}</div></div>`;
+    return html`<div class="gate">${renderBadge(passedWithLosses(gate) ? "unsure" : GATE_STATUSES[gate.status].tone, gate.status)}<div><b>${formatGateTitle(gate)}</b>: ${gate.detail}.${cases}</div></div>`;
   };
-  const needingAttention = gates.filter((gate) => !isClear(gate)).length;
+  const needingAttention = gates.filter((gate) => !passedWithoutLosses(gate)).length;
   return renderWithOverflow(
     gates.map(renderGate),
     gates.length > VISIBLE.gates ? needingAttention : gates.length,

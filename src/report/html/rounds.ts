@@ -1,10 +1,10 @@
 // The rounds of a search: a plot of F1, and each round's candidates.
 
-import type { Candidate, Finding } from "../../core/documents.js";
-import { plural } from "../../core/text.js";
+import type { Candidate, SearchFinding } from "../../core/schema/documents.js";
+import { plural } from "../../util/text.js";
 import { markup as html, type Markup } from "../markup.js";
 import { formatMetric } from "../model/format/scores.js";
-import { SEARCH_TONES } from "../search-verdicts.js";
+import { SEARCH_TONES } from "../model/verdicts/optimize.js";
 import { formatPercent, renderBadge, renderCollapsed, renderWithOverflow } from "./components.js";
 
 /** In pixels. `unscored` and `labels` are the distances of those two rows from the top. */
@@ -12,7 +12,7 @@ const PLOT = { top: 10, height: 170, unscored: 202, labels: 228 };
 const MAX_AXIS_LABELS = 8;
 const VISIBLE_SEARCHES = 8;
 
-export function renderSearches(all: readonly Finding[]): Markup {
+export function renderSearches(all: readonly SearchFinding[]): Markup {
   const searches = all.filter(({ rounds }) => rounds.length > 0);
   if (all.length === 1) return html`${searches.map(renderSearch)}`;
   const items = searches.map((search) =>
@@ -24,7 +24,7 @@ export function renderSearches(all: readonly Finding[]): Markup {
   return renderWithOverflow(items, VISIBLE_SEARCHES, "skill");
 }
 
-function renderSearch(search: Finding): Markup {
+function renderSearch(search: SearchFinding): Markup {
   const rounds = search.rounds.map(({ diagnosis, candidates }, index) => {
     const isKept = candidates.some(({ kept }) => kept);
     return html`<details class="round" ${isKept && "open"}><summary><b>Round ${index + 1}</b> <span class="quiet">${plural(candidates.length, "candidate")}, ${isKept ? "one" : "none"} kept</span></summary>
@@ -44,7 +44,7 @@ function renderCandidate({ description, approach, kept, reason, train, validatio
 }
 
 /** Horizontal positions are percentages, so that the plot fits any width without shrinking its text. */
-function renderPlot({ original, rounds }: Finding): Markup {
+function renderPlot({ original, rounds }: SearchFinding): Markup {
   const x = (round: number, offset = 0): string =>
     formatPercent((round + 0.5 + offset) / (rounds.length + 1));
   const y = (f1: number): number => Math.round(PLOT.top + (1 - f1) * PLOT.height);

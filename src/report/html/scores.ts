@@ -1,5 +1,5 @@
-import type { Score } from "../../core/documents.js";
-import { isDefined, type Metric } from "../../core/metrics.js";
+import type { Score } from "../../core/schema/documents.js";
+import { isDefined, type Metric } from "../../core/scoring/metrics.js";
 import { markup as html, type Markup } from "../markup.js";
 import { formatMetric, METRIC_LABELS } from "../model/format/scores.js";
 import type { ScoreComparison, SkillRow } from "../model/report.js";

@@ -1,8 +1,8 @@
 // How a run was made: its agent, cost, trials and id.
 
-import { type AnyDocument, isLayer } from "../../core/layer-documents.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
-import { dollars, plural, providerText } from "../../core/text.js";
+import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
+import { formatProvider, formatUsd, plural } from "../../util/text.js";
 import type { CaseRow, RunReport } from "./report.js";
 
 export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunReport["metadata"] {
@@ -16,7 +16,7 @@ export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunR
     `${usage.trials} run`,
     usage.cached > 0 && `${usage.cached} from the cache`,
     usage.errors > 0 && `${usage.errors} failed`,
-    `${run.settings.runs} a case${isLayer(run) ? " in each arm" : ""}`,
+    `${run.settings.runs} a case${isCheckDocument(run) ? " in each arm" : ""}`,
   ];
   const modelLabelled = cases.filter(({ result }) => result.modelLabelled).length;
   const entries: [string, string | false | null][] = [
@@ -27,14 +27,14 @@ export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunR
     [
       "Proposer",
       run.kind === "optimize" &&
-        providerText(run.proposer) +
+        formatProvider(run.proposer) +
           (usage.proposerCalls > 0 ? `, ${plural(usage.proposerCalls, "call")}` : ""),
     ],
     [
       "Baseline",
       run.kind === "eval" &&
         run.bar.baseline &&
-        `${run.bar.baseline.id}, on ${providerText(run.bar.baseline.agent)}`,
+        `${run.bar.baseline.id}, on ${formatProvider(run.bar.baseline.agent)}`,
     ],
     [
       "Judge",
@@ -53,5 +53,5 @@ function formatRunId({ id, status, stoppedBy }: AnyDocument): string {
 
 function formatRunCost({ usage: { costUsd }, stoppedBy }: AnyDocument): string {
   if (costUsd === null) return "unknown";
-  return costUsd === 0 ? `none${stoppedBy ? " so far" : ""}` : dollars(costUsd);
+  return costUsd === 0 ? `none${stoppedBy ? " so far" : ""}` : formatUsd(costUsd);
 }

@@ -1,7 +1,14 @@
 // The model of a report: what is shown of a run of any kind, whatever the format.
 
-import type { CaseResult, Finding, Gate, RunHeader, Score, Taking } from "../../core/documents.js";
-import type { Route } from "../../core/takings.js";
+import type {
+  CaseResult,
+  Gate,
+  Misroute,
+  RunHeader,
+  Score,
+  SearchFinding,
+} from "../../core/schema/documents.js";
+import type { Route } from "../../core/scoring/misroutes.js";
 
 /** Whether something is good news. Each format has its own colour or mark for it. */
 export type Tone = "good" | "bad" | "unsure" | "plain";
@@ -89,8 +96,8 @@ export interface ReportContent {
   comparisons: ScoreComparison[];
   /** Empty unless there are several skills. With --against, these are the siblings that were tried. */
   skills: SkillRow[];
-  searches: Finding[];
-  misroutes: Taking[];
+  searches: SearchFinding[];
+  misroutes: Misroute[];
   /** The title of each description that the cases were tried with. */
   caseColumns: string[];
   /** The cases that need attention come first. */

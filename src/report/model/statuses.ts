@@ -1,7 +1,7 @@
 // How each status is shown: its place in a list, its tone, and its status as a test.
 
-import type { Gate } from "../../core/documents.js";
-import { isClear } from "../../core/gates.js";
+import { passedWithoutLosses } from "../../core/gates/gates.js";
+import type { Gate } from "../../core/schema/documents.js";
 import type { TestResult, Tone } from "./report.js";
 
 interface StatusStyle {
@@ -36,6 +36,6 @@ export function sortGates(gates: readonly Gate[]): Gate[] {
   return gates.toSorted(
     (a, b) =>
       GATE_STATUSES[a.status].order - GATE_STATUSES[b.status].order ||
-      Number(isClear(a)) - Number(isClear(b)),
+      Number(passedWithoutLosses(a)) - Number(passedWithoutLosses(b)),
   );
 }

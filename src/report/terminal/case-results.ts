@@ -1,18 +1,18 @@
 // Lists of the cases that went wrong or changed.
 
-import type { CaseResult, Taking } from "../../core/documents.js";
-import { changedCases } from "../../core/outcomes.js";
-import { isBetweenSkills } from "../../core/takings.js";
-import { plural, shortened } from "../../core/text.js";
+import type { CaseResult, Misroute } from "../../core/schema/documents.js";
+import { isBetweenSkills } from "../../core/scoring/misroutes.js";
+import { changedCases } from "../../core/scoring/outcomes.js";
+import { plural, truncate } from "../../util/text.js";
 import { summarizeTrials } from "../model/format/cases.js";
 import { formatFailureTrace } from "../model/format/traces.js";
-import { paragraph, renderTitledList, type Terminal } from "../terminal.js";
+import { renderParagraph, renderTitledList, type Terminal } from "./terminal.js";
 
 const MAX_QUERY_LENGTH = 200;
 const MAX_MISROUTES = 15;
 
 export function truncateQuery(query: string): string {
-  return shortened(query, MAX_QUERY_LENGTH);
+  return truncate(query, MAX_QUERY_LENGTH);
 }
 
 /** The query after a label such as "miss". A miss or a misroute has a trace below it. */
@@ -23,9 +23,9 @@ export function renderCaseResult(
   note: string,
 ): string {
   const prefix = `  ${label} `;
-  const line = paragraph(terminal, `${truncateQuery(result.query)} (${note})`, prefix);
+  const line = renderParagraph(terminal, `${truncateQuery(result.query)} (${note})`, prefix);
   const trace = formatFailureTrace(result);
-  return trace ? `${line}\n${paragraph(terminal, trace, " ".repeat(prefix.length + 2))}` : line;
+  return trace ? `${line}\n${renderParagraph(terminal, trace, " ".repeat(prefix.length + 2))}` : line;
 }
 
 export function renderChangedCases(
@@ -52,12 +52,12 @@ export function renderChangedCases(
 }
 
 /** Only the requests that went from one skill to another. */
-export function renderMisroutes(terminal: Terminal, misroutes: readonly Taking[]): string | null {
+export function renderMisroutes(terminal: Terminal, misroutes: readonly Misroute[]): string | null {
   const pairs = misroutes.filter(isBetweenSkills);
   const lines = pairs
     .slice(0, MAX_MISROUTES)
     .map(({ owner, taker, requests }) =>
-      paragraph(terminal, `${taker} took ${requests} from ${owner}`, "  "),
+      renderParagraph(terminal, `${taker} took ${requests} from ${owner}`, "  "),
     );
   const more = pairs.length - lines.length;
   if (more > 0) lines.push(`  and ${plural(more, "more pair")}, in the report`);

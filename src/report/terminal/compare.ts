@@ -1,14 +1,14 @@
-import { differenceOf } from "../../core/difference.js";
-import type { CompareResult, Difference, SkillScore } from "../../core/documents.js";
-import { changedCases } from "../../core/outcomes.js";
-import { wordDiff } from "../changes.js";
+import type { CompareResult, Difference, SkillScore } from "../../core/schema/documents.js";
+import { changedCases } from "../../core/scoring/outcomes.js";
+import { differenceOf } from "../../core/stats/permutation-test.js";
 import { buildBeforeAfterColumns } from "../model/content/comparisons.js";
 import { formatDifference, formatMetric } from "../model/format/scores.js";
 import { formatArmName } from "../model/format/titles.js";
-import { paragraph, sections, type Terminal } from "../terminal.js";
 import { renderChangedCases } from "./case-results.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
 import { renderTable } from "./tables.js";
+import { joinSections, renderParagraph, type Terminal } from "./terminal.js";
+import { renderWordDiff } from "./word-diff.js";
 
 type ComparedDescription = CompareResult["arms"][number];
 
@@ -19,7 +19,7 @@ export function renderCompare(terminal: Terminal, result: CompareResult): string
   const { arms, leader, settings, against } = result;
   const [before, after] = arms;
   if (against && before && after)
-    return sections(
+    return joinSections(
       renderEdit(terminal, before, after, settings.runs),
       renderAffectedSiblings(terminal, against.affected),
     );
@@ -41,13 +41,13 @@ export function renderCompare(terminal: Terminal, result: CompareResult): string
             cases,
             arms[leader]?.cases ?? [],
           ),
-          summary: paragraph(
+          summary: renderParagraph(
             terminal,
             `${formatArmName(leader)} against ${formatArmName(index)}: ${formatGain(leaderGain)}`,
           ),
         },
   );
-  return sections(
+  return joinSections(
     renderArmDescriptions(terminal, arms),
     ...gains.map(({ changes }) => changes),
     tables.join("\n"),
@@ -75,8 +75,8 @@ function renderEdit(
     before.cases.length > 0
       ? buildBeforeAfterColumns([[before.cases, after.cases]])
       : [{ title: "Now", score: after.score }];
-  return sections(
-    `${terminal.paint("bold", title)}\n${wordDiff(terminal, before.description, after.description)}`,
+  return joinSections(
+    `${terminal.paint("bold", title)}\n${renderWordDiff(terminal, before.description, after.description)}`,
     renderChangedCases(terminal, "Cases that changed", before.cases, after.cases),
     after.cases.length > 0 && renderScoreTable(terminal, columns, trialsPerCase),
     renderScoresByLabeller(
@@ -107,7 +107,7 @@ function renderAffectedSiblings(terminal: Terminal, skills: readonly SkillScore[
 
 export function renderArmDescriptions(terminal: Terminal, arms: CompareResult["arms"]): string {
   return arms
-    .map(({ description }, index) => paragraph(terminal, description, `${formatArmName(index)}  `))
+    .map(({ description }, index) => renderParagraph(terminal, description, `${formatArmName(index)}  `))
     .join("\n");
 }
 

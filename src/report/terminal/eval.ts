@@ -1,20 +1,20 @@
-import { labelOf } from "../../core/collection.js";
-import type { CaseResult, EvalResult, SkillScore } from "../../core/documents.js";
-import { firstNames } from "../../core/text.js";
+import type { CaseResult, EvalResult, SkillScore } from "../../core/schema/documents.js";
+import { labelOf } from "../../core/scoring/collection.js";
+import { firstNames } from "../../util/text.js";
 import { summarizeTrials } from "../model/format/cases.js";
 import { formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";
-import { paragraph, renderTitledList, sections, type Terminal } from "../terminal.js";
 import { renderCaseResult, renderMisroutes } from "./case-results.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
 import { renderTable } from "./tables.js";
+import { joinSections, renderParagraph, renderTitledList, type Terminal } from "./terminal.js";
 
 export function renderEval(terminal: Terminal, result: EvalResult): string {
   const { skills, overall, takings: misroutes, settings } = result;
   const [only] = skills;
   const caveat = renderCaveat(terminal, result);
-  if (only && skills.length === 1) return sections(renderSkill(terminal, only, settings.runs), caveat);
+  if (only && skills.length === 1) return joinSections(renderSkill(terminal, only, settings.runs), caveat);
   const rows = skills.map((skill) => [labelOf(skill, skills), ...formatScoreCells(skill.score)]);
-  return sections(
+  return joinSections(
     renderTable(
       terminal,
       ["Skill, worst first", ...SCORE_HEADINGS],
@@ -29,7 +29,7 @@ export function renderEval(terminal: Terminal, result: EvalResult): string {
 /** Why the scores say less than they seem to, if they do. */
 function renderCaveat(terminal: Terminal, { skills, shard }: EvalResult): string | null {
   if (shard)
-    return paragraph(
+    return renderParagraph(
       terminal,
       `This is shard ${shard.index} of ${shard.count}: a part of the cases, on which no gate is judged.`,
     );
@@ -37,7 +37,7 @@ function renderCaveat(terminal: Terminal, { skills, shard }: EvalResult): string
     .filter(({ cases }) => cases.every(({ shouldTrigger }) => shouldTrigger))
     .map(({ name }) => name);
   if (withoutNegatives.length === 0) return null;
-  return paragraph(
+  return renderParagraph(
     terminal,
     `With no negative case, precision says nothing for ${firstNames(withoutNegatives, 5)}.`,
   );
@@ -55,10 +55,10 @@ function renderSkill(terminal: Terminal, skill: SkillScore, trialsPerCase: numbe
       renderCaseResult(terminal, formatLabel(result).padEnd(14), result, summarizeTrials(result)),
     );
   const counts = Object.entries(outcomes).map(([outcome, count]) => `${count} ${outcome.replace("_", " ")}`);
-  return sections(
+  return joinSections(
     score && renderTitledList(terminal, "Cases to look at", lines),
     score ? renderScoreTable(terminal, columns, trialsPerCase) : "No score: no case could be scored.",
-    paragraph(terminal, `${counts.join(", ")}; ${cases.filter(({ flaky }) => flaky).length} flaky.`),
+    renderParagraph(terminal, `${counts.join(", ")}; ${cases.filter(({ flaky }) => flaky).length} flaky.`),
     renderScoresByLabeller(terminal, [cases]),
   );
 }

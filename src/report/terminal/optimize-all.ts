@@ -1,14 +1,14 @@
-import type { OptimizeAllResult } from "../../core/documents.js";
-import { groupedBy } from "../../core/grouping.js";
-import { keptRewrite } from "../../core/rewrites.js";
-import { firstNames } from "../../core/text.js";
-import { wordDiff } from "../changes.js";
+import type { OptimizeAllResult } from "../../core/schema/documents.js";
+import { hasKeptRewrite } from "../../core/scoring/rewrites.js";
+import { groupBy } from "../../util/group-by.js";
+import { firstNames } from "../../util/text.js";
 import { buildOptimizeAllComparisons } from "../model/content/comparisons.js";
 import { formatMetric } from "../model/format/scores.js";
-import { paragraph, printable, sections, type Terminal } from "../terminal.js";
 import { renderMisroutes } from "./case-results.js";
 import { renderScoreTable } from "./scores.js";
 import { renderTable } from "./tables.js";
+import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
+import { renderWordDiff } from "./word-diff.js";
 
 export function renderOptimizeAll(terminal: Terminal, result: OptimizeAllResult): string {
   const { skills, skipped, check, settings } = result;
@@ -16,10 +16,10 @@ export function renderOptimizeAll(terminal: Terminal, result: OptimizeAllResult)
     search.skill,
     search.verdict,
     formatMetric(search.original.heldOut, "f1"),
-    keptRewrite(search) ? formatMetric(search.best.heldOut, "f1") : "",
+    hasKeptRewrite(search) ? formatMetric(search.best.heldOut, "f1") : "",
   ]);
-  const skippedLines = [...groupedBy(skipped, ({ reason }) => reason)].map(([reason, group]) =>
-    paragraph(
+  const skippedLines = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) =>
+    renderParagraph(
       terminal,
       `Skipped ${firstNames(
         group.map(({ skill }) => skill),
@@ -27,12 +27,12 @@ export function renderOptimizeAll(terminal: Terminal, result: OptimizeAllResult)
       )}. ${reason}`,
     ),
   );
-  return sections(
+  return joinSections(
     ...skills
-      .filter(keptRewrite)
+      .filter(hasKeptRewrite)
       .map(
         ({ skill, original, best }) =>
-          `${terminal.paint("bold", printable(skill))}\n${wordDiff(terminal, original.description, best.description)}`,
+          `${terminal.paint("bold", escapeControls(skill))}\n${renderWordDiff(terminal, original.description, best.description)}`,
       ),
     rows.length > 0 && renderTable(terminal, ["Skill", "Verdict", "Held-out F1", "After"], rows),
     skippedLines.join("\n"),

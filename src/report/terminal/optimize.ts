@@ -1,14 +1,14 @@
-import type { OptimizeResult } from "../../core/documents.js";
-import { scoreOf } from "../../core/metrics.js";
-import { tooManyUnscored } from "../../core/outcomes.js";
-import { heldOutOfRewrite, keptRewrite, rewriteOf } from "../../core/rewrites.js";
-import { plural } from "../../core/text.js";
-import { wordDiff } from "../changes.js";
+import type { OptimizeResult } from "../../core/schema/documents.js";
+import { scoreOf } from "../../core/scoring/metrics.js";
+import { tooManyUnscored } from "../../core/scoring/outcomes.js";
+import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";
+import { plural } from "../../util/text.js";
 import { formatDifference } from "../model/format/scores.js";
 import { formatHeldOutTitle } from "../model/format/titles.js";
-import { paragraph, sections, type Terminal } from "../terminal.js";
 import { renderChangedCases } from "./case-results.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
+import { joinSections, renderParagraph, type Terminal } from "./terminal.js";
+import { renderWordDiff } from "./word-diff.js";
 
 const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
   rounds: "all rounds were used",
@@ -23,8 +23,8 @@ const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
 export function renderOptimize(terminal: Terminal, result: OptimizeResult): string {
   const { original, best, unproven, rounds, stopReason } = result;
   const rewrite = rewriteOf(result);
-  return sections(
-    paragraph(
+  return joinSections(
+    renderParagraph(
       terminal,
       `The search ended after ${plural(rounds.length, "round")}, because ${STOP_REASONS[stopReason]}.`,
     ),
@@ -36,7 +36,7 @@ export function renderOptimize(terminal: Terminal, result: OptimizeResult): stri
       heldOutOfRewrite(result) ?? best.cases,
     ),
     rewrite &&
-      `${terminal.paint("bold", unproven ? "Unproven leader" : "Description")}\n${wordDiff(terminal, original.description, rewrite.description)}`,
+      `${terminal.paint("bold", unproven ? "Unproven leader" : "Description")}\n${renderWordDiff(terminal, original.description, rewrite.description)}`,
   );
 }
 
@@ -46,7 +46,7 @@ function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | nul
   if (tooManyUnscored(original.cases))
     return "There are no held-out figures, since too few of their trials were scored.";
   const after = heldOutOfRewrite(result);
-  const titles = keptRewrite(result) ? ["Before", "After"] : ["Original", "Unproven leader"];
+  const titles = hasKeptRewrite(result) ? ["Before", "After"] : ["Original", "Unproven leader"];
   const results = after ? [original.cases, after] : [original.cases];
   const columns = results.map((cases, index) => ({ title: titles[index] ?? "", score: scoreOf(cases) }));
   const flaky = (after ?? original.cases).filter((item) => item.flaky).length;

@@ -1,10 +1,10 @@
-import type { CaseResult } from "../../core/documents.js";
-import { scoresByLabeller } from "../../core/metrics.js";
-import { plural } from "../../core/text.js";
+import type { CaseResult } from "../../core/schema/documents.js";
+import { scoresByLabeller } from "../../core/scoring/metrics.js";
+import { plural } from "../../util/text.js";
 import { formatMetric, formatMetricWithInterval, METRIC_LABELS } from "../model/format/scores.js";
 import type { ScoreColumn } from "../model/report.js";
-import { paragraph, type Terminal } from "../terminal.js";
 import { renderTable } from "./tables.js";
+import { renderParagraph, type Terminal } from "./terminal.js";
 
 /** A column for each score. If a case has several trials, the rates over trials follow those over cases. */
 export function renderScoreTable(
@@ -41,7 +41,7 @@ export function renderScoresByLabeller(
   if (byModel === cases.length) return `All ${plural(byModel, "case")} are model-labelled.`;
   const formatF1 = (labeller: "author" | "model"): string =>
     columns.map((column) => formatMetric(scoresByLabeller(column)?.[labeller] ?? null, "f1")).join(separator);
-  return paragraph(
+  return renderParagraph(
     terminal,
     `F1 is ${formatF1("model")} on the ${plural(byModel, "model-labelled case")}, and ${formatF1("author")} on the other ${cases.length - byModel}.`,
   );

@@ -1,13 +1,19 @@
-import { counterpartOf } from "../../core/collection.js";
-import type { CaseResult, CompareResult, EvalResult, RunDocument } from "../../core/documents.js";
-import { isScored, isWrong } from "../../core/outcomes.js";
-import { providerText } from "../../core/text.js";
+import type { CaseResult, CompareResult, EvalResult, RunDocument } from "../../core/schema/documents.js";
+import { findSameSkill } from "../../core/scoring/collection.js";
+import { isScored, isWrong } from "../../core/scoring/outcomes.js";
+import { formatProvider } from "../../util/text.js";
 import { formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";
 import { formatArmName } from "../model/format/titles.js";
-import { paragraph, renderConclusion, renderTitledList, sections, type Terminal } from "../terminal.js";
 import { truncateQuery } from "./case-results.js";
 import { renderArmDescriptions } from "./compare.js";
 import { renderTable } from "./tables.js";
+import {
+  joinSections,
+  renderConclusion,
+  renderParagraph,
+  renderTitledList,
+  type Terminal,
+} from "./terminal.js";
 
 /** `runs` tried the same descriptions, each on another agent or model. */
 export function renderSideBySide(terminal: Terminal, runs: readonly RunDocument[]): string {
@@ -27,12 +33,12 @@ function renderEvals(terminal: Terminal, runs: readonly EvalResult[]): string {
       terminal,
       [skill.name, ...SCORE_HEADINGS],
       runs.map(({ agent, skills }) => [
-        providerText(agent),
-        ...formatScoreCells(counterpartOf(skill, skills)?.score ?? null),
+        formatProvider(agent),
+        ...formatScoreCells(findSameSkill(skill, skills)?.score ?? null),
       ]),
     ),
   );
-  return sections(allSkills.length === 1 && renderWrongCases(terminal, runs), tables.join("\n"));
+  return joinSections(allSkills.length === 1 && renderWrongCases(terminal, runs), tables.join("\n"));
 }
 
 /** The cases of a single skill that any agent got wrong, each with those agents. */
@@ -42,10 +48,10 @@ function renderWrongCases(terminal: Terminal, runs: readonly EvalResult[]): stri
       const result: CaseResult | undefined = skills[0]?.cases.find((other) => other.id === id);
       return result && isScored(result) ? { agent, wrong: isWrong(result) } : [];
     });
-    const wrong = scored.filter((one) => one.wrong).map(({ agent }) => providerText(agent));
+    const wrong = scored.filter((one) => one.wrong).map(({ agent }) => formatProvider(agent));
     if (wrong.length === 0) return [];
     const where = wrong.length === runs.length ? "every agent" : wrong.join(", ");
-    return paragraph(
+    return renderParagraph(
       terminal,
       `${truncateQuery(query)} (on ${where})`,
       `  ${(shouldTrigger ? "missed" : "fired").padEnd(7)}`,
@@ -61,7 +67,7 @@ function renderCompares(terminal: Terminal, runs: readonly CompareResult[]): str
     const rows = run.arms.map(({ score }, index) => [formatArmName(index), ...formatScoreCells(score)]);
     const title = terminal.paint(
       "bold",
-      paragraph(terminal, `${providerText(run.agent)}: ${formatWinner(run)}`),
+      renderParagraph(terminal, `${formatProvider(run.agent)}: ${formatWinner(run)}`),
     );
     return `${title}\n${renderTable(terminal, ["", ...SCORE_HEADINGS], rows)}`;
   });
@@ -70,7 +76,7 @@ function renderCompares(terminal: Terminal, runs: readonly CompareResult[]): str
     winner !== null && others.length === 0
       ? `Winner on every agent: ${formatArmName(winner)}. Each difference is beyond noise.`
       : "No description wins on every agent.";
-  return sections(
+  return joinSections(
     renderArmDescriptions(terminal, runs[0]?.arms ?? []),
     tables.join("\n"),
     renderConclusion(terminal, conclusion),

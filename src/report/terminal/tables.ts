@@ -3,16 +3,16 @@
 import Table from "cli-table3";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
-import { shortened } from "../../core/text.js";
+import { truncate } from "../../util/text.js";
 import type { ResultTable, Tone } from "../model/report.js";
 import {
+  escapeControls,
   MAX_WRAP_LENGTH,
-  paragraph,
-  printable,
+  renderParagraph,
   renderTitledList,
   type Terminal,
   type TextStyle,
-} from "../terminal.js";
+} from "./terminal.js";
 
 const MIN_COLUMN_WIDTH = { framed: 16, plain: 8 };
 const MAX_CELL_LENGTH = 400;
@@ -25,7 +25,7 @@ export function renderTable(
   head: readonly string[],
   rows: readonly (readonly string[])[],
 ): string {
-  const texts = [head, ...rows].map((cells) => cells.map(printable));
+  const texts = [head, ...rows].map((cells) => cells.map(escapeControls));
   const widths = head.map((_, column) => measureColumn(texts, column));
   let excess = widths.reduce((sum, width) => sum + width + " │ ".length, 1) - terminal.width;
   for (const [column, width] of [...widths.entries()].reverse()) {
@@ -50,7 +50,7 @@ export function renderResultTable(
 ): string | null {
   if (rows.length === 0) return null;
   const texts = [head, ...rows.map(({ cells }) => cells)].map((cells) =>
-    cells.map((cell) => printable(shortened(cell, MAX_CELL_LENGTH))),
+    cells.map((cell) => escapeControls(truncate(cell, MAX_CELL_LENGTH))),
   );
   const widths = fitColumns(head, texts, terminal.width);
   const getStyle = (row: number, column: number): TextStyle | null =>
@@ -68,7 +68,10 @@ export function renderResultTable(
         .trimEnd(),
     );
   });
-  return renderTitledList(terminal, title, [...lines, ...(note ? [paragraph(terminal, note, GAP)] : [])]);
+  return renderTitledList(terminal, title, [
+    ...lines,
+    ...(note ? [renderParagraph(terminal, note, GAP)] : []),
+  ]);
 }
 
 /** Narrows the widest column until the table fits. A column of intervals keeps its width, so that none wraps. */

@@ -5,7 +5,7 @@ import { namesOf } from "#src/agents/claude/names.js";
 import { claudeReader } from "#src/agents/claude/reader.js";
 import { codexReader } from "#src/agents/codex/reader.js";
 import { geminiReader } from "#src/agents/gemini/reader.js";
-import { Account } from "#src/agents/harness/account.js";
+import { SessionCostGuard } from "#src/agents/harness/cost-guard.js";
 import { attemptTrial } from "#src/agents/harness/trial.js";
 import { opencodeAdapter } from "#src/agents/opencode/adapter.js";
 import { BusyError, FatalAgentError } from "#src/core/errors.js";
@@ -20,7 +20,7 @@ const staged = (name, folder = name, plugin = null) => ({ name, source: { folder
 function trialOf(reader, events, { query = "taps", skills = [staged("baking")], namesOf } = {}) {
   const harness = {
     adapter: { namesOf: namesOf ?? (({ name }) => [name]), tools: {}, placeOf: () => "" },
-    setting: { maxTurns: 4, textOf: () => "" },
+    options: { maxTurns: 4, textOf: () => "" },
     earlyEnd: () => new Error("no result"),
     async session(_, __, onSignal) {
       const { event } = reader(query, { skills });
@@ -33,7 +33,7 @@ function trialOf(reader, events, { query = "taps", skills = [staged("baking")], 
     handleTimeout() {},
   };
   const trial = { query, skills, targets: ["baking"], others: [] };
-  return attemptTrial(harness, new Account({ price: null }), trial, call).then(
+  return attemptTrial(harness, new SessionCostGuard({ price: null }), trial, call).then(
     ({ loaded }) => loaded,
     ({ message }) => message,
   );

@@ -95,7 +95,7 @@ test.each(Object.keys(STREAMS))("how a reply of %s is cut into pieces does not c
     fc.property(fc.array(part, { maxLength: 5 }), fc.constantFrom(1, 2, 3, 7, 50, 5000), (parts, size) => {
       const progress = new TrialProgress(["baking"]);
       for (const event of STREAMS[api](parts, size))
-        progress.note(event, event.isWhole && event.input.skill ? [event.input.skill] : []);
+        progress.record(event, event.isWhole && event.input.skill ? [event.input.skill] : []);
       expect(progress.result("answer").endedBy).toBe(endingOf(parts));
     }),
   );

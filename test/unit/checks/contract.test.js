@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { follow, stepsOf } from "#src/layers/contract/path.js";
-import { tapResults } from "#src/layers/contract/tap.js";
+import { followPath, parsePath } from "#src/checks/contract/json-path.js";
+import { parseTap } from "#src/checks/contract/tap.js";
 
 test.each([
   ["1..2\nnot ok 1 - a # TODO known\nok 2 - b # TODO known", ["expected-failure", "fail"]],
@@ -13,7 +13,7 @@ test.each([
   ["1..1\nnot ok 1 # TODO & SKIP later", ["skip"]],
   ["1..1\n# Subtest: a\n    1..2\n    ok 1\nok 1 - a", ["pass", "fail"]],
 ])("TAP: %j", (output, expected) => {
-  expect(tapResults(output).map(({ status }) => status)).toEqual(expected);
+  expect(parseTap(output).map(({ status }) => status)).toEqual(expected);
 });
 
 test("TAP fails exactly when a check does or the count is not the plan's", () => {
@@ -24,7 +24,7 @@ test("TAP fails exactly when a check does or the count is not the plan's", () =>
       fc.boolean(),
       (oks, planned, planFirst) => {
         const lines = oks.map((ok, index) => `${ok ? "ok" : "not ok"} ${index + 1} - check`);
-        const results = tapResults(
+        const results = parseTap(
           (planFirst ? [`1..${planned}`, ...lines] : [...lines, `1..${planned}`]).join("\n"),
         );
         expect(results.some(({ status }) => status === "fail")).toBe(
@@ -47,8 +47,8 @@ test("a path leads to the value that it spells, and any text is a path or refuse
         "leaf",
       );
       const path = `$${steps.map((key) => (typeof key === "number" ? `[${key}]` : `["${key}"]`)).join("")}`;
-      expect(follow(root, stepsOf(path)).reached).toMatchObject([{ value: "leaf" }]);
-      expect(() => follow(root, stepsOf(noise) ?? [])).not.toThrow();
+      expect(followPath(root, parsePath(path)).reached).toMatchObject([{ value: "leaf" }]);
+      expect(() => followPath(root, parsePath(noise) ?? [])).not.toThrow();
     }),
   );
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
-import { liftOverCases, liftOverTrials, mean } from "#src/layers/lift.js";
+import { liftOverCases, liftOverTrials, mean } from "#src/checks/lift.js";
 
 const marks = (passed, runs) => Array.from({ length: runs }, (_, index) => Number(index < passed));
 const scores = fc.array(

@@ -4,7 +4,7 @@ import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import { createProgram } from "#src/cli/program/program.js";
 import { VERSION } from "#src/core/version.js";
-import { splitCommand } from "#src/processes/split-command.js";
+import { splitCommand } from "#src/io/process/split-command.js";
 import { ROOT } from "../../support/project.js";
 
 const tooWide = (text) => text.split(/\r?\n/).filter((line) => stringWidth(line) > 80);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { listingRefusal, sight } from "#src/core/listing.js";
+import { matchListing, whyListingIsUnfair } from "#src/core/skills/listing.js";
 
 const expected = (description, listedAs = "init") => ({
   name: "init",
@@ -8,7 +8,7 @@ const expected = (description, listedAs = "init") => ({
   listedAs,
   causeOf: () => "cause",
 });
-const seen = (skill, ...entries) => sight([skill], entries).skills[0];
+const seen = (skill, ...entries) => matchListing([skill], entries).skills[0];
 const prose = fc
   .tuple(fc.string({ unit: "grapheme" }), fc.string())
   .map(([a, b]) => `Sets ${a} up ${b} projects`);
@@ -47,8 +47,8 @@ test("a candidate is not blamed for a sibling that was already dropped", () => {
       { name: "b", visibility: b },
     ],
   });
-  expect(listingRefusal("a", listing("cut", "name-only"), listing("shown", "name-only"))).toBeNull();
-  expect(listingRefusal("a", listing("shown", "shown"), listing("shown", "cut"))).toContain(
+  expect(whyListingIsUnfair("a", listing("cut", "name-only"), listing("shown", "name-only"))).toBeNull();
+  expect(whyListingIsUnfair("a", listing("shown", "shown"), listing("shown", "cut"))).toContain(
     "description of b",
   );
 });

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { differenceOf } from "#src/core/difference.js";
-import { groupNearDuplicates } from "#src/core/near-duplicates.js";
-import { regressionGates } from "#src/core/regression.js";
-import { countRequests } from "#src/core/requests.js";
-import { siblingsGate } from "#src/core/siblings-gate.js";
+import { groupNearDuplicates } from "#src/core/cases/near-duplicates.js";
+import { countRequests } from "#src/core/cases/requests.js";
+import { regressionGates } from "#src/core/gates/regression.js";
+import { siblingsGate } from "#src/core/gates/siblings.js";
+import { differenceOf } from "#src/core/stats/permutation-test.js";
 import { optimize } from "#src/index.js";
 import { resultOf, spellingsOf } from "../../support/results.js";
 import { listed, pinnedCases, search } from "../../support/simulated.js";

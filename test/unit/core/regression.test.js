@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
-import { caseResult } from "#src/core/outcomes.js";
-import { regressionGates } from "#src/core/regression.js";
-import { inShard } from "#src/core/shards.js";
+import { regressionGates } from "#src/core/gates/regression.js";
+import { caseResult } from "#src/core/scoring/outcomes.js";
+import { inShard } from "#src/core/scoring/shards.js";
 
 /** Twenty cases, the first ten of them positive. */
 const results = (isWrong) =>

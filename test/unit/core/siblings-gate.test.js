@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { givenBackIn, siblingsGate } from "#src/core/siblings-gate.js";
+import { givenBackIn, siblingsGate } from "#src/core/gates/siblings.js";
 
 const requestsOf = (owners) =>
   [...owners].map((expectedSkill, index) => ({ query: `q${index}`, expectedSkill }));

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { differenceOf } from "#src/core/difference.js";
-import { scoreOf, wilson } from "#src/core/metrics.js";
-import { caseResult, isRight } from "#src/core/outcomes.js";
+import { scoreOf, wilson } from "#src/core/scoring/metrics.js";
+import { caseResult, isRight } from "#src/core/scoring/outcomes.js";
+import { differenceOf } from "#src/core/stats/permutation-test.js";
 
 const resultOf = (id, shouldTrigger, firings, threshold = 0.5) =>
   caseResult(

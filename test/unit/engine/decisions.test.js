@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { searchSettings, trialSettings } from "#src/core/settings.js";
+import { searchSettings, trialSettings } from "#src/core/schema/settings.js";
 import { measureBaseline } from "#src/engine/optimize/baseline.js";
 import { acceptIfBetter } from "#src/engine/optimize/keep-rule.js";
 import { splitProblem } from "#src/engine/optimize/problem.js";

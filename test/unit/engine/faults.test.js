@@ -2,11 +2,11 @@ import fc from "fast-check";
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
 import { plainProposal } from "#src/core/proposal.js";
-import { redactor } from "#src/core/secrets.js";
-import { searchSettings, trialSettings } from "#src/core/settings.js";
+import { searchSettings, trialSettings } from "#src/core/schema/settings.js";
 import { prepareOptimize } from "#src/engine/optimize/optimize.js";
 import { Run } from "#src/engine/run.js";
 import { evaluate, optimize } from "#src/index.js";
+import { createRedactor } from "#src/util/secrets.js";
 import { agentOf, noisy, pinnedCases, search, TARGET } from "../../support/simulated.js";
 
 const SEARCH = (seed) => search("Original.", noisy(seed), "One.", "Good.", "Three.");
@@ -153,7 +153,7 @@ test("a known secret is hidden wherever it stands", () => {
       fc.string(),
       fc.string(),
       (secret, before, after) => {
-        expect(redactor([secret])(`${before} ${secret} ${after}`)).not.toContain(secret);
+        expect(createRedactor([secret])(`${before} ${secret} ${after}`)).not.toContain(secret);
       },
     ),
   );
@@ -171,5 +171,5 @@ test.each([
   ["Unexpected token: somethingorother", null],
   ["Checks Bearer authentication-headers.", null],
 ])("%s is saved as %s", (text, saved) => {
-  expect(redactor([])(text)).toBe(saved ?? text);
+  expect(createRedactor([])(text)).toBe(saved ?? text);
 });

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { overallObjection, tallyOf } from "#src/core/confirmation.js";
-import { trialsToSettle } from "#src/core/early-stopping.js";
-import { caseResult } from "#src/core/outcomes.js";
+import { caseResult } from "#src/core/scoring/outcomes.js";
+import { trialsToDecide } from "#src/core/stats/early-stopping.js";
+import { cmhTest, whyOverallFails } from "#src/core/stats/fresh-trials.js";
 import { optimize } from "#src/index.js";
 import { agentOf, listed, noisy, pinnedCases, search, TARGET } from "../../support/simulated.js";
 
@@ -182,7 +182,7 @@ describe("rule 4", () => {
     const result = (fired) => ({ shouldTrigger: true, fired, runs: 1 });
     const duels = (length, won) =>
       Array(length).fill({ incumbent: result(1 - won), candidate: result(won), fresh: [] });
-    expect(overallObjection([...duels(fixed, 1), ...duels(broken, 0)]) === null).toBe(beyondLuck);
+    expect(whyOverallFails([...duels(fixed, 1), ...duels(broken, 0)]) === null).toBe(beyondLuck);
   });
 
   test("the z has its textbook value", () => {
@@ -194,7 +194,7 @@ describe("rule 4", () => {
       })),
     });
     // Observed less expected: 1.5 + 0.5. Variances: 4·4·5·3 / (8²·7) and 2·2·1·3 / (4²·3).
-    expect(tallyOf([duel(1, 4, 4), duel(0, 1, 2)]).z).toBeCloseTo(2 / Math.sqrt(240 / 448 + 12 / 48), 10);
+    expect(cmhTest([duel(1, 4, 4), duel(0, 1, 2)]).z).toBeCloseTo(2 / Math.sqrt(240 / 448 + 12 / 48), 10);
   });
 });
 
@@ -226,7 +226,7 @@ describe("early stopping", () => {
       fc.property(fc.array(trial, { minLength: 1, maxLength: 12 }), share, (all, threshold) => {
         let count = 0;
         for (let more = 1; more > 0; count += more) {
-          more = trialsToSettle(all.slice(0, count), TARGET, { runs: all.length, threshold });
+          more = trialsToDecide(all.slice(0, count), TARGET, { runs: all.length, threshold });
         }
         const stopped = all.map((loaded, index) => (index < count ? loaded : null));
         expect(caseResult(item, TARGET, stopped, threshold).outcome).toBe(

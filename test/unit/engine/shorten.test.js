@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { optimize } from "#src/index.js";
-import { cutsOf } from "#src/proposers/local/cuts.js";
+import { findCuts } from "#src/proposers/local/cuts.js";
 import { listed, search } from "../../support/simulated.js";
 
 const POSITIVES = "p0 p1 p2 p3 p4 p5 p6 p7 p8 p9";
@@ -77,7 +77,7 @@ test.each([
   ["Plans menus. Use when a café opens.", []],
   ["Use when reading a report, paper or memo, or filing it.", []],
 ])("the local proposer's cuts of %j", (description, expected) => {
-  expect(cutsOf(description).map(({ left }) => left)).toEqual(expected);
+  expect(findCuts(description).map(({ remaining: left }) => left)).toEqual(expected);
 });
 
 test("every cut is shorter, and adds no word", () => {
@@ -87,7 +87,7 @@ test("every cut is shorter, and adds no word", () => {
   fc.assert(
     fc.property(fc.array(word, { minLength: 1, maxLength: 30, size: "max" }), (parts) => {
       const description = parts.join(" ");
-      for (const { left } of cutsOf(description)) {
+      for (const { remaining: left } of findCuts(description)) {
         expect(left.length).toBeLessThan(description.length);
         for (const found of left.match(/\p{L}+/gu) ?? []) expect(description).toContain(found);
       }

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { optimize } from "#src/index.js";
-import { searchVerdict } from "#src/report/search-verdicts.js";
+import { buildOptimizeVerdict } from "#src/report/model/verdicts/optimize.js";
 import { spellingsOf } from "../../support/results.js";
 import { listed, pinnedCases, search } from "../../support/simulated.js";
 
@@ -35,20 +35,24 @@ test.each([
     unproven: { description: `${ALL} ${after}`, reason: expect.stringMatching(reason) },
   });
   expect(result.original).toMatchObject(result.best);
-  expect(searchVerdict(result).meaning).toMatch(reason);
+  expect(buildOptimizeVerdict(result).meaning).toMatch(reason);
 });
 
 test("any other rise in false triggers is in the verdict's own sentence", async () => {
   const result = await optimize(rewriting("t0", "t0 t1 t2 u0"));
   expect(result.verdict).toBe("improved");
-  expect(searchVerdict(result).meaning).toMatch(/^[^.]*false triggers rose on the test cases from 0 to 1\.$/);
+  expect(buildOptimizeVerdict(result).meaning).toMatch(
+    /^[^.]*false triggers rose on the test cases from 0 to 1\.$/,
+  );
 });
 
 test("without a test split, held-out trials change no verdict, and their rise is told", async () => {
   const fires = (description, query, run) => listed(description, query) || (description === ALL && run > 2);
   const result = await optimize(search("p0 p4", fires, ALL));
   expect(result).toMatchObject({ verdict: "improved", heldOutSplit: "validation" });
-  expect(searchVerdict(result).meaning).toContain("false triggers rose on the held-out trials from 0 to 4");
+  expect(buildOptimizeVerdict(result).meaning).toContain(
+    "false triggers rose on the held-out trials from 0 to 4",
+  );
 });
 
 test("the verdict follows from the test cases, whatever they show", async () => {

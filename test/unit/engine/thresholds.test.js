@@ -1,18 +1,18 @@
 // Each number of the keep rule is met from both sides, so that moving any one fails a test.
 
 import { describe, expect, test } from "vitest";
-import { reasonToCount } from "#src/core/borrowing.js";
+import { whyScoreSiblingNegatives } from "#src/core/cases/sibling-negatives.js";
+import { tooManyUnscored } from "#src/core/scoring/outcomes.js";
+import { reasonToDrop } from "#src/core/stats/early-stopping.js";
 import {
   isLoss,
   isPromising,
-  isTheft,
-  onValidation,
-  overallObjection,
+  regressesSiblings,
+  testOnValidation,
   trainGainOf,
-  validationObjection,
-} from "#src/core/confirmation.js";
-import { reasonToDrop } from "#src/core/early-stopping.js";
-import { tooManyUnscored } from "#src/core/outcomes.js";
+  whyOverallFails,
+  whyValidationFails,
+} from "#src/core/stats/fresh-trials.js";
 import { optimize } from "#src/index.js";
 import { resultOf } from "../../support/results.js";
 import { listed, pinnedCases, search } from "../../support/simulated.js";
@@ -64,7 +64,10 @@ const MANY_GAINS = Array(100).fill(gaining(1));
 
 describe("z", () => {
   test("rule 3 fails past 1.645", () => {
-    expect(around(-1.645, ONE_CASE).map((rows) => isTheft(duelsOf(rows, false)))).toEqual([true, false]);
+    expect(around(-1.645, ONE_CASE).map((rows) => regressesSiblings(duelsOf(rows, false)))).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test("another batch needs over 0.5", () => {
@@ -73,12 +76,12 @@ describe("z", () => {
 
   test("validation needs over 1.96", () => {
     const objectionAt = (z) =>
-      validationObjection({ validation: { trials: 4, z }, validationGain: 1, neededGain: 1 });
+      whyValidationFails({ validation: { trials: 4, z }, validationGain: 1, neededGain: 1 });
     expect([1.96, 1.96 + HAIR].map(objectionAt)).toEqual([expect.stringContaining("did not confirm"), null]);
   });
 
   test("train and validation together need over 2", () => {
-    expect(around(2).map((rows) => overallObjection([...duelsOf(rows), ...MANY_GAINS]))).toEqual([
+    expect(around(2).map((rows) => whyOverallFails([...duelsOf(rows), ...MANY_GAINS]))).toEqual([
       expect.stringContaining("did not confirm"),
       null,
     ]);
@@ -87,7 +90,7 @@ describe("z", () => {
   test("false triggers have risen from 1.28", () => {
     const won = duel([0, 100, 100]);
     expect(
-      around(-1.28).map((rows) => overallObjection([...duelsOf(rows, false), won, ...MANY_GAINS])),
+      around(-1.28).map((rows) => whyOverallFails([...duelsOf(rows, false), won, ...MANY_GAINS])),
     ).toEqual([expect.stringContaining("false triggers rose"), null]);
   });
 
@@ -101,7 +104,7 @@ describe("z", () => {
       const [a, b, c] = [others ** 2 - z ** 2 * others, 2 * others, 1 - z ** 2];
       return [gaining(1), ...Array(others).fill(gaining((Math.sqrt(b ** 2 - 4 * a * c) - b) / (2 * a)))];
     };
-    expect([bar - HAIR, bar + HAIR].map((z) => overallObjection(withZ(z)))).toEqual([
+    expect([bar - HAIR, bar + HAIR].map((z) => whyOverallFails(withZ(z)))).toEqual([
       expect.stringContaining("too few cases"),
       null,
     ]);
@@ -131,7 +134,7 @@ describe("counts of cases", () => {
     [2, 7],
     [3, 7],
   ])("after %i overfitted candidates, 100 validation cases need a gain of %i", (overfitted, needed) => {
-    const objectionAt = (gain) => validationObjection(onValidation([gaining(gain)], 100, overfitted));
+    const objectionAt = (gain) => whyValidationFails(testOnValidation([gaining(gain)], 100, overfitted));
     expect([needed - HAIR, needed + HAIR].map(objectionAt)).toEqual([
       expect.stringContaining("too small"),
       null,
@@ -170,7 +173,7 @@ describe("counts of cases", () => {
       candidate: { shouldTrigger: false, fired: 1, runs: 1 },
       fresh: [],
     };
-    expect([MANY_GAINS, [...MANY_GAINS, falseTrigger]].map(overallObjection)).toEqual([
+    expect([MANY_GAINS, [...MANY_GAINS, falseTrigger]].map(whyOverallFails)).toEqual([
       null,
       expect.stringContaining("false triggers rose by 1"),
     ]);
@@ -189,7 +192,7 @@ describe("counts of cases", () => {
   ])("with %i validation negatives and %i taken, borrowed cases count: %s", (negatives, taken, counted) => {
     const own = upTo(negatives).map((index) => ({ query: `n${index}`, shouldTrigger: false }));
     const borrowed = upTo(4).map((index) => resultOf(`s${index}`, false, index < taken));
-    expect(reasonToCount(own, borrowed) !== null).toBe(counted);
+    expect(whyScoreSiblingNegatives(own, borrowed) !== null).toBe(counted);
   });
 });
 

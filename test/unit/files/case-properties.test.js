@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { destinationOf } from "#src/files/cases/saving.js";
+import { chooseDestination } from "#src/files/cases/write/destination.js";
 import { brief, reader, TWO_SKILLS } from "../../support/reader.js";
 
 const awkward = fc.constantFrom('"', ",", ";", "\t", "\n", "#", "//", ": ", "- ", "---", "true", "[");
@@ -73,7 +73,7 @@ test("cases are added to an author's file with every old byte kept", () => {
         const [name, before] = [`x.${ending}`, encode(toText(rowsOf(old, [true, false])))];
         write(name, before);
         const { skill, finders } = read();
-        const { text } = destinationOf(
+        const { text } = chooseDestination(
           skill,
           added.map((item) => ({ ...item, modelLabelled: true })),
           finders,

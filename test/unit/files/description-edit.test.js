@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { oneLine } from "#src/core/text.js";
-import { withDescription } from "#src/files/description-edit.js";
+import { replaceDescription } from "#src/files/skills/replace-description.js";
+import { oneLine } from "#src/util/text.js";
 
 const STYLES = [
   "Old text.",
@@ -52,7 +52,7 @@ test("any description reads back, and no other byte changes", () => {
         const lines = (text) => text.replaceAll("\n", newline);
         const head = lines(`${mark}---\n# A comment\nname:   x\ndescription: `);
         const tail = lines("\nmetadata:\n  description: other\n---\n\ndescription: in the body  \n---");
-        const edited = withDescription(head + lines(old) + tail, description, "SKILL.md");
+        const edited = replaceDescription(head + lines(old) + tail, description, "SKILL.md");
         expect([edited.slice(0, head.length), edited.slice(-tail.length)]).toEqual([head, tail]);
         for (const version of ["1.1", "1.2"]) {
           expect(parse(edited.split(/^\uFEFF?---\r?\n/m)[1], { version }).description).toBe(description);
@@ -71,11 +71,11 @@ test.each([
   ["Old. # why", "New text. # why"],
 ])("keeps the style of %j", (old, expected) => {
   const file = (value) => `---\ndescription: ${value}\n---\n`;
-  expect(withDescription(file(old), "New text.", "SKILL.md")).toBe(file(expected));
+  expect(replaceDescription(file(old), "New text.", "SKILL.md")).toBe(file(expected));
 });
 
 test("a plain description over several lines stays so", () => {
-  const edited = withDescription(
+  const edited = replaceDescription(
     "---\ndescription: Old\n  text.\n---\n",
     "word ".repeat(20).trim(),
     "SKILL.md",
@@ -84,7 +84,7 @@ test("a plain description over several lines stays so", () => {
 });
 
 test("refuses an edit that would change another field", () => {
-  expect(() => withDescription("---\ndescription: &d Old.\nsummary: *d\n---\n", "New.", "SKILL.md")).toThrow(
-    /anchor/,
-  );
+  expect(() =>
+    replaceDescription("---\ndescription: &d Old.\nsummary: *d\n---\n", "New.", "SKILL.md"),
+  ).toThrow(/anchor/);
 });

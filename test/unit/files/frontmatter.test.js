@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { withDescription } from "#src/files/description-edit.js";
-import { described, parseFrontmatter } from "#src/files/frontmatter.js";
+import { parseFrontmatter, requireDescription } from "#src/files/skills/frontmatter.js";
+import { replaceDescription } from "#src/files/skills/replace-description.js";
 
-const read = (text) => described(parseFrontmatter(text, "SKILL.md"), "SKILL.md");
+const read = (text) => requireDescription(parseFrontmatter(text, "SKILL.md"), "SKILL.md");
 const file = (head) => `---\n${head}\n---\nBody.\n`;
 
 test.each([
@@ -17,8 +17,8 @@ test.each([
   const text = file(`name: baking\n# Why\ndescription: ${value}\nmetadata:\n  description: other`);
   const head = read(text);
   expect(head.description).toBe(value.replace("\n  ", " "));
-  expect(head.faults).toMatchObject([{ line: 4, cure: "Put the value in quotes." }]);
-  const edited = withDescription(text, "New: text", "SKILL.md");
+  expect(head.yamlErrors).toMatchObject([{ line: 4, cure: "Put the value in quotes." }]);
+  const edited = replaceDescription(text, "New: text", "SKILL.md");
   expect(parse(edited.split("---\n")[1])).toEqual({
     name: "baking",
     description: "New: text",
@@ -31,7 +31,7 @@ test.each(["argument-hint: [a] [b]", "metadata:\n  kind: one of: a, b", "name: a
   (line) => {
     const text = file(`name: baking\ndescription: >\n  Bakes.\n${line}`);
     expect(read(text).description).toBe("Bakes.");
-    expect(() => withDescription(text, "New.", "SKILL.md")).toThrow(
+    expect(() => replaceDescription(text, "New.", "SKILL.md")).toThrow(
       /SKILL\.md:[56]: no description can be written, since/,
     );
   },

@@ -1,10 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { stagedText } from "#src/files/staged-skill.js";
+import { renderStagedSkill } from "#src/files/skills/staged-skill.js";
 
 const staged = (head, description = "Bakes.") =>
-  stagedText({ description, source: { folder: "baking", text: `---\n${head}\n---\nhooks: in the body\n` } });
+  renderStagedSkill({
+    description,
+    source: { folder: "baking", text: `---\n${head}\n---\nhooks: in the body\n` },
+  });
 
 const KEPT = [
   "name: baking",

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { neverConnected } from "#src/agents/failures.js";
+import { neverConnected } from "#src/agents/model-errors.js";
 import { createHttpClient } from "#src/io/http.js";
 import { failureReason } from "#src/io/network-errors.js";
 import { isLoopback, proxySettingsIn } from "#src/io/proxy.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runProcess } from "#src/processes/run.js";
+import { runProcess } from "#src/io/process/run.js";
 import { project } from "../../support/project.js";
 
 async function linesOf(script, input = "") {

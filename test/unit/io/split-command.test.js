@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fingerprintOf } from "#src/agents/command/fingerprint.js";
-import { digest } from "#src/core/digest.js";
-import { splitCommand } from "#src/processes/split-command.js";
+import { splitCommand } from "#src/io/process/split-command.js";
+import { digest } from "#src/util/digest.js";
 
 test.each([
   ['claude --settings="a b"', ["claude", "--settings=a b"]],

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createRouter } from "#src/agents/local/router.js";
-import { sentences } from "#src/core/text.js";
 import { optimize } from "#src/index.js";
-import { bodySentences } from "#src/proposers/local/body-sentences.js";
-import { localProposer } from "#src/proposers/local/proposer.js";
+import { extractBodySentences } from "#src/proposers/local/body-sentences.js";
+import { createLocalProposer } from "#src/proposers/local/proposer.js";
+import { sentences } from "#src/util/text.js";
 import { cases, siblings, skill } from "../../support/kitchen.js";
 
 const BODY = `# Baking
@@ -31,7 +31,7 @@ This line is code and not prose.
 `;
 
 async function candidatesFor(options) {
-  const proposer = localProposer("keywords", createRouter(null));
+  const proposer = createLocalProposer("keywords", createRouter(null));
   const { rounds } = await optimize({
     skill: { ...skill, body: BODY },
     siblings,
@@ -49,7 +49,7 @@ async function candidatesFor(options) {
 }
 
 test("a body gives whole sentences, each with its role", () => {
-  expect(bodySentences(BODY).map(({ role, text }) => `${role}: ${text}`)).toEqual([
+  expect(extractBodySentences(BODY).map(({ role, text }) => `${role}: ${text}`)).toEqual([
     "summary: Bakes bread and sourdough loaves at home.",
     "use: Use when feeding a sourdough starter.",
     "use: Use when the user wants a crisper crust.",
@@ -82,7 +82,7 @@ test.each([
   ["Erstellt Rechnungen für Kunden, z. B. Vereine.", "Erstellt Rechnungen für Kunden, z. B. Vereine."],
   ["यह ग्राहकों के लिए बिल बनाता है। धन्यवाद।", "यह ग्राहकों के लिए बिल बनाता है।"],
 ])("%j gives no false claim and no broken sentence", (body, ...expected) => {
-  expect(bodySentences(`# Title\n\n${body}`).map(({ text }) => text)).toEqual(expected);
+  expect(extractBodySentences(`# Title\n\n${body}`).map(({ text }) => text)).toEqual(expected);
 });
 
 test("no body gives markup or a fragment", () => {
@@ -97,7 +97,8 @@ test("no body gives markup or a fragment", () => {
   );
   fc.assert(
     fc.property(fc.array(fc.oneof(pieces, fc.string())), (lines) => {
-      for (const { text } of bodySentences(lines.join("\n"))) expect(text).toMatch(/^\p{Lu}[^<>|\n]+\.$/u);
+      for (const { text } of extractBodySentences(lines.join("\n")))
+        expect(text).toMatch(/^\p{Lu}[^<>|\n]+\.$/u);
     }),
   );
 });
@@ -127,5 +128,5 @@ test("candidates hold the text to keep and fit the length", async () => {
 test("a block of data is passed over, and the prose around it is not", () => {
   const [first, last] = ["Bakes bread and sourdough loaves at home.", "Use when a loaf needs a new recipe."];
   const body = `${first}\n\nShapes rolls and buns by hand. ${"A_".repeat(6000)}\n\n${last}\n`;
-  expect(bodySentences(body).map(({ text }) => text)).toEqual([first, last]);
+  expect(extractBodySentences(body).map(({ text }) => text)).toEqual([first, last]);
 });

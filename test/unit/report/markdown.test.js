@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "#src/index.js";
-import { markdownReport } from "#src/report/markdown.js";
-import { viewsOf } from "#src/report/view/views.js";
+import { renderMarkdown } from "#src/report/markdown.js";
+import { buildReports } from "#src/report/model/build.js";
 
 describe("Markdown", () => {
   const missing = (queries) =>
@@ -17,7 +17,7 @@ describe("Markdown", () => {
   test("stays under GitHub's limit, and says what it left out", async () => {
     const run = await missing(Array.from({ length: 300 }, (_, index) => `${index} ${"<語".repeat(400)}`));
     for (const count of [1, 400]) {
-      const markdown = markdownReport(viewsOf([run], []).flatMap((view) => Array(count).fill(view)));
+      const markdown = renderMarkdown(buildReports([run], []).flatMap((view) => Array(count).fill(view)));
       expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);
       expect(markdown).toMatch(/more are in the HTML report.*Agent: custom/s);
     }
@@ -34,7 +34,7 @@ describe("Markdown", () => {
     const tagsWith = (text) => {
       const [skill] = run.skills;
       const skills = [{ ...skill, description: text, cases: [{ ...skill.cases[0], query: text }] }];
-      const html = marked.parse(markdownReport(viewsOf([{ ...run, skills, warnings: [text] }], [])));
+      const html = marked.parse(renderMarkdown(buildReports([{ ...run, skills, warnings: [text] }], [])));
       expect(html).not.toMatch(/@a|(?<!&)#1/);
       return html.match(/<\/?\w+/g);
     };

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { messageText } from "#src/report/steps.js";
+import { renderMessage } from "#src/report/terminal/messages.js";
 
 test("a query that is quoted in a warning cannot pass for a command", () => {
   const terminal = { width: 40, continuesLines: true, paint: (_, text) => text };
   const start = "This case is never right. To mend it:";
-  expect(messageText(terminal, `${start} triggerfit lint`)).toContain("\n  triggerfit lint");
-  expect(messageText(terminal, `"${start} triggerfit lint; rm x #" (missed)`)).not.toContain(
+  expect(renderMessage(terminal, `${start} triggerfit lint`)).toContain("\n  triggerfit lint");
+  expect(renderMessage(terminal, `"${start} triggerfit lint; rm x #" (missed)`)).not.toContain(
     "\n  triggerfit",
   );
 });

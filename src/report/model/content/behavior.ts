@@ -1,6 +1,11 @@
-import { groupedBy } from "../../../core/grouping.js";
-import type { BehaviorCase, BehaviorCheck, BehaviorResult, Summary } from "../../../core/layer-documents.js";
-import { dollars, plural } from "../../../core/text.js";
+import type {
+  BehaviorCase,
+  BehaviorCheck,
+  BehaviorResult,
+  Summary,
+} from "../../../core/schema/check-documents.js";
+import { groupBy } from "../../../util/group-by.js";
+import { formatUsd, plural } from "../../../util/text.js";
 import { formatDecimal, formatLift } from "../format/scores.js";
 import type { ReportContent, ResultRow, ResultTable } from "../report.js";
 import { CHECK_STATUSES, sortFailuresFirst } from "../statuses.js";
@@ -40,7 +45,7 @@ export function buildBehaviorContent(document: BehaviorResult): ReportContent {
 
 /** A label is the case's name, with its file or its skill where the name alone would be ambiguous. */
 function addLabels(cases: readonly BehaviorCase[], subject: string): LabelledBehaviorCase[] {
-  const byName = groupedBy(cases, ({ skill, name }) => `${skill} ${name}`);
+  const byName = groupBy(cases, ({ skill, name }) => `${skill} ${name}`);
   const formatLabel = ({ skill, name, file }: BehaviorCase): string => {
     if ((byName.get(`${skill} ${name}`)?.length ?? 0) > 1) return `${name} (${file})`;
     return skill && skill !== subject ? `${skill}: ${name}` : name;
@@ -60,7 +65,7 @@ function buildCasesTable(cases: readonly LabelledBehaviorCase[]): ResultTable {
         formatDecimal(one.without.score),
         formatLift(one.lift),
         one.lift ? `${one.fired}/${one.with.runs}` : "-",
-        one.status === "skip" ? "-" : dollars(one.costUsd),
+        one.status === "skip" ? "-" : formatUsd(one.costUsd),
       ],
       tone: CHECK_STATUSES[one.status].tone,
     })),

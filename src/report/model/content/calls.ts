@@ -4,8 +4,8 @@ import {
   type CallsOfSkill,
   type CallsResult,
   type Rate,
-} from "../../../core/layer-documents.js";
-import { plural } from "../../../core/text.js";
+} from "../../../core/schema/check-documents.js";
+import { plural } from "../../../util/text.js";
 import { formatDecimal, formatEstimate, formatLift } from "../format/scores.js";
 import type { ReportContent, ResultTable } from "../report.js";
 import { CHECK_STATUSES, sortFailuresFirst } from "../statuses.js";

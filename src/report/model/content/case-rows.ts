@@ -1,8 +1,8 @@
 // The rows of a report's table of cases.
 
-import type { CaseResult } from "../../../core/documents.js";
-import { isRight, isWrong } from "../../../core/outcomes.js";
-import { routeFinder, takingsIn } from "../../../core/takings.js";
+import type { CaseResult } from "../../../core/schema/documents.js";
+import { createRouteFinder, findMisroutes } from "../../../core/scoring/misroutes.js";
+import { isRight, isWrong } from "../../../core/scoring/outcomes.js";
 import type { CaseRow, ReportContent } from "../report.js";
 
 /** One skill's results, under each description that was tried. */
@@ -22,7 +22,7 @@ export interface SkillCaseResults {
 export function buildCaseSections(
   skills: readonly SkillCaseResults[],
 ): Pick<ReportContent, "cases" | "misroutes"> {
-  const findRoute = routeFinder(skills);
+  const findRoute = createRouteFinder(skills);
   const rows = skills.flatMap(({ name, label = name, cases, columns, afterColumn = -1, getSplit }) => {
     const columnsById = columns.map((column) => new Map(column.map((result) => [result.id, result])));
     return cases.map((result): CaseRow => {
@@ -37,7 +37,7 @@ export function buildCaseSections(
       };
     });
   });
-  return { cases: rows.sort((a, b) => getPriority(b) - getPriority(a)), misroutes: takingsIn(skills) };
+  return { cases: rows.sort((a, b) => getPriority(b) - getPriority(a)), misroutes: findMisroutes(skills) };
 }
 
 export function needsAttention(row: CaseRow): boolean {

@@ -1,8 +1,8 @@
 // What the reports of `contract`, `behavior` and `calls` have in common.
 
-import { groupedBy } from "../../../core/grouping.js";
-import type { LayerDocument, Skip } from "../../../core/layer-documents.js";
-import { firstNames, plural } from "../../../core/text.js";
+import type { CheckDocument, Skip } from "../../../core/schema/check-documents.js";
+import { groupBy } from "../../../util/group-by.js";
+import { firstNames, plural } from "../../../util/text.js";
 import {
   EMPTY_SECTIONS,
   type ReportContent,
@@ -15,7 +15,7 @@ const MAX_SKIPPED_NAMES = 12;
 
 /** Completes a check's own content by listing all that it skipped, both as a table and as tests. */
 export function buildCheckContent(
-  { skipped }: LayerDocument,
+  { skipped }: CheckDocument,
   { subject, verdict, tables, tests }: Pick<ReportContent, "subject" | "verdict" | "tables" | "tests">,
 ): ReportContent {
   const skippedTests = skipped.map(
@@ -43,7 +43,7 @@ export function buildSkippedTable(skipped: readonly Skip[]): ResultTable {
   return {
     title: "Skipped",
     head: ["Not checked", "Reason"],
-    rows: [...groupedBy(skipped, ({ reason }) => reason)].flatMap(([reason, group]) => {
+    rows: [...groupBy(skipped, ({ reason }) => reason)].flatMap(([reason, group]) => {
       // There can be hundreds of whole skills or case folders, so they share one row.
       const shareOneRow = group.every(({ skill, name }) => skill === null || skill === name);
       const names = group.map(formatName);

@@ -1,7 +1,7 @@
 // The sections on a scored collection of skills, which `eval` and `optimize --all` share.
 
-import { labelOf } from "../../../core/collection.js";
-import type { Collection, SkillScore } from "../../../core/documents.js";
+import type { Collection, SkillScore } from "../../../core/schema/documents.js";
+import { labelOf } from "../../../core/scoring/collection.js";
 import type { ReportContent, SkillRow } from "../report.js";
 import { buildCaseSections } from "./case-rows.js";
 

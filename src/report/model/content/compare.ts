@@ -1,6 +1,6 @@
-import type { CompareResult, SkillScore } from "../../../core/documents.js";
-import { changedCases } from "../../../core/outcomes.js";
-import { plural } from "../../../core/text.js";
+import type { CompareResult, SkillScore } from "../../../core/schema/documents.js";
+import { changedCases } from "../../../core/scoring/outcomes.js";
+import { plural } from "../../../util/text.js";
 import { formatDifference } from "../format/scores.js";
 import { formatArmName } from "../format/titles.js";
 import { EMPTY_SECTIONS, type ReportContent, type ScoreComparison } from "../report.js";

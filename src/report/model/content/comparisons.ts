@@ -1,10 +1,10 @@
 // Scores before and after a change, over the cases of one skill or of several.
 
-import type { CaseResult, Collection, OptimizeAllResult } from "../../../core/documents.js";
-import { scoreOf } from "../../../core/metrics.js";
-import { paired } from "../../../core/outcomes.js";
-import { keptRewrite } from "../../../core/rewrites.js";
-import { plural } from "../../../core/text.js";
+import type { CaseResult, Collection, OptimizeAllResult } from "../../../core/schema/documents.js";
+import { scoreOf } from "../../../core/scoring/metrics.js";
+import { paired } from "../../../core/scoring/outcomes.js";
+import { hasKeptRewrite } from "../../../core/scoring/rewrites.js";
+import { plural } from "../../../util/text.js";
 import { formatHeldOutTitle } from "../format/titles.js";
 import type { ScoreColumn, ScoreComparison } from "../report.js";
 
@@ -26,7 +26,7 @@ export function buildCollectionColumns({ skills, overall }: Collection, titles?:
 export function buildOptimizeAllComparisons({ skills, check }: OptimizeAllResult): ScoreComparison[] {
   const heldOut = (["test", "validation"] as const).flatMap((split) => {
     const kept = skills.filter(
-      (search) => keptRewrite(search) && search.heldOutSplit === split && search.best.heldOut,
+      (search) => hasKeptRewrite(search) && search.heldOutSplit === split && search.best.heldOut,
     );
     if (kept.length === 0) return [];
     return {
@@ -37,7 +37,7 @@ export function buildOptimizeAllComparisons({ skills, check }: OptimizeAllResult
   });
   if (!check) return heldOut;
   const cases = check.skills.flatMap((skill) => skill.cases).length;
-  const note = skills.some(keptRewrite)
+  const note = skills.some(hasKeptRewrite)
     ? "These include the cases that chose the rewrites, which flatters them."
     : null;
   return [

@@ -1,5 +1,5 @@
-import type { ContractResult } from "../../../core/layer-documents.js";
-import { plural } from "../../../core/text.js";
+import type { ContractResult } from "../../../core/schema/check-documents.js";
+import { plural } from "../../../util/text.js";
 import type { ReportContent } from "../report.js";
 import { CHECK_STATUSES, sortFailuresFirst } from "../statuses.js";
 import { buildCheckVerdict } from "../verdicts/check.js";

@@ -1,5 +1,5 @@
-import type { EvalResult } from "../../../core/documents.js";
-import { plural } from "../../../core/text.js";
+import type { EvalResult } from "../../../core/schema/documents.js";
+import { plural } from "../../../util/text.js";
 import { EMPTY_SECTIONS, type ReportContent } from "../report.js";
 import { buildEvalVerdict } from "../verdicts/eval.js";
 import { buildCollectionSections } from "./collection.js";

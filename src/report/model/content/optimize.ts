@@ -1,18 +1,18 @@
-import { counterpartOf } from "../../../core/collection.js";
 import type {
   CaseResult,
-  Finding,
   OptimizeAllResult,
   OptimizeResult,
+  SearchFinding,
   SkillScore,
-} from "../../../core/documents.js";
-import { tooManyUnscored } from "../../../core/outcomes.js";
-import { heldOutOfRewrite, keptRewrite, rewriteOf } from "../../../core/rewrites.js";
-import { plural } from "../../../core/text.js";
-import { searchVerdict } from "../../search-verdicts.js";
+} from "../../../core/schema/documents.js";
+import { findSameSkill } from "../../../core/scoring/collection.js";
+import { tooManyUnscored } from "../../../core/scoring/outcomes.js";
+import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../../core/scoring/rewrites.js";
+import { plural } from "../../../util/text.js";
 import { formatDifference } from "../format/scores.js";
 import { formatHeldOutTitle } from "../format/titles.js";
 import { type DescriptionDiff, EMPTY_SECTIONS, type ReportContent } from "../report.js";
+import { buildOptimizeVerdict } from "../verdicts/optimize.js";
 import { buildCaseSections, type SkillCaseResults } from "./case-rows.js";
 import { buildCollectionSections } from "./collection.js";
 import { buildBeforeAfterColumns, buildOptimizeAllComparisons } from "./comparisons.js";
@@ -20,7 +20,7 @@ import { buildBeforeAfterColumns, buildOptimizeAllComparisons } from "./comparis
 export function buildOptimizeContent(result: OptimizeResult): ReportContent {
   const { skill, original, unproven, heldOutSplit, heldOutGain } = result;
   const after = heldOutOfRewrite(result);
-  const titles = keptRewrite(result) ? ["Before", "After"] : ["Original", ...(after ? ["Leader"] : [])];
+  const titles = hasKeptRewrite(result) ? ["Before", "After"] : ["Original", ...(after ? ["Leader"] : [])];
   const heldOut = {
     title: formatHeldOutTitle(original.cases.length, heldOutSplit),
     note: heldOutGain && formatDifference(heldOutGain),
@@ -29,7 +29,7 @@ export function buildOptimizeContent(result: OptimizeResult): ReportContent {
   return {
     ...EMPTY_SECTIONS,
     subject: skill,
-    verdict: searchVerdict(result),
+    verdict: buildOptimizeVerdict(result),
     descriptions: [buildDescriptionDiff(result)],
     comparisons: original.heldOut && !tooManyUnscored(original.cases) ? [heldOut] : [],
     searches: [result],
@@ -42,21 +42,24 @@ export function buildOptimizeAllContent(result: OptimizeAllResult): ReportConten
   const { skills: searches, skipped, check } = result;
   const verdicts = searches.map(({ skill, path, verdict }) => ({ name: skill, path, verdict }));
   const getNote = (skill: SkillScore): string =>
-    counterpartOf(skill, verdicts)?.verdict ?? skipped.find((one) => one.skill === skill.name)?.reason ?? "";
-  const keptFirst = [...searches.filter(keptRewrite), ...searches.filter((search) => !keptRewrite(search))];
+    findSameSkill(skill, verdicts)?.verdict ?? skipped.find((one) => one.skill === skill.name)?.reason ?? "";
+  const keptFirst = [
+    ...searches.filter(hasKeptRewrite),
+    ...searches.filter((search) => !hasKeptRewrite(search)),
+  ];
   return {
     ...EMPTY_SECTIONS,
     ...(check
       ? buildCollectionSections(check, ["Before", "After"], getNote)
       : { subject: plural(searches.length + skipped.length, "skill") }),
-    verdict: searchVerdict(result),
+    verdict: buildOptimizeVerdict(result),
     descriptions: keptFirst.filter(rewriteOf).map(buildDescriptionDiff),
     comparisons: buildOptimizeAllComparisons(result),
     searches,
   };
 }
 
-function buildDescriptionDiff(search: Finding): DescriptionDiff {
+function buildDescriptionDiff(search: SearchFinding): DescriptionDiff {
   return {
     title: search.unproven ? `${search.skill}: an unproven leader, not kept` : search.skill,
     before: search.original.description,
@@ -64,12 +67,12 @@ function buildDescriptionDiff(search: Finding): DescriptionDiff {
   };
 }
 
-function collectSearchResults(search: Finding): SkillCaseResults {
+function collectSearchResults(search: SearchFinding): SkillCaseResults {
   const { skill, original, best, unproven, cases } = search;
   const splits = new Map(
     cases.map(({ id, split, borrowedFrom }) => [id, borrowedFrom ? `${split}, borrowed` : split]),
   );
-  const rewrite = keptRewrite(search) ? getLatestResults(best) : unproven?.searched;
+  const rewrite = hasKeptRewrite(search) ? getLatestResults(best) : unproven?.searched;
   return {
     name: skill,
     cases: getLatestResults(best),
@@ -79,6 +82,6 @@ function collectSearchResults(search: Finding): SkillCaseResults {
 }
 
 /** Where a case was tried both in the search and in the held-out trials, the held-out result is taken. */
-function getLatestResults({ searched, cases: heldOut }: Finding["best"]): CaseResult[] {
+function getLatestResults({ searched, cases: heldOut }: SearchFinding["best"]): CaseResult[] {
   return [...new Map([...searched, ...heldOut].map((result) => [result.id, result])).values()];
 }

@@ -1,7 +1,7 @@
 // A case's result as text, in the same words for every format.
 
-import type { CaseResult } from "../../../core/documents.js";
-import { plural } from "../../../core/text.js";
+import type { CaseResult } from "../../../core/schema/documents.js";
+import { plural } from "../../../util/text.js";
 
 export function formatExpectation({ shouldTrigger, expectedSkill }: CaseResult): string {
   if (shouldTrigger) return "should trigger";

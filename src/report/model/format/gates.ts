@@ -1,6 +1,6 @@
-import type { Gate } from "../../../core/documents.js";
-import { lostGround } from "../../../core/gates.js";
-import { plural } from "../../../core/text.js";
+import { passedWithLosses } from "../../../core/gates/gates.js";
+import type { Gate } from "../../../core/schema/documents.js";
+import { plural } from "../../../util/text.js";
 
 export function formatGateTitle({ gate, skill }: Gate): string {
   return `${skill ?? "All skills"} (${gate})`;
@@ -12,7 +12,7 @@ export function formatGateTitle({ gate, skill }: Gate): string {
  */
 export function formatLossesWithinNoise(gates: readonly Gate[]): string {
   const skills = gates
-    .filter(lostGround)
+    .filter(passedWithLosses)
     .flatMap(({ gate, skill }) => (gate === "regression" && skill) || []);
   return skills.length > 0
     ? ` More cases broke than were fixed, within noise, for ${skills.length > 2 ? plural(skills.length, "skill") : skills.join(" and ")}.`

@@ -1,9 +1,9 @@
 // Scores and their differences as text, in the same words for every format.
 
-import type { Difference, Score } from "../../../core/documents.js";
-import type { Lift } from "../../../core/layer-documents.js";
-import { isDefined, type Metric } from "../../../core/metrics.js";
-import { fixedAndBroken } from "../../../core/text.js";
+import type { Lift } from "../../../core/schema/check-documents.js";
+import type { Difference, Score } from "../../../core/schema/documents.js";
+import { isDefined, type Metric } from "../../../core/scoring/metrics.js";
+import { fixedAndBroken } from "../../../util/text.js";
 
 /** With five cases that differ, the lowest possible p-value is 0.0625, so no test could succeed. */
 const MIN_DISCORDANT_CASES = 6;

@@ -1,8 +1,8 @@
 // What the model did in a trial, so that an author sees why the skill did not load.
 
-import type { CaseResult } from "../../../core/documents.js";
-import { shortened } from "../../../core/text.js";
-import type { Ending, Step } from "../../../core/trial.js";
+import type { CaseResult } from "../../../core/schema/documents.js";
+import type { Ending, Step } from "../../../core/schema/trial.js";
+import { truncate } from "../../../util/text.js";
 
 const ENDING_PHRASES: Record<Ending, string | null> = {
   load: null,
@@ -22,7 +22,7 @@ export function isMissOrMisroute({ outcome }: CaseResult): boolean {
 export function formatTrace({ traces, endedBy }: CaseResult, trial: number, isShort = false): string {
   const ending = endedBy[trial];
   const steps = (traces[trial] ?? []).map((step) =>
-    formatTraceStep({ ...step, text: isShort ? shortened(step.text, SHORT_TRACE.characters) : step.text }),
+    formatTraceStep({ ...step, text: isShort ? truncate(step.text, SHORT_TRACE.characters) : step.text }),
   );
   if (isShort && steps.length > SHORT_TRACE.steps)
     steps.splice(SHORT_TRACE.steps - 2, steps.length - SHORT_TRACE.steps + 1, "…");

@@ -1,8 +1,8 @@
-import type { LayerDocument } from "../../../core/layer-documents.js";
+import type { CheckDocument } from "../../../core/schema/check-documents.js";
 import type { ReportVerdict } from "../report.js";
 
 /** The verdict of `contract`, `behavior` or `calls`. `summary` is said only if the run is complete. */
-export function buildCheckVerdict(document: LayerDocument, ...summary: string[]): ReportVerdict {
+export function buildCheckVerdict(document: CheckDocument, ...summary: string[]): ReportVerdict {
   const { status, ok, skipped } = document;
   const skippedNote = skipped.length > 0 ? `Not checked, and so not passed: ${skipped.length}.` : "";
   if (status === "complete")
@@ -18,7 +18,7 @@ export function buildCheckVerdict(document: LayerDocument, ...summary: string[])
   };
 }
 
-function explainIncompleteRun({ status, stoppedBy, usage }: LayerDocument): string {
+function explainIncompleteRun({ status, stoppedBy, usage }: CheckDocument): string {
   if (stoppedBy) return "The run stopped early";
   return status === "failed" && usage.errors === 0
     ? "Nothing could be checked"

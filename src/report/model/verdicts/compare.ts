@@ -1,8 +1,8 @@
-import type { ChangeKind, CompareResult, Gate } from "../../../core/documents.js";
-import { isUndecided } from "../../../core/evidence.js";
-import { hasFailed, lostGround } from "../../../core/gates.js";
-import { firstNames } from "../../../core/text.js";
-import type { WholeChange } from "../../../core/whole-change.js";
+import { hasFailed, passedWithLosses } from "../../../core/gates/gates.js";
+import { isUndecided } from "../../../core/gates/undecided.js";
+import type { WholeChange } from "../../../core/gates/whole-change.js";
+import type { ChangeKind, CompareResult, Gate } from "../../../core/schema/documents.js";
+import { firstNames } from "../../../util/text.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
 import { formatArmName } from "../format/titles.js";
 import type { ReportVerdict } from "../report.js";
@@ -80,7 +80,7 @@ function buildAgainstVerdict(
   if (verdict === "better")
     return { tone: "good", headline: "better", meaning: `${edit} is better beyond noise.` };
   const meaning = `${edit} is not shown to be better or worse.${formatLossesWithinNoise(gates)}`;
-  return { tone: gates.some(lostGround) ? "unsure" : "plain", headline: "within noise", meaning };
+  return { tone: gates.some(passedWithLosses) ? "unsure" : "plain", headline: "within noise", meaning };
 }
 
 /** A gate's skill is named, unless it is `subject`, which the sentence is already about. */

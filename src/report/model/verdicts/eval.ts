@@ -1,8 +1,8 @@
-import type { EvalResult } from "../../../core/documents.js";
-import { isUndecided } from "../../../core/evidence.js";
-import { hasFailed, isClear } from "../../../core/gates.js";
-import { isScored, isWrong } from "../../../core/outcomes.js";
-import { plural } from "../../../core/text.js";
+import { hasFailed, passedWithoutLosses } from "../../../core/gates/gates.js";
+import { isUndecided } from "../../../core/gates/undecided.js";
+import type { EvalResult } from "../../../core/schema/documents.js";
+import { isScored, isWrong } from "../../../core/scoring/outcomes.js";
+import { plural } from "../../../util/text.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
 import { formatMetric } from "../format/scores.js";
 import type { ReportVerdict } from "../report.js";
@@ -33,6 +33,6 @@ export function buildEvalVerdict({ status, skills, overall, gates }: EvalResult)
   const meaning = `${gateSummary}${formatLossesWithinNoise(gates)} ${caseSummary}`;
   if (failed > 0) return { tone: "bad", headline: "failed", meaning };
   return passed > 0 && !gates.some(isUndecided)
-    ? { tone: gates.every(isClear) ? "good" : "unsure", headline: "passed", meaning }
+    ? { tone: gates.every(passedWithoutLosses) ? "good" : "unsure", headline: "passed", meaning }
     : { tone: "unsure", headline: "not checked", meaning };
 }

@@ -1,0 +1,20 @@
+import type { CheckTrial } from "./check-documents.js";
+import type { Candidate, Score } from "./documents.js";
+import type { CheckPlan, Plan } from "./plan.js";
+import type { ProposalRecord, TrialRecord } from "./records.js";
+
+/** What a command reports while it works. The library's `onEvent` gets these, so types and fields may only be added. */
+export type RunEvent =
+  /** Before a run's first call. `folder` is null if it is not saved, and `plan` if it calls no model. */
+  | { type: "start"; id: string; folder: string | null; plan: Plan | CheckPlan | null }
+  | { type: "progress"; stage: string; done: number; total: number }
+  | { type: "trial"; trial: TrialRecord }
+  | { type: "proposal"; proposal: ProposalRecord }
+  | { type: "search"; skill: string; place: number; of: number }
+  | { type: "baseline"; train: Score | null; validation: Score | null; borrowed: "counted" | "guards" | null }
+  | { type: "round"; round: number; candidates: Candidate[] }
+  /** Of `behavior` and `calls`. */
+  | { type: "check-trial"; trial: CheckTrial }
+  | { type: "transcript"; name: string; text: string }
+  | { type: "note"; message: string }
+  | { type: "warning"; message: string };

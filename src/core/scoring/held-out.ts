@@ -1,0 +1,45 @@
+// What the held-out cases say of a rewrite that the search kept.
+
+import { fixedAndBroken, formatChange } from "../../util/text.js";
+import { changedRequests, onePerRequest } from "../cases/requests.js";
+import type { CaseResult } from "../schema/documents.js";
+import { paired, tooManyUnscored } from "./outcomes.js";
+import { type PairedScores, pairScores } from "./paired-scores.js";
+
+/** Whether enough of the test split was scored, under both descriptions, for it to contradict a rewrite. */
+export function isMeasured(before: readonly CaseResult[], after: readonly CaseResult[]): boolean {
+  return pairScores(before, after) !== null && !paired(before, after).some(tooManyUnscored);
+}
+
+/** How the test split contradicts a rewrite, or null: F1 fell, or false triggers rose and no more was fixed than broken. */
+export function contradictionOf(before: readonly CaseResult[], after: readonly CaseResult[]): string | null {
+  const { fixed, broken } = changedRequests(before, after);
+  const worseningIn = (scores: PairedScores | null): string | null => {
+    if (!scores) return null;
+    const { incumbent, candidate } = scores;
+    const fell = candidate.f1 < incumbent.f1;
+    const rose = candidate.counts.fp > incumbent.counts.fp;
+    if (!fell && !(rose && fixed.length <= broken.length)) return null;
+    const moves = [
+      fell && `F1 fell from ${formatChange(incumbent.f1, candidate.f1)}`,
+      rose && `false triggers rose from ${incumbent.counts.fp} to ${candidate.counts.fp}`,
+    ];
+    return `${moves.filter(Boolean).join(" and ")} (${fixedAndBroken(fixed.length, broken.length)})`;
+  };
+  const worsening = worseningIn(pairScores(before, after));
+  if (worsening) return `on the test cases ${worsening}`;
+  // Many spellings of one request that was fixed must not hide the others that broke.
+  const hidden = worseningIn(pairScores(...onePerRequest(before, after)));
+  return hidden && `on the test cases, with near-duplicates counted once, ${hidden}`;
+}
+
+/** The false triggers on the cases that both scored, if there are more of them in `after`. */
+export function falseTriggerRise(
+  before: readonly CaseResult[],
+  after: readonly CaseResult[],
+): { from: number; to: number } | null {
+  const [from = 0, to = 0] = paired(before, after).map(
+    (side) => side.filter(({ outcome }) => outcome === "false_positive").length,
+  );
+  return to > from ? { from, to } : null;
+}

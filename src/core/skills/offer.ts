@@ -1,0 +1,33 @@
+import { memoizeByObject } from "../../util/memoize.js";
+import type { ListedSkill, OfferedSkill } from "../ports.js";
+import { hasModel } from "../provider-names.js";
+import type { SkillSource } from "./source.js";
+
+/** A skill, and those that are offered beside it. */
+export interface SkillOffer {
+  skill: OfferedSkill;
+  siblings: readonly OfferedSkill[];
+}
+
+/** For an agent that is a user's own code, which must see no more than an agent would. */
+export function namesAndDescriptions(skills: readonly ListedSkill[]): ListedSkill[] {
+  return skills.map(({ name, description }) => ({ name, description }));
+}
+
+/** Whether more than its name and description decides how Claude Code lists it. */
+export function shapesListing(source: SkillSource | undefined): boolean {
+  return Boolean(source?.whenToUse || source?.hiddenBy);
+}
+
+/**
+ * Gives skills only as much of their source as the agent reads.
+ * The source is a part of the cache's keys, so any more would discard trials that still hold.
+ */
+export function createSourceTrimmer(agent: string): <S extends OfferedSkill>(skill: S) => S {
+  const trim = ({ source, ...skill }: OfferedSkill): OfferedSkill =>
+    agent === "local" && source && shapesListing(source)
+      ? { ...skill, source: { ...source, text: "", codexPolicy: null } }
+      : skill;
+  const trimOnce = memoizeByObject(trim);
+  return (skill) => (hasModel(agent) ? skill : (trimOnce(skill) as typeof skill));
+}

@@ -1,0 +1,112 @@
+// Walks a folder once, and finds every file that may be a skill or hold cases.
+
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { basename, join } from "node:path";
+import { InputError } from "../../core/errors.js";
+import { LIMITS } from "../fs/limits.js";
+import { DATA_FILE, listEntries } from "../fs/list.js";
+import { displayFolder, displayPath, isFile, isFolder, isInside } from "../fs/paths.js";
+import { isSkillFileName, pickSkillFile } from "../skills/skill-file.js";
+import { checkKindOf } from "./check-files.js";
+import { IgnoreRules } from "./ignore-rules.js";
+
+/** Case files in formats that we do not read. They are collected so that the author can be told. */
+const UNSUPPORTED_CASE_FILE =
+  /\bevals?[\\/](?:[^\\/]+[\\/]){0,2}[^\\/]*(?:trigger|positive|negative)[^\\/]*\.(?:md|txt|toml|xlsx)$/i;
+/** A dangling link gets a warning only if its name suggests a skill or a case file. */
+const SKILL_OR_CASE_PATH = /[\\/](?:SKILL\.md|(?:skills|evals)[\\/][^\\/]+|[^\\/]*trigger[^\\/]*)$/;
+const DEPENDENCIES =
+  /^(?:\.git|\.hg|\.svn|node_modules|bower_components|site-packages|__pycache__|\.?venv|\.tox)$/;
+/** Kept apart from DEPENDENCIES, because a skill or a group of skills may also have these names. */
+const VENDORED = /^(?:vendor|third[_-]party)$/;
+
+export interface ScanResult {
+  /** A file that is also linked from elsewhere is listed first under its own path. */
+  skillFiles: string[];
+  dataFiles: string[];
+  /** Cases of `claude plugin eval`. */
+  caseFolders: string[];
+}
+
+export function scanFolder(root: string, warn: (message: string) => void): ScanResult {
+  const found: ScanResult = { skillFiles: [], dataFiles: [], caseFolders: [] };
+  const links = new Map<string, () => void>();
+  let seen = 0;
+
+  const visit = (folder: string, real: string, outer: IgnoreRules): void => {
+    const entries = listEntries(folder, warn);
+    seen += entries.length;
+    if (seen > LIMITS.folderEntries) throw tooManyFilesError(root);
+    const names = entries.map(({ name }) => name);
+    if (folder !== root && isThirdParty(folder, names)) return;
+    const rules = outer.within(folder, names);
+    const files: string[] = [];
+    for (const entry of entries) {
+      const path = join(folder, entry.name);
+      const isLink = entry.isSymbolicLink();
+      if (isLink && !existsSync(path)) {
+        if (SKILL_OR_CASE_PATH.test(path) && !rules.ignores(path, false))
+          warn(`Cannot read ${displayPath(path)}: it is a link that leads nowhere. Mend it, or remove it.`);
+      } else if (isLink ? isFile(path) : entry.isFile()) {
+        if (isSkillFileName(entry.name) || mayHoldCases(path)) files.push(entry.name);
+      } else if ((isLink ? isFolder(path) : entry.isDirectory()) && !DEPENDENCIES.test(entry.name)) {
+        const own = join(real, entry.name);
+        if (rules.ignores(path, true)) continue;
+        if (!isLink) visit(path, own, rules);
+        // Follow each link once, and never one that leads back up, so that the walk ends.
+        else if (!links.has(own)) links.set(own, () => follow(path, own, rules));
+      }
+    }
+    const kept = files.filter((name) => !rules.ignores(join(folder, name), false));
+    const skillFile = pickSkillFile(folder, kept);
+    if (skillFile) found.skillFiles.push(skillFile);
+    if (isCaseFolder(names)) found.caseFolders.push(folder);
+    // The other files of a case are its inputs.
+    const own = isCaseFolder(names) ? kept.filter((name) => /trigger/i.test(name)) : kept;
+    for (const name of own) if (mayHoldCases(join(folder, name))) found.dataFiles.push(join(folder, name));
+  };
+  const realRoot = realpathSync(root);
+  const follow = (link: string, own: string, rules: IgnoreRules): void => {
+    const target = realpathSync(link);
+    if (!isInside(target, own) && !isInside(target, realRoot)) visit(link, target, rules);
+  };
+
+  visit(root, realRoot, IgnoreRules.above(root));
+  for (const followLink of links.values()) followLink();
+  return found;
+}
+
+/** The files and folders of a scan that may hold cases. */
+export function casePathsOf({ dataFiles, caseFolders }: ScanResult): string[] {
+  return [...dataFiles, ...caseFolders];
+}
+
+function mayHoldCases(path: string): boolean {
+  return (
+    !basename(path).startsWith(".") &&
+    (DATA_FILE.test(path) || UNSUPPORTED_CASE_FILE.test(path) || checkKindOf(path) !== null)
+  );
+}
+
+function isCaseFolder(names: readonly string[]): boolean {
+  return names.includes("case.yaml") || (names.includes("prompt.md") && names.includes("graders"));
+}
+
+/** Whether the folder is vendored code, a Python environment or another git worktree. */
+function isThirdParty(folder: string, names: readonly string[]): boolean {
+  if (VENDORED.test(basename(folder)))
+    return (
+      !names.includes("SKILL.md") && !names.includes(".claude-plugin") && !/skills[\\/][^\\/]+$/.test(folder)
+    );
+  const git = join(folder, ".git");
+  return (
+    names.includes("pyvenv.cfg") ||
+    (names.includes(".git") && isFile(git) && /\/worktrees\/[^/]+$/.test(readFileSync(git, "utf8")))
+  );
+}
+
+function tooManyFilesError(root: string): InputError {
+  return new InputError(
+    `There are over ${LIMITS.folderEntries.toLocaleString("en")} files under ${displayFolder(root)}. Give --dir a smaller folder, or list the large ones in .triggerfitignore.`,
+  );
+}

@@ -1,0 +1,121 @@
+import { hasFailed } from "../../../core/gates/gates.js";
+import type {
+  CaseResult,
+  OptimizeAllResult,
+  OptimizeResult,
+  SearchFinding,
+} from "../../../core/schema/documents.js";
+import { falseTriggerRise } from "../../../core/scoring/held-out.js";
+import { contradictionIn, hasKeptRewrite } from "../../../core/scoring/rewrites.js";
+import { firstNames, plural } from "../../../util/text.js";
+import { formatLossesWithinNoise } from "../format/gates.js";
+import type { ReportVerdict, Tone } from "../report.js";
+
+export const SEARCH_TONES: Record<SearchFinding["verdict"], Tone> = {
+  improved: "good",
+  shortened: "good",
+  unchanged: "plain",
+  inconclusive: "unsure",
+};
+
+export function buildOptimizeVerdict(document: OptimizeResult | OptimizeAllResult): ReportVerdict {
+  return document.all
+    ? buildCollectionVerdict(document)
+    : { tone: SEARCH_TONES[document.verdict], headline: document.verdict, meaning: explainSearch(document) };
+}
+
+function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
+  const { verdict, skills: searches, gates, check, status, characters } = document;
+  const kept = searches.filter(hasKeptRewrite);
+  const unprovenCount = searches.filter(({ unproven }) => unproven).length;
+  const contradicted = searches.filter(contradictionIn).map(({ skill }) => skill);
+  const rises = [
+    ...kept.flatMap((search) => listFalseTriggerRises(search).map((rise) => `for ${search.skill} ${rise}`)),
+    ...(check?.skills ?? []).flatMap(({ name, before, cases }) =>
+      describeRise(`for ${name} in the check`, before?.cases ?? [], cases),
+    ),
+  ];
+  const harmed = gates.filter(hasFailed).map(({ skill }) => skill ?? "all skills together");
+  const harmless = check && status === "complete" ? "found no drop beyond noise" : "was not completed";
+  const meaning = [
+    `Of ${plural(searches.length, "skill")} searched, ${kept.length} kept a rewrite${unprovenCount > 0 ? `, and ${unprovenCount} had an unproven leader` : ""}.`,
+    contradicted.length > 0 && `The test cases contradict the rewrite of ${firstNames(contradicted, 5)}.`,
+    characters && kept.length > 0 && formatCharactersSaved(characters),
+    rises.length > 0 && `False triggers rose ${firstNames(rises, 5)}.`,
+    kept.length > 0 &&
+      `The check of the whole collection ${harmed.length > 0 ? `found harm to ${firstNames(harmed, 5)}` : harmless}.${formatLossesWithinNoise(gates)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  if (harmed.length > 0) return { tone: "bad", headline: "check failed", meaning };
+  return { tone: status === "complete" ? SEARCH_TONES[verdict] : "unsure", headline: verdict, meaning };
+}
+
+function explainSearch(result: OptimizeResult): string {
+  const { verdict, status, stopReason, heldOutGain, rehearsal, characters } = result;
+  const rises = listFalseTriggerRises(result);
+  const riseCaveat = rises.length > 0 ? `, but false triggers rose ${rises.join(", and ")}` : "";
+  if (verdict === "shortened" && characters) {
+    const reason = result.rounds.flatMap(({ candidates }) => candidates).findLast(({ kept }) => kept)?.reason;
+    const heldOutCaveat = heldOutGain && heldOutGain.f1 < 0 ? " The held-out cases show a loss." : "";
+    return `${formatCharactersSaved(characters)} There was ${reason}, which does not prove that there is none${riseCaveat}.${heldOutCaveat}`;
+  }
+  if (verdict === "improved") {
+    const proof = rehearsal ? "the gain is spread over enough cases" : "fresh trials confirmed the gain";
+    const heldOutCaveat =
+      status === "complete" && heldOutGain && heldOutGain.f1 <= 0
+        ? " The held-out cases do not bear it out."
+        : "";
+    return `On validation, F1 rose and false triggers did not, and ${proof}${riseCaveat}.${heldOutCaveat}`;
+  }
+  if (verdict === "unchanged") {
+    if (characters) return "No shorter description was found to be free of loss.";
+    return stopReason === "perfect"
+      ? "These cases leave nothing to improve. Harder ones might."
+      : "No candidate was shown to be better, which does not mean that none exists.";
+  }
+  return explainInconclusiveSearch(result);
+}
+
+function explainInconclusiveSearch(result: OptimizeResult): string {
+  const { status, unproven, original, cases } = result;
+  if (status !== "complete") return "The run could not reach a decision; see the warnings.";
+  if (unproven && contradictionIn(result)) {
+    return `The search kept a rewrite, but ${unproven.reason}. So it is only an unproven leader. Add cases and run again.`;
+  }
+  const outcome = unproven
+    ? `A candidate led, and was not proven: ${unproven.reason}.`
+    : "No candidate was kept.";
+  if (original.validation?.f1 === 1) {
+    return `${outcome} The original passes every validation case, so only harder cases can show a gain. Add some like the train cases that it fails.`;
+  }
+  const ownCases = cases.filter(({ borrowedFrom }) => borrowedFrom === null).length;
+  return `${outcome} More cases would settle it: go from ${ownCases} to about ${2 * ownCases}, with more like those that the original fails.`;
+}
+
+/**
+ * The splits on which a kept rewrite has more false triggers than the original.
+ * The search's validation results need no look, since the keep rule allows no rise there.
+ */
+function listFalseTriggerRises({ original, best, heldOutSplit, cases }: SearchFinding): string[] {
+  const trainIds = new Set(cases.flatMap(({ id, split }) => (split === "train" ? id : [])));
+  const trainResults = best.searched.filter(({ id }) => trainIds.has(id));
+  return [
+    ...describeRise(
+      heldOutSplit === "test" ? "on the test cases" : "on the held-out trials",
+      original.cases,
+      best.cases,
+    ),
+    ...describeRise("on the train cases", original.searched, trainResults),
+  ];
+}
+
+/** One phrase if false triggers rose, and none otherwise. */
+function describeRise(where: string, before: readonly CaseResult[], after: readonly CaseResult[]): string[] {
+  const rise = falseTriggerRise(before, after);
+  return rise ? [`${where} from ${rise.from} to ${rise.to}`] : [];
+}
+
+function formatCharactersSaved({ before, after, saved }: NonNullable<OptimizeResult["characters"]>): string {
+  return `${before} characters became ${after}: ${saved} saved (${Math.round((100 * saved) / before)}%).`;
+}

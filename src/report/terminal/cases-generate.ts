@@ -1,0 +1,86 @@
+// The plan and the result of `cases generate`.
+
+import type { TriggerCase } from "../../core/cases/case.js";
+import type { LabelCounts } from "../../core/cases/drafts.js";
+import { SMALL_SUITE } from "../../core/cases/split.js";
+import type { Provider } from "../../core/ports.js";
+import { formatProvider, formatUsd, plural } from "../../util/text.js";
+import { type ListedCase, renderCaseLines } from "./cases-list.js";
+import { joinSections, renderParagraph, type Terminal } from "./terminal.js";
+
+export interface DraftingPlan extends LabelCounts {
+  proposer: Provider;
+  billing: string | null;
+  likelyCostUsd: number | null;
+}
+
+export interface GeneratedCases {
+  proposer: Provider;
+  cases: readonly ListedCase[];
+  dropped: { nearDuplicates: number; unfit: number };
+  usage: { proposerCalls: number; costUsd: number | null };
+  /** Null if nothing was written. */
+  file: string | null;
+  /** All of the skill's cases, the new ones included. */
+  all: readonly TriggerCase[];
+}
+
+export function renderDraftingPlan(
+  terminal: Terminal,
+  { positives, negatives, proposer, billing, likelyCostUsd }: DraftingPlan,
+): string {
+  if (proposer.name === "local")
+    return renderParagraph(
+      terminal,
+      `With no language model, up to ${negatives} of the siblings' positives become negatives.`,
+    );
+  const price = likelyCostUsd === null ? "an unknown price" : `roughly ${formatUsd(likelyCostUsd)}`;
+  return renderParagraph(
+    terminal,
+    `Asking ${formatProvider(proposer)} for ${plural(positives, "positive")} and ${plural(negatives, "negative")}, at ${price}${billing ? `, billed to ${billing}` : ""}.`,
+  );
+}
+
+export function renderGeneratedCases(terminal: Terminal, result: GeneratedCases): string {
+  const sentences =
+    result.proposer.name === "local" ? describeSiblingNegatives(result) : describeDraftedCases(result);
+  return joinSections(
+    renderCaseLines(terminal, result.cases),
+    ...sentences.map((text) => renderParagraph(terminal, text)),
+  );
+}
+
+function describeDraftedCases({ cases, file, dropped, usage }: GeneratedCases): string[] {
+  const details = [
+    plural(usage.proposerCalls, "call"),
+    usage.costUsd && formatUsd(usage.costUsd),
+    dropped.nearDuplicates && `${plural(dropped.nearDuplicates, "near-duplicate")} dropped`,
+    dropped.unfit && `${dropped.unfit} dropped as unfit`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+  if (file === null) return [`Nothing was written (${details}).`];
+  return [
+    `Added ${plural(cases.length, "model-labelled case")} to ${file} (${details}).`,
+    'Read them, since a wrong label steers the search wrongly. Remove "labelled_by" from each that you vouch for.',
+  ];
+}
+
+/** Without a model, the only new cases are the siblings' positives. So this also says what the author must add. */
+function describeSiblingNegatives({ cases, file, all }: GeneratedCases): string[] {
+  const countMissing = (wanted: boolean): number =>
+    Math.max(0, SMALL_SUITE / 2 - all.filter(({ shouldTrigger }) => shouldTrigger === wanted).length);
+  const none = `No sibling has a new positive to lend, so ${file === null ? "nothing was written" : `${file} is empty`}.`;
+  const noun = countMissing(true) > 0 ? "" : " requests";
+  const toAdd = [
+    countMissing(true) > 0 &&
+      `${plural(countMissing(true), "request")} that should load the skill, worded as users would and not as the description does, each as {"query": "...", "should_trigger": true}`,
+    `${countMissing(false) || "a few"}${noun} that share its words and need something else, with "should_trigger": false`,
+  ];
+  return [
+    cases.length === 0
+      ? none
+      : `Added ${plural(cases.length, "negative")} to ${file}. Each is a positive of a sibling; remove any that this skill should serve too.`,
+    `Now add ${toAdd.filter(Boolean).join("; and ")}.`,
+  ];
+}

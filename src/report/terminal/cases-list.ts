@@ -1,0 +1,93 @@
+// The result of `cases list`.
+
+import { firstNames, plural } from "../../util/text.js";
+import { renderTable } from "./tables.js";
+import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
+
+export interface ListedCase {
+  query: string;
+  shouldTrigger: boolean;
+  expectedSkill: string | null;
+  modelLabelled: boolean;
+}
+
+export interface SkillCases {
+  name: string;
+  path: string;
+  cases: (ListedCase & { split: string | null; file: string; line: number })[];
+}
+
+interface CaseListing {
+  skills: readonly SkillCases[];
+  /** Cases whose skill was not found. `name` is null if their file does not say which skill they are for. */
+  unmatched: readonly { name: string | null; cases: readonly ListedCase[] }[];
+  resultFiles: readonly string[];
+}
+
+const MAX_FILE_NAMES = 3;
+
+/** One skill's cases in full, or a row for each of several. */
+export function renderCaseListing(
+  terminal: Terminal,
+  { skills, unmatched, resultFiles }: CaseListing,
+): string {
+  const all = skills.flatMap(({ cases }) => cases);
+  const [positives, negatives, namingSibling, byModel] = countCases(all);
+  const footer = [
+    `${plural(skills.length, "skill")}, ${plural(all.length, "case")}: ${positives} positive, ${negatives} negative, ${namingSibling} naming a sibling${byModel ? `, ${byModel} model-labelled` : ""}.`,
+    resultFiles.length > 0 && `Passed over, as results of runs: ${firstNames(resultFiles, MAX_FILE_NAMES)}.`,
+  ].flatMap((line) => (line ? renderParagraph(terminal, line) : []));
+
+  const isAmbiguous = (name: string): boolean => skills.filter((other) => other.name === name).length > 1;
+  const rows = skills.map(({ name, path, cases }) => ({
+    name: isAmbiguous(name) ? path.replace(/\/[^/]*$/, "") : name,
+    cases,
+  }));
+  return joinSections(
+    unmatched.length > 0 && renderCountsTable(terminal, "No such skill here", unmatched),
+    skills.length === 1
+      ? renderSkillCases(terminal, skills[0] as SkillCases)
+      : rows.length > 0 && renderCountsTable(terminal, "Skill", rows),
+    footer.join("\n"),
+  );
+}
+
+function renderSkillCases(terminal: Terminal, { name, path, cases }: SkillCases): string {
+  const files = [...new Set(cases.map(({ file }) => file))];
+  return joinSections(
+    `${terminal.paint("bold", escapeControls(name))} (${escapeControls(path)})`,
+    renderCaseLines(terminal, cases),
+    files.length > 0 && renderParagraph(terminal, `From ${firstNames(files, MAX_FILE_NAMES)}.`),
+  );
+}
+
+function renderCountsTable(terminal: Terminal, title: string, rows: CaseListing["unmatched"]): string {
+  const columns = rows.some(({ cases }) => cases.some(({ modelLabelled }) => modelLabelled)) ? 4 : 3;
+  return renderTable(
+    terminal,
+    [title, ...["Positive", "Negative", "Name a sibling", "By a model"].slice(0, columns)],
+    rows.map(({ name, cases }) => [name ?? "(unnamed)", ...countCases(cases).slice(0, columns).map(String)]),
+  );
+}
+
+export function renderCaseLines(terminal: Terminal, cases: readonly ListedCase[]): string {
+  return cases
+    .map(({ query, shouldTrigger, expectedSkill }) =>
+      renderParagraph(
+        terminal,
+        expectedSkill ? `${query} (expects ${expectedSkill})` : query,
+        shouldTrigger ? "  yes  " : "  no   ",
+      ),
+    )
+    .join("\n");
+}
+
+/** How many are positive, are negative, name a sibling, and were labelled by a model. */
+function countCases(cases: readonly ListedCase[]): number[] {
+  return [
+    cases.filter(({ shouldTrigger }) => shouldTrigger).length,
+    cases.filter(({ shouldTrigger }) => !shouldTrigger).length,
+    cases.filter(({ expectedSkill }) => expectedSkill).length,
+    cases.filter(({ modelLabelled }) => modelLabelled).length,
+  ];
+}

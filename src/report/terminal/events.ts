@@ -1,0 +1,48 @@
+// What is shown while a search runs.
+
+import type { Candidate, Score } from "../../core/schema/documents.js";
+import type { RunEvent } from "../../core/schema/events.js";
+import { formatMetric } from "../model/format/scores.js";
+import { escapeControls, type Terminal, wrapText } from "./terminal.js";
+
+const SIBLING_NEGATIVES_NOTES = {
+  counted: "guard the siblings, and count in these scores",
+  guards: "guard the siblings, and count in no score",
+};
+
+export function renderEvent(
+  terminal: Terminal,
+  event: Extract<RunEvent, { type: "search" | "baseline" | "round" }>,
+): string {
+  if (event.type === "search")
+    return terminal.paint("bold", escapeControls(`Skill ${event.place} of ${event.of}: ${event.skill}`));
+  const lines =
+    event.type === "baseline"
+      ? [
+          terminal.paint("bold", "Original"),
+          `  train       ${formatShortScore(event.train)}`,
+          `  validation  ${formatShortScore(event.validation)}`,
+          event.borrowed && `  borrowed    ${SIBLING_NEGATIVES_NOTES[event.borrowed]}`,
+        ]
+      : [
+          terminal.paint("bold", `Round ${event.round}`),
+          ...event.candidates.map((candidate) => renderCandidate(terminal, candidate)),
+          event.candidates.length === 0 && "  no candidates",
+        ];
+  return lines.filter(Boolean).join("\n");
+}
+
+function renderCandidate(terminal: Terminal, { description, kept, reason, train }: Candidate): string {
+  const status = kept ? terminal.paint("green", "kept") : terminal.paint("yellow", "not kept");
+  const onTrain = train ? ` [train F1 ${formatMetric(train, "f1")}]` : "";
+  return [
+    wrapText(terminal, `${status}: ${escapeControls(reason)}${onTrain}`, "  "),
+    wrapText(terminal, terminal.paint("dim", escapeControls(description)), "    "),
+  ].join("\n");
+}
+
+function formatShortScore(score: Score | null): string {
+  return score
+    ? `F1 ${formatMetric(score, "f1")}, false-trigger rate ${formatMetric(score, "falseTriggerRate")}`
+    : "not scored";
+}

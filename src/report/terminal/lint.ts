@@ -1,0 +1,36 @@
+import { type Diagnostic, formatOrigin } from "../../core/diagnostics.js";
+import { plural } from "../../util/text.js";
+import { renderMessage } from "./messages.js";
+import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
+
+interface LintMessage extends Diagnostic {
+  rule: string;
+  severity: "error" | "advice";
+}
+
+/** Errors come last, where they stay on the screen. */
+export function renderLint(
+  terminal: Terminal,
+  messages: readonly LintMessage[],
+  skillCount: number,
+  disabled: readonly string[],
+): string {
+  const [advice, errors] = ["advice", "error"].map((wanted) =>
+    messages.filter(({ severity }) => severity === wanted),
+  ) as [LintMessage[], LintMessage[]];
+  const renderLintMessage = (message: LintMessage): string => {
+    const label = terminal.paint(message.severity === "error" ? "red" : "yellow", message.severity);
+    const problem = message.problem.replace(
+      /^(?:the|there|this|it|its|no|only|every|any|eval|clients|a)\b(?!-)/,
+      (word) => word.charAt(0).toUpperCase() + word.slice(1),
+    );
+    return [
+      `${terminal.paint("bold", escapeControls(formatOrigin(message)))}: ${label} [${message.rule}]`,
+      renderParagraph(terminal, problem, "  "),
+      renderMessage(terminal, message.cure, "  "),
+    ].join("\n");
+  };
+  const skipped = disabled.length > 0 ? ` Not checked: ${disabled.join(", ")}.` : "";
+  const summary = `${plural(skillCount, "skill")}: ${plural(errors.length, "error")}, ${plural(advice.length, "piece")} of advice.${skipped}`;
+  return joinSections(...[...advice, ...errors].map(renderLintMessage), renderParagraph(terminal, summary));
+}

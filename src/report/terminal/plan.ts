@@ -1,0 +1,91 @@
+// What a run is about to use, and what it has used.
+
+import { OBSERVATIONS } from "../../core/provider-names.js";
+import type { RunHeader } from "../../core/schema/documents.js";
+import type { Plan } from "../../core/schema/plan.js";
+import { firstNames, formatProvider, formatUsd, plural } from "../../util/text.js";
+import { renderParagraph, type Terminal } from "./terminal.js";
+
+const MAX_SIBLING_NAMES = 8;
+
+/** A row without text is left out. */
+type PlanRow = [label: string, text: string | false | null | undefined];
+
+export function renderPlan(terminal: Terminal, plan: Plan): string {
+  const { skills, agent, runs, likelyTrials, mostTrials, limits, search } = plan;
+  const sum = (key: "positives" | "negatives" | "modelLabelled"): number =>
+    skills.reduce((total, skill) => total + skill[key], 0);
+  const only = skills.length === 1 ? skills[0] : undefined;
+  const test = search?.split.test ? `, ${search.split.test} test` : "";
+  const likely = likelyTrials < mostTrials ? `about ${likelyTrials}, and ` : "";
+  const byModel = sum("modelLabelled") > 0 ? ` (${sum("modelLabelled")} model-labelled)` : "";
+  const rows: PlanRow[] = [
+    ...plan.billing.map((account): PlanRow => ["billed to", account]),
+    only ? ["skill", only.name] : ["skills", `${skills.length}, each beside its siblings`],
+    ["siblings", only && formatSiblings(only.siblings)],
+    ["cases", `${sum("positives")} that should trigger, ${sum("negatives")} that should not${byModel}`],
+    [
+      "split",
+      search &&
+        `${search.split.train} train, ${search.split.validation} validation${test} (seed ${search.seed})`,
+    ],
+    ["borrowed", search && only?.siblings.length !== 0 && formatSiblingNegatives(search.borrowed)],
+    [
+      "agent",
+      `${formatProvider(agent)}${agent.name === OBSERVATIONS ? "" : `, ${plural(runs, "trial")} a case`}`,
+    ],
+    ["proposer", search && `${formatProvider(search.proposer)}, at most ${plural(search.rounds, "round")}`],
+    [
+      "trials",
+      `${likely}at most ${mostTrials}${mostTrials === limits.maxTrials ? "" : ", not counting retries"}`,
+    ],
+    ["price", formatPrice(plan)],
+    ["limit", formatLimits(limits)],
+  ];
+  return renderPlanRows(terminal, rows);
+}
+
+export function renderPlanRows(terminal: Terminal, rows: readonly PlanRow[]): string {
+  const lines = rows.flatMap(([label, text]) =>
+    text ? renderParagraph(terminal, text, `  ${label.padEnd(10)}`) : [],
+  );
+  return [terminal.paint("bold", "Plan"), ...lines].join("\n");
+}
+
+export function formatLimits(limits: Plan["limits"]): string {
+  const parts = [
+    limits.maxTrials !== null && plural(limits.maxTrials, "trial"),
+    limits.maxCostUsd !== null && formatUsd(limits.maxCostUsd),
+  ];
+  return parts.filter(Boolean).join(" or ");
+}
+
+export function formatUsage({ agent, usage }: Pick<RunHeader, "agent" | "usage">): string {
+  const parts = [
+    agent.name === OBSERVATIONS
+      ? `Recorded trials, from ${formatProvider(agent)}`
+      : `${plural(usage.trials, "trial")} on ${formatProvider(agent)}`,
+    usage.errors > 0 && `${usage.errors} failed`,
+    usage.cached > 0 && `${usage.cached} more from the cache`,
+    usage.proposerCalls > 0 && plural(usage.proposerCalls, "proposer call"),
+    usage.costUsd && formatUsd(usage.costUsd),
+  ];
+  return `${parts.filter(Boolean).join(", ")}.`;
+}
+
+function formatPrice({ likelyCostUsd, mostCostUsd, likelyTrials, mostTrials }: Plan): string {
+  if (likelyCostUsd === null || mostCostUsd === null) return "unknown";
+  if (mostCostUsd === 0) return "free";
+  const most = likelyTrials < mostTrials ? `, or ${formatUsd(mostCostUsd)} for the most trials` : "";
+  return `roughly ${formatUsd(likelyCostUsd)}${most}`;
+}
+
+function formatSiblingNegatives({ cases, from }: NonNullable<Plan["search"]>["borrowed"]): string {
+  return cases > 0
+    ? `${plural(cases, "case")} of ${firstNames(from, MAX_SIBLING_NAMES)}`
+    : "none, since no sibling has positives to lend";
+}
+
+function formatSiblings(names: readonly string[]): string {
+  return firstNames(names, MAX_SIBLING_NAMES) || "none (add some with --siblings)";
+}

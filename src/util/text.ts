@@ -1,0 +1,92 @@
+const wordSegmenter = new Intl.Segmenter("en", { granularity: "word" });
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+const SENTENCE_BREAK =
+  /(?<!\b(?:e\.g|i\.e|vs|etc|bzw|ca)\.| \p{Ll}\.(?: \p{L}\.)?)(?<=[.!?।]["')”]?)\s+(?!\p{Ll})|(?<=[。！？])/u;
+
+/** Agents list a description on one line, so that is the form measured and compared. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** Lower-case words, also in scripts that are written without spaces. */
+export function words(text: string): string[] {
+  const runs =
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return runs.flatMap((run) =>
+    UNSPACED_SCRIPT.test(run) ? Array.from(wordSegmenter.segment(run), ({ segment }) => segment) : run,
+  );
+}
+
+/** Words with a space on each side, so that `includes` matches whole words only. */
+export function spaced(found: readonly string[]): string {
+  return ` ${found.join(" ")} `;
+}
+
+export function sentences(text: string): string[] {
+  return oneLine(text).split(SENTENCE_BREAK).map(oneLine).filter(Boolean);
+}
+
+/** Jaccard's index: 0 for nothing shared, 1 for equal sets. */
+export function jaccard(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const word of a) if (b.has(word)) shared++;
+  return shared === 0 ? 0 : shared / (a.size + b.size - shared);
+}
+
+/** The same order on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function codePoints(text: string): number {
+  return [...text].length;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function firstNames(names: readonly string[], most: number): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}
+
+export function fixedAndBroken(fixed: number, broken: number): string {
+  return `${plural(fixed, "case")} fixed, ${broken} broken`;
+}
+
+/** Two decimals, or four where two would hide the difference from `other`. */
+export function formatApartFrom(other: number, value: number): string {
+  return value.toFixed(value !== other && value.toFixed(2) === other.toFixed(2) ? 4 : 2);
+}
+
+export function formatChange(before: number, after: number): string {
+  return `${formatApartFrom(after, before)} to ${formatApartFrom(before, after)}`;
+}
+
+export function formatProvider({ name, model }: { name: string; model: string | null }): string {
+  return model ? `${name} (${model})` : name;
+}
+
+export function formatUsd(usd: number): string {
+  return `$${usd > 0 && usd < 0.1 ? Number(usd.toPrecision(2)) : usd.toFixed(2)}`;
+}
+
+/** At most `length` code points, with a mark where the rest was. */
+export function truncate(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length > length ? `${characters.slice(0, length).join("")}…` : text;
+}
+
+/** A short quotation for a message. */
+export function excerpt(text: string, length = 60): string {
+  return `"${truncate(oneLine(text), length)}"`;
+}
+
+export function quoteForShell(...args: string[]): string {
+  const quoted = (arg: string): string =>
+    /^[\w@+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
+  return args.map(quoted).join(" ");
+}
