@@ -1,5 +1,6 @@
 // The one entry point: result documents in, a report in any format out.
 
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { parseInput } from "../core/errors.js";
 import { type AnyDocument, anyDocument } from "../core/schema/check-documents.js";
@@ -46,13 +47,17 @@ export function renderReport(
   format: ReportFormat,
   options: ReportOptions = {},
 ): string {
-  // Parsing also fills in the fields that a result saved by an earlier release lacks.
+  const given = [documents].flat();
   const parsed = parseInput(
     argumentsSchema,
-    { documents: [documents].flat(), format, options },
+    { documents: given, format, options },
     (field) => `Cannot render a report. At "${field}"`,
   );
-  const runs = parsed.documents;
+  // Parsing fills in the fields that a result of an earlier release lacks. It also reorders the fields,
+  // which would show in the output, so a document that needed no change is used as it was given.
+  const runs = parsed.documents.map((run, index) =>
+    isDeepStrictEqual(run, given[index]) ? (given[index] as AnyDocument) : run,
+  );
   const { width, paint = (_style, text) => text, continuesLines, warnings } = parsed.options;
   switch (format) {
     case "text":
