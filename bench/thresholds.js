@@ -10,7 +10,7 @@ const TESTS = "test/unit/engine/thresholds.test.js";
 
 /** By file: the text before a number, the number, and the two values to try. By default they are 1 or 1% away. */
 const NUMBERS = {
-  "core/confirmation.ts": [
+  "core/stats/fresh-trials.ts": [
     ...Object.entries({ borrowed: [6, 2], loss: [6, 2], validation: [4, 3], train: [2, 2] }).flatMap(
       ([step, [pairs, batches]]) => [
         [`${step}: { pairs: `, pairs],
@@ -18,7 +18,7 @@ const NUMBERS = {
       ],
     ),
     ["promising: ", 0.5],
-    ["theft: ", 1.645],
+    ["siblingRegression: ", 1.645],
     ["validation: ", 1.96],
     ["overall: ", 2, 1.98, 2.02],
     ["negatives: ", -1.28],
@@ -27,31 +27,31 @@ const NUMBERS = {
     ["few: ", 1.75],
     ["many: ", 2.33],
     ["manyFrom: ", 20],
-    ["GAIN_BARS = [", 0.2],
-    ["GAIN_BARS = [0.2, ", 0.5],
-    ["GAIN_BARS = [0.2, 0.5, ", 0.7],
+    ["MIN_GAINS = [", 0.2],
+    ["MIN_GAINS = [0.2, ", 0.5],
+    ["MIN_GAINS = [0.2, 0.5, ", 0.7],
     ["share: ", 0.6],
     ["share: 0.6, cases: ", 2],
     ["falseTriggersAdded > ", 0],
   ],
   // Any share from 2/7 to 1/3 drops just the same candidates.
-  "core/early-stopping.ts": [
+  "core/stats/early-stopping.ts": [
     ["share: ", 0.3, 0.28, 0.34],
     ["share: 0.3, cases: ", 3],
   ],
-  "core/borrowing.ts": [
-    ["LENDERS = ", 3],
+  "core/cases/sibling-negatives.ts": [
+    ["NEAREST_SIBLINGS = ", 3],
     ["!shouldTrigger)) < ", 2],
     ["taken >= ", 2],
   ],
-  "core/outcomes.ts": [["unscored * ", 10]],
-  "engine/search/duels.ts": [["LEAST_SCORED = ", 0.9, 0.89, 0.91]],
-  "engine/search/fresh-checks.ts": [["tallyOf(all).z < ", 0, -0.35, 0.01]],
-  "engine/search/gain-hearing.ts": [
+  "core/scoring/outcomes.ts": [["unscored * ", 10]],
+  "engine/trials/paired-retest.ts": [["LEAST_SCORED = ", 0.9, 0.89, 0.91]],
+  "engine/optimize/shorten-rule.ts": [["cmhTest(losses).z < ", 0, -0.35, 0.01]],
+  "engine/optimize/screen.ts": [
     ["TRAIN_PARTS = ", 4],
-    ["trainGain.net >= ", 2],
+    ["CLEARLY_BEHIND = ", 2],
   ],
-  "engine/search/loss-hearing.ts": [["CLEARLY_BEHIND = ", 2]],
+  "engine/optimize/warnings.ts": [["netTrainGain >= ", 2]],
 };
 
 const copy = temporaryFolder();

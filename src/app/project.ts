@@ -84,8 +84,8 @@ export class Project {
   suiteOf(skill: SkillFile, file = this.#selection.cases): TriggerSuite {
     const suite = this.cases.suiteOf(skill, file);
     const byHand = suite.cases.length > 0 ? diagnoseManualOnly(skill) : null;
-    for (const remark of [...suite.diagnostics, ...(byHand ? [byHand] : [])])
-      this.#warn(formatDiagnostic(remark));
+    for (const diagnostic of [...suite.diagnostics, ...(byHand ? [byHand] : [])])
+      this.#warn(formatDiagnostic(diagnostic));
     return suite;
   }
 
@@ -157,9 +157,9 @@ export class Project {
     return this.cases
       .caseFiles()
       .some(
-        ({ assignments: claims, unmatched: strays, location: place }) =>
-          claims.some((claim) => claim.entry === entry) ||
-          (strays.length > 0 && place.nearby.includes(entry)),
+        ({ assignments, unmatched, location }) =>
+          assignments.some((assignment) => assignment.entry === entry) ||
+          (unmatched.length > 0 && location.nearby.includes(entry)),
       );
   }
 

@@ -3,7 +3,7 @@ import { constants } from "node:os";
 import { Context } from "../app/context.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { NoResultError } from "../core/gates/undecided.js";
-import { describeFileError } from "../files/text-file.js";
+import { describeFileError } from "../files/fs/text-file.js";
 import { type FlagSources, withConfig } from "./config-defaults.js";
 import type { CommonFlags } from "./flags.js";
 import { Output } from "./output/output.js";

@@ -48,7 +48,7 @@ export interface ProviderStatus {
   problem: string | null;
 }
 
-/** Money set aside for one request. */
+/** Money reserved for one request. */
 export interface Reservation {
   usd: number;
   /** Gives back what was not used. With null, the cost is unknown and all of it counts against the limit. */
@@ -58,7 +58,7 @@ export interface Reservation {
 /** What one attempt at a trial or a proposal is given. */
 export interface Call {
   signal: AbortSignal;
-  /** Holds `most` dollars, or what is left if that is at least `least`. Otherwise it throws. */
+  /** Reserves `most` dollars, or what is left if that is at least `least`. Otherwise it throws. */
   reserve(least: number, most: number): Promise<Reservation>;
   /** Waits without using up the time-out. */
   untimed<T>(waiting: Promise<T>): Promise<T>;

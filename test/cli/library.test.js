@@ -120,5 +120,5 @@ test("every command has a function", () => {
     calls: "checkCalls",
   };
   const commands = createProgram().commands.flatMap((one) => (one.commands.length > 0 ? one.commands : one));
-  expect(commands.map((one) => one.name()).filter((name) => !library[functions[name]])).toEqual([]);
+  expect(commands.map((one) => one.name()).filter((name) => !(functions[name] in library))).toEqual([]);
 });

@@ -34,7 +34,7 @@ export type BatchResult = z.infer<typeof resultLine>["result"];
 type Params = Anthropic.MessageCreateParamsNonStreaming;
 
 export interface Batching {
-  ledger: BatchLog;
+  batchLog: BatchLog;
   note(message: string): void;
 }
 
@@ -103,7 +103,7 @@ export class BatchQueue {
     for (let attempt = 0; ; attempt++) {
       try {
         const { id } = z.object({ id: z.string() }).parse(await this.#api.create({ requests }));
-        this.#batching.ledger.add(id);
+        this.#batching.batchLog.add(id);
         this.#batching.note(
           `Sent batch ${id} of ${plural(requests.length, "request")}. It may take up to 24 hours. You can stop now, and resume later.`,
         );
@@ -157,9 +157,9 @@ export class BatchQueue {
   }
 
   async #earlierReplies(signal: AbortSignal): Promise<Map<string, BatchResult>> {
-    const { ledger, note } = this.#batching;
+    const { batchLog, note } = this.#batching;
     const replies = new Map<string, BatchResult>();
-    for (const id of ledger.earlier) {
+    for (const id of batchLog.earlier) {
       note(`Waiting for batch ${id}, which was sent before.`);
       try {
         for (const [key, result] of await this.#awaitResults(id, signal))

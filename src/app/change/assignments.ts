@@ -6,7 +6,7 @@ import type { Sibling } from "../../core/cases/sibling-negatives.js";
 import { isProgram } from "../../core/provider-names.js";
 import type { SkillOffer } from "../../core/skills/offer.js";
 import { isInside } from "../../files/fs/paths.js";
-import { GitSnapshot } from "../../files/git-snapshot.js";
+import { GitSnapshot } from "../../files/git/snapshot.js";
 import type { JobSubject } from "../../files/runs/job.js";
 import { inPrivateFolder } from "../../io/process/private-folder.js";
 import { memoize } from "../../util/memoize.js";

@@ -4,8 +4,8 @@ import { caseId, queryKey, type TriggerCase } from "../../core/cases/case.js";
 import { FileError, orFileError } from "../../core/diagnostics.js";
 import type { TriggerSuite } from "../../files/cases/finder.js";
 import { isFile, isFolder } from "../../files/fs/paths.js";
-import type { GitSnapshot } from "../../files/git-snapshot.js";
-import { readText } from "../../files/text-file.js";
+import { readText } from "../../files/fs/text-file.js";
+import type { GitSnapshot } from "../../files/git/snapshot.js";
 import { plural } from "../../util/text.js";
 import { type Project, throwIfAny } from "../project.js";
 import type { SkillChange, SkillVersion } from "./skill-changes.js";
@@ -77,13 +77,13 @@ function mergeCases(
 /** A skill that goes with its cases is retired. Cases that stay behind still ask for it. */
 function casesLeftBehind(
   { file: skill }: SkillVersion,
-  { cases, caseFiles: readings }: TriggerSuite,
+  { cases, caseFiles }: TriggerSuite,
   { before, snapshot, ref, warn }: Parts,
 ): TriggerCase[] {
   const ids = new Set(
-    readings.flatMap(({ path, assignments: claims }) => {
+    caseFiles.flatMap(({ path, assignments }) => {
       const original = snapshot.originalOf(path);
-      if (isFolder(original)) return claims.map(({ item }) => caseId(item));
+      if (isFolder(original)) return assignments.map(({ item }) => caseId(item));
       const text = isFile(original) ? orFileError(() => readText(original)) : null;
       if (text === null || text instanceof FileError) return [];
       return before.cases.preview(skill, path, text, false).own.map(({ item }) => caseId(item));

@@ -1,7 +1,7 @@
 // Which skill of the working tree is which skill of the commit.
 import { realpathSync } from "node:fs";
 import { queryKey } from "../../core/cases/case.js";
-import type { GitSnapshot } from "../../files/git-snapshot.js";
+import type { GitSnapshot } from "../../files/git/snapshot.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
 import { groupBy } from "../../util/group-by.js";
 import { memoize } from "../../util/memoize.js";
@@ -28,9 +28,9 @@ export function matchSkills(
   };
   const matchBy = (keyOf: Key): void => {
     const olds = groupBy(earlier, (skill) => keyOf(skill, false));
-    for (const [key, [skill, ...rivals]] of groupBy(present, (one) => keyOf(one, true))) {
+    for (const [key, [skill, ...namesakes]] of groupBy(present, (one) => keyOf(one, true))) {
       const [old, ...others] = olds.get(key) ?? [];
-      if (skill && old && rivals.length + others.length === 0) match(skill, old);
+      if (skill && old && namesakes.length + others.length === 0) match(skill, old);
     }
   };
   const place: Key = ({ path }, isNow) => (isNow ? snapshot.copyOf(path) : realpathSync(path));
@@ -54,12 +54,12 @@ export function matchSkills(
 }
 
 function traitsIn({
-  project: scope,
+  project,
 }: ProjectState): (skill: SkillFile) => Record<"words" | "positives", Set<string>> {
   return memoize((skill: SkillFile) => ({
     words: new Set(words(`${skill.description} ${skill.body}`)),
     positives: new Set(
-      scope.cases
+      project.cases
         .suiteOf(skill)
         .cases.flatMap(({ query, shouldTrigger }) => (shouldTrigger ? queryKey(query) : [])),
     ),

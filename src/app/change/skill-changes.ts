@@ -2,7 +2,7 @@
 
 import type { OfferedSkill } from "../../core/ports.js";
 import type { ChangeKind } from "../../core/schema/documents.js";
-import type { GitSnapshot } from "../../files/git-snapshot.js";
+import type { GitSnapshot } from "../../files/git/snapshot.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
 import { matchSkills } from "./counterparts.js";
 import type { ProjectState } from "./states.js";
@@ -38,9 +38,9 @@ export function findSkillChanges(
 ): SkillChange[] {
   const olds = matchSkills(before, now, snapshot);
   const matched = new Set(olds.values());
-  const version = (file: SkillFile, { project: scope }: ProjectState, isExcluded: boolean): SkillVersion => ({
+  const version = (file: SkillFile, { project }: ProjectState, isExcluded: boolean): SkillVersion => ({
     file,
-    offered: scope.offered(file),
+    offered: project.offered(file),
     siblings: [],
     isExcluded,
   });

@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { listEntries } from "../../files/fs/list.js";
 import { isFile, isFolder, isInside } from "../../files/fs/paths.js";
-import type { GitSnapshot } from "../../files/git-snapshot.js";
+import type { GitSnapshot } from "../../files/git/snapshot.js";
 import { type Config, findConfig, readConfigOrEmpty } from "../../files/inputs/config.js";
 import { isIgnored } from "../../files/scan/ignore-rules.js";
 import type { SkillEntry, SkillFinder } from "../../files/skills/finder.js";

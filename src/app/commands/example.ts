@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { isFile, portablePath } from "../../files/fs/paths.js";
+import { readUtf8, withFileErrors } from "../../files/fs/text-file.js";
 import { writeText } from "../../files/fs/write.js";
-import { readUtf8, withFileErrors } from "../../files/text-file.js";
 
 const SUITES = join(dirname(createRequire(import.meta.url).resolve("triggerfit/package.json")), "suites");
 

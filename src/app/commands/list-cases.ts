@@ -42,18 +42,24 @@ export function listProjectCases(
     line: origin.line,
   });
 
-  const readings =
+  const caseFiles =
     selection.skill === undefined && selection.cases === undefined ? project.cases.caseFiles() : [];
-  const strays = readings.flatMap((reading) => reading.unmatched);
-  const unmatched = [...new Set(strays.map(({ skill }) => skill))].map((name) => ({
+  const unmatchedCases = caseFiles.flatMap((caseFile) => caseFile.unmatched);
+  const unmatched = [...new Set(unmatchedCases.map(({ skill }) => skill))].map((name) => ({
     name,
-    cases: strays.filter(({ skill }) => skill === name).map(({ item }) => listed(item)),
+    cases: unmatchedCases.filter(({ skill }) => skill === name).map(({ item }) => listed(item)),
   }));
-  const onlyStrays = strays.length > 0 && project.finder.entries().length === 0;
-  const found = (onlyStrays ? [] : project.skills()).map((skill) => ({ skill, ...project.suiteOf(skill) }));
-  for (const remark of readings.flatMap(({ diagnostics: remarks }) => remarks))
-    context.warn(formatDiagnostic(remark));
-  const errors = [...found.flatMap((suite) => suite.errors), ...readings.flatMap(({ error }) => error ?? [])];
+  const hasOnlyUnmatched = unmatchedCases.length > 0 && project.finder.entries().length === 0;
+  const found = (hasOnlyUnmatched ? [] : project.skills()).map((skill) => ({
+    skill,
+    ...project.suiteOf(skill),
+  }));
+  for (const diagnostic of caseFiles.flatMap(({ diagnostics }) => diagnostics))
+    context.warn(formatDiagnostic(diagnostic));
+  const errors = [
+    ...found.flatMap((suite) => suite.errors),
+    ...caseFiles.flatMap(({ error }) => error ?? []),
+  ];
   if (found.length === 1) throwIfAny(errors);
 
   const skills = found.map(({ skill, cases }) => {
@@ -68,7 +74,7 @@ export function listProjectCases(
       cases: cases.map(listed),
     };
   });
-  const resultFiles = readings.flatMap(({ path, holdsResults }) => (holdsResults ? relative(path) : []));
+  const resultFiles = caseFiles.flatMap(({ path, holdsResults }) => (holdsResults ? relative(path) : []));
   const withoutCases = found.find(({ cases }) => cases.length === 0)?.skill;
   const withCases = found.flatMap(({ skill, cases }) => (cases.length > 0 ? skill : []));
   return {

@@ -119,8 +119,8 @@ export class Providers {
   async #localModel(name: string | undefined, decidesGate = false): Promise<LocalModel> {
     const { cwd, offline, warn } = this.#settings;
     const { env, signal, note, localModels } = this.#context;
-    const { loadLocalModel, keywordModel: unloadedModel } = await import("../../agents/local/agent.js");
-    if (offline) return unloadedModel(name);
+    const { loadLocalModel, keywordModel } = await import("../../agents/local/agent.js");
+    if (offline) return keywordModel(name);
     const model = localModels.get(name) ?? (await loadLocalModel(name, hubSettings(env, signal, note), cwd));
     localModels.set(name, model);
     if (model.failure && decidesGate)
@@ -143,7 +143,7 @@ export class Providers {
         redact,
         price: this.#pricingOf(choice).price,
         signal: offline ? null : signal,
-        batching: batchLog ? { ledger: batchLog, note } : null,
+        batching: batchLog ? { batchLog, note } : null,
         warn,
       },
     );

@@ -18,7 +18,7 @@ export async function setUpCheck(
   parts: SetUpParts,
   project: Project | undefined,
 ): Promise<JobSetUp> {
-  const { layer, options, inputs } = job;
+  const { layer: kind, options, inputs } = job;
   const selection = { ...inputs, skill: inputs.skill ?? undefined, cases: undefined };
   const { commandLine } = parts.context;
   const check = await prepareCheck(
@@ -30,7 +30,7 @@ export async function setUpCheck(
   if (plan?.problem && !parts.dryRun) throw new InputError(plan.problem);
   if (plan?.likelyCostUsd === null && options.maxCostUsd !== undefined) {
     throw new InputError(
-      `--max-cost-usd cannot hold, since the price of ${formatProvider(agent)} is unknown. Use --max-trials${layer === "calls" ? ", or give --price" : ""}.`,
+      `--max-cost-usd cannot hold, since the price of ${formatProvider(agent)} is unknown. Use --max-trials${kind === "calls" ? ", or give --price" : ""}.`,
     );
   }
   const trialUsd = plan ? plan.likelyCostUsd && plan.likelyCostUsd / plan.trials : 0;
@@ -46,7 +46,7 @@ export async function setUpCheck(
 }
 
 async function prepareCheck(
-  { layer, options, inputs }: CheckJob,
+  { layer: kind, options, inputs }: CheckJob,
   project: Project,
   { providers, context, out, warn }: SetUpParts,
 ): Promise<PreparedCheck> {
@@ -58,12 +58,12 @@ async function prepareCheck(
   };
   const { runs, passBar, concurrency, failOnSkip, timeout: seconds } = options;
   const choice = agentChoice(options);
-  if (layer === "contract") {
+  if (kind === "contract") {
     const { prepareContracts } = await import("../../checks/contract/contract.js");
     const { env, redact } = context;
     return prepareContracts(selection, { env, seconds, concurrency, redact, failOnSkip });
   }
-  if (layer === "behavior") {
+  if (kind === "behavior") {
     const { prepareBehavior } = await import("../../checks/behavior/behavior.js");
     return prepareBehavior(selection, await providers.harness("claude", choice, null), {
       ...options,

@@ -49,17 +49,17 @@ export async function prepareBehavior(
   for (const task of found.filter((one) => !tasks.includes(one)))
     skipped.push(skipOf(task, "--case leaves it out"));
 
-  const {
-    status,
-    model,
-    pricing: tariff,
-    capture,
-  } = await inspect(harness, [], { price: null, capped: false }, signal);
+  const { status, model, pricing, capture } = await inspect(
+    harness,
+    [],
+    { price: null, capped: false },
+    signal,
+  );
   const { finder } = selection;
-  const copies = new TrialFiles(finder, options.siblingsOf, [options.out, ...paths], warn);
+  const trialFiles = new TrialFiles(finder, options.siblingsOf, [options.out, ...paths], warn);
   const prepare = createTaskPreparer({
     harness,
-    trialFiles: copies,
+    trialFiles,
     plugins: finder.plugins,
     settings: options,
     defaultModel: model,
@@ -70,7 +70,7 @@ export async function prepareBehavior(
   const runnable = all.filter((one) => one.skipped === null);
   skipped.unshift(...all.flatMap(skipsIn));
 
-  const trialUsd = priceOfTrial(tariff.price, capture instanceof Error ? USUAL.requestBytes : capture.bytes);
+  const trialUsd = priceOfTrial(pricing.price, capture instanceof Error ? USUAL.requestBytes : capture.bytes);
   const trials = 2 * runs * runnable.length;
   return {
     agent: { name: "claude", model },
@@ -155,15 +155,15 @@ function priceOfTrial(price: Price | null, requestBytes: number): number | null 
 
 function pairedCaseOf(
   { task, checks, skills, tools, arms, setUp }: PreparedTask,
-  number: number,
+  position: number,
   {
     harness,
     run,
     trialCost,
   }: { harness: Harness; run: Run; trialCost: { dearestUsd: number; guessUsd: number } },
 ): PairedCase<BehaviorTrialResult> {
-  const graders = checks.filter(({ isGraded: isRun }) => isRun).length;
-  const stem = `${number}-${task.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}`;
+  const graders = checks.filter(({ isGraded }) => isGraded).length;
+  const stem = `${position}-${task.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}`;
   return {
     name: task.name,
     setUp,

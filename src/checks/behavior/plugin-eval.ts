@@ -7,7 +7,7 @@ import { Harness, type SessionOverrides } from "../../agents/harness/harness.js"
 import { writeEntries } from "../../agents/harness/staging.js";
 import { isInside } from "../../files/fs/paths.js";
 import type { FileEntries } from "../../files/fs/read-folder.js";
-import { readUtf8 } from "../../files/text-file.js";
+import { readUtf8 } from "../../files/fs/text-file.js";
 import { inPrivateFolder } from "../../io/process/private-folder.js";
 import { tryParseJson } from "../../util/objects.js";
 import { EVALS_FOLDER } from "./trial-files.js";
@@ -39,7 +39,7 @@ export type PluginEvalOutput = z.infer<typeof trial> & { trace: string };
 
 /** Returns an Error if Claude Code did not start the trial. */
 export function runPluginEval(
-  { adapter, options: setting }: Harness,
+  { adapter, options }: Harness,
   request: PluginEvalRequest,
   signal: AbortSignal,
 ): Promise<PluginEvalOutput | Error> {
@@ -48,7 +48,7 @@ export function runPluginEval(
     const usual = adapter.launch(stage);
     return { ...usual, env: { ...usual.env, CLAUDE_CODE_MAX_RETRIES: RETRIES } };
   };
-  const harness = new Harness({ ...adapter, launch }, setting);
+  const harness = new Harness({ ...adapter, launch }, options);
   return inPrivateFolder(async (root) => {
     const [plugin, out] = [join(root, "plugin"), join(root, "out")];
     await writeEntries(plugin, entries);

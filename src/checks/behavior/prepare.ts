@@ -137,7 +137,7 @@ export function createTaskPreparer({
       checks.length === 0 && "it has no check",
       checks.every(({ skipped }) => skipped !== null) && "all of its checks are skipped",
     ];
-    const graders = checks.flatMap(({ grader, isGraded: isRun }) => (isRun ? grader : []));
+    const graders = checks.flatMap(({ grader, isGraded }) => (isGraded ? grader : []));
     const buildArm = (arm: CheckArm): PreparedTask["arms"][CheckArm] => {
       const prompt = arm === "with" && task.loadsSkill ? `/${command} ${task.prompt}` : task.prompt;
       return {

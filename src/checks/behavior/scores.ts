@@ -24,7 +24,7 @@ export function scoreCase(
   arms: TrialsByArm | null,
   { isScored, passBar }: { isScored: boolean; passBar: number },
 ): Omit<BehaviorCase, "skill" | "name" | "file"> {
-  const graded = checks.filter(({ isGraded: isRun }) => isRun);
+  const graded = checks.filter(({ isGraded }) => isGraded);
   const resultsIn = (arm: CheckArm): BehaviorTrialResult[] => (arms && isScored ? arms[arm].results : []);
   const gradesOf = (check: ValidatedCheck, arm: CheckArm): number[] =>
     check.isGraded

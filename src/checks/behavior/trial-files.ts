@@ -12,10 +12,10 @@ import {
   resolvesInside,
 } from "../../files/fs/paths.js";
 import { type FileEntries, readFolder } from "../../files/fs/read-folder.js";
+import { withFileErrors } from "../../files/fs/text-file.js";
 import { IgnoreRules } from "../../files/scan/ignore-rules.js";
 import type { SkillFinder } from "../../files/skills/finder.js";
 import { SKILL_FILE, type SkillFile } from "../../files/skills/skill-file.js";
-import { withFileErrors } from "../../files/text-file.js";
 import { groupBy } from "../../util/group-by.js";
 import { memoize } from "../../util/memoize.js";
 import { pick } from "../../util/objects.js";

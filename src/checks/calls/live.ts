@@ -72,11 +72,11 @@ export function prepareLiveSuite(
       call.handleTimeout();
       for (; turn <= DEFAULTS.maxTurns; turn++) {
         const seen = new Set<ReplyEvent["type"]>();
-        const hear: ReplyListener["onEvent"] = (event) => {
+        const onEvent: ReplyListener["onEvent"] = (event) => {
           if (event.type !== "text" || event.text.trim()) seen.add(event.type);
         };
         const reply = await conversation
-          .next(call, { onEvent: hear, stop: new AbortController().signal })
+          .next(call, { onEvent, stop: new AbortController().signal })
           .catch((error: unknown) => {
             // Asking again after a long answer would count calls, which are quick, too often.
             const isCut = error instanceof TokenLimitError || error instanceof TimeoutError;

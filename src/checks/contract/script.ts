@@ -1,8 +1,8 @@
 // Runs a contract that is a program.
 import { statSync } from "node:fs";
 import { basename, dirname, extname } from "node:path";
+import { readAsciiPrefix } from "../../files/fs/text-file.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
-import { readAsciiPrefix } from "../../files/text-file.js";
 import { inPrivateFolder } from "../../io/process/private-folder.js";
 import { type CollectedOutput, collectOutput } from "../../io/process/run.js";
 import { splitCommand } from "../../io/process/split-command.js";

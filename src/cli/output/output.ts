@@ -4,7 +4,7 @@ import type { RunEvent } from "../../core/schema/events.js";
 import { renderEvent } from "../../report/terminal/events.js";
 import { type NextSteps, renderMessage, renderNextSteps } from "../../report/terminal/messages.js";
 import { escapeControls, joinSections, type Terminal } from "../../report/terminal/terminal.js";
-import { anyPlanText } from "./plan.js";
+import { renderAnyPlan } from "./plan.js";
 import { Progress } from "./progress.js";
 import { writeOut } from "./standard-output.js";
 
@@ -32,7 +32,7 @@ export class Output {
     if (event.type === "search" || event.type === "baseline" || event.type === "round")
       this.live((terminal) => renderEvent(terminal, event));
     const plan = event.type === "start" && event.plan;
-    if (plan) this.live((terminal) => anyPlanText(terminal, plan));
+    if (plan) this.live((terminal) => renderAnyPlan(terminal, plan));
   }
 
   /** The likeliest of the `next` steps comes last. */

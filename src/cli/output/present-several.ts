@@ -17,8 +17,8 @@ import { formatProvider } from "../../util/text.js";
 import { exitCodeOfGates, exitCodeOfRun } from "../exit-code.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { afterDryRun, outArgs, pageStep, resumeStepOf } from "./next-steps.js";
-import { anyPlanText } from "./plan.js";
-import { DRY_RUN, folderLine, footerText } from "./present.js";
+import { renderAnyPlan } from "./plan.js";
+import { DRY_RUN, folderLine, renderFooter } from "./present.js";
 
 const RUNS_LISTED = 4;
 
@@ -27,7 +27,7 @@ export function presentDryRuns(jobs: readonly PreparedJob[], { output }: Invocat
     { dryRun: true, usage: NO_USAGE, runs: jobs.map(dryRunFields) },
     (terminal) =>
       joinSections(
-        ...jobs.map(({ plan }) => plan && anyPlanText(terminal, plan)),
+        ...jobs.map(({ plan }) => plan && renderAnyPlan(terminal, plan)),
         jobs.length === 0 && renderRuns(terminal, []),
         DRY_RUN,
       ),
@@ -47,7 +47,7 @@ export function presentResults(finished: readonly FinishedRun[], { output, conte
     (terminal) =>
       joinSections(
         renderRuns(terminal, runs),
-        footerText(terminal, footerLines(finished)),
+        renderFooter(terminal, footerLines(finished)),
         notice && terminal.paint("yellow", notice),
       ),
     [finished[0] && pageStep(outArgs(finished[0].folder)), ...resumes],

@@ -16,14 +16,14 @@ import { joinSections, renderParagraph, type Terminal } from "../../report/termi
 import { exitCodeOfRun } from "../exit-code.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { afterDryRun, resumeStepOf, stepsAfter } from "./next-steps.js";
-import { anyPlanText } from "./plan.js";
+import { renderAnyPlan } from "./plan.js";
 
 export const DRY_RUN = "This was a dry run: no model was called, and nothing was saved.";
 
 export function presentDryRun(job: PreparedJob, { output }: Invocation): number {
   output.result(
     dryRunFields(job),
-    (terminal) => joinSections(job.plan && anyPlanText(terminal, job.plan, true), DRY_RUN),
+    (terminal) => joinSections(job.plan && renderAnyPlan(terminal, job.plan, true), DRY_RUN),
     afterDryRun(),
   );
   return EXIT.done;
@@ -48,7 +48,7 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
     (terminal) =>
       joinSections(
         isCheckDocument(document) ? renderCheck(terminal, document) : renderRun(terminal, document),
-        footerText(terminal, footer),
+        renderFooter(terminal, footer),
       ),
     stepsAfter(finished),
   );
@@ -59,7 +59,7 @@ export function folderLine(folder: string, status: RunDocument["status"]): strin
   return `Run${status === "complete" ? "" : ` (${status})`}: ${displayPath(folder)}`;
 }
 
-export function footerText(terminal: Terminal, lines: readonly (string | false)[]): string {
+export function renderFooter(terminal: Terminal, lines: readonly (string | false)[]): string {
   return lines.flatMap((line) => (line ? renderParagraph(terminal, line) : [])).join("\n");
 }
 

@@ -1,4 +1,4 @@
-// A sibling's positives are this skill's hardest negatives.
+// A sibling's positives are this skill's hardest negatives. Results and the manual call them borrowed cases.
 
 import { digest } from "../../util/digest.js";
 import { jaccard, words } from "../../util/text.js";
@@ -15,7 +15,7 @@ export interface Sibling extends OfferedSkill {
 }
 
 const NEAREST_SIBLINGS = 3;
-/** Where the borrowed cases go, in turn. Six of them serve the search. */
+/** Where the sibling negatives go, in turn. Six of them serve the search. */
 const SPLIT_ORDER: readonly Split[] = [
   "train",
   "validation",
@@ -38,7 +38,7 @@ export function selectSiblingNegatives(
   const reference = [skill.name, skill.description, ...positives];
   const chosen = nearestSiblingCases(reference, siblings, Object.values(own).flat(), {
     cases: splitOrder.length,
-    lenders: NEAREST_SIBLINGS,
+    siblings: NEAREST_SIBLINGS,
   });
   const draw = ({ id }: Case): { id: string } => ({ id: digest(`${seed} ${id}`) });
   chosen.sort((a, b) => byId(draw(a), draw(b)));
@@ -51,7 +51,7 @@ export function nearestSiblingCases(
   texts: readonly string[],
   siblings: readonly Sibling[],
   own: readonly Case[],
-  most: { cases: number; lenders: number },
+  most: { cases: number; siblings: number },
 ): Case[] {
   const reference = new Set(words(texts.join(" ")));
   const queue = siblings
@@ -67,12 +67,12 @@ export function nearestSiblingCases(
     const item = next && takeFirstNew(next.cases, taken);
     if (!item) continue;
     chosen.push(item);
-    queue.splice(most.lenders - 1, 0, next);
+    queue.splice(most.siblings - 1, 0, next);
   }
   return chosen;
 }
 
-/** Why the borrowed cases count in F1 and the false-trigger rate, or null if they only guard the siblings. */
+/** Why the sibling negatives count in F1 and the false-trigger rate, or null if they only check for a sibling regression. */
 export function whyScoreSiblingNegatives(
   ownValidation: readonly Case[],
   originalOnSiblingTrain: readonly CaseResult[],

@@ -20,7 +20,7 @@ export function hasGates(bar: GateSettings): boolean {
   return Object.values(bar).some((value) => value !== null);
 }
 
-/** Each skill is held to the bar by itself, so that a good one cannot cover for a bad one. */
+/** Each skill must meet the limits by itself, so that a good one cannot cover for a bad one. */
 export function evalGates(skills: readonly SkillScore[], bar: GateSettings): Gate[] {
   const gates = [
     ...skills.flatMap((skill) => limitGates({ ...skill, name: labelOf(skill, skills) }, bar)),

@@ -40,7 +40,7 @@ function requestsByOwner(results: readonly CaseResult[]): Map<string | null, num
   return new Map([...byOwner].map(([owner, cases]) => [owner, countRequests(cases)]));
 }
 
-/** One flaky trial must not make up for a theft. */
+/** One flaky trial must not make up for a request that was taken. */
 export function givenBackIn(before: readonly CaseResult[], after: readonly CaseResult[]): CaseResult[] {
   const always = new Set(before.flatMap(({ id, fired, runs }) => (runs > 0 && fired === runs ? id : [])));
   return after.filter(({ id, fired, runs }) => always.has(id) && runs > 0 && fired === 0);

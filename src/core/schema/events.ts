@@ -11,7 +11,8 @@ export type RunEvent =
   | { type: "trial"; trial: TrialRecord }
   | { type: "proposal"; proposal: ProposalRecord }
   | { type: "search"; skill: string; place: number; of: number }
-  | { type: "baseline"; train: Score | null; validation: Score | null; borrowed: "counted" | "guards" | null }
+  /** `borrowedCounted` says whether the siblings' cases count in these scores, and is null if there are none. */
+  | { type: "baseline"; train: Score | null; validation: Score | null; borrowedCounted: boolean | null }
   | { type: "round"; round: number; candidates: Candidate[] }
   /** Of `behavior` and `calls`. */
   | { type: "check-trial"; trial: CheckTrial }

@@ -11,7 +11,7 @@ export const attempt = z.object({
   /** `refused`: by a busy server. `given-up`: the last attempt failed. `stopped`: cut short when the run stopped. */
   status: z.enum(["done", "cached", "refused", "failed", "given-up", "stopped"]),
   error: z.string().nullable(),
-  /** The known cost, and what was held for requests whose cost never came. */
+  /** The known cost, and what was reserved for requests whose cost never came. */
   costUsd: z.number().nonnegative(),
   unsureUsd: z.number().nonnegative(),
 });

@@ -1,4 +1,4 @@
-// Rules 1 and 2. Rules 3 and 4 are in confirmation.ts.
+// Two descriptions' scores on the same cases, and the words for how they differ.
 
 import { formatChange } from "../../util/text.js";
 import type { CaseResult, Score } from "../schema/documents.js";

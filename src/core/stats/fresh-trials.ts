@@ -1,4 +1,4 @@
-// Rules 3 and 4: whether a difference between two descriptions is more than luck. docs/method.md explains.
+// Tests of whether a difference between two descriptions is more than luck. docs/method.md explains them.
 
 import { plural } from "../../util/text.js";
 import { changedRequests, countRequests } from "../cases/requests.js";
@@ -16,7 +16,7 @@ export const FRESH_TRIALS = {
 
 const Z = {
   promising: 0.5,
-  theft: 1.645,
+  siblingRegression: 1.645,
   validation: 1.96,
   overall: 2,
   negatives: -1.28,
@@ -62,13 +62,13 @@ export function isPromising(z: number): boolean {
   return z > Z.promising;
 }
 
-/** Rule 3. `duels` are the borrowed cases on which the candidate fired more. */
+/** `discordant` are the sibling negatives on which the candidate fired more. */
 export function regressesSiblings(discordant: readonly DiscordantCase[]): boolean {
   const { trials, z } = cmhTest(discordant);
-  return trials === 0 ? discordant.length > 0 : -z > Z.theft;
+  return trials === 0 ? discordant.length > 0 : -z > Z.siblingRegression;
 }
 
-/** The rule of --shorten. `duels` are the cases on which the candidate did worse. */
+/** The rule of --shorten. `discordant` are the cases on which the candidate did worse. */
 export function isLoss(discordant: readonly DiscordantCase[]): boolean {
   const { trials, z } = cmhTest(discordant);
   if (trials === 0) return discordant.length > 0;
@@ -88,8 +88,8 @@ export function trainGainOf(
 }
 
 /**
- * Rule 4 on validation alone. A candidate with a large train gain can pass the overall tests by fitting train,
- * so each one that validation turned down (`overfitted`) raises the bar for the next.
+ * Tests the gain on validation alone. A candidate with a large train gain can pass the overall tests by fitting train,
+ * so each one that validation turned down (`overfitted`) raises the gain that the next one needs.
  */
 export function testOnValidation(
   discordant: readonly DiscordantCase[],
@@ -105,7 +105,7 @@ export function testOnValidation(
   };
 }
 
-/** Rule 4 on train and validation together. `caseZ` is that of a sign-flip test over the cases' gains. */
+/** Tests the gain on train and validation together. `caseZ` is that of a sign-flip test over the cases' gains. */
 export function testOverall(discordant: readonly DiscordantCase[]): NonNullable<Confirmation["overall"]> {
   const gains = discordant.map(gainOn);
   return {

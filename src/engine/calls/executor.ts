@@ -92,7 +92,8 @@ export class Executor {
       this.#report(request, { status: "done", error: null, ...spent }, ended.value);
       return ended;
     }
-    if (this.#stopper.stop) {
+    // A busy server's refusal is no trial, also if it arrives after a stop.
+    if (this.#stopper.stop && !(ended.error instanceof BusyError)) {
       if (meter.wasSent)
         this.#report(request, { status: "stopped", error: "cut short when the run stopped", ...spent }, null);
       else if (request.counter) this.#budget.refund(request.counter);

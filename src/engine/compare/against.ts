@@ -36,7 +36,7 @@ import { buildCompareResult } from "./compare.js";
 import { type ChangedSibling, changedSiblingGates, checkMisroutes, neverLoaded } from "./misroutes.js";
 
 /** More than a search borrows, since there is one edit to judge and not many. */
-const SIBLING_NEGATIVES = { cases: 30, lenders: 6 };
+const SIBLING_NEGATIVES = { cases: 30, siblings: 6 };
 /** On a paid agent, so many of the siblings' own cases keep one edit near the default limit on trials. */
 const AFFECTED_CASES = 100;
 

@@ -46,12 +46,11 @@ export async function measureBaseline({
   const [train, validation] = [scoredIn("train"), scoredIn("validation")];
   if (!run.stopped) {
     if (reason) run.warn(`The borrowed cases count in F1 and the false-trigger rate, since ${reason}.`);
-    const role = reason ? "counted" : "guards";
     run.emit({
       type: "baseline",
       train: scoreOf(original.resultsOn(train)),
       validation: scoreOf(original.resultsOn(validation)),
-      borrowed: siblingNegatives.train.length > 0 ? role : null,
+      borrowedCounted: siblingNegatives.train.length > 0 ? reason !== null : null,
     });
   }
   const shownToProposer = [...own.train, ...siblingNegatives.train];

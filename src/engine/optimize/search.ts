@@ -58,8 +58,8 @@ export class Search {
   }
 
   considerAsLeader({ candidate, scoredCases }: Comparison, { reason }: Decision): void {
-    const rival = this.leader?.arm.resultsOn(scoredCases);
-    if (!rival || compareResults(candidate.resultsOn(scoredCases), rival) < 0)
+    const ofLeader = this.leader?.arm.resultsOn(scoredCases);
+    if (!ofLeader || compareResults(candidate.resultsOn(scoredCases), ofLeader) < 0)
       this.leader = { arm: candidate, reason };
   }
 

@@ -43,10 +43,10 @@ function warnOfNeverRight(run: Run, results: readonly CaseResult[], candidates: 
   const named = results
     .slice(0, CASES_NAMED)
     .map(({ query, shouldTrigger, loadedInstead, expectedSkill }) => {
-      const rival = shouldTrigger
+      const instead = shouldTrigger
         ? loadedInstead && `goes to ${loadedInstead}`
         : expectedSkill && `is for ${expectedSkill}`;
-      return `${excerpt(query, 120)} (${rival ?? (shouldTrigger ? "does not fire" : "fires")})`;
+      return `${excerpt(query, 120)} (${instead ?? (shouldTrigger ? "does not fire" : "fires")})`;
     });
   const more =
     results.length > CASES_NAMED ? `, and ${results.length - CASES_NAMED} more in "neverRight"` : "";

@@ -1,7 +1,7 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { type Diagnostic, FileError } from "../../core/diagnostics.js";
 import { displayPath } from "../fs/paths.js";
-import { readText, readUtf8 } from "../text-file.js";
+import { readText, readUtf8 } from "../fs/text-file.js";
 import { checkSize, type Tree, toPlainValue } from "./tree.js";
 
 /** Reads JSON leniently: comments and trailing commas are allowed. */

@@ -2,7 +2,7 @@
 import { FileError } from "../../core/diagnostics.js";
 import { LIMITS, limitError } from "../fs/limits.js";
 import { displayPath } from "../fs/paths.js";
-import { readText } from "../text-file.js";
+import { readText } from "../fs/text-file.js";
 import type { Tree } from "./tree.js";
 import { parseYaml } from "./yaml.js";
 

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { FileError } from "../../core/diagnostics.js";
 import { excerpt } from "../../util/text.js";
 import { displayPath } from "../fs/paths.js";
-import { readText } from "../text-file.js";
+import { readText } from "../fs/text-file.js";
 import { readJson } from "./json.js";
 import { fieldOf, type Tree } from "./tree.js";
 import { parseYaml } from "./yaml.js";

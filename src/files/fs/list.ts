@@ -3,7 +3,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { InputError } from "../../core/errors.js";
 import { compareText } from "../../util/text.js";
-import { withFileErrors } from "../text-file.js";
+import { withFileErrors } from "./text-file.js";
 
 /** The extensions of JSON, YAML and CSV files. */
 export const DATA_FILE = /\.(?:json[lc]?|ndjson|ya?ml|[ct]sv)$/i;

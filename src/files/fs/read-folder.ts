@@ -5,8 +5,8 @@ import { InputError } from "../../core/errors.js";
 import type { Fixture } from "../../core/skills/source.js";
 import { digest } from "../../util/digest.js";
 import { memoizeByObject } from "../../util/memoize.js";
-import { withFileErrors } from "../text-file.js";
 import { isInside } from "./paths.js";
+import { withFileErrors } from "./text-file.js";
 
 const COPY_LIMITS = { files: 20_000, megabytes: 200 };
 

@@ -2,8 +2,8 @@
 import { readFileSync, realpathSync, renameSync } from "node:fs";
 import { InputError, messageOf } from "../../core/errors.js";
 import { firstNames } from "../../util/text.js";
-import { withFileErrors } from "../text-file.js";
 import { displayPath } from "./paths.js";
+import { withFileErrors } from "./text-file.js";
 import { checkWritable, removeTempFile, writeTempFile } from "./write.js";
 
 export interface FileReplacement {

@@ -20,8 +20,8 @@ import {
 import { dirname, join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { isRunning } from "../../io/process/tree.js";
-import { withFileErrors } from "../text-file.js";
 import { displayPath, isFile, nearestExisting } from "./paths.js";
+import { withFileErrors } from "./text-file.js";
 
 const TEMP_FILE_NAME = /^\.triggerfit-(\d+)-[\da-f]{12}$/;
 

@@ -5,7 +5,7 @@ import { isRecordedFailure } from "../../core/scoring/recorded-failure.js";
 import { parseJsonLines } from "../data/json.js";
 import { fieldOf, type Tree, toPlainValue } from "../data/tree.js";
 import { displayPath } from "../fs/paths.js";
-import { readText } from "../text-file.js";
+import { readText } from "../fs/text-file.js";
 
 const CURE = 'Write one trial a line, as {"query": "...", "loaded": ["name"]}.';
 

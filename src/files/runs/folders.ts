@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError, messageOf } from "../../core/errors.js";
 import { displayFolder, isFolder } from "../fs/paths.js";
-import { withFileErrors } from "../text-file.js";
+import { withFileErrors } from "../fs/text-file.js";
 
 /** What the run was asked to do, written before its first call. */
 export const JOB = "job.json";

@@ -6,8 +6,8 @@ import type { RunEvent } from "../../core/schema/events.js";
 import { type History, proposalRecord, trialRecord } from "../../core/schema/records.js";
 import { plural } from "../../util/text.js";
 import { displayPath } from "../fs/paths.js";
+import { withFileErrors } from "../fs/text-file.js";
 import { writeText } from "../fs/write.js";
-import { withFileErrors } from "../text-file.js";
 import { appendLine, readLines } from "./json-lines.js";
 
 export const TRANSCRIPTS = "transcripts";

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { z } from "zod";
 import { tryParseJson } from "../../util/objects.js";
-import { withFileErrors } from "../text-file.js";
+import { withFileErrors } from "../fs/text-file.js";
 
 interface Lines<T> {
   values: T[];

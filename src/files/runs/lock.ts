@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { isRunning } from "../../io/process/tree.js";
 import { displayPath } from "../fs/paths.js";
-import { withFileErrors } from "../text-file.js";
+import { withFileErrors } from "../fs/text-file.js";
 
 /** A program that uses the library may try to work on one run twice at once. */
 const lockedHere = new Set<string>();

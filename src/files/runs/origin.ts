@@ -3,8 +3,8 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { displayPath } from "../fs/paths.js";
-import { trackingOf } from "../git-tracking.js";
-import { withFileErrors } from "../text-file.js";
+import { withFileErrors } from "../fs/text-file.js";
+import { trackingOf } from "../git/tracking.js";
 
 /** Why a run's record, its job.json or run.json, is not known to be the user's own. Null if nothing says so. */
 export function whyMayBeForeign(record: string, env: NodeJS.ProcessEnv): string | null {

@@ -8,8 +8,8 @@ import { SCHEMA_VERSION } from "../../core/schema/documents.js";
 import { isNewer, VERSION } from "../../core/version.js";
 import { readPlainJson } from "../data/json.js";
 import { displayPath, portablePath } from "../fs/paths.js";
+import { withFileErrors } from "../fs/text-file.js";
 import { writeText } from "../fs/write.js";
-import { withFileErrors } from "../text-file.js";
 
 const inputsSchema = z.object({
   /** The folder that the run was started in. */

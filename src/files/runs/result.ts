@@ -4,8 +4,8 @@ import { InputError } from "../../core/errors.js";
 import { type AnyDocument, anyDocument } from "../../core/schema/check-documents.js";
 import type { RunDocument } from "../../core/schema/documents.js";
 import { findingsIn } from "../../core/scoring/rewrites.js";
+import { withFileErrors } from "../fs/text-file.js";
 import { writeText } from "../fs/write.js";
-import { withFileErrors } from "../text-file.js";
 import { RESULT } from "./folders.js";
 import { type RunInputs, readRecord, writeJson, writeRecord } from "./record-file.js";
 

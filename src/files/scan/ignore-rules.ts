@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { foldersUpFrom, foldersUpToRepository, isFile, isInside, portablePath } from "../fs/paths.js";
-import { readText, withFileErrors } from "../text-file.js";
+import { readText, withFileErrors } from "../fs/text-file.js";
 
 /** A later one overrides an earlier one. */
 const IGNORE_FILES = [".git/info/exclude", ".gitignore", ".triggerfitignore"];

@@ -4,7 +4,7 @@ import type { Skill } from "../../core/ports.js";
 import { oneLine } from "../../util/text.js";
 import { LIMITS } from "../fs/limits.js";
 import { displayPath } from "../fs/paths.js";
-import { readUtf8, withFileErrors } from "../text-file.js";
+import { readUtf8, withFileErrors } from "../fs/text-file.js";
 import { parseFrontmatter, requireDescription, type SkillFrontmatter } from "./frontmatter.js";
 
 export const SKILL_FILE = "SKILL.md";

@@ -1,7 +1,7 @@
 // The plan and the result of a check: `contract`, `behavior` or `calls`.
 
-import type { CheckDocument, CheckEstimate } from "../../core/schema/check-documents.js";
-import type { Plan } from "../../core/schema/plan.js";
+import type { CheckDocument } from "../../core/schema/check-documents.js";
+import type { CheckPlan } from "../../core/schema/plan.js";
 import { formatProvider, formatUsd, plural } from "../../util/text.js";
 import { buildReport } from "../model/build.js";
 import { buildSkippedTable } from "../model/content/check.js";
@@ -9,15 +9,13 @@ import { formatLimits, renderPlanRows } from "./plan.js";
 import { renderResultTable } from "./tables.js";
 import { joinSections, renderConclusion, type Terminal } from "./terminal.js";
 
-export type CheckRunPlan = CheckEstimate & Pick<Plan, "agent" | "runs" | "limits">;
-
-export function renderCheckPlan(terminal: Terminal, plan: CheckRunPlan, showSkipped = false): string {
-  const { billing, agent, cases, runs, trials, likelyCostUsd, limits, skipped } = plan;
+export function renderCheckPlan(terminal: Terminal, plan: CheckPlan, showSkipped = false): string {
+  const { billing, agent, cases, runs, likelyTrials, likelyCostUsd, limits, skipped } = plan;
   const rows = renderPlanRows(terminal, [
-    ["billed to", billing],
+    ["billed to", billing[0] ?? null],
     ["agent", formatProvider(agent)],
     ["cases", `${cases}, each with ${plural(runs, "trial")} with the skill and ${runs} without`],
-    ["trials", `${trials}, not counting retries`],
+    ["trials", `${likelyTrials}, not counting retries`],
     ["price", likelyCostUsd === null ? "unknown" : `roughly ${formatUsd(likelyCostUsd)}`],
     ["limit", formatLimits(limits)],
   ]);

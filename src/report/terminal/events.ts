@@ -5,11 +5,6 @@ import type { RunEvent } from "../../core/schema/events.js";
 import { formatMetric } from "../model/format/scores.js";
 import { escapeControls, type Terminal, wrapText } from "./terminal.js";
 
-const SIBLING_NEGATIVES_NOTES = {
-  counted: "guard the siblings, and count in these scores",
-  guards: "guard the siblings, and count in no score",
-};
-
 export function renderEvent(
   terminal: Terminal,
   event: Extract<RunEvent, { type: "search" | "baseline" | "round" }>,
@@ -22,7 +17,8 @@ export function renderEvent(
           terminal.paint("bold", "Original"),
           `  train       ${formatShortScore(event.train)}`,
           `  validation  ${formatShortScore(event.validation)}`,
-          event.borrowed && `  borrowed    ${SIBLING_NEGATIVES_NOTES[event.borrowed]}`,
+          event.borrowedCounted !== null &&
+            `  borrowed    guard the siblings, and count in ${event.borrowedCounted ? "these scores" : "no score"}`,
         ]
       : [
           terminal.paint("bold", `Round ${event.round}`),

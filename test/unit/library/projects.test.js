@@ -1,23 +1,21 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import * as library from "#src/index.js";
-import { KEY, model } from "../../support/anthropic.js";
 import {
-  CASES,
-  cases,
-  GOOD,
-  kitchen,
-  SKILL,
-  siblings,
-  skill,
-  VAGUE,
-  wordAgent,
-} from "../../support/kitchen.js";
+  applyResult,
+  compare,
+  evaluate,
+  InputError,
+  loadResults,
+  loadSkill,
+  optimize,
+  renderReport,
+  resume,
+} from "#src/index.js";
+import { KEY, model } from "../../support/anthropic.js";
+import { cases, GOOD, kitchen, SKILL, siblings, skill, VAGUE, wordAgent } from "../../support/kitchen.js";
 import { project } from "../../support/project.js";
 import { serve } from "../../support/server.js";
 
-const { applyResult, compare, evaluate, InputError, loadResults, loadSkill, optimize, renderReport, resume } =
-  library;
 const LOCAL = { name: "local", model: "keywords" };
 const proposer = ({ round }) => (round === 1 ? [GOOD] : []);
 const findings = ({ id, startedAt, usage, warnings, folder, ...rest }) => rest;
@@ -60,7 +58,7 @@ describe("a skill on disk", () => {
   });
 
   test("brings the warnings about its files to the result", async () => {
-    const { subject } = await baking({ [CASES]: [...kitchen[CASES], { query: "no label" }] });
+    const { subject } = await baking({ "skills/broken/SKILL.md": "No frontmatter." });
     expect(subject.skill.loadedFrom.warnings).toHaveLength(1);
     expect((await evaluate({ ...subject, agent: wordAgent })).warnings).toEqual(
       subject.skill.loadedFrom.warnings,
@@ -132,7 +130,7 @@ describe("with out", () => {
   });
 
   test("the cache serves the same function, and never another closure of the same source", async () => {
-    const base = { skill, cases, runs: 1, out: project().path("runs") };
+    const base = { skill, siblings, cases, runs: 1, out: project().path("runs") };
     const loading = (names) => () => names;
     const agent = loading([]);
     const run = async (options) => {
@@ -199,7 +197,9 @@ test.each([
   ["optimize", {}, /options\.proposer/],
   ["optimize", { proposer, candidates: [GOOD] }, /Leave one of the two out/],
 ])("%s refuses %j", async (name, options, message) => {
-  const error = await library[name]({ skill, cases, agent: wordAgent, ...options }).catch((caught) => caught);
+  const error = await { evaluate, compare, optimize }
+    [name]({ skill, cases, agent: wordAgent, ...options })
+    .catch((caught) => caught);
   expect([error instanceof InputError, error.message]).toEqual([true, expect.stringMatching(message)]);
 });
 

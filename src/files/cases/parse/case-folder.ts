@@ -5,7 +5,7 @@ import { fieldOf, type Tree, type TreeField } from "../../data/tree.js";
 import { parseYaml } from "../../data/yaml.js";
 import { listPaths } from "../../fs/list.js";
 import { displayPath, isFile } from "../../fs/paths.js";
-import { readText } from "../../text-file.js";
+import { readText } from "../../fs/text-file.js";
 
 /** The file that messages name for a case folder. */
 export function promptFileOf(folder: string): string {

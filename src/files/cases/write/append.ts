@@ -1,7 +1,7 @@
 // Adds rows to an author's case file, in the shape of its other rows. The existing text does not change.
 import { caseId, type TriggerCase } from "../../../core/cases/case.js";
 import { type Tree, type TreeField, textOf, toPlainValue } from "../../data/tree.js";
-import { normalizeLineEndings } from "../../text-file.js";
+import { normalizeLineEndings } from "../../fs/text-file.js";
 import type { CaseAssignment } from "../assign/assigner.js";
 import { detectSyntax } from "../parse/case-file.js";
 import { findQueryField } from "../parse/row.js";

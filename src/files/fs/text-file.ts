@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { FileError } from "../core/diagnostics.js";
-import { InputError, messageOf } from "../core/errors.js";
-import { LIMITS, limitError } from "./fs/limits.js";
-import { displayPath } from "./fs/paths.js";
+import { FileError } from "../../core/diagnostics.js";
+import { InputError, messageOf } from "../../core/errors.js";
+import { LIMITS, limitError } from "./limits.js";
+import { displayPath } from "./paths.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",

@@ -1,10 +1,10 @@
 // Whether git tracks a file. Only a clear answer counts as "no", since a guard depends on it.
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { runGit } from "../io/git.js";
-import { excerpt } from "../util/text.js";
-import { foldersUpFrom, isInside, isRepository, portablePath } from "./fs/paths.js";
-import { withFileErrors } from "./text-file.js";
+import { runGit } from "../../io/git.js";
+import { excerpt } from "../../util/text.js";
+import { foldersUpFrom, isInside, isRepository, portablePath } from "../fs/paths.js";
+import { withFileErrors } from "../fs/text-file.js";
 
 const TIMEOUT_MS = 60_000;
 const SUBMODULE_MODE = "160000";

@@ -1,13 +1,13 @@
 // A copy of a repository's skills and cases as they were at a commit, which can be read like the working tree.
 import { copyFileSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { InputError } from "../core/errors.js";
-import { type GitOptions, gitOutput, runGit } from "../io/git.js";
-import { memoize } from "../util/memoize.js";
-import { DATA_FILE } from "./fs/list.js";
-import { displayFolder, displayPath, isFile, isInside, isRepository, nearestExisting } from "./fs/paths.js";
-import { isSkillFileName } from "./skills/skill-file.js";
-import { withFileErrors } from "./text-file.js";
+import { InputError } from "../../core/errors.js";
+import { type GitOptions, gitOutput, runGit } from "../../io/git.js";
+import { memoize } from "../../util/memoize.js";
+import { DATA_FILE } from "../fs/list.js";
+import { displayFolder, displayPath, isFile, isInside, isRepository, nearestExisting } from "../fs/paths.js";
+import { withFileErrors } from "../fs/text-file.js";
+import { isSkillFileName } from "../skills/skill-file.js";
 
 const LINK = "120000";
 const SUBMODULE = "160000";
