@@ -3,7 +3,7 @@
 // A case is a request, labelled with whether it should load the skill. A trial sends it to the agent once.
 // A false trigger is a load on a case that should have none. Siblings are the other skills on offer.
 //
-// A candidate is kept only if it passes four checks, which are made in order of cost:
+// A candidate is kept, which makes it the incumbent, only if it passes four checks in this order:
 //
 //   higher F1                  Its F1 on the validation cases is above the incumbent's.
 //   no more false triggers     Its false-trigger rate on them is not above the incumbent's.
@@ -28,8 +28,9 @@ import { confirmGain } from "./confirm-gain.js";
 export interface Decision {
   /**
    * keep       It becomes the incumbent.
-   * unproven   It is ahead, but that could be luck. The user is shown it, and the incumbent stays.
-   * reject     It failed a check.
+   * unproven   It is not kept, but may be better: its gain was not confirmed, or it tied on validation
+   *            and won on train. If nothing is kept, the user is shown the best such candidate.
+   * reject     It is not kept, and not worth showing.
    * undecided  Too many trials failed, or the run stopped. A failed trial is never scored.
    */
   outcome: "keep" | "unproven" | "reject" | "undecided";
@@ -44,24 +45,30 @@ export type Evidence = Partial<
   Omit<Candidate, "description" | "approach" | "kept" | "reason" | "train"> & { hasHigherF1: boolean }
 >;
 
-/** `overfitted` counts the earlier finalists that gained much on train and were then not kept. */
-export type KeepRule = (comparison: Comparison, overfitted: number) => Promise<Decision>;
+/**
+ * `overfittedCount` is how many earlier candidates reached the rule with a large gain on train, and were
+ * not kept. A large gain is at least two cases, and at least 60% of the train errors.
+ */
+export type KeepRule = (comparison: Comparison, overfittedCount: number) => Promise<Decision>;
 
-export const acceptIfBetter: KeepRule = async (comparison, overfitted) => {
+export const acceptIfBetter: KeepRule = async (comparison, overfittedCount) => {
   const early = await rejectIfF1CannotRise(comparison);
   if (early) return early;
 
   // Higher F1, and no more false triggers.
   const scores = await comparison.scoreValidation();
   if (!scores) return undecided(comparison);
-  const { incumbent, candidate } = scores;
-  const hasHigherF1 = candidate.f1 > incumbent.f1;
-  const hasMoreFalseTriggers = candidate.falseTriggerRate > incumbent.falseTriggerRate;
-  let evidence: Evidence = { validation: candidate, incumbentValidation: incumbent, hasHigherF1 };
+  const hasHigherF1 = scores.candidate.f1 > scores.incumbent.f1;
+  const hasMoreFalseTriggers = scores.candidate.falseTriggerRate > scores.incumbent.falseTriggerRate;
+  let evidence: Evidence = {
+    validation: scores.candidate,
+    incumbentValidation: scores.incumbent,
+    hasHigherF1,
+  };
 
   // A tie cannot be kept. But if the candidate is better on train, it is worth showing as unproven.
   const isBetterOnTrain = comparison.isBetterOnTrain();
-  const isPromisingTie = candidate.f1 === incumbent.f1 && isBetterOnTrain;
+  const isPromisingTie = scores.candidate.f1 === scores.incumbent.f1 && isBetterOnTrain;
   const shortfall = `${isBetterOnTrain ? "better on train, but " : ""}${describeFailedChecks(scores).join("; ")}`;
   if (hasMoreFalseTriggers || !(hasHigherF1 || isPromisingTie))
     return reject(comparison, shortfall, evidence);
@@ -74,14 +81,18 @@ export const acceptIfBetter: KeepRule = async (comparison, overfitted) => {
   if (siblings.takesFrom.length > 0) return rejectForSiblings(evidence);
   if (isPromisingTie) return { outcome: "unproven", reason: shortfall, evidence };
 
-  // Confirmed on fresh trials. Both get new trials on each case where they differed. The candidate must
-  // be right significantly more often on validation alone, and then on train and validation together,
-  // with no rise in false triggers. The gain must also be spread over enough cases to rule out luck.
-  // The more finalists have overfitted, the larger the gain on validation must be.
-  const retest = await confirmGain(comparison, overfitted);
+  // Confirmed on fresh trials. Both get new trials on each train or validation case where they differed.
+  //   On validation alone:  the candidate is right significantly more often, and its net gain reaches a
+  //                         minimum, which rises with `overfittedCount`.
+  //   With train added:     it is right significantly more often, is not shown to have more false triggers,
+  //                         and gains on enough cases to rule out luck. Four fixed and none broken is enough.
+  // The `local` agent always answers alike, so it gets no new trials and is judged on the counts of cases.
+  // The thresholds are in core/stats/fresh-trials.ts.
+  const retest = await confirmGain(comparison, overfittedCount);
   if (!retest) return undecided(comparison, evidence);
   evidence = { ...evidence, confirmation: retest.confirmation };
   if (retest.failure) {
+    // Still ahead means a net gain over all those trials, and at least a slight lead on the new validation ones.
     const outcome = retest.isStillAhead ? "unproven" : "reject";
     return { outcome, reason: `${formatScoreChange(scores)}, but ${retest.failure}`, evidence };
   }
@@ -95,7 +106,8 @@ export const acceptIfBetter: KeepRule = async (comparison, overfitted) => {
 
 /**
  * Saves trials: F1 cannot rise unless a validation error is fixed, so those cases are tried first.
- * Null means that the checks go on. They always do for a candidate that could be a promising tie.
+ * Null means that the checks go on. This shortcut is skipped with --exhaustive, if validation has no
+ * error, and for a candidate that fixed most of the train errors, which may be worth showing as unproven.
  */
 async function rejectIfF1CannotRise(comparison: Comparison): Promise<Decision | null> {
   const errors = comparison.casesWhereIncumbent(isWrong, comparison.cases.validation);
@@ -107,7 +119,7 @@ async function rejectIfF1CannotRise(comparison: Comparison): Promise<Decision | 
   return { outcome: "reject", reason, evidence: { hasHigherF1: false } };
 }
 
-/** An agent that always answers alike gets no fresh trials, so its proof is the count of cases. */
+/** The fresh trials, or if there were none, the count of cases. */
 function describeProof(comparison: Comparison, { confirmation }: Evidence): string {
   const fresh = confirmation?.overall?.all;
   if (fresh?.trials) return `fresh trials: ${formatTally(fresh)}`;

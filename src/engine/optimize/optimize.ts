@@ -49,32 +49,41 @@ export async function optimizeSkill(problem: SearchProblem): Promise<SearchOutco
   const roundsEndedBy = baseline.hasEnoughScores ? await runRounds(problem, search) : "errors";
   const stoppedBy = problem.run.stopper.stop?.cause;
 
-  // 5. Held-out. The trials that chose the winner flatter it, so it and the original get new ones: on
-  //    the test cases, or without any on validation. If the test cases show that it is worse, or too
-  //    few of them could be scored, it is reported as unproven and the original stays.
+  // 5. Held-out. The trials that chose the last incumbent flatter it, so it and the original get new
+  //    ones: on the test cases, or on the validation cases if the suite is too small to have test cases.
+  //    Only test cases can overrule it. They do if its F1 on them is lower, if it has more false triggers
+  //    and fixes no more cases than it breaks, or if errors or a stop left them unscored.
   const heldOut = await measureHeldOut(problem, baseline, search.incumbent);
 
+  // The verdict is "improved" if a candidate was kept and not overruled. Otherwise the original stays,
+  // and the user is shown the overruled candidate, or else the best unproven one.
   return buildOutcome(problem, { baseline, search, heldOut, roundsEndedBy, stoppedBy });
 }
 
 async function runRounds(problem: SearchProblem, search: Search): Promise<StopReason> {
   const { run, options } = problem;
   const proposer = new ProposalSource(problem);
+  // --shorten wants a shorter text that is no worse, so it has a rule of its own, in shorten-rule.ts.
   const keepRule = options.shorten ? acceptIfNoWorse : acceptIfBetter;
 
   for (let round = 1; round <= options.rounds && !run.stopped; round++) {
     if (!options.shorten && search.hasNothingLeftToFix) return "perfect";
 
-    // 3. The proposer writes candidates. All are tried on train, and only the best goes on, because
-    //    each look at validation is another chance to keep a rewrite that was merely lucky.
+    // 3. The proposer writes candidates, and all are tried on train. Only the best, the finalist, goes on,
+    //    because each look at validation is another chance to keep a rewrite that was merely lucky.
     const proposal = await proposer.proposeFor(round, search);
     if (proposal.candidates.length === 0 && (proposal.exhausted || run.stopped)) return "no-candidates";
-    const { candidates, finalist } = await screenOnTrain(problem, search, round, proposal.candidates);
+    const { candidates, finalist: comparison } = await screenOnTrain(
+      problem,
+      search,
+      round,
+      proposal.candidates,
+    );
 
-    // 4. Keep. The rule compares the finalist with the incumbent, and only answers. We act on it here.
-    const decision = finalist && (await keepRule(finalist, search.overfittedCount));
-    if (finalist && decision?.outcome === "keep") search.replaceIncumbent(finalist);
-    if (finalist && decision?.outcome === "unproven") search.considerAsLeader(finalist, decision);
+    // 4. Keep. The rule compares the finalist with the incumbent, and returns a decision. We act on it here.
+    const decision = comparison && (await keepRule(comparison, search.overfittedCount));
+    if (comparison && decision?.outcome === "keep") search.replaceIncumbent(comparison.candidate);
+    if (comparison && decision?.outcome === "unproven") search.rememberIfBestUnproven(comparison, decision);
     search.recordRound(round, proposal.diagnosis, candidates, decision);
 
     if (proposal.exhausted) return "no-candidates";

@@ -16,7 +16,7 @@ export class Search {
   readonly original: Arm;
   readonly cases: SearchCases;
   incumbent: Arm;
-  /** The best unproven candidate since the last one was kept. */
+  /** The best unproven candidate since the last one was kept. The manual calls it the leader. */
   leader: { arm: Arm; reason: string } | null = null;
   /** How many finalists gained much on train, and were not kept. */
   overfittedCount = 0;
@@ -52,12 +52,12 @@ export class Search {
     );
   }
 
-  replaceIncumbent({ candidate }: Comparison): void {
+  replaceIncumbent(candidate: Arm): void {
     this.incumbent = candidate;
     this.leader = null;
   }
 
-  considerAsLeader({ candidate, scoredCases }: Comparison, { reason }: Decision): void {
+  rememberIfBestUnproven({ candidate, scoredCases }: Comparison, { reason }: Decision): void {
     const ofLeader = this.leader?.arm.resultsOn(scoredCases);
     if (!ofLeader || compareResults(candidate.resultsOn(scoredCases), ofLeader) < 0)
       this.leader = { arm: candidate, reason };
