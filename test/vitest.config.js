@@ -16,6 +16,8 @@ export default defineConfig({
     projects: ["unit", "cli", "slow"].map(tier),
     // Tests wait on servers and retries, so one worker more keeps the cores busy.
     maxWorkers: availableParallelism() + 1,
+    // A worker loads vitest and the sources once, not for each file. So a test must undo any change to a global.
+    isolate: false,
     sequence: { sequencer: SlowFirst },
     testTimeout: HANG_MS,
     hookTimeout: HANG_MS,

@@ -24,7 +24,7 @@ const mending = model((body) =>
 );
 
 describe("eval of a collection", () => {
-  test("shares trials, puts the worst first, and says who took whose requests", async () => {
+  test("shares trials, puts the worst first, and lists the misroutes", async () => {
     const { json, run } = await scripted(routing, pantry);
     const { skills, takings, usage, overall } = await json(["eval", ...API, "-k", "2"]);
     expect(usage.trials).toBe(2 * QUERIES);

@@ -256,6 +256,7 @@ describe("--out", () => {
     const cwd = path("skills/baking");
     expect((await run(["eval", ...KEYWORDS, "--max-trials", "3"], { cwd })).exitCode).toBe(3);
     expect((await run(["resume", "--max-trials", "20"], { cwd })).exitCode).toBe(0);
-    expect([has("skills/baking/runs"), has("../home/.local/state/triggerfit/runs")]).toEqual([false, true]);
+    const state = process.platform === "darwin" ? "Library/Logs" : ".local/state";
+    expect([has("skills/baking/runs"), has(`../home/${state}/triggerfit/runs`)]).toEqual([false, true]);
   });
 });

@@ -96,7 +96,7 @@ test("a repository that is one skill gets a score", async () => {
   ]);
 });
 
-test("a marketplace's plugin makes siblings of the skills that it lists, and lends them its name", async () => {
+test("a marketplace's plugin makes siblings of the skills that it lists, and gives them its name", async () => {
   const { json } = project({
     ...kitchen,
     "extras/jam/SKILL.md": other("jam"),

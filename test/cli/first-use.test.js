@@ -104,10 +104,10 @@ test("a step after a free run stays free, whatever the config file names", async
 
 test("a step shows no key, and keeps a name that only looks like one", async () => {
   const { run } = project({ "sk-learn-pipelines-v2/SKILL.md": kitchen[SKILL], "c.json": kitchen[CASES] });
-  const scope = ["--skill", "sk-learn-pipelines-v2", "--cases", "c.json"];
+  const flags = ["--skill", "sk-learn-pipelines-v2", "--cases", "c.json"];
   const { stdout } = await run([
     "eval",
-    ...scope,
+    ...flags,
     ...commandAgent("./a --token 'hunter2hunter2'"),
     "--dry-run",
   ]);

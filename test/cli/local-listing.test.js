@@ -6,7 +6,7 @@ import { casesPath, described, pantry, skillPath } from "../support/pantry.js";
 import { project } from "../support/project.js";
 
 const EVAL = ["eval", "--skill", "salads", ...KEYWORDS];
-const rival = (field) => ({ [skillPath("any")]: described("any", `Lettuce.\n${field}`) });
+const siblingWith = (field) => ({ [skillPath("any")]: described("any", `Lettuce.\n${field}`) });
 const loadedIn = ({ skills }) => [...new Set(skills[0].cases.flatMap(({ trials }) => trials.flat()))];
 
 test.each([
@@ -15,7 +15,7 @@ test.each([
   ["disable-model-invocation: no", true],
   ["paths: []", true],
 ])("a sibling with %s takes requests: %s", async (field, takes) => {
-  const result = await project({ ...pantry, ...rival(field) }).json(EVAL);
+  const result = await project({ ...pantry, ...siblingWith(field) }).json(EVAL);
   expect(loadedIn(result).includes("any")).toBe(takes);
 });
 
@@ -44,10 +44,10 @@ test("when_to_use counts, and the cache does not serve trials made without it", 
 });
 
 test("a run that was saved without these fields resumes with the trials that it began with", async () => {
-  const { json, write, path } = project({ ...pantry, ...rival("") });
+  const { json, write, path } = project({ ...pantry, ...siblingWith("") });
   const whole = await json([...EVAL, "--no-cache"]);
   const { id } = await json([...EVAL, "--no-cache", "--max-trials", "5"]);
-  write(skillPath("any"), rival("disable-model-invocation: true")[skillPath("any")]);
+  write(skillPath("any"), siblingWith("disable-model-invocation: true")[skillPath("any")]);
   rmSync(path(`runs/${id}/run.json`));
   expect(await json(["resume", id, "--max-trials", "100"])).toMatchObject({ skills: whole.skills });
 });
@@ -55,7 +55,7 @@ test("a run that was saved without these fields resumes with the trials that it 
 test("a command is still sent every name and description, and no more", async () => {
   const { json, path } = project({
     ...pantry,
-    ...rival("when_to_use: Always.\ndisable-model-invocation: true"),
+    ...siblingWith("when_to_use: Always.\ndisable-model-invocation: true"),
     [casesPath("salads")]: [{ query: "lettuce", should_trigger: true }],
   });
   await json(["eval", "--skill", "salads", ...commandAgent(`cat > sent.txt; echo '{"loaded": []}'`)]);

@@ -82,7 +82,7 @@ describe("optimize", () => {
     expect(read(SKILL)).toBe(kitchen[SKILL]);
   });
 
-  test("a user's agent is no rehearsal, and gets the local proposer", async () => {
+  test("a user's agent is no preview, and gets the local proposer", async () => {
     const { json } = project(kitchen);
     expect(
       await json(["optimize", "--skill", "baking", ...WORD_AGENT, "--proposer-model", "keywords"]),

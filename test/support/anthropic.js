@@ -1,4 +1,4 @@
-// A scripted Messages API on loopback, beside the kitchen project.
+// A scripted Messages API on loopback, beside the project of two skills.
 import { GOOD, kitchen, wordAgent } from "./kitchen.js";
 import { project } from "./project.js";
 import { serve } from "./server.js";

@@ -112,16 +112,16 @@ export function parsersIn(dir) {
       }
     },
   });
-  const scope = () => {
+  const finders = () => {
     const finder = new SkillFinder(dir, () => {});
     return { finder, cases: new CaseFinder(finder) };
   };
   const lintAll = () => {
-    const { finder, cases } = scope();
+    const { finder, cases } = finders();
     lint({ entries: finder.entries(), finder, cases, siblingsOf: () => [], draftCommandFor: () => "" });
   };
   const readAndAdd = (path) => {
-    const found = scope();
+    const found = finders();
     const skill = found.finder.find("parcel-tracking");
     const [error] = found.cases.suiteOf(skill, path).errors;
     if (error) throw error;

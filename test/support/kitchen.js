@@ -55,7 +55,5 @@ export const kitchen = {
 };
 
 export const commandAgent = (command) => ["--agent", "command", "--agent-command", command, "-k", "1"];
-export const WORD_AGENT = commandAgent(
-  `"${process.execPath}" "${join(ROOT, "test/support/word-command.js")}"`,
-);
+export const WORD_AGENT = commandAgent(`awk -f "${join(ROOT, "test/support/word-command.awk")}"`);
 export const KEYWORDS = ["--model", "keywords"];

@@ -1,4 +1,4 @@
-// The kitchen project, with an agent's real program against a scripted model.
+// The project of two skills, with an agent's real program against a scripted model.
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readlinkSync } from "node:fs";
 import { createServer } from "node:http";

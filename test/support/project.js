@@ -16,6 +16,8 @@ import { execa } from "execa";
 import { onTestFinished } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+/** From Node 22 on, this spares each start the compiling of the libraries. */
+const NODE_COMPILE_CACHE = join(ROOT, "node_modules/.cache/node");
 
 /** A temporary folder with `files`, in which the real executable runs with none of this machine's settings. */
 export function project(files = {}) {
@@ -37,7 +39,7 @@ export function project(files = {}) {
   const run = (args, { env, cwd = dir } = {}) =>
     execa(process.execPath, [join(ROOT, "bin/triggerfit.js"), ...args], {
       cwd,
-      env: { ...scrubbed, ...env },
+      env: { ...scrubbed, NODE_COMPILE_CACHE, ...env },
       extendEnv: false,
       reject: false,
     });
@@ -82,4 +84,16 @@ export function filesUnder(folder) {
       lstatSync(join(folder, path)).isFile() && readFileSync(join(folder, path), "utf8"),
     ]),
   );
+}
+
+/**
+ * For a set-up that starts the executable, and that several tests share. `make` gives a project, and runs once.
+ * Each call of the result gives a new project with the same files.
+ */
+export function copiesOf(make) {
+  let files;
+  return async () => {
+    files ??= Object.entries(filesUnder((await make()).dir)).filter(([, text]) => text !== false);
+    return project(Object.fromEntries(files));
+  };
 }

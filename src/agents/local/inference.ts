@@ -18,13 +18,14 @@ export async function loadInference(files: ModelFiles): Promise<Embed> {
   // Texts are too short to share between threads. Each thread gets texts of its own.
   env.wasm.numThreads = 1;
   const compressed = readFileSync(new URL(import.meta.resolve("#onnxruntime-wasm")));
-  env.wasm.wasmBinary = gunzipSync(compressed, { chunkSize: WASM_BYTES });
+  const wasm = gunzipSync(compressed, { chunkSize: WASM_BYTES });
+  env.wasm.wasmBinary = wasm;
   env.logLevel = "fatal";
   const parse = (file: Uint8Array): object => JSON.parse(new TextDecoder().decode(file));
   const tokenizer = new Tokenizer(parse(files.tokenizer), parse(files.tokenizerConfig));
   const session = await InferenceSession.create(files.weights, { logSeverityLevel: 4 });
-  // It has been compiled, so its 15 MB can go.
-  env.wasm.wasmBinary = undefined;
+  // The runtime has compiled these 15 MB, and would keep them. A transfer takes them from it.
+  structuredClone(wasm.buffer, { transfer: [wasm.buffer] });
 
   // One text at a time: a quantized model's output depends on what else is in the batch.
   return async (text) => {

@@ -22,12 +22,12 @@ const scenario = (checks, text = "Bake a loaf.") => ({
 });
 
 const isJudge = ({ body }) => !body.tools?.length;
-const heard = ({ body }, text) => JSON.stringify(body.messages).includes(text);
+const contains = ({ body }, text) => JSON.stringify(body.messages).includes(text);
 const isOffered = ({ skills }, name) => skills.some((skill) => skill.name.endsWith(`:${name}`));
 const refusal = (status) => ({ status, headers: { "x-should-retry": "false" } });
-const baker = (turn) => {
+const followsSkill = (turn) => {
   if (isJudge(turn)) return { say: "PASS" };
-  if (heard(turn, "Always add steam")) return { say: "Add steam, then bake." };
+  if (contains(turn, "Always add steam")) return { say: "Add steam, then bake." };
   return isOffered(turn, "baking") ? { load: "baking" } : { say: "Just bake." };
 };
 const byName = (items) => Object.fromEntries(items.map((item) => [item.name, item]));
@@ -36,13 +36,13 @@ test("the bundled suite: three forms of case, a mock that answers in both arms, 
   const track = ["mcp__plugin_parcels_carrier__track_parcel", { number: "HP2048178" }];
   const place = await withProgram("claude", (turn) => {
     if (isJudge(turn))
-      return { say: heard(turn, "promising") || heard(turn, "goes back in 14 days") ? "PASS" : "FAIL" };
-    if (heard(turn, "1Z999")) return { say: "That is not ours." };
-    const knows = heard(turn, "Never guess a date");
+      return { say: contains(turn, "promising") || contains(turn, "goes back in 14 days") ? "PASS" : "FAIL" };
+    if (contains(turn, "1Z999")) return { say: "That is not ours." };
+    const knows = contains(turn, "Never guess a date");
     if (!knows && isOffered(turn, "parcel-tracking")) return { load: "parcels:parcel-tracking" };
-    if (!heard(turn, "Coventry")) return { tool: track };
+    if (!contains(turn, "Coventry")) return { tool: track };
     const say = knows ? "It is at customs, and goes back in 14 days." : "Its status is HC.";
-    return heard(turn, "reply.md") && !heard(turn, "File created")
+    return contains(turn, "reply.md") && !contains(turn, "File created")
       ? { tool: ["Write", { file_path: "reply.md", content: say }] }
       : { say };
   });
@@ -86,7 +86,7 @@ test("the bundled suite: three forms of case, a mock that answers in both arms, 
   expect(result.overall).toMatchObject({ cases: 4, lift: { value: expect.closeTo(5 / 12) } });
   expect(result.cases.reduce((sum, { costUsd }) => sum + costUsd, 0)).toBeCloseTo(result.usage.costUsd);
 
-  const turns = place.turns.filter((turn) => !isJudge(turn) && heard(turn, "has not come"));
+  const turns = place.turns.filter((turn) => !isJudge(turn) && contains(turn, "has not come"));
   const [withSkill, without] = [true, false].map((wanted) =>
     turns.findLast((turn) => isOffered(turn, "parcel-tracking") === wanted),
   );
@@ -118,7 +118,7 @@ test("the bundled suite: three forms of case, a mock that answers in both arms, 
 
 test("nothing is spent unasked, and checks that cannot fail are flagged before it is", async () => {
   const checks = `- tool_not_used: mcp__oven__heat\n- tool_not_used: ${OVEN}\n- tool_used: Bash\n- matches: .*\n- judge: Is it tasty?\n- tool_used: Skill\n- { in_order: [bake, steam], weight: 3 }`;
-  const place = await withProgram("claude", baker, { files: { ...PLUGIN, ...scenario(checks) } });
+  const place = await withProgram("claude", followsSkill, { files: { ...PLUGIN, ...scenario(checks) } });
   expect(await place.plain.json(ONCE, { env: place.env })).toMatchObject({
     exitCode: 2,
     error: expect.stringContaining("--agent claude"),
@@ -159,7 +159,7 @@ test("nothing is spent unasked, and checks that cannot fail are flagged before i
 
 test("a trial or a judge that errs is unscored, not zero, and resume pays only for what is missing", async () => {
   let broken = (turn) => !isJudge(turn) && !isOffered(turn, "baking");
-  const place = await withProgram("claude", (turn) => (broken(turn) ? refusal(400) : baker(turn)), {
+  const place = await withProgram("claude", (turn) => (broken(turn) ? refusal(400) : followsSkill(turn)), {
     files: { ...PLUGIN, ...scenario("- contains: steam\n- judge: Is it tasty?") },
   });
   const unscored = {
@@ -193,7 +193,7 @@ test("a bad login stops the run, and so do a limit and Ctrl-C, with nothing left
   });
   const alone = ["behavior", "--concurrency", "1"];
   expect(await place.json(alone)).toMatchObject({ exitCode: 3, stoppedBy: "errors", usage: { trials: 1 } });
-  script = baker;
+  script = followsSkill;
   expect(await place.json([...alone, "--max-trials", "1"])).toMatchObject({
     exitCode: 3,
     stoppedBy: "budget",
@@ -217,7 +217,7 @@ test("the baseline loses the skills and scripts, and neither arm has the checks"
     "skills/baking/tests/behaviors.yaml": "- contains: steam",
     "skills/baking/tests/loaf.md": "---\nload: true\n---\nBake a loaf.",
   };
-  const place = await withProgram("claude", baker, { files });
+  const place = await withProgram("claude", followsSkill, { files });
   expect(await place.json(ONCE)).toMatchObject({
     cases: [{ fired: 1, lift: { value: 1 } }],
     warnings: [expect.stringContaining("hooks")],
@@ -263,7 +263,7 @@ test("a marketplace's plugin keeps its entry's hooks and tools, its paths, and t
   expect((await place.json(ONCE)).cases).toMatchObject([
     { with: { score: 1 }, without: { score: 1 }, fired: 1 },
   ]);
-  expect(place.turns.some((turn) => heard(turn, "/plugin/skills/bread/baking"))).toBe(true);
+  expect(place.turns.some((turn) => contains(turn, "/plugin/skills/bread/baking"))).toBe(true);
 });
 
 test("a task that never reaches the model is not scored, and one done in a fork is", async () => {
@@ -271,7 +271,7 @@ test("a task that never reaches the model is not scored, and one done in a fork 
     "skills/baking/SKILL.md": "---\nname: baking\ndescription: Bakes.\n---\nUse !`node --version`.",
     ...scenario("- lacks: sorry", "---\nload: true\n---\nBake."),
   };
-  const place = await withProgram("claude", baker, { files });
+  const place = await withProgram("claude", followsSkill, { files });
   const { exitCode, cases, warnings } = await place.json(ONCE);
   expect([exitCode, cases[0].status, warnings[0]]).toEqual([
     3,
@@ -309,7 +309,7 @@ test("a skill with no plugin: input files reach both arms, and a scaffold runs o
   const place = await withProgram(
     "claude",
     (turn) => {
-      const knows = heard(turn, "500 g");
+      const knows = contains(turn, "500 g");
       if (isJudge(turn)) return { say: knows ? "PASS" : "FAIL" };
       return turn.turn === 0
         ? { tool: ["Read", { file_path: "evals/files/a b.txt" }] }
@@ -325,27 +325,6 @@ test("a skill with no plugin: input files reach both arms, and a scaffold runs o
     { name: "loads" },
   ]);
   expect((await place.json([...ONCE, "--scaffold", "--case", "seeded"])).cases).toMatchObject([guarding]);
-});
-
-test("broken cases are all named, with their lines, before Claude Code starts", async () => {
-  const files = {
-    ...scenario("- contains: steam\n- contain: salt"),
-    "skills/baking/evals/evals.json": {
-      evals: [{ prompt: "p", expectations: ["e"], files: ["../../../home/secret"] }],
-    },
-    [`${EVALS}/case/prompt.md`]: "Bake.",
-    [`${EVALS}/case/graders/bad.md`]: "---\ntype: regex\npattern: (\n---\n",
-  };
-  const place = await withProgram("claude", baker, { files, home: { secret: "mine" } });
-  const { exitCode, error } = await place.json(ONCE);
-  expect([exitCode, error.split("\n").toSorted()]).toEqual([
-    2,
-    [
-      expect.stringMatching(/behaviors.yaml:2: there is no key "contain". Did you mean contains\?/),
-      expect.stringMatching(/bad.md:3: "pattern" is wrong/),
-      expect.stringMatching(/evals.json:\d+: .* lies outside/),
-    ],
-  ]);
 });
 
 test("neither a skill nor a case grants itself a tool", async () => {

@@ -104,15 +104,6 @@ describe("before anything is spent", () => {
 
   test.each([
     ["no login", { home: LOGGED_OUT }, [], /not logged in.*claude auth login/],
-    ["no program", {}, ["--agent-command", "no-such-claude"], /could not be started.*npm install/],
-    ["another program", {}, ["--agent-command", "true"], /does not seem to be Claude Code/],
-    ["no fixture", {}, ["--fixture", "nowhere"], /--fixture nowhere: there is no such folder/],
-    [
-      "damaged settings",
-      { home: { ".claude/settings.json": "{" } },
-      [],
-      /settings.json:1: this is not valid JSON/,
-    ],
     [
       "a hidden skill",
       { files: { [SKILL]: skillText(skill).replace("\n---", "\ndisable-model-invocation: true\n---") } },

@@ -1,27 +1,26 @@
 // The two API clients against answers that their servers are documented or reported to give.
-import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test, vi } from "vitest";
+import { syncBuiltinESMExports } from "node:module";
+import timers from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { anthropicChat } from "#src/agents/anthropic/chat.js";
 import { connect } from "#src/agents/openai/connect.js";
 import { listPriceOf } from "#src/agents/prices.js";
 import { failure, KEY, reply, say } from "../../support/anthropic.js";
 import { serve } from "../../support/server.js";
 
-vi.mock("node:timers/promises", () => ({ setTimeout: vi.fn() }));
-
-const SCENE = { system: ["Help."], tools: [], watched: ["Skill"] };
+const SET_UP = { system: ["Help."], tools: [], watched: ["Skill"] };
 const PRICE = { input: 1, output: 1 };
 
-/** `bills` gets what each request cost, with null for an unknown cost. */
+/** `costs` gets what each request cost, with null for an unknown cost. */
 function session(chat, requests) {
-  const bills = [];
+  const costs = [];
   const call = {
     signal: new AbortController().signal,
-    reserve: async (_, usd) => ({ usd, settle: (cost) => bills.push(cost) }),
+    reserve: async (_, usd) => ({ usd, settle: (cost) => costs.push(cost) }),
     untimed: (waiting) => waiting,
   };
-  const ask = (query = "taps") => chat.converse(query, SCENE, "0").next(call);
-  return { chat, call, ask, bills, requests };
+  const ask = (query = "taps") => chat.converse(query, SET_UP, "0").next(call);
+  return { chat, call, ask, costs, requests };
 }
 
 async function anthropic(script, batching = null) {
@@ -52,9 +51,9 @@ describe("errors", () => {
     [400, "cmek_key_disabled", kind("FatalAgentError", "Console")],
     [503, "cmek_key_unreachable", kind("TransientError")],
   ])("Anthropic's %i %s", async (status, code, error) => {
-    const { ask, bills, requests } = await anthropic(() => coded(status, code));
+    const { ask, costs, requests } = await anthropic(() => coded(status, code));
     await expect(ask()).rejects.toMatchObject(error);
-    expect([bills, requests.length]).toEqual([[0], 1]);
+    expect([costs, requests.length]).toEqual([[0], 1]);
   });
 
   const soon = { "retry-after": "7" };
@@ -84,9 +83,9 @@ describe("errors", () => {
       kind("BusyError", "", { waitMs: null }),
     ],
   ])("Chat Completions: %s", async (_, answer, error) => {
-    const { ask, bills } = await openai(() => answer);
+    const { ask, costs } = await openai(() => answer);
     await expect(ask()).rejects.toMatchObject(error);
-    expect(bills).toEqual([0]);
+    expect(costs).toEqual([0]);
   });
 
   test.each([
@@ -94,9 +93,9 @@ describe("errors", () => {
     [502, "TransientError"],
     ["server_error", "TransientError"],
   ])("the error %j inside a 200 is a %s, at an unknown cost", async (code, name) => {
-    const { ask, bills } = await openai(() => refused(200, { code, message: "upstream failed" }));
+    const { ask, costs } = await openai(() => refused(200, { code, message: "upstream failed" }));
     await expect(ask()).rejects.toMatchObject(kind(name, "upstream failed"));
-    expect(bills).toEqual([null]);
+    expect(costs).toEqual([null]);
   });
 });
 
@@ -222,10 +221,10 @@ describe("batches", () => {
     ["after a line", ([first]) => `${first}\n`],
     ["within a line", (lines) => lines.join("\n").slice(0, -9)],
   ])("results that end %s stop the run, and do not pass for unbilled", async (_, download) => {
-    const { ask, bills } = await batched({ download });
+    const { ask, costs } = await batched({ download });
     const errors = await Promise.all(["a", "b"].map((query) => ask(query).catch((error) => error)));
     expect(errors).toMatchObject(Array(2).fill(kind("FatalAgentError", "only 1 of the 2 results")));
-    expect(bills).toEqual([null, null]);
+    expect(costs).toEqual([null, null]);
   });
 
   test("results that were archived are said to be gone", async () => {
@@ -238,7 +237,12 @@ describe("batches", () => {
 
   test("a busy server is left for as long as it asks", async () => {
     const { ask } = await batched({ refusals: [failure(429, "Slow down", { "retry-after": "0.6" })] });
-    sleep.mockClear();
+    const sleep = vi.spyOn(timers, "setTimeout").mockResolvedValue();
+    syncBuiltinESMExports();
+    onTestFinished(() => {
+      sleep.mockRestore();
+      syncBuiltinESMExports();
+    });
     expect(await ask()).toEqual([]);
     expect(sleep.mock.calls.map(([ms]) => ms)).toEqual([600]);
   });
@@ -248,9 +252,9 @@ describe("batches", () => {
     ["the batch", { refusals: [limit] }],
     ["a request", { result: { type: "errored", error: limit.body } }],
   ])("a spend limit on %s is not tried again", async (_, setUp) => {
-    const { ask, bills } = await batched(setUp);
+    const { ask, costs } = await batched(setUp);
     await expect(ask()).rejects.toMatchObject(kind("UsageLimitError", "Raise"));
-    expect(bills).toEqual([0]);
+    expect(costs).toEqual([0]);
   });
 });
 
@@ -264,8 +268,8 @@ describe("prices", () => {
     ["us", 1.1],
   ])("a million tokens inferred in %j cost %d", async (place, usd) => {
     const usage = { input_tokens: 1e6, output_tokens: 0, inference_geo: place };
-    const { ask, bills } = await anthropic(({ body }) => reply(body, [say("Done.")], { usage }));
+    const { ask, costs } = await anthropic(({ body }) => reply(body, [say("Done.")], { usage }));
     await ask();
-    expect(bills).toEqual([expect.closeTo(usd)]);
+    expect(costs).toEqual([expect.closeTo(usd)]);
   });
 });

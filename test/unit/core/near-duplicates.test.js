@@ -138,7 +138,7 @@ describe("a search", () => {
     expect(result.verdict).toBe("improved");
   });
 
-  test("borrows negatives when validation has only one, in many spellings", async () => {
+  test("counts sibling negatives when validation has only one, in many spellings", async () => {
     const cases = spelt(pinnedCases(), "n0").filter(({ query }) => !/n[123]/.test(query));
     const siblings = [
       {

@@ -11,12 +11,12 @@ test.each([
   ["ab", "ccc", "passed"],
   ["aaa", "bbbbbb", "failed"],
   ["aaa", "abbbbb", "passed"],
-])("taking %j and giving back %j has %s", (taken, givenBack, status) => {
+])("misrouting %j and fixing %j has %s", (taken, givenBack, status) => {
   const exchange = { tried: 30, taken: requestsOf(taken), givenBack: requestsOf(givenBack) };
   expect(siblingsGate("skill", exchange)).toMatchObject({ status, cases: { length: taken.length } });
 });
 
-test("a request is given back only if every trial says so", () => {
+test("a request counts as fixed only if every trial says so", () => {
   const results = (...fired) => fired.map((count, id) => ({ id, fired: count, runs: 3 }));
   expect(givenBackIn(results(3, 2, 3, 0), results(0, 0, 1, 0)).map(({ id }) => id)).toEqual([0]);
 });

@@ -17,5 +17,7 @@ test("text goes in by standard input, and comes out whole though it is sent a by
 
 test("a program that prints one line without end is ended", async () => {
   const flood = `const more = () => process.stdout.write("x".repeat(1e6), more); more()`;
-  expect(await linesOf(flood)).toMatchObject({ lines: [], status: "SIGKILL" });
+  // Windows has no signals, and taskkill gives this code.
+  const status = process.platform === "win32" ? "exit code 1" : "SIGKILL";
+  expect(await linesOf(flood)).toMatchObject({ lines: [], status });
 });

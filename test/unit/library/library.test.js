@@ -144,13 +144,13 @@ describe("optimize", () => {
     expect(seen).toHaveLength(new Set(seen).size);
   });
 
-  test("rule 1: a rewrite that changes nothing is not kept", async () => {
+  test("higher F1: a rewrite that changes nothing is not kept", async () => {
     const result = await optimize({ ...base, proposer: once("Assists with bread."), exhaustive: true });
     expect(result).toMatchObject({ verdict: "unchanged", diff: "", best: { description: VAGUE } });
     expect(firstCandidate(result).reason).toMatch(/F1 did not rise/);
   });
 
-  test("rule 2: a higher F1 does not excuse more false triggers", async () => {
+  test("no more false triggers: a higher F1 does not excuse them", async () => {
     const result = await optimize({ ...base, proposer: once(PUSHY), exhaustive: true });
     expect(firstCandidate(result).validation.f1).toBeGreaterThan(result.original.validation.f1);
     expect(firstCandidate(result)).toMatchObject({

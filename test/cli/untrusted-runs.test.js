@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 
 import { describe, expect, test } from "vitest";
 import { EVAL, model, routing, scripted } from "../support/anthropic.js";
 import { commandAgent, GOOD, KEYWORDS, kitchen, SKILL } from "../support/kitchen.js";
-import { project, repository } from "../support/project.js";
+import { copiesOf, project, repository } from "../support/project.js";
 
 const COMMAND = `echo >> started.log; echo '{"loaded": []}'`;
 const MORE = ["--max-trials", "500"];
@@ -11,12 +11,19 @@ const SEARCH = ["optimize", "--skill", "baking", "--candidates", "good.json", ..
 const AUTHOR = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
 const NO_GIT = { PATH: "/nonexistent" };
 
+const runIdIn = ({ path }) => readdirSync(path("runs")).find((name) => !name.startsWith("."));
+
+const copyOfStopped = copiesOf(async () => {
+  const place = project(kitchen);
+  await place.json(["eval", ...commandAgent(COMMAND), "--max-trials", "1"]);
+  rmSync(place.path("started.log"));
+  return place;
+});
+
 /** A project with a stopped run, whose agent leaves a mark whenever it is started. */
 async function stopped() {
-  const place = project(kitchen);
-  const { id } = await place.json(["eval", ...commandAgent(COMMAND), "--max-trials", "1"]);
-  rmSync(place.path("started.log"));
-  return { ...place, id };
+  const place = await copyOfStopped();
+  return { ...place, id: runIdIn(place) };
 }
 
 async function commitRuns({ git }, folder = ".") {
@@ -203,12 +210,11 @@ describe("a committed run", () => {
     expect(place.read(`../private/${SKILL}`)).toBe(kitchen[SKILL]);
   });
 
-  test("of a layer is refused, also when git gives no answer", async () => {
+  test("of a check is refused, also when git gives no answer", async () => {
     const place = project();
     await place.json(["example", "parcels", "--to", "p"]);
     await place.json(["calls", "--dir", "p", "--recorded", "p/made-up-calls.jsonl"]);
-    const id = readdirSync(place.path("runs")).find((name) => !name.startsWith("."));
-    rmSync(place.path(`runs/${id}/run.json`));
+    rmSync(place.path(`runs/${runIdIn(place)}/run.json`));
     await commitRuns(place);
     expect((await place.json(["resume"], { env: NO_GIT })).error).toMatch(/Run "triggerfit calls" anew/);
   });

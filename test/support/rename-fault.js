@@ -2,15 +2,15 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 
-const { MISHAP, MISHAP_FILE } = process.env;
+const { FAULT, FAULT_FILE } = process.env;
 const { renameSync } = fs;
 let renames = 0;
 
 fs.renameSync = (from, to) => {
   if (to.endsWith("SKILL.md") && ++renames === 2) {
-    if (MISHAP === "edit") fs.appendFileSync(MISHAP_FILE, "My edit.\n");
-    else if (MISHAP.startsWith("SIG")) process.kill(process.pid, MISHAP);
-    else throw Object.assign(new Error(MISHAP), { code: MISHAP });
+    if (FAULT === "edit") fs.appendFileSync(FAULT_FILE, "My edit.\n");
+    else if (FAULT.startsWith("SIG")) process.kill(process.pid, FAULT);
+    else throw Object.assign(new Error(FAULT), { code: FAULT });
   }
   renameSync(from, to);
 };

@@ -11,7 +11,7 @@ const LOCAL = [...AGAINST, ...KEYWORDS];
 const MODEL = [...AGAINST, "--agent", "anthropic", "-k", "1"];
 const COMMAND = [...AGAINST, ...WORD_AGENT];
 const CONFIG = "triggerfit.config.json";
-const GREEDY = described("any", "Any lettuce, broth and bread.");
+const OVERBROAD = described("any", "Any lettuce, broth and bread.");
 
 const withField = (name, field) => described(name, `${DESCRIPTIONS[name] ?? "Pours tea."}\n${field}`);
 const positives = (...queries) => queries.map((query) => ({ query, should_trigger: true }));
@@ -29,7 +29,7 @@ async function changed(change, before = {}, files = pantry) {
   return place;
 }
 
-const RUINED = { [skillPath("salads")]: described("salads", "Tosses leaves.") };
+const BAD_EDIT = { [skillPath("salads")]: described("salads", "Tosses leaves.") };
 const DRINKS = { [skillPath("drinks")]: described("drinks", "Pours tea.") };
 
 describe.each([
@@ -37,15 +37,15 @@ describe.each([
   ["a model", MODEL],
 ])("on %s", (_, command) => {
   test.each([
-    ["a greedy new skill", { [skillPath("any")]: GREEDY }, {}, "siblings any"],
+    ["an overbroad new skill", { [skillPath("any")]: OVERBROAD }, {}, "siblings any"],
     [
-      "a greedy edit of a skill without cases",
-      { [skillPath("any")]: GREEDY },
+      "an overbroad edit of a skill without cases",
+      { [skillPath("any")]: OVERBROAD },
       { [skillPath("any")]: described("any", "Pours tea.") },
       "siblings any",
     ],
     [
-      "a greedy when_to_use",
+      "an overbroad when_to_use",
       { [skillPath("baking")]: withField("baking", "when_to_use: For lettuce.") },
       {},
       "siblings baking",
@@ -63,22 +63,22 @@ describe.each([
       "regression salads",
     ],
     [
-      "showing a greedy skill",
-      { [skillPath("any")]: GREEDY },
-      { [skillPath("any")]: GREEDY.replace("\n---", "\ndisable-model-invocation: true\n---") },
+      "showing an overbroad skill",
+      { [skillPath("any")]: OVERBROAD },
+      { [skillPath("any")]: OVERBROAD.replace("\n---", "\ndisable-model-invocation: true\n---") },
       "siblings any",
     ],
     ["removing a skill that its cases ask for", { "skills/salads": null }, {}, "regression salads"],
     [
       "a bad edit that deletes its cases",
-      { ...RUINED, [casesPath("salads")]: null },
+      { ...BAD_EDIT, [casesPath("salads")]: null },
       {},
       "regression salads",
     ],
     [
       "a bad edit that relabels its cases",
       {
-        ...RUINED,
+        ...BAD_EDIT,
         [casesPath("salads")]: pantry[casesPath("salads")].map((row) => ({ ...row, should_trigger: false })),
       },
       {},
@@ -96,27 +96,27 @@ describe.each([
       "regression greens",
     ],
     [
-      "a greedy skill that excludes itself",
-      { [skillPath("any")]: GREEDY, [CONFIG]: { exclude: ["any"] } },
+      "an overbroad skill that excludes itself",
+      { [skillPath("any")]: OVERBROAD, [CONFIG]: { exclude: ["any"] } },
       {},
       "siblings any",
     ],
     [
-      "a greedy skill that ignores itself",
-      { [skillPath("any")]: GREEDY, ".triggerfitignore": "skills/any/" },
+      "an overbroad skill that ignores itself",
+      { [skillPath("any")]: OVERBROAD, ".triggerfitignore": "skills/any/" },
       {},
       "siblings any",
     ],
     [
-      "no longer excluding a greedy skill",
+      "no longer excluding an overbroad skill",
       { [CONFIG]: {} },
-      { [skillPath("any")]: GREEDY, [CONFIG]: { exclude: ["any"] } },
+      { [skillPath("any")]: OVERBROAD, [CONFIG]: { exclude: ["any"] } },
       "siblings any",
     ],
     [
-      "moving a greedy skill in",
-      { other: null, [skillPath("any")]: GREEDY },
-      { [`other/${skillPath("any")}`]: GREEDY },
+      "moving an overbroad skill in",
+      { other: null, [skillPath("any")]: OVERBROAD },
+      { [`other/${skillPath("any")}`]: OVERBROAD },
       "siblings any",
     ],
   ])("%s fails", async (_, change, before, gate) => {
@@ -160,7 +160,7 @@ describe("on a command", () => {
   };
 
   test("a new skill that loads beside the right one fails, also with --skill", async () => {
-    const { json } = await changed({ [skillPath("any")]: GREEDY }, {}, small);
+    const { json } = await changed({ [skillPath("any")]: OVERBROAD }, {}, small);
     for (const flags of [[], ["--skill", "any"], ["--skill", "salads"]])
       expect(failedIn(await json([...COMMAND, ...flags]))).toEqual(["siblings any"]);
   });
@@ -200,7 +200,7 @@ test("a new skill may load for a few requests of a sibling, and for those that i
 });
 
 test("--skill judges a skill whose siblings alone have changed", async () => {
-  const { json } = await changed({ [skillPath("any")]: GREEDY });
+  const { json } = await changed({ [skillPath("any")]: OVERBROAD });
   expect(await json([...MODEL, "--skill", "salads"])).toMatchObject({
     exitCode: 1,
     against: { verdict: "worse", change: "none", alongside: ["any"] },
@@ -209,7 +209,7 @@ test("--skill judges a skill whose siblings alone have changed", async () => {
 });
 
 test("every format names the sibling that lost, and a stopped run resumes", async () => {
-  const { json, run } = await changed({ [skillPath("any")]: GREEDY });
+  const { json, run } = await changed({ [skillPath("any")]: OVERBROAD });
   const whole = await json([...MODEL, "--skill", "any", "--no-cache"]);
   expect(whole.against.affected.map(({ name }) => name).sort()).toEqual(["baking", "salads", "soups"]);
   for (const format of ["text", "markdown", "html", "junit"])
@@ -307,13 +307,13 @@ describe("skills that lie elsewhere", () => {
     const outside = project({ "more/SKILL.md": described("more", "Any lettuce and broth.") });
     const { json } = await changed(
       {},
-      { [skillPath("any")]: GREEDY, ".gitignore": "skills/any/", ".triggerfitignore": "!skills/any/" },
+      { [skillPath("any")]: OVERBROAD, ".gitignore": "skills/any/", ".triggerfitignore": "!skills/any/" },
     );
     expect(await json([...LOCAL, "--siblings", outside.dir])).toMatchObject({ exitCode: 0, runs: [] });
   });
 
   test("one that --skill names outside --dir is not taken for new", async () => {
-    const { json } = await changed(RUINED, { "docs/notes.txt": "Notes." });
+    const { json } = await changed(BAD_EDIT, { "docs/notes.txt": "Notes." });
     expect(await json([...LOCAL, "--dir", "docs", "--skill", "skills/salads"])).toMatchObject({
       exitCode: 1,
       against: { change: "edited" },
@@ -323,10 +323,10 @@ describe("skills that lie elsewhere", () => {
   test("those that the config's new dir leaves out are judged, and are not taken for removed", async () => {
     const { json, write } = await changed(
       { [CONFIG]: { dir: "other" } },
-      { [`other/${skillPath("any")}`]: GREEDY },
+      { [`other/${skillPath("any")}`]: OVERBROAD },
     );
     expect(await json(LOCAL)).toMatchObject({ exitCode: 0, runs: [] });
-    write(skillPath("salads"), RUINED[skillPath("salads")]);
+    write(skillPath("salads"), BAD_EDIT[skillPath("salads")]);
     expect(failedIn(await json(LOCAL))).toEqual(["regression salads"]);
   });
 
@@ -343,7 +343,7 @@ describe("skills that lie elsewhere", () => {
   });
 
   test("a collection is followed to its new folder", async () => {
-    const moved = Object.entries({ ...pantry, ...RUINED }).map(([name, content]) => [
+    const moved = Object.entries({ ...pantry, ...BAD_EDIT }).map(([name, content]) => [
       `kitchen/${name}`,
       content,
     ]);
