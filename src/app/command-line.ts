@@ -1,7 +1,7 @@
 // Commands for the user to copy, which work from the folder that this one was given in.
 
 import { displayPath } from "../files/fs/paths.js";
-import type { Environment } from "../io/process/run.js";
+import type { Environment } from "../io/environment.js";
 import { createRedactor, secretsIn } from "../util/secrets.js";
 import { quoteForShell } from "../util/text.js";
 import type { Selection } from "./options.js";

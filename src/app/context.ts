@@ -2,7 +2,7 @@ import type { LocalModel } from "../agents/local/agent.js";
 import type { Agent, Proposer } from "../core/ports.js";
 import type { RunEvent } from "../core/schema/events.js";
 import { Warnings } from "../core/warnings.js";
-import type { Environment } from "../io/process/run.js";
+import type { Environment } from "../io/environment.js";
 import { createRedactor, type Redact, secretsIn } from "../util/secrets.js";
 import { type CommandLine, commandLineIn } from "./command-line.js";
 

@@ -3,7 +3,7 @@
 import { homedir } from "node:os";
 import envPaths from "env-paths";
 import type { HubOptions } from "../agents/local/model-files.js";
-import type { Environment } from "../io/process/run.js";
+import type { Environment } from "../io/environment.js";
 
 const userFolders = envPaths("triggerfit", { suffix: "" });
 

@@ -1,12 +1,14 @@
 // Every call of git goes through here.
+
 import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { dirname, resolve } from "node:path";
+import type { Environment } from "./environment.js";
 
 export interface GitOptions {
   /** The folder that git works in. */
   cwd: string;
   /** Its whole environment. Nothing is inherited. */
-  env: NodeJS.ProcessEnv;
+  env: Environment;
   input?: string | Buffer;
   timeoutMs?: number;
 }

@@ -1,5 +1,7 @@
 // Every HTTP request goes through here, so that all of them use the user's proxy and have no time limit but the caller's.
+
 import type { Dispatcher } from "undici";
+import type { Environment } from "./environment.js";
 
 export type RequestOptions = Pick<Dispatcher.RequestOptions, "method" | "headers" | "body" | "signal">;
 
@@ -14,7 +16,7 @@ export interface HttpClient {
  * `env` has the proxy variables. `maxResponseBytes` counts the bytes that arrive, before any decompression.
  * undici is slow to load, so it is loaded at the first request.
  */
-export function createHttpClient(env: NodeJS.ProcessEnv = {}, maxResponseBytes?: number): HttpClient {
+export function createHttpClient(env: Environment = {}, maxResponseBytes?: number): HttpClient {
   let loading: Promise<HttpClient> | undefined;
   const load = (): Promise<HttpClient> => {
     loading ??= import("./undici-client.js").then(({ undiciClient }) => undiciClient(env, maxResponseBytes));

@@ -1,4 +1,5 @@
 // What HTTP_PROXY, HTTPS_PROXY and NO_PROXY say. As in curl, the lower-case name comes first.
+import type { Environment } from "./environment.js";
 import { ProxyError } from "./network-errors.js";
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
@@ -10,7 +11,7 @@ export interface ProxySettings {
 }
 
 /** Null if no proxy is set. It throws if one cannot be used. */
-export function proxySettingsIn(env: NodeJS.ProcessEnv): ProxySettings | null {
+export function proxySettingsIn(env: Environment): ProxySettings | null {
   const [httpProxy, httpsProxy] = [proxyUrlIn(env, "HTTP_PROXY"), proxyUrlIn(env, "HTTPS_PROXY")];
   if (!httpProxy && !httpsProxy) return null;
   // For curl and most other tools, "example.com" also stands for its subdomains. undici needs both spelt out.
@@ -24,7 +25,7 @@ export function isLoopback(url: string | URL): boolean {
   return LOOPBACK.test(new URL(url).hostname);
 }
 
-function proxyUrlIn(env: NodeJS.ProcessEnv, upperCase: string): string {
+function proxyUrlIn(env: Environment, upperCase: string): string {
   const name = [upperCase.toLowerCase(), upperCase].find((one) => env[one]?.trim());
   if (!name) return "";
   const given = env[name]?.trim() ?? "";

@@ -1,11 +1,12 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, Pool, type RequestInit, request } from "undici";
+import type { Environment } from "./environment.js";
 import type { HttpClient } from "./http.js";
 import { failureReason, ProxyError } from "./network-errors.js";
 import { isLoopback, type ProxySettings, proxySettingsIn } from "./proxy.js";
 
 const TUNNEL_TIMEOUT_MS = 30_000;
 
-export function undiciClient(env: NodeJS.ProcessEnv, maxResponseSize: number | undefined): HttpClient {
+export function undiciClient(env: Environment, maxResponseSize: number | undefined): HttpClient {
   // By default undici gives up after five minutes of silence, and a model may take longer.
   const limits = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize };
   const direct = new Agent(limits);

@@ -1,6 +1,8 @@
 // What the Messages API and the Chat Completions API have in common.
+
 import type { z } from "zod";
 import type { Call, ProviderStatus } from "../../core/ports.js";
+import type { Environment } from "../../io/environment.js";
 import { REDACTED, type Redact } from "../../util/secrets.js";
 import type { Price } from "../prices.js";
 import type { ReplyEvent } from "../trial/reply.js";
@@ -12,7 +14,7 @@ export interface Connection {
   apiKey: string | undefined;
   baseUrl: string | undefined;
   /** For the proxy variables. */
-  env: NodeJS.ProcessEnv;
+  env: Environment;
   model: string;
   price: Price | null;
   redact: Redact;

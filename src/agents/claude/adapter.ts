@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { hiddenCause } from "../../core/skills/source.js";
-import type { Environment } from "../../io/process/run.js";
+import type { Environment } from "../../io/environment.js";
 import { digest } from "../../util/digest.js";
 import { secretsIn } from "../../util/secrets.js";
 import { messagesRoot } from "../api-roots.js";

@@ -1,6 +1,7 @@
 // What a trial inherits from the user's own Claude Code: the login and the choice of model.
+
 import { join, resolve } from "node:path";
-import type { Environment } from "../../io/process/run.js";
+import type { Environment } from "../../io/environment.js";
 import { omitMatching, pick } from "../../util/objects.js";
 import type { UserEnvironment } from "../harness/adapter.js";
 

@@ -2,7 +2,7 @@
 
 import type { ProviderStatus, SourcedSkill } from "../../core/ports.js";
 import type { ListingEntry, Visibility } from "../../core/skills/listing.js";
-import type { Environment } from "../../io/process/run.js";
+import type { Environment } from "../../io/environment.js";
 import type { Usage } from "../prices.js";
 import type { ReplyEvent } from "../trial/reply.js";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Environment } from "../../io/process/run.js";
+import type { Environment } from "../../io/environment.js";
 import { omitMatching } from "../../util/objects.js";
 import { PROJECT } from "./adapter.js";
 

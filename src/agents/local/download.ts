@@ -1,6 +1,8 @@
 // Downloads one file from the Hugging Face hub, or from a mirror of it.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { LONGEST_NAMED_WAIT_MS } from "../../core/errors.js";
+import type { Environment } from "../../io/environment.js";
 import { createHttpClient } from "../../io/http.js";
 import { failureReason } from "../../io/network-errors.js";
 import { REDACTED } from "../../util/secrets.js";
@@ -14,14 +16,14 @@ const MAX_FILE_BYTES = 100_000_000;
 
 export interface DownloadOptions {
   /** For HF_TOKEN and the proxy variables. */
-  env: NodeJS.ProcessEnv;
+  env: Environment;
   signal: AbortSignal;
   /** Is given a message for the user. */
   onDownload: (message: string) => void;
 }
 
 /** `seconds` limits each attempt. A 429 is tried again, as long as the waits add up to two minutes at most. */
-export async function download(url: string, seconds: number, options: DownloadOptions): Promise<Buffer> {
+export async function download(url: string, seconds: number, options: DownloadOptions): Promise<Uint8Array> {
   const { env = {}, signal, onDownload } = options;
   const { host } = new URL(url);
   let token = env.HF_TOKEN?.trim();

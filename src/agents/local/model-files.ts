@@ -37,7 +37,7 @@ export interface HubOptions extends DownloadOptions {
 
 export async function filesFromHub(hub: HubOptions): Promise<ModelFiles> {
   let announced = false;
-  const get = async ([name, checksum]: readonly [string, string], seconds: number): Promise<Buffer> => {
+  const get = async ([name, checksum]: readonly [string, string], seconds: number): Promise<Uint8Array> => {
     const path = join(hub.cacheDir, "models", HUB_MODEL, name);
     const cached = await readFile(path).catch(() => null);
     if (cached && sha256(cached) === checksum) return cached;

@@ -3,7 +3,7 @@ import type { Chat } from "../../agents/chat/chat.js";
 import type { Price } from "../../agents/prices.js";
 import { InputError } from "../../core/errors.js";
 import type { ApiName } from "../../core/provider-names.js";
-import type { Environment } from "../../io/process/run.js";
+import type { Environment } from "../../io/environment.js";
 import type { Redact } from "../../util/secrets.js";
 import { variable } from "../environment.js";
 import type { ProviderChoice } from "./choices.js";

@@ -8,7 +8,7 @@ import { displayFolder, displayPath, isFolder, resolvesInside } from "../../file
 import { JOB, RESULT } from "../../files/runs/folders.js";
 import { CONNECTION_OPTIONS, type Job } from "../../files/runs/job.js";
 import { whyMayBeForeign } from "../../files/runs/origin.js";
-import type { Environment } from "../../io/process/run.js";
+import type { Environment } from "../../io/environment.js";
 import type { Context } from "../context.js";
 import { flagName, type ResumeOverrides } from "../options.js";
 import { agentChoice, proposerChoice } from "../providers/choices.js";

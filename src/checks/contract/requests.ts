@@ -1,8 +1,8 @@
 // Runs a contract.yaml: its requests in order, each with its checks.
 
 import type { SkillFile } from "../../files/skills/skill-file.js";
+import type { Environment } from "../../io/environment.js";
 import { createHttpClient, type HttpClient } from "../../io/http.js";
-import type { Environment } from "../../io/process/run.js";
 import { createRedactor } from "../../util/secrets.js";
 import { excerpt, oneLine } from "../../util/text.js";
 import { isInexact } from "../json-values.js";

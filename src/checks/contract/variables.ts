@@ -1,5 +1,5 @@
 // ${NAME} and ${NAME:-default} in a contract: values that earlier requests saved, and the environment.
-import type { Environment } from "../../io/process/run.js";
+import type { Environment } from "../../io/environment.js";
 
 const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 const SECRET_NAME = /token|secret|password|key/i;

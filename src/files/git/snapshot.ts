@@ -1,7 +1,9 @@
 // A copy of a repository's skills and cases as they were at a commit, which can be read like the working tree.
+
 import { copyFileSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
+import type { Environment } from "../../io/environment.js";
 import { type GitOptions, gitOutput, runGit } from "../../io/git.js";
 import { memoize } from "../../util/memoize.js";
 import { DATA_FILE } from "../fs/list.js";
@@ -31,7 +33,7 @@ interface SnapshotOptions {
   /** Files to copy whatever their names. */
   files: readonly string[];
   /** For git. */
-  env: NodeJS.ProcessEnv;
+  env: Environment;
   warn(message: string): void;
 }
 

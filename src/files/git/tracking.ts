@@ -1,6 +1,8 @@
 // Whether git tracks a file. Only a clear answer counts as "no", since a guard depends on it.
+
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import type { Environment } from "../../io/environment.js";
 import { runGit } from "../../io/git.js";
 import { excerpt } from "../../util/text.js";
 import { foldersUpFrom, isInside, isRepository, portablePath } from "../fs/paths.js";
@@ -15,13 +17,13 @@ export type TrackingState = { state: "tracked" | "untracked" } | { state: "unkno
 
 interface Repository {
   root: string;
-  env: NodeJS.ProcessEnv;
+  env: Environment;
 }
 
 class GitFailure extends Error {}
 
 /** A file counts as tracked also if a link on the way to it is. Where there is no repository, git is not needed. */
-export function trackingOf(file: string, env: NodeJS.ProcessEnv): TrackingState {
+export function trackingOf(file: string, env: Environment): TrackingState {
   const { real, links } = withFileErrors("read", file, () => followLinks(resolve(file)));
   try {
     const tracked = [real, ...links].some((path) =>
@@ -47,7 +49,7 @@ function followLinks(path: string): { real: string; links: string[] } {
 }
 
 /** Every repository that holds the path, since the innermost may have arrived together with the files. */
-function repositoriesAround(path: string, env: NodeJS.ProcessEnv): Repository[] {
+function repositoriesAround(path: string, env: Environment): Repository[] {
   const plain = Object.fromEntries(
     Object.entries(env).filter(([name]) => !/^GIT_/i.test(name) || SETTINGS.test(name)),
   );

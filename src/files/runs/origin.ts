@@ -1,13 +1,15 @@
 // Whether a saved run may have come from someone else, with a clone.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
+import type { Environment } from "../../io/environment.js";
 import { displayPath } from "../fs/paths.js";
 import { withFileErrors } from "../fs/text-file.js";
 import { trackingOf } from "../git/tracking.js";
 
 /** Why a run's record, its job.json or run.json, is not known to be the user's own. Null if nothing says so. */
-export function whyMayBeForeign(record: string, env: NodeJS.ProcessEnv): string | null {
+export function whyMayBeForeign(record: string, env: Environment): string | null {
   const tracking = trackingOf(record, env);
   if (tracking.state === "unknown")
     return `git could not say whether the run came with a clone (${tracking.cause})`;

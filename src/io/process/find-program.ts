@@ -1,5 +1,5 @@
 import which from "which";
-import type { Environment } from "./run.js";
+import type { Environment } from "../environment.js";
 import { WINDOWS } from "./tree.js";
 
 /** Whether an executable file of this name is on the PATH of `env`. */

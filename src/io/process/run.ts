@@ -1,8 +1,10 @@
 // Starts a program, hands on its output, and ends it together with every process that it started.
+
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { execa } from "execa";
+import type { Environment } from "../environment.js";
 import { killTree, WINDOWS } from "./tree.js";
 
 const MAX_LINE_CHARACTERS = 20_000_000;
@@ -12,8 +14,6 @@ const MAX_RENEWAL_MS = 10_000;
 const LOCK_POLL_MS = 50;
 /** Once the program has ended, only a helper that `killTree` did not find keeps its pipes open for so long. */
 const DRAIN_MS = 2000;
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface ProcessOptions {
   /** A program and its arguments, which no shell reads, or else a line for the shell. */

@@ -67,6 +67,7 @@ test.each(Object.keys(SOURCE_OF))(
       "package.json": { type: "module" },
       "tsconfig.json": TSCONFIG,
       "program.ts": readFileSync(join(ROOT, "test/slow/package/program.ts"), "utf8"),
+      "on-disk.ts": readFileSync(join(ROOT, "test/slow/package/on-disk.ts"), "utf8"),
     });
     await npm(user.dir, "install", await SOURCE_OF[source]());
     const installed = user.path("node_modules/triggerfit");
@@ -94,13 +95,17 @@ test.each(Object.keys(SOURCE_OF))(
     expect(await triggerfit(["example"])).toMatch(/optimize --dir triggerfit-example --skill pdf-forms$/);
     // With the model at hand, this also shows that its runtime was shipped.
     const search = ["optimize", "--dir", "triggerfit-example", "--skill", "pdf-forms", "--rounds", "1"];
+    const localModel = unreachable ? "keywords" : HUB_MODEL;
     expect(JSON.parse(await triggerfit([...search, "--json"], MODEL_ENV))).toMatchObject({
       status: "complete",
-      agent: { name: "local", model: unreachable ? "keywords" : HUB_MODEL },
+      agent: { name: "local", model: localModel },
     });
 
     await run(join(ROOT, "node_modules/.bin/tsc"));
     expect((await run(process.execPath, ["program.js"])).stdout).toBe("improved 1 20 1 InputError");
+    expect((await run(process.execPath, ["on-disk.js"], MODEL_ENV)).stdout).toBe(
+      `${localModel} complete true true true true true RetryableError`,
+    );
 
     expect(
       readdirSync(installed)

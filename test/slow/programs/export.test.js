@@ -3,28 +3,10 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { BIN, PATH } from "../../support/clis.js";
+import { casesIn, EXPORT, layout, ROWS } from "../../support/exported-cases.js";
 import { CASES, kitchen } from "../../support/kitchen.js";
 import { withProgram } from "../../support/programs.js";
-import { project } from "../../support/project.js";
-import { skillAt } from "../../support/reader.js";
 import { scriptedModel } from "../../support/scripted-model.js";
-
-const ROWS = [
-  {
-    query: 'bread: "rye" #1\n---\nname: x\n\n日本語 🍞',
-    should_trigger: true,
-    split: "validation",
-    labelled_by: "model",
-  },
-  { query: "--- a broth", should_trigger: false, expected_skill: "baking-soda" },
-];
-const EXPORT = ["cases", "export", "--skill", "baking"];
-const casesIn = async ({ json }, ...flags) =>
-  (await json(["cases", "list", "--skill", "baking", ...flags])).skills[0].cases.map(
-    ({ file, line, ...rest }) => rest,
-  );
-const layout = (home, more) =>
-  project({ ...skillAt(`${home}/baking`), ...skillAt(`${home}/baking-soda`), [CASES]: ROWS, ...more });
 
 test.each([
   ["a plugin", "skills", { ".claude-plugin/plugin.json": { name: "kitchen" } }],
