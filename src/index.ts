@@ -50,7 +50,7 @@ export {
   type OptimizeAllOptions,
   optimizeAll,
 } from "./library/collections.js";
-export type { DryRun } from "./library/runs.js";
+export { type DryRun, dryRun } from "./library/dry-run.js";
 export {
   type ApplyOptions,
   type ApplyResult,
@@ -73,6 +73,8 @@ export {
 } from "./library/set-up.js";
 export { type LoadedSkill, type LoadSkillOptions, loadSkill } from "./library/subject.js";
 export {
+  type AnyEvaluateOptions,
+  type AnyOptimizeOptions,
   type CompareOptions,
   compare,
   type EvaluateOptions,

@@ -1,4 +1,4 @@
-import { hasModel, isProgram } from "../core/provider-names.js";
+import { hasModel, isProgram, splitNameAndModel } from "../core/provider-names.js";
 import { displayPath } from "../files/fs/paths.js";
 import { type Config, findConfig, readConfig } from "../files/inputs/config.js";
 import type { AgentFlags } from "./flags.js";
@@ -6,7 +6,7 @@ import type { AgentFlags } from "./flags.js";
 /** Which flags a command has, and which of them were typed. */
 export interface FlagSources {
   has(name: string): boolean;
-  isTyped(name: string): boolean;
+  isGiven(name: string): boolean;
 }
 
 type Flags = AgentFlags & {
@@ -43,7 +43,7 @@ export function withConfig<F extends object>(
       value !== undefined &&
       sources.has(name) &&
       takes(command, name, flags) &&
-      (name === "disable" || !sources.isTyped(name)),
+      (name === "disable" || !sources.isGiven(name)),
   );
   if (used.length > 0)
     note(`From ${displayPath(path)}: ${used.map(([name, value]) => `${name} ${value}`).join(", ")}.`);
@@ -67,10 +67,10 @@ function takes(
 
 /** What was set for one agent or proposer is not carried over to another that the user has typed. */
 function forChosenAgent(config: Config, typed: Flags): object {
-  const [agent = "local", ...suffix] = config.agent?.split(":") ?? [];
-  const model = config.model ?? (suffix.join(":") || undefined);
+  const { name: agent, model: suffix } = splitNameAndModel(config.agent ?? "local");
+  const model = config.model ?? suffix;
   const agents = typed.agent ?? [agent];
-  const names = agents.map((text) => text.replace(/:.*/, ""));
+  const names = agents.map((text) => splitNameAndModel(text).name);
   const isSameAgent = agents.length === 1 && agents[0] === agent;
   const isSameProposer = (typed.proposer ?? config.proposer ?? names[0]) === (config.proposer ?? agent);
   return {

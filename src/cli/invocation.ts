@@ -17,7 +17,7 @@ export interface Invocation {
   context: Context;
   args: readonly string[];
   /** Whether a flag was typed, and is not a default or the config file's. */
-  isTyped(name: string): boolean;
+  isGiven(name: string): boolean;
 }
 
 /** A command. It gives the exit code. */
@@ -50,7 +50,7 @@ export async function invoke<Flags extends CommonFlags>(
       return controller.signal;
     },
   });
-  const invocation = { output, context, args, isTyped: sources.isTyped };
+  const invocation = { output, context, args, isGiven: sources.isGiven };
   try {
     const code = await handler(withConfig(kind, flags, sources, context.note), invocation);
     return signalCode ?? code;

@@ -3,7 +3,7 @@ import { flagName, type RunOptions, type Selection } from "../app/options.js";
 import { checkOptionsFit, withOwnOptions } from "../app/providers/choices.js";
 import { outFolder } from "../app/runs/out-folder.js";
 import { InputError, parseInput } from "../core/errors.js";
-import { AGENTS } from "../core/provider-names.js";
+import { AGENTS, splitNameAndModel } from "../core/provider-names.js";
 import type { GateLimits } from "../core/schema/documents.js";
 import { limitsOption } from "../core/schema/settings.js";
 import { type JobOptions, jobOptions } from "../files/runs/job.js";
@@ -45,9 +45,8 @@ export function parseAgents(flags: AgentFlags): [JobOptions, ...JobOptions[]] {
   ];
 }
 
-/** A model's name may have a colon of its own, as in openai:qwen3:4b. */
 function agentAndModel(text: string): { agent: string; model: string | undefined } {
-  const [agent = "", ...rest] = text.split(":");
-  if (AGENTS.some((name) => name === agent)) return { agent, model: rest.join(":") || undefined };
+  const { name: agent, model } = splitNameAndModel(text);
+  if (AGENTS.some((name) => name === agent)) return { agent, model };
   throw new InputError(`--agent ${text}: there is no such agent. The choices are ${AGENTS.join(", ")}.`);
 }

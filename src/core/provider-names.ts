@@ -15,6 +15,9 @@ export const NO_AGENT = "none";
 /** The name of an agent or proposer that is a function of a program which uses the library. */
 export const CUSTOM = "custom";
 
+/** Where recorded trials or calls are scored, the options still name an agent. This one needs no setting up. */
+export const UNUSED_AGENT = "command";
+
 export type ApiName = (typeof APIS)[number];
 export type ProgramName = (typeof PROGRAMS)[number];
 export type AgentName = (typeof AGENTS)[number];
@@ -25,3 +28,9 @@ export const isProgram = (name: string | undefined): name is ProgramName =>
 /** Whether a language model decides, on a list that more than the descriptions can shape. */
 export const hasModel = (name: string | undefined): name is ApiName | ProgramName =>
   isApi(name) || isProgram(name);
+
+/** Splits "name:model". A model's name may have a colon of its own, as in openai:qwen3:4b. */
+export function splitNameAndModel(text: string): { name: string; model: string | undefined } {
+  const [name = "", ...rest] = text.split(":");
+  return { name, model: rest.join(":") || undefined };
+}

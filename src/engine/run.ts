@@ -24,7 +24,7 @@ export interface PreparedRun<Document, RunPlan = Plan> {
   perform(): Promise<Document>;
 }
 
-interface RunOptions {
+interface RunParts {
   agent: Agent;
   settings: TrialSettings;
   identity?: RunIdentity;
@@ -60,7 +60,7 @@ export class Run {
   /** The skill that warnings are about, where a run takes several in turn. */
   topic: string | null = null;
 
-  constructor(options: RunOptions) {
+  constructor(options: RunParts) {
     const {
       agent,
       history = { trials: [], proposals: [] },

@@ -6,18 +6,20 @@ import { SCHEMA_VERSION } from "../core/schema/documents.js";
 import type { RunEvent } from "../core/schema/events.js";
 import { functionAgent, functionProposer } from "./functions.js";
 import { callable, parseOptions, text } from "./options.js";
-import type { CommandResult, CommonOptions, SearchOptions, TrialOptions } from "./types.js";
+import type { CommandResult, CommonOptions, RewriteOptions, TrialOptions } from "./types.js";
 
 const commonOptions = z.object({
   onEvent: callable.optional(),
   signal: z.instanceof(AbortSignal).optional(),
   env: z.custom((value) => typeof value === "object" && value !== null, "expected an object").optional(),
   cacheKey: text.optional(),
+  // Ignoring it would spend what the program meant only to price.
+  dryRun: z.literal(false, "for a plan, call dryRun(optimize, options) or the like").optional(),
 });
 
 type CallOptions = CommonOptions &
   Partial<Pick<TrialOptions, "agent" | "cacheKey">> &
-  Pick<SearchOptions, "proposer">;
+  Pick<RewriteOptions, "proposer">;
 
 export async function withContext<Result>(
   options: CallOptions,
@@ -33,19 +35,23 @@ export async function withContext<Result>(
   signal?.addEventListener("abort", abort);
 
   const listenerErrors: unknown[] = [];
+  // Thrown on from the listener, an error would leave trials running. So the run is stopped and saved first.
+  const stopFor = (error: unknown): void => {
+    listenerErrors.push(error);
+    controller.abort(error);
+  };
   const emit = (event: RunEvent): void => {
+    if (!onEvent || listenerErrors.length > 0) return;
     try {
-      // A copy, since the run goes on using what the event holds.
-      if (listenerErrors.length === 0) onEvent?.(structuredClone(event));
+      // A copy, since the run goes on using what the event holds. An async listener is not waited for.
+      Promise.resolve(onEvent.call(options, structuredClone(event))).catch(stopFor);
     } catch (error) {
-      // Thrown from here, it would leave trials running. So the run is stopped and saved first.
-      listenerErrors.push(error);
-      controller.abort(error);
+      stopFor(error);
     }
   };
   const custom = {
-    agent: typeof agent === "function" ? functionAgent(agent, cacheKey) : undefined,
-    proposer: typeof proposer === "function" ? functionProposer(proposer) : undefined,
+    agent: typeof agent === "function" ? functionAgent(agent, cacheKey, options) : undefined,
+    proposer: typeof proposer === "function" ? functionProposer(proposer.bind(options)) : undefined,
   };
   try {
     const result = await command(new Context({ env, signal: controller.signal, onEvent: emit, custom }));

@@ -1,13 +1,15 @@
 // Splitting, listing, drafting and exporting cases.
+
 import { z } from "zod";
 import { type ExportFields, exportProjectCases } from "../app/commands/export-cases.js";
 import {
-  type DraftingDryRun,
   draftCount,
   type GenerateFields,
+  type PreparedDrafting,
   prepareDrafting,
 } from "../app/commands/generate-cases.js";
 import { type CaseListFields, listProjectCases } from "../app/commands/list-cases.js";
+import type { Context } from "../app/context.js";
 import { caseId, prepareCases, type Split } from "../core/cases/case.js";
 import { splitCases as split } from "../core/cases/split.js";
 import { DEFAULTS } from "../core/defaults.js";
@@ -16,7 +18,6 @@ import { trialSettings } from "../core/schema/settings.js";
 import { groupBy } from "../util/group-by.js";
 import { toResult, withContext } from "./call.js";
 import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
-import type { RunFunction } from "./runs.js";
 import { caseList } from "./subject.js";
 import type { BuiltIn, CommandResult, LimitOptions, ProjectOptions, TriggerCase } from "./types.js";
 
@@ -37,7 +38,8 @@ export interface ExportCasesOptions extends ProjectOptions {
 }
 
 export type ListCasesResult = CommandResult<"cases list"> & CaseListFields;
-export type GenerateCasesResult = CommandResult<"cases generate"> & GenerateFields;
+/** `ok` is false if the model failed, or gave no case that is fit to keep. */
+export type GenerateCasesResult = CommandResult<"cases generate"> & GenerateFields & { ok: boolean };
 export type ExportCasesResult = CommandResult<"cases export"> & ExportFields;
 
 const exportOptions = z.object({
@@ -68,25 +70,27 @@ export function listCases(options: ProjectOptions = {}): Promise<ListCasesResult
 }
 
 /** Drafts cases and adds them to the skill's case file, as `triggerfit cases generate` does. */
-export const generateCases = ((options: GenerateCasesOptions) =>
-  withContext(options, async (context) => {
-    const { count } = parseOptions(z.object({ count: draftCount.default(DEFAULTS.drafts) }), options);
-    if (context.custom.proposer)
-      throw new InputError(
-        'options.proposer: a function cannot draft cases. Name a built-in one, such as "claude".',
-      );
-    const { selection, agents, dryRun } = parseRunOptions(
-      { ...options, agent: "local" },
-      parseSelection(options).selection,
+export function generateCases(options: GenerateCasesOptions = {}): Promise<GenerateCasesResult> {
+  return withContext(options, async (context) => {
+    const { fields, failed } = await (await draftingJob(options, context, false)).perform();
+    return toResult("cases generate", { ...fields, ok: !failed }, context);
+  });
+}
+
+export function draftingJob(
+  options: GenerateCasesOptions,
+  context: Context,
+  dryRun: boolean,
+): Promise<PreparedDrafting> {
+  const { count } = parseOptions(z.object({ count: draftCount.default(DEFAULTS.drafts) }), options);
+  if (context.custom.proposer)
+    throw new InputError(
+      'options.proposer: a function cannot draft cases. Name a built-in one, such as "claude".',
     );
-    const drafting = await prepareDrafting({ selection, settings: agents[0], count, dryRun }, context);
-    const fields = dryRun ? drafting.dryRunFields : (await drafting.perform()).fields;
-    return toResult("cases generate", fields, context);
-  })) as RunFunction<
-  GenerateCasesOptions,
-  GenerateCasesResult,
-  CommandResult<"cases generate"> & DraftingDryRun
->;
+  const { selection } = parseSelection(options);
+  const { agents } = parseRunOptions(options, selection, { dryRun, proposes: true, agent: "local" });
+  return prepareDrafting({ selection, settings: agents[0], count, dryRun }, context);
+}
 
 /** Writes the cases for skill-creator or `claude plugin eval`, as `triggerfit cases export` does. */
 export function exportCases(options: ExportCasesOptions = {}): Promise<ExportCasesResult> {

@@ -1,10 +1,9 @@
 // The three checks that go beyond triggering.
-import { z } from "zod";
+
 import { checkAgentFits, prepareCheckCommand } from "../app/commands/check.js";
-import type { Context } from "../app/context.js";
-import type { PreparedJob } from "../app/runs/pipeline.js";
 import { DEFAULTS } from "../core/defaults.js";
 import { InputError } from "../core/errors.js";
+import { UNUSED_AGENT } from "../core/provider-names.js";
 import type {
   BehaviorResult,
   CallsResult,
@@ -13,7 +12,7 @@ import type {
 } from "../core/schema/check-documents.js";
 import { checkOptions } from "../files/runs/check-job.js";
 import { parseOptions, parseRunOptions, parseSelection, providerOptions, text } from "./options.js";
-import { runFunction } from "./runs.js";
+import { type Prepare, performRun } from "./runs.js";
 import type { BuiltIn, LimitOptions, ProjectOptions, RunLocation } from "./types.js";
 
 type CheckProjectOptions = Omit<ProjectOptions, "cases">;
@@ -54,37 +53,44 @@ export interface CallsOptions extends ModelCheckOptions {
 }
 
 /** Checks that the facts in SKILL.md still hold, with no model, as `triggerfit contract` does. */
-export const checkContracts: (options?: ContractOptions) => Promise<ContractResult & RunLocation> = (
-  options = {},
-) => runContracts({ ...options, dryRun: false });
-
-const runContracts = runFunction<ContractOptions, ContractResult>("contract", (options, context) =>
-  prepareCheck(
-    "contract",
-    { ...options, agent: "local", timeout: options.timeout ?? DEFAULTS.contractTimeout },
-    context,
-  ),
-);
+export function checkContracts(options: ContractOptions = {}): Promise<ContractResult & RunLocation> {
+  return performRun(options, checkJob("contract"));
+}
 
 /** Has Claude Code do tasks with the skill and without, as `triggerfit behavior` does. */
-export const checkBehavior = runFunction<BehaviorOptions, BehaviorResult>("behavior", (options, context) =>
-  prepareCheck("behavior", options, context),
-);
+export function checkBehavior(options: BehaviorOptions): Promise<BehaviorResult & RunLocation> {
+  return performRun(options, checkJob("behavior"));
+}
 
 /** Scores the choice of tool, its arguments and refusals, as `triggerfit calls` does. */
-export const checkCalls = runFunction<CallsOptions, CallsResult>("calls", (options, context) =>
-  prepareCheck("calls", options, context),
-);
+export function checkCalls(options: CallsOptions): Promise<CallsResult & RunLocation> {
+  return performRun(options, checkJob("calls"));
+}
 
-function prepareCheck(check: CheckName, options: CallsOptions, context: Context): Promise<PreparedJob> {
-  const { recorded } = parseOptions(z.object({ recorded: text.optional() }), options);
-  const { agent } = parseOptions(providerOptions, options);
-  checkAgentFits(check, agent?.name, recorded);
-  if (recorded !== undefined && agent)
-    throw new InputError("options.recorded are scored with no agent. Leave one of the two out.");
-  // Recorded calls may come from any model, and none is set up.
-  const given = recorded === undefined ? options : { ...options, agent: "command" };
-  const { agents, ...rest } = parseRunOptions(given, parseSelection(options).selection);
-  const settings = parseOptions(checkOptions, { ...options, ...agents[0], taskSeconds: options.timeout });
-  return prepareCheckCommand(check, { ...rest, settings, recorded }, context);
+const ownOptions = checkOptions
+  .pick({
+    passBar: true,
+    judgeTier: true,
+    judgeModel: true,
+    allowTools: true,
+    failOnSkip: true,
+    scaffold: true,
+    case: true,
+  })
+  .extend({ recorded: text.optional() });
+
+export function checkJob(check: CheckName): Prepare<CallsOptions> {
+  return (options, context, dryRun) => {
+    const { recorded, ...own } = parseOptions(ownOptions, options);
+    const { agent } = parseOptions(providerOptions, options);
+    checkAgentFits(check, agent?.name, recorded);
+    if (recorded !== undefined && agent)
+      throw new InputError("options.recorded are scored with no agent. Leave one of the two out.");
+    const isContract = check === "contract";
+    const kind = { dryRun, agent: isContract || recorded !== undefined ? UNUSED_AGENT : undefined };
+    const { agents, ...rest } = parseRunOptions(options, parseSelection(options).selection, kind);
+    const timeout = options.timeout ?? (isContract ? DEFAULTS.contractTimeout : agents[0].timeout);
+    const settings = { ...agents[0], ...own, timeout, taskSeconds: options.timeout };
+    return prepareCheckCommand(check, { ...rest, settings, recorded }, context);
+  };
 }

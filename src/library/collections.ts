@@ -4,18 +4,25 @@ import { z } from "zod";
 import { prepareAgainstCommand } from "../app/commands/compare.js";
 import { prepareEvalCommand } from "../app/commands/evaluate.js";
 import { prepareOptimizeCommand } from "../app/commands/optimize.js";
-import { type DryRunFields, dryRunFields } from "../app/runs/dry-run.js";
 import { performInTurn } from "../app/runs/jobs.js";
 import { InputError } from "../core/errors.js";
+import { UNUSED_AGENT } from "../core/provider-names.js";
 import type { CompareResult, EvalResult, OptimizeAllResult } from "../core/schema/documents.js";
 import { limitsOption, wholeNumber } from "../core/schema/settings.js";
 import { MOST_SHARDS } from "../core/scoring/shards.js";
 import { type RunsSummary, summarizeRuns } from "../report/json.js";
 import { toResult, withContext } from "./call.js";
 import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
-import { type RunFunction, runFunction } from "./runs.js";
+import { type Prepare, performRun } from "./runs.js";
 import { requireProposer } from "./triggers.js";
-import type { CommandResult, GateOptions, ProjectOptions, SearchOptions, TrialOptions } from "./types.js";
+import type {
+  CommandResult,
+  GateOptions,
+  ProjectOptions,
+  RewriteOptions,
+  RunLocation,
+  TrialOptions,
+} from "./types.js";
 
 interface ChangeGateOptions extends GateOptions {
   /** Fails if more cases than this have broken, over all skills. */
@@ -41,7 +48,7 @@ export interface EvaluateAllOptions
 export interface OptimizeAllOptions
   extends Omit<ProjectOptions, "skill" | "cases">,
     TrialOptions,
-    SearchOptions,
+    RewriteOptions,
     Pick<ChangeGateOptions, "maxBroken"> {}
 
 export interface CompareAgainstOptions extends ProjectOptions, TrialOptions, ChangeGateOptions {
@@ -50,7 +57,7 @@ export interface CompareAgainstOptions extends ProjectOptions, TrialOptions, Cha
 }
 
 /** One run for each changed skill, or none if nothing has changed. */
-export type CompareAgainstResult = CommandResult<"compare"> & RunsSummary<CompareResult>;
+export type CompareAgainstResult = CommandResult<"compare"> & RunsSummary<CompareResult & RunLocation>;
 
 const evalOptions = z.object({
   baseline: text.optional(),
@@ -63,45 +70,49 @@ const evalOptions = z.object({
 });
 
 /** Scores every skill that has cases, as `triggerfit eval` does. */
-export const evaluateAll = runFunction<EvaluateAllOptions, EvalResult>("eval", (options, context) => {
+export function evaluateAll(options: EvaluateAllOptions): Promise<EvalResult & RunLocation> {
+  return performRun(options, evaluateAllJob);
+}
+
+export const evaluateAllJob: Prepare<EvaluateAllOptions> = (options, context, dryRun) => {
   const { baseline, observations, batch, shard = null } = parseOptions(evalOptions, options);
   if (observations !== undefined && (options.agent !== undefined || shard || batch))
     throw new InputError("options.observations are scored with no agent. Leave out agent, shard and batch.");
-  // No agent runs on recorded trials, and this one needs no setting up.
-  const given = observations === undefined ? options : { ...options, agent: "command" };
-  const runOptions = parseRunOptions(given, parseSelection(options).selection, { batch });
+  const agent = observations === undefined ? undefined : UNUSED_AGENT;
+  const runOptions = parseRunOptions(options, parseSelection(options).selection, { dryRun, agent, batch });
   const limits = parseOptions(limitsOption, options);
   return prepareEvalCommand({ ...runOptions, limits, baseline, observations, shard }, context);
-});
+};
 
 /** Searches for each skill in turn and checks the rewrites together, as `triggerfit optimize --all` does. */
-export const optimizeAll = runFunction<OptimizeAllOptions, OptimizeAllResult>(
-  "optimize",
-  (options, context) => {
-    const runOptions = parseRunOptions(options, parseSelection(options).selection);
-    const { maxBroken } = parseOptions(limitsOption, options);
-    requireProposer(options);
-    return prepareOptimizeCommand({ ...runOptions, all: true, candidates: null, maxBroken }, context);
-  },
-);
+export function optimizeAll(options: OptimizeAllOptions): Promise<OptimizeAllResult & RunLocation> {
+  return performRun(options, optimizeAllJob);
+}
+
+export const optimizeAllJob: Prepare<OptimizeAllOptions> = (options, context, dryRun) => {
+  const runOptions = parseRunOptions(options, parseSelection(options).selection, { dryRun, proposes: true });
+  const { maxBroken } = parseOptions(limitsOption, options);
+  requireProposer(options);
+  return prepareOptimizeCommand({ ...runOptions, all: true, candidates: null, maxBroken }, context);
+};
 
 /** Judges what has changed in the skills since a commit, as `triggerfit compare --against` does. */
-export const compareAgainst = ((options: CompareAgainstOptions) =>
-  withContext(options, async (context) => {
-    const runOptions = parseRunOptions(options, parseSelection(options).selection);
-    const { ref } = parseOptions(z.object({ ref: text }), options);
-    const fromConfig = (["dir", "siblings", "exclude"] as const).filter(
-      (name) => options[name] === undefined,
-    );
-    const isGiven = (name: string): boolean => !fromConfig.some((other) => other === name);
-    const limits = parseOptions(limitsOption, options);
-    const jobs = [await prepareAgainstCommand({ ...runOptions, ref, limits, isGiven }, context)].flat();
-    if (runOptions.dryRun)
-      return toResult("compare", { dryRun: true, runs: jobs.map(dryRunFields) }, context);
-    const runs = (await performInTurn(jobs)).map(({ document }) => document);
+export function compareAgainst(options: CompareAgainstOptions): Promise<CompareAgainstResult> {
+  return withContext(options, async (context) => {
+    const finished = await performInTurn([await compareAgainstJobs(options, context, false)].flat());
+    const runs = finished.map(({ document, folder }) => ({
+      ...(document as CompareResult),
+      ...(options.out !== undefined && { folder }),
+    }));
     return toResult("compare", summarizeRuns(runs), context);
-  })) as RunFunction<
-  CompareAgainstOptions,
-  CompareAgainstResult,
-  CommandResult<"compare"> & { dryRun: true; runs: DryRunFields[] }
->;
+  });
+}
+
+export const compareAgainstJobs: Prepare<CompareAgainstOptions> = async (options, context, dryRun) => {
+  const runOptions = parseRunOptions(options, parseSelection(options).selection, { dryRun });
+  const { ref } = parseOptions(z.object({ ref: text }), options);
+  const fromConfig = (["dir", "siblings", "exclude"] as const).filter((name) => options[name] === undefined);
+  const isGiven = (name: string): boolean => !fromConfig.some((other) => other === name);
+  const limits = parseOptions(limitsOption, options);
+  return [await prepareAgainstCommand({ ...runOptions, ref, limits, isGiven }, context)].flat();
+};

@@ -28,7 +28,8 @@ const fingerprintOf = memoizeByObject((agent: AgentFunction) => {
   return `${source} ${earlier}`;
 });
 
-export function functionAgent(agent: AgentFunction, cacheKey: string | undefined): Agent {
+/** `owner` is the object that the function may be a method of. */
+export function functionAgent(agent: AgentFunction, cacheKey?: string, owner?: object): Agent {
   return {
     name: CUSTOM,
     model: null,
@@ -43,7 +44,7 @@ export function functionAgent(agent: AgentFunction, cacheKey: string | undefined
       (request) =>
       async ({ signal }) => ({
         loaded: await callForStrings("agent", () =>
-          agent({ ...request, skills: namesAndDescriptions(request.skills), signal }),
+          agent.call(owner, { ...request, skills: namesAndDescriptions(request.skills), signal }),
         ),
       }),
   };

@@ -4,10 +4,11 @@ import { z } from "zod";
 import type { RunOptions, Selection } from "../app/options.js";
 import { checkOptionsFit } from "../app/providers/choices.js";
 import { outFolder } from "../app/runs/out-folder.js";
-import { parseInput } from "../core/errors.js";
-import { AGENTS, CUSTOM, PROPOSERS } from "../core/provider-names.js";
+import { InputError, parseInput } from "../core/errors.js";
+import { AGENTS, CUSTOM, PROPOSERS, splitNameAndModel } from "../core/provider-names.js";
+import { searchSettings, trialSettings } from "../core/schema/settings.js";
 import { type Config, findConfig, readConfig } from "../files/inputs/config.js";
-import { type JobOptions, jobOptions } from "../files/runs/job.js";
+import { jobOptions } from "../files/runs/job.js";
 import type { BuiltIn } from "./types.js";
 
 export const text = z.string().regex(/\S/, "expected text, not an empty string");
@@ -22,15 +23,12 @@ export function parseOptions<Schema extends z.ZodType>(schema: Schema, options: 
 
 type NamedProvider = Exclude<BuiltIn, string>;
 
-/** A function, a name, "name:model" or an object, all as an object. A model's name may have a colon of its own. */
+/** A function, a name, "name:model" or an object, all as an object. */
 function provider(names: readonly [string, ...string[]]): z.ZodType<NamedProvider> {
   const error = `expected a function, or one of ${names.join(", ")}`;
   const [model, baseUrl, command] = [text.optional(), text.optional(), text.optional()];
   const builtIn = z.preprocess(
-    (value) => {
-      const [name, ...rest] = typeof value === "string" ? value.split(":") : [];
-      return name === undefined ? value : { name, model: rest.join(":") || undefined };
-    },
+    (value) => (typeof value === "string" ? splitNameAndModel(value) : value),
     z.object({ name: z.enum(names, { error }), model, baseUrl, command }, { error }),
   );
   return z.unknown().transform((value, context): NamedProvider => {
@@ -48,13 +46,19 @@ export const providerOptions = z.object({
   proposer: provider(PROPOSERS).optional(),
 });
 
-const withAgent = providerOptions.extend({ agent: agentOption });
+const trialOptions = trialSettings.extend({ cache: jobOptions.shape.cache, out: text.optional() });
 
-const placeOptions = z.object({
-  out: text.optional(),
-  fixture: text.optional(),
-  dryRun: z.boolean().default(false),
-});
+/** These mean nothing to a function. */
+const builtInOptions = jobOptions.pick({ maxTurns: true, price: true }).extend({ fixture: text.optional() });
+
+/** Flags that have another place in the library. Ignoring one would run another model, or write nothing. */
+const MISPLACED = {
+  model: "Give agent: { name, model }",
+  baseUrl: "Give agent: { name, baseUrl }",
+  agentCommand: "Give agent: { name, command }",
+  proposerModel: "Give proposer: { name, model }",
+  write: "Give the result to applyResult",
+};
 
 const selectionOptions = z.object({
   dir: text.optional(),
@@ -80,11 +84,31 @@ export function parseSelection(options: unknown): { selection: Selection; config
   };
 }
 
-/** The agent, the proposer and the settings of one run. */
-export function parseJobOptions(options: object, { batch = false } = {}): JobOptions {
-  const { agent, proposer } = parseOptions(withAgent, options);
-  const parsed = parseOptions(jobOptions, {
-    ...options,
+interface RunKind {
+  dryRun: boolean;
+  /** Whether it takes a proposer, and the settings of a search. */
+  proposes?: boolean;
+  /** Stands for `options.agent` where no agent runs. */
+  agent?: string | undefined;
+  batch?: boolean;
+}
+
+/** `options` is read and never copied, since a program may give one that has getters or inherits its fields. */
+export function parseRunOptions(options: object, selection: Selection, kind: RunKind): RunOptions {
+  const { dryRun, proposes = false, batch = false } = kind;
+  const { agent } = parseOptions(z.object({ agent: agentOption }), kind.agent ? kind : options);
+  const { proposer } = parseOptions(providerOptions.pick({ proposer: true }), proposes ? options : {});
+  const hasBuiltIn = agent.name !== CUSTOM || (proposer !== undefined && proposer.name !== CUSTOM);
+  const { fixture, ...ofBuiltIns } = parseOptions(builtInOptions, hasBuiltIn ? options : {});
+  const { out, ...ofTrials } = parseOptions(trialOptions, options);
+  for (const [name, cure] of hasBuiltIn ? Object.entries(MISPLACED) : []) {
+    if (Reflect.get(options, name))
+      throw new InputError(`options.${name} is not an option of the library. ${cure}.`);
+  }
+  const settings = parseOptions(jobOptions, {
+    ...ofTrials,
+    ...ofBuiltIns,
+    ...parseOptions(searchSettings, proposes ? options : {}),
     agent: agent.name,
     model: agent.model,
     baseUrl: agent.baseUrl,
@@ -94,19 +118,7 @@ export function parseJobOptions(options: object, { batch = false } = {}): JobOpt
     proposerBaseUrl: proposer?.baseUrl,
     proposerCommand: proposer?.command,
     batch,
-    // Only `applyResult` changes a skill.
-    write: false,
   });
-  checkOptionsFit([parsed], parseOptions(placeOptions, options).fixture);
-  return parsed;
-}
-
-export function parseRunOptions(
-  options: object,
-  selection: Selection,
-  more: { batch?: boolean } = {},
-): RunOptions {
-  const agents = [parseJobOptions(options, more)] as const;
-  const { out, fixture, dryRun } = parseOptions(placeOptions, options);
-  return { selection, agents, fixture, out: outFolder(out), save: out !== undefined, dryRun };
+  checkOptionsFit([settings], fixture);
+  return { selection, agents: [settings], fixture, out: outFolder(out), save: out !== undefined, dryRun };
 }

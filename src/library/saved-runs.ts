@@ -19,13 +19,12 @@ import { findingsIn } from "../core/scoring/rewrites.js";
 import { isInside } from "../files/fs/paths.js";
 import { toResult, withContext } from "./call.js";
 import { parseOptions, providerOptions, text } from "./options.js";
-import { withLocation } from "./runs.js";
 import type {
   CommandResult,
   CommonOptions,
   LimitOptions,
+  RewriteOptions,
   RunLocation,
-  SearchOptions,
   TrialOptions,
 } from "./types.js";
 
@@ -34,7 +33,7 @@ export interface ResumeOptions
   extends CommonOptions,
     LimitOptions,
     Partial<Pick<TrialOptions, "agent" | "cache" | "cacheKey">>,
-    Pick<SearchOptions, "proposer"> {
+    Pick<RewriteOptions, "proposer"> {
   /** The run's id or folder. By default the latest under `out`. */
   run?: string | undefined;
 }
@@ -59,21 +58,33 @@ const applyOptions = z.object({
   unproven: z.boolean().optional(),
   force: z.boolean().optional(),
 });
-const location = z.object({ paths: z.object({ dir: z.string(), skill: z.string().nullable() }).optional() });
+const location = z.object({
+  folder: z.string().optional(),
+  paths: z.object({ dir: z.string(), skill: z.string().nullable() }).optional(),
+});
+
+const fieldOfResult = (field: string): string => (field ? `result.${field}` : "result");
 
 /** Goes on with a run that was stopped, paying only for what is missing. Its limits count all that it has used. */
 export function resume(options: ResumeOptions = {}): Promise<AnyDocument & RunLocation> {
   return withContext(options, async (context) => {
     const { run, out } = parseOptions(runPlace, options);
-    const { agent, proposer } = parseOptions(providerOptions, options);
-    const overrides = parseOptions(resumeOverrides, {
-      ...options,
-      baseUrl: agent?.baseUrl,
-      agentCommand: agent?.command,
-      proposerBaseUrl: proposer?.baseUrl,
-      proposerCommand: proposer?.command,
-    });
-    return withLocation(await resumeRun({ run, out: outFolder(out), overrides }, context), true, context);
+    // Going on with the latest run in its place could spend on another one.
+    if (run === undefined && "run" in options)
+      throw new InputError(
+        "options.run is undefined. A result has a folder only if its run was given `out`.",
+      );
+    const named = parseOptions(providerOptions, options);
+    const overrides = {
+      ...parseOptions(resumeOverrides, options),
+      baseUrl: named.agent?.baseUrl,
+      agentCommand: named.agent?.command,
+      proposerBaseUrl: named.proposer?.baseUrl,
+      proposerCommand: named.proposer?.command,
+    };
+    const { document, folder } = await resumeRun({ run, out: outFolder(out), overrides, named }, context);
+    // It gets no `paths`, since the run may be someone else's. `applyResult` then checks its folder.
+    return { ...document, warnings: [...new Set([...document.warnings, ...context.warnings.list])], folder };
   });
 }
 
@@ -95,22 +106,24 @@ export function applyResult(
 ): Promise<ApplyResult> {
   return withContext(options, (context) => {
     const { out, ...given } = parseOptions(applyOptions, options);
-    const run =
+    const { folder, paths } =
       typeof result === "string"
-        ? findRunToApply(outFolder(out), result, context)
-        : parseResult(result, given.dir);
+        ? { folder: result, paths: undefined }
+        : parseInput(location, result, fieldOfResult);
+    const run =
+      folder !== undefined && !paths
+        ? findRunToApply(outFolder(out), folder, context)
+        : parseResult(result, paths, given.dir);
     return toResult("apply", applyRun(run, given, context).fields, context);
   });
 }
 
-function parseResult(result: unknown, givenDir: string | undefined): RunToApply {
-  const place = (field: string): string => (field ? `result.${field}` : "result");
-  const document = parseInput(runDocument, result, place);
+function parseResult(result: unknown, paths: RunLocation["paths"], givenDir: string | undefined): RunToApply {
+  const document = parseInput(runDocument, result, fieldOfResult);
   if (document.kind === "eval" || (document.kind === "compare" && document.against))
     throw new InputError(
       "This result has no rewrite. Give applyResult one of optimize, optimizeAll or compare.",
     );
-  const { paths } = parseInput(location, result, place);
   const dir = paths?.dir ?? resolve(givenDir ?? ".");
   const files = document.kind === "compare" ? [paths?.skill] : findingsIn(document).map(({ path }) => path);
   for (const file of files) {

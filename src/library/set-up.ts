@@ -5,7 +5,7 @@ import { copySuite, type ExampleFields } from "../app/commands/example.js";
 import { type LintFields, lintSkills } from "../app/commands/lint.js";
 import { EXAMPLE_FOLDER, EXAMPLE_SUITES } from "../core/defaults.js";
 import { toResult, withContext } from "./call.js";
-import { parseJobOptions, parseOptions, parseSelection, text } from "./options.js";
+import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
 import type { BuiltIn, CommandResult, ProjectOptions } from "./types.js";
 
 export interface LintOptions extends Omit<ProjectOptions, "cases"> {
@@ -51,8 +51,11 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
       options.agent === undefined
         ? findInstalledAgents(context.env)
         : { agents: [options.agent], notInstalled: [] };
-    const settings = agents.map((agent) => parseJobOptions({ agent }));
-    const fields = await diagnoseAgents(parseSelection(options).selection, settings, context);
+    const { selection } = parseSelection(options);
+    const settings = agents.flatMap(
+      (agent) => parseRunOptions({ agent }, selection, { dryRun: false }).agents,
+    );
+    const fields = await diagnoseAgents(selection, settings, context);
     return toResult("doctor", { ...fields, notInstalled }, context);
   });
 }

@@ -45,10 +45,8 @@ export type LoadSkillOptions = Omit<ProjectOptions, "skill">;
 /** Finds a skill by its name, its folder or its SKILL.md, with its siblings and cases, as the commands do. */
 export function loadSkill(name: string, options: LoadSkillOptions = {}): Promise<LoadedSkill> {
   return withContext(options, (context) => {
-    const { selection } = parseSelection({
-      ...options,
-      skill: parseInput(text, name, () => "the skill's name"),
-    });
+    const skill = parseInput(text, name, () => "the skill's name");
+    const selection = { ...parseSelection(options).selection, skill };
     const project = new Project(selection, context);
     const [file] = project.skills();
     const suite = project.suiteOf(file);
@@ -93,11 +91,12 @@ const subjectOptions = z
 export function parseSubject(
   options: object,
   context: Context,
+  kind: { dryRun: boolean; proposes?: boolean },
 ): { subject: JobSubject; runOptions: RunOptions } {
   const { skill, siblings, cases } = parseOptions(subjectOptions, options);
   const { loadedFrom: from, body } = skill;
   const selection = from ? { ...from, skill: skill.path, cases: from.cases ?? undefined } : { dir: "." };
-  const runOptions = parseRunOptions(options, selection);
+  const runOptions = parseRunOptions(options, selection, kind);
   for (const warning of from?.warnings ?? []) context.warn(warning);
 
   const needsFiles = hasModel(runOptions.agents[0].agent);

@@ -10,42 +10,73 @@ import { limitsOption } from "../core/schema/settings.js";
 import { patchPathOf } from "../files/skills/apply-description.js";
 import { oneLine } from "../util/text.js";
 import { parseOptions, text } from "./options.js";
-import { runFunction } from "./runs.js";
+import { type Prepare, performRun } from "./runs.js";
 import { parseSubject } from "./subject.js";
-import type { GateOptions, SearchOptions, SubjectOptions, TrialOptions } from "./types.js";
+import type {
+  AgentFunction,
+  GateOptions,
+  ProposerFunction,
+  RewriteOptions,
+  RunLocation,
+  SubjectOptions,
+  TrialOptions,
+} from "./types.js";
 
-export interface EvaluateOptions extends SubjectOptions, TrialOptions, GateOptions {}
+export interface AnyEvaluateOptions extends SubjectOptions, TrialOptions, GateOptions {}
+
+/** With a function as the agent. `AnyEvaluateOptions` also takes a built-in one. */
+export interface EvaluateOptions extends AnyEvaluateOptions {
+  agent: AgentFunction;
+}
 
 export interface CompareOptions extends SubjectOptions, TrialOptions {
   /** A single one is compared with the skill's present description. */
   descriptions: readonly string[];
 }
 
-export interface OptimizeOptions extends SubjectOptions, TrialOptions, SearchOptions {
+export interface AnyOptimizeOptions extends SubjectOptions, TrialOptions, RewriteOptions {
   /** Descriptions to try in place of a proposer's. */
   candidates?: readonly string[];
+}
+
+/** With functions as the agent and the proposer. `AnyOptimizeOptions` also takes built-in ones. */
+export interface OptimizeOptions extends AnyOptimizeOptions {
+  agent: AgentFunction;
+  proposer: ProposerFunction;
 }
 
 const descriptions = z.array(text.transform(oneLine)).min(1, "expected at least one description");
 
 /** Scores a skill's description on its cases. */
-export const evaluate = runFunction<EvaluateOptions, EvalResult>("eval", (options, context) => {
-  const { subject, runOptions } = parseSubject(options, context);
+export function evaluate(options: AnyEvaluateOptions): Promise<EvalResult & RunLocation> {
+  return performRun(options, evaluateJob);
+}
+
+export const evaluateJob: Prepare<AnyEvaluateOptions> = (options, context, dryRun) => {
+  const { subject, runOptions } = parseSubject(options, context, { dryRun });
   const bar = { ...NO_GATES, ...parseOptions(limitsOption, options), maxBroken: null };
   const task = { kind: "eval" as const, bar, before: [], shard: null, observations: null };
   return prepareJobs({ task, subjects: [subject] }, runOptions, context);
-});
+};
 
 /** Scores descriptions on the same cases, and says whether one is better. */
-export const compare = runFunction<CompareOptions, CompareResult>("compare", (options, context) => {
-  const { subject, runOptions } = parseSubject(options, context);
+export function compare(options: CompareOptions): Promise<CompareResult & RunLocation> {
+  return performRun(options, compareJob);
+}
+
+export const compareJob: Prepare<CompareOptions> = (options, context, dryRun) => {
+  const { subject, runOptions } = parseSubject(options, context, { dryRun });
   const given = parseOptions(z.object({ descriptions }), options).descriptions;
   return prepareJobs(assignComparison([subject], given), runOptions, context);
-});
+};
 
 /** Searches for a better description. It changes no skill: `applyResult` does that. */
-export const optimize = runFunction<OptimizeOptions, OptimizeResult>("optimize", (options, context) => {
-  const { subject, runOptions } = parseSubject(options, context);
+export function optimize(options: AnyOptimizeOptions): Promise<OptimizeResult & RunLocation> {
+  return performRun(options, optimizeJob);
+}
+
+export const optimizeJob: Prepare<AnyOptimizeOptions> = (options, context, dryRun) => {
+  const { subject, runOptions } = parseSubject(options, context, { dryRun, proposes: true });
   const { candidates = null } = parseOptions(z.object({ candidates: descriptions.optional() }), options);
   if (candidates && options.proposer !== undefined)
     throw new InputError("options.candidates are tried in place of a proposer's. Leave one of the two out.");
@@ -58,10 +89,10 @@ export const optimize = runFunction<OptimizeOptions, OptimizeResult>("optimize",
       : [];
   const task = { kind: "optimize" as const, all: false, candidates, files, maxBroken: null };
   return prepareJobs({ task, subjects: [subject] }, runOptions, context);
-});
+};
 
 /** A built-in agent brings a proposer with it. A function does not. */
-export function requireProposer({ agent, proposer }: Pick<OptimizeOptions, "agent" | "proposer">): void {
+export function requireProposer({ agent, proposer }: Pick<AnyOptimizeOptions, "agent" | "proposer">): void {
   if (typeof agent === "function" && proposer === undefined)
     throw new InputError(
       'options.proposer: expected a function, or the name of a built-in one such as "local"',

@@ -91,7 +91,7 @@ export interface SubjectOptions {
   cases: readonly TriggerCase[];
 }
 
-export interface SearchOptions {
+export interface RewriteOptions {
   /** With a built-in agent, by default its provider or else "local". */
   proposer?: ProposerFunction | BuiltIn;
   /** Default 5. */

@@ -43,10 +43,16 @@ const argumentsSchema = z.object({
  * The text has no final line break. Shards are shown as they are, and not merged.
  */
 export function renderReport(
-  documents: AnyDocument | readonly AnyDocument[],
+  documents:
+    | AnyDocument
+    | readonly AnyDocument[]
+    | { runs: readonly AnyDocument[]; warnings: readonly string[] },
   format: ReportFormat,
   options: ReportOptions = {},
 ): string {
+  // A command that makes several runs gives them in one summary, beside its own warnings.
+  if (isSummary(documents))
+    return renderReport(documents.runs, format, { warnings: documents.warnings, ...options });
   const given = [documents].flat();
   const parsed = parseInput(
     argumentsSchema,
@@ -71,4 +77,8 @@ export function renderReport(
     case "junit":
       return renderJunit(buildReports(runs, warnings));
   }
+}
+
+function isSummary(value: unknown): value is { runs: readonly AnyDocument[]; warnings: readonly string[] } {
+  return Array.isArray(Object(value).runs);
 }

@@ -32,7 +32,7 @@ const PAIRS = [
   [
     ["optimize", "--skill", "baking", "--agent", "anthropic", "--dry-run"],
     async ({ dir, env }) =>
-      library.optimize({ ...(await baking(dir)), agent: "anthropic", env, dryRun: true }),
+      library.dryRun(library.optimize, { ...(await baking(dir)), agent: "anthropic", env }),
   ],
   [["contract"], ({ dir, env }) => library.checkContracts({ dir, env })],
   [
@@ -44,7 +44,7 @@ const PAIRS = [
   [["cases", "export"], ({ dir }) => library.exportCases({ dir })],
   [
     ["cases", "generate", "--skill", "soups", "--dry-run"],
-    ({ dir }) => library.generateCases({ dir, skill: "soups", dryRun: true }),
+    ({ dir }) => library.dryRun(library.generateCases, { dir, skill: "soups" }),
   ],
 ];
 
@@ -60,6 +60,7 @@ test("compare --against gives the library's document", async () => {
   place.write(SKILL, kitchen[SKILL].replace(VAGUE, GOOD));
   const returned = await library.compareAgainst({ dir: place.dir, env: place.env, ref: "HEAD", agent });
   expect(returned.runs).toMatchObject([{ against: { verdict: "better" } }]);
+  expect(library.renderReport(returned, "markdown")).toContain("baking");
   expect(comparable(returned)).toEqual(
     comparable(await place.json(["compare", "--against", "HEAD", ...KEYWORDS])),
   );
@@ -99,6 +100,13 @@ test("the command line resumes, reports and applies a run that a program began",
     exitCode: 2,
     error: expect.stringContaining("the library's resume"),
   });
+});
+
+test("a check's saved run has the warnings from reading its skills", async () => {
+  const { json, read } = project({ ...FILES, "skills/broken/SKILL.md": "No frontmatter." });
+  const { id, warnings } = await json(["contract"]);
+  expect(warnings).toEqual([expect.stringContaining("A skill is left out")]);
+  expect(JSON.parse(read(`runs/${id}/run.json`)).warnings).toEqual(warnings);
 });
 
 test("every command has a function", () => {

@@ -7,12 +7,12 @@ import { SessionCostGuard } from "./cost-guard.js";
 import type { Harness } from "./harness.js";
 import { type CostOptions, inspect } from "./inspection.js";
 
-/** An agent's program as a writer, on the login that it has. */
+/** An agent's program as a languageModel, on the login that it has. */
 export async function programModel(
   harness: Harness,
   costOptions: CostOptions,
   signal: AbortSignal,
-): Promise<{ model: string | null; status: ProviderStatus; writer: LanguageModel }> {
+): Promise<{ model: string | null; status: ProviderStatus; languageModel: LanguageModel }> {
   const { status, model, pricing } = await inspect(harness, [], costOptions, signal);
   const costGuard = new SessionCostGuard(pricing);
 
@@ -44,7 +44,7 @@ export async function programModel(
     }
   };
 
-  const writer: LanguageModel = {
+  const languageModel: LanguageModel = {
     priceOf: (input, output) => priceOfTokens(pricing.price, input, output),
     checkLogin: async (call) => void (await complete("Answer in one word.", PING.text, call)),
     async ask({ system, prompt, schema }, call) {
@@ -52,5 +52,5 @@ export async function programModel(
       return parseJsonAnswer(await complete(system, `${prompt}\n\n${form}`, call), schema);
     },
   };
-  return { model, status, writer };
+  return { model, status, languageModel };
 }

@@ -29,7 +29,7 @@ export interface RunToApply<Document = Applicable> {
   folder: string | null;
 }
 
-interface ApplyOptions {
+interface ApplyCommandOptions {
   /** Where the skills are, if they have moved since the run. */
   dir?: string | undefined;
   unproven?: boolean | undefined;
@@ -59,7 +59,7 @@ interface Winners {
 /** Writes a run's winners into their SKILL.md files: all of them, or none. */
 export function applyRun(
   run: RunToApply,
-  options: ApplyOptions,
+  options: ApplyCommandOptions,
   context: Context,
 ): { fields: ApplyFields; rewritten: Rewritten[]; dir: string } {
   const { document, folder } = run;
@@ -113,7 +113,7 @@ function kindOfJob(folder: string): string {
 
 function rewritesOf(
   { document, folder }: RunToApply<SearchResult>,
-  { unproven, force }: ApplyOptions,
+  { unproven, force }: ApplyCommandOptions,
   { commandLine }: Context,
 ): Winners {
   const { id, status, verdict } = document;

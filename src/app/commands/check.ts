@@ -9,7 +9,7 @@ import { inputsOf } from "../runs/jobs.js";
 import { warnIfInsideSkill } from "../runs/out-folder.js";
 import { type PreparedJob, prepareJob } from "../runs/pipeline.js";
 
-export interface CheckOptions extends Pick<RunOptions, "selection" | "out" | "save" | "dryRun"> {
+export interface CheckCommandOptions extends Pick<RunOptions, "selection" | "out" | "save" | "dryRun"> {
   settings: CheckJob["options"];
   /** For `calls`, a file of recorded calls to score in place of a model's. */
   recorded: string | undefined;
@@ -17,7 +17,7 @@ export interface CheckOptions extends Pick<RunOptions, "selection" | "out" | "sa
 
 export function prepareCheckCommand(
   check: CheckName,
-  options: CheckOptions,
+  options: CheckCommandOptions,
   context: Context,
 ): Promise<PreparedJob> {
   const { selection, settings, recorded, out, save, dryRun } = options;
@@ -25,7 +25,7 @@ export function prepareCheckCommand(
   const named = project.isNarrowed ? [project.skills()[0].path] : [];
   const job = { layer: check, options: settings, inputs: inputsOf({ ...selection, cases: recorded }, named) };
   if (save) warnIfInsideSkill(out, context.warn);
-  return prepareJob(job, { out, save, dryRun, project, warnings: context.warnings.list }, context);
+  return prepareJob(job, { out, save, dryRun, project, warnings: context.warnings }, context);
 }
 
 /** A key in the environment, or a program on the PATH, chooses nothing. */

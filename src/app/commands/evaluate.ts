@@ -10,7 +10,7 @@ import { type FoundSubject, Project } from "../project.js";
 import { loadBaseline, matchBaseline } from "../runs/baseline.js";
 import { type PreparedJobs, prepareJobs } from "../runs/jobs.js";
 
-export interface EvalOptions extends RunOptions {
+export interface EvalCommandOptions extends RunOptions {
   limits: GateLimits;
   /** A run's id or folder, or a file of JSON. */
   baseline: string | undefined;
@@ -19,7 +19,7 @@ export interface EvalOptions extends RunOptions {
   shard: ShardChoice | null;
 }
 
-export function prepareEvalCommand(options: EvalOptions, context: Context): Promise<PreparedJobs> {
+export function prepareEvalCommand(options: EvalCommandOptions, context: Context): Promise<PreparedJobs> {
   const { selection, agents, limits, shard } = options;
   if (limits.maxBroken !== null && options.baseline === undefined)
     throw new InputError(

@@ -50,7 +50,7 @@ export interface DraftingDryRun {
   path: string;
 }
 
-interface PreparedDrafting {
+export interface PreparedDrafting {
   project: Project;
   skill: SkillFile;
   /** Without a model, siblings' positives become negatives. */
@@ -76,7 +76,7 @@ export async function prepareDrafting(options: GenerateOptions, context: Context
   const file = new DraftFile(project, skill, selection.cases);
   const pathOf = (path: string): string => portablePath(project.finder.dir, path);
   const plannedPath = pathOf(file.check());
-  const plan = buildPlan(drafter, subject, wanted, options);
+  const plan = planDrafting(drafter, subject, wanted, options);
 
   const draft = async (): Promise<Drafted> => {
     if (!drafter) {
@@ -137,7 +137,7 @@ async function createDrafter(
 }
 
 /** Throws unless the model can draft, and within the limit on cost. */
-function buildPlan(
+function planDrafting(
   drafter: Drafter | null,
   subject: SkillSubject,
   wanted: LabelCounts,

@@ -6,14 +6,17 @@ import type { RunOptions } from "../options.js";
 import { Project } from "../project.js";
 import { type PreparedJobs, prepareJobs } from "../runs/jobs.js";
 
-export interface OptimizeOptions extends RunOptions {
+export interface OptimizeCommandOptions extends RunOptions {
   all: boolean;
   /** Descriptions to try in place of a proposer's. */
   candidates: string[] | null;
   maxBroken: number | null;
 }
 
-export function prepareOptimizeCommand(options: OptimizeOptions, context: Context): Promise<PreparedJobs> {
+export function prepareOptimizeCommand(
+  options: OptimizeCommandOptions,
+  context: Context,
+): Promise<PreparedJobs> {
   const { all, candidates, maxBroken, agents, selection } = options;
   if (maxBroken !== null && !all)
     throw new InputError(

@@ -16,19 +16,21 @@ import { formatProvider } from "../../util/text.js";
 import type { Context } from "../context.js";
 import { variable } from "../environment.js";
 import { flagName, type ResumeOverrides } from "../options.js";
-import { checkOptionsFit } from "../providers/choices.js";
+import { checkOptionsFit, proposerChoice } from "../providers/choices.js";
 import { refuseForeignCheck, restrictForeignJob } from "../runs/foreign-runs.js";
 import { type FinishedRun, prepareJob } from "../runs/pipeline.js";
 import { resumeStep } from "../steps.js";
 
-interface ResumeOptions {
+interface ResumeCommandOptions {
   /** A run's id or folder. By default the latest. */
   run: string | undefined;
   out: string;
   overrides: ResumeOverrides;
+  /** The agent and proposer that a program gives again. They must be the run's own. */
+  named?: Partial<Record<"agent" | "proposer", { name: string; model?: string | undefined } | undefined>>;
 }
 
-export async function resumeRun(options: ResumeOptions, context: Context): Promise<FinishedRun> {
+export async function resumeRun(options: ResumeCommandOptions, context: Context): Promise<FinishedRun> {
   const { run, out, overrides } = options;
   const [folder] = run === undefined ? runFolders(out) : [findRunFolder(out, run)];
   if (!folder)
@@ -38,6 +40,7 @@ export async function resumeRun(options: ResumeOptions, context: Context): Promi
 
   checkHasNoLinks(folder);
   const { job: savedJob, launch } = loadAnyJob(folder);
+  checkNamedAreOwn(savedJob, launch, options.named ?? {});
   const job = jobToResume(folder, savedJob, overrides, context);
   const unlock = lockRun(folder);
   try {
@@ -55,7 +58,7 @@ export async function resumeRun(options: ResumeOptions, context: Context): Promi
     checkSameServers(launch, job.options, context);
 
     const place = { out: dirname(folder), save: true, dryRun: false, stopped: { folder, launch, history } };
-    const prepared = await prepareJob(job, { ...place, warnings: context.warnings.list }, context);
+    const prepared = await prepareJob(job, { ...place, warnings: context.warnings }, context);
     // A check keeps only the trials whose model and case are the same, so it needs no such test.
     if (!isCheckJob(job)) checkSameAgent(launch, prepared.launch, prepared.run.warnings.add);
     return await prepared.perform();
@@ -64,7 +67,11 @@ export async function resumeRun(options: ResumeOptions, context: Context): Promi
   }
 }
 
-function showAgain(saved: SavedRun<AnyDocument>, { run, out }: ResumeOptions, context: Context): FinishedRun {
+function showAgain(
+  saved: SavedRun<AnyDocument>,
+  { run, out }: ResumeCommandOptions,
+  context: Context,
+): FinishedRun {
   context.note(
     `${displayPath(saved.folder)} is complete, so there is nothing to resume. This was its result.`,
   );
@@ -99,6 +106,28 @@ function withOverrides<Options extends JobOptions>(saved: Options, overrides: Re
   const options = { ...saved, ...given, cache: saved.cache && overrides.cache };
   checkOptionsFit([options], null);
   return options;
+}
+
+/** The run would go on with its own agent, and send that one's key to the other's server. */
+function checkNamedAreOwn(
+  job: AnyJob,
+  launch: Launch,
+  named: NonNullable<ResumeCommandOptions["named"]>,
+): void {
+  const { options } = job;
+  const hasProposer = !isCheckJob(job) && job.task.kind === "optimize" && !job.task.candidates;
+  const own = {
+    agent: { name: options.agent, model: options.model ?? launch.agent.model },
+    proposer: hasProposer ? proposerChoice(options) : null,
+  };
+  for (const role of ["agent", "proposer"] as const) {
+    const [given, saved] = [named[role], own[role]];
+    if (!given || !saved || (given.name === saved.name && (!given.model || given.model === saved.model)))
+      continue;
+    throw new InputError(
+      `The run's ${role} is ${formatProvider({ name: saved.name, model: saved.model ?? null })}, and cannot be changed. Give that one, or make a new run.`,
+    );
+  }
 }
 
 /** Falling back to the default server would send it another server's key. */

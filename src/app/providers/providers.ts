@@ -108,7 +108,7 @@ export class Providers {
     if (!isProgram(name)) return null;
     const { programModel } = await import("../../agents/harness/model.js");
     const harness = await this.harness(name, choice, null);
-    const { writer: languageModel, ...provider } = await programModel(
+    const { languageModel, ...provider } = await programModel(
       harness,
       this.#pricingOf(choice),
       this.#context.signal,
@@ -151,8 +151,8 @@ export class Providers {
 
   async harness(name: ProgramName, choice: ProviderChoice, fixture: Fixture | null): Promise<Harness> {
     const server = this.#serverOf(choice);
-    const { createHarness: harnessFor } = await import("./programs.js");
-    return harnessFor(
+    const { createHarness } = await import("./programs.js");
+    return createHarness(
       name,
       choice,
       { cwd: this.#settings.cwd, maxTurns: this.#maxTurns, fixture, server },

@@ -38,7 +38,7 @@ export async function setUpCheck(
     agent: agentLabel(agent, { paid: plan !== null, trialUsd }),
     isFree: plan === null,
     prepare: async (run) => ({
-      plan: buildPlan(check, run),
+      plan: planCheck(check, run),
       check: async () => {},
       perform: () => check.perform(run),
     }),
@@ -81,7 +81,7 @@ async function prepareCheck(
   return prepareLiveCalls(selection, chat, { runs, passBar, seconds });
 }
 
-function buildPlan({ agent, plan }: PreparedCheck, { settings, budget }: Run): CheckPlan | null {
+function planCheck({ agent, plan }: PreparedCheck, { settings, budget }: Run): CheckPlan | null {
   return (
     plan && {
       cases: plan.cases,

@@ -7,7 +7,9 @@ import type { PreparedJob } from "./pipeline.js";
 
 export const NO_USAGE: Usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };
 
-export interface DryRunFields<RunPlan = Plan | Omit<CheckPlan, "agent" | "skipped"> | null> {
+export type CheckDryRunPlan = Omit<CheckPlan, "agent" | "skipped">;
+
+export interface DryRunFields<RunPlan = Plan | CheckDryRunPlan | null> {
   dryRun: true;
   agent: RunHeader["agent"];
   rehearsal: boolean;

@@ -1,7 +1,9 @@
 // Makes one job for each agent and assignment of a command, and runs them in turn.
+
 import { resolve } from "node:path";
 import { isProgram } from "../../core/provider-names.js";
 import { createSourceTrimmer, type SkillOffer } from "../../core/skills/offer.js";
+import { Warnings } from "../../core/warnings.js";
 import type { Job, JobOptions, JobSubject, JobTask } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
 import type { Context } from "../context.js";
@@ -27,7 +29,7 @@ export async function prepareJobs(
 ): Promise<PreparedJobs> {
   const { agents, out, save, dryRun } = runOptions;
   if (save) warnIfInsideSkill(out, context.warn);
-  const warnings = context.warnings.list;
+  const inputWarnings = context.warnings.list;
   const jobs: PreparedJob[] = [];
   for (const options of agents) {
     for (const assignment of [assigned].flat()) {
@@ -36,6 +38,7 @@ export async function prepareJobs(
         run.agent.rehearsal || options.agent === "local" ? [] : run.budget,
       );
       const job = buildJob(assignment, options, runOptions);
+      const warnings = new Warnings(context.warn, inputWarnings);
       jobs.push(await prepareJob(job, { out, save, dryRun, warnings, after }, context));
     }
   }

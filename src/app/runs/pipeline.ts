@@ -5,7 +5,7 @@ import { type AnyDocument, isCheckDocument } from "../../core/schema/check-docum
 import type { RunEvent } from "../../core/schema/events.js";
 import type { CheckPlan, Plan } from "../../core/schema/plan.js";
 import type { History } from "../../core/schema/records.js";
-import { Warnings } from "../../core/warnings.js";
+import type { Warnings } from "../../core/warnings.js";
 import type { Budget } from "../../engine/calls/budget.js";
 import { Run } from "../../engine/run.js";
 import { type AnyJob, isCheckJob, saveAnyJob } from "../../files/runs/any-job.js";
@@ -27,8 +27,8 @@ import { type WriteOutcome, writeIfProven } from "./rewriting.js";
 import { setUpTriggers } from "./trigger-job.js";
 
 export interface PipelineOptions extends Pick<RunOptions, "out" | "save" | "dryRun"> {
-  /** From reading the inputs. */
-  warnings: readonly string[];
+  /** The run's own. It has those from reading the inputs already. */
+  warnings: Warnings;
   /** The run to go on with. The caller holds its lock. */
   stopped?: { folder: string; launch: Launch; history: History & { batches: string[] } };
   /** The runs of the same command that come before it, and use up the same limits. */
@@ -63,11 +63,11 @@ export async function prepareJob(
   context: Context,
 ): Promise<PreparedJob> {
   const { options } = job;
-  const { out, save, dryRun, stopped, after } = given;
+  const { out, save, dryRun, stopped, after, warnings } = given;
   const { signal, redact } = context;
   const { id, startedAt } = stopped?.launch ?? newRunIdentity();
   const folder = stopped?.folder ?? resolve(out, id);
-  const warnings = new Warnings(context.warn, given.warnings);
+  const inputWarnings = warnings.list;
   const warn = warnings.add;
   const recorder = new RunRecorder(save ? folder : null, warn);
 
@@ -113,7 +113,7 @@ export async function prepareJob(
     startedAt,
     agent: { name: agent.name, model: agent.model, fingerprint: agent.fingerprint },
     servers: providers.servers,
-    warnings: stopped?.launch.warnings ?? [...given.warnings],
+    warnings: stopped?.launch.warnings ?? inputWarnings,
   };
   const perform = async (group = job.inputs.group): Promise<FinishedRun> => {
     const inputs = { ...job.inputs, group };

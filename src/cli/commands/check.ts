@@ -1,6 +1,7 @@
 import { checkAgentFits, prepareCheckCommand } from "../../app/commands/check.js";
 import { flagName } from "../../app/options.js";
 import { InputError, parseInput } from "../../core/errors.js";
+import { UNUSED_AGENT } from "../../core/provider-names.js";
 import type { CheckName } from "../../core/schema/check-documents.js";
 import { checkOptions } from "../../files/runs/check-job.js";
 import type { CheckFlags } from "../flags.js";
@@ -12,9 +13,8 @@ export function checkCommand(check: CheckName): Handler<CheckFlags> {
   return async (flags, invocation) => {
     const { recorded } = flags;
     checkAgentFits(check, flags.agent?.[0]?.replace(/:.*/, ""), recorded);
-    // Recorded calls may come from any model, and none is set up.
     const { agents, ...options } = parseRunOptions(
-      recorded === undefined ? flags : { ...flags, agent: ["command"] },
+      recorded === undefined ? flags : { ...flags, agent: [UNUSED_AGENT] },
     );
     if (agents.length > 1)
       throw new InputError(`${check} takes one agent and one model. Make a run for each.`);

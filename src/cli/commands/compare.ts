@@ -7,7 +7,7 @@ import { runJobs } from "../run-jobs.js";
 
 export async function compareCommand(flags: CompareFlags, invocation: Invocation): Promise<number> {
   const { against: ref, candidates, description = [] } = flags;
-  const { context, isTyped: isGiven } = invocation;
+  const { context, isGiven } = invocation;
   const options = parseRunOptions(flags);
   const jobs =
     ref === undefined

@@ -1,5 +1,6 @@
 import { prepareEvalCommand } from "../../app/commands/evaluate.js";
 import { InputError } from "../../core/errors.js";
+import { UNUSED_AGENT } from "../../core/provider-names.js";
 import { MOST_SHARDS, type ShardChoice } from "../../core/scoring/shards.js";
 import type { EvalFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
@@ -11,8 +12,7 @@ export async function evalCommand(flags: EvalFlags, invocation: Invocation): Pro
   const options = {
     limits: parseLimits(flags),
     shard: flags.shard === undefined ? null : parseShard(flags.shard),
-    // No agent runs on recorded trials, and this one needs no setting up.
-    ...parseRunOptions(observations === undefined ? flags : { ...flags, agent: ["command"] }),
+    ...parseRunOptions(observations === undefined ? flags : { ...flags, agent: [UNUSED_AGENT] }),
     baseline,
     observations,
   };

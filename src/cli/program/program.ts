@@ -24,7 +24,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
       const [{ invoke }, handler] = await Promise.all([import("../invocation.js"), load()]);
       const sources = {
         has: (name: string) => this.options.some((option) => option.attributeName() === name),
-        isTyped: (name: string) => this.getOptionValueSource(name) === "cli",
+        isGiven: (name: string) => this.getOptionValueSource(name) === "cli",
       };
       setExitCode(
         await invoke(kind, handler, this.opts(), {

@@ -1,5 +1,14 @@
 // A user's program that works on a skill on disk, with the built-in agent and proposer.
-import { applyResult, compare, lint, loadSkill, optimize, RetryableError, renderReport } from "triggerfit";
+import {
+  applyResult,
+  compare,
+  dryRun,
+  lint,
+  loadSkill,
+  optimize,
+  RetryableError,
+  renderReport,
+} from "triggerfit";
 
 const dir = "triggerfit-example";
 const subject = await loadSkill("pdf-forms", { dir });
@@ -16,11 +25,10 @@ const result = await optimize({
 const html: string = renderReport(result, "html");
 
 const rewrite = (result.unproven ?? result.best).description;
-const planned = await compare({
+const planned = await dryRun(compare, {
   ...subject,
   agent: { name: "local" },
   descriptions: [rewrite],
-  dryRun: true,
 });
 const applied = await applyResult(result, { unproven: true });
 const { ok } = await lint({ dir });
@@ -31,7 +39,7 @@ console.log(
     result.status,
     stages.has("held-out"),
     html.startsWith("<!doctype html>"),
-    planned.plan?.likelyTrials === 2 * subject.cases.length,
+    planned.plan.likelyTrials === 2 * subject.cases.length,
     applied.written,
     ok,
     new RetryableError("busy", { waitMs: 1 }).name,

@@ -1,8 +1,10 @@
 // A user's program, compiled strictly against the installed package.
 import {
   type Brief,
+  type EvaluateOptions,
   evaluate,
   InputError,
+  type OptimizeOptions,
   type OptimizeResult,
   optimize,
   type Score,
@@ -45,6 +47,13 @@ const calls = scoreCalls({
 });
 // @ts-expect-error The types are not `any`.
 const refusal = await evaluate({ skill, cases, agent, runs: "3" }).catch((error: unknown) => error);
+
+// What a program could do with the types of the first release.
+const logged = (inner: EvaluateOptions["agent"]) => (request: TrialRequest) => inner(request);
+const propose = (options: OptimizeOptions, brief: Brief) => options.proposer(brief);
+const once: typeof evaluate = (options) => evaluate({ ...options, runs: 1 });
+await once({ skill, cases, agent: logged(agent) });
+export type Proposed = ReturnType<typeof propose>;
 
 const size = train.length + validation.length + test.length;
 console.log(

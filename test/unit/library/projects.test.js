@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import {
   applyResult,
   compare,
+  dryRun,
   evaluate,
   InputError,
   loadResults,
@@ -13,12 +14,12 @@ import {
 } from "#src/index.js";
 import { KEY, model } from "../../support/anthropic.js";
 import { cases, GOOD, kitchen, SKILL, siblings, skill, VAGUE, wordAgent } from "../../support/kitchen.js";
-import { project } from "../../support/project.js";
+import { project, repository } from "../../support/project.js";
 import { serve } from "../../support/server.js";
 
 const LOCAL = { name: "local", model: "keywords" };
 const proposer = ({ round }) => (round === 1 ? [GOOD] : []);
-const findings = ({ id, startedAt, usage, warnings, folder, ...rest }) => rest;
+const findings = ({ id, startedAt, usage, warnings, folder, paths, ...rest }) => rest;
 
 async function baking(files) {
   const place = project({ ...kitchen, ...files });
@@ -111,11 +112,29 @@ describe("with out", () => {
     });
 
     await expect(resume({ out: options.out })).rejects.toThrow(/agent is a function of the program/);
+    await expect(resume({ ...options, agent: LOCAL })).rejects.toThrow(
+      /agent is custom, and cannot be changed/,
+    );
+    await expect(resume({ ...options, run: whole.folder })).rejects.toThrow(/options\.run is undefined/);
     const resumed = await resume({ ...options, run: stopped.id, maxTrials: 1000 });
     expect([findings(resumed), calls]).toEqual([findings(whole), whole.usage.trials]);
     expect(await loadResults([], { out: options.out })).toMatchObject([
       { id: stopped.id, verdict: "improved" },
     ]);
+    expect(await applyResult(resumed)).toMatchObject({ run: stopped.id, written: true });
+  });
+
+  test("a resumed run that came with a clone is not applied outside the current folder", async () => {
+    const place = await baking();
+    const { folder } = await optimize({
+      ...place.subject,
+      agent: wordAgent,
+      proposer,
+      out: place.path("runs"),
+    });
+    await repository(place);
+    await place.git("add", "--force", "runs");
+    await expect(applyResult(await resume({ run: folder }))).rejects.toThrow(/may have come with a clone/);
   });
 
   test("a run is not resumed while this process is still working on it", async () => {
@@ -145,12 +164,16 @@ describe("with out", () => {
     expect(await run({ agent: loading([]), cacheKey: "a" })).toEqual([20, 0]);
   });
 
-  test("a listener that throws stops the run, which is saved, and the call rejects", async () => {
-    const out = project().path("runs");
-    const onEvent = ({ type }) => type === "trial" && expect.unreachable("the listener's own fault");
-    await expect(evaluate({ skill, cases, agent: wordAgent, out, onEvent })).rejects.toThrow("own fault");
-    expect(await loadResults([], { out })).toMatchObject([{ status: "partial", stoppedBy: "interrupted" }]);
-  });
+  const throwing = ({ type }) => type === "trial" && expect.unreachable("the listener's own fault");
+
+  test.each([throwing, async (event) => throwing(event)])(
+    "a listener that throws stops the run, which is saved, and the call rejects: %#",
+    async (onEvent) => {
+      const out = project().path("runs");
+      await expect(evaluate({ skill, cases, agent: wordAgent, out, onEvent })).rejects.toThrow("own fault");
+      expect(await loadResults([], { out })).toMatchObject([{ status: "partial", stoppedBy: "interrupted" }]);
+    },
+  );
 });
 
 describe("a built-in agent with a model", () => {
@@ -162,7 +185,7 @@ describe("a built-in agent with a model", () => {
   test("is given a skill that has no file, and keeps to maxCostUsd", async () => {
     const { url, requests, options } = await server();
     const agent = { name: "anthropic", baseUrl: url };
-    const planned = await evaluate({ ...options, agent, dryRun: true });
+    const planned = await dryRun(evaluate, { ...options, agent });
     expect([planned.plan.likelyTrials, requests.length]).toEqual([20, 0]);
     const whole = await evaluate({ ...options, agent });
     expect(whole.skills[0].score.counts).toMatchObject({ tp: 2, fn: 8, tn: 10 });
@@ -193,6 +216,8 @@ test.each([
   ["evaluate", { agent: "claud" }, /options\.agent\.name: expected a function, or one of local, anthropic/],
   ["evaluate", { onEvent: true }, /options\.onEvent: expected a function/],
   ["evaluate", { maxCostUsd: -1 }, /options\.maxCostUsd/],
+  ["evaluate", { dryRun: true }, /call dryRun\(/],
+  ["evaluate", { agent: "anthropic", model: "haiku" }, /options\.model is not.*agent: \{ name, model \}/],
   ["compare", { descriptions: [] }, /options\.descriptions: expected at least one/],
   ["optimize", {}, /options\.proposer/],
   ["optimize", { proposer, candidates: [GOOD] }, /Leave one of the two out/],
@@ -206,4 +231,23 @@ test.each([
 test("a program's own fields on a skill are ignored, whatever their names", async () => {
   const own = { ...skill, path: "elsewhere", source: "github", loadedFrom: 1 };
   expect((await evaluate({ skill: own, cases, agent: wordAgent })).skills[0].path).toBeNull();
+});
+
+test("options may be an instance whose agent is a method, and keys that mean nothing to a function are ignored", async () => {
+  class Options {
+    #limit = 5;
+    skill = skill;
+    cases = cases;
+    model = "mine";
+    maxTurns = 0;
+    proposer = null;
+    rounds = 0;
+    get maxTrials() {
+      return this.#limit;
+    }
+    agent() {
+      return [this.skill.name];
+    }
+  }
+  expect(await evaluate(new Options())).toMatchObject({ status: "partial", usage: { trials: 5, errors: 0 } });
 });

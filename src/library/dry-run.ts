@@ -1,0 +1,66 @@
+import type { DraftingDryRun } from "../app/commands/generate-cases.js";
+import { type CheckDryRunPlan, type DryRunFields, dryRunFields } from "../app/runs/dry-run.js";
+import { InputError } from "../core/errors.js";
+import type { BehaviorResult, CallsResult } from "../core/schema/check-documents.js";
+import type { RunDocument } from "../core/schema/documents.js";
+import type { Plan } from "../core/schema/plan.js";
+import { toResult, withContext } from "./call.js";
+import { draftingJob, type GenerateCasesResult, generateCases } from "./cases.js";
+import { checkBehavior, checkCalls, checkJob } from "./checks.js";
+import {
+  type CompareAgainstResult,
+  compareAgainst,
+  compareAgainstJobs,
+  evaluateAll,
+  evaluateAllJob,
+  optimizeAll,
+  optimizeAllJob,
+} from "./collections.js";
+import type { Prepare } from "./runs.js";
+import { compare, compareJob, evaluate, evaluateJob, optimize, optimizeJob } from "./triggers.js";
+import type { CommandResult, CommonOptions } from "./types.js";
+
+/** The trials and the price of a run. No model was called. */
+export type DryRun<RunPlan = Plan> = CommandResult & DryRunFields<RunPlan>;
+
+type Run<Options, Result> = (options: Options) => Promise<Result>;
+
+const JOBS = new Map<unknown, [kind: string, prepare: Prepare<never>]>([
+  [evaluate, ["eval", evaluateJob]],
+  [evaluateAll, ["eval", evaluateAllJob]],
+  [compare, ["compare", compareJob]],
+  [compareAgainst, ["compare", compareAgainstJobs]],
+  [optimize, ["optimize", optimizeJob]],
+  [optimizeAll, ["optimize", optimizeAllJob]],
+  [checkBehavior, ["behavior", checkJob("behavior")]],
+  [checkCalls, ["calls", checkJob("calls")]],
+]);
+
+/** Makes every free check of `run(options)`, and gives its plan, as --dry-run does. Nothing is spent or saved. */
+export function dryRun<Options>(run: Run<Options, RunDocument>, options: Options & {}): Promise<DryRun>;
+export function dryRun<Options>(
+  run: Run<Options, BehaviorResult | CallsResult>,
+  options: Options & {},
+): Promise<DryRun<CheckDryRunPlan | null>>;
+export function dryRun<Options>(
+  run: Run<Options, CompareAgainstResult>,
+  options: Options & {},
+): Promise<CommandResult & { dryRun: true; runs: DryRunFields<Plan>[] }>;
+export function dryRun<Options>(
+  run: Run<Options, GenerateCasesResult>,
+  options: Options & {},
+): Promise<CommandResult & DraftingDryRun>;
+export function dryRun(run: unknown, options: CommonOptions): Promise<CommandResult> {
+  return withContext(options, async (context) => {
+    if (run === generateCases)
+      return toResult("cases generate", (await draftingJob(options, context, true)).dryRunFields, context);
+    const [kind, prepare] = JOBS.get(run) ?? [];
+    if (!kind || !prepare)
+      throw new InputError(
+        "dryRun takes one of the library's functions that call a model, such as optimize.",
+      );
+    const jobs = await prepare(options as never, context, true);
+    const fields = Array.isArray(jobs) ? { dryRun: true, runs: jobs.map(dryRunFields) } : dryRunFields(jobs);
+    return toResult(kind, fields, context);
+  });
+}
