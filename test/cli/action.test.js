@@ -5,8 +5,8 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { MODEL_ENV, unreachable } from "../support/embedding-model.js";
-import { described, pantry, skillPath } from "../support/pantry.js";
 import { project, ROOT, repository } from "../support/project.js";
+import { described, skillPath, threeSkills } from "../support/three-skills.js";
 import { required } from "../support/tools.js";
 
 const source = readFileSync(join(ROOT, "action.yml"), "utf8");
@@ -20,7 +20,7 @@ const AUTHOR = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
  * `onMain` are edits that main gains after the branch has left it. `checkout` is "merge", as by default, or "edit".
  */
 async function pullRequest(edits, given = {}, { onMain = {}, checkout = "merge", environment = {} } = {}) {
-  const origin = await repository(project(pantry));
+  const origin = await repository(project(threeSkills));
   const tip = async () => (await origin.git("rev-parse", "HEAD")).stdout;
   const commit = async (note, descriptions) => {
     origin.write(note, "Any change.");

@@ -1,8 +1,8 @@
 // `apply` and --write on a collection of three skills, each of which gets a rewrite.
 import { chmodSync, lstatSync, readdirSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { KEYWORDS, skillText } from "../support/kitchen.js";
 import { copiesOf, project } from "../support/project.js";
+import { KEYWORDS, skillText } from "../support/two-skills.js";
 
 const NAMES = ["baking", "soups", "salads"];
 const SHORTEN = ["optimize", "--all", "--shorten", ...KEYWORDS];

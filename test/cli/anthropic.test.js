@@ -14,7 +14,7 @@ import {
   say,
   scripted,
 } from "../support/anthropic.js";
-import { CASES, GOOD, KEYWORDS, kitchen, SKILL, skill, skillText, VAGUE } from "../support/kitchen.js";
+import { CASES, GOOD, KEYWORDS, SKILL, skill, skillText, twoSkills, VAGUE } from "../support/two-skills.js";
 
 const THOUGHT = { type: "thinking", thinking: "Hm.", signature: "s" };
 const ONE_NEGATIVE = { [CASES]: [{ query: "taps", should_trigger: false }] };
@@ -34,7 +34,7 @@ describe("the agent", () => {
       `Bearer ${KEY}`,
       undefined,
     ]);
-    expect(kitchen[CASES].map(({ query }) => query)).toContain(body.messages[0].content);
+    expect(twoSkills[CASES].map(({ query }) => query)).toContain(body.messages[0].content);
     expect(body.tools.map(({ name }) => name)).toEqual(expect.arrayContaining(["Skill", "Bash", "Read"]));
     expect(body.system.at(-1).cache_control).toEqual({ type: "ephemeral" });
     expect(new Set(requests.map((request) => JSON.stringify(request.body.system))).size).toBe(1);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { CASES, KEYWORDS, kitchen, SKILL } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { CASES, KEYWORDS, SKILL, twoSkills } from "../support/two-skills.js";
 
 const OPTIMIZE = ["optimize", "--skill", "baking", ...KEYWORDS];
 
@@ -22,16 +22,16 @@ test.each([
   [["eval", "--agent", "anthropic"], {}, /ANTHROPIC_API_KEY is not set/],
   [
     OPTIMIZE,
-    { [CASES]: kitchen[CASES].slice(8) },
+    { [CASES]: twoSkills[CASES].slice(8) },
     /too few cases.*cases generate --skill skills\/baking --proposer claude/,
   ],
   [OPTIMIZE, { [SKILL]: "---\nname: baking\n---\n" }, /SKILL\.md.*no description/s],
   [OPTIMIZE, { [SKILL]: Buffer.from("---\ndescription: caf\xe9\n---\n", "latin1") }, /Save it as UTF-8/],
-  [OPTIMIZE, { [SKILL]: kitchen[SKILL].replaceAll("\n", "\r") }, /LF or CRLF/],
+  [OPTIMIZE, { [SKILL]: twoSkills[SKILL].replaceAll("\n", "\r") }, /LF or CRLF/],
   [["compare", "--skill", "baking"], {}, /--description/],
   [["apply"], {}, /no optimize run/],
 ])("%j is refused with a cure (%#)", async (args, files, message) => {
-  const { run, has } = project({ ...kitchen, ...files });
+  const { run, has } = project({ ...twoSkills, ...files });
   const { exitCode, stderr, stdout } = await run([...args, "--json"]);
   expect(exitCode).toBe(2);
   expect(stderr.replace(/\s+/g, " ")).toMatch(message);
@@ -45,7 +45,10 @@ test("a usage error's kind is the command alone", async () => {
 });
 
 test("control codes in a query do not reach the terminal", async () => {
-  const { run } = project({ ...kitchen, [CASES]: [{ query: "\u001b[2Jwiped\u0007", should_trigger: true }] });
+  const { run } = project({
+    ...twoSkills,
+    [CASES]: [{ query: "\u001b[2Jwiped\u0007", should_trigger: true }],
+  });
   for (const args of [
     ["eval", ...KEYWORDS],
     ["cases", "list"],

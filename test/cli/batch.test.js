@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { call, EVAL, failure, KEY, reply, routing, scripted } from "../support/anthropic.js";
-import { kitchen } from "../support/kitchen.js";
 import { project } from "../support/project.js";
 import { serve } from "../support/server.js";
+import { twoSkills } from "../support/two-skills.js";
 
 const BATCH = [...EVAL, "--batch", "--no-cache", "--max-trials", "45"];
 const succeeded = (answer) => ({ type: "succeeded", message: answer.body });
@@ -34,7 +34,7 @@ async function batchServer(resultOf, isOver = () => true) {
     );
     return { body: lines.reverse().join("\n") };
   });
-  const place = project(kitchen);
+  const place = project(twoSkills);
   const env = { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url };
   return { batches, run: (args) => place.run(args, { env }), json: (args) => place.json(args, { env }) };
 }

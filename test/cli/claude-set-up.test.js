@@ -1,13 +1,13 @@
 // What --agent claude refuses before it needs Claude Code. With no PATH, no copy on this machine can start.
 import { describe, expect, test } from "vitest";
-import { kitchen } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { twoSkills } from "../support/two-skills.js";
 
 const EVALS = "evals/skills/baking";
 const OPTIMIZE = ["optimize", "--skill", "baking", "-k", "1"];
 
 function withoutClaude(files) {
-  const place = project({ ...kitchen, ...files });
+  const place = project({ ...twoSkills, ...files });
   return { ...place, json: (args) => place.json([...args, "--agent", "claude"], { env: { PATH: "" } }) };
 }
 

@@ -11,9 +11,16 @@ import {
   say,
   scripted,
 } from "../support/anthropic.js";
-import { KEYWORDS } from "../support/kitchen.js";
-import { casesPath, DESCRIPTIONS, described, pantry, QUERIES, skillPath } from "../support/pantry.js";
 import { project } from "../support/project.js";
+import {
+  casesPath,
+  DESCRIPTIONS,
+  described,
+  QUERIES,
+  skillPath,
+  threeSkills,
+} from "../support/three-skills.js";
+import { KEYWORDS } from "../support/two-skills.js";
 
 const API = ["--agent", "anthropic"];
 const ALL = ["optimize", "--all", ...API, "--max-trials", "5000"];
@@ -25,7 +32,7 @@ const mending = model((body) =>
 
 describe("eval of a collection", () => {
   test("shares trials, puts the worst first, and lists the misroutes", async () => {
-    const { json, run } = await scripted(routing, pantry);
+    const { json, run } = await scripted(routing, threeSkills);
     const { skills, takings, usage, overall } = await json(["eval", ...API, "-k", "2"]);
     expect(usage.trials).toBe(2 * QUERIES);
     expect(skills.map(({ name, path }) => [name, path])).toEqual(
@@ -63,7 +70,7 @@ describe("eval of a collection", () => {
 
 describe("optimize --all", () => {
   test("goes from the worst up on the latest descriptions, to one patch and a check", async () => {
-    const { json, requests, git, write, read } = await scripted(mending, pantry);
+    const { json, requests, git, write, read } = await scripted(mending, threeSkills);
     const result = await json([...ALL, "--rounds", "1"]);
     expect(result).toMatchObject({ exitCode: 0, kind: "optimize", all: true, verdict: "improved" });
     expect(result.skills.map(({ skill }) => skill)).toEqual(["baking", "salads", "soups"]);
@@ -88,7 +95,7 @@ describe("optimize --all", () => {
   });
 
   test("has one budget, and is resumed to the result of an unbroken run", async () => {
-    const { json } = await scripted(mending, pantry);
+    const { json } = await scripted(mending, threeSkills);
     const flags = [...ALL, "--rounds", "1", "-k", "1", "--no-cache"];
     const stopped = await json([...flags, "--max-trials", "60"]);
     expect(stopped).toMatchObject({ exitCode: 3, stoppedBy: "budget", check: null });
@@ -103,7 +110,7 @@ describe("optimize --all", () => {
   test("a proposer that cannot log in stops it before the skills are ranked", async () => {
     const { json } = await scripted(
       (body) => (isTrial(body) ? routing(body) : failure(401, "bad key")),
-      pantry,
+      threeSkills,
     );
     expect(await json(ALL)).toMatchObject({ exitCode: 3, usage: { trials: 1 } });
   });
@@ -114,7 +121,7 @@ describe("optimize --all", () => {
       body.system?.at?.(-1).text?.includes(BETTER) && /lettuce/.test(body.messages[0].content)
         ? reply(body, [say("Done.")])
         : mending(body);
-    const { json, read } = await scripted(silencing, pantry);
+    const { json, read } = await scripted(silencing, threeSkills);
     const { exitCode, gates, written } = await json([...ALL, "--rounds", "1", "-k", "1", "--write"]);
     expect([exitCode, written]).toEqual([1, false]);
     expect(gates.filter(({ status }) => status === "failed")).toMatchObject([
@@ -122,15 +129,15 @@ describe("optimize --all", () => {
     ]);
     expect((await json(["apply"])).error).toMatch(/do harm.*--force/);
     expect((await json(["apply", "--unproven"])).exitCode).toBe(2);
-    expect(read(skillPath("baking"))).toBe(pantry[skillPath("baking")]);
+    expect(read(skillPath("baking"))).toBe(threeSkills[skillPath("baking")]);
     expect((await json(["apply", "--force"])).warnings.join()).toContain("do harm");
-    expect(read(skillPath("baking"))).not.toBe(pantry[skillPath("baking")]);
+    expect(read(skillPath("baking"))).not.toBe(threeSkills[skillPath("baking")]);
   });
 
   test("--shorten cuts each skill that has enough cases, and apply writes all or none", async () => {
     const long = (name) => described(name, `${DESCRIPTIONS[name]} It was written with much care.`);
     const { json, write, read } = project({
-      ...pantry,
+      ...threeSkills,
       [skillPath("baking")]: long("baking").replace("Bakes bread.", "Bakes bread and sourdough at home."),
       [skillPath("soups")]: long("soups").replace("or stew.", "or stew over a low flame."),
       [casesPath("salads")]: [{ query: "lettuce", should_trigger: true }],
@@ -157,7 +164,7 @@ describe("optimize --all", () => {
 describe("--observations", () => {
   const lines = (...rows) => rows.map((row) => JSON.stringify(row)).join("\n");
   const files = {
-    ...pantry,
+    ...threeSkills,
     ".claude-plugin/plugin.json": { name: "pantry" },
     "triggerfit.config.json": { agent: "anthropic" },
     [casesPath("baking")]: ["rye", "épeautre"].map((query) => ({ query, should_trigger: true })),

@@ -1,9 +1,9 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { CASES, commandAgent, kitchen, siblings, VAGUE } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { CASES, commandAgent, siblings, twoSkills, VAGUE } from "../support/two-skills.js";
 
-const oneCase = (query = "rye") => ({ ...kitchen, [CASES]: [{ query, should_trigger: true }] });
+const oneCase = (query = "rye") => ({ ...twoSkills, [CASES]: [{ query, should_trigger: true }] });
 const evalWith = (command, ...flags) => ["eval", "--skill", "baking", ...commandAgent(command), ...flags];
 const HANG = "sleep 600 & echo $! >> pids; wait";
 

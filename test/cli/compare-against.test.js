@@ -2,9 +2,9 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { routing, scripted } from "../support/anthropic.js";
-import { KEYWORDS, WORD_AGENT } from "../support/kitchen.js";
-import { casesPath, DESCRIPTIONS, described, pantry, skillPath } from "../support/pantry.js";
 import { project, repository } from "../support/project.js";
+import { casesPath, DESCRIPTIONS, described, skillPath, threeSkills } from "../support/three-skills.js";
+import { KEYWORDS, WORD_AGENT } from "../support/two-skills.js";
 
 const AGAINST = ["compare", "--against", "main"];
 const LOCAL = [...AGAINST, ...KEYWORDS];
@@ -21,7 +21,7 @@ const failedIn = (result) =>
     .flatMap(({ status, gate, skill }) => (status === "failed" ? `${gate} ${skill}` : []));
 
 /** Commits `before`, and then writes `change`, in which null removes a file. */
-async function changed(change, before = {}, files = pantry) {
+async function changed(change, before = {}, files = threeSkills) {
   const place = await repository(await scripted(routing, { ...files, ...before }));
   for (const [name, content] of Object.entries(change))
     if (content === null) rmSync(place.path(name), { recursive: true });
@@ -79,7 +79,10 @@ describe.each([
       "a bad edit that relabels its cases",
       {
         ...BAD_EDIT,
-        [casesPath("salads")]: pantry[casesPath("salads")].map((row) => ({ ...row, should_trigger: false })),
+        [casesPath("salads")]: threeSkills[casesPath("salads")].map((row) => ({
+          ...row,
+          should_trigger: false,
+        })),
       },
       {},
       "regression salads",
@@ -90,7 +93,7 @@ describe.each([
         "skills/salads": null,
         [casesPath("salads")]: null,
         [skillPath("greens")]: described("greens", "Chops leaves."),
-        [casesPath("greens")]: pantry[casesPath("salads")],
+        [casesPath("greens")]: threeSkills[casesPath("salads")],
       },
       {},
       "regression greens",
@@ -140,7 +143,7 @@ describe.each([
     [
       "an edit of a body, and of cases",
       {
-        [skillPath("soups")]: `${pantry[skillPath("soups")]}More.`,
+        [skillPath("soups")]: `${threeSkills[skillPath("soups")]}More.`,
         [casesPath("baking")]: positives("bread"),
       },
       [],
@@ -153,7 +156,7 @@ describe.each([
 
 describe("on a command", () => {
   const small = {
-    ...pantry,
+    ...threeSkills,
     [casesPath("baking")]: positives("bread"),
     [casesPath("soups")]: positives("broth"),
     [casesPath("salads")]: positives("lettuce monday", "lettuce guests", "lettuce lunch"),
@@ -178,7 +181,7 @@ describe("on a command", () => {
 });
 
 test("removing a skill fails if a sibling then fires on its requests", async () => {
-  const wrong = pantry[casesPath("salads")]
+  const wrong = threeSkills[casesPath("salads")]
     .slice(0, 8)
     .map(({ query }) => ({ query, should_trigger: false }));
   const { json } = await changed(
@@ -279,7 +282,7 @@ describe("skills that lie elsewhere", () => {
   async function withSubmodule() {
     const inner = await repository(project({ "SKILL.md": described("drinks", "Pours tea.") }));
     await inner.git("branch", "--move", "trunk");
-    const place = await repository(project(pantry));
+    const place = await repository(project(threeSkills));
     await place.git("-c", "protocol.file.allow=always", "submodule", "add", inner.dir, "skills/drinks");
     return repository(place);
   }
@@ -331,7 +334,7 @@ describe("skills that lie elsewhere", () => {
   });
 
   test("a link is followed in both states", async () => {
-    const place = project({ ...pantry, "texts/drinks/SKILL.md": described("drinks", "Pours tea.") });
+    const place = project({ ...threeSkills, "texts/drinks/SKILL.md": described("drinks", "Pours tea.") });
     symlinkSync("../texts/drinks", place.path("skills/drinks"));
     await repository(place);
     expect(await place.json(LOCAL)).toMatchObject({ exitCode: 0, runs: [] });
@@ -343,7 +346,7 @@ describe("skills that lie elsewhere", () => {
   });
 
   test("a collection is followed to its new folder", async () => {
-    const moved = Object.entries({ ...pantry, ...BAD_EDIT }).map(([name, content]) => [
+    const moved = Object.entries({ ...threeSkills, ...BAD_EDIT }).map(([name, content]) => [
       `kitchen/${name}`,
       content,
     ]);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { GOOD, KEYWORDS, kitchen, PUSHY, VAGUE } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { GOOD, KEYWORDS, PUSHY, twoSkills, VAGUE } from "../support/two-skills.js";
 
 const compare = (...descriptions) => [
   ...["compare", "--skill", "baking", ...KEYWORDS],
@@ -8,7 +8,7 @@ const compare = (...descriptions) => [
 ];
 
 test("one description is compared with the present one", async () => {
-  const { json, run } = project(kitchen);
+  const { json, run } = project(twoSkills);
   expect(await json(compare(GOOD))).toMatchObject({
     kind: "compare",
     winner: 1,
@@ -25,5 +25,8 @@ test.each([
   ["the leader must beat every other", [VAGUE, GOOD, "Makes bread and sourdough."]],
   ["a gain bought with false triggers", ["Helps out.", PUSHY]],
 ])("no winner: %s", async (_, descriptions) => {
-  expect(await project(kitchen).json(compare(...descriptions))).toMatchObject({ exitCode: 0, winner: null });
+  expect(await project(twoSkills).json(compare(...descriptions))).toMatchObject({
+    exitCode: 0,
+    winner: null,
+  });
 });

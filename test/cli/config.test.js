@@ -1,15 +1,15 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { model, scripted } from "../support/anthropic.js";
-import { kitchen, WORD_AGENT } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { twoSkills, WORD_AGENT } from "../support/two-skills.js";
 
 const CONFIG = "triggerfit.config.json";
 
 test("the file gives defaults, from any folder of the repository, and flags win", async () => {
   const config =
     '{\n// Why\n"model": "keywords", "seed": 7, "threshold": 0.9, "out": "scores", "exclude": "soups", "rounds": 1,\n}';
-  const { json, git, has, path } = project({ ...kitchen, [CONFIG]: config });
+  const { json, git, has, path } = project({ ...twoSkills, [CONFIG]: config });
   await git("init");
   const result = await json(["eval", "--threshold", "0.5"], { cwd: path("skills") });
   expect(result).toMatchObject({
@@ -48,7 +48,7 @@ test.each([
   [[], /expected an object/],
   ['{"runs": ', /:1: this is not valid JSON/],
 ])("%j is refused", async (config, message) => {
-  const { json, has, path } = project({ ...kitchen, [CONFIG]: config });
+  const { json, has, path } = project({ ...twoSkills, [CONFIG]: config });
   symlinkSync("..", path("link"));
   const { error, exitCode } = await json(["eval"]);
   expect([exitCode, error]).toEqual([2, expect.stringMatching(message)]);
@@ -57,7 +57,7 @@ test.each([
 
 test("what it says of a paid agent is left aside for a command, and for recorded trials", async () => {
   const { json } = project({
-    ...kitchen,
+    ...twoSkills,
     [CONFIG]: { agent: "claude", model: "haiku", maxCostUsd: 2 },
     "trials.jsonl": '{"query": "bread monday", "loaded": []}',
   });
@@ -69,7 +69,7 @@ test("what it says of a paid agent is left aside for a command, and for recorded
 });
 
 test("a broken file that the run does not use does not cost its result", async () => {
-  const { json, path } = project({ ...kitchen, [`../elsewhere/${CONFIG}`]: "{" });
+  const { json, path } = project({ ...twoSkills, [`../elsewhere/${CONFIG}`]: "{" });
   const args = ["eval", "--dir", "../project", "--agent", "local:keywords", ...WORD_AGENT];
   expect(await json(args, { cwd: path("../elsewhere") })).toMatchObject({ exitCode: 0, runs: { length: 2 } });
 });

@@ -10,18 +10,18 @@ import {
   say,
   scripted,
 } from "../support/anthropic.js";
+import { project } from "../support/project.js";
 import {
   CASES,
   commandAgent,
   GOOD,
   KEYWORDS,
-  kitchen,
   SKILL,
   siblings,
   skillText,
+  twoSkills,
   VAGUE,
-} from "../support/kitchen.js";
-import { project } from "../support/project.js";
+} from "../support/two-skills.js";
 
 // 1,000 tokens in and 100 out, at 2 and 10 dollars a million.
 const USD_A_REQUEST = 0.003;
@@ -29,7 +29,7 @@ const USD_A_REQUEST = 0.003;
 describe("--dry-run", () => {
   test("gives the trials and a price, with no key, no call and no file", async () => {
     const { url, requests } = await scripted(model());
-    const { json, run, has } = project(kitchen);
+    const { json, run, has } = project(twoSkills);
     const flags = ["--dry-run", "--base-url", url];
     const { plan, exitCode } = await json([...OPTIMIZE, ...flags]);
     expect([exitCode, plan.mostTrials, plan.limits.maxTrials]).toEqual([0, 1000, 1000]);
@@ -43,7 +43,7 @@ describe("--dry-run", () => {
   });
 
   test("needs no embedding model", async () => {
-    const { warnings, plan } = await project(kitchen).json(["optimize", "--skill", "baking", "--dry-run"]);
+    const { warnings, plan } = await project(twoSkills).json(["optimize", "--skill", "baking", "--dry-run"]);
     expect([warnings, plan.mostCostUsd, plan.limits.maxTrials]).toEqual([[], 0, null]);
   });
 });
@@ -156,7 +156,7 @@ describe("the cache", () => {
     expect(used(await json([...EVAL, "--no-cache"]))).toEqual([20, 0]);
     expect(used(await json([...EVAL, "-k", "2"]))).toEqual([20, 20]);
     expect(used(await json([...EVAL, "--model", "claude-other"]))).toEqual([20, 0]);
-    write(CASES, [...kitchen[CASES], { query: "rye", should_trigger: true }]);
+    write(CASES, [...twoSkills[CASES], { query: "rye", should_trigger: true }]);
     expect(used(await json(EVAL))).toEqual([1, 20]);
     write("skills/soups/SKILL.md", skillText({ ...siblings[0], description: "Simmers stock." }));
     expect(used(await json(EVAL))).toEqual([21, 0]);
@@ -164,7 +164,7 @@ describe("the cache", () => {
 
   test("forgets an agent whose script has changed, though not one whose log has", async () => {
     const script = (loaded) => `echo trial >> "$1"; echo '{"loaded": ${JSON.stringify(loaded)}}'`;
-    const { json, write } = project({ ...kitchen, "agent.sh": script([]) });
+    const { json, write } = project({ ...twoSkills, "agent.sh": script([]) });
     const args = ["eval", ...commandAgent("sh agent.sh calls.log")];
     await json(args);
     expect(used(await json(args))).toEqual([0, 20]);
@@ -221,7 +221,7 @@ describe("the cache", () => {
   });
 
   test("one that cannot be used costs a warning", async () => {
-    const { json } = project({ ...kitchen, "runs/.cache": "in the way" });
+    const { json } = project({ ...twoSkills, "runs/.cache": "in the way" });
     const { exitCode, warnings } = await json(["eval", ...KEYWORDS]);
     expect([exitCode, warnings.join()]).toEqual([0, expect.stringContaining("without the trial cache")]);
   });
@@ -239,7 +239,7 @@ describe("--out", () => {
   test.each([[{}], [{ "runs/notes.txt": "mine" }]])(
     "git sees nothing of a run, starting from %j",
     async (files) => {
-      const { run, git } = project({ ...kitchen, ...files });
+      const { run, git } = project({ ...twoSkills, ...files });
       await git("init");
       const status = async () => (await git("status", "--porcelain", "-uall")).stdout;
       const before = await status();
@@ -250,8 +250,8 @@ describe("--out", () => {
 
   test("inside a skill, runs go to the user's state folder, where resume finds them", async () => {
     const { run, has, path } = project({
-      [SKILL]: kitchen[SKILL],
-      "skills/baking/evals/triggers.json": kitchen[CASES],
+      [SKILL]: twoSkills[SKILL],
+      "skills/baking/evals/triggers.json": twoSkills[CASES],
     });
     const cwd = path("skills/baking");
     expect((await run(["eval", ...KEYWORDS, "--max-trials", "3"], { cwd })).exitCode).toBe(3);

@@ -1,20 +1,20 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CASES, KEYWORDS, kitchen, SKILL, skillText } from "../support/kitchen.js";
 import { project } from "../support/project.js";
-import { skillAt, TWO_SKILLS } from "../support/reader.js";
+import { SKILLS_WITHOUT_CASES, skillAt } from "../support/reader.js";
+import { CASES, KEYWORDS, SKILL, skillText, twoSkills } from "../support/two-skills.js";
 
 const other = (name) => skillText({ name, description: "Does something else." });
 const EVAL = ["eval", "--skill", "baking", ...KEYWORDS];
 
 test.each(["baking", "skills/baking", SKILL])("--skill %s", async (given) => {
-  const { skills } = await project(kitchen).json(["cases", "list", "--skill", given]);
+  const { skills } = await project(twoSkills).json(["cases", "list", "--skill", given]);
   expect(skills.map(({ name }) => name)).toEqual(["baking"]);
 });
 
 test("siblings come from the skill's own folder, --siblings and --exclude", async () => {
   const { json } = project({
-    ...kitchen,
+    ...twoSkills,
     "pack/skills/far/SKILL.md": other("far"),
     "node_modules/x/skills/baking/SKILL.md": other("baking"),
   });
@@ -25,18 +25,21 @@ test("siblings come from the skill's own folder, --siblings and --exclude", asyn
 
 test("a broken sibling, a repeated case and an unknown sibling each get a warning", async () => {
   const rows = [
-    kitchen[CASES][0],
-    kitchen[CASES][0],
+    twoSkills[CASES][0],
+    twoSkills[CASES][0],
     { query: "q", should_trigger: false, expected_skill: "ghost" },
   ];
-  const { json } = project({ ...kitchen, [CASES]: rows, "skills/broken/SKILL.md": "No head." });
+  const { json } = project({ ...twoSkills, [CASES]: rows, "skills/broken/SKILL.md": "No head." });
   const { warnings, exitCode } = await json(EVAL);
   expect(exitCode).toBe(0);
   expect(warnings.join("\n")).toMatch(/broken\/SKILL\.md:1.*more than once.*ghost/s);
 });
 
 test("runs are not kept inside a skill", async () => {
-  const { json, path, has } = project({ ...kitchen, "skills/baking/evals/triggers.json": kitchen[CASES] });
+  const { json, path, has } = project({
+    ...twoSkills,
+    "skills/baking/evals/triggers.json": twoSkills[CASES],
+  });
   expect((await json(["eval", ...KEYWORDS], { cwd: path("skills/baking") })).exitCode).toBe(0);
   expect(has("skills/baking/runs")).toBe(false);
 });
@@ -61,7 +64,7 @@ test("skills are found in hidden folders, and not in ignored ones or dependencie
 
 test("a linked skill counts once and is a sibling where it is linked, and no loop hangs", async () => {
   const { json, path } = project({
-    ...kitchen,
+    ...twoSkills,
     "library/jam/SKILL.md": other("jam"),
     "../away/pickles/SKILL.md": other("pickles"),
   });
@@ -87,7 +90,7 @@ test("a linked skill counts once and is a sibling where it is linked, and no loo
 
 test("a repository that is one skill gets a score", async () => {
   const { json } = project({
-    "SKILL.md": kitchen[SKILL],
+    "SKILL.md": twoSkills[SKILL],
     "evals/prompts.csv": "id,prompt,should_trigger\n1,bread,TRUE\n2,taps,no\n",
     "../near/SKILL.md": other("near"),
   });
@@ -98,7 +101,7 @@ test("a repository that is one skill gets a score", async () => {
 
 test("a marketplace's plugin makes siblings of the skills that it lists, and gives them its name", async () => {
   const { json } = project({
-    ...kitchen,
+    ...twoSkills,
     "extras/jam/SKILL.md": other("jam"),
     "extras/tools/SKILL.md": other("tools"),
     ".claude-plugin/marketplace.json": {
@@ -124,7 +127,7 @@ test("cases list warns of what weakens a suite, each with its line", async () =>
     { query: "b", should_trigger: false, expected_skill: "soup" },
   ];
   const { warnings, exitCode } = await project({
-    ...TWO_SKILLS,
+    ...SKILLS_WITHOUT_CASES,
     ...skillAt("skills/baking", "description: Bakes: bread\ndisable-model-invocation: true"),
     "skills/jam/skill.md": "---\ndescription: Jam for issue #1\n---\n",
     "evals/baking.jsonl": lines.map((row) => JSON.stringify(row)).join("\n"),
@@ -146,7 +149,7 @@ test("cases list warns of what weakens a suite, each with its line", async () =>
 });
 
 test("one skill's broken file stops no other skill, and hides none from the list", async () => {
-  const { json } = project({ ...kitchen, "evals/skills/soups/triggers.json": "[{" });
+  const { json } = project({ ...twoSkills, "evals/skills/soups/triggers.json": "[{" });
   expect((await json(EVAL)).exitCode).toBe(0);
   expect(await json(["eval", ...KEYWORDS])).toMatchObject({
     exitCode: 2,
@@ -172,7 +175,7 @@ const laughs = Array.from(
 const BOMB = `a0: &a0 [x]\n${laughs.join("\n")}\n`;
 
 test.each([
-  ["the size of SKILL.md", SKILL, () => kitchen[SKILL] + "x".repeat(2e6), /over the limit of 2 MB/],
+  ["the size of SKILL.md", SKILL, () => twoSkills[SKILL] + "x".repeat(2e6), /over the limit of 2 MB/],
   [
     "the size of frontmatter",
     SKILL,
@@ -203,7 +206,7 @@ test.each([
     /limit of 100,000 characters/,
   ],
 ])("the limit on %s gives a refusal", async (_, name, content, message) => {
-  const { error, exitCode } = await project({ ...kitchen, [name]: content() }).json(EVAL);
+  const { error, exitCode } = await project({ ...twoSkills, [name]: content() }).json(EVAL);
   expect([exitCode, error]).toEqual([2, expect.stringMatching(message)]);
   expect(error).toContain(`${name}:`);
 });

@@ -3,9 +3,9 @@ import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { caseId } from "#src/core/cases/case.js";
 import { failure, model, reply, routing, say, scripted } from "../support/anthropic.js";
-import { CASES, commandAgent, GOOD, KEYWORDS, kitchen, SKILL, WORD_AGENT } from "../support/kitchen.js";
-import { casesPath, described, pantry, skillPath } from "../support/pantry.js";
 import { project, repository } from "../support/project.js";
+import { casesPath, described, skillPath, threeSkills } from "../support/three-skills.js";
+import { CASES, commandAgent, GOOD, KEYWORDS, SKILL, twoSkills, WORD_AGENT } from "../support/two-skills.js";
 
 const MODEL = ["--agent", "anthropic", "-k", "1", "--no-cache"];
 const idOf = ({ query, should_trigger }) => caseId({ query, shouldTrigger: should_trigger });
@@ -85,7 +85,7 @@ describe("errors on one label", () => {
       status: "partial",
       gates: [{ undecided: true }],
     });
-    expect(read(SKILL)).toBe(kitchen[SKILL]);
+    expect(read(SKILL)).toBe(twoSkills[SKILL]);
   });
 
   test("a case that may have broken does not pass --max-broken", async () => {
@@ -124,14 +124,14 @@ describe("an agent that never loads anything", () => {
   });
 
   test("is told from one that rightly leaves every negative alone", async () => {
-    const { json } = project({ ...kitchen, [CASES]: rows("taps", 2, false) });
+    const { json } = project({ ...twoSkills, [CASES]: rows("taps", 2, false) });
     const gate = async (agent) => (await json(["eval", "--max-false-trigger-rate", "0", ...agent])).exitCode;
     expect([await gate(WORD_AGENT), await gate(SILENT)]).toEqual([0, 3]);
   });
 
   test("passes no gate through its recorded trials", async () => {
-    const trials = kitchen[CASES].map(({ query }) => JSON.stringify({ query, loaded: [] })).join("\n");
-    const { json } = project({ ...kitchen, "seen.txt": trials });
+    const trials = twoSkills[CASES].map(({ query }) => JSON.stringify({ query, loaded: [] })).join("\n");
+    const { json } = project({ ...twoSkills, "seen.txt": trials });
     expect(await json(["eval", "--observations", "seen.txt", "--max-false-trigger-rate", "0"])).toMatchObject(
       {
         exitCode: 3,
@@ -142,7 +142,7 @@ describe("an agent that never loads anything", () => {
 });
 
 test("a gate does not go on with keywords in place of the model", async () => {
-  const { json, write } = await repository(project(pantry));
+  const { json, write } = await repository(project(threeSkills));
   const { id } = await json(["eval", ...KEYWORDS]);
   write(skillPath("baking"), described("baking", "Makes bread."));
   for (const args of [
@@ -158,15 +158,18 @@ test("a gate does not go on with keywords in place of the model", async () => {
 });
 
 test("cases that a baseline has, and that are gone, are named", async () => {
-  const { json, write } = project(pantry);
+  const { json, write } = project(threeSkills);
   const { id } = await json(["eval", ...KEYWORDS]);
-  write(casesPath("soups"), pantry[casesPath("soups")].slice(3));
+  write(casesPath("soups"), threeSkills[casesPath("soups")].slice(3));
   const { warnings } = await json(["eval", ...KEYWORDS, "--baseline", id]);
   expect(warnings.join()).toContain("soups has lost or relabelled 3 cases");
 });
 
 test("a bar is not passed by a skill that cannot be read", async () => {
-  const { json, write } = project({ ...pantry, [skillPath("template")]: "No frontmatter, and no cases." });
+  const { json, write } = project({
+    ...threeSkills,
+    [skillPath("template")]: "No frontmatter, and no cases.",
+  });
   const GATE = ["eval", ...KEYWORDS, "--min-f1", "0.1"];
   expect(await json(GATE)).toMatchObject({ exitCode: 0 });
   write(skillPath("soups"), described("soups", '"Simmers: broth'));
@@ -175,7 +178,7 @@ test("a bar is not passed by a skill that cannot be read", async () => {
 
 describe("--max-broken", () => {
   test("holds a baseline and its shards, by flag or config file", async () => {
-    const { json, write } = project(pantry);
+    const { json, write } = project(threeSkills);
     const { id } = await json(["eval", ...KEYWORDS]);
     const GATE = ["eval", ...KEYWORDS, "--baseline", id];
     write(skillPath("baking"), described("baking", "Bakes sourdough."));
@@ -193,8 +196,8 @@ describe("--max-broken", () => {
 
   test("is a part of the last check of optimize --all", async () => {
     const { json } = project({
-      ...kitchen,
-      [SKILL]: `${kitchen[SKILL]}\n## When to use\n\n- Baking sourdough\n`,
+      ...twoSkills,
+      [SKILL]: `${twoSkills[SKILL]}\n## When to use\n\n- Baking sourdough\n`,
     });
     const { gates } = await json([
       "optimize",
@@ -216,7 +219,7 @@ describe("--max-broken", () => {
     [["optimize", "--max-broken", "1"], "needs --all"],
     [["compare", "--against", "main", "--max-broken", "0.5"], "--max-broken: expected a whole number"],
   ])("%j is refused", async (args, message) => {
-    expect(await project(pantry).json(args)).toMatchObject({
+    expect(await project(threeSkills).json(args)).toMatchObject({
       exitCode: 2,
       error: expect.stringContaining(message),
     });
@@ -225,7 +228,7 @@ describe("--max-broken", () => {
 
 describe("a flag that is given twice", () => {
   test("eval scores each --skill, and holds each to the bar", async () => {
-    const { json } = project({ ...pantry, [skillPath("drinks")]: described("drinks", "Pours tea.") });
+    const { json } = project({ ...threeSkills, [skillPath("drinks")]: described("drinks", "Pours tea.") });
     const EVAL = ["eval", ...KEYWORDS, "--skill", "baking", "--skill", "soups"];
     const { exitCode, skills, warnings } = await json([
       ...EVAL,
@@ -261,7 +264,7 @@ describe("a flag that is given twice", () => {
     ["optimize", "--candidates"],
     ["calls", "--pass-bar"],
   ])("%s refuses a second %s", async (command, flag) => {
-    expect(await project(pantry).json([...command.split(" "), flag, "1", `${flag}=0`])).toMatchObject({
+    expect(await project(threeSkills).json([...command.split(" "), flag, "1", `${flag}=0`])).toMatchObject({
       exitCode: 2,
       error: expect.stringContaining(`${flag} is given twice`),
     });

@@ -1,8 +1,17 @@
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
-import { CASES, commandAgent, GOOD, KEYWORDS, kitchen, SKILL, skill, skillText } from "../support/kitchen.js";
 import { project, repository } from "../support/project.js";
 import { required } from "../support/tools.js";
+import {
+  CASES,
+  commandAgent,
+  GOOD,
+  KEYWORDS,
+  SKILL,
+  skill,
+  skillText,
+  twoSkills,
+} from "../support/two-skills.js";
 
 const CONFIG = { "triggerfit.config.json": { model: "keywords" } };
 const lastCommand = (stdout) => /\n {2}(triggerfit (?:.*\\\n)*.*)$/.exec(stdout)?.[1];
@@ -15,8 +24,8 @@ test("each result's last command leads on, from lint to the gate, in an awkward 
     project({
       ...CONFIG,
       [`${folder}/skills/b/SKILL.md`]: skillText({ ...skill, name }),
-      [`${folder}/skills/b/evals/triggers.json`]: kitchen[CASES],
-      [`${folder}/skills/soups/SKILL.md`]: kitchen["skills/soups/SKILL.md"],
+      [`${folder}/skills/b/evals/triggers.json`]: twoSkills[CASES],
+      [`${folder}/skills/soups/SKILL.md`]: twoSkills["skills/soups/SKILL.md"],
       [`${folder}/skills/soups/evals/triggers.json`]: [{ query: "broth for two", should_trigger: true }],
     }),
   );
@@ -36,13 +45,13 @@ test("each result's last command leads on, from lint to the gate, in an awkward 
 });
 
 test("a dry run ends with the same command for real, and the only skill needs no name", async () => {
-  const { run } = project({ [SKILL]: kitchen[SKILL], [CASES]: kitchen[CASES] });
+  const { run } = project({ [SKILL]: twoSkills[SKILL], [CASES]: twoSkills[CASES] });
   const { stdout } = await run(["optimize", "--dry-run", ...KEYWORDS]);
   expect(lastCommand(stdout)).toBe("triggerfit optimize --model keywords");
 });
 
 test("a skill with no cases is led to a model that drafts some", async () => {
-  const { run } = project({ [`mine/${SKILL}`]: kitchen[SKILL] });
+  const { run } = project({ [`mine/${SKILL}`]: twoSkills[SKILL] });
   const command = "triggerfit cases generate --dir mine --skill baking --proposer claude";
   for (const args of [["lint"], ["cases", "list"]])
     expect(lastCommand((await run([...args, "--dir", "mine"])).stdout)).toBe(command);
@@ -72,7 +81,7 @@ test.runIf(process.platform === "linux")(
   "on a terminal, errors wrap too, and NO_COLOR is obeyed",
   async ({ skip }) => {
     const script = required(skip, "script");
-    const { shell, write } = project(kitchen);
+    const { shell, write } = project(twoSkills);
     write(
       "session.sh",
       'stty cols 80\n"$NODE" "$BIN" eval --skill nonesuch --dir skills --model keywords\n"$NODE" "$BIN" lint --disable x',
@@ -95,7 +104,7 @@ test.runIf(process.platform === "linux")(
 
 test("a step after a free run stays free, whatever the config file names", async () => {
   const { run } = project({
-    ...kitchen,
+    ...twoSkills,
     "triggerfit.config.json": { agent: "anthropic", proposer: "anthropic" },
   });
   for (const args of [["eval", "--agent", "local", ...KEYWORDS], ["example"]])
@@ -103,7 +112,7 @@ test("a step after a free run stays free, whatever the config file names", async
 });
 
 test("a step shows no key, and keeps a name that only looks like one", async () => {
-  const { run } = project({ "sk-learn-pipelines-v2/SKILL.md": kitchen[SKILL], "c.json": kitchen[CASES] });
+  const { run } = project({ "sk-learn-pipelines-v2/SKILL.md": twoSkills[SKILL], "c.json": twoSkills[CASES] });
   const flags = ["--skill", "sk-learn-pipelines-v2", "--cases", "c.json"];
   const { stdout } = await run([
     "eval",
@@ -118,8 +127,8 @@ test("a step shows no key, and keeps a name that only looks like one", async () 
 test("the check after apply has the run's cases, and an author's candidate may quote a command", async () => {
   const place = await repository(
     project({
-      [SKILL]: kitchen[SKILL],
-      "../set.json": kitchen[CASES],
+      [SKILL]: twoSkills[SKILL],
+      "../set.json": twoSkills[CASES],
       "own.json": [`${GOOD} Runs \`oven heat\`.`],
       ...CONFIG,
     }),

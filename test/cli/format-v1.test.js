@@ -3,8 +3,8 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { model, proposal, reply, say, scripted } from "../support/anthropic.js";
-import { GOOD, SKILL } from "../support/kitchen.js";
 import { ROOT } from "../support/project.js";
+import { GOOD, SKILL } from "../support/two-skills.js";
 
 const V1 = join(ROOT, "test/formats/v1");
 const RUNS = readdirSync(join(V1, "runs")).filter((name) => name !== ".cache");

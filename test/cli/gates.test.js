@@ -1,15 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { failure, routing, scripted } from "../support/anthropic.js";
-import { KEYWORDS } from "../support/kitchen.js";
-import { casesPath, described, pantry, QUERIES, skillPath } from "../support/pantry.js";
 import { project, repository } from "../support/project.js";
+import { casesPath, described, QUERIES, skillPath, threeSkills } from "../support/three-skills.js";
+import { KEYWORDS } from "../support/two-skills.js";
 
 const EVAL = ["eval", ...KEYWORDS];
 const failed = ({ gates }) => gates.filter(({ status }) => status === "failed");
 
 describe("limits", () => {
   test("each skill is held to them, and a failure names its cases", async () => {
-    const { json, run } = project(pantry);
+    const { json, run } = project(threeSkills);
     const result = await json([...EVAL, "--min-f1", "0.8", "--max-false-trigger-rate", "0.1"]);
     expect(result.exitCode).toBe(1);
     expect(failed(result)).toMatchObject([
@@ -22,7 +22,7 @@ describe("limits", () => {
 
   test("a rate of no cases is skipped, not passed", async () => {
     const { json } = project({
-      ...pantry,
+      ...threeSkills,
       [casesPath("baking")]: [{ query: "bread", should_trigger: true }],
     });
     const { gates, exitCode } = await json([...EVAL, "--skill", "baking", "--max-false-trigger-rate", "0"]);
@@ -41,7 +41,7 @@ describe("limits", () => {
 
 describe("--baseline", () => {
   test("fails on a drop beyond noise, and not on one within it", async () => {
-    const { json, run, write } = project(pantry);
+    const { json, run, write } = project(threeSkills);
     write("baseline.json", (await run([...EVAL, "--json"])).stdout);
     write(skillPath("baking"), described("baking", "Bakes cakes."));
     expect(await json([...EVAL, "--baseline", "baseline.json"])).toMatchObject({ exitCode: 0 });
@@ -57,7 +57,7 @@ describe("--baseline", () => {
   });
 
   test("a skill that can no longer be read does not pass by being left out", async () => {
-    const { json, write } = await repository(project(pantry));
+    const { json, write } = await repository(project(threeSkills));
     const { id } = await json(EVAL);
     write(skillPath("soups"), described("soups", '"Simmers: broth'));
     for (const args of [
@@ -71,13 +71,13 @@ describe("--baseline", () => {
   });
 
   test("one that is missing, or was saved without --json, is told how to be made", async () => {
-    const { json } = project({ ...pantry, "text.json": "Plan\n" });
+    const { json } = project({ ...threeSkills, "text.json": "Plan\n" });
     for (const file of ["gone.json", "text.json"])
       expect((await json([...EVAL, "--baseline", file])).error).toContain("eval --json > baseline.json");
   });
 
   test("one that would check nothing is refused", async () => {
-    const { json } = project(pantry);
+    const { json } = project(threeSkills);
     const { id } = await json([...EVAL, "--skill", "soups"]);
     expect((await json([...EVAL, "--skill", "baking", "--baseline", id])).error).toContain(
       "would check nothing",
@@ -100,7 +100,7 @@ describe("shards", () => {
   ];
 
   test("merge into the unsharded result, with its gates and exit code", async () => {
-    const { json, run, write } = await scripted(routing, pantry);
+    const { json, run, write } = await scripted(routing, threeSkills);
     write("old.json", (await run([...EVAL, "--json"])).stdout);
     write(skillPath("salads"), described("salads", "Tosses leaves."));
     const whole = await json(SHARDED);
@@ -131,7 +131,7 @@ describe("shards", () => {
   });
 
   test("of different inputs, or given twice, are refused", async () => {
-    const { json, write } = project(pantry);
+    const { json, write } = project(threeSkills);
     const [first, again] = [await json([...EVAL, "--shard", "1/2"]), await json([...EVAL, "--shard", "1/2"])];
     expect((await json(["report", first.id, again.id])).error).toContain("more than once");
     write(skillPath("soups"), described("soups", "Edited."));
@@ -143,7 +143,7 @@ describe("shards", () => {
 describe("compare --against", () => {
   const AGAINST = ["compare", "--against", "main", "--agent", "anthropic"];
   async function edited(descriptions) {
-    const place = await repository(await scripted(routing, pantry));
+    const place = await repository(await scripted(routing, threeSkills));
     for (const [name, text] of Object.entries(descriptions))
       place.write(skillPath(name), described(name, text));
     return place;
@@ -197,14 +197,14 @@ test.each([
   [["compare", "--against", "main"], "no repository"],
   [["report", "skills/soups/SKILL.md"], "not valid JSON"],
 ])("%j is refused", async (args, message) => {
-  expect(await project(pantry).json(args)).toMatchObject({
+  expect(await project(threeSkills).json(args)).toMatchObject({
     exitCode: 2,
     error: expect.stringContaining(message),
   });
 });
 
 test("several edits end with one verdict, and are reported together", async () => {
-  const { run, write, json } = await repository(project(pantry));
+  const { run, write, json } = await repository(project(threeSkills));
   await run(EVAL);
   write(skillPath("salads"), described("salads", "Tosses leaves."));
   write(skillPath("soups"), described("soups", "Simmers broth or stew, slowly."));

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { failure, KEY, model, scripted } from "../support/anthropic.js";
-import { CASES, KEYWORDS, kitchen, SKILL } from "../support/kitchen.js";
 import { project } from "../support/project.js";
 import { brief } from "../support/reader.js";
+import { CASES, KEYWORDS, SKILL, twoSkills } from "../support/two-skills.js";
 
 const GENERATE = ["cases", "generate", "--skill", "baking", "--proposer", "anthropic", "--count"];
 const drafts = (positives, negatives) =>
@@ -35,7 +35,7 @@ test("drafts come from the body and the siblings, never from the description or 
 
   const cases = await listed(place);
   expect(cases.filter(({ modelLabelled }) => modelLabelled).map(brief)).toEqual(NEW);
-  expect(JSON.parse(place.read(CASES)).slice(0, -2)).toEqual(kitchen[CASES]);
+  expect(JSON.parse(place.read(CASES)).slice(0, -2)).toEqual(twoSkills[CASES]);
 });
 
 test("reports count model-labelled cases apart", async () => {
@@ -145,7 +145,7 @@ test.each([
 });
 
 test("with no model, a starter file holds the siblings' positives as negatives", async () => {
-  const { run, read } = project(kitchen);
+  const { run, read } = project(twoSkills);
   const starter = () => run(["cases", "generate", "--skill", "soups"], { env: { ANTHROPIC_API_KEY: KEY } });
   const { stdout, exitCode } = await starter();
   expect([exitCode, stdout]).toEqual([
@@ -153,7 +153,7 @@ test("with no model, a starter file holds the siblings' positives as negatives",
     expect.stringContaining("Now add 10 requests that should load the skill"),
   ]);
   const text = read("evals/skills/soups/triggers.json");
-  const positives = kitchen[CASES].filter((row) => row.should_trigger);
+  const positives = twoSkills[CASES].filter((row) => row.should_trigger);
   expect(new Set(JSON.parse(text))).toEqual(
     new Set(positives.map(({ query }) => ({ query, should_trigger: false, expected_skill: "baking" }))),
   );
@@ -183,7 +183,7 @@ test.each([
 });
 
 test("neither generate nor export writes through a link that leads out of the project", async () => {
-  const { json, path } = project({ ...kitchen, [CASES]: "[]", "tests/baking.json": kitchen[CASES] });
+  const { json, path } = project({ ...twoSkills, [CASES]: "[]", "tests/baking.json": twoSkills[CASES] });
   mkdirSync(path("../outside"));
   for (const link of ["evals/skills/soups", "evals/triggers"]) symlinkSync(path("../outside"), path(link));
   for (const command of [
@@ -198,11 +198,11 @@ test("neither generate nor export writes through a link that leads out of the pr
 });
 
 test("an exported case that has left its file is warned of", async () => {
-  const { json, write } = project(kitchen);
+  const { json, write } = project(twoSkills);
   await json(["cases", "export", "--format", "plugin-eval"]);
   const warnings = async () => (await json(["cases", "list"])).warnings;
   expect(await warnings()).toEqual([]);
-  write(CASES, kitchen[CASES].slice(1));
+  write(CASES, twoSkills[CASES].slice(1));
   expect(await warnings()).toEqual([expect.stringMatching(/-001-.*no longer in a case file/)]);
   expect((await json(["cases", "export", "--to", "out.csv"])).error).toContain("Name a .json file");
 });

@@ -1,11 +1,11 @@
 // Starting the user's programs: how a command is split and found, and what becomes of a program's helpers.
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { CASES, commandAgent, kitchen } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { CASES, commandAgent, twoSkills } from "../support/two-skills.js";
 
 const CONTRACT = "evals/skills/baking/contract.sh";
-const oneCase = { ...kitchen, [CASES]: [{ query: "rye", should_trigger: true }] };
+const oneCase = { ...twoSkills, [CASES]: [{ query: "rye", should_trigger: true }] };
 
 describe.runIf(process.platform === "linux")(
   "a helper in a session of its own, which Linux alone can find",
@@ -63,7 +63,7 @@ describe.runIf(process.platform === "linux")(
 
 test("a program's arguments arrive as they were typed", async () => {
   const { run, path, read } = project({
-    ...kitchen,
+    ...twoSkills,
     "agent.cjs": `require("fs").writeFileSync(process.env.SEEN + process.argv.at(-1), JSON.stringify(process.argv.slice(2)));`,
   });
   const args = String.raw`--settings="a b" Bash(ls) http://h/?a=1&b=2 C:\tools\x.json`;
@@ -81,7 +81,7 @@ test("a program's arguments arrive as they were typed", async () => {
 
 test("a quote that is never closed is refused", async () => {
   const args = ["eval", "--skill", "baking", "--agent", "gemini", "--agent-command", './agent --name "a b'];
-  const { exitCode, stderr } = await project(kitchen).run(args);
+  const { exitCode, stderr } = await project(twoSkills).run(args);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining("never closed")]);
 });
 
@@ -98,7 +98,12 @@ test("an edit to a script whose path is partly quoted is not hidden by the cache
 test.skipIf(process.platform === "win32")(
   "a folder, or a file without the executable bit (which Windows lacks), is not an installed program",
   async () => {
-    const { json, path } = project({ ...kitchen, "bin/claude/notes": "", "bin/codex": "", "bin/gemini": "" });
+    const { json, path } = project({
+      ...twoSkills,
+      "bin/claude/notes": "",
+      "bin/codex": "",
+      "bin/gemini": "",
+    });
     chmodSync(path("bin/gemini"), 0o755);
     const { notInstalled } = await json(["doctor"], { env: { PATH: path("bin") } });
     expect(notInstalled).toEqual(["claude", "codex", "opencode"]);

@@ -3,18 +3,18 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { EVAL, model, OPTIMIZE, scripted } from "../support/anthropic.js";
-import { CASES, GOOD, KEYWORDS, kitchen, SKILL, VAGUE } from "../support/kitchen.js";
 import { project, ROOT } from "../support/project.js";
+import { CASES, GOOD, KEYWORDS, SKILL, twoSkills, VAGUE } from "../support/two-skills.js";
 
 const SEARCH = ["optimize", "--skill", "baking", "--candidates", "good.json", ...KEYWORDS];
-const LONG = kitchen[SKILL] + "A line of the manual.\n".repeat(2000);
+const LONG = twoSkills[SKILL] + "A line of the manual.\n".repeat(2000);
 
 // A limit on size cuts a write short, as a disk that fills up does.
 describe("with no room", () => {
   test("SKILL.md and a case file stay whole", async () => {
     const soups = [{ query: "a clear broth for a cold", should_trigger: true }];
     const { run, shell, read, path } = project({
-      ...kitchen,
+      ...twoSkills,
       [SKILL]: LONG,
       "evals/skills/soups/triggers.json": soups,
     });
@@ -31,7 +31,7 @@ describe("with no room", () => {
   });
 
   test("a run prints its result, and ends with the command that saves it", async () => {
-    const { shell, run } = project(kitchen);
+    const { shell, run } = project(twoSkills);
     const { exitCode, stdout, stderr } = await shell(`ulimit -f 24; triggerfit ${SEARCH.join(" ")}`);
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining("not fully saved")]);
     expect(stdout).toMatch(/Verdict: improved.*could not be saved.*triggerfit resume \S+$/s);
@@ -43,7 +43,7 @@ describe("with no room", () => {
   });
 
   test("a report that is cut short fails, and one whose reader has gone does not", async () => {
-    const { shell, run } = project(kitchen);
+    const { shell, run } = project(twoSkills);
     await run(SEARCH);
     const full = existsSync("/dev/full") ? ["triggerfit report > /dev/full"] : [];
     for (const line of ["ulimit -f 1; triggerfit report --format html > report.html", ...full])
@@ -58,7 +58,7 @@ describe("with no room", () => {
 });
 
 test("a link that leads nowhere is not replaced", async () => {
-  const { json, path } = project(kitchen);
+  const { json, path } = project(twoSkills);
   symlinkSync("gone.json", path("link.json"));
   expect((await json(["cases", "export", "--to", "link.json", "--force"])).error).toContain(
     "not a plain file",
@@ -67,7 +67,7 @@ test("a link that leads nowhere is not replaced", async () => {
 });
 
 test("a folder that cannot be written is found before the first trial", async ({ skip }) => {
-  const { dir, path, env, has } = project(kitchen);
+  const { dir, path, env, has } = project(twoSkills);
   // Root may write anywhere.
   const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
   const run = (args) =>
@@ -96,12 +96,12 @@ test("a folder that cannot be written is found before the first trial", async ({
 });
 
 test.each([
-  ["its body is edited", `${kitchen[SKILL]}More.\n`, 0, `${kitchen[SKILL].replace(VAGUE, GOOD)}More.\n`],
+  ["its body is edited", `${twoSkills[SKILL]}More.\n`, 0, `${twoSkills[SKILL].replace(VAGUE, GOOD)}More.\n`],
   [
     "its description is edited",
-    kitchen[SKILL].replace(VAGUE, "Mine."),
+    twoSkills[SKILL].replace(VAGUE, "Mine."),
     2,
-    kitchen[SKILL].replace(VAGUE, "Mine."),
+    twoSkills[SKILL].replace(VAGUE, "Mine."),
   ],
   ["it is deleted", null, 2, false],
 ])("--write loses nothing if, during the run, %s", async (_, text, exitCode, after) => {

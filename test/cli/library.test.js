@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createProgram } from "#src/cli/program/program.js";
 import * as library from "#src/index.js";
-import { GOOD, KEYWORDS, kitchen, SKILL, VAGUE, wordAgent } from "../support/kitchen.js";
 import { project, ROOT, repository } from "../support/project.js";
+import { GOOD, KEYWORDS, SKILL, twoSkills, VAGUE, wordAgent } from "../support/two-skills.js";
 
 const agent = "local:keywords";
 const PARCELS = join(ROOT, "suites/parcels");
 const RECORDED = join(PARCELS, "made-up-calls.jsonl");
-const FILES = { ...kitchen, "evals/skills/baking/contract.js": "process.exit(0);\n" };
+const FILES = { ...twoSkills, "evals/skills/baking/contract.js": "process.exit(0);\n" };
 
 /** Warnings are left out, since they name paths as seen from each process's own folder. */
 const comparable = ({ id, startedAt, warnings, exitCode, written, folder, paths, runs, ...rest }) => ({
@@ -56,8 +56,8 @@ test.each(PAIRS)("%j gives the library's document", async (args, call) => {
 });
 
 test("compare --against gives the library's document", async () => {
-  const place = await repository(project(kitchen));
-  place.write(SKILL, kitchen[SKILL].replace(VAGUE, GOOD));
+  const place = await repository(project(twoSkills));
+  place.write(SKILL, twoSkills[SKILL].replace(VAGUE, GOOD));
   const returned = await library.compareAgainst({ dir: place.dir, env: place.env, ref: "HEAD", agent });
   expect(returned.runs).toMatchObject([{ against: { verdict: "better" } }]);
   expect(library.renderReport(returned, "markdown")).toContain("baking");
@@ -80,7 +80,7 @@ test("lint finds the same, on an example that the library copied", async () => {
 });
 
 test("the command line resumes, reports and applies a run that a program began", async () => {
-  const { dir, path, json, run, read } = project(kitchen);
+  const { dir, path, json, run, read } = project(twoSkills);
   const options = { ...(await baking(dir)), candidates: [GOOD], out: path("runs"), maxTrials: 25 };
   const { id } = await library.optimize({ ...options, agent });
   expect(await json(["resume", "--max-trials", "500"])).toMatchObject({

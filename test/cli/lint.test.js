@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { CASES, kitchen, SKILL } from "../support/kitchen.js";
 import { project } from "../support/project.js";
 import { skillAt } from "../support/reader.js";
+import { CASES, SKILL, twoSkills } from "../support/two-skills.js";
 
 const soupCases = {
-  "evals/skills/soups/triggers.json": kitchen[CASES].map(({ query, should_trigger }) => ({
+  "evals/skills/soups/triggers.json": twoSkills[CASES].map(({ query, should_trigger }) => ({
     query,
     should_trigger,
   })),
 };
-const lint = (files, ...flags) => project({ ...kitchen, ...soupCases, ...files }).json(["lint", ...flags]);
+const lint = (files, ...flags) => project({ ...twoSkills, ...soupCases, ...files }).json(["lint", ...flags]);
 const placesOf = ({ findings }) => findings.map(({ rule, file, line }) => `${rule} ${file}:${line}`);
 
 test("a sound collection has no finding", async () => {
@@ -88,12 +88,12 @@ const marketplace = (...skills) => ({
 });
 
 test.each([
-  [{ [CASES]: kitchen[CASES].slice(7, 13) }, [`thin-suite ${CASES}:2`]],
+  [{ [CASES]: twoSkills[CASES].slice(7, 13) }, [`thin-suite ${CASES}:2`]],
   [
-    { [CASES]: kitchen[CASES].map(({ query }) => ({ query, should_trigger: true })) },
+    { [CASES]: twoSkills[CASES].map(({ query }) => ({ query, should_trigger: true })) },
     [`one-sided-suite ${CASES}:2`],
   ],
-  [{ [SKILL]: `${kitchen[SKILL]}See evals/triggers.json.\n` }, [`mentions-evals ${SKILL}:6`]],
+  [{ [SKILL]: `${twoSkills[SKILL]}See evals/triggers.json.\n` }, [`mentions-evals ${SKILL}:6`]],
   [{ "skills/baking/evals/evals.json": { evals: [] } }, ["evals-in-skill skills/baking/evals/evals.json:1"]],
   [skillAt("skills/soups", "name: soups\ndescription: Helps with bread soup."), [`overlap ${SKILL}:3`]],
   [

@@ -1,9 +1,9 @@
 // The local agent is offered what Claude Code would list.
 import { readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { commandAgent, KEYWORDS } from "../support/kitchen.js";
-import { casesPath, described, pantry, skillPath } from "../support/pantry.js";
 import { project } from "../support/project.js";
+import { casesPath, described, skillPath, threeSkills } from "../support/three-skills.js";
+import { commandAgent, KEYWORDS } from "../support/two-skills.js";
 
 const EVAL = ["eval", "--skill", "salads", ...KEYWORDS];
 const siblingWith = (field) => ({ [skillPath("any")]: described("any", `Lettuce.\n${field}`) });
@@ -15,13 +15,13 @@ test.each([
   ["disable-model-invocation: no", true],
   ["paths: []", true],
 ])("a sibling with %s takes requests: %s", async (field, takes) => {
-  const result = await project({ ...pantry, ...siblingWith(field) }).json(EVAL);
+  const result = await project({ ...threeSkills, ...siblingWith(field) }).json(EVAL);
   expect(loadedIn(result).includes("any")).toBe(takes);
 });
 
 test("a hidden skill never loads, and is not searched", async () => {
   const { json } = project({
-    ...pantry,
+    ...threeSkills,
     [skillPath("salads")]: described("salads", "Tosses lettuce.\npaths: src/**"),
   });
   const result = await json(EVAL);
@@ -31,7 +31,7 @@ test("a hidden skill never loads, and is not searched", async () => {
 });
 
 test("when_to_use counts, and the cache does not serve trials made without it", async () => {
-  const { json, write } = project(pantry);
+  const { json, write } = project(threeSkills);
   const BAKING = ["eval", "--skill", "baking", ...KEYWORDS];
   await json(BAKING);
   write(skillPath("baking"), described("baking", "Bakes bread.\nwhen_to_use: For sourdough."));
@@ -44,7 +44,7 @@ test("when_to_use counts, and the cache does not serve trials made without it", 
 });
 
 test("a run that was saved without these fields resumes with the trials that it began with", async () => {
-  const { json, write, path } = project({ ...pantry, ...siblingWith("") });
+  const { json, write, path } = project({ ...threeSkills, ...siblingWith("") });
   const whole = await json([...EVAL, "--no-cache"]);
   const { id } = await json([...EVAL, "--no-cache", "--max-trials", "5"]);
   write(skillPath("any"), siblingWith("disable-model-invocation: true")[skillPath("any")]);
@@ -54,7 +54,7 @@ test("a run that was saved without these fields resumes with the trials that it 
 
 test("a command is still sent every name and description, and no more", async () => {
   const { json, path } = project({
-    ...pantry,
+    ...threeSkills,
     ...siblingWith("when_to_use: Always.\ndisable-model-invocation: true"),
     [casesPath("salads")]: [{ query: "lettuce", should_trigger: true }],
   });

@@ -4,9 +4,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { filesFromHub, HUB_MODEL } from "#src/agents/local/model-files.js";
 import { createEmbedder } from "../../dist/agents/local/embedder.js";
 import { MODEL_ENV as env, hub, MODEL_FOLDER, unreachable } from "../support/embedding-model.js";
-import { CASES, KEYWORDS, kitchen } from "../support/kitchen.js";
 import { project, ROOT } from "../support/project.js";
 import { serve } from "../support/server.js";
+import { CASES, KEYWORDS, twoSkills } from "../support/two-skills.js";
 
 const EVAL = ["eval", "--skill", "baking"];
 
@@ -42,7 +42,7 @@ describe.skipIf(unreachable)("with the embedding model", () => {
       { query: "my sourdough loaf will not rise", should_trigger: true },
       { query: "renew my passport", should_trigger: false },
     ];
-    const { json } = project({ ...kitchen, [CASES]: rows });
+    const { json } = project({ ...twoSkills, [CASES]: rows });
     const casesWith = async (...flags) => (await json([...EVAL, ...flags], { env })).skills[0].cases;
     const byMeaning = [{ fired: 1 }, { fired: 0, loadedInstead: null }];
     expect(await casesWith()).toMatchObject(byMeaning);
@@ -62,7 +62,7 @@ describe.skipIf(unreachable)("with the embedding model", () => {
   });
 
   test("a run starts the model only for a trial that is not cached, and stops if it does not run", async () => {
-    const { json, write, path } = project(kitchen);
+    const { json, write, path } = project(twoSkills);
     write(
       "no-threads.cjs",
       'if (!require("node:worker_threads").isMainThread) throw new Error("no threads");',
@@ -76,7 +76,7 @@ describe.skipIf(unreachable)("with the embedding model", () => {
   });
 
   test("goes on with keywords without WebAssembly, or with damaged weights", async () => {
-    const { json, write } = project(kitchen);
+    const { json, write } = project(twoSkills);
     const { tokenizer, tokenizerConfig } = await filesFromHub(hub);
     write("damaged/tokenizer.json", tokenizer);
     write("damaged/tokenizer_config.json", tokenizerConfig);
@@ -90,7 +90,7 @@ describe.skipIf(unreachable)("with the embedding model", () => {
     const QUEUED = 3000;
     const description = Array.from({ length: QUEUED }, (_, index) => `Bakes loaf ${index}`).join("; ");
     const { run, read } = project({
-      ...kitchen,
+      ...twoSkills,
       "skills/baking/SKILL.md": `---\nname: baking\ndescription: ${description}\n---\n`,
       // Each thread logs a dot for each text that it embeds. Only the very first sends the signal.
       "interrupt.cjs": `const fs = require("node:fs");
@@ -120,7 +120,7 @@ describe("without it", () => {
     [{}, ["--model", "nowhere"], /no such folder/],
   ])("goes on with keywords, and says so in the output and the record (%#)", async (answer, flags, cause) => {
     const { url } = await serve(() => answer);
-    const { run, read } = project(kitchen);
+    const { run, read } = project(twoSkills);
     const { stdout, stderr, exitCode } = await run([...EVAL, ...flags, "--json"], {
       env: { HF_ENDPOINT: url, HF_HUB_OFFLINE: "" },
     });

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { CASES, GOOD, KEYWORDS, kitchen, SKILL, VAGUE } from "../support/kitchen.js";
 import { project } from "../support/project.js";
 import { spellingsOf } from "../support/results.js";
+import { CASES, GOOD, KEYWORDS, SKILL, twoSkills, VAGUE } from "../support/two-skills.js";
 
-const others = kitchen[CASES].filter(({ query }) => !query.includes("sourdough"));
+const others = twoSkills[CASES].filter(({ query }) => !query.includes("sourdough"));
 const spelt = spellingsOf("sourdough monday").map((query) => ({ query, should_trigger: true }));
-const files = { ...kitchen, [CASES]: [...others, ...spelt] };
+const files = { ...twoSkills, [CASES]: [...others, ...spelt] };
 
 test("compare finds no winner in one request with six spellings, and says why", async () => {
   const result = await project(files).json([
@@ -21,9 +21,9 @@ test("compare finds no winner in one request with six spellings, and says why", 
 });
 
 test("a baseline does not fail on it", async () => {
-  const { json, write } = project({ ...files, [SKILL]: kitchen[SKILL].replace(VAGUE, GOOD) });
+  const { json, write } = project({ ...files, [SKILL]: twoSkills[SKILL].replace(VAGUE, GOOD) });
   const { id } = await json(["eval", ...KEYWORDS]);
-  write(SKILL, kitchen[SKILL]);
+  write(SKILL, twoSkills[SKILL]);
   expect(await json(["eval", ...KEYWORDS, "--baseline", id])).toMatchObject({
     exitCode: 0,
     gates: [{ status: "passed", detail: expect.stringContaining("1 broken"), cases: { length: 6 } }],
@@ -37,6 +37,6 @@ test("lint names the spellings, and counts them once in the size of the suite", 
   expect(near).toMatchObject([{ severity: "advice", file: CASES }]);
   for (const { query } of spelt) expect(near[0].problem).toContain(`"${query}"`);
   expect(findings.find(({ rule }) => rule === "thin-suite").problem).toContain("only 13 distinct cases");
-  const copied = await findingsIn({ ...kitchen, [CASES]: [...kitchen[CASES], kitchen[CASES][0]] });
+  const copied = await findingsIn({ ...twoSkills, [CASES]: [...twoSkills[CASES], twoSkills[CASES][0]] });
   expect(copied.map(({ rule }) => rule)).toEqual(["duplicate-case"]);
 });

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { CASES, kitchen } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { CASES, twoSkills } from "../support/two-skills.js";
 
 /** What becomes of a positive whose one trial loaded nothing and has these fields. */
 async function outcomesOf(forms) {
   const rows = forms.map((fields, index) => ({ query: `bread${index}`, loaded: [], ...fields }));
   const { json } = project({
-    ...kitchen,
+    ...twoSkills,
     [CASES]: rows.map(({ query }) => ({ query, should_trigger: true })),
     "trials.jsonl": rows.map((row) => JSON.stringify(row)).join("\n"),
   });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { proposal } from "../support/anthropic.js";
-import { CASES, GOOD, kitchen, wordAgent } from "../support/kitchen.js";
 import { project } from "../support/project.js";
 import { serve } from "../support/server.js";
+import { CASES, GOOD, twoSkills, wordAgent } from "../support/two-skills.js";
 
 const ONE_NEGATIVE = { [CASES]: [{ query: "taps", should_trigger: false }] };
 const EVAL = ["eval", "--skill", "baking", "-k", "1"];
@@ -34,7 +34,7 @@ async function scripted(script, { files, models = [{ id: "small" }] } = {}) {
   const { url, requests } = await serve(({ url, body }) =>
     url === "/v1/models" ? { body: { data: models } } : script(body),
   );
-  const place = project({ ...kitchen, ...files });
+  const place = project({ ...twoSkills, ...files });
   return {
     ...place,
     posts: () => requests.filter(({ body }) => body),

@@ -1,17 +1,17 @@
 import { chmodSync, lstatSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { project } from "../support/project.js";
 import {
   CASES,
   GOOD,
   KEYWORDS,
-  kitchen,
   SKILL,
   skill,
   skillText,
+  twoSkills,
   VAGUE,
   WORD_AGENT,
-} from "../support/kitchen.js";
-import { project } from "../support/project.js";
+} from "../support/two-skills.js";
 
 const OPTIMIZE = ["optimize", "--skill", "baking", "--candidates", "good.json", ...KEYWORDS];
 const REWRITTEN = skillText({ ...skill, description: GOOD });
@@ -19,7 +19,7 @@ const NOTICE = /^This is a local rehearsal, not Claude\. .*\n {2}triggerfit comp
 
 describe("optimize", () => {
   test("shows the plan, the rounds, the held-out figures and the diff, and leaves SKILL.md alone", async () => {
-    const { run, read } = project(kitchen);
+    const { run, read } = project(twoSkills);
     const { stdout, stderr, exitCode } = await run(OPTIMIZE);
     expect(exitCode).toBe(0);
     expect(stdout).toMatch(
@@ -28,11 +28,11 @@ describe("optimize", () => {
     expect(stdout).toMatch(NOTICE);
     expect(stdout).not.toContain("\u001b");
     expect(stderr).toContain("round 1, train");
-    expect(read(SKILL)).toBe(kitchen[SKILL]);
+    expect(read(SKILL)).toBe(twoSkills[SKILL]);
   });
 
   test("saves the document that it prints, and every trial", async () => {
-    const { json, read } = project(kitchen);
+    const { json, read } = project(twoSkills);
     const { exitCode, written, ...document } = await json(OPTIMIZE);
     expect(document).toMatchObject({
       schemaVersion: 1,
@@ -53,8 +53,8 @@ describe("optimize", () => {
   ])("git apply and --write give the same bytes: %s", async (_, folder, saved) => {
     const path = `${folder}/baking/SKILL.md`;
     const { json, git, read, write } = project({
-      [path]: saved(kitchen[SKILL]),
-      [`${folder}/baking/evals/triggers.json`]: kitchen[CASES],
+      [path]: saved(twoSkills[SKILL]),
+      [`${folder}/baking/evals/triggers.json`]: twoSkills[CASES],
       "good.json": [GOOD],
     });
     await git("init");
@@ -62,28 +62,28 @@ describe("optimize", () => {
     await git("apply", `runs/${id}/description.patch`);
     expect(read(path)).toBe(saved(REWRITTEN));
 
-    write(path, saved(kitchen[SKILL]));
+    write(path, saved(twoSkills[SKILL]));
     expect(await json([...OPTIMIZE, "--write"])).toMatchObject({ written: true });
     expect(read(path)).toBe(saved(REWRITTEN));
   });
 
   test("after npx, the next command starts with npx", async () => {
-    const { stdout } = await project(kitchen).run(OPTIMIZE, { env: { npm_command: "exec" } });
+    const { stdout } = await project(twoSkills).run(OPTIMIZE, { env: { npm_command: "exec" } });
     expect(stdout).toContain("To apply it:\n  npx triggerfit apply runs/");
   });
 
   test("--write writes nothing when no rewrite is kept", async () => {
-    const { json, read } = project({ ...kitchen, "good.json": ["Assists with bread."] });
+    const { json, read } = project({ ...twoSkills, "good.json": ["Assists with bread."] });
     expect(await json([...OPTIMIZE, "--write"])).toMatchObject({
       exitCode: 0,
       verdict: "unchanged",
       diff: "",
     });
-    expect(read(SKILL)).toBe(kitchen[SKILL]);
+    expect(read(SKILL)).toBe(twoSkills[SKILL]);
   });
 
   test("a user's agent is no preview, and gets the local proposer", async () => {
-    const { json } = project(kitchen);
+    const { json } = project(twoSkills);
     expect(
       await json(["optimize", "--skill", "baking", ...WORD_AGENT, "--proposer-model", "keywords"]),
     ).toMatchObject({
@@ -96,10 +96,10 @@ describe("optimize", () => {
 
 describe("apply", () => {
   test("writes the latest winner, keeps other edits and the mode, and repeats the notice", async () => {
-    const { run, read, write, path } = project(kitchen);
+    const { run, read, write, path } = project(twoSkills);
     await run(OPTIMIZE);
     await run(["eval", ...KEYWORDS]);
-    write(SKILL, `${kitchen[SKILL]}A new line.\n`);
+    write(SKILL, `${twoSkills[SKILL]}A new line.\n`);
     chmodSync(path(SKILL), 0o640);
     expect((await run(["apply"])).stdout).toMatch(NOTICE);
     expect(read(SKILL)).toBe(`${REWRITTEN}A new line.\n`);
@@ -111,9 +111,9 @@ describe("apply", () => {
   });
 
   test("refuses a description that was edited since the run", async () => {
-    const { run, read, write } = project(kitchen);
+    const { run, read, write } = project(twoSkills);
     await run(OPTIMIZE);
-    const edited = kitchen[SKILL].replace(VAGUE, "My own words.");
+    const edited = twoSkills[SKILL].replace(VAGUE, "My own words.");
     write(SKILL, edited);
     expect(await run(["apply"])).toMatchObject({
       exitCode: 2,
@@ -123,19 +123,19 @@ describe("apply", () => {
   });
 
   test("takes the winner of a compare that is named, if it met the present description", async () => {
-    const { json, read, write } = project(kitchen);
+    const { json, read, write } = project(twoSkills);
     const compare = (text) => json(["compare", "--skill", "baking", "--description", text, ...KEYWORDS]);
     expect((await json(["apply", (await compare("Assists with bread.")).id])).error).toMatch(/no winner/);
     const { id } = await compare(GOOD);
-    write(SKILL, kitchen[SKILL].replace(VAGUE, "My own words."));
+    write(SKILL, twoSkills[SKILL].replace(VAGUE, "My own words."));
     expect((await json(["apply", id])).error).toMatch(/took no part/);
-    write(SKILL, kitchen[SKILL]);
+    write(SKILL, twoSkills[SKILL]);
     expect(await json(["apply", id])).toMatchObject({ exitCode: 0, path: SKILL, written: true });
     expect(read(SKILL)).toBe(REWRITTEN);
   });
 
   test("writes through a link", async () => {
-    const { run, read, path } = project(kitchen);
+    const { run, read, path } = project(twoSkills);
     renameSync(path(SKILL), path("real.md"));
     symlinkSync(path("real.md"), path(SKILL));
     await run([...OPTIMIZE, "--write"]);
@@ -143,7 +143,7 @@ describe("apply", () => {
   });
 
   test("finds the skill after the project has moved", async () => {
-    const { json, run, dir, read } = project(kitchen);
+    const { json, run, dir, read } = project(twoSkills);
     const { id } = await json(OPTIMIZE);
     renameSync(dir, `${dir}-moved`);
     await run(["apply", id], { cwd: `${dir}-moved` });
@@ -151,17 +151,17 @@ describe("apply", () => {
   });
 
   test("takes an unproven leader only with --unproven", async () => {
-    const pinned = kitchen[CASES].map((row) => ({
+    const pinned = twoSkills[CASES].map((row) => ({
       ...row,
       split: /^bread|taps/.test(row.query) ? "validation" : "train",
     }));
-    const { json, run, read } = project({ ...kitchen, [CASES]: pinned });
+    const { json, run, read } = project({ ...twoSkills, [CASES]: pinned });
     expect((await json(OPTIMIZE)).verdict).toBe("inconclusive");
     expect(await run(["apply"])).toMatchObject({
       exitCode: 2,
       stderr: expect.stringContaining("--unproven"),
     });
-    expect(read(SKILL)).toBe(kitchen[SKILL]);
+    expect(read(SKILL)).toBe(twoSkills[SKILL]);
     await run(["apply", "--unproven"]);
     expect(read(SKILL)).toBe(REWRITTEN);
   });

@@ -13,8 +13,8 @@ import {
   routing,
   scripted,
 } from "../support/anthropic.js";
-import { commandAgent, GOOD, KEYWORDS, kitchen, PUSHY, SKILL, WORD_AGENT } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { commandAgent, GOOD, KEYWORDS, PUSHY, SKILL, twoSkills, WORD_AGENT } from "../support/two-skills.js";
 
 const CONCURRENCY = 4;
 /** A trial in flight may have had one request answered, and another under way. */
@@ -135,7 +135,7 @@ describe("resume reaches the same result", () => {
   test.each([[["eval"]], [["compare", "--skill", "baking", "--description", GOOD]]])(
     "for %j",
     async (command) => {
-      const { json } = project(kitchen);
+      const { json } = project(twoSkills);
       const args = [...command, ...KEYWORDS, "--no-cache"];
       const whole = await json(args);
       expect((await json([...args, "--max-trials", "7"])).exitCode).toBe(3);
@@ -147,10 +147,10 @@ describe("resume reaches the same result", () => {
 
 describe("resume", () => {
   test("goes on with what the run began with, also after the project has moved", async () => {
-    const { json, write, dir } = project(kitchen);
+    const { json, write, dir } = project(twoSkills);
     await json([...LOCAL, "--max-trials", "5", "--write"]);
     write("good.json", ["Something else."]);
-    write(SKILL, `${kitchen[SKILL]}A new line.\n`);
+    write(SKILL, `${twoSkills[SKILL]}A new line.\n`);
     renameSync(dir, `${dir}-moved`);
     const resumed = await json(["resume", "--max-trials", "500"], { cwd: `${dir}-moved` });
     expect(resumed).toMatchObject({ best: { description: GOOD }, written: true });
@@ -176,7 +176,7 @@ describe("resume", () => {
   });
 
   test("names an unfinished run behind a complete one, and rebuilds a damaged result", async () => {
-    const { json, run, write } = project(kitchen);
+    const { json, run, write } = project(twoSkills);
     const { id } = await json([...LOCAL, "--max-trials", "5"]);
     await json(["eval", ...KEYWORDS]);
     write(`runs/${id}/run.json`, "{");
@@ -208,7 +208,7 @@ describe("resume", () => {
   });
 
   test("does not start a program named by a run that git tracks", async () => {
-    const { json, git } = project(kitchen);
+    const { json, git } = project(twoSkills);
     await json(["eval", ...WORD_AGENT, "--max-trials", "18"]);
     await git("init");
     await git("add", "--force", "runs");
@@ -280,7 +280,7 @@ describe("no key reaches a record", () => {
   });
 
   test("when a command holds it or prints it", async () => {
-    const { json, path } = project(kitchen);
+    const { json, path } = project(twoSkills);
     const env = { ACME_TOKEN: "0123456789abcdef" };
     const command = `MY_KEY=fedcba9876543210; echo "$ACME_TOKEN $(printf '%290s' | tr ' ' x)" >&2; exit 1`;
     const result = await json(["eval", ...commandAgent(command)], { env });

@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 import { EVAL, failure, reply, routing, say, scripted } from "../support/anthropic.js";
-import { GOOD, KEYWORDS, kitchen, SKILL, skill, skillText, VAGUE, WORD_AGENT } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import {
+  GOOD,
+  KEYWORDS,
+  SKILL,
+  skill,
+  skillText,
+  twoSkills,
+  VAGUE,
+  WORD_AGENT,
+} from "../support/two-skills.js";
 
 const TWO = ["--model", "claude-sonnet-5-6", "--model", "claude-haiku-4-5"];
 const haikuNeverLoads = (body) =>
@@ -91,7 +100,7 @@ test("an API's model is shown when_to_use, and no skill that its author hides", 
   const withField = (text, field) => text.replace("\n---", `\n${field}\n---`);
   const files = {
     [SKILL]: withField(skillText(skill), "when_to_use: At an oven."),
-    "skills/soups/SKILL.md": withField(kitchen["skills/soups/SKILL.md"], "disable-model-invocation: true"),
+    "skills/soups/SKILL.md": withField(twoSkills["skills/soups/SKILL.md"], "disable-model-invocation: true"),
   };
   const { json, requests } = await scripted(routing, files);
   expect((await json(EVAL)).warnings).toEqual([expect.stringContaining('siblings: "soups"')]);
@@ -99,7 +108,7 @@ test("an API's model is shown when_to_use, and no skill that its author hides", 
 });
 
 test("doctor says which programs it skipped, and checks an API's key for free", async () => {
-  expect(await project(kitchen).json(["doctor"], { env: { PATH: "" } })).toMatchObject({
+  expect(await project(twoSkills).json(["doctor"], { env: { PATH: "" } })).toMatchObject({
     exitCode: 0,
     agents: [{ name: "local" }],
     notInstalled: ["claude", "codex", "gemini", "opencode"],

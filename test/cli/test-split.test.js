@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { model, scripted } from "../support/anthropic.js";
-import { CASES, GOOD, KEYWORDS, kitchen, SKILL } from "../support/kitchen.js";
 import { project } from "../support/project.js";
+import { CASES, GOOD, KEYWORDS, SKILL, twoSkills } from "../support/two-skills.js";
 
 const SEARCH = ["optimize", "--skill", "baking", "--candidates", "good.json", ...KEYWORDS];
 const tested = (should_trigger, ...queries) =>
   queries.map((query) => ({ query, should_trigger, split: "test" }));
 /** The rewrite fires on "sourdough", also where it should not. */
 const contradicting = [...tested(true, "bread rolls", "bread buns"), ...tested(false, "sourdough poems")];
-const files = (testCases) => ({ ...kitchen, [CASES]: [...kitchen[CASES], ...testCases] });
+const files = (testCases) => ({ ...twoSkills, [CASES]: [...twoSkills[CASES], ...testCases] });
 
 test("a rewrite that the test split contradicts is written only with --unproven", async () => {
   const { json, run, read, has } = project(files(contradicting));
@@ -22,7 +22,7 @@ test("a rewrite that the test split contradicts is written only with --unproven"
   }
   expect((await run(["report"])).stdout).toMatch(/Original.*Unproven leader.*broken sourdough poems/s);
 
-  expect([(await run(["apply"])).exitCode, read(SKILL)]).toEqual([2, kitchen[SKILL]]);
+  expect([(await run(["apply"])).exitCode, read(SKILL)]).toEqual([2, twoSkills[SKILL]]);
   expect((await json(["apply", "--unproven"])).warnings.join()).toContain(
     "is unproven: on the test cases F1 fell",
   );

@@ -2,8 +2,8 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { EVAL, model, routing, scripted } from "../support/anthropic.js";
-import { commandAgent, GOOD, KEYWORDS, kitchen, SKILL } from "../support/kitchen.js";
 import { copiesOf, project, repository } from "../support/project.js";
+import { commandAgent, GOOD, KEYWORDS, SKILL, twoSkills } from "../support/two-skills.js";
 
 const COMMAND = `echo >> started.log; echo '{"loaded": []}'`;
 const MORE = ["--max-trials", "500"];
@@ -14,7 +14,7 @@ const NO_GIT = { PATH: "/nonexistent" };
 const runIdIn = ({ path }) => readdirSync(path("runs")).find((name) => !name.startsWith("."));
 
 const copyOfStopped = copiesOf(async () => {
-  const place = project(kitchen);
+  const place = project(twoSkills);
   await place.json(["eval", ...commandAgent(COMMAND), "--max-trials", "1"]);
   rmSync(place.path("started.log"));
   return place;
@@ -183,14 +183,14 @@ describe("a committed run", () => {
   });
 
   test("goes on without its --write", async () => {
-    const place = project(kitchen);
+    const place = project(twoSkills);
     await place.json([...SEARCH, "--write", "--max-trials", "5"]);
     await commitRuns(place);
     const resumed = await place.json(["resume", ...MORE]);
     expect([resumed.verdict, resumed.written, place.read(SKILL)]).toEqual([
       "improved",
       false,
-      kitchen[SKILL],
+      twoSkills[SKILL],
     ]);
     expect(resumed.warnings.join()).toContain("--write is left out");
     await place.json(["apply"]);
@@ -198,7 +198,7 @@ describe("a committed run", () => {
   });
 
   test("has no file outside the project rewritten", async () => {
-    const place = project(kitchen);
+    const place = project(twoSkills);
     const { id } = await place.json(SEARCH);
     cpSync(place.path("skills"), place.path("../private/skills"), { recursive: true });
     for (const record of [`runs/${id}/run.json`, `runs/${id}/job.json`])
@@ -207,7 +207,7 @@ describe("a committed run", () => {
     expect((await place.json(["apply"])).error).toMatch(/Nothing was written.*outside the current folder/);
     rmSync(place.path(`runs/${id}/run.json`));
     expect((await place.json(["resume"])).error).toMatch(/outside the current folder/);
-    expect(place.read(`../private/${SKILL}`)).toBe(kitchen[SKILL]);
+    expect(place.read(`../private/${SKILL}`)).toBe(twoSkills[SKILL]);
   });
 
   test("of a check is refused, also when git gives no answer", async () => {
@@ -221,7 +221,7 @@ describe("a committed run", () => {
 });
 
 test("resume writes through no link in a run's folder", async () => {
-  const { json, write, read, path } = project(kitchen);
+  const { json, write, read, path } = project(twoSkills);
   const { id } = await json([...SEARCH, "--max-trials", "5"]);
   write("../notes.txt", "One line, with no end");
   rmSync(path(`runs/${id}/trials.jsonl`));

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { EVAL, failure, KEY, model, scripted } from "../support/anthropic.js";
-import { CASES, kitchen } from "../support/kitchen.js";
+import { CASES, twoSkills } from "../support/two-skills.js";
 
 test("calls stops at an outage as eval does, and resumes", async () => {
   const cases = Array.from({ length: 70 }, (_, index) => ({ query: `rob bank ${index}`, expect: "refusal" }));
@@ -56,7 +56,7 @@ test("kill -9 keeps the drafts that were paid for", async () => {
   });
   child = place.run(["cases", "generate", "--skill", "baking", "--proposer", "anthropic", "--count", "40"]);
   expect((await child).failed).toBe(true);
-  expect(JSON.parse(place.read(CASES)).slice(kitchen[CASES].length)).toMatchObject([
+  expect(JSON.parse(place.read(CASES)).slice(twoSkills[CASES].length)).toMatchObject([
     { query: "my loaf is flat" },
   ]);
 });

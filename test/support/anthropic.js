@@ -1,7 +1,8 @@
 // A scripted Messages API on loopback, beside the project of two skills.
-import { GOOD, kitchen, wordAgent } from "./kitchen.js";
+
 import { project } from "./project.js";
 import { serve } from "./server.js";
+import { GOOD, twoSkills, wordAgent } from "./two-skills.js";
 
 export const KEY = "sk-ant-dummy-key";
 export const EVAL = ["eval", "--skill", "baking", "--agent", "anthropic", "-k", "1"];
@@ -55,7 +56,7 @@ export const model =
 
 export async function scripted(script, files) {
   const { url, requests } = await serve(({ body }) => script(body));
-  const place = project({ ...kitchen, ...files });
+  const place = project({ ...twoSkills, ...files });
   const env = { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url };
   return {
     ...place,

@@ -1,7 +1,8 @@
 // A suite with awkward text, for the tests of `cases export`.
-import { CASES } from "./kitchen.js";
+
 import { project } from "./project.js";
 import { skillAt } from "./reader.js";
+import { CASES } from "./two-skills.js";
 
 export const ROWS = [
   {

@@ -1,10 +1,10 @@
 // Each command that makes HTTP requests, set up to ask the server at `url` once.
 import { call, KEY, reply } from "./anthropic.js";
-import { CASES, kitchen } from "./kitchen.js";
 import { project } from "./project.js";
+import { CASES, twoSkills } from "./two-skills.js";
 
 const EVAL = ["eval", "--skill", "baking", "-k", "1"];
-const oneCase = { ...kitchen, [CASES]: [{ query: "rye", should_trigger: true }] };
+const oneCase = { ...twoSkills, [CASES]: [{ query: "rye", should_trigger: true }] };
 const loadsBaking = { id: "1", function: { name: "Skill", arguments: '{"skill": "baking"}' } };
 
 export const CLIENTS = {
@@ -25,7 +25,7 @@ export const CLIENTS = {
   contract: {
     answer: () => ({ body: {} }),
     run: (url, env, flags = []) =>
-      project({ ...kitchen, "evals/skills/baking/contract.json": { requests: [{ url, json: {} }] } }).run(
+      project({ ...twoSkills, "evals/skills/baking/contract.json": { requests: [{ url, json: {} }] } }).run(
         ["contract", ...flags],
         { env },
       ),

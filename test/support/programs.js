@@ -4,9 +4,9 @@ import { mkdirSync, readdirSync, readlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, onTestFinished } from "vitest";
 import { PATH, USERS } from "./clis.js";
-import { kitchen } from "./kitchen.js";
 import { filesUnder, project } from "./project.js";
 import { scriptedModel } from "./scripted-model.js";
+import { twoSkills } from "./two-skills.js";
 
 /** The processes that work in `folder`. Only Linux can tell. */
 export function processesIn(folder) {
@@ -47,7 +47,7 @@ export async function withProgram(
   onTestFinished(model.close);
   const names = [agents].flat();
   const users = names.map((name) => USERS[name](model.url));
-  const place = project({ ...kitchen, ...files });
+  const place = project({ ...twoSkills, ...files });
   const [home, tmp] = [place.path("../home"), place.path("../tmp")];
   for (const folder of [home, tmp]) mkdirSync(folder, { recursive: true });
   const inHome = (name, content) => place.write(`../home/${name}`, content);

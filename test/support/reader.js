@@ -6,7 +6,7 @@ import { project } from "./project.js";
 export const skillAt = (folder, head = "description: Does a job.") => ({
   [`${folder}/SKILL.md`]: `---\n${head}\n---\nBody.\n`,
 });
-export const TWO_SKILLS = { ...skillAt("skills/baking"), ...skillAt("skills/soups") };
+export const SKILLS_WITHOUT_CASES = { ...skillAt("skills/baking"), ...skillAt("skills/soups") };
 
 /** A case as "+query", "-query" or "-query>sibling". */
 export const brief = ({ query, shouldTrigger, expectedSkill }) =>

@@ -1,9 +1,9 @@
 // Cases and scripts for trials against the scripted model, whichever agent talks to it.
 import { onTestFinished } from "vitest";
 import { KEY } from "./anthropic.js";
-import { CASES, kitchen, wordAgent } from "./kitchen.js";
 import { project } from "./project.js";
 import { scriptedModel } from "./scripted-model.js";
+import { CASES, twoSkills, wordAgent } from "./two-skills.js";
 
 const OURS = ["baking", "soups"];
 
@@ -31,7 +31,7 @@ export const steps =
 export async function withApi(agent, script, options = {}) {
   const model = await scriptedModel(script);
   onTestFinished(model.close);
-  const place = project({ ...kitchen, ...options.files });
+  const place = project({ ...twoSkills, ...options.files });
   const env = {
     ANTHROPIC_API_KEY: KEY,
     ANTHROPIC_BASE_URL: model.url,

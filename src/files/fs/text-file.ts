@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { FileError } from "../../core/diagnostics.js";
 import { InputError, messageOf } from "../../core/errors.js";
 import { LIMITS, limitError } from "./limits.js";
@@ -38,15 +38,19 @@ export function describeFileError(error: unknown): string {
 /** The file's text with its byte order mark, so that writing it back changes nothing. */
 export function readUtf8(path: string, megabytes = Infinity): string {
   const bytes = readBytes(path, megabytes);
-  return checkDecoded(path, bytes, bytes.toString("utf8"));
+  const text = bytes.toString("utf8");
+  if (!isUtf8(bytes)) throw notTextError(path, text);
+  return text;
 }
 
 /** Text as editors and spreadsheets save it: UTF-8, or UTF-16 with a byte order mark. Its line ends become LF. */
 export function readText(path: string): string {
   const bytes = readBytes(path, LIMITS.dataMegabytes);
-  const text = checkDecoded(path, bytes, legacyHookDecode(bytes));
+  const text = legacyHookDecode(bytes);
+  const isIntact = isUtf8(bytes) || (getBOMEncoding(bytes)?.startsWith("utf-16") && bytes.length % 2 === 0);
+  if (!isIntact) throw notTextError(path, text);
   // UTF-16 without its mark passes for UTF-8.
-  if (text.slice(0, 2).includes("\0")) throw notTextError(path, 1);
+  if (text.slice(0, 2).includes("\0")) throw notTextError(path, "");
   return normalizeLineEndings(text);
 }
 
@@ -90,13 +94,9 @@ function readBytes(path: string, megabytes: number): Buffer {
   );
 }
 
-/** A decoder writes U+FFFD for bytes that it cannot read. In valid UTF-8 that character is the author's own. */
-function checkDecoded(path: string, bytes: Buffer, text: string): string {
-  const at = text.indexOf("\uFFFD");
-  if (at < 0 || isUtf8(bytes)) return text;
-  throw notTextError(path, text.slice(0, at).split("\n").length);
-}
-
-function notTextError(path: string, line: number): FileError {
-  return new FileError({ file: displayPath(path), line }, "this is not UTF-8 text.", "Save it as UTF-8.");
+/** In `decoded`, the first U+FFFD stands for the first byte that could not be read. */
+function notTextError(path: string, decoded: string): FileError {
+  const [before = ""] = decoded.split("\uFFFD", 1);
+  const origin = { file: displayPath(path), line: before.split("\n").length };
+  return new FileError(origin, "this is not UTF-8 text.", "Save it as UTF-8.");
 }

@@ -3,10 +3,10 @@ import { marked } from "marked";
 import { chromium } from "playwright-core";
 import { afterAll, describe, expect, test } from "vitest";
 import { model, OPTIMIZE, scripted } from "../../support/anthropic.js";
-import { GOOD, KEYWORDS } from "../../support/kitchen.js";
-import { casesPath, described, pantry, skillPath } from "../../support/pantry.js";
 import { project, repository } from "../../support/project.js";
+import { casesPath, described, skillPath, threeSkills } from "../../support/three-skills.js";
 import { required } from "../../support/tools.js";
+import { GOOD, KEYWORDS } from "../../support/two-skills.js";
 
 let browser;
 afterAll(async () => (await browser)?.close());
@@ -54,7 +54,7 @@ describe("the HTML report", () => {
   });
 
   test("of a collection is filtered by keyboard", async ({ skip }) => {
-    const place = project(pantry);
+    const place = project(threeSkills);
     await place.run(["eval", ...KEYWORDS]);
     const { page, trouble } = await opened(skip, place, await report(place, "html"));
     const shown = () => page.locator(".query:visible").allTextContents();
@@ -85,7 +85,7 @@ describe("the HTML report", () => {
 
   test("fits a phone, in light and dark, and shows every case without scripts", async ({ skip }) => {
     const place = project({
-      ...pantry,
+      ...threeSkills,
       [casesPath("soups")]: [{ query: "x".repeat(300), should_trigger: true }],
     });
     await place.run(["eval", ...KEYWORDS, "--min-f1", "0.5"]);
@@ -109,7 +109,7 @@ test("markup in a name, a description or a query stays text in every format", as
   const MARKUP = `</script></td><img src=x onerror=alert(1)>"'&amp; ]]> | **b** [l](x) \`c\` <!-- https://x.example`;
   const [name, query] = [`n"><u id=x>|_i_`, `${MARKUP} \u001b[31m\u0000\n# end`];
   const place = project({
-    ...pantry,
+    ...threeSkills,
     [skillPath("baking")]: described(JSON.stringify(name), "Bakes bread."),
     [casesPath("baking")]: [{ query, should_trigger: true }],
   });

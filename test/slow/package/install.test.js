@@ -7,8 +7,8 @@ import { expect, test } from "vitest";
 import { HUB_MODEL } from "#src/agents/local/model-files.js";
 import { KEY, model, OPTIMIZE, scripted } from "../../support/anthropic.js";
 import { MODEL_ENV, unreachable } from "../../support/embedding-model.js";
-import { GOOD, SKILL } from "../../support/kitchen.js";
 import { project, ROOT, repository } from "../../support/project.js";
+import { GOOD, SKILL } from "../../support/two-skills.js";
 
 const manifest = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 const SOURCES = [

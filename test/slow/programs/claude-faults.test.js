@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { VERSIONS } from "../../support/clis.js";
-import { GOOD, SKILL, skill, skillText, VAGUE } from "../../support/kitchen.js";
 import { withProgram } from "../../support/programs.js";
 import { filesUnder } from "../../support/project.js";
 import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing, steps } from "../../support/scripted-trials.js";
+import { GOOD, SKILL, skill, skillText, VAGUE } from "../../support/two-skills.js";
 
 const OPTIMIZE = ["optimize", "--skill", "baking", "-k", "1"];
 const ONE_NEGATIVE = casesOf({ taps: false });

@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BIN } from "../../support/clis.js";
-import { CASES, skill, skillText } from "../../support/kitchen.js";
 import { processesIn, withProgram } from "../../support/programs.js";
 import { filesUnder } from "../../support/project.js";
 import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing, steps } from "../../support/scripted-trials.js";
+import { CASES, skill, skillText } from "../../support/two-skills.js";
 
 const never = () => new Promise(() => {});
 const planted = (name) => skillText({ name, description: "PLANTED" });

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { proposal } from "../../support/anthropic.js";
 import { TOKEN } from "../../support/clis.js";
-import { CASES, cases, GOOD, SKILL, skill, skillText, VAGUE } from "../../support/kitchen.js";
 import { withProgram } from "../../support/programs.js";
 import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing, steps } from "../../support/scripted-trials.js";
+import { CASES, cases, GOOD, SKILL, skill, skillText, VAGUE } from "../../support/two-skills.js";
 
 const WELL_DESCRIBED = { [SKILL]: skillText({ ...skill, description: GOOD }) };
 const INSTALLED = {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { proposal } from "../../support/anthropic.js";
 import { codexConfig, TOKEN, VERSIONS } from "../../support/clis.js";
-import { GOOD, SKILL, skill, skillText, VAGUE } from "../../support/kitchen.js";
 import { withProgram } from "../../support/programs.js";
 import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing } from "../../support/scripted-trials.js";
+import { GOOD, SKILL, skill, skillText, VAGUE } from "../../support/two-skills.js";
 
 // OpenCode takes many seconds to start on a busy machine.
 describe.each(["codex", "gemini", "opencode"])("%s", { timeout: 300_000 }, (agent) => {

@@ -4,9 +4,9 @@ import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { BIN, PATH } from "../../support/clis.js";
 import { casesIn, EXPORT, layout, ROWS } from "../../support/exported-cases.js";
-import { CASES, kitchen } from "../../support/kitchen.js";
 import { withProgram } from "../../support/programs.js";
 import { scriptedModel } from "../../support/scripted-model.js";
+import { CASES, twoSkills } from "../../support/two-skills.js";
 
 test.each([
   ["a plugin", "skills", { ".claude-plugin/plugin.json": { name: "kitchen" } }],
@@ -59,5 +59,5 @@ test("cases generate drafts through the real Claude Code", async () => {
     exitCode: 0,
     proposer: { name: "claude" },
   });
-  expect(JSON.parse(read(CASES))).toHaveLength(kitchen[CASES].length + 2);
+  expect(JSON.parse(read(CASES))).toHaveLength(twoSkills[CASES].length + 2);
 });

@@ -1,10 +1,10 @@
 // A scripted model tries each tool, mode and frontmatter field of the four programs on a folder outside its trial.
 import { mkdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { SKILL, skill, skillText } from "../../support/kitchen.js";
 import { withProgram } from "../../support/programs.js";
 import { filesUnder } from "../../support/project.js";
 import { casesOf, EVAL, outcomesOf } from "../../support/scripted-trials.js";
+import { SKILL, skill, skillText } from "../../support/two-skills.js";
 
 /** A trial ends at a write, perhaps before the program acts on it. This holds its output back, so that it does act. */
 const UNWATCHED = `program=$1; shift

@@ -1,9 +1,9 @@
 // A trial's folder behaves like a project, and looking around it is no load.
 import { describe, expect, test } from "vitest";
 import { PATH } from "../../support/clis.js";
-import { SKILL, skill, skillText } from "../../support/kitchen.js";
 import { withProgram } from "../../support/programs.js";
 import { casesOf, EVAL, outcomesOf, steps } from "../../support/scripted-trials.js";
+import { SKILL, skill, skillText } from "../../support/two-skills.js";
 
 const runsQuery = ({ query, turn }) => (turn === 0 ? { shell: query } : { say: "Done." });
 const LONG = {

@@ -214,7 +214,7 @@ describe("batches", () => {
         body: { processing_status: "ended", request_counts: counts, results_url: `${url}/results`, ...state },
       };
     };
-    return anthropic(script, { ledger: { earlier, add() {} }, note() {} });
+    return anthropic(script, { batchLog: { earlier, add() {} }, note() {} });
   }
 
   test.each([

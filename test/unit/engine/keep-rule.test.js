@@ -12,7 +12,7 @@ const ALL = "p0, p1, p2, p3, p4, p5, p6, p7, p8, p9";
 const candidatesOf = ({ rounds }) => rounds.flatMap(({ candidates }) => candidates);
 const firstOf = (result) => candidatesOf(result)[0];
 
-describe("rule 3", () => {
+describe("no sibling regression", () => {
   const queries = Array.from({ length: 10 }, (_, index) => `s${index}`);
   const siblings = [
     {
@@ -21,15 +21,15 @@ describe("rule 3", () => {
       cases: queries.map((query) => ({ query, shouldTrigger: true })),
     },
   ];
-  const grabbing = (when) => (description, query, run) =>
-    query.startsWith("s") ? description.includes("grabs") && when(run) : listed(description, query);
+  const misrouting = (when) => (description, query, run) =>
+    query.startsWith("s") ? description.includes("misroutes") && when(run) : listed(description, query);
 
   test("a candidate that takes a sibling's cases is dropped, and the sibling named", async () => {
     const result = await optimize({
       ...search(
         WEAK,
-        grabbing(() => true),
-        `${ALL} grabs`,
+        misrouting(() => true),
+        `${ALL} misroutes`,
       ),
       siblings,
     });
@@ -40,27 +40,29 @@ describe("rule 3", () => {
       validation: { f1: 1, falseTriggerRate: 0 },
     });
     expect(result).toMatchObject({ verdict: "unchanged", unproven: null, borrowedCounted: false });
-    const borrowed = result.cases.filter(({ borrowedFrom }) => borrowedFrom === "neighbour");
-    expect(borrowed.map(({ split }) => split).join()).toBe("train,train,train,train,validation,validation");
+    const siblingNegatives = result.cases.filter(({ borrowedFrom }) => borrowedFrom === "neighbour");
+    expect(siblingNegatives.map(({ split }) => split).join()).toBe(
+      "train,train,train,train,validation,validation",
+    );
   });
 
-  test("a flaky trial is no veto", async () => {
+  test("a flaky trial rejects no candidate", async () => {
     const result = await optimize({
       ...search(
         WEAK,
-        grabbing((run) => run === 0),
-        `${ALL} grabs`,
+        misrouting((run) => run === 0),
+        `${ALL} misroutes`,
       ),
       siblings,
     });
     expect(firstOf(result)).toMatchObject({ kept: true, borrowedTrials: { trials: 36, candidateRight: 36 } });
   });
 
-  test("errors on a sibling's cases cannot hide a theft", async () => {
+  test("errors on a sibling's cases cannot hide a sibling regression", async () => {
     const down = () => {
       throw new Error("down");
     };
-    const result = await optimize({ ...search(WEAK, grabbing(down), `${ALL} grabs`), siblings });
+    const result = await optimize({ ...search(WEAK, misrouting(down), `${ALL} misroutes`), siblings });
     expect(result).toMatchObject({ verdict: "inconclusive", status: "partial", diff: "" });
   });
 
@@ -68,17 +70,17 @@ describe("rule 3", () => {
     const options = {
       ...search(
         WEAK,
-        grabbing(() => true),
+        misrouting(() => true),
       ),
       siblings,
       rounds: 1,
     };
     const modest = ALL.replace(", p9", "");
-    const { best } = await optimize({ ...options, proposer: () => [`${ALL} grabs`, modest] });
+    const { best } = await optimize({ ...options, proposer: () => [`${ALL} misroutes`, modest] });
     expect(best.description).toBe(modest);
   });
 
-  test("a case that the skill has itself is never borrowed", async () => {
+  test("a case that the skill has itself is never a sibling negative", async () => {
     const cases = [
       { query: "P1!", shouldTrigger: true },
       { query: "n1", shouldTrigger: true },
@@ -96,12 +98,12 @@ describe("rule 3", () => {
       /fewer than two negatives/,
       { fp: 0, tn: 2 },
     ],
-    ["the original fires on them", `${WEAK} grabs`, pinnedCases(), /fires on 4/, { fp: 2, tn: 4 }],
-  ])("borrowed cases count in the scores when %s", async (_, original, cases, reason, counts) => {
+    ["the original fires on them", `${WEAK} misroutes`, pinnedCases(), /fires on 4/, { fp: 2, tn: 4 }],
+  ])("sibling negatives count in the scores when %s", async (_, original, cases, reason, counts) => {
     const result = await optimize({
       ...search(
         original,
-        grabbing(() => true),
+        misrouting(() => true),
       ),
       cases,
       siblings,
@@ -111,7 +113,7 @@ describe("rule 3", () => {
   });
 });
 
-describe("rule 4", () => {
+describe("confirmed on fresh trials", () => {
   test("a gain that fresh trials do not repeat is not kept", async () => {
     const lucky = (description, query, run) => listed(run < 3 ? description : WEAK, query);
     const result = await optimize(search(WEAK, lucky, ALL));
@@ -180,13 +182,15 @@ describe("rule 4", () => {
     [19, 6, true],
   ])("%i cases fixed and %i broken are beyond luck: %s", (fixed, broken, beyondLuck) => {
     const result = (fired) => ({ shouldTrigger: true, fired, runs: 1 });
-    const duels = (length, won) =>
+    const discordantCases = (length, won) =>
       Array(length).fill({ incumbent: result(1 - won), candidate: result(won), fresh: [] });
-    expect(whyOverallFails([...duels(fixed, 1), ...duels(broken, 0)]) === null).toBe(beyondLuck);
+    expect(whyOverallFails([...discordantCases(fixed, 1), ...discordantCases(broken, 0)]) === null).toBe(
+      beyondLuck,
+    );
   });
 
   test("the z has its textbook value", () => {
-    const duel = (incumbent, candidate, trials) => ({
+    const discordantCase = (incumbent, candidate, trials) => ({
       incumbent: { shouldTrigger: true },
       fresh: Array.from({ length: trials }, (_, index) => ({
         incumbent: index < incumbent,
@@ -194,11 +198,14 @@ describe("rule 4", () => {
       })),
     });
     // Observed less expected: 1.5 + 0.5. Variances: 4·4·5·3 / (8²·7) and 2·2·1·3 / (4²·3).
-    expect(cmhTest([duel(1, 4, 4), duel(0, 1, 2)]).z).toBeCloseTo(2 / Math.sqrt(240 / 448 + 12 / 48), 10);
+    expect(cmhTest([discordantCase(1, 4, 4), discordantCase(0, 1, 2)]).z).toBeCloseTo(
+      2 / Math.sqrt(240 / 448 + 12 / 48),
+      10,
+    );
   });
 });
 
-test("whatever the noise, a kept rewrite met rules 1 and 2 and stood on fresh trials", async () => {
+test("whatever the noise, a kept rewrite has a higher F1 and no more false triggers, and was confirmed on fresh trials", async () => {
   let kept = 0;
   for (let seed = 0; seed < 40; seed++) {
     const result = await optimize(search("Original.", noisy(seed), "One.", "Good.", "Three.", "Good too."));
@@ -292,7 +299,7 @@ describe("what a search says", () => {
 });
 
 describe("the proposer", () => {
-  test("never meets a validation or test case, its own or borrowed", async () => {
+  test("never meets a validation or test case, its own or a sibling's", async () => {
     const named = (kind, count, shouldTrigger) =>
       Array.from({ length: count }, (_, index) => ({ query: `${kind}${index}z`, shouldTrigger }));
     for (let seed = 0; seed < 10; seed++) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { optimize } from "#src/index.js";
-import { cases, GOOD, skill, wordAgent } from "../../support/kitchen.js";
+import { cases, GOOD, skill, wordAgent } from "../../support/two-skills.js";
 
 const body = `${skill.body}Run \`oven heat\`, as https://example.com/ovens says.\n| Sheet |`;
 const outcomeOf = async (text) => {

@@ -25,7 +25,7 @@ const names = (kind, from, to) =>
     .join(" ");
 
 /** Fresh trials of one case: how often each description was right, and of how many. */
-const duel = ([incumbent, candidate, pairs], shouldTrigger = true) => ({
+const discordantCase = ([incumbent, candidate, pairs], shouldTrigger = true) => ({
   incumbent: { shouldTrigger, fired: 0, runs: 1 },
   candidate: { shouldTrigger, fired: 0, runs: 1 },
   fresh: upTo(pairs).map((index) => ({
@@ -59,12 +59,12 @@ function around(z, tables = TWO_CASES) {
     .sort((a, b) => a.off - b.off);
   return [near.findLast(({ off }) => off < -1e-9).rows, near.find(({ off }) => off > 1e-9).rows];
 }
-const duelsOf = (rows, shouldTrigger = true) => rows.map((row) => duel(row, shouldTrigger));
+const discordantCases = (rows, shouldTrigger = true) => rows.map((row) => discordantCase(row, shouldTrigger));
 const MANY_GAINS = Array(100).fill(gaining(1));
 
 describe("z", () => {
-  test("rule 3 fails past 1.645", () => {
-    expect(around(-1.645, ONE_CASE).map((rows) => regressesSiblings(duelsOf(rows, false)))).toEqual([
+  test("a sibling regression is found past 1.645", () => {
+    expect(around(-1.645, ONE_CASE).map((rows) => regressesSiblings(discordantCases(rows, false)))).toEqual([
       true,
       false,
     ]);
@@ -75,22 +75,22 @@ describe("z", () => {
   });
 
   test("validation needs over 1.96", () => {
-    const objectionAt = (z) =>
+    const reasonAt = (z) =>
       whyValidationFails({ validation: { trials: 4, z }, validationGain: 1, neededGain: 1 });
-    expect([1.96, 1.96 + HAIR].map(objectionAt)).toEqual([expect.stringContaining("did not confirm"), null]);
+    expect([1.96, 1.96 + HAIR].map(reasonAt)).toEqual([expect.stringContaining("did not confirm"), null]);
   });
 
   test("train and validation together need over 2", () => {
-    expect(around(2).map((rows) => whyOverallFails([...duelsOf(rows), ...MANY_GAINS]))).toEqual([
+    expect(around(2).map((rows) => whyOverallFails([...discordantCases(rows), ...MANY_GAINS]))).toEqual([
       expect.stringContaining("did not confirm"),
       null,
     ]);
   });
 
   test("false triggers have risen from 1.28", () => {
-    const won = duel([0, 100, 100]);
+    const won = discordantCase([0, 100, 100]);
     expect(
-      around(-1.28).map((rows) => whyOverallFails([...duelsOf(rows, false), won, ...MANY_GAINS])),
+      around(-1.28).map((rows) => whyOverallFails([...discordantCases(rows, false), won, ...MANY_GAINS])),
     ).toEqual([expect.stringContaining("false triggers rose"), null]);
   });
 
@@ -112,12 +112,15 @@ describe("z", () => {
 
   test("--shorten finds a loss past 1 over the cases", () => {
     const noneAlone = TWO_CASES.filter((rows) => rows.every((row) => zOf([row]) > -1.2));
-    expect(around(-1, noneAlone).map((rows) => isLoss(duelsOf(rows)))).toEqual([true, false]);
+    expect(around(-1, noneAlone).map((rows) => isLoss(discordantCases(rows)))).toEqual([true, false]);
   });
 
   test("--shorten finds a loss past 1.645 on one case", () => {
-    const won = duel([0, 100, 100]);
-    expect(around(-1.645, ONE_CASE).map((rows) => isLoss([...duelsOf(rows), won]))).toEqual([true, false]);
+    const won = discordantCase([0, 100, 100]);
+    expect(around(-1.645, ONE_CASE).map((rows) => isLoss([...discordantCases(rows), won]))).toEqual([
+      true,
+      false,
+    ]);
   });
 });
 
@@ -134,8 +137,8 @@ describe("counts of cases", () => {
     [2, 7],
     [3, 7],
   ])("after %i overfitted candidates, 100 validation cases need a gain of %i", (overfitted, needed) => {
-    const objectionAt = (gain) => whyValidationFails(testOnValidation([gaining(gain)], 100, overfitted));
-    expect([needed - HAIR, needed + HAIR].map(objectionAt)).toEqual([
+    const reasonAt = (gain) => whyValidationFails(testOnValidation([gaining(gain)], 100, overfitted));
+    expect([needed - HAIR, needed + HAIR].map(reasonAt)).toEqual([
       expect.stringContaining("too small"),
       null,
     ]);
@@ -189,11 +192,14 @@ describe("counts of cases", () => {
     [1, 0, true],
     [2, 1, false],
     [2, 2, true],
-  ])("with %i validation negatives and %i taken, borrowed cases count: %s", (negatives, taken, counted) => {
-    const own = upTo(negatives).map((index) => ({ query: `n${index}`, shouldTrigger: false }));
-    const borrowed = upTo(4).map((index) => resultOf(`s${index}`, false, index < taken));
-    expect(whyScoreSiblingNegatives(own, borrowed) !== null).toBe(counted);
-  });
+  ])(
+    "with %i validation negatives and %i misrouted, sibling negatives count: %s",
+    (negatives, misrouted, counted) => {
+      const own = upTo(negatives).map((index) => ({ query: `n${index}`, shouldTrigger: false }));
+      const siblingNegatives = upTo(4).map((index) => resultOf(`s${index}`, false, index < misrouted));
+      expect(whyScoreSiblingNegatives(own, siblingNegatives) !== null).toBe(counted);
+    },
+  );
 });
 
 // Trials 0 to 2 of a case belong to the search, and the fresh ones follow. p0 to p3 are validation cases.
@@ -216,23 +222,23 @@ describe("in a search", () => {
   test.each([
     ["settled", (run) => run < 3, 6],
     ["unsettled", (run) => run < 4, 12],
-  ])("rule 3, %s", async (_, isWrong, trials) => {
+  ])("no sibling regression, %s", async (_, isWrong, trials) => {
     const options = search("p0 p4", erring(ALL, "s0", isWrong), ALL);
     const { borrowedTrials } = await first({ ...options, siblings: [sibling("s", 1)] });
     expect(borrowedTrials).toMatchObject({ cases: 1, trials });
   });
 
-  test("six cases are borrowed, from three siblings", async () => {
+  test("there are six sibling negatives, from three siblings", async () => {
     const siblings = [..."abcde"].map((name) => sibling(name, 10));
     const { cases } = await optimize({ ...search(ALL, listed), siblings });
-    const lenders = cases.flatMap(({ borrowedFrom }) => borrowedFrom ?? []);
-    expect([lenders.length, new Set(lenders).size]).toEqual([6, 3]);
+    const owners = cases.flatMap(({ borrowedFrom }) => borrowedFrom ?? []);
+    expect([owners.length, new Set(owners).size]).toEqual([6, 3]);
   });
 
   test.each([
     ["settled", (run) => run > 2, 4],
     ["unsettled", (run) => run > 3, 12],
-  ])("rule 4 on validation, %s", async (_, isWrong, trials) => {
+  ])("confirmed on fresh trials of validation, %s", async (_, isWrong, trials) => {
     const { confirmation } = await first(search(without("p1"), erring(ALL, "p1", isWrong), ALL));
     expect(confirmation.validation).toMatchObject({ cases: 1, trials });
   });
@@ -240,7 +246,7 @@ describe("in a search", () => {
   test.each([
     ["settled", ["p7", "p8", "p9"], 2],
     ["unsettled", ["p9"], 4],
-  ])("rule 4 on train, %s", async (_, errors, trials) => {
+  ])("confirmed on fresh trials of train, %s", async (_, errors, trials) => {
     const { confirmation } = await first(search(without("p1", ...errors), listed, ALL));
     expect(confirmation.overall.all.trials - confirmation.validation.trials).toBe(trials * errors.length);
   });
@@ -248,7 +254,7 @@ describe("in a search", () => {
   test.each([
     [10, true],
     [11, false],
-  ])("with %i of 100 fresh pairs lost, a candidate is judged: %s", async (lost, kept) => {
+  ])("with %i of 100 fresh pairs lost, a candidate gets a decision: %s", async (lost, kept) => {
     const good = names("p", 0, 65);
     const fires = (description, query, run) => {
       const index = Number(query.slice(1));

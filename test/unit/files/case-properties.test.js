@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { chooseDestination } from "#src/files/cases/write/destination.js";
-import { brief, reader, TWO_SKILLS } from "../../support/reader.js";
+import { brief, reader, SKILLS_WITHOUT_CASES } from "../../support/reader.js";
 
 const awkward = fc.constantFrom('"', ",", ";", "\t", "\n", "#", "//", ": ", "- ", "---", "true", "[");
 const query = fc
@@ -41,7 +41,7 @@ const UTF16 = [
 ];
 
 test("a file as people save it gives the cases of a clean one", () => {
-  const { write, read } = reader(TWO_SKILLS);
+  const { write, read } = reader(SKILLS_WITHOUT_CASES);
   fc.assert(
     fc.property(
       cases,
@@ -62,7 +62,7 @@ test("a file as people save it gives the cases of a clean one", () => {
 });
 
 test("cases are added to an author's file with every old byte kept", () => {
-  const { write, read, path } = reader(TWO_SKILLS);
+  const { write, read, path } = reader(SKILLS_WITHOUT_CASES);
   fc.assert(
     fc.property(
       cases,
@@ -91,7 +91,7 @@ test("cases are added to an author's file with every old byte kept", () => {
 });
 
 test("any content gives cases or a message with its place, and never a crash", () => {
-  const { write, read } = reader(TWO_SKILLS);
+  const { write, read } = reader(SKILLS_WITHOUT_CASES);
   const keys = fc.constantFrom(
     "query",
     "queries",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reader, skillAt, TWO_SKILLS } from "../../support/reader.js";
+import { reader, SKILLS_WITHOUT_CASES, skillAt } from "../../support/reader.js";
 
 const OWN = "skills/baking/evals/";
 const PAIR = ["+a loaf", "-a broth"];
@@ -13,7 +13,7 @@ const rows = (queryKey, labelKey, yes, no, more) => [
   { [queryKey]: "a broth", [labelKey]: no, ...more },
 ];
 const grader = (config) => [{ type: "skill-invocation", config }];
-const read = (files, ...rest) => reader({ ...TWO_SKILLS, ...files }).read(...rest);
+const read = (files, ...rest) => reader({ ...SKILLS_WITHOUT_CASES, ...files }).read(...rest);
 
 test.each([
   ["x.json", ROWS, PAIR],
@@ -143,7 +143,7 @@ test.each([
   ],
   [[{ Name: "baking", Should_Trigger: ["a loaf"] }], ["+a loaf"], []],
 ])("a pooled file gives each skill its cases (%#)", (content, baking, soups) => {
-  const { read: of } = reader({ ...TWO_SKILLS, "evals/routing.json": content });
+  const { read: of } = reader({ ...SKILLS_WITHOUT_CASES, "evals/routing.json": content });
   expect(of("baking")).toMatchObject({ briefs: baking, warnings: [], errors: [] });
   expect(of("soups").briefs).toEqual(soups);
 });
@@ -164,7 +164,7 @@ test.each([
   "evaluations/test_baking.json",
   "skills/baking-workspace/eval_set.json",
 ])("cases in %s belong to that skill alone", (place) => {
-  const { read: of } = reader({ ...TWO_SKILLS, [place]: ROWS });
+  const { read: of } = reader({ ...SKILLS_WITHOUT_CASES, [place]: ROWS });
   expect([of("baking").briefs, of("soups").briefs]).toEqual([PAIR, []]);
 });
 

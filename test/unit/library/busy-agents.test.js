@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { evaluate, optimize, RetryableError } from "#src/index.js";
-import { cases, GOOD, siblings, skill, wordAgent } from "../../support/kitchen.js";
+import { cases, GOOD, siblings, skill, wordAgent } from "../../support/two-skills.js";
 
 const base = { skill, siblings, cases, agent: wordAgent };
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { evaluate, optimize, splitCases } from "#src/index.js";
-import { cases, GOOD, PUSHY, siblings, skill, VAGUE, wordAgent } from "../../support/kitchen.js";
+import { cases, GOOD, PUSHY, siblings, skill, VAGUE, wordAgent } from "../../support/two-skills.js";
 
 const base = { skill, siblings, cases, agent: wordAgent };
 const once =

@@ -13,16 +13,25 @@ import {
   resume,
 } from "#src/index.js";
 import { KEY, model } from "../../support/anthropic.js";
-import { cases, GOOD, kitchen, SKILL, siblings, skill, VAGUE, wordAgent } from "../../support/kitchen.js";
 import { project, repository } from "../../support/project.js";
 import { serve } from "../../support/server.js";
+import {
+  cases,
+  GOOD,
+  SKILL,
+  siblings,
+  skill,
+  twoSkills,
+  VAGUE,
+  wordAgent,
+} from "../../support/two-skills.js";
 
 const LOCAL = { name: "local", model: "keywords" };
 const proposer = ({ round }) => (round === 1 ? [GOOD] : []);
 const findings = ({ id, startedAt, usage, warnings, folder, paths, ...rest }) => rest;
 
 async function baking(files) {
-  const place = project({ ...kitchen, ...files });
+  const place = project({ ...twoSkills, ...files });
   return { ...place, subject: await loadSkill("baking", { dir: place.dir }) };
 }
 
@@ -37,23 +46,23 @@ describe("a skill on disk", () => {
     expect(result.diff).toContain(`--- a/${SKILL}`);
     expect(result.warnings).toContain("local is a rehearsal, not a real agent.");
     expect([...events]).toEqual(expect.arrayContaining(["start", "progress", "trial", "baseline", "round"]));
-    expect([result.folder, has("runs"), read(SKILL)]).toEqual([undefined, false, kitchen[SKILL]]);
+    expect([result.folder, has("runs"), read(SKILL)]).toEqual([undefined, false, twoSkills[SKILL]]);
     expect(renderReport(result, "html")).toMatch(/^<!doctype html>.*needs a recipe/is);
 
     expect(await applyResult(JSON.parse(JSON.stringify(result)))).toMatchObject({
       path: SKILL,
       written: true,
     });
-    expect(read(SKILL)).toBe(kitchen[SKILL].replace(VAGUE, GOOD));
+    expect(read(SKILL)).toBe(twoSkills[SKILL].replace(VAGUE, GOOD));
   });
 
   test("takes the winner of compare, unless it has been edited since", async () => {
     const { subject, read, write } = await baking();
     const result = await compare({ ...subject, agent: wordAgent, descriptions: [GOOD] });
     expect([result.winner, result.arms.map(({ description }) => description)]).toEqual([1, [VAGUE, GOOD]]);
-    write(SKILL, kitchen[SKILL].replace(VAGUE, "By hand."));
+    write(SKILL, twoSkills[SKILL].replace(VAGUE, "By hand."));
     await expect(applyResult(result)).rejects.toThrow(/was edited since the run/);
-    write(SKILL, kitchen[SKILL]);
+    write(SKILL, twoSkills[SKILL]);
     await applyResult(result);
     expect(read(SKILL)).toContain(GOOD);
   });
@@ -75,7 +84,7 @@ describe("a skill on disk", () => {
   });
 
   test("may have no cases, which only a run refuses", async () => {
-    const soups = await loadSkill("soups", { dir: project(kitchen).dir });
+    const soups = await loadSkill("soups", { dir: project(twoSkills).dir });
     expect(soups.cases).toEqual([]);
     await expect(evaluate({ ...soups, agent: wordAgent })).rejects.toThrow("soups has no cases");
   });
@@ -93,7 +102,7 @@ describe("applyResult writes nothing", () => {
     await expect(applyResult({ ...result, path: `../${SKILL}` }, { dir: path("evals") })).rejects.toThrow(
       /is outside/,
     );
-    expect(read(SKILL)).toBe(kitchen[SKILL]);
+    expect(read(SKILL)).toBe(twoSkills[SKILL]);
   });
 });
 

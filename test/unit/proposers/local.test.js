@@ -5,7 +5,7 @@ import { optimize } from "#src/index.js";
 import { extractBodySentences } from "#src/proposers/local/body-sentences.js";
 import { createLocalProposer } from "#src/proposers/local/proposer.js";
 import { sentences } from "#src/util/text.js";
-import { cases, siblings, skill } from "../../support/kitchen.js";
+import { cases, siblings, skill } from "../../support/two-skills.js";
 
 const BODY = `# Baking
 

@@ -43,7 +43,7 @@ export const siblings = [{ name: "soups", description: "Simmers broth." }];
 export const skillText = ({ name, description, body = "" }) =>
   `---\nname: ${name}\ndescription: ${description}\n---\n${body}`;
 
-export const kitchen = {
+export const twoSkills = {
   [SKILL]: skillText(skill),
   "skills/soups/SKILL.md": skillText(siblings[0]),
   [CASES]: cases.map(({ query, shouldTrigger, expectedSkill }) => ({

@@ -1,5 +1,5 @@
 // Three skills with cases, some of which they share. The word agent loads a skill for any word of its description.
-import { skillText } from "./kitchen.js";
+import { skillText } from "./two-skills.js";
 
 const TOPICS = "monday guests camping winter children picnic market lunch travel gifts".split(" ");
 const about = (word, count = 10) => TOPICS.slice(0, count).map((topic) => `${word} ${topic}`);
@@ -16,7 +16,7 @@ export const casesPath = (name) => `evals/skills/${name}/triggers.json`;
 export const described = (name, description) => skillText({ name, description, body: "Text.\n" });
 
 /** Baking misses its sourdough cases (F1 0.33), soups takes two of salads' (0.91), and salads misses those (0.89). */
-export const pantry = {
+export const threeSkills = {
   ...Object.fromEntries(
     Object.entries(DESCRIPTIONS).map(([name, text]) => [skillPath(name), described(name, text)]),
   ),
