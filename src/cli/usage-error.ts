@@ -16,8 +16,9 @@ const SKILL_CREATOR_FLAGS = new Map([
 /** Prints what commander refused, as any other error. Gives the exit code. */
 export function reportUsageError(error: unknown): number {
   if (!(error instanceof CommanderError)) throw error;
-  const words = typedArgs.slice(0, typedArgs[0] === "cases" ? 2 : 1).filter((arg) => !arg.startsWith("-"));
-  const output = new Output(words.join(" "), typedArgs.includes("--json"));
+  const args = typedArgs();
+  const words = args.slice(0, args[0] === "cases" ? 2 : 1).filter((arg) => !arg.startsWith("-"));
+  const output = new Output(words.join(" "), args.includes("--json"));
   const known = error.code === "commander.unknownCommand" ? words.slice(0, -1) : words;
   const help = `For help and an example: ${commandLine(...known, "--help")}`;
   // Given no command, it has printed the help already.

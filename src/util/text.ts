@@ -1,4 +1,6 @@
-const wordSegmenter = new Intl.Segmenter("en", { granularity: "word" });
+/** Made when it is first needed, since that takes a noticeable part of a short command's time. */
+let wordSegmenter: Intl.Segmenter | undefined;
+
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const SENTENCE_BREAK =
   /(?<!\b(?:e\.g|i\.e|vs|etc|bzw|ca)\.| \p{Ll}\.(?: \p{L}\.)?)(?<=[.!?।]["')”]?)\s+(?!\p{Ll})|(?<=[。！？])/u;
@@ -15,9 +17,12 @@ export function words(text: string): string[] {
       .normalize("NFKC")
       .toLowerCase()
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return runs.flatMap((run) =>
-    UNSPACED_SCRIPT.test(run) ? Array.from(wordSegmenter.segment(run), ({ segment }) => segment) : run,
-  );
+  return runs.flatMap((run) => (UNSPACED_SCRIPT.test(run) ? segmentWords(run) : run));
+}
+
+function segmentWords(text: string): string[] {
+  wordSegmenter ??= new Intl.Segmenter("en", { granularity: "word" });
+  return Array.from(wordSegmenter.segment(text), ({ segment }) => segment);
 }
 
 /** Words with a space on each side, so that `includes` matches whole words only. */

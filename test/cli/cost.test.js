@@ -253,9 +253,9 @@ describe("--out", () => {
       [SKILL]: twoSkills[SKILL],
       "skills/baking/evals/triggers.json": twoSkills[CASES],
     });
-    const cwd = path("skills/baking");
-    expect((await run(["eval", ...KEYWORDS, "--max-trials", "3"], { cwd })).exitCode).toBe(3);
-    expect((await run(["resume", "--max-trials", "20"], { cwd })).exitCode).toBe(0);
+    const options = { cwd: path("skills/baking"), newProcess: true };
+    expect((await run(["eval", ...KEYWORDS, "--max-trials", "3"], options)).exitCode).toBe(3);
+    expect((await run(["resume", "--max-trials", "20"], options)).exitCode).toBe(0);
     const state = process.platform === "darwin" ? "Library/Logs" : ".local/state";
     expect([has("skills/baking/runs"), has(`../home/${state}/triggerfit/runs`)]).toEqual([false, true]);
   });

@@ -14,10 +14,14 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
+import { runInReusedProcess } from "./reused-process.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** From Node 22 on, this spares each start the compiling of the libraries. */
 const NODE_COMPILE_CACHE = join(ROOT, "node_modules/.cache/node");
+
+/** Variables that a process reads only once, or that make it load the embedding model. */
+const READ_AT_START = /^(?:NODE_|TRIGGERFIT_|HF_|XDG_|TMPDIR$)/;
 
 /** A temporary folder with `files`, in which the real executable runs with none of this machine's settings. */
 export function project(files = {}) {
@@ -36,13 +40,22 @@ export function project(files = {}) {
   mkdirSync(dir);
   for (const [name, content] of Object.entries(files)) write(name, content);
 
-  const run = (args, { env, cwd = dir } = {}) =>
-    execa(process.execPath, [join(ROOT, "bin/triggerfit.js"), ...args], {
+  /** With `newProcess`, for a test that depends on how a process starts, none is reused. */
+  const run = (args, { env = {}, cwd = dir, newProcess = false } = {}) => {
+    const options = {
       cwd,
       env: { ...scrubbed, NODE_COMPILE_CACHE, ...env },
       extendEnv: false,
       reject: false,
-    });
+    };
+    const mayReuse =
+      process.env.REUSE_PROCESSES &&
+      !newProcess &&
+      !Object.keys(env).some((name) => READ_AT_START.test(name));
+    return mayReuse
+      ? runInReusedProcess(args, options)
+      : execa(process.execPath, [join(ROOT, "bin/triggerfit.js"), ...args], options);
+  };
   /** A command line in which `triggerfit` is the real executable. */
   const shell = (line, options) =>
     execa("sh", ["-c", `triggerfit() { "$NODE" "$BIN" "$@"; }\n${line}`], {

@@ -1,15 +1,15 @@
 // Commands for the user to copy, as this process would be started again.
-import { commandLineIn, flag } from "../../app/command-line.js";
+import { type CommandLine, commandLineIn, flag } from "../../app/command-line.js";
 import { readConfigOrEmpty } from "../../files/inputs/config.js";
 import type { JobOptions } from "../../files/runs/job.js";
 
-export const typedArgs: readonly string[] = process.argv.slice(2);
+export const typedArgs = (): string[] => process.argv.slice(2);
 
-export const commandLine = commandLineIn(process.env);
+export const commandLine: CommandLine = (...args) => commandLineIn(process.env)(...args);
 
 /** The command that was typed, less one flag. */
 export function typedCommand(without = ""): string {
-  return commandLine(...typedArgs.filter((arg) => arg !== without));
+  return commandLine(...typedArgs().filter((arg) => arg !== without));
 }
 
 /** So that a step which is meant to be free stays free, where the config file names a paid agent or proposer. */

@@ -2,8 +2,11 @@
 import { fstatSync, writeFileSync } from "node:fs";
 
 let failure: NodeJS.ErrnoException | null = null;
+let isGuarded = false;
 
 export function guardOutput(): void {
+  if (isGuarded) return;
+  isGuarded = true;
   process.stderr.on("error", () => {});
   process.stdout.on("error", (error) => {
     failure ??= error;
