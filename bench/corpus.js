@@ -136,7 +136,7 @@ function writing(text, description) {
       ? "written"
       : "miswritten";
   } catch (error) {
-    return error.remark ? "notWritten" : "miswritten";
+    return error.diagnostic ? "notWritten" : "miswritten";
   }
 }
 

@@ -42,11 +42,18 @@ export function functionAgent(agent: AgentFunction, cacheKey?: string, owner?: o
     priceOfTrial: () => null,
     trial:
       (request) =>
-      async ({ signal }) => ({
-        loaded: await callForStrings("agent", () =>
-          agent.call(owner, { ...request, skills: namesAndDescriptions(request.skills), signal }),
-        ),
-      }),
+      async ({ signal }) => {
+        try {
+          const answer = await agent.call(owner, {
+            ...request,
+            skills: namesAndDescriptions(request.skills),
+            signal,
+          });
+          return { loaded: parseInput(strings, answer, () => "the agent's answer") };
+        } catch (error) {
+          throw retryableIfBusy(error);
+        }
+      },
   };
 }
 
@@ -57,15 +64,17 @@ export function functionProposer(proposer: ProposerFunction): Proposer {
     paid: false,
     priceOfProposal: () => null,
     mostCandidates: candidatesWanted,
-    propose: async (brief) => plainProposal(await callForStrings("proposer", () => proposer(brief))),
+    async propose(brief) {
+      try {
+        return plainProposal(parseInput(strings, await proposer(brief), () => "the proposer's answer"));
+      } catch (error) {
+        throw retryableIfBusy(error);
+      }
+    },
   };
 }
 
-async function callForStrings(role: string, call: () => unknown): Promise<string[]> {
-  try {
-    return parseInput(strings, await call(), () => `the ${role}'s answer`);
-  } catch (error) {
-    // The errors of Anthropic's and OpenAI's SDKs carry the HTTP status, so a function that uses one need not catch them.
-    throw BUSY_STATUSES.includes(Object(error).status) ? new RetryableError(messageOf(error)) : error;
-  }
+/** The errors of Anthropic's and OpenAI's SDKs carry the HTTP status, so a function that uses one need not catch them. */
+function retryableIfBusy(error: unknown): unknown {
+  return BUSY_STATUSES.includes(Object(error).status) ? new RetryableError(messageOf(error)) : error;
 }
