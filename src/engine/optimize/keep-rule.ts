@@ -82,10 +82,11 @@ export const acceptIfBetter: KeepRule = async (comparison, overfittedCount) => {
   if (isPromisingTie) return { outcome: "unproven", reason: shortfall, evidence };
 
   // Confirmed on fresh trials. Both get new trials on each train or validation case where they differed.
+  // The candidate must then pass both of these tests:
   //   On validation alone:  the candidate is right significantly more often, and its net gain reaches a
   //                         minimum, which rises with `overfittedCount`.
   //   With train added:     it is right significantly more often, is not shown to have more false triggers,
-  //                         and gains on enough cases to rule out luck. Four fixed and none broken is enough.
+  //                         and gains on enough cases to rule out luck, such as four fixed and none broken.
   // The `local` agent always answers alike, so it gets no new trials and is judged on the counts of cases.
   // The thresholds are in core/stats/fresh-trials.ts.
   const retest = await confirmGain(comparison, overfittedCount);
