@@ -51,6 +51,7 @@ export {
   optimizeAll,
 } from "./library/collections.js";
 export { type DryRun, dryRun } from "./library/dry-run.js";
+export { type ReportOptions, renderReport } from "./library/report.js";
 export {
   type ApplyOptions,
   type ApplyResult,
@@ -90,4 +91,4 @@ export type {
   RunLocation,
   TriggerCase,
 } from "./library/types.js";
-export { type ReportFormat, type ReportOptions, renderReport } from "./report/render.js";
+export type { ReportFormat } from "./report/render.js";

@@ -1,5 +1,7 @@
 // The flags as commander hands them over. options.ts checks them.
 
+import type { ReportFormat } from "../report/render.js";
+
 export interface CommonFlags {
   json?: boolean;
 }
@@ -79,7 +81,7 @@ export interface ResumeFlags extends CommonFlags {
 
 export interface ReportFlags extends CommonFlags {
   out?: string;
-  format: "text" | "json" | "markdown" | "html" | "junit";
+  format: ReportFormat;
 }
 
 export interface ApplyFlags extends CommonFlags {

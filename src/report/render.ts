@@ -1,9 +1,5 @@
-// The one entry point: result documents in, a report in any format out.
-
-import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
-import { parseInput } from "../core/errors.js";
-import { type AnyDocument, anyDocument } from "../core/schema/check-documents.js";
+// The one entry point: valid result documents in, a report in any format out.
+import type { AnyDocument } from "../core/schema/check-documents.js";
 import { renderHtml } from "./html/page.js";
 import { renderJson } from "./json.js";
 import { renderJunit } from "./junit.js";
@@ -12,62 +8,19 @@ import { buildReports } from "./model/build.js";
 import { renderText } from "./terminal/report.js";
 import type { Terminal } from "./terminal/terminal.js";
 
-export type ReportFormat = "text" | "json" | "markdown" | "html" | "junit";
+export const REPORT_FORMATS = ["text", "json", "markdown", "html", "junit"] as const;
 
-export interface ReportOptions {
-  /** For text: the number of columns to wrap at, 40 or more. Default 80. */
-  width?: number;
-  /** For text: gives a piece of text a colour or a weight. By default the text is plain. */
-  paint?: Terminal["paint"];
-  /** For text: whether a long command may be broken with a backslash, as in a POSIX shell. Default true. */
-  continuesLines?: boolean;
-  /** The warnings of the command that made the runs. Each run's own warnings are always shown. */
-  warnings?: readonly string[];
-}
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
-const argumentsSchema = z.object({
-  documents: z.array(anyDocument),
-  format: z.enum(["text", "json", "markdown", "html", "junit"] satisfies ReportFormat[]),
-  options: z.object({
-    width: z.int().min(40).default(80),
-    paint: z
-      .custom<Terminal["paint"]>((value) => typeof value === "function", "expected a function")
-      .optional(),
-    continuesLines: z.boolean().default(true),
-    warnings: z.array(z.string()).default([]),
-  }),
-});
-
-/**
- * Renders the result of one run, or of several (such as one for each agent), as `triggerfit report` does.
- * The text has no final line break. Shards are shown as they are, and not merged.
- */
-export function renderReport(
-  documents:
-    | AnyDocument
-    | readonly AnyDocument[]
-    | { runs: readonly AnyDocument[]; warnings: readonly string[] },
+/** `warnings` are those of the command that made the runs. Only text depends on `terminal`. */
+export function renderResults(
+  { runs, warnings }: { runs: readonly AnyDocument[]; warnings: readonly string[] },
   format: ReportFormat,
-  options: ReportOptions = {},
+  terminal: Terminal,
 ): string {
-  // A command that makes several runs gives them in one summary, beside its own warnings.
-  if (isSummary(documents))
-    return renderReport(documents.runs, format, { warnings: documents.warnings, ...options });
-  const given = [documents].flat();
-  const parsed = parseInput(
-    argumentsSchema,
-    { documents: given, format, options },
-    (field) => `Cannot render a report. At "${field}"`,
-  );
-  // Parsing fills in the fields that a result of an earlier release lacks. It also reorders the fields,
-  // which would show in the output, so a document that needed no change is used as it was given.
-  const runs = parsed.documents.map((run, index) =>
-    isDeepStrictEqual(run, given[index]) ? (given[index] as AnyDocument) : run,
-  );
-  const { width, paint = (_style, text) => text, continuesLines, warnings } = parsed.options;
   switch (format) {
     case "text":
-      return renderText({ width, paint, continuesLines }, runs, warnings);
+      return renderText(terminal, runs, warnings);
     case "json":
       return renderJson(runs, warnings);
     case "markdown":
@@ -77,8 +30,4 @@ export function renderReport(
     case "junit":
       return renderJunit(buildReports(runs, warnings));
   }
-}
-
-function isSummary(value: unknown): value is { runs: readonly AnyDocument[]; warnings: readonly string[] } {
-  return Array.isArray(Object(value).runs);
 }

@@ -1,8 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { evaluate, InputError } from "#src/index.js";
-import { renderReport } from "#src/report/render.js";
+import { evaluate, InputError, renderReport } from "#src/index.js";
 import { project, ROOT } from "../support/project.js";
 
 const SAVED_RUNS = join(ROOT, "test/formats/v1/runs");

@@ -4,7 +4,7 @@ import { loadNamedResults } from "../../app/runs/saved-results.js";
 import { InputError } from "../../core/errors.js";
 import { whyUnsafeToApply } from "../../core/scoring/rewrites.js";
 import { displayPath, isFile } from "../../files/fs/paths.js";
-import { renderReport } from "../../report/render.js";
+import { renderResults } from "../../report/render.js";
 import { exitCodeOf } from "../exit-code.js";
 import type { ReportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
@@ -17,15 +17,15 @@ export async function reportCommand(
   const { format, json } = flags;
   if (json && format !== "text" && format !== "json")
     throw new InputError(`--json and --format ${format} ask for different things. Leave one out.`);
-  const { runs, warnings, merge } = loadNamedResults(args, outFolder(flags.out), context);
+  const { merge, ...results } = loadNamedResults(args, outFolder(flags.out), context);
   if (json || format !== "text") {
-    output.print(renderReport(runs, json ? "json" : format, { warnings }));
+    output.print((terminal) => renderResults(results, json ? "json" : format, terminal));
   } else {
     const named = [...args, ...flag("--out", flags.out && displayPath(flags.out))];
-    const [only, ...others] = runs;
+    const [only, ...others] = results.runs;
     const hasRewrite =
       only?.kind === "optimize" && others.length === 0 && only.diff !== "" && !whyUnsafeToApply(only);
-    output.result({}, (terminal) => renderReport(runs, "text", { ...terminal, warnings }), [
+    output.result({}, (terminal) => renderResults(results, "text", terminal), [
       pageStep(named),
       // apply reads a run's folder, and not what --json printed.
       hasRewrite && !named.some(isFile) && applyStep(named),

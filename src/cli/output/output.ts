@@ -63,8 +63,8 @@ export class Output {
   }
 
   /** Text that is already in its own format. */
-  print(text: string): void {
-    this.#write(process.stdout, text);
+  print(text: (terminal: Terminal) => string): void {
+    this.#write(process.stdout, text(terminalOf(process.stdout)));
   }
 
   document(fields: object): void {
