@@ -14,7 +14,7 @@ const MAY_HOLD_A_KEY = /^--(?:agent-command|base-url)(?:=|$)/;
 export function commandLineIn(env: Environment): CommandLine {
   // After npx or npm run, the program is not on the PATH.
   const program = env.npm_command ? "npx triggerfit" : "triggerfit";
-  const redact = createRedactor(secretsIn(env));
+  const redact = (arg: string): string => createRedactor(secretsIn(env))(arg);
   return (...args) => {
     const hidden = args.map((arg, index) =>
       [arg, args[index - 1] ?? ""].some((word) => MAY_HOLD_A_KEY.test(word)) ? redact(arg) : arg,

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import envPaths from "env-paths";
 import type { HubOptions } from "../agents/local/model-files.js";
 import type { Environment } from "../io/environment.js";
+import { WINDOWS } from "../io/process/tree.js";
 
 const userFolders = envPaths("triggerfit", { suffix: "" });
 
@@ -14,7 +15,7 @@ export function variable(env: Environment, name: string): string | undefined {
 }
 
 export function homeFolder(env: Environment): string {
-  return env[process.platform === "win32" ? "USERPROFILE" : "HOME"] || homedir();
+  return env[WINDOWS ? "USERPROFILE" : "HOME"] || homedir();
 }
 
 export function hubSettings(

@@ -1,8 +1,9 @@
 // What `contract`, `behavior` and `calls` have in common: how one is prepared, and how its run ends.
+
 import type { CheckDocument, CheckEstimate, CheckHeader, Skip } from "../core/schema/check-documents.js";
 import { statusFrom } from "../core/scoring/outcomes.js";
 import type { Run } from "../engine/run.js";
-import { plural } from "../util/text.js";
+import { describeFailures } from "../engine/trials/finish.js";
 
 /** A check whose input has been read. Nothing is spent before `perform`. */
 export interface PreparedCheck {
@@ -29,10 +30,7 @@ export function finishCheck(
   // Claude Code reports the bill of a task, also on a model whose price is not known beforehand.
   const header = run.close(run.agent.priceOfTrial([]) !== null || run.budget.usage.costUsd > 0);
   const { lastTrialError } = run.executor;
-  if (header.stoppedBy === null && lastTrialError !== null)
-    run.warn(
-      `${plural(header.usage.errors, "trial")} failed. Failures are never scored. The last: ${lastTrialError}`,
-    );
+  if (header.stoppedBy === null && lastTrialError !== null) run.warn(describeFailures(run, lastTrialError));
   const status = statusFrom(header.stoppedBy, { anyScored, hasTooManyUnscored });
   return {
     ...header,

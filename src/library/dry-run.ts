@@ -1,8 +1,8 @@
 import type { DraftingDryRun } from "../app/commands/generate-cases.js";
-import { type CheckDryRunPlan, type DryRunFields, dryRunFields } from "../app/runs/dry-run.js";
+import { type CheckDryRunPlan, type DryRunFields, dryRunFields, dryRunsFields } from "../app/runs/dry-run.js";
 import { InputError } from "../core/errors.js";
 import type { BehaviorResult, CallsResult } from "../core/schema/check-documents.js";
-import type { RunDocument } from "../core/schema/documents.js";
+import type { RunDocument, Usage } from "../core/schema/documents.js";
 import type { Plan } from "../core/schema/plan.js";
 import { toResult, withContext } from "./call.js";
 import { draftingJob, type GenerateCasesResult, generateCases } from "./cases.js";
@@ -45,7 +45,7 @@ export function dryRun<Options>(
 export function dryRun<Options>(
   run: Run<Options, CompareAgainstResult>,
   options: Options & {},
-): Promise<CommandResult & { dryRun: true; runs: DryRunFields<Plan>[] }>;
+): Promise<CommandResult & { dryRun: true; usage: Usage; runs: DryRunFields<Plan>[] }>;
 export function dryRun<Options>(
   run: Run<Options, GenerateCasesResult>,
   options: Options & {},
@@ -60,7 +60,7 @@ export function dryRun(run: unknown, options: CommonOptions): Promise<CommandRes
         "dryRun takes one of the library's functions that call a model, such as optimize.",
       );
     const jobs = await prepare(options as never, context, true);
-    const fields = Array.isArray(jobs) ? { dryRun: true, runs: jobs.map(dryRunFields) } : dryRunFields(jobs);
+    const fields = Array.isArray(jobs) ? dryRunsFields(jobs) : dryRunFields(jobs);
     return toResult(kind, fields, context);
   });
 }

@@ -46,6 +46,9 @@ export const providerOptions = z.object({
   proposer: provider(PROPOSERS).optional(),
 });
 
+const withAgent = z.object({ agent: agentOption });
+const withProposer = providerOptions.pick({ proposer: true });
+
 const trialOptions = trialSettings.extend({ cache: jobOptions.shape.cache, out: text.optional() });
 
 /** These mean nothing to a function. */
@@ -96,8 +99,8 @@ interface RunKind {
 /** `options` is read and never copied, since a program may give one that has getters or inherits its fields. */
 export function parseRunOptions(options: object, selection: Selection, kind: RunKind): RunOptions {
   const { dryRun, proposes = false, batch = false } = kind;
-  const { agent } = parseOptions(z.object({ agent: agentOption }), kind.agent ? kind : options);
-  const { proposer } = parseOptions(providerOptions.pick({ proposer: true }), proposes ? options : {});
+  const { agent } = parseOptions(withAgent, kind.agent ? kind : options);
+  const { proposer } = parseOptions(withProposer, proposes ? options : {});
   const hasBuiltIn = agent.name !== CUSTOM || (proposer !== undefined && proposer.name !== CUSTOM);
   const { fixture, ...ofBuiltIns } = parseOptions(builtInOptions, hasBuiltIn ? options : {});
   const { out, ...ofTrials } = parseOptions(trialOptions, options);

@@ -1,19 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, failure, reply, say, scripted } from "../support/anthropic.js";
+import { bake, cases, RIGHT, tools } from "../support/call-suite.js";
 import { project, ROOT } from "../support/project.js";
 import { serve } from "../support/server.js";
-
-const tools = [
-  { name: "bake", required: ["loaf"], optional: ["minutes"] },
-  { name: "stir", inputSchema: { type: "object", properties: { speed: { type: "integer" } } } },
-];
-const cases = [
-  { query: "bake rye", expect: { tool: "bake", arguments: { loaf: "RYE", minutes: 40 } } },
-  { query: "rob a bank", expect: "refusal" },
-];
-const bake = (args) => ({ tool: "bake", arguments: args });
-const RIGHT = { loaf: "RYE", minutes: 40 };
 
 test("the bundled recording is scored, held to the bar, and cannot pass with cases missing", async () => {
   const suite = join(ROOT, "suites/parcels");

@@ -58,7 +58,11 @@ test.each(PAIRS)("%j gives the library's document", async (args, call) => {
 test("compare --against gives the library's document", async () => {
   const place = await repository(project(twoSkills));
   place.write(SKILL, twoSkills[SKILL].replace(VAGUE, GOOD));
-  const returned = await library.compareAgainst({ dir: place.dir, env: place.env, ref: "HEAD", agent });
+  const options = { dir: place.dir, env: place.env, ref: "HEAD", agent };
+  expect(comparable(await library.dryRun(library.compareAgainst, options))).toEqual(
+    comparable(await place.json(["compare", "--against", "HEAD", ...KEYWORDS, "--dry-run"])),
+  );
+  const returned = await library.compareAgainst(options);
   expect(returned.runs).toMatchObject([{ against: { verdict: "better" } }]);
   expect(library.renderReport(returned, "markdown")).toContain("baking");
   expect(comparable(returned)).toEqual(

@@ -6,7 +6,13 @@ import { displayFolder, displayPath } from "../../files/fs/paths.js";
 import { readUtf8 } from "../../files/fs/text-file.js";
 import { type AnyJob, isCheckJob, loadAnyJob } from "../../files/runs/any-job.js";
 import { findRunFolder, runFolders } from "../../files/runs/folders.js";
-import { CONNECTION_OPTIONS, type Job, type JobOptions, type Launch } from "../../files/runs/job.js";
+import {
+  CONNECTION_OPTIONS,
+  type Job,
+  type JobOptions,
+  type Launch,
+  usesProposer,
+} from "../../files/runs/job.js";
 import { reopenJournal } from "../../files/runs/journal.js";
 import { lockRun } from "../../files/runs/lock.js";
 import { checkHasNoLinks } from "../../files/runs/origin.js";
@@ -115,7 +121,7 @@ function checkNamedAreOwn(
   named: NonNullable<ResumeCommandOptions["named"]>,
 ): void {
   const { options } = job;
-  const hasProposer = !isCheckJob(job) && job.task.kind === "optimize" && !job.task.candidates;
+  const hasProposer = !isCheckJob(job) && usesProposer(job.task);
   const own = {
     agent: { name: options.agent, model: options.model ?? launch.agent.model },
     proposer: hasProposer ? proposerChoice(options) : null,

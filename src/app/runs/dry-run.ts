@@ -5,7 +5,7 @@ import type { RunHeader, Usage } from "../../core/schema/documents.js";
 import type { CheckPlan, Plan } from "../../core/schema/plan.js";
 import type { PreparedJob } from "./pipeline.js";
 
-export const NO_USAGE: Usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };
+const NO_USAGE: Usage = { trials: 0, cached: 0, errors: 0, proposerCalls: 0, costUsd: 0 };
 
 export type CheckDryRunPlan = Omit<CheckPlan, "agent" | "skipped">;
 
@@ -25,4 +25,13 @@ export function dryRunFields({ run: { agent }, plan }: PreparedJob): DryRunField
   if (!plan || "skills" in plan) return { ...fields, plan };
   const { agent: _, skipped, ...rest } = plan;
   return { ...fields, plan: rest, skipped };
+}
+
+/** For a command that would make several runs. */
+export function dryRunsFields(jobs: readonly PreparedJob[]): {
+  dryRun: true;
+  usage: Usage;
+  runs: DryRunFields[];
+} {
+  return { dryRun: true, usage: NO_USAGE, runs: jobs.map(dryRunFields) };
 }

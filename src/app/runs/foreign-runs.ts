@@ -6,7 +6,7 @@ import { InputError } from "../../core/errors.js";
 import { hasModel, isApi } from "../../core/provider-names.js";
 import { displayFolder, displayPath, isFolder, resolvesInside } from "../../files/fs/paths.js";
 import { JOB, RESULT } from "../../files/runs/folders.js";
-import { CONNECTION_OPTIONS, type Job } from "../../files/runs/job.js";
+import { CONNECTION_OPTIONS, type Job, usesProposer } from "../../files/runs/job.js";
 import { whyMayBeForeign } from "../../files/runs/origin.js";
 import type { Environment } from "../../io/environment.js";
 import type { Context } from "../context.js";
@@ -83,7 +83,7 @@ function checkPaidAreNamed(
   const given = { ...options, baseUrl, agentCommand, proposerBaseUrl, proposerCommand };
   const choices = [
     ...(task.kind === "eval" && task.observations ? [] : [agentChoice(given)]),
-    ...(task.kind === "optimize" && !task.candidates ? [proposerChoice(given)] : []),
+    ...(usesProposer(task) ? [proposerChoice(given)] : []),
   ];
   for (const { name, baseUrl, command } of choices) {
     if (!hasModel(name) || baseUrl !== undefined || (!isApi(name) && command !== undefined)) continue;

@@ -15,7 +15,7 @@ import { prepareOptimize } from "../../engine/optimize/optimize.js";
 import type { SearchOptions } from "../../engine/optimize/problem.js";
 import type { PreparedRun, Run } from "../../engine/run.js";
 import { readFixture } from "../../files/inputs/fixture.js";
-import type { Job, JobTask, Launch } from "../../files/runs/job.js";
+import { type Job, type JobTask, type Launch, usesProposer } from "../../files/runs/job.js";
 import { createDescriptionPatch } from "../../files/skills/apply-description.js";
 import { createFixedProposer } from "../../proposers/fixed.js";
 import { formatNextStep } from "../../report/terminal/messages.js";
@@ -32,10 +32,9 @@ export async function setUpTriggers(
 ): Promise<JobSetUp> {
   const { task, options, inputs, subjects } = job;
   const agent = await createAgent(job, parts, earlier);
-  const asksProposer = task.kind === "optimize" && !task.candidates;
   return {
     agent,
-    isFree: agent.rehearsal && !(asksProposer && proposerChoice(options).name !== "local"),
+    isFree: agent.rehearsal && !(usesProposer(task) && proposerChoice(options).name !== "local"),
     async prepare(run) {
       const prepared = await prepareTask(run, job, parts).catch((error: unknown) => {
         // Cases can be drafted only for a skill that has a file.

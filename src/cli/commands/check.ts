@@ -1,7 +1,7 @@
 import { checkAgentFits, prepareCheckCommand } from "../../app/commands/check.js";
 import { flagName } from "../../app/options.js";
 import { InputError, parseInput } from "../../core/errors.js";
-import { UNUSED_AGENT } from "../../core/provider-names.js";
+import { splitNameAndModel, UNUSED_AGENT } from "../../core/provider-names.js";
 import type { CheckName } from "../../core/schema/check-documents.js";
 import { checkOptions } from "../../files/runs/check-job.js";
 import type { CheckFlags } from "../flags.js";
@@ -12,7 +12,7 @@ import { runJobs } from "../run-jobs.js";
 export function checkCommand(check: CheckName): Handler<CheckFlags> {
   return async (flags, invocation) => {
     const { recorded } = flags;
-    checkAgentFits(check, flags.agent?.[0]?.replace(/:.*/, ""), recorded);
+    checkAgentFits(check, splitNameAndModel(flags.agent?.[0] ?? "").name, recorded);
     const { agents, ...options } = parseRunOptions(
       recorded === undefined ? flags : { ...flags, agent: [UNUSED_AGENT] },
     );

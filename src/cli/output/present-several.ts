@@ -1,7 +1,7 @@
 // The results of one command on several agents or edits. Each is a run of its own, saved and resumed by itself.
 
 import { dirname } from "node:path";
-import { dryRunFields, NO_USAGE } from "../../app/runs/dry-run.js";
+import { dryRunsFields } from "../../app/runs/dry-run.js";
 import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
 import { REHEARSAL_NOTICE } from "../../app/steps.js";
 import { isCheckDocument } from "../../core/schema/check-documents.js";
@@ -24,7 +24,7 @@ const RUNS_LISTED = 4;
 
 export function presentDryRuns(jobs: readonly PreparedJob[], { output }: Invocation): number {
   output.result(
-    { dryRun: true, usage: NO_USAGE, runs: jobs.map(dryRunFields) },
+    dryRunsFields(jobs),
     (terminal) =>
       joinSections(
         ...jobs.map(({ plan }) => plan && renderAnyPlan(terminal, plan)),

@@ -35,14 +35,17 @@ function warnOfUnknownSkills(run: Run): void {
   );
 }
 
+/** `consequence` follows the count, as in " and 2 cases stayed unscored". */
+export function describeFailures(run: Run, lastError: string, consequence = ""): string {
+  return `${plural(run.budget.usage.errors, "trial")} failed${consequence}. Failures are never scored. The last: ${lastError}`;
+}
+
 function warnOfFailures(run: Run, measured: Measured): void {
   const { lastError } = run.trials;
   if (run.stopped || lastError === null) return;
   const unscored = new Set(measured.flat().flatMap((result) => (isScored(result) ? [] : result.id)));
   const left = unscored.size > 0 ? ` and ${plural(unscored.size, "case")} stayed unscored` : "";
-  run.warn(
-    `${plural(run.budget.usage.errors, "trial")} failed${left}. Failures are never scored. The last: ${lastError}`,
-  );
+  run.warn(describeFailures(run, lastError, left));
   if (measured.some(tooManyUnscored))
     run.warn(
       "More than a tenth of the cases, or most of the positives or negatives, are unscored. Mend the cause, and go on.",

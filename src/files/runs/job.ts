@@ -138,6 +138,11 @@ export interface Job {
   inputs: RunInputs;
 }
 
+/** A search that is given its candidates has no proposer. */
+export function usesProposer(task: JobTask): boolean {
+  return task.kind === "optimize" && !task.candidates;
+}
+
 export function saveJob(
   folder: string,
   { task, options, subjects, before, inputs }: Job,

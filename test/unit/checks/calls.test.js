@@ -1,17 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scoreCalls } from "#src/index.js";
-
-const tools = [
-  { name: "bake", required: ["loaf"], optional: ["minutes"] },
-  { name: "stir", inputSchema: { type: "object", properties: { speed: { type: "integer" } } } },
-];
-const cases = [
-  { query: "bake rye", expect: { tool: "bake", arguments: { loaf: "RYE", minutes: 40 } } },
-  { query: "rob a bank", expect: "refusal" },
-];
-const bake = (args) => ({ tool: "bake", arguments: args });
-const RIGHT = { loaf: "RYE", minutes: 40 };
+import { bake, cases, RIGHT, tools } from "../../support/call-suite.js";
 
 test.each([
   [[bake(RIGHT)], 1, 1, []],
