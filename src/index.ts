@@ -2,6 +2,7 @@
 
 export type { CallCase, CallTool, RecordedCalls } from "./checks/calls/suite.js";
 export type { Split } from "./core/cases/case.js";
+export type { Draft, DraftBrief } from "./core/cases/drafts.js";
 export { InputError, RetryableError } from "./core/errors.js";
 export { NoResultError } from "./core/gates/undecided.js";
 export type { Brief, ListedSkill, TrialRequest } from "./core/ports.js";
@@ -23,6 +24,9 @@ export type {
 } from "./core/schema/documents.js";
 export type { RunEvent } from "./core/schema/events.js";
 export {
+  type AddCasesOptions,
+  type AddCasesResult,
+  addCases,
   type ExportCasesOptions,
   type ExportCasesResult,
   exportCases,
@@ -86,6 +90,7 @@ export {
 export type {
   AgentFunction,
   BuiltIn,
+  DrafterFunction,
   ProjectOptions,
   ProposerFunction,
   RunLocation,

@@ -1,4 +1,5 @@
 import type { LocalModel } from "../agents/local/agent.js";
+import type { Drafter } from "../core/cases/drafts.js";
 import type { Agent, Proposer } from "../core/ports.js";
 import type { RunEvent } from "../core/schema/events.js";
 import { Warnings } from "../core/warnings.js";
@@ -13,7 +14,7 @@ export interface Caller {
   readonly signal: AbortSignal;
   onEvent(event: RunEvent): void;
   /** A program's own functions, for the options that name "custom". */
-  custom?: { agent?: Agent | undefined; proposer?: Proposer | undefined };
+  custom?: { agent?: Agent | undefined; proposer?: Proposer | undefined; drafter?: Drafter | undefined };
 }
 
 /** All that a command knows of the outside, and its only way to report. Nothing under `app` prints. */

@@ -7,11 +7,15 @@ import type { SkillFile } from "../files/skills/skill-file.js";
 import type { Project } from "./project.js";
 
 /** These stand in for the drafts, so that their file is known to be fit before anything is spent. */
-const SAMPLES = [true, false].map((shouldTrigger) => ({
-  query: "A trial.",
-  shouldTrigger,
-  modelLabelled: true,
-}));
+export function sampleDrafts(areForTrain: boolean): TriggerCase[] {
+  const split = areForTrain ? "train" : undefined;
+  return [true, false].map((shouldTrigger) => ({
+    query: "A trial.",
+    shouldTrigger,
+    split,
+    modelLabelled: true,
+  }));
+}
 
 /** The case file that drafts are added to. It is read anew each time, since the author may edit it while the model writes. */
 export class DraftFile {
@@ -25,9 +29,9 @@ export class DraftFile {
     this.#destinationOf = (cases) => chooseDestination(skill, cases, project, given);
   }
 
-  /** Throws unless cases can be added. Gives the path that they would go to. */
-  check(): string {
-    const { path } = this.#destinationOf(SAMPLES);
+  /** Throws unless these cases can be added. Gives the path that they would go to. */
+  check(cases: readonly TriggerCase[]): string {
+    const { path } = this.#destinationOf(cases);
     checkWritable(path);
     return path;
   }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { TriggerCase } from "../core/cases/case.js";
 import type { Sibling } from "../core/cases/sibling-negatives.js";
 import type { Subject } from "../core/cases/subject.js";
@@ -89,20 +90,33 @@ export class Project {
     return suite;
   }
 
-  /** The selected skills that have cases. */
-  skillsWithCases(): { skill: SkillFile; cases: FoundCase[] }[] {
+  /** Those that new cases must not repeat. The file that `--cases` names may not exist yet. */
+  casesToAddTo(skill: SkillFile): FoundCase[] {
+    const given = this.#selection.cases;
+    const suite = given === undefined || existsSync(given) ? this.suiteOf(skill) : this.cases.suiteOf(skill);
+    throwIfAny(suite.errors);
+    return suite.cases;
+  }
+
+  /**
+   * The selected skills that have cases. With `mayHaveNone`, as where cases are drafted, the others too.
+   * `otherCure` is added to the error for a skill that has none.
+   */
+  skillsWithCases({ mayHaveNone = false, otherCure = "" } = {}): { skill: SkillFile; cases: FoundCase[] }[] {
     const found = this.skills().map((skill) => ({ skill, ...this.suiteOf(skill) }));
     throwIfAny(found.flatMap(({ errors }) => errors));
+    // A file that was named and has no case for the skill is a mistake.
+    if (mayHaveNone && this.#selection.cases === undefined) return found;
     const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
     if (skipped[0] && (this.isNarrowed || skipped.length === found.length))
-      throw this.noCasesError(skipped[0]);
+      throw new InputError(`${this.noCasesError(skipped[0]).message}${otherCure && `\n${otherCure}`}`);
     if (skipped.length > 0)
       this.#warn(`Skipped, for lack of cases: ${skipped.map(({ name }) => name).join(", ")}.`);
     return found.flatMap(({ skill, cases }) => (cases.length > 0 ? { skill, cases } : []));
   }
 
-  subjects({ withSiblingCases = false } = {}): FoundSubject[] {
-    const subjects = this.skillsWithCases().map(({ skill, cases }) => ({
+  subjects({ withSiblingCases = false, mayHaveNone = false, otherCure = "" } = {}): FoundSubject[] {
+    const subjects = this.skillsWithCases({ mayHaveNone, otherCure }).map(({ skill, cases }) => ({
       skill,
       cases,
       siblings: this.siblingsOf(skill).map((sibling) =>

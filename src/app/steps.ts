@@ -1,7 +1,9 @@
 // The next steps that errors, warnings and saved results name. The command line adds others.
+
 import { dirname, join } from "node:path";
 import { hasModel } from "../core/provider-names.js";
 import type { Plan } from "../core/schema/plan.js";
+import { draftsIn } from "../core/scoring/drafts.js";
 import { displayPath } from "../files/fs/paths.js";
 import type { RunInputs } from "../files/runs/record-file.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
@@ -30,6 +32,7 @@ export function rehearsalStep(
       ...["--agent", "claude"],
       ...inputArgs(inputs),
       ...flag("--candidates", compares ? displayPath(join(folder, DESCRIPTIONS)) : null),
+      ...(compares && draftsIn(document).length > 0 ? ["--draft"] : []),
     ),
   };
 }
@@ -54,6 +57,15 @@ export function unprovenStep(commandLine: CommandLine, folder: string): NextStep
   return {
     purpose: "To take what is unproven, knowingly",
     command: commandLine("apply", asArgument(folder), "--unproven"),
+  };
+}
+
+/** Null if the run used no drafts. */
+export function addDraftsStep(commandLine: CommandLine, { folder, document }: SavedRun): NextStep | null {
+  if (draftsIn(document).length === 0) return null;
+  return {
+    purpose: "To add the drafts to your cases",
+    command: commandLine("cases", "add", asArgument(folder)),
   };
 }
 

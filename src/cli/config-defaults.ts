@@ -18,6 +18,7 @@ type Flags = AgentFlags & {
   baseline?: string;
   against?: string;
   all?: boolean;
+  draft?: boolean;
 };
 
 const OF_THE_AGENT = ["agent", "model", "maxTurns", "fixture", "maxCostUsd", "maxTrials"];
@@ -53,10 +54,11 @@ export function withConfig<F extends object>(
 function takes(
   command: string,
   name: string,
-  { recorded, observations, baseline, against, all }: Flags,
+  { recorded, observations, baseline, against, all, draft }: Flags,
 ): boolean {
   // A stopped run keeps the settings that it began with.
-  if (["resume", "apply"].includes(command)) return name === "out";
+  if (["resume", "apply", "cases add"].includes(command)) return name === "out";
+  if (command === "compare" && name.startsWith("proposer")) return draft === true;
   // Only a change can break a case.
   if (name === "maxBroken") return Boolean(baseline ?? against ?? all);
   // Recorded trials may come from any agent.

@@ -38,6 +38,7 @@ export interface EvalFlags extends Omit<RunFlags, "skill"> {
 export interface CompareFlags extends RunFlags {
   against?: string;
   description?: string[];
+  draft?: boolean;
   candidates?: string;
 }
 
@@ -48,8 +49,15 @@ export interface OptimizeFlags extends RunFlags {
 
 export interface GenerateFlags extends RunFlags {
   count: number;
+  probe?: boolean;
   proposerModel?: string;
   maxCostUsd?: number;
+}
+
+export interface AddCasesFlags extends CommonFlags {
+  out?: string;
+  dir?: string;
+  cases?: string;
 }
 
 export interface ExportFlags extends SelectionFlags {

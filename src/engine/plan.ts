@@ -3,7 +3,8 @@ import { InputError } from "../core/errors.js";
 import type { Proposer, Provider } from "../core/ports.js";
 import { CUSTOM } from "../core/provider-names.js";
 import type { Plan, TrialCounts } from "../core/schema/plan.js";
-import { formatUsd } from "../util/text.js";
+import { formatUsd, plural } from "../util/text.js";
+import type { PricedDrafts } from "./drafts/plan.js";
 import type { Run } from "./run.js";
 
 interface SearchPlan {
@@ -16,25 +17,36 @@ interface SearchPlan {
 export function buildPlan(
   run: Run,
   parts: readonly (TrialCounts & { subject: Subject })[],
-  search?: SearchPlan,
+  { search, drafts }: { search?: SearchPlan; drafts?: PricedDrafts | undefined } = {},
 ): Plan {
   const { agent, budget, settings } = run;
   const prices = parts.map(({ subject }) => agent.priceOfTrial([subject.skill, ...subject.siblings]));
   const proposal = search && parts[0] ? search.proposer.priceOfProposal(parts[0].subject.skill) : 0;
+  const draftsUsd = drafts ? drafts.usd : { likely: 0, most: 0 };
   if (budget.limits.maxCostUsd !== null) {
-    const [isOwnAgent, isOwnProposer] = [agent.name === CUSTOM, search?.proposer.name === CUSTOM];
-    if (isOwnAgent) warnOfUnlimitedFunction(run, "agent");
-    if (isOwnProposer) warnOfUnlimitedFunction(run, "proposer");
-    const proposerCosts = proposal === null ? null : proposal > 0;
-    checkCostLimit(run, isOwnAgent || !prices.includes(null), !isOwnProposer && proposerCosts);
+    const writers = [
+      { role: "proposer", name: search?.proposer.name, usd: proposal },
+      { role: "drafter", name: drafts?.drafter.name, usd: draftsUsd?.most ?? null },
+    ] as const;
+    for (const { role, name } of [{ role: "agent", name: agent.name } as const, ...writers])
+      if (name === CUSTOM) warnOfUnlimitedFunction(run, role);
+    const costs = writers.flatMap(({ name, usd }) => (name === CUSTOM ? [] : [usd]));
+    checkCostLimit(
+      run,
+      agent.name === CUSTOM || !prices.includes(null),
+      costs.includes(null) ? null : costs.some(Boolean),
+    );
   }
 
   const figures = (count: keyof TrialCounts): [trials: number, usd: number | null] => {
     const unlimited = parts.reduce((sum, part) => sum + part[count], 0);
     const trials = Math.min(unlimited, budget.limits.maxTrials ?? Infinity);
-    if (prices.includes(null) || proposal === null) return [trials, null];
+    if (prices.includes(null) || proposal === null || !draftsUsd) return [trials, null];
     const allTrials = parts.reduce((sum, part, index) => sum + part[count] * (prices[index] ?? 0), 0);
-    const usd = (allTrials * trials) / (unlimited || 1) + proposal * (search?.proposals ?? 0);
+    const usd =
+      (allTrials * trials) / (unlimited || 1) +
+      proposal * (search?.proposals ?? 0) +
+      draftsUsd[count === "likelyTrials" ? "likely" : "most"];
     return [trials, Number(usd.toFixed(4))];
   };
   const [[likelyTrials, likelyCostUsd], [mostTrials, mostCostUsd]] = [
@@ -43,9 +55,11 @@ export function buildPlan(
   ];
 
   const needed = parts.reduce((sum, part) => sum + part.likelyTrials, 0);
-  if (needed > likelyTrials) {
+  const { maxTrials } = budget.limits;
+  const draftCalls = drafts?.shown.likelyCalls ?? 0;
+  if (maxTrials !== null && needed + draftCalls > maxTrials) {
     run.warn(
-      `This takes ${search ? "about " : ""}${needed} trials, less any in the cache, and will stop at the limit of ${likelyTrials}.`,
+      `This takes ${search ? "about " : ""}${needed} trials${drafts ? ` and ${plural(draftCalls, "call")} of the drafter` : ""}, less any in the cache, and will stop at the limit of ${maxTrials}.`,
     );
   }
   const { maxCostUsd } = budget.limits;
@@ -63,7 +77,7 @@ export function buildPlan(
       modelLabelled: cases.filter(({ modelLabelled }) => modelLabelled).length,
     })),
     agent: { name: agent.name, model: agent.model },
-    billing: billingOf(agent, search?.proposer),
+    billing: billingOf(agent, search?.proposer, drafts?.drafter),
     runs: settings.runs,
     likelyTrials,
     mostTrials,
@@ -71,6 +85,7 @@ export function buildPlan(
     mostCostUsd,
     limits: budget.limits,
     search: search?.shown ?? null,
+    drafts: drafts?.shown ?? null,
   };
 }
 
@@ -91,14 +106,17 @@ export function planFixedTrials(
   );
 }
 
-function billingOf(agent: Provider, proposer: Provider | undefined): string[] {
-  const [trials, rewrites] = [agent.status?.billing, proposer?.status?.billing];
-  return [trials, rewrites && rewrites !== trials && `for the rewrites, ${rewrites}`].filter(
-    (route): route is string => Boolean(route),
+function billingOf(agent: Provider, proposer: Provider | undefined, drafter: Provider | undefined): string[] {
+  const [trials, rewrites, drafts] = [agent, proposer, drafter].map((one) => one?.status?.billing);
+  const work = [rewrites && "rewrites", drafts && "drafts"].filter(Boolean).join(" and ");
+  // Where both are built in, they are one model.
+  const other = rewrites ?? drafts;
+  return [trials, other && other !== trials && `for the ${work}, ${other}`].filter((route): route is string =>
+    Boolean(route),
   );
 }
 
-/** A limit that cannot hold is refused. `proposerCosts` is null if its price is unknown. */
+/** A limit that cannot hold is refused. `proposerCosts` is of the drafter too, and null if a price is unknown. */
 function checkCostLimit(run: Run, agentIsPriced: boolean, proposerCosts: boolean | null): void {
   if (proposerCosts === null || (run.agent.paid && !agentIsPriced)) {
     throw new InputError(
@@ -112,8 +130,8 @@ function checkCostLimit(run: Run, agentIsPriced: boolean, proposerCosts: boolean
 }
 
 /** It is not refused, since a program that gives the limit beside a function must keep running. */
-function warnOfUnlimitedFunction(run: Run, role: "agent" | "proposer"): void {
+function warnOfUnlimitedFunction(run: Run, role: "agent" | "proposer" | "drafter"): void {
   run.warn(
-    `maxCostUsd does not limit the ${role} function, since its cost is unknown. ${role === "agent" ? "maxTrials" : "rounds"} limits its calls.`,
+    `maxCostUsd does not limit the ${role} function, since its cost is unknown. ${role === "proposer" ? "rounds" : "maxTrials"} limits its calls.`,
   );
 }

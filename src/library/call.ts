@@ -4,7 +4,7 @@ import { z } from "zod";
 import { Context } from "../app/context.js";
 import { SCHEMA_VERSION } from "../core/schema/documents.js";
 import type { RunEvent } from "../core/schema/events.js";
-import { functionAgent, functionProposer } from "./functions.js";
+import { functionAgent, functionDrafter, functionProposer } from "./functions.js";
 import { callable, parseOptions, text } from "./options.js";
 import type { CommandResult, CommonOptions, RewriteOptions, TrialOptions } from "./types.js";
 
@@ -19,14 +19,14 @@ const commonOptions = z.object({
 
 type CallOptions = CommonOptions &
   Partial<Pick<TrialOptions, "agent" | "cacheKey">> &
-  Pick<RewriteOptions, "proposer">;
+  Pick<RewriteOptions, "proposer" | "drafter">;
 
 export async function withContext<Result>(
   options: CallOptions,
   command: (context: Context) => Result | Promise<Result>,
 ): Promise<Result> {
   parseOptions(commonOptions, options);
-  const { agent, proposer, cacheKey, onEvent, signal, env = process.env } = options;
+  const { agent, proposer, drafter, cacheKey, onEvent, signal, env = process.env } = options;
   const controller = new AbortController();
   const abort = (): void => controller.abort(signal?.reason);
   // One call may make a run for every skill, and each listens.
@@ -52,6 +52,7 @@ export async function withContext<Result>(
   const custom = {
     agent: typeof agent === "function" ? functionAgent(agent, cacheKey, options) : undefined,
     proposer: typeof proposer === "function" ? functionProposer(proposer.bind(options)) : undefined,
+    drafter: typeof drafter === "function" ? functionDrafter(drafter.bind(options)) : undefined,
   };
   try {
     const result = await command(new Context({ env, signal: controller.signal, onEvent: emit, custom }));

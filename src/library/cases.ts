@@ -1,6 +1,7 @@
-// Splitting, listing, drafting and exporting cases.
+// Splitting, listing, drafting, adding and exporting cases.
 
 import { z } from "zod";
+import { type AddCasesFields, addDraftsOfRun } from "../app/commands/add-cases.js";
 import { type ExportFields, exportProjectCases } from "../app/commands/export-cases.js";
 import {
   draftCount,
@@ -17,15 +18,35 @@ import { InputError, parseInput } from "../core/errors.js";
 import { trialSettings } from "../core/schema/settings.js";
 import { groupBy } from "../util/group-by.js";
 import { toResult, withContext } from "./call.js";
-import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
+import { parseOptions, parseRunOptions, parseRunPlace, parseSelection, text } from "./options.js";
 import { caseList } from "./subject.js";
-import type { BuiltIn, CommandResult, LimitOptions, ProjectOptions, TriggerCase } from "./types.js";
+import type {
+  BuiltIn,
+  CommandResult,
+  CommonOptions,
+  LimitOptions,
+  ProjectOptions,
+  TriggerCase,
+} from "./types.js";
 
 export interface GenerateCasesOptions extends ProjectOptions, Pick<LimitOptions, "maxCostUsd" | "price"> {
   /** Whose model drafts them. With "local", the default, siblings' positives become negatives. */
   proposer?: BuiltIn;
   /** How many cases to add. Default 20. */
   count?: number;
+  /** Aims them at the gaps of the description. They are then pinned to train. */
+  probe?: boolean;
+}
+
+export interface AddCasesOptions extends CommonOptions {
+  /** The run's id or folder. By default the latest under `out` that has drafts. */
+  run?: string | undefined;
+  /** Default "runs". */
+  out?: string;
+  /** Where the skills are. By default where the run found them. */
+  dir?: string;
+  /** The file to add to. By default the skill's own. */
+  cases?: string;
 }
 
 export interface ExportCasesOptions extends ProjectOptions {
@@ -40,8 +61,14 @@ export interface ExportCasesOptions extends ProjectOptions {
 export type ListCasesResult = CommandResult<"cases list"> & CaseListFields;
 /** `ok` is false if the model failed, or gave no case that is fit to keep. */
 export type GenerateCasesResult = CommandResult<"cases generate"> & GenerateFields & { ok: boolean };
+export type AddCasesResult = CommandResult<"cases add"> & AddCasesFields;
 export type ExportCasesResult = CommandResult<"cases export"> & ExportFields;
 
+const generateOptions = z.object({
+  count: draftCount.default(DEFAULTS.drafts),
+  probe: z.boolean().default(false),
+});
+const addOptions = z.object({ dir: text.optional(), cases: text.optional() });
 const exportOptions = z.object({
   format: z.enum(["skill-creator", "plugin-eval"]).default("skill-creator"),
   to: text.optional(),
@@ -82,14 +109,26 @@ export function draftingJob(
   context: Context,
   dryRun: boolean,
 ): Promise<PreparedDrafting> {
-  const { count } = parseOptions(z.object({ count: draftCount.default(DEFAULTS.drafts) }), options);
+  const { count, probe } = parseOptions(generateOptions, options);
   if (context.custom.proposer)
     throw new InputError(
       'options.proposer: a function cannot draft cases. Name a built-in one, such as "claude".',
     );
   const { selection } = parseSelection(options);
   const { agents } = parseRunOptions(options, selection, { dryRun, proposes: true, agent: "local" });
-  return prepareDrafting({ selection, settings: agents[0], count, dryRun }, context);
+  return prepareDrafting({ selection, settings: agents[0], count, probe, dryRun }, context);
+}
+
+/** Adds the drafts of a saved run to the skill's case file, as `triggerfit cases add` does. */
+export function addCases(options: AddCasesOptions = {}): Promise<AddCasesResult> {
+  return withContext(options, (context) => {
+    const { dir, cases } = parseOptions(addOptions, options);
+    return toResult(
+      "cases add",
+      addDraftsOfRun({ ...parseRunPlace(options), dir, cases }, context).fields,
+      context,
+    );
+  });
 }
 
 /** Writes the cases for skill-creator or `claude plugin eval`, as `triggerfit cases export` does. */

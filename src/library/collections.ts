@@ -90,7 +90,11 @@ export function optimizeAll(options: OptimizeAllOptions): Promise<OptimizeAllRes
 }
 
 export const optimizeAllJob: Prepare<OptimizeAllOptions> = (options, context, dryRun) => {
-  const runOptions = parseRunOptions(options, parseSelection(options).selection, { dryRun, proposes: true });
+  const runOptions = parseRunOptions(options, parseSelection(options).selection, {
+    dryRun,
+    proposes: true,
+    drafts: true,
+  });
   const { maxBroken } = parseOptions(limitsOption, options);
   requireProposer(options);
   return prepareOptimizeCommand({ ...runOptions, all: true, candidates: null, maxBroken }, context);

@@ -1,5 +1,8 @@
-// Makes an agent or a proposer of a program's own function.
+// Makes an agent, a proposer or a drafter of a program's own function.
+
 import { z } from "zod";
+import { triggerCase } from "../core/cases/case.js";
+import type { Drafter } from "../core/cases/drafts.js";
 import { candidatesWanted } from "../core/defaults.js";
 import { messageOf, parseInput, RetryableError } from "../core/errors.js";
 import type { Agent, Proposer } from "../core/ports.js";
@@ -8,9 +11,14 @@ import { CUSTOM } from "../core/provider-names.js";
 import { namesAndDescriptions } from "../core/skills/offer.js";
 import { digest } from "../util/digest.js";
 import { memoizeByObject } from "../util/memoize.js";
-import type { AgentFunction, ProposerFunction } from "./types.js";
+import type { AgentFunction, DrafterFunction, ProposerFunction } from "./types.js";
 
 const strings = z.array(z.string());
+
+const MOST_DRAFTS = 1000;
+const drafts = z
+  .array(triggerCase.pick({ shouldTrigger: true, expectedSkill: true }).extend({ query: z.string() }))
+  .max(MOST_DRAFTS);
 
 const STALE_CACHE =
   "Some trials came from the cache, which knows the agent function only by its source text. If what it calls has changed, give a new cacheKey, or cache: false.";
@@ -67,6 +75,26 @@ export function functionProposer(proposer: ProposerFunction): Proposer {
     async propose(brief) {
       try {
         return plainProposal(parseInput(strings, await proposer(brief), () => "the proposer's answer"));
+      } catch (error) {
+        throw retryableIfBusy(error);
+      }
+    },
+  };
+}
+
+export function functionDrafter(drafter: DrafterFunction): Drafter {
+  return {
+    name: CUSTOM,
+    model: null,
+    preferredCounts: { positives: 0, negatives: 0 },
+    priceOf: () => null,
+    async draft(brief) {
+      try {
+        return parseInput(
+          drafts,
+          await drafter(brief),
+          (field) => `the drafter's answer${field && ` at ${field}`}`,
+        );
       } catch (error) {
         throw retryableIfBusy(error);
       }

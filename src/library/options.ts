@@ -49,6 +49,8 @@ export const providerOptions = z.object({
 const withAgent = z.object({ agent: agentOption });
 const withProposer = providerOptions.pick({ proposer: true });
 
+const draftOptions = jobOptions.pick({ draft: true }).extend({ drafter: callable.optional() });
+
 const trialOptions = trialSettings.extend({ cache: jobOptions.shape.cache, out: text.optional() });
 
 /** These mean nothing to a function. */
@@ -87,10 +89,21 @@ export function parseSelection(options: unknown): { selection: Selection; config
   };
 }
 
+/** Which saved run a function is to take. */
+export function parseRunPlace(options: object): { run: string | undefined; out: string } {
+  const { run, out } = parseOptions(z.object({ run: text.optional(), out: text.optional() }), options);
+  // Taking the latest run in its place could spend on another one, or write its drafts.
+  if (run === undefined && "run" in options)
+    throw new InputError("options.run is undefined. A result has a folder only if its run was given `out`.");
+  return { run, out: outFolder(out) };
+}
+
 interface RunKind {
   dryRun: boolean;
   /** Whether it takes a proposer, and the settings of a search. */
   proposes?: boolean;
+  /** Whether it takes a drafter, and a proposer to draft with. */
+  drafts?: boolean;
   /** Stands for `options.agent` where no agent runs. */
   agent?: string | undefined;
   batch?: boolean;
@@ -98,9 +111,10 @@ interface RunKind {
 
 /** `options` is read and never copied, since a program may give one that has getters or inherits its fields. */
 export function parseRunOptions(options: object, selection: Selection, kind: RunKind): RunOptions {
-  const { dryRun, proposes = false, batch = false } = kind;
+  const { dryRun, proposes = false, drafts = false, batch = false } = kind;
   const { agent } = parseOptions(withAgent, kind.agent ? kind : options);
-  const { proposer } = parseOptions(withProposer, proposes ? options : {});
+  const { proposer } = parseOptions(withProposer, proposes || drafts ? options : {});
+  const { draft, drafter } = parseOptions(draftOptions, drafts ? options : {});
   const hasBuiltIn = agent.name !== CUSTOM || (proposer !== undefined && proposer.name !== CUSTOM);
   const { fixture, ...ofBuiltIns } = parseOptions(builtInOptions, hasBuiltIn ? options : {});
   const { out, ...ofTrials } = parseOptions(trialOptions, options);
@@ -120,6 +134,8 @@ export function parseRunOptions(options: object, selection: Selection, kind: Run
     proposerModel: proposer?.model,
     proposerBaseUrl: proposer?.baseUrl,
     proposerCommand: proposer?.command,
+    draft,
+    drafter: drafter ? CUSTOM : undefined,
     batch,
   });
   checkOptionsFit([settings], fixture);

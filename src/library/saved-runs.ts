@@ -18,7 +18,7 @@ import {
 import { findingsIn } from "../core/scoring/rewrites.js";
 import { isInside } from "../files/fs/paths.js";
 import { toResult, withContext } from "./call.js";
-import { parseOptions, providerOptions, text } from "./options.js";
+import { parseOptions, parseRunPlace, providerOptions, text } from "./options.js";
 import type {
   CommandResult,
   CommonOptions,
@@ -28,12 +28,12 @@ import type {
   TrialOptions,
 } from "./types.js";
 
-/** A run's `agent` and `proposer` are needed again only if they are functions, or if their server or command held a key. */
+/** A run's `agent`, `proposer` and `drafter` are needed again only if they are functions, or if their server or command held a key. */
 export interface ResumeOptions
   extends CommonOptions,
     LimitOptions,
     Partial<Pick<TrialOptions, "agent" | "cache" | "cacheKey">>,
-    Pick<RewriteOptions, "proposer"> {
+    Pick<RewriteOptions, "proposer" | "drafter"> {
   /** The run's id or folder. By default the latest under `out`. */
   run?: string | undefined;
 }
@@ -51,7 +51,6 @@ export interface ApplyOptions extends CommonOptions {
 
 export type ApplyResult = CommandResult<"apply"> & ApplyFields;
 
-const runPlace = z.object({ run: text.optional(), out: text.optional() });
 const applyOptions = z.object({
   dir: text.optional(),
   out: text.optional(),
@@ -68,12 +67,7 @@ const fieldOfResult = (field: string): string => (field ? `result.${field}` : "r
 /** Goes on with a run that was stopped, paying only for what is missing. Its limits count all that it has used. */
 export function resume(options: ResumeOptions = {}): Promise<AnyDocument & RunLocation> {
   return withContext(options, async (context) => {
-    const { run, out } = parseOptions(runPlace, options);
-    // Going on with the latest run in its place could spend on another one.
-    if (run === undefined && "run" in options)
-      throw new InputError(
-        "options.run is undefined. A result has a folder only if its run was given `out`.",
-      );
+    const place = parseRunPlace(options);
     const named = parseOptions(providerOptions, options);
     const overrides = {
       ...parseOptions(resumeOverrides, options),
@@ -82,7 +76,7 @@ export function resume(options: ResumeOptions = {}): Promise<AnyDocument & RunLo
       proposerBaseUrl: named.proposer?.baseUrl,
       proposerCommand: named.proposer?.command,
     };
-    const { document, folder } = await resumeRun({ run, out: outFolder(out), overrides, named }, context);
+    const { document, folder } = await resumeRun({ ...place, overrides, named }, context);
     // It gets no `paths`, since the run may be someone else's. `applyResult` then checks its folder.
     return { ...document, warnings: [...new Set([...document.warnings, ...context.warnings.list])], folder };
   });
@@ -95,7 +89,11 @@ export function loadResults(
 ): Promise<AnyDocument[]> {
   return withContext({}, (context) => {
     const names = parseInput(z.array(text), runs, () => "the runs");
-    return loadNamedResults(names, outFolder(parseOptions(runPlace, options).out), context).runs;
+    return loadNamedResults(
+      names,
+      outFolder(parseOptions(applyOptions.pick({ out: true }), options).out),
+      context,
+    ).runs;
   });
 }
 

@@ -77,7 +77,7 @@ const subjectOptions = z
       loadedFrom: loadedFrom.optional().catch(undefined),
     }),
     siblings: z.array(listedSkill.extend({ cases: caseList.optional() })).default([]),
-    cases: caseList,
+    cases: caseList.optional(),
   })
   .refine(
     ({ skill, siblings }) => new Set([skill, ...siblings].map(({ name }) => name)).size > siblings.length,
@@ -91,9 +91,9 @@ const subjectOptions = z
 export function parseSubject(
   options: object,
   context: Context,
-  kind: { dryRun: boolean; proposes?: boolean },
+  kind: { dryRun: boolean; proposes?: boolean; drafts?: boolean },
 ): { subject: JobSubject; runOptions: RunOptions } {
-  const { skill, siblings, cases } = parseOptions(subjectOptions, options);
+  const { skill, siblings, cases = [] } = parseOptions(subjectOptions, options);
   const { loadedFrom: from, body } = skill;
   const selection = from ? { ...from, skill: skill.path, cases: from.cases ?? undefined } : { dir: "." };
   const runOptions = parseRunOptions(options, selection, kind);

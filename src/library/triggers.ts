@@ -1,7 +1,9 @@
 // `evaluate`, `compare` and `optimize`, for one skill.
+
 import { resolve } from "node:path";
 import { z } from "zod";
 import { assignComparison } from "../app/commands/compare.js";
+import { checkProposerDrafts, decideOnDrafts } from "../app/providers/choices.js";
 import { prepareJobs } from "../app/runs/jobs.js";
 import { InputError } from "../core/errors.js";
 import { NO_GATES } from "../core/gates/gates.js";
@@ -14,6 +16,8 @@ import { type Prepare, performRun } from "./runs.js";
 import { parseSubject } from "./subject.js";
 import type {
   AgentFunction,
+  BuiltIn,
+  DraftOptions,
   GateOptions,
   ProposerFunction,
   RewriteOptions,
@@ -29,18 +33,24 @@ export interface EvaluateOptions extends AnyEvaluateOptions {
   agent: AgentFunction;
 }
 
-export interface CompareOptions extends SubjectOptions, TrialOptions {
+/** Where cases are drafted, a skill needs none of its own. */
+type SubjectToDraftFor = Omit<SubjectOptions, "cases"> & Partial<Pick<SubjectOptions, "cases">>;
+
+export interface CompareOptions extends SubjectToDraftFor, TrialOptions, DraftOptions {
+  /** With `draft`, whose model writes the cases. */
+  proposer?: BuiltIn;
   /** A single one is compared with the skill's present description. */
   descriptions: readonly string[];
 }
 
-export interface AnyOptimizeOptions extends SubjectOptions, TrialOptions, RewriteOptions {
+export interface AnyOptimizeOptions extends SubjectToDraftFor, TrialOptions, RewriteOptions {
   /** Descriptions to try in place of a proposer's. */
   candidates?: readonly string[];
 }
 
 /** With functions as the agent and the proposer. `AnyOptimizeOptions` also takes built-in ones. */
 export interface OptimizeOptions extends AnyOptimizeOptions {
+  cases: SubjectOptions["cases"];
   agent: AgentFunction;
   proposer: ProposerFunction;
 }
@@ -65,9 +75,10 @@ export function compare(options: CompareOptions): Promise<CompareResult & RunLoc
 }
 
 export const compareJob: Prepare<CompareOptions> = (options, context, dryRun) => {
-  const { subject, runOptions } = parseSubject(options, context, { dryRun });
+  const { subject, runOptions } = parseSubject(options, context, { dryRun, drafts: true });
   const given = parseOptions(z.object({ descriptions }), options).descriptions;
-  return prepareJobs(assignComparison([subject], given), runOptions, context);
+  const hasDrafter = decideOnDrafts(runOptions.agents[0], false);
+  return prepareJobs(assignComparison([subject], given, hasDrafter), runOptions, context);
 };
 
 /** Searches for a better description. It changes no skill: `applyResult` does that. */
@@ -76,10 +87,10 @@ export function optimize(options: AnyOptimizeOptions): Promise<OptimizeResult & 
 }
 
 export const optimizeJob: Prepare<AnyOptimizeOptions> = (options, context, dryRun) => {
-  const { subject, runOptions } = parseSubject(options, context, { dryRun, proposes: true });
+  const { subject, runOptions } = parseSubject(options, context, { dryRun, proposes: true, drafts: true });
   const { candidates = null } = parseOptions(z.object({ candidates: descriptions.optional() }), options);
-  if (candidates && options.proposer !== undefined)
-    throw new InputError("options.candidates are tried in place of a proposer's. Leave one of the two out.");
+  const [settings] = runOptions.agents;
+  if (candidates && options.proposer !== undefined) checkProposerDrafts(settings);
   if (!candidates) requireProposer(options);
   const { path, source } = subject.skill;
   const { dir } = runOptions.selection;
@@ -87,7 +98,8 @@ export const optimizeJob: Prepare<AnyOptimizeOptions> = (options, context, dryRu
     path !== undefined && source
       ? [{ path, text: source.text, patchPath: patchPathOf({ path: resolve(dir, path) }, dir) }]
       : [];
-  const task = { kind: "optimize" as const, all: false, candidates, files, maxBroken: null };
+  const hasDrafter = decideOnDrafts(settings, true);
+  const task = { kind: "optimize" as const, all: false, hasDrafter, candidates, files, maxBroken: null };
   return prepareJobs({ task, subjects: [subject] }, runOptions, context);
 };
 

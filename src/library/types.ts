@@ -1,5 +1,7 @@
 // The options that several of the library's functions share. docs/library.md explains them.
+
 import type { TriggerCase as FoundCase } from "../core/cases/case.js";
+import type { Draft, DraftBrief } from "../core/cases/drafts.js";
 import type { Brief, ListedSkill, TrialRequest } from "../core/ports.js";
 import type { AgentName } from "../core/provider-names.js";
 import type { RunEvent } from "../core/schema/events.js";
@@ -11,6 +13,9 @@ export type AgentFunction = (request: TrialRequest) => Promise<readonly string[]
 
 /** Gives this round's candidates. An empty list ends the search. */
 export type ProposerFunction = (brief: Brief) => Promise<readonly string[]> | readonly string[];
+
+/** Gives new cases, about as many of each label as the brief asks for. An empty list means that it has no more. */
+export type DrafterFunction = (brief: DraftBrief) => Promise<readonly Draft[]> | readonly Draft[];
 
 /** Any string compiles, since a name kept in a variable is one. A wrong name is refused when it is used. */
 type BuiltInName = AgentName | (string & {});
@@ -55,7 +60,7 @@ export interface LimitOptions {
   concurrency?: number;
   /** Seconds a trial. Default 120. */
   timeout?: number;
-  /** Stops the run at this many calls of the agent and of a paid proposer, with the status `partial`. */
+  /** Stops the run at this many calls of the agent, the drafter and a paid proposer, with the status `partial`. */
   maxTrials?: number;
   /** Stops the run before the built-in agent and proposer have cost more. It cannot limit a function. */
   maxCostUsd?: number;
@@ -91,7 +96,14 @@ export interface SubjectOptions {
   cases: readonly TriggerCase[];
 }
 
-export interface RewriteOptions {
+export interface DraftOptions {
+  /** By default the proposer's model, or else the agent's provider. */
+  drafter?: DrafterFunction;
+  /** With false, `optimize` uses the given cases alone. With true, `optimizeAll` takes every skill, and `compare` adds drafts. */
+  draft?: boolean;
+}
+
+export interface RewriteOptions extends DraftOptions {
   /** With a built-in agent, by default its provider or else "local". */
   proposer?: ProposerFunction | BuiltIn;
   /** Default 5. */

@@ -23,7 +23,7 @@ import {
 import { KEYWORDS } from "../support/two-skills.js";
 
 const API = ["--agent", "anthropic"];
-const ALL = ["optimize", "--all", ...API, "--max-trials", "5000"];
+const ALL = ["optimize", "--all", "--no-draft", ...API, "--max-trials", "5000"];
 const BETTER = "Bakes bread and sourdough.";
 const materialOf = (body) => JSON.parse(body.messages[0].content.replace(/\n\n.*$/s, ""));
 const mending = model((body) =>

@@ -80,7 +80,9 @@ describe("errors on one label", () => {
       (body) => (body.messages[0].content === last && isChecking() ? failure(400, "no") : model()(body)),
       { [CASES]: cases },
     );
-    expect(await json(["optimize", "--all", ...MODEL, "--concurrency", "1", "--write"])).toMatchObject({
+    expect(
+      await json(["optimize", "--all", "--no-draft", ...MODEL, "--concurrency", "1", "--write"]),
+    ).toMatchObject({
       exitCode: 3,
       status: "partial",
       gates: [{ undecided: true }],
@@ -273,6 +275,14 @@ describe("a flag that is given twice", () => {
 
 test("candidates that a search never reached are named", async () => {
   const { json } = await scripted(routing, { "three.json": [GOOD, "Bakes loaves.", "Kneads dough."] });
-  const { warnings } = await json(["optimize", "--skill", "baking", ...MODEL, "--candidates", "three.json"]);
+  const { warnings } = await json([
+    "optimize",
+    "--skill",
+    "baking",
+    "--no-draft",
+    ...MODEL,
+    "--candidates",
+    "three.json",
+  ]);
   expect(warnings.join()).toMatch(/2 of the 3 candidates were not tried.*"Bakes loaves.", "Kneads dough."/);
 });

@@ -72,6 +72,12 @@ test("a model's baseline that says nothing of how trials ended gets a warning", 
   );
 });
 
+test("a search of the first release had no drafter, so what it kept is likely", async () => {
+  const { json } = await released();
+  for (const name of ["optimize", "optimize-all"])
+    expect(await json(["report", name])).toMatchObject({ verdict: "improved", evidence: "likely" });
+});
+
 test.each(["eval", "compare", "against", "optimize", "optimize-all"])(
   "%s is made again from its records, with no new trial",
   async (name) => {

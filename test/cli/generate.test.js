@@ -1,18 +1,25 @@
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { failure, KEY, model, scripted } from "../support/anthropic.js";
+import { failure, KEY, model, promptOf, scripted } from "../support/anthropic.js";
 import { project } from "../support/project.js";
 import { brief } from "../support/reader.js";
+import { asksForLabels, draftsAnswer as drafts, labelsAnswer } from "../support/scripted-drafter.js";
 import { CASES, KEYWORDS, SKILL, twoSkills } from "../support/two-skills.js";
 
 const GENERATE = ["cases", "generate", "--skill", "baking", "--proposer", "anthropic", "--count"];
-const drafts = (positives, negatives) =>
-  JSON.stringify({
-    situations: [],
-    should_trigger: positives.map((query) => ({ query })),
-    near_misses: negatives.map(([query, belongs_to = ""]) => ({ query, belongs_to })),
+/** A model whose second reading agrees with its first. */
+function drafting(answer) {
+  let last;
+  return model((body) => {
+    if (asksForLabels(promptOf(body)))
+      return labelsAnswer(promptOf(body), (query) =>
+        JSON.parse(last).should_trigger.some((one) => one.query === query) ? "yes" : "no",
+      );
+    last = answer();
+    return last;
   });
-const ONE_OF_EACH = model(() => drafts(["my bread is flat"], [["a clear broth", "soups"]]));
+}
+const ONE_OF_EACH = drafting(() => drafts(["my bread is flat"], [["a clear broth", "soups"]]));
 const NEW = ["+my bread is flat", "-a clear broth>soups"];
 const listed = async ({ json }) => (await json(["cases", "list", "--skill", "baking"])).skills[0].cases;
 
@@ -27,7 +34,7 @@ test("drafts come from the body and the siblings, never from the description or 
     kind: "cases generate",
     path: CASES,
     created: false,
-    usage: { proposerCalls: 1 },
+    usage: { proposerCalls: 2 },
   });
   const sent = JSON.stringify(place.requests);
   expect(sent).toMatch(/Knead the dough.*Simmers broth/);
@@ -68,11 +75,11 @@ test("near-duplicates and unfit drafts are dropped, and the model is asked for t
     ),
     drafts(["soft buns", "one too many"], [["a stew"]]),
   ];
-  const { json, requests } = await scripted(model(() => answers.shift()));
+  const { json, requests } = await scripted(drafting(() => answers.shift()));
   const { cases, dropped } = await json([...GENERATE, "4"]);
   expect(cases.map(brief)).toEqual(["+a rye loaf", "-taps", "+soft buns", "-a stew"]);
-  expect(dropped).toEqual({ nearDuplicates: 2, unfit: 3 });
-  expect(JSON.stringify(requests[1].body)).toMatch(/a rye loaf.*Write 1 requests/);
+  expect(dropped).toEqual({ nearDuplicates: 2, unfit: 3, disputed: 0 });
+  expect(JSON.stringify(requests[2].body)).toMatch(/a rye loaf.*Write 1 requests/);
 });
 
 test.each([

@@ -126,6 +126,7 @@ test("every command has a function", () => {
     doctor: "doctor",
     list: "listCases",
     generate: "generateCases",
+    add: "addCases",
     export: "exportCases",
     contract: "checkContracts",
     behavior: "checkBehavior",

@@ -45,7 +45,9 @@ const MODEL = ["--model", "small"];
 
 test("it decides and rewrites on a server that needs no key", async () => {
   const { json, posts } = await scripted(routing);
-  expect(await json(["optimize", "--skill", "baking", "--rounds", "1", ...MODEL])).toMatchObject({
+  expect(
+    await json(["optimize", "--skill", "baking", "--rounds", "1", "--no-draft", ...MODEL]),
+  ).toMatchObject({
     verdict: "improved",
     best: { description: GOOD },
     agent: { name: "openai", model: "small" },
@@ -148,7 +150,9 @@ test("a prompt that overflows the model's context is followed by a short one", a
       ? { status: 400, body: { error: { message: "request exceeds the available context size" } } }
       : completion({ content: JSON.stringify({ what_it_does: GOOD, when_to_use: "Use when asked" }) });
   });
-  expect(await json(["optimize", "--skill", "baking", "--rounds", "1", ...MODEL])).toMatchObject({
+  expect(
+    await json(["optimize", "--skill", "baking", "--rounds", "1", "--no-draft", ...MODEL]),
+  ).toMatchObject({
     verdict: "improved",
     rounds: [{ candidates: [{ description: `${GOOD} Use when asked.` }, { description: GOOD }] }],
   });

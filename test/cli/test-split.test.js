@@ -38,7 +38,16 @@ test.each([
   ],
 ])("optimize --all holds each rewrite to its test split: %#", async (testCases, verdict, sentence) => {
   const { json, run, read } = await scripted(model(), files(testCases));
-  const result = await json(["optimize", "--all", "--agent", "anthropic", "-k", "1", "--write"]);
+  const result = await json([
+    "optimize",
+    "--all",
+    "--no-draft",
+    "--agent",
+    "anthropic",
+    "-k",
+    "1",
+    "--write",
+  ]);
   expect([result.verdict, read(SKILL).includes(GOOD)]).toEqual([verdict, verdict === "improved"]);
   expect((await run(["report"])).stdout.replace(/\s+/g, " ")).toContain(sentence);
 });

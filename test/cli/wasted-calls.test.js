@@ -1,7 +1,9 @@
 // Nothing is paid for that cannot be used, and nothing is counted that was not sent.
+
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { EVAL, failure, KEY, model, scripted } from "../support/anthropic.js";
+import { EVAL, failure, KEY, model, promptOf, scripted } from "../support/anthropic.js";
+import { asksForLabels, draftsAnswer, scriptedDrafter } from "../support/scripted-drafter.js";
 import { CASES, twoSkills } from "../support/two-skills.js";
 
 test("calls stops at an outage as eval does, and resumes", async () => {
@@ -46,11 +48,12 @@ test.skipIf(process.platform === "win32")("a paid run stops when its trials cann
 });
 
 test("kill -9 keeps the drafts that were paid for", async () => {
-  const drafts = { situations: [], should_trigger: [{ query: "my loaf is flat" }], near_misses: [] };
-  const answer = model(() => JSON.stringify(drafts));
+  const answer = model((body) =>
+    asksForLabels(promptOf(body)) ? scriptedDrafter(promptOf(body)) : draftsAnswer(["my loaf is flat"], []),
+  );
   let child;
   const place = await scripted((body) => {
-    if (place.requests.length === 1) return answer(body);
+    if (place.requests.length <= 2) return answer(body);
     child.kill("SIGKILL");
     return "hang up";
   });

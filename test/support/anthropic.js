@@ -6,7 +6,8 @@ import { GOOD, twoSkills, wordAgent } from "./two-skills.js";
 
 export const KEY = "sk-ant-dummy-key";
 export const EVAL = ["eval", "--skill", "baking", "--agent", "anthropic", "-k", "1"];
-export const OPTIMIZE = ["optimize", ...EVAL.slice(1, -2)];
+/** On the author's cases alone. test/cli/drafts.test.js has the searches that draft. */
+export const OPTIMIZE = ["optimize", ...EVAL.slice(1, -2), "--no-draft"];
 
 export const say = (text) => ({ type: "text", text });
 export const call = (name, input) => ({ type: "tool_use", id: `toolu_${name}`, name, input });
@@ -34,6 +35,7 @@ export const proposal = (...descriptions) =>
   });
 
 export const isTrial = (body) => body.tools !== undefined;
+export const promptOf = (body) => body.messages[0].content;
 export const isProposal = (body) => body.output_config !== undefined;
 
 /** Reads the listing out of the request, as a model must. A skill's name counts as a word of its description. */

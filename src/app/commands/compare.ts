@@ -6,6 +6,7 @@ import type { AgainstOptions } from "../change/options.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
 import { Project } from "../project.js";
+import { decideOnDrafts } from "../providers/choices.js";
 import { type Assignment, type PreparedJobs, prepareJobs } from "../runs/jobs.js";
 
 export function prepareCompareCommand(
@@ -21,13 +22,23 @@ export function prepareCompareCommand(
   if (given.includes("")) throw new InputError("--description is empty. Give it the text to score.");
   const project = new Project(options.selection, context);
   project.onlySkill();
-  return prepareJobs(assignComparison(project.forRun(project.subjects()), given), options, context);
+  const hasDrafter = decideOnDrafts(options.agents[0], false);
+  if (hasDrafter && options.agents.length > 1)
+    throw new InputError(
+      'compare --draft takes one agent and one model. To try others on the same drafts, add those with "triggerfit cases add".',
+    );
+  const subjects = project.subjects({ withSiblingCases: hasDrafter, mayHaveNone: hasDrafter });
+  return prepareJobs(assignComparison(project.forRun(subjects), given, hasDrafter), options, context);
 }
 
 /** A single description is compared with the skill's present one. */
-export function assignComparison(subjects: readonly JobSubject[], given: readonly string[]): Assignment {
+export function assignComparison(
+  subjects: readonly JobSubject[],
+  given: readonly string[],
+  hasDrafter: boolean,
+): Assignment {
   const present = given.length === 1 ? subjects.map(({ skill }) => skill.description) : [];
-  return { task: { kind: "compare", descriptions: [...present, ...given] }, subjects };
+  return { task: { kind: "compare", descriptions: [...present, ...given], hasDrafter }, subjects };
 }
 
 export async function prepareAgainstCommand(

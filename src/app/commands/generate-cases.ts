@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { TriggerCase } from "../../core/cases/case.js";
 import { countsWanted, type Drafter, type LabelCounts } from "../../core/cases/drafts.js";
@@ -6,23 +5,23 @@ import type { Subject } from "../../core/cases/subject.js";
 import { InputError } from "../../core/errors.js";
 import { wholeNumber } from "../../core/schema/settings.js";
 import { agentLabel } from "../../engine/agent-label.js";
+import { blindSkillOf, whyCannotDraft } from "../../engine/drafts/blind-skill.js";
 import {
   borrowNegatives,
-  buildDraftBrief,
-  callsNeededFor,
+  countsOfRequest,
   type Drafted,
   draftCases,
-} from "../../engine/drafting.js";
+  requestsNeededFor,
+} from "../../engine/drafts/generate.js";
 import { Run } from "../../engine/run.js";
 import { displayPath, portablePath } from "../../files/fs/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
-import { createModelDrafter } from "../../proposers/drafter.js";
 import type { DraftingPlan, GeneratedCases } from "../../report/terminal/cases-generate.js";
 import type { Context } from "../context.js";
-import { DraftFile } from "../draft-file.js";
+import { DraftFile, sampleDrafts } from "../draft-file.js";
 import type { Selection } from "../options.js";
-import { Project, throwIfAny } from "../project.js";
+import { Project } from "../project.js";
 import { proposerChoice } from "../providers/choices.js";
 import { Providers } from "../providers/providers.js";
 
@@ -33,6 +32,8 @@ interface GenerateOptions {
   /** Only the proposer's and the limit on cost matter, since no agent runs. */
   settings: JobOptions;
   count: number;
+  /** Aims the drafts at the gaps of the description. */
+  probe: boolean;
   dryRun: boolean;
 }
 
@@ -64,18 +65,20 @@ type SkillSubject = Subject<TriggerCase> & { skill: SkillFile };
 
 /** Makes every free check. Nothing is spent or written before `perform`. */
 export async function prepareDrafting(options: GenerateOptions, context: Context): Promise<PreparedDrafting> {
-  const { selection, settings, count } = options;
+  const { selection, settings, count, probe } = options;
   const { signal, redact, warnings } = context;
   const project = new Project(selection, context);
-  const subject = loadSubject(project, selection.cases);
+  const subject = loadSubject(project);
   const { skill } = subject;
   const drafter = await createDrafter(options, context);
+  if (probe && !drafter)
+    throw new InputError("--probe needs a model to write the cases. Name one, as with --proposer claude.");
   const wanted = countsWanted(subject.cases, count);
   // Without a model only negatives can be had, so one at least is sought.
   if (!drafter) wanted.negatives ||= 1;
   const file = new DraftFile(project, skill, selection.cases);
   const pathOf = (path: string): string => portablePath(project.finder.dir, path);
-  const plannedPath = pathOf(file.check());
+  const plannedPath = pathOf(file.check(sampleDrafts(probe)));
   const plan = planDrafting(drafter, subject, wanted, options);
 
   const draft = async (): Promise<Drafted> => {
@@ -86,7 +89,7 @@ export async function prepareDrafting(options: GenerateOptions, context: Context
       return borrowed;
     }
     const run = new Run({ agent: agentLabel(drafter), settings, signal, redact, warnings });
-    const drafted = await draftCases(run, subject, { wanted, drafter }, (cases) => file.add(cases));
+    const drafted = await draftCases(run, subject, { wanted, drafter, probe }, (cases) => file.add(cases));
     if (drafted.kept.length < count)
       run.warn(
         `${drafted.kept.length} of ${count} cases were drafted. ${drafted.failure ?? "The model gave too few that are new and fit. Try a stronger one."}`,
@@ -113,13 +116,11 @@ export async function prepareDrafting(options: GenerateOptions, context: Context
   };
 }
 
-function loadSubject(project: Project, given: string | undefined): SkillSubject {
+function loadSubject(project: Project): SkillSubject {
   const skill = project.onlySkill();
-  const suite =
-    given === undefined || existsSync(given) ? project.suiteOf(skill) : project.cases.suiteOf(skill);
-  throwIfAny(suite.errors);
+  const cases = project.casesToAddTo(skill);
   const siblings = project.siblingsOf(skill).map((sibling) => project.withPositives(sibling));
-  return { skill, cases: suite.cases, siblings };
+  return { skill, cases, siblings };
 }
 
 async function createDrafter(
@@ -132,8 +133,7 @@ async function createDrafter(
     warn(`${model} is not asked, since no proposer has a language model. Name one with --proposer.`);
   // No agent runs, so --price is that of the proposer's model.
   const providers = new Providers({ ...settings, model }, context, { cwd: resolve(), offline: dryRun, warn });
-  const found = await providers.languageModel();
-  return found && createModelDrafter(found.provider, found.model);
+  return providers.drafter();
 }
 
 /** Throws unless the model can draft, and within the limit on cost. */
@@ -145,14 +145,11 @@ function planDrafting(
 ): DraftingPlan {
   if (!drafter)
     return { ...wanted, proposer: { name: "local", model: null }, billing: null, likelyCostUsd: 0 };
-  const brief = buildDraftBrief(subject, wanted);
-  if (!/[\p{L}\p{N}]/u.test(brief.body.replace(/^#.*/gm, ""))) {
-    throw new InputError(
-      `${displayPath(subject.skill.path)} says nothing beside its description, and cases made from that would flatter it. Write the skill's body first.`,
-    );
-  }
+  const blind = blindSkillOf(subject);
+  const obstacle = whyCannotDraft(drafter, blind, displayPath(subject.skill.path));
+  if (obstacle) throw new InputError(obstacle);
   if (drafter.status?.problem && !dryRun) throw new InputError(drafter.status.problem);
-  const price = drafter.priceOf(brief);
+  const price = drafter.priceOf(blind, countsOfRequest(wanted));
   if (price === null && maxCostUsd !== undefined)
     throw new InputError(
       "--max-cost-usd cannot hold, since the model's price is unknown. Give it with --price, or limit the cases with --count.",
@@ -161,7 +158,7 @@ function planDrafting(
     ...wanted,
     proposer: { name: drafter.name, model: drafter.model },
     billing: drafter.status?.billing ?? null,
-    likelyCostUsd: price && Number((price * callsNeededFor(wanted)).toFixed(4)),
+    likelyCostUsd: price && Number((price * requestsNeededFor(wanted)).toFixed(4)),
   };
 }
 

@@ -4,6 +4,7 @@ import { patchPathOf } from "../../files/skills/apply-description.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
 import { Project } from "../project.js";
+import { decideOnDrafts } from "../providers/choices.js";
 import { type PreparedJobs, prepareJobs } from "../runs/jobs.js";
 
 export interface OptimizeCommandOptions extends RunOptions {
@@ -27,14 +28,22 @@ export function prepareOptimizeCommand(
     throw new InputError(
       "optimize takes one agent and one model. Check its rewrite on the others with compare.",
     );
+  const hasDrafter = decideOnDrafts(agents[0], true);
   if (!all) project.onlySkill(", or give --all for every skill that has cases");
-  const subjects = project.subjects({ withSiblingCases: true });
-  if (agents[0].write) for (const { skill } of subjects) checkWritable(skill.path);
+  const [{ draft, shorten, write }] = agents;
+  const mayHaveNone = hasDrafter && (!all || draft === true);
+  const flags = [all && "--draft", !hasDrafter && "--agent claude"].filter(Boolean).join(" ");
+  const otherCure =
+    shorten || draft === false || mayHaveNone
+      ? ""
+      : `With ${flags}, optimize drafts the cases that it needs.`;
+  const subjects = project.subjects({ withSiblingCases: true, mayHaveNone, otherCure });
+  if (write) for (const { skill } of subjects) checkWritable(skill.path);
   const files = subjects.map(({ skill }) => ({
     path: project.pathOf(skill),
     text: skill.text,
     patchPath: patchPathOf(skill, selection.dir),
   }));
-  const task = { kind: "optimize" as const, all, candidates, files, maxBroken };
+  const task = { kind: "optimize" as const, all, hasDrafter, candidates, files, maxBroken };
   return prepareJobs({ task, subjects: project.forRun(subjects) }, options, context);
 }

@@ -11,6 +11,7 @@ import {
   type Job,
   type JobOptions,
   type Launch,
+  usesDrafter,
   usesProposer,
 } from "../../files/runs/job.js";
 import { reopenJournal } from "../../files/runs/journal.js";
@@ -22,7 +23,7 @@ import { formatProvider } from "../../util/text.js";
 import type { Context } from "../context.js";
 import { variable } from "../environment.js";
 import { flagName, type ResumeOverrides } from "../options.js";
-import { checkOptionsFit, proposerChoice } from "../providers/choices.js";
+import { checkOptionsFit, proposerChoice, writerChoice } from "../providers/choices.js";
 import { refuseForeignCheck, restrictForeignJob } from "../runs/foreign-runs.js";
 import { type FinishedRun, prepareJob } from "../runs/pipeline.js";
 import { resumeStep } from "../steps.js";
@@ -122,9 +123,10 @@ function checkNamedAreOwn(
 ): void {
   const { options } = job;
   const hasProposer = !isCheckJob(job) && usesProposer(job.task);
+  const hasDrafter = !isCheckJob(job) && usesDrafter(job.task);
   const own = {
     agent: { name: options.agent, model: options.model ?? launch.agent.model },
-    proposer: hasProposer ? proposerChoice(options) : null,
+    proposer: hasProposer ? proposerChoice(options) : hasDrafter ? writerChoice(options) : null,
   };
   for (const role of ["agent", "proposer"] as const) {
     const [given, saved] = [named[role], own[role]];

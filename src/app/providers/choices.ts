@@ -1,6 +1,6 @@
-// Which options are for the agent, and which for the proposer.
+// Which options are for the agent, and which for the proposer and the drafter.
 import { InputError } from "../../core/errors.js";
-import { hasModel, isApi, isProgram } from "../../core/provider-names.js";
+import { CUSTOM, hasModel, isApi, isProgram } from "../../core/provider-names.js";
 import type { JobOptions } from "../../files/runs/job.js";
 
 /** What one agent or proposer is given. */
@@ -41,6 +41,31 @@ export function proposerChoice(options: JobOptions): ProviderChoice {
     command:
       options.proposerCommand ?? (name === agent || !takesCommand(agent) ? options.agentCommand : undefined),
   };
+}
+
+/** The language model that rewrites and drafts: the proposer's, or where that is a function, the agent's provider. */
+export function writerChoice(options: JobOptions): ProviderChoice {
+  return proposerChoice(options.proposer === CUSTOM ? { ...options, proposer: undefined } : options);
+}
+
+/** Whether a run drafts cases. `byDefault` holds unless --draft or --no-draft is given. */
+export function decideOnDrafts(options: JobOptions, byDefault: boolean): boolean {
+  const { draft, drafter, shorten } = options;
+  const isAvailable = drafter === CUSTOM || hasModel(writerChoice(options).name);
+  if (draft && shorten) throw new InputError("--shorten drafts no cases. Leave out --draft.");
+  if (draft && !isAvailable)
+    throw new InputError(
+      "--draft needs a model to write the cases. Name one, as with --agent claude or --proposer claude.",
+    );
+  return (draft ?? byDefault) && isAvailable && !shorten;
+}
+
+/** For a proposer that is named beside --candidates. Drafting is all that is left for it to do. */
+export function checkProposerDrafts(options: JobOptions): void {
+  if (options.drafter || options.proposer === CUSTOM || !decideOnDrafts(options, true))
+    throw new InputError(
+      "--candidates are tried in place of a proposer's, and this one would draft no cases. Leave one of the two out.",
+    );
 }
 
 /** A flag that is ignored would let a rehearsal pass for the real thing. */

@@ -1,8 +1,10 @@
-// Turns options into an agent and a proposer. Each is imported only when chosen, since they are slow to load.
+// Turns options into an agent, a proposer and a drafter. Each is imported only when chosen, since they are slow to load.
+
 import type { Chat } from "../../agents/chat/chat.js";
 import type { Harness } from "../../agents/harness/harness.js";
 import type { CostOptions } from "../../agents/harness/inspection.js";
 import type { LocalModel } from "../../agents/local/agent.js";
+import type { Drafter } from "../../core/cases/drafts.js";
 import { DEFAULTS } from "../../core/defaults.js";
 import { InputError } from "../../core/errors.js";
 import { NoResultError } from "../../core/gates/undecided.js";
@@ -13,7 +15,7 @@ import type { JobOptions } from "../../files/runs/job.js";
 import type { Context } from "../context.js";
 import { hubSettings, variable } from "../environment.js";
 import { checkUrl, createChat } from "./apis.js";
-import { agentChoice, type ProviderChoice, proposerChoice } from "./choices.js";
+import { agentChoice, type ProviderChoice, proposerChoice, writerChoice } from "./choices.js";
 
 const SERVER_VARIABLES: Record<string, string> = {
   anthropic: "ANTHROPIC_BASE_URL",
@@ -34,6 +36,11 @@ interface ProviderSettings {
   warn(message: string): void;
 }
 
+interface Writer {
+  provider: Provider;
+  model: LanguageModel;
+}
+
 export class Providers {
   /** The servers that were taken from the environment, by their variables. */
   readonly servers: Record<string, string> = {};
@@ -41,6 +48,7 @@ export class Providers {
   readonly #settings: ProviderSettings;
   readonly #context: Context;
   readonly #maxTurns: number;
+  #writer: Promise<Writer | null> | undefined;
 
   constructor(options: JobOptions, context: Context, settings: ProviderSettings) {
     const { maxTurns = DEFAULTS.maxTurns } = options;
@@ -83,7 +91,7 @@ export class Providers {
   async proposer(): Promise<Proposer> {
     if (this.#options.proposer === CUSTOM)
       return this.#context.custom.proposer ?? missingFunction("proposer");
-    const languageModel = await this.languageModel();
+    const languageModel = await this.#languageModel();
     if (languageModel)
       return (await import("../../proposers/model.js")).createModelProposer(
         languageModel.provider,
@@ -93,9 +101,23 @@ export class Providers {
     return (await import("../../proposers/local/proposer.js")).createLocalProposer(model.name, model.route);
   }
 
-  /** The proposer's language model, if it has one. */
-  async languageModel(): Promise<{ provider: Provider; model: LanguageModel } | null> {
-    const choice = proposerChoice(this.#options);
+  /** Null if no language model or function was named. */
+  async drafter(): Promise<Drafter | null> {
+    if (this.#options.drafter === CUSTOM) return this.#context.custom.drafter ?? missingFunction("drafter");
+    const found = await this.#languageModel();
+    return (
+      found && (await import("../../proposers/drafter.js")).createModelDrafter(found.provider, found.model)
+    );
+  }
+
+  /** The proposer and the drafter share one, so that its program is inspected once. */
+  #languageModel(): Promise<Writer | null> {
+    this.#writer ??= this.#createWriter();
+    return this.#writer;
+  }
+
+  async #createWriter(): Promise<Writer | null> {
+    const choice = writerChoice(this.#options);
     const { name } = choice;
     if (isApi(name)) {
       const chat = await this.chat(name, choice);
@@ -176,7 +198,7 @@ export class Providers {
   }
 }
 
-function missingFunction(role: "agent" | "proposer"): never {
+function missingFunction(role: "agent" | "proposer" | "drafter"): never {
   throw new InputError(
     `The run's ${role} is a function of the program that began it. Go on from that program: give the function to the library's resume as "${role}".`,
   );

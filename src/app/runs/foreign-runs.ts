@@ -6,12 +6,12 @@ import { InputError } from "../../core/errors.js";
 import { hasModel, isApi } from "../../core/provider-names.js";
 import { displayFolder, displayPath, isFolder, resolvesInside } from "../../files/fs/paths.js";
 import { JOB, RESULT } from "../../files/runs/folders.js";
-import { CONNECTION_OPTIONS, type Job, usesProposer } from "../../files/runs/job.js";
+import { CONNECTION_OPTIONS, type Job, usesDrafter, usesProposer } from "../../files/runs/job.js";
 import { whyMayBeForeign } from "../../files/runs/origin.js";
 import type { Environment } from "../../io/environment.js";
 import type { Context } from "../context.js";
 import { flagName, type ResumeOverrides } from "../options.js";
-import { agentChoice, proposerChoice } from "../providers/choices.js";
+import { agentChoice, proposerChoice, writerChoice } from "../providers/choices.js";
 
 /** The job as `resume` may do it. The user's overrides say what a foreign run may use. */
 export function restrictForeignJob(
@@ -53,7 +53,7 @@ export function refuseForeignCheck(folder: string, check: string, env: Environme
     );
 }
 
-/** `apply` writes a foreign run's rewrites only inside the folder that the user is in, or has named. */
+/** A foreign run's rewrites and drafts are written only inside the folder that the user is in, or has named. */
 export function checkMayWrite(folder: string, files: readonly string[], dir: string, env: Environment): void {
   const outside = firstOutside(dir, files);
   if (!outside) return;
@@ -62,7 +62,7 @@ export function checkMayWrite(folder: string, files: readonly string[], dir: str
     .flatMap((record) => (existsSync(record) && whyMayBeForeign(record, env)) || []);
   if (reason)
     throw new InputError(
-      `Nothing was written, since ${outside} is outside ${displayFolder(dir)}, and ${reason}. If you do mean that file, run apply from a folder that holds it.`,
+      `Nothing was written, since ${outside} is outside ${displayFolder(dir)}, and ${reason}. If you do mean that file, run this from a folder that holds it.`,
     );
 }
 
@@ -84,6 +84,7 @@ function checkPaidAreNamed(
   const choices = [
     ...(task.kind === "eval" && task.observations ? [] : [agentChoice(given)]),
     ...(usesProposer(task) ? [proposerChoice(given)] : []),
+    ...(usesDrafter(task) && !options.drafter ? [writerChoice(given)] : []),
   ];
   for (const { name, baseUrl, command } of choices) {
     if (!hasModel(name) || baseUrl !== undefined || (!isApi(name) && command !== undefined)) continue;

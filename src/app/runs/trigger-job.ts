@@ -1,4 +1,4 @@
-// Connects a job of `eval`, `compare` or `optimize` to its agent, its proposer and the engine.
+// Connects a job of `eval`, `compare` or `optimize` to its agent, proposer and drafter, and to the engine.
 import { resolve } from "node:path";
 import { InputError, TooFewCasesError } from "../../core/errors.js";
 import { hasGates } from "../../core/gates/gates.js";
@@ -15,7 +15,7 @@ import { prepareOptimize } from "../../engine/optimize/optimize.js";
 import type { SearchOptions } from "../../engine/optimize/problem.js";
 import type { PreparedRun, Run } from "../../engine/run.js";
 import { readFixture } from "../../files/inputs/fixture.js";
-import { type Job, type JobTask, type Launch, usesProposer } from "../../files/runs/job.js";
+import { type Job, type JobTask, type Launch, usesDrafter, usesProposer } from "../../files/runs/job.js";
 import { createDescriptionPatch } from "../../files/skills/apply-description.js";
 import { createFixedProposer } from "../../proposers/fixed.js";
 import { formatNextStep } from "../../report/terminal/messages.js";
@@ -34,7 +34,10 @@ export async function setUpTriggers(
   const agent = await createAgent(job, parts, earlier);
   return {
     agent,
-    isFree: agent.rehearsal && !(usesProposer(task) && proposerChoice(options).name !== "local"),
+    isFree:
+      agent.rehearsal &&
+      !usesDrafter(task) &&
+      !(usesProposer(task) && proposerChoice(options).name !== "local"),
     async prepare(run) {
       const prepared = await prepareTask(run, job, parts).catch((error: unknown) => {
         // Cases can be drafted only for a skill that has a file.
@@ -74,7 +77,9 @@ async function prepareTask(
 ): Promise<PreparedRun<RunDocument>> {
   if (task.kind === "eval") return prepareEval(run, subjects, task);
   if (task.kind === "against") return prepareCompareAgainst(run, subjects, before, task);
-  if (task.kind === "compare") return prepareCompare(run, subjects[0], task.descriptions);
+  const drafter = task.hasDrafter ? await parts.providers.drafter() : null;
+  if (drafter) checkLogin(drafter, parts);
+  if (task.kind === "compare") return prepareCompare(run, subjects[0], task.descriptions, drafter);
   const { rounds, keep, maxLength, shorten } = options;
   const proposer = task.candidates
     ? createFixedProposer(task.candidates, rounds)
@@ -87,10 +92,11 @@ async function prepareTask(
       ? createDescriptionPatch(file, description)
       : gitPatch("description", `${skill.description}\n`, `${description}\n`);
   };
-  const search = { rounds, keep, maxLength, shorten, proposer, patchFor };
+  const givenCandidates = task.candidates ?? [];
+  const search = { rounds, keep, maxLength, shorten, proposer, drafter, givenCandidates, patchFor };
   return task.all
-    ? withMaxBrokenGate(prepareOptimizeAll(run, subjects, search), task.maxBroken)
-    : withUntriedWarning(run, prepareOptimize(run, subjects[0], search), task.candidates ?? []);
+    ? withMaxBrokenGate(prepareOptimizeAll(run, subjects, search, options.draft === true), task.maxBroken)
+    : withUntriedWarning(run, prepareOptimize(run, subjects[0], search), givenCandidates);
 }
 
 function checkLogin({ status }: Provider, { dryRun }: SetUpParts): void {

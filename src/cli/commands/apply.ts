@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { applyRun, findRunToApply } from "../../app/commands/apply.js";
 import { outFolder } from "../../app/runs/out-folder.js";
-import { rehearsalStep } from "../../app/steps.js";
+import { addDraftsStep, rehearsalStep } from "../../app/steps.js";
 import { displayPath } from "../../files/fs/paths.js";
 import { formatNextStep } from "../../report/terminal/messages.js";
 import { joinSections, renderParagraph } from "../../report/terminal/terminal.js";
@@ -42,7 +42,8 @@ export async function applyCommand(
         ),
         renderParagraph(terminal, `The run was on ${formatProvider(fields.agent)}.`),
       ),
-    [check, afterWriting(inputs, paths)],
+    // A skill may have no other cases, and the last step needs some.
+    [check, addDraftsStep(context.commandLine, saved), afterWriting(inputs, paths)],
   );
   // A signal that waited is delivered within two turns of the event loop, and then gives the exit code.
   await setImmediate().then(() => setImmediate());

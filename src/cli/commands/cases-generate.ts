@@ -14,9 +14,9 @@ export async function casesGenerateCommand(
   const count = parseInput(draftCount, flags.count, () => "--count");
   const [settings, ...others] = parseAgents(flags);
   if (others.length > 0) throw new InputError("cases generate takes one agent and one model.");
-  const { dryRun = false } = flags;
+  const { dryRun = false, probe = false } = flags;
   const drafting = await prepareDrafting(
-    { selection: parseSelection(flags), settings, count, dryRun },
+    { selection: parseSelection(flags), settings, count, probe, dryRun },
     context,
   );
   const { project, skill, hasModel, dryRunFields } = drafting;

@@ -1,4 +1,5 @@
 import { prepareAgainstCommand, prepareCompareCommand } from "../../app/commands/compare.js";
+import { InputError } from "../../core/errors.js";
 import { readCandidates } from "../../files/inputs/candidates.js";
 import type { CompareFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
@@ -9,6 +10,8 @@ export async function compareCommand(flags: CompareFlags, invocation: Invocation
   const { against: ref, candidates, description = [] } = flags;
   const { context, isGiven } = invocation;
   const options = parseRunOptions(flags);
+  if (!flags.draft && ["proposer", "proposerModel"].some(isGiven))
+    throw new InputError("compare uses a proposer only to draft cases. Add --draft.");
   const jobs =
     ref === undefined
       ? prepareCompareCommand(

@@ -1,4 +1,5 @@
 import { prepareOptimizeCommand } from "../../app/commands/optimize.js";
+import { checkProposerDrafts } from "../../app/providers/choices.js";
 import { readCandidates } from "../../files/inputs/candidates.js";
 import type { OptimizeFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
@@ -12,5 +13,7 @@ export async function optimizeCommand(flags: OptimizeFlags, invocation: Invocati
     all: flags.all ?? false,
     candidates: flags.candidates === undefined ? null : readCandidates(flags.candidates),
   };
+  if (options.candidates && ["proposer", "proposerModel"].some(invocation.isGiven))
+    checkProposerDrafts(options.agents[0]);
   return runJobs(await prepareOptimizeCommand(options, invocation.context), options.dryRun, invocation);
 }

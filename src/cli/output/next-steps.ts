@@ -5,7 +5,14 @@ import { asArgument, flag } from "../../app/command-line.js";
 import { outFolder } from "../../app/runs/out-folder.js";
 import type { FinishedRun } from "../../app/runs/pipeline.js";
 import { whyNotWritable } from "../../app/runs/rewriting.js";
-import { draftStep, inputArgs, rehearsalStep, resumeStep, unprovenStep } from "../../app/steps.js";
+import {
+  addDraftsStep,
+  draftStep,
+  inputArgs,
+  rehearsalStep,
+  resumeStep,
+  unprovenStep,
+} from "../../app/steps.js";
 import { hasFailed } from "../../core/gates/gates.js";
 import { hasModel, OBSERVATIONS } from "../../core/provider-names.js";
 import { isCheckDocument } from "../../core/schema/check-documents.js";
@@ -35,8 +42,9 @@ export function stepsAfter(finished: FinishedRun): NextSteps {
   const first = [reportStep(folder), rehearsalStep(commandLine, { ...finished, document })];
   if (resume) return [...first, resume];
   if (document.kind === "eval") return [...first, afterEval({ ...finished, document }, options)];
-  if (document.kind === "compare") return [...first, afterCompare({ ...finished, document })];
-  return [...first, ...afterSearch({ ...finished, document }, writing === "written")];
+  const addDrafts = addDraftsStep(commandLine, { ...finished, document });
+  if (document.kind === "compare") return [...first, addDrafts, afterCompare({ ...finished, document })];
+  return [...first, addDrafts, ...afterSearch({ ...finished, document }, writing === "written")];
 }
 
 /** Null where going on could add nothing. */
@@ -127,7 +135,8 @@ function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): Ne
       ? { purpose: "To plan a search for a better wording", command }
       : null;
   }
-  if (document.winner === null) return draftStep(commandLine, inputs, document.agent.name);
+  if (document.winner === null)
+    return document.drafts ? null : draftStep(commandLine, inputs, document.agent.name);
   if (whyNotWritable(document.arms[document.winner]?.description ?? "")) return null;
   return { purpose: "To write the winner into SKILL.md", command: commandLine("apply", asArgument(folder)) };
 }
@@ -147,6 +156,7 @@ function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, writt
   return [
     hasLeader && unprovenStep(commandLine, folder),
     inputs.skill !== null &&
+      !findings.some(({ drafts }) => drafts) &&
       (document.rehearsal && document.verdict === "unchanged"
         ? realSearchStep(inputs)
         : draftStep(commandLine, inputs, document.agent.name)),

@@ -29,7 +29,12 @@ export class Output {
     if (event.type === "warning") this.#warn(event.message);
     if (event.type === "progress")
       this.#progress.update(escapeControls(event.stage), event.done, event.total);
-    if (event.type === "search" || event.type === "baseline" || event.type === "round")
+    if (
+      event.type === "search" ||
+      event.type === "baseline" ||
+      event.type === "round" ||
+      event.type === "finalist"
+    )
       this.live((terminal) => renderEvent(terminal, event));
     const plan = event.type === "start" && event.plan;
     if (plan) this.live((terminal) => renderAnyPlan(terminal, plan));

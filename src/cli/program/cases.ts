@@ -1,4 +1,4 @@
-// The flags of `cases list`, `generate` and `export`.
+// The flags of `cases list`, `generate`, `add` and `export`.
 import { type Command, Option } from "commander";
 import { DEFAULTS } from "../../core/defaults.js";
 import {
@@ -7,6 +7,7 @@ import {
   example,
   JSON_HELP,
   number,
+  OUT_HELP,
   repeated,
   SKILL_HELP,
   withConnectionOptions,
@@ -19,7 +20,7 @@ import {
 export function addCasesCommands(program: Command, action: Action): void {
   const cases = program
     .command("cases")
-    .description("list, draft and export trigger cases")
+    .description("list, draft, add and export trigger cases")
     .addHelpText("after", example("triggerfit cases list", "triggerfit cases generate --skill pdf-forms"));
   withSiblingOptions(
     withScopeOptions(
@@ -38,6 +39,7 @@ export function addCasesCommands(program: Command, action: Action): void {
     .description("draft cases with the proposer's model, or without one write a starter file")
     .option("--skill <skill>", `${SKILL_HELP} (default: the only one)`)
     .option("--count <n>", "how many cases to add", number, DEFAULTS.drafts)
+    .option("--probe", "aim them at the gaps of the description; they can then serve only as train cases")
     .option("--dir <path>", DIR_HELP, ".")
     .option("--cases <file>", "the file to add to or create (default: the skill's own)");
   withProposerOptions(withSiblingOptions(generate), "drafts")
@@ -54,6 +56,17 @@ export function addCasesCommands(program: Command, action: Action): void {
         async () => (await import("../commands/cases-generate.js")).casesGenerateCommand,
       ),
     );
+
+  cases
+    .command("add")
+    .description("add the cases that a run drafted to the skill's case file")
+    .argument("[run]", "the id or folder of a run of optimize or compare (default: the latest with drafts)")
+    .option("--cases <file>", "the file to add to or create (default: the skill's own)")
+    .option("--dir <path>", "where the skills are now, if they have moved")
+    .option("--out <dir>", OUT_HELP)
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit cases add"))
+    .action(action("cases add", async () => (await import("../commands/cases-add.js")).casesAddCommand));
 
   withScopeOptions(
     cases

@@ -64,7 +64,7 @@ export function withCostOptions(command: Command): Command {
   return withPriceOptions(command)
     .option(
       "--max-trials <n>",
-      `stop at this many trials and paid proposals (a paid agent's default: ${DEFAULTS.paidTrials})`,
+      `stop at this many trials, paid proposals and calls for drafts (a paid agent's default: ${DEFAULTS.paidTrials})`,
       number,
     )
     .option("--no-cache", "neither use nor add to the trials of earlier runs");

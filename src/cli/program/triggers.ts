@@ -32,14 +32,11 @@ export function addTriggerCommands(program: Command, action: Action): void {
         )
         .option("--shorten", "seek a shorter description with no loss found")
         .option("--rounds <n>", "most rounds of rewriting", number, DEFAULTS.rounds),
-      "rewrites",
+      "rewrites and drafts",
     )
-      .addOption(
-        new Option(
-          "--candidates <file>",
-          "a JSON array of descriptions to try, in place of a proposer's",
-        ).conflicts(["proposer", "proposerModel"]),
-      )
+      .option("--candidates <file>", "a JSON array of descriptions to try, in place of a proposer's")
+      .option("--draft", "with --all, also take the skills that have no cases, or pass all of theirs")
+      .option("--no-draft", "use your own cases alone; a rewrite is then likely to be better, not proven")
       .option("--keep <text>", "text that every candidate must hold; repeats", repeated)
       .option("--max-length <n>", "a candidate's greatest length", number, DEFAULTS.maxLength)
       .option("--exhaustive", "run all trials of every case, with no early stopping")
@@ -85,27 +82,33 @@ export function addTriggerCommands(program: Command, action: Action): void {
     .action(action("eval", async () => (await import("../commands/eval.js")).evalCommand));
 
   withRunOptions(
-    program
-      .command("compare")
-      .description("score descriptions on the same cases, and say if one is better")
-      .option("--skill <skill>", `${SKILL_HELP} (default: the only one; with --against, every changed one)`)
-      .addOption(
-        new Option(
-          "--against <git-ref>",
-          "judge what has changed in the skills since then, and fail if it does harm",
-        ).conflicts(GIVEN_TEXTS),
-      )
-      .addOption(minF1().conflicts(GIVEN_TEXTS))
-      .addOption(maxFalseTriggerRate().conflicts(GIVEN_TEXTS))
-      .addOption(maxBroken("with --against, fail if the change breaks").conflicts(GIVEN_TEXTS))
-      .option(
-        "--description <text>",
-        "a description; repeats. A single one is compared with the present one",
-        repeated,
-      )
-      .addOption(
-        new Option("--candidates <file>", "the descriptions, as a JSON array").conflicts("description"),
-      ),
+    withProposerOptions(
+      program
+        .command("compare")
+        .description("score descriptions on the same cases, and say if one is better")
+        .option("--skill <skill>", `${SKILL_HELP} (default: the only one; with --against, every changed one)`)
+        .addOption(
+          new Option(
+            "--against <git-ref>",
+            "judge what has changed in the skills since then, and fail if it does harm",
+          ).conflicts(GIVEN_TEXTS),
+        )
+        .addOption(minF1().conflicts(GIVEN_TEXTS))
+        .addOption(maxFalseTriggerRate().conflicts(GIVEN_TEXTS))
+        .addOption(maxBroken("with --against, fail if the change breaks").conflicts(GIVEN_TEXTS))
+        .option(
+          "--description <text>",
+          "a description; repeats. A single one is compared with the present one",
+          repeated,
+        )
+        .addOption(
+          new Option("--candidates <file>", "the descriptions, as a JSON array").conflicts("description"),
+        )
+        .addOption(
+          new Option("--draft", "add fresh cases that a model drafts to your own").conflicts("against"),
+        ),
+      "drafts, with --draft",
+    ),
   )
     .addHelpText(
       "after",

@@ -33,6 +33,19 @@ export interface Case extends TriggerCase {
   id: string;
   expectedSkill: string | null;
   modelLabelled: boolean;
+  /** Written during this run. It gets a single trial, since a new case tells more than a repeat and costs less. */
+  drafted?: boolean;
+}
+
+/** A case whose type says which side it is on, so that one from validation or test cannot be given to a proposer. */
+export type CaseIn<Side extends Split> = Case & { split: Side };
+
+export type Sides = { [Side in Split]: CaseIn<Side>[] };
+
+export function markSides(sides: Record<Split, Case[]>): Sides {
+  const mark = <Side extends Split>(split: Side): CaseIn<Side>[] =>
+    sides[split].map((item) => ({ ...item, split }));
+  return { train: mark("train"), validation: mark("validation"), test: mark("test") };
 }
 
 export function caseId({ query, shouldTrigger }: TriggerCase): string {

@@ -1,87 +1,84 @@
-// Cases that a model drafts, and which of them are worth keeping.
+// Drafts are cases that a model writes and labels. This is what a drafter is told, and how many it is asked for.
 
 import type { Call, ListedSkill, Provider } from "../ports.js";
 import type { TriggerCase } from "./case.js";
-import { areNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
-import { reviewCases } from "./review.js";
-
-const LONGEST_QUERY = 2000;
 
 export interface LabelCounts {
   positives: number;
   negatives: number;
 }
 
-/** All that the drafting model may know. It has no place for the description: cases made from it would flatter it. */
-export interface DraftBrief extends LabelCounts {
+/** A skill with every description of it cut out. Cases that were made from a description would flatter it. */
+export interface BlindSkill {
   name: string;
   body: string;
   /** Nearest first. */
   siblings: ListedSkill[];
-  /** What a model has drafted before. The author's cases are kept from it, or it would write more like them. */
+}
+
+interface BriefBase extends BlindSkill, LabelCounts {
+  /** The queries drafted so far. The author's cases are left out, or the drafter would write more like them. */
   drafted: string[];
 }
 
+/** For cases that judge a rewrite. It has no place for a description or a result. */
+export interface BlindBrief extends BriefBase {
+  purpose: "validation" | "test";
+  description?: never;
+}
+
+/** For cases that a proposer learns from. They may aim at the description's gaps. */
+export interface ProbingBrief extends BriefBase {
+  purpose: "train";
+  description: string;
+}
+
+export type DraftBrief = BlindBrief | ProbingBrief;
+
+export type Draft = Pick<TriggerCase, "query" | "shouldTrigger" | "expectedSkill">;
+
 export interface Drafter extends Provider {
-  draft(brief: DraftBrief, call: Call): Promise<TriggerCase[]>;
-  /** About how many dollars it costs, or null if that is unknown. */
-  priceOf(brief: DraftBrief): number | null;
+  /** An empty list means that it has no more. */
+  draft(brief: DraftBrief, call: Call): Promise<Draft[]>;
+  /** A second reading: for each query, whether it should trigger the skill, or null if that is unclear. */
+  relabel?: (skill: BlindSkill, queries: readonly string[], call: Call) => Promise<(boolean | null)[]>;
+  /** How many drafts make a request worth its fixed cost. A search asks for these, though it may need fewer. */
+  preferredCounts: LabelCounts;
+  /** About how many dollars a request and its second reading cost, or null if that is unknown. */
+  priceOf(skill: BlindSkill, counts: LabelCounts): number | null;
+}
+
+export function mapLabels(count: (label: keyof LabelCounts) => number): LabelCounts {
+  return { positives: count("positives"), negatives: count("negatives") };
+}
+
+export function labelOf({ shouldTrigger }: Draft): keyof LabelCounts {
+  return shouldTrigger ? "positives" : "negatives";
+}
+
+export function countLabels(cases: readonly Draft[]): LabelCounts {
+  return mapLabels((label) => cases.filter((item) => labelOf(item) === label).length);
+}
+
+export function totalOf({ positives, negatives }: LabelCounts): number {
+  return positives + negatives;
 }
 
 /** `count` more cases, shared so as to even out the two labels. Each gets at least a quarter. */
-export function countsWanted(existing: readonly TriggerCase[], count: number): LabelCounts {
-  const existingPositives = existing.filter(({ shouldTrigger }) => shouldTrigger).length;
+export function countsWanted(existing: readonly Draft[], count: number): LabelCounts {
   const least = Math.floor(count / 4);
   const positives = Math.min(
-    Math.max(Math.ceil((existing.length + count) / 2) - existingPositives, least),
+    Math.max(Math.ceil((existing.length + count) / 2) - countLabels(existing).positives, least),
     count - least,
   );
   return { positives, negatives: count - positives };
 }
 
-/** Takes drafts until it has the counts, and turns away those that would add nothing or mislead. */
-export class DraftFilter {
-  readonly kept: TriggerCase[] = [];
-  readonly dropped = { nearDuplicates: 0, unfit: 0 };
-  readonly missing: LabelCounts;
-  readonly #skill: string;
-  readonly #siblingNames: readonly string[];
-  readonly #taken: Set<string>[];
-  readonly #siblingsOwn: Set<string>[];
-
-  constructor(
-    skill: string,
-    siblings: readonly { name: string; cases?: readonly TriggerCase[] | undefined }[],
-    existing: readonly TriggerCase[],
-    wanted: LabelCounts,
-  ) {
-    this.missing = { ...wanted };
-    this.#skill = skill;
-    this.#siblingNames = siblings.map(({ name }) => name);
-    this.#taken = existing.map(({ query }) => wordsOfQuery(query));
-    this.#siblingsOwn = siblings.flatMap(({ cases = [] }) => cases.map(({ query }) => wordsOfQuery(query)));
-  }
-
-  add({ query: given, shouldTrigger, expectedSkill, modelLabelled }: TriggerCase): void {
-    const label = shouldTrigger ? "positives" : "negatives";
-    if (this.missing[label] === 0) return;
-    const query = given.replace(/\r\n?/g, "\n").normalize("NFC").trim();
-    const found = wordsOfQuery(query);
-    const isNear = (others: readonly Set<string>[]): boolean =>
-      others.some((other) => areNearDuplicates(found, other));
-    const isUnfit =
-      !/[\p{L}\p{N}]/u.test(query) ||
-      query.length > LONGEST_QUERY ||
-      /[^\P{Cc}\n\t]|\p{Cs}/u.test(query) ||
-      reviewCases(this.#skill, [{ query, shouldTrigger }], []).length > 0 ||
-      (shouldTrigger && isNear(this.#siblingsOwn));
-    if (isUnfit) this.dropped.unfit++;
-    else if (isNear(this.#taken)) this.dropped.nearDuplicates++;
-    else {
-      const sibling = this.#siblingNames.find((name) => !shouldTrigger && name === expectedSkill);
-      this.kept.push({ query, shouldTrigger, expectedSkill: sibling ?? null, modelLabelled });
-      this.#taken.push(found);
-      this.missing[label]--;
-    }
-  }
+/** The drafts that bring `existing` up to the size of `target`, and each label up to half of its own. */
+export function countsToTopUp(existing: readonly Draft[], target: LabelCounts): LabelCounts {
+  const have = countLabels(existing);
+  const room = Math.max(0, totalOf(target) - existing.length);
+  const positives = Math.min(room, Math.max(0, target.positives - have.positives));
+  const share = { positives, negatives: room - positives };
+  return mapLabels((label) => Math.max(share[label], target[label] / 2 - have[label]));
 }

@@ -164,6 +164,29 @@ const candidate = z.object({
   confirmation: confirmation.nullable(),
   /** With --shorten, the fresh trials on the cases where it did worse. */
   lossTrials: freshTally.nullable(),
+  /** Null unless it was a finalist of a search with a drafter. An unscored case counts against `points`. */
+  pointsTest: z
+    .object({ points: z.int(), bar: count, cases: count, fixed: count, broken: count, unscored: count })
+    .nullable()
+    .default(null),
+});
+
+/** What a drafter did for one skill. */
+const draftSummary = z.object({
+  drafter: provider,
+  /** The drafts that the run used. All are model-labelled. */
+  cases: z.array(
+    z.object({
+      id: z.string(),
+      query: z.string(),
+      shouldTrigger: z.boolean(),
+      expectedSkill: z.string().nullable(),
+      split: z.enum(SPLITS),
+    }),
+  ),
+  dropped: z.object({ nearDuplicates: count, unfit: count, disputed: count }),
+  /** The latest need that it could not meet: it had no new cases (`dry`), or kept failing (`down`). */
+  shortfall: z.object({ purpose: z.enum(SPLITS), cause: z.enum(["dry", "down"]) }).nullable(),
 });
 
 const usage = z.object({
@@ -203,6 +226,8 @@ const compareDocument = runHeader.extend({
   arms: z.array(scoredCases.extend({ description: z.string(), leaderGain: difference.nullable() })),
   leader: count.nullable(),
   winner: count.nullable(),
+  /** With --draft. */
+  drafts: draftSummary.nullable().default(null),
   /** With --against. The first arm is the skill at `ref`, and the second is the skill now. */
   against: z
     .object({
@@ -231,12 +256,32 @@ const heldOutArm = z.object({
 
 const verdict = z.enum(["improved", "shortened", "unchanged", "inconclusive"]);
 
+/** How an `improved` rewrite was shown to be better: by the points test on unseen cases, or on the author's cases alone. */
+const evidence = z.enum(["proven", "likely"]).nullable().default(null);
+
+const searchCase = z.object({
+  ...caseFields,
+  split: z.enum(SPLITS),
+  borrowedFrom: z.string().nullable(),
+  /** Written during this run, and in no case file. */
+  drafted: z.boolean().default(false),
+});
+
+const changeCounts = z.object({ cases: count, fixed: count, broken: count });
+const rewriteChanges = z.object({
+  author: changeCounts,
+  drafted: changeCounts,
+  borrowed: changeCounts,
+  broken: z.array(searchCase),
+});
+
 /** What the search for one skill found. */
 const finding = z.object({
   skill: z.string(),
   path: z.string().nullable(),
   siblings: z.array(z.string()),
   verdict,
+  evidence,
   stopReason: z.enum(["rounds", "perfect", "no-candidates", ...STOP_CAUSES]),
   original: heldOutArm.extend({ train: score.nullable(), validation: score.nullable() }),
   best: heldOutArm,
@@ -245,7 +290,11 @@ const finding = z.object({
     .nullable(),
   heldOutSplit: z.enum(["test", "validation"]),
   heldOutGain: difference.nullable(),
-  cases: z.array(z.object({ ...caseFields, split: z.enum(SPLITS), borrowedFrom: z.string().nullable() })),
+  cases: z.array(searchCase),
+  /** Null without a drafter. */
+  drafts: draftSummary.nullable().default(null),
+  /** What the kept rewrite, or else the unproven one, did to the cases of every split. */
+  changes: rewriteChanges.nullable().default(null),
   /** Whether the borrowed cases count in the scores. */
   borrowedCounted: z.boolean(),
   /** Cases that the original got wrong, and so did every candidate tried on them. */
@@ -261,18 +310,29 @@ const searchHeader = runHeader.extend({
   characters: z.object({ before: count, after: count, saved: count }).nullable(),
 });
 
-const optimizeDocument = searchHeader.extend({ all: z.literal(false), ...finding.shape });
+/** Runs that were saved before `evidence` existed had no drafter. */
+function withEvidence<Found extends Pick<SearchFinding, "verdict" | "evidence">>(found: Found): Found {
+  return { ...found, evidence: found.evidence ?? (found.verdict === "improved" ? "likely" : null) };
+}
 
-const optimizeAllDocument = searchHeader.extend({
-  all: z.literal(true),
-  verdict,
-  /** In the order searched. */
-  skills: z.array(finding),
-  skipped: z.array(z.object({ skill: z.string(), reason: z.string() })),
-  /** Every skill on all of its cases, with the rewrites in place. Null if the run stopped first. */
-  check: collection.nullable(),
-  diff: z.string(),
-});
+const optimizeDocument = searchHeader
+  .extend({ all: z.literal(false), ...finding.shape })
+  .overwrite(withEvidence);
+
+const optimizeAllDocument = searchHeader
+  .extend({
+    all: z.literal(true),
+    verdict,
+    /** The weakest among the kept rewrites. */
+    evidence,
+    /** In the order searched. */
+    skills: z.array(finding.overwrite(withEvidence)),
+    skipped: z.array(z.object({ skill: z.string(), reason: z.string() })),
+    /** Every skill on all of its cases, with the rewrites in place. Null if the run stopped first. */
+    check: collection.nullable(),
+    diff: z.string(),
+  })
+  .overwrite(withEvidence);
 
 export const runDocument = z.discriminatedUnion("kind", [
   evalDocument,
@@ -295,6 +355,8 @@ export type ChangeKind = z.infer<typeof changeKind>;
 export type Gate = z.infer<typeof gate>;
 export type SearchFinding = z.infer<typeof finding>;
 export type OptimizeAllResult = z.infer<typeof optimizeAllDocument>;
+export type DraftSummary = z.infer<typeof draftSummary>;
+export type RewriteChanges = z.infer<typeof rewriteChanges>;
 export type Difference = z.infer<typeof difference>;
 export type FreshTally = z.infer<typeof freshTally>;
 export type Confirmation = z.infer<typeof confirmation>;

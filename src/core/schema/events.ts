@@ -1,7 +1,7 @@
 import type { CheckTrial } from "./check-documents.js";
 import type { Candidate, Score } from "./documents.js";
 import type { CheckPlan, Plan } from "./plan.js";
-import type { ProposalRecord, TrialRecord } from "./records.js";
+import type { DraftRecord, ProposalRecord, TrialRecord } from "./records.js";
 
 /** What a command reports while it works. The library's `onEvent` gets these, so types and fields may only be added. */
 export type RunEvent =
@@ -10,10 +10,14 @@ export type RunEvent =
   | { type: "progress"; stage: string; done: number; total: number }
   | { type: "trial"; trial: TrialRecord }
   | { type: "proposal"; proposal: ProposalRecord }
+  | { type: "draft"; draft: DraftRecord }
   | { type: "search"; skill: string; place: number; of: number }
   /** `borrowedCounted` says whether the siblings' cases count in these scores, and is null if there are none. */
   | { type: "baseline"; train: Score | null; validation: Score | null; borrowedCounted: boolean | null }
-  | { type: "round"; round: number; candidates: Candidate[] }
+  /** With `trainOnly`, the round keeps nothing. Its best candidates come again as finalists. */
+  | { type: "round"; round: number; candidates: Candidate[]; trainOnly: boolean }
+  /** A candidate has had its points test. `place` is 1 for the best on train. */
+  | { type: "finalist"; place: number; candidate: Candidate }
   /** Of `behavior` and `calls`. */
   | { type: "check-trial"; trial: CheckTrial }
   | { type: "transcript"; name: string; text: string }

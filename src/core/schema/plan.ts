@@ -11,13 +11,22 @@ export interface TrialCounts {
   mostTrials: number;
 }
 
+/** How many drafts a run will use, and the calls that they take. Neither allows for retries. */
+export interface DraftPlan {
+  drafter: Pick<Provider, "name" | "model">;
+  likelyCases: number;
+  mostCases: number;
+  likelyCalls: number;
+  mostCalls: number;
+}
+
 export interface Plan extends TrialCounts {
   skills: { name: string; siblings: string[]; positives: number; negatives: number; modelLabelled: number }[];
   agent: Pick<Provider, "name" | "model">;
-  /** Who pays for the agent, and for the proposer if that is someone else. */
+  /** Who pays for the agent, and for the proposer or drafter if that is someone else. */
   billing: string[];
   runs: number;
-  /** Estimates for the two counts, with the proposer. Null where a price is unknown. */
+  /** Estimates for the two counts, with the proposer and the drafter. Null where a price is unknown. */
   likelyCostUsd: number | null;
   mostCostUsd: number | null;
   limits: { maxTrials: number | null; maxCostUsd: number | null };
@@ -28,10 +37,11 @@ export interface Plan extends TrialCounts {
     split: Record<Split, number>;
     borrowed: { cases: number; from: string[] };
   } | null;
+  drafts: DraftPlan | null;
 }
 
 /** The plan of `behavior`, or of `calls` on a model. Retries aside, its two counts of trials are the same. */
-export interface CheckPlan extends Omit<Plan, "skills" | "search"> {
+export interface CheckPlan extends Omit<Plan, "skills" | "search" | "drafts"> {
   cases: number;
   skipped: Skip[];
 }

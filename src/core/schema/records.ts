@@ -1,6 +1,7 @@
 // The lines that a run writes as it goes, and that `resume` reads back.
 
 import { z } from "zod";
+import { SPLITS } from "../cases/case.js";
 import type { CheckTrial } from "./check-documents.js";
 import { trialDetails } from "./trial.js";
 
@@ -45,6 +46,18 @@ export const proposalRecord = attempt.extend({
     .nullable(),
 });
 
+/** One call of a drafter. A call that gave an answer has `cases`, or if it was a second reading, `labels`. */
+export const draftRecord = attempt.extend({
+  /** The skill's path, or in the library its name. */
+  skill: z.string(),
+  purpose: z.enum(SPLITS),
+  cases: z
+    .array(z.object({ query: z.string(), shouldTrigger: z.boolean(), expectedSkill: z.string().nullable() }))
+    .nullable(),
+  labels: z.array(z.object({ query: z.string(), shouldTrigger: z.boolean().nullable() })).nullable(),
+});
+
+export type DraftRecord = z.infer<typeof draftRecord>;
 export type Purpose = z.infer<typeof purpose>;
 export type Attempt = z.infer<typeof attempt>;
 export type TrialRecord = z.infer<typeof trialRecord>;
@@ -54,6 +67,7 @@ export type ProposalRecord = z.infer<typeof proposalRecord>;
 export interface History {
   trials: readonly TrialRecord[];
   proposals: readonly ProposalRecord[];
+  drafts?: readonly DraftRecord[];
   /** The trials of `behavior` or `calls`. */
   checkTrials?: readonly CheckTrial[];
   /** Whether trials that were given up get another chance. */

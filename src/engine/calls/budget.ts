@@ -5,6 +5,7 @@ import { type Attempt, type History, isFailure, wasExecuted } from "../../core/s
 import { formatUsd, plural } from "../../util/text.js";
 import type { Stopper } from "./stopper.js";
 
+/** `proposerCalls` has those of the drafter too. */
 export type Counter = "trials" | "proposerCalls";
 
 /** Counts what a run uses, and stops it at its limits. Each call is counted or paid for before it starts. */
@@ -25,14 +26,14 @@ export class Budget {
     this.#before = before;
     this.limits = limits;
     this.#stopper = stopper;
-    const { proposals, checkTrials = [] } = history;
+    const { proposals, drafts = [], checkTrials = [] } = history;
     const trials: Attempt[] = [...history.trials, ...checkTrials];
-    const attempts = [...trials, ...proposals];
+    const attempts = [...trials, ...proposals, ...drafts];
     this.usage = {
       trials: trials.filter(wasExecuted).length,
       cached: trials.filter(({ status }) => status === "cached").length,
       errors: trials.filter(isFailure).length,
-      proposerCalls: proposals.filter((proposal) => proposal.paid && wasExecuted(proposal)).length,
+      proposerCalls: [...proposals.filter(({ paid }) => paid), ...drafts].filter(wasExecuted).length,
       costUsd: attempts.reduce((sum, { costUsd }) => sum + costUsd, 0),
     };
     // Reservations are far above the usual cost, so counting those that Ctrl-C cut short could use up the whole limit.

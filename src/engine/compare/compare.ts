@@ -1,33 +1,67 @@
-import type { TriggerCase } from "../../core/cases/case.js";
+import type { Case, TriggerCase } from "../../core/cases/case.js";
+import { type Drafter, totalOf } from "../../core/cases/drafts.js";
 import type { Subject } from "../../core/cases/subject.js";
+import { InputError } from "../../core/errors.js";
 import type { CaseResult, CompareResult } from "../../core/schema/documents.js";
 import type { Plan } from "../../core/schema/plan.js";
 import { compareScores, summarize } from "../../core/scoring/metrics.js";
 import { onSharedCases } from "../../core/scoring/outcomes.js";
 import { differenceOf } from "../../core/stats/permutation-test.js";
-import { planFixedTrials } from "../plan.js";
+import { BATCH } from "../../core/stats/points.js";
+import { blindSkillOf, whyCannotDraft } from "../drafts/blind-skill.js";
+import { planDrafts } from "../drafts/plan.js";
+import { DraftSupply } from "../drafts/supply.js";
+import { buildPlan } from "../plan.js";
 import type { PreparedRun, Run } from "../run.js";
 import { Arm } from "../trials/arm.js";
 import { finishRun } from "../trials/finish.js";
 import { checkListing } from "../trials/listing-checks.js";
 import { prepareSubject } from "../trials/subject.js";
 
+/** With --draft. The number is fixed beforehand, since stopping when one is ahead would spoil the p-value. */
+const DRAFTED_BATCHES = 12;
+
 /** Scores the descriptions on the same cases. The leader wins only if it beats every other beyond noise. */
 export function prepareCompare(
   run: Run,
   given: Subject<TriggerCase>,
   descriptions: readonly string[],
+  drafter: Drafter | null,
 ): PreparedRun<CompareResult> {
-  const subject = prepareSubject(run, given);
-  const { skill, siblings, cases } = subject;
-  const plan = planFixedTrials(run, [subject], [cases.length * descriptions.length * run.settings.runs]);
+  const subject = prepareSubject(run, given, drafter !== null);
+  const { skill, siblings } = subject;
+  const plan = planCompare(run, subject, descriptions, drafter);
   const perform = async (): Promise<CompareResult> => {
+    const supply = drafter && new DraftSupply(run, drafter, subject, descriptions);
+    const cases = [...subject.cases, ...(supply ? await draftFreshCases(supply) : [])];
     const arms = descriptions.map((description) => new Arm(run, { ...skill, description }, siblings));
-    await Arm.measure(run, arms, cases, { stage: "compare", depth: "full" });
+    // The run cannot be complete while the drafter is down, so the trials wait for `resume`.
+    if (!supply?.isDown) await Arm.measure(run, arms, cases, { stage: "compare", depth: "full" });
     const tried = arms.map((arm) => ({ description: arm.description, cases: arm.resultsOn(cases) }));
-    return buildCompareResult(run, plan, subject, tried);
+    const result = buildCompareResult(run, plan, subject, tried, { undecided: supply?.isDown ?? false });
+    return { ...result, drafts: supply?.summarize() ?? null };
   };
   return { plan, check: () => checkListings(run, subject, descriptions), perform };
+}
+
+function planCompare(
+  run: Run,
+  subject: Subject,
+  descriptions: readonly string[],
+  drafter: Drafter | null,
+): Plan {
+  const { runs, exhaustive } = run.settings;
+  const obstacle = drafter && whyCannotDraft(drafter, blindSkillOf(subject, descriptions));
+  if (obstacle) throw new InputError(obstacle);
+  const drafted = drafter ? DRAFTED_BATCHES * totalOf(BATCH) : 0;
+  const trials = descriptions.length * (subject.cases.length * runs + drafted * (exhaustive ? runs : 1));
+  const drafts = drafter ? planDrafts(drafter, [{ subject, likely: [drafted], most: [drafted] }]) : undefined;
+  return buildPlan(run, [{ subject, likelyTrials: trials, mostTrials: trials }], { drafts });
+}
+
+async function draftFreshCases(supply: DraftSupply): Promise<Case[]> {
+  for (let batch = 0; batch < DRAFTED_BATCHES; batch++) await supply.draft("validation", BATCH);
+  return supply.usedFor("validation");
 }
 
 async function checkListings(run: Run, subject: Subject, descriptions: readonly string[]): Promise<void> {
@@ -75,6 +109,7 @@ export function buildCompareResult(
     arms,
     leader: leaderIndex,
     winner: wins ? leaderIndex : null,
+    drafts: null,
     against: null,
   };
 }

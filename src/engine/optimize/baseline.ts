@@ -1,4 +1,4 @@
-import type { Case, Split } from "../../core/cases/case.js";
+import type { Case, CaseIn, Split } from "../../core/cases/case.js";
 import { whyScoreSiblingNegatives } from "../../core/cases/sibling-negatives.js";
 import type { CaseResult } from "../../core/schema/documents.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
@@ -13,7 +13,7 @@ export interface SearchCases {
   /** Those of both sides. Where they count in the scores, they are in `train` and `validation` too. */
   siblingNegatives: readonly Case[];
   /** The train cases and the sibling negatives on that side: all that a proposer may see. */
-  shownToProposer: readonly Case[];
+  shownToProposer: readonly CaseIn<"train">[];
   all: readonly Case[];
 }
 

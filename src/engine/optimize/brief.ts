@@ -2,14 +2,24 @@ import type { Brief, EarlierCandidate, ListedSkill, Skill } from "../../core/por
 import type { CaseResult } from "../../core/schema/documents.js";
 import { isScored, isWrong } from "../../core/scoring/outcomes.js";
 import { codePoints, jaccard, words } from "../../util/text.js";
+import type { Arm } from "../trials/arm.js";
+import type { SearchCases } from "./baseline.js";
 import type { ProposedCandidate } from "./candidate.js";
 import type { SearchProblem } from "./problem.js";
-import type { Search } from "./search.js";
+import type { Rounds } from "./rounds.js";
+
+/** All of a search that a brief is built from. */
+export interface SearchState {
+  /** The description to improve on. */
+  incumbent: Arm;
+  cases: Pick<SearchCases, "shownToProposer" | "siblingNegatives">;
+  rounds: Rounds;
+}
 
 /** What the proposer is told. It is built from `shownToProposer` alone, so no validation case can reach it. */
 export function buildBrief(
   { subject, options: { shorten, keep, maxLength, proposer } }: SearchProblem,
-  { incumbent, cases, candidates }: Search,
+  { incumbent, cases, rounds: { candidates } }: SearchState,
   round: number,
   refusedThisRound: readonly ProposedCandidate[],
 ): Brief {

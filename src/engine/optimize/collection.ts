@@ -1,6 +1,6 @@
 // Searches for each skill of a collection in turn, and then checks the rewrites together.
 
-import type { TriggerCase } from "../../core/cases/case.js";
+import type { Case, TriggerCase } from "../../core/cases/case.js";
 import type { Subject } from "../../core/cases/subject.js";
 import { InputError } from "../../core/errors.js";
 import { gatesAgainstBefore } from "../../core/gates/gates.js";
@@ -27,15 +27,20 @@ import { preflight } from "./preflight.js";
 import { type SearchOptions, type SearchProblem, splitProblem } from "./problem.js";
 import type { SearchOutcome } from "./result.js";
 
+const DRAFTS_IN_CHECK = 18;
+
+/** With `takesAll`, it also searches the skills that have too few cases, or pass all of theirs. That needs a drafter. */
 export function prepareOptimizeAll(
   run: Run,
   given: readonly Subject<TriggerCase>[],
   options: SearchOptions,
+  takesAll: boolean,
 ): PreparedRun<OptimizeAllResult> {
   return new CollectionSearch(
     run,
-    given.map((subject) => prepareSubject(run, subject)),
+    given.map((subject) => prepareSubject(run, subject, takesAll)),
     options,
+    takesAll,
   );
 }
 
@@ -44,18 +49,21 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
   readonly #run: Run;
   readonly #subjects: readonly Subject[];
   readonly #options: SearchOptions;
+  readonly #takesAll: boolean;
+  /** For each skill without cases that has been searched, the drafts that stand in for them. */
+  readonly #drafts = new Map<string | undefined, Case[]>();
   /** The skills that are still to be searched, by their paths. */
   readonly #waiting = new Map<string | undefined, SearchProblem>();
   readonly #rewrites = new Map<string | undefined, string>();
   readonly #skipped: OptimizeAllResult["skipped"] = [];
   readonly #measured: CaseResult[][] = [];
 
-  constructor(run: Run, subjects: readonly Subject[], options: SearchOptions) {
-    [this.#run, this.#subjects, this.#options] = [run, subjects, options];
+  constructor(run: Run, subjects: readonly Subject[], options: SearchOptions, takesAll: boolean) {
+    [this.#run, this.#subjects, this.#options, this.#takesAll] = [run, subjects, options, takesAll];
     for (const subject of subjects) {
       run.topic = subject.skill.name;
       try {
-        this.#waiting.set(subject.skill.path, splitProblem(run, subject, options));
+        this.#waiting.set(subject.skill.path, splitProblem(run, subject, options, !takesAll));
       } catch (error) {
         this.#skip(subject, error);
       }
@@ -63,11 +71,10 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
     run.topic = null;
     // One pass to rank the skills, and two for the check.
     const passes = options.shorten ? 2 : 3;
-    const others = new SharedTrials(run, subjects).counts.map((count, index) => ({
-      subject: subjects[index] as Subject,
-      likelyTrials: passes * count,
-      mostTrials: passes * count,
-    }));
+    const others = new SharedTrials(run, subjects).counts.map((count, index) => {
+      const trials = subjects[index]?.cases.length ? passes * count : 2 * run.settings.runs * DRAFTS_IN_CHECK;
+      return { subject: subjects[index] as Subject, likelyTrials: trials, mostTrials: trials };
+    });
     this.plan = planSearches(this.#problems(), others);
   }
 
@@ -105,6 +112,7 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
       proposer: { name: proposer.name, model: proposer.model },
       characters: shorten ? charactersOf(lengths) : null,
       verdict: verdictOver(skills, header.status === "complete"),
+      evidence: weakestEvidence(skills),
       skills,
       skipped: this.#skipped,
       check: run.stopped ? null : check,
@@ -127,20 +135,23 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
   }
 
   async #rankSkills(): Promise<Collection> {
-    const [results = []] = await new SharedTrials(this.#run, this.#subjects).measure("ranking", "measure");
+    const withCases = this.#subjects.filter(({ cases }) => cases.length > 0);
+    const [results = []] = await new SharedTrials(this.#run, withCases).measure("ranking", "measure");
     this.#measured.push(...results);
     return summarizeCollection(
-      this.#subjects.map((subject, index) => measuredSkill(subject, results[index] ?? [], null)),
+      withCases.map((subject, index) => measuredSkill(subject, results[index] ?? [], null)),
     );
   }
 
+  /** Skills without cases have no rank, and come last. */
   #worstFirst({ skills }: Collection): SearchProblem[] {
-    return skills.flatMap(({ name, path, cases }) => {
+    const ranked = skills.flatMap(({ name, path, cases }) => {
       const problem = this.#waiting.get(path ?? undefined);
-      if (!problem || cases.some(isWrong) || tooManyUnscored(cases)) return problem ?? [];
+      if (!problem || this.#takesAll || cases.some(isWrong) || tooManyUnscored(cases)) return problem ?? [];
       this.#skipped.push({ skill: name, reason: "It passes every case." });
       return [];
     });
+    return [...ranked, ...this.#problems().filter(({ subject }) => subject.cases.length === 0)];
   }
 
   #longestFirst(): SearchProblem[] {
@@ -161,6 +172,7 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
       run.emit({ type: "search", skill: name, place: index + 1, of: problems.length });
       const outcome = await optimizeSkill({ ...problem, subject: this.#withLatest(problem.subject) });
       if (hasKeptRewrite(outcome.finding)) this.#rewrites.set(path, outcome.finding.best.description);
+      if (problem.subject.cases.length === 0) this.#drafts.set(path, draftsToCheck(outcome.finding));
       outcomes.push(outcome);
     }
     run.topic = null;
@@ -169,25 +181,42 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
 
   /** Fresh trials of both states, since those that ranked the skills make the worst look worse than they are. */
   async #checkRewrites(): Promise<Collection> {
-    const rewritten = this.#subjects.map((subject) => this.#withLatest(subject));
-    const shared = new SharedTrials(this.#run, this.#subjects, rewritten);
+    const originals = this.#subjects
+      .map((subject) => ({ ...subject, cases: this.#drafts.get(subject.skill.path) ?? subject.cases }))
+      .filter(({ cases }) => cases.length > 0);
+    const rewritten = originals.map((subject) => this.#withLatest(subject));
+    const shared = new SharedTrials(this.#run, originals, rewritten);
     const [before = [], after = []] = await shared.measure("the whole collection", "check");
     this.#measured.push(...before, ...after);
     return summarizeCollection(
       rewritten.map((subject, index) => {
-        const description = this.#subjects[index]?.skill.description ?? "";
+        const description = originals[index]?.skill.description ?? "";
         return measuredSkill(subject, after[index] ?? [], { description, cases: before[index] ?? [] });
       }),
     );
   }
 
   #withLatest({ skill, siblings, cases }: Subject): Subject {
-    return { skill: this.#latest(skill), siblings: siblings.map((sibling) => this.#latest(sibling)), cases };
+    const latestSiblings = siblings.map((sibling) => {
+      const positives = this.#drafts.get(sibling.path)?.filter(({ shouldTrigger }) => shouldTrigger);
+      return { ...this.#latest(sibling), cases: positives ?? sibling.cases };
+    });
+    return { skill: this.#latest(skill), siblings: latestSiblings, cases };
   }
 
   #latest<S extends OfferedSkill>(skill: S): S {
     return { ...skill, description: this.#rewrites.get(skill.path) ?? skill.description };
   }
+}
+
+/** The last that it used, which had the least part in choosing its rewrite. */
+function draftsToCheck({ drafts }: SearchFinding): Case[] {
+  return (drafts?.cases ?? []).slice(-DRAFTS_IN_CHECK).map((draft) => ({ ...draft, modelLabelled: true }));
+}
+
+function weakestEvidence(findings: readonly SearchFinding[]): SearchFinding["evidence"] {
+  const all = findings.flatMap(({ evidence }) => evidence ?? []);
+  return all.includes("likely") ? "likely" : (all[0] ?? null);
 }
 
 function verdictOver(findings: readonly SearchFinding[], complete: boolean): SearchFinding["verdict"] {

@@ -1,15 +1,15 @@
+import type { Case } from "../../core/cases/case.js";
 import type { CaseResult } from "../../core/schema/documents.js";
 import { contradictionOf, isMeasured } from "../../core/scoring/held-out.js";
 import { paired } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";
-import type { Baseline } from "./baseline.js";
 import type { SearchProblem } from "./problem.js";
 
-const UNTESTED = "the search kept it, but too few of the test cases were scored to check it";
+export const UNTESTED = "the search kept it, but too few of the test cases were scored to check it";
 
 export interface HeldOut {
   split: "test" | "validation";
-  /** The original's results, and the incumbent's. */
+  /** The original's results, and those of the rewrite that was kept, or else the original's again. */
   before: CaseResult[];
   after: CaseResult[];
   /** Why the rewrite that the search kept cannot stand, or null. */
@@ -19,22 +19,21 @@ export interface HeldOut {
 }
 
 export async function measureHeldOut(
-  { run, subject: { skill, siblings }, own }: SearchProblem,
-  baseline: Baseline,
-  incumbent: Arm,
+  { run, subject: { skill, siblings } }: SearchProblem,
+  split: HeldOut["split"],
+  available: readonly Case[],
+  kept: Arm | null,
 ): Promise<HeldOut> {
-  const split = own.test.length > 0 ? "test" : "validation";
-  const available = split === "test" ? baseline.testCases : baseline.cases.validation;
-  const cases = baseline.hasEnoughScores && !run.stopped ? available : [];
+  const cases = run.stopped ? [] : available;
   // New arms, so that no trial of the search is used again.
-  const arms = [...new Set([skill.description, incumbent.description])].map(
-    (description) => new Arm(run, { ...skill, description }, siblings),
+  const arms = [skill, ...(kept ? [kept] : [])].map(
+    ({ description }) => new Arm(run, { ...skill, description }, siblings),
   );
   await Arm.measure(run, arms, cases, { stage: "held-out", depth: "untilDecided", purpose: "held-out" });
-  const [ofOriginal = [], ofIncumbent = ofOriginal] = arms.map((arm) => arm.resultsOn(cases));
-  const [before, after] = paired(ofOriginal, ofIncumbent);
+  const [ofOriginal = [], ofKept = ofOriginal] = arms.map((arm) => arm.resultsOn(cases));
+  const [before, after] = paired(ofOriginal, ofKept);
 
-  const needsTest = split === "test" && incumbent !== baseline.original;
+  const needsTest = split === "test" && kept !== null;
   const isUntested = needsTest && (run.stopped || !isMeasured(before, after));
   const overruledBecause = isUntested ? UNTESTED : needsTest ? contradictionOf(before, after) : null;
   return { split, before, after, overruledBecause, isUntested };

@@ -21,36 +21,43 @@ export function checkKeptTextFits({ keep, maxLength }: SearchSettings): void {
   );
 }
 
-export function checkSplit(
-  run: Run,
-  { skill, cases }: Subject,
-  own: BySplit<Case>,
-  siblingNegatives: BySplit<Case>,
-  shorten: boolean,
-): void {
-  const groups = nearDuplicateGroups(cases);
+export function checkEnoughCases({ skill, cases }: Subject, own: BySplit<Case>): void {
   for (const side of SPLITS) {
     const positives = own[side].filter(({ shouldTrigger }) => shouldTrigger).length;
     if (positives >= MIN_POSITIVES_A_SIDE || (side === "test" && own.test.length === 0)) continue;
     const pinned = cases.some(({ split }) => split) ? `, or change their "split"` : "";
     const alike =
-      groups.length < cases.length ? " Near-duplicates stay on one side, so vary the wording." : "";
+      nearDuplicateGroups(cases).length < cases.length
+        ? " Near-duplicates stay on one side, so vary the wording."
+        : "";
     throw new TooFewCasesError(
       `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike}`,
     );
   }
+}
+
+/** For a search without drafts. */
+export function warnOfThinValidation(
+  run: Run,
+  { cases }: Subject,
+  validation: readonly Case[],
+  shorten: boolean,
+): void {
   const requests = countRequests(cases);
   if (requests < SMALL_SUITE) {
     run.warn(
       `With only ${requests} ${requests < cases.length ? "distinct " : ""}cases, ${shorten ? "a loss can easily go unseen" : "even a good rewrite will often be inconclusive"}. Add cases, to ${SMALL_SUITE} or more; "triggerfit cases generate" drafts them.`,
     );
   }
-  if ([...own.validation, ...siblingNegatives.validation].every(({ shouldTrigger }) => shouldTrigger)) {
+  if (validation.every(({ shouldTrigger }) => shouldTrigger)) {
     run.warn(
       "Validation has no negative case, so a rewrite that fires on everything would pass. Add near misses.",
     );
   }
-  for (const group of groups) {
+}
+
+export function warnOfSplitNearDuplicates(run: Run, { cases }: Subject): void {
+  for (const group of nearDuplicateGroups(cases)) {
     if (new Set(group.flatMap(({ split }) => split ?? [])).size < 2) continue;
     run.warn(
       `Near-duplicates of ${excerpt(group[0]?.query ?? "")} have different "split" values. Put them on one side.`,
@@ -59,16 +66,24 @@ export function checkSplit(
 }
 
 /** A proposer reads the skill's SKILL.md and its siblings' descriptions, and so whatever they quote. */
-export function warnOfQuotedCases(run: Run, { skill, siblings }: Subject, unseen: readonly Case[]): void {
+export function findQuotedCases(
+  { skill, siblings }: Subject,
+  unseen: readonly Case[],
+): { name: string; cases: Case[] }[] {
   const phrases = unseen
-    .map(({ query }) => ({ query, found: words(query) }))
+    .map((item) => ({ item, found: words(item.query) }))
     .filter(({ found }) => found.length > 1)
-    .map(({ query, found }) => ({ query, phrase: spaced(found) }));
+    .map(({ item, found }) => ({ item, phrase: spaced(found) }));
   const own = { name: skill.name, description: `${skill.description}\n${skill.body}` };
-  for (const { name, description } of [own, ...siblings]) {
+  return [own, ...siblings].flatMap(({ name, description }) => {
     const text = spaced(words(description));
-    const quoted = phrases.filter(({ phrase }) => text.includes(phrase));
-    if (quoted.length === 0) continue;
+    const cases = phrases.flatMap(({ item, phrase }) => (text.includes(phrase) ? item : []));
+    return cases.length > 0 ? { name, cases } : [];
+  });
+}
+
+export function warnOfQuotedCases(run: Run, subject: Subject, unseen: readonly Case[]): void {
+  for (const { name, cases: quoted } of findQuotedCases(subject, unseen)) {
     run.warn(
       `The SKILL.md of ${name} quotes ${plural(quoted.length, "validation or test case")}: ${quoted.map(({ query }) => excerpt(query, 120)).join(", ")}. The proposer can read that, which flatters the scores. Reword each case, or give it "split": "train".`,
     );

@@ -1,4 +1,5 @@
-// When a candidate description replaces the incumbent, which is the best one so far.
+// When a candidate description replaces the incumbent, which is the best one so far, in a search without drafts.
+// What it keeps is likely to be better. proof/points-test.ts has the rule that proves it.
 //
 // A case is a request, labelled with whether it should load the skill. A trial sends it to the agent once.
 // A false trigger is a load on a case that should have none. Siblings are the other skills on offer.
@@ -11,6 +12,7 @@
 //   confirmed on fresh trials  Its gain is more than luck.
 //
 // A rule may ask for trials, but it changes nothing in the search. It returns a Decision.
+
 import type { Case } from "../../core/cases/case.js";
 import { changedRequests } from "../../core/cases/requests.js";
 import type { Candidate } from "../../core/schema/documents.js";
@@ -22,6 +24,7 @@ import {
 } from "../../core/scoring/paired-scores.js";
 import { formatTally } from "../../core/stats/fresh-trials.js";
 import { fixedAndBroken } from "../../util/text.js";
+import type { Run } from "../run.js";
 import type { Comparison } from "./comparison.js";
 import { confirmGain } from "./confirm-gain.js";
 
@@ -57,7 +60,7 @@ export const acceptIfBetter: KeepRule = async (comparison, overfittedCount) => {
 
   // Higher F1, and no more false triggers.
   const scores = await comparison.scoreValidation();
-  if (!scores) return undecided(comparison);
+  if (!scores) return undecided(comparison.run);
   const hasHigherF1 = scores.candidate.f1 > scores.incumbent.f1;
   const hasMoreFalseTriggers = scores.candidate.falseTriggerRate > scores.incumbent.falseTriggerRate;
   let evidence: Evidence = {
@@ -76,7 +79,7 @@ export const acceptIfBetter: KeepRule = async (comparison, overfittedCount) => {
   // No sibling regression. A few of the siblings' own requests are tried. Where the candidate loads
   // more often than the incumbent, both get fresh trials, and it fails if those bear that out.
   const siblings = await comparison.checkSiblings();
-  if (!siblings) return undecided(comparison, evidence);
+  if (!siblings) return undecided(comparison.run, evidence);
   evidence = { ...evidence, ...siblings };
   if (siblings.takesFrom.length > 0) return rejectForSiblings(evidence);
   if (isPromisingTie) return { outcome: "unproven", reason: shortfall, evidence };
@@ -90,7 +93,7 @@ export const acceptIfBetter: KeepRule = async (comparison, overfittedCount) => {
   // The `local` agent always answers alike, so it gets no new trials and is judged on the counts of cases.
   // The thresholds are in core/stats/fresh-trials.ts.
   const retest = await confirmGain(comparison, overfittedCount);
-  if (!retest) return undecided(comparison, evidence);
+  if (!retest) return undecided(comparison.run, evidence);
   evidence = { ...evidence, confirmation: retest.confirmation };
   if (retest.failure) {
     // Still ahead means a net gain over all those trials, and at least a slight lead on the new validation ones.
@@ -114,7 +117,7 @@ async function rejectIfF1CannotRise(comparison: Comparison): Promise<Decision | 
   const errors = comparison.casesWhereIncumbent(isWrong, comparison.cases.validation);
   const { net, most: fixedMostTrainErrors } = comparison.trainGain();
   if (fixedMostTrainErrors || errors.length === 0 || comparison.run.settings.exhaustive) return null;
-  if (!(await comparison.measure("validation", errors, "untilDecided"))) return undecided(comparison);
+  if (!(await comparison.measure("validation", errors, "untilDecided"))) return undecided(comparison.run);
   if (changedCases(...comparison.resultsOn(errors)).fixed.length > 0) return null;
   const reason = `${net > 0 ? "better on train, but " : ""}validation F1 did not rise: it fixed no error there`;
   return { outcome: "reject", reason, evidence: { hasHigherF1: false } };
@@ -147,7 +150,7 @@ export function rejectForSiblings(evidence: Evidence): Decision {
   return { outcome: "reject", reason: describeRegression(evidence.takesFrom ?? []), evidence };
 }
 
-export function undecided({ run }: Comparison, evidence: Evidence = {}): Decision {
+export function undecided(run: Run, evidence: Evidence = {}): Decision {
   const reason = run.stopped ? "the run stopped before it was judged" : "too many trials failed to judge it";
   return { outcome: "undecided", reason, evidence };
 }

@@ -1,24 +1,29 @@
-// The search for a better description of one skill: split, baseline, rounds, keep, held-out.
-// The incumbent is the best description so far, and at first the original. keep-rule.ts says when a
-// candidate replaces it.
+// The search for a better description of one skill: train, search, prove, held-out.
+//
+// A drafter is a model that writes new cases, which are called drafts. With one, the search uses the train
+// cases alone, and a rewrite is then proven on cases that nobody has seen. Without one there are too few
+// cases for that, and without-drafts.ts does the search.
 
 import type { TriggerCase } from "../../core/cases/case.js";
 import type { Subject } from "../../core/cases/subject.js";
 import type { OptimizeResult } from "../../core/schema/documents.js";
+import { RANKS } from "../../core/stats/points.js";
+import { DraftSupply } from "../drafts/supply.js";
 import type { PreparedRun, Run } from "../run.js";
 import { checkListing } from "../trials/listing-checks.js";
 import { prepareSubject } from "../trials/subject.js";
-import { measureBaseline } from "./baseline.js";
-import { measureHeldOut } from "./held-out.js";
-import { acceptIfBetter } from "./keep-rule.js";
 import { planSearches } from "./plan.js";
 import { preflight } from "./preflight.js";
 import { type SearchOptions, type SearchProblem, splitProblem } from "./problem.js";
+import { finishProof } from "./proof/finish.js";
+import { PointsTest } from "./proof/points-test.js";
+import { measureTrain } from "./proof/train.js";
+import { TrainSearch } from "./proof/train-search.js";
+import { ValidationStream } from "./proof/validation-stream.js";
 import { ProposalSource } from "./propose.js";
 import { buildOutcome, buildResult, type SearchOutcome } from "./result.js";
-import { screenOnTrain } from "./screen.js";
-import { Search, type StopReason } from "./search.js";
-import { acceptIfNoWorse } from "./shorten-rule.js";
+import type { StopReason } from "./rounds.js";
+import { searchWithoutDrafts } from "./without-drafts.js";
 
 /** Checks the input and plans the search. Nothing is spent before `perform`. */
 export function prepareOptimize(
@@ -26,9 +31,9 @@ export function prepareOptimize(
   subject: Subject<TriggerCase>,
   options: SearchOptions,
 ): PreparedRun<OptimizeResult> {
-  // 1. Split. The proposer, which writes the candidates, learns from the train cases alone. The
-  //    validation cases decide what is kept. A large suite also gets test cases, for step 5.
-  const problem = splitProblem(run, prepareSubject(run, subject), options);
+  // 1. Split the author's cases, if there are any. The proposer, which writes the candidates, learns from
+  //    train. Validation decides what is kept. Test gives the held-out figures.
+  const problem = splitProblem(run, prepareSubject(run, subject, Boolean(options.drafter)), options);
   const plan = planSearches([problem]);
   return {
     plan,
@@ -41,53 +46,54 @@ export function prepareOptimize(
 }
 
 export async function optimizeSkill(problem: SearchProblem): Promise<SearchOutcome> {
-  // 2. Baseline. Score the original on train and validation.
-  const baseline = await measureBaseline(problem);
+  const { run, subject, drafter, options } = problem;
+  if (!drafter) return searchWithoutDrafts(problem);
+  const drafts = new DraftSupply(run, drafter, subject, options.givenCandidates ?? []);
 
-  // 3 and 4. Rounds of rewriting, each of which may keep one candidate.
-  const search = new Search(problem, baseline);
-  const roundsEndedBy = baseline.hasEnoughScores ? await runRounds(problem, search) : "errors";
-  const stoppedBy = problem.run.stopper.stop?.cause;
+  // 2. Train. Drafts are added until there are about 12 cases, and more while the original gets them all right.
+  const train = await measureTrain(problem, drafts);
 
-  // 5. Held-out. The trials that chose the last incumbent flatter it, so it and the original get new
-  //    ones: on the test cases, or on the validation cases if the suite is too small to have test cases.
-  //    Only test cases can overrule it. They do if its F1 on them is lower, if it has more false triggers
-  //    and fixes no more cases than it breaks, or if errors or a stop left them unscored.
-  const heldOut = await measureHeldOut(problem, baseline, search.incumbent);
+  // 3. Search, on train alone. The candidates that are no worse than the original become finalists.
+  const search = new TrainSearch(run, train);
+  const proposer = new ProposalSource(
+    problem,
+    train.cases.shownToProposer.filter(({ drafted }) => drafted),
+  );
+  let roundsEndedBy = train.isMeasured ? await runRounds(problem, proposer, search) : "errors";
 
-  // The verdict is "improved" if a candidate was kept and not overruled. Otherwise the original stays,
-  // and the user is shown the overruled candidate, or else the best unproven one.
-  return buildOutcome(problem, { baseline, search, heldOut, roundsEndedBy, stoppedBy });
+  // 4. Prove. Up to three finalists, the best first, meet the original on one stream of unseen cases.
+  //    The first to pass the points test is kept. Each has a higher bar than the one before.
+  const stream = new ValidationStream(problem, drafts);
+  const pointsTest = new PointsTest(run, train, stream, search.finalists);
+  for (const [index, rank] of RANKS.entries()) {
+    // A lone finalist may have merely fitted train. If it failed, the unused rounds can find a second.
+    if (index === 1 && search.finalists.length === 0 && roundsEndedBy === "perfect")
+      roundsEndedBy = await runRounds(problem, proposer, search);
+    const finalist = run.stopped ? undefined : search.takeFinalist();
+    if (!finalist) break;
+    const decision = await pointsTest.play(finalist, rank);
+    search.recordDecision(finalist, decision);
+    if (decision.outcome === "keep" || drafts.isDown) break;
+  }
+
+  // 5. Held-out. A kept rewrite and the original are tried on the test cases, topped up with drafts to 18.
+  //    Those can still overrule it. The verdict is "improved" if they do not.
+  return buildOutcome(problem, await finishProof(problem, { drafts, train, search, stream, roundsEndedBy }));
 }
 
-async function runRounds(problem: SearchProblem, search: Search): Promise<StopReason> {
-  const { run, options } = problem;
-  const proposer = new ProposalSource(problem);
-  // --shorten wants a shorter text that is no worse, so it has a rule of its own, in shorten-rule.ts.
-  const keepRule = options.shorten ? acceptIfNoWorse : acceptIfBetter;
-
-  for (let round = 1; round <= options.rounds && !run.stopped; round++) {
-    if (!options.shorten && search.hasNothingLeftToFix) return "perfect";
-
-    // 3. The proposer writes candidates, and all are tried on train. Only the best, the finalist, goes on,
-    //    because each look at validation is another chance to keep a rewrite that was merely lucky.
-    const proposal = await proposer.proposeFor(round, search);
+async function runRounds(
+  { run, options }: SearchProblem,
+  proposer: ProposalSource,
+  search: TrainSearch,
+): Promise<StopReason> {
+  while (search.rounds.count < options.rounds && !run.stopped) {
+    // The author's own candidates learn nothing from errors, so all are tried.
+    if (!options.proposer.byAuthor && !search.hasErrorsLeft) return "perfect";
+    const proposal = await proposer.proposeFor(search.rounds.count + 1, search);
     if (proposal.candidates.length === 0 && (proposal.exhausted || run.stopped)) return "no-candidates";
-    const { candidates, finalist: comparison } = await screenOnTrain(
-      problem,
-      search,
-      round,
-      proposal.candidates,
-    );
-
-    // 4. Keep. The rule compares the finalist with the incumbent, and returns a decision. We act on it here.
-    const decision = comparison && (await keepRule(comparison, search.overfittedCount));
-    if (comparison && decision?.outcome === "keep") search.replaceIncumbent(comparison.candidate);
-    if (comparison && decision?.outcome === "unproven") search.rememberIfBestUnproven(comparison, decision);
-    search.recordRound(round, proposal.diagnosis, candidates, decision);
-
+    await search.playRound(proposal);
     if (proposal.exhausted) return "no-candidates";
-    if (search.proposerIsDown) return "errors";
+    if (search.rounds.proposerIsDown) return "errors";
   }
   return "rounds";
 }

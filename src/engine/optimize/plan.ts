@@ -1,11 +1,15 @@
 // The trials that searches will take, known before the first call.
+
 import type { Case, Split } from "../../core/cases/case.js";
 import type { BySplit } from "../../core/cases/split.js";
 import type { Subject } from "../../core/cases/subject.js";
 import { type Plan, searchTrials, type TrialCounts } from "../../core/schema/plan.js";
+import { sum } from "../../core/scoring/metrics.js";
+import { planDrafts } from "../drafts/plan.js";
 import { buildPlan } from "../plan.js";
 import { CONTROL_TRIALS } from "../trials/control.js";
 import type { SearchProblem } from "./problem.js";
+import { planProof } from "./proof/plan.js";
 
 /** `others` are the trials that the run has beside its searches, for every skill in it. */
 export function planSearches(
@@ -15,7 +19,7 @@ export function planSearches(
   ],
 ): Plan {
   const [{ run, options }] = problems;
-  const { proposer, rounds } = options;
+  const { proposer, drafter, rounds } = options;
   const owners = problems
     .flatMap(({ siblingNegatives }) => Object.values(siblingNegatives).flat())
     .flatMap(({ expectedSkill }) => expectedSkill ?? []);
@@ -36,17 +40,28 @@ export function planSearches(
       mostTrials: mostTrials + search.mostTrials + controls,
     };
   });
-  return buildPlan(run, parts, { shown, proposer, proposals: rounds * problems.length });
+  const needs = problems.flatMap((problem) =>
+    problem.drafter ? planProof(problem, sum(candidatesOf(problem))) : [],
+  );
+  const drafts = drafter && needs.length > 0 ? planDrafts(drafter, needs) : undefined;
+  return buildPlan(run, parts, { search: { shown, proposer, proposals: rounds * problems.length }, drafts });
 }
 
-function trialsOf({
-  run,
-  own,
-  siblingNegatives,
-  options: { proposer, rounds, shorten },
-}: SearchProblem): TrialCounts {
+function candidatesOf({ options: { proposer, rounds } }: SearchProblem): number[] {
+  return Array.from({ length: rounds }, (_, index) => proposer.mostCandidates(index + 1));
+}
+
+function trialsOf(problem: SearchProblem): TrialCounts {
+  const {
+    run,
+    own,
+    siblingNegatives,
+    drafter,
+    options: { shorten },
+  } = problem;
   const { runs, exhaustive } = run.settings;
-  const candidates = Array.from({ length: rounds }, (_, index) => proposer.mostCandidates(index + 1));
+  const candidates = candidatesOf(problem);
+  if (drafter) return planProof(problem, sum(candidates));
   const shape = { own: sizes(own), borrowed: sizes(siblingNegatives), candidates, runs, exhaustive, shorten };
   return searchTrials({ ...shape, deterministic: run.agent.rehearsal });
 }

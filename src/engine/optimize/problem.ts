@@ -1,14 +1,26 @@
-import type { Case } from "../../core/cases/case.js";
+import { markSides, type Sides } from "../../core/cases/case.js";
+import type { Drafter } from "../../core/cases/drafts.js";
 import { selectSiblingNegatives } from "../../core/cases/sibling-negatives.js";
-import { type BySplit, splitCases } from "../../core/cases/split.js";
+import { splitCases } from "../../core/cases/split.js";
 import type { Subject } from "../../core/cases/subject.js";
+import { InputError } from "../../core/errors.js";
 import type { Proposer } from "../../core/ports.js";
 import type { SearchSettings } from "../../core/schema/settings.js";
+import { blindSkillOf, whyCannotDraft } from "../drafts/blind-skill.js";
 import type { Run } from "../run.js";
-import { checkKeptTextFits, checkSplit, warnOfQuotedCases } from "./input-checks.js";
+import {
+  checkEnoughCases,
+  checkKeptTextFits,
+  warnOfQuotedCases,
+  warnOfSplitNearDuplicates,
+  warnOfThinValidation,
+} from "./input-checks.js";
 
 export interface SearchOptions extends SearchSettings {
   proposer: Proposer;
+  drafter?: Drafter | null;
+  /** The texts of --candidates. They are descriptions of the skill too, and so are kept from the drafter. */
+  givenCandidates?: readonly string[];
   /** The patch that puts a description in place. It throws if the file cannot take one. */
   patchFor: (description: string, skill: Subject["skill"]) => string;
 }
@@ -18,20 +30,44 @@ export interface SearchProblem {
   run: Run;
   subject: Subject;
   /** The skill's own cases. */
-  own: BySplit<Case>;
+  own: Sides;
   /** Siblings' positives, which are negatives for this skill. Results call them "borrowed". */
-  siblingNegatives: BySplit<Case>;
+  siblingNegatives: Sides;
+  /** Null if there is none, or if it has nothing to draft from for this skill. */
+  drafter: Drafter | null;
   options: SearchOptions;
 }
 
-/** Throws if the skill cannot be searched, before anything is spent. */
-export function splitProblem(run: Run, subject: Subject, options: SearchOptions): SearchProblem {
+/**
+ * Throws if the skill cannot be searched, before anything is spent.
+ * With `needsCases`, it must have enough of its own even if there is a drafter.
+ */
+export function splitProblem(
+  run: Run,
+  subject: Subject,
+  options: SearchOptions,
+  needsCases = false,
+): SearchProblem {
   options.patchFor("A trial description.", subject.skill);
-  const own = splitCases(subject.cases, run.settings.seed);
-  const siblingNegatives = selectSiblingNegatives(subject.skill, subject.siblings, own, run.settings.seed);
+  const own = markSides(splitCases(subject.cases, run.settings.seed));
+  const siblingNegatives = markSides(
+    selectSiblingNegatives(subject.skill, subject.siblings, own, run.settings.seed),
+  );
   checkKeptTextFits(options);
-  checkSplit(run, subject, own, siblingNegatives, options.shorten);
+  const drafter = usableDrafter(run, subject, options);
+  if (needsCases || !drafter) checkEnoughCases(subject, own);
+  if (!drafter)
+    warnOfThinValidation(run, subject, [...own.validation, ...siblingNegatives.validation], options.shorten);
+  warnOfSplitNearDuplicates(run, subject);
   const unseen = [own, siblingNegatives].flatMap(({ validation, test }) => [...validation, ...test]);
   warnOfQuotedCases(run, subject, unseen);
-  return { run, subject, own, siblingNegatives, options };
+  return { run, subject, own, siblingNegatives, drafter, options };
+}
+
+function usableDrafter(run: Run, subject: Subject, { drafter = null }: SearchOptions): Drafter | null {
+  const obstacle = drafter && whyCannotDraft(drafter, blindSkillOf(subject));
+  if (!obstacle) return drafter;
+  if (subject.cases.length === 0) throw new InputError(obstacle);
+  run.warn(`${obstacle} Until then, the search uses your cases alone.`);
+  return null;
 }

@@ -1,3 +1,4 @@
+import type { CaseIn } from "../../core/cases/case.js";
 import type { Subject } from "../../core/cases/subject.js";
 import type { Brief, Call, Proposal, Proposer } from "../../core/ports.js";
 import { plainProposal } from "../../core/proposal.js";
@@ -11,15 +12,14 @@ import {
 import { oneLine } from "../../util/text.js";
 import type { Run } from "../run.js";
 import { whyListingRefuses } from "../trials/listing-checks.js";
-import { buildBrief } from "./brief.js";
+import { buildBrief, type SearchState } from "./brief.js";
 import type { ProposedCandidate } from "./candidate.js";
 import type { SearchProblem } from "./problem.js";
-import type { Search } from "./search.js";
 
 const TIMEOUT_SECONDS = 600;
 const REQUESTS_PER_ROUND = 4;
 
-interface RoundProposal {
+export interface RoundProposal {
   candidates: ProposedCandidate[];
   diagnosis: string | null;
   /** The proposer has nothing more. No candidate without this means that it failed. */
@@ -38,9 +38,12 @@ export class ProposalSource {
   readonly #skill: string;
   readonly #history: readonly ProposalRecord[];
 
-  constructor(problem: SearchProblem) {
+  /** `drafts` are further cases that it is shown, and so must not copy. */
+  constructor(problem: SearchProblem, drafts: readonly CaseIn<"train">[] = []) {
     const { run, subject, siblingNegatives, options } = problem;
-    const queries = [...subject.cases, ...Object.values(siblingNegatives).flat()].map(({ query }) => query);
+    const queries = [...subject.cases, ...Object.values(siblingNegatives).flat(), ...drafts].map(
+      ({ query }) => query,
+    );
     this.#problem = problem;
     this.#run = run;
     this.#proposer = options.proposer;
@@ -61,7 +64,7 @@ export class ProposalSource {
     return (await this.#ask(0, (call) => checkLogin(call).then(() => plainProposal([])))) !== null;
   }
 
-  async proposeFor(round: number, search: Search): Promise<RoundProposal> {
+  async proposeFor(round: number, search: SearchState): Promise<RoundProposal> {
     const proposal = await this.#askUntilFit(round, search);
     if (proposal.candidates.length === 0 && !proposal.exhausted && !this.#run.stopped)
       this.#run.warn(`The proposer failed in round ${round}${this.lastError ? `: ${this.lastError}` : "."}`);
@@ -69,7 +72,7 @@ export class ProposalSource {
   }
 
   /** Asks until a candidate is fit to try. Each new brief says why this round's earlier ones were refused. */
-  async #askUntilFit(round: number, search: Search): Promise<RoundProposal> {
+  async #askUntilFit(round: number, search: SearchState): Promise<RoundProposal> {
     const recorded = this.#recorded(round);
     // A resumed run must not take another path through a round that it had left behind.
     const closed = this.#history.some((later) => later.round > round && later.candidates);

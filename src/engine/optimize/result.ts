@@ -1,18 +1,18 @@
 // Turns a finished search into its verdict and its document.
 
-import { SPLITS } from "../../core/cases/case.js";
-import type { CaseResult, OptimizeResult, SearchFinding } from "../../core/schema/documents.js";
+import { type Sides, SPLITS } from "../../core/cases/case.js";
+import type { CaseResult, DraftSummary, OptimizeResult, SearchFinding } from "../../core/schema/documents.js";
 import type { Plan } from "../../core/schema/plan.js";
+import { changesOf, latestResults } from "../../core/scoring/changes.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
-import { isWrong } from "../../core/scoring/outcomes.js";
 import { charactersOf } from "../../core/scoring/rewrites.js";
 import { differenceOf } from "../../core/stats/permutation-test.js";
 import type { Arm } from "../trials/arm.js";
 import { finishRun } from "../trials/finish.js";
-import type { Baseline } from "./baseline.js";
+import type { SearchCases } from "./baseline.js";
 import type { HeldOut } from "./held-out.js";
 import type { SearchProblem } from "./problem.js";
-import type { Search, StopReason } from "./search.js";
+import type { Rounds, StopReason } from "./rounds.js";
 import { findNeverRightCases, warnAboutSearch } from "./warnings.js";
 
 export interface SearchOutcome {
@@ -22,41 +22,56 @@ export interface SearchOutcome {
   undecided: boolean;
 }
 
-interface FinishedSearch {
-  baseline: Baseline;
-  search: Search;
+export interface FinishedSearch {
+  original: Arm;
+  /** The rewrite that the search kept. The test cases may have overruled it. */
+  kept: Arm | null;
+  /** The best candidate that was ahead without being kept. */
+  leader: { arm: Arm; reason: string } | null;
+  rounds: Rounds;
+  /** Those that the original was tried on in the search. */
+  cases: Pick<SearchCases, "train" | "validation" | "all">;
+  sides: { own: Sides; siblingNegatives: Sides };
+  scoresSiblingNegatives: boolean;
+  drafts: DraftSummary | null;
   heldOut: HeldOut;
   roundsEndedBy: StopReason;
-  /** Why the run was stopped, if that happened before the rounds ended. */
+  /** Why the run was stopped, if that happened before the held-out trials. */
   stoppedBy: StopReason | undefined;
+  measured: CaseResult[][];
+  /** Errors kept the search from starting or going on. `resume` can mend that. */
+  lacksScores: boolean;
+  /** The cases could not have shown a gain, so finding none means nothing. */
+  lacksCases: boolean;
 }
 
 export function buildOutcome(problem: SearchProblem, finished: FinishedSearch): SearchOutcome {
   const { run, subject, options } = problem;
-  const { baseline, search, heldOut, roundsEndedBy, stoppedBy } = finished;
+  const { original, kept, rounds, cases, drafts, heldOut, roundsEndedBy, stoppedBy } = finished;
   const stopReason = stoppedBy ?? roundsEndedBy;
-  const { original, incumbent, cases } = search;
   const { before, after } = heldOut;
   const patchFor = ({ description }: Arm): string => options.patchFor(description, subject.skill);
 
-  const hasWinner = incumbent !== original;
-  const improved = hasWinner && heldOut.overruledBecause === null;
-  const [best, bestHeldOut] = improved ? [incumbent, after] : [original, before];
-  const unproven = improved ? null : findUnproven(finished);
+  const winner = heldOut.overruledBecause === null ? kept : null;
+  const [best, bestHeldOut] = winner ? [winner, after] : [original, before];
+  const unproven = winner ? null : findUnproven(finished);
   const undecided =
-    !baseline.hasEnoughScores ||
+    finished.lacksScores ||
     heldOut.isUntested ||
-    (!hasWinner && (search.isUndecided || stopReason !== roundsEndedBy));
+    (!kept && (rounds.isUndecided || stopReason !== roundsEndedBy));
   const [train, validation] = [original.resultsOn(cases.train), original.resultsOn(cases.validation)];
-  const validationCannotTell = !options.shorten && train.some(isWrong) && !validation.some(isWrong);
-  const ifImproved = options.shorten ? "shortened" : "improved";
-  const otherwise = unproven || undecided || validationCannotTell ? "inconclusive" : "unchanged";
+  const ifKept = options.shorten ? "shortened" : "improved";
+  const otherwise = unproven || undecided || finished.lacksCases ? "inconclusive" : "unchanged";
+  const listed = listCases(finished);
+  const rewrite = winner ?? unproven?.arm;
+  const ofRewrite = rewrite && latestResults(rewrite.triedResultsOn(cases.all), kept ? after : []);
 
   const finding: SearchFinding = {
     skill: subject.skill.name,
     path: subject.skill.path ?? null,
     siblings: subject.siblings.map(({ name }) => name),
-    verdict: improved ? ifImproved : otherwise,
+    verdict: winner ? ifKept : otherwise,
+    evidence: winner && !options.shorten ? (drafts ? "proven" : "likely") : null,
     stopReason,
     original: {
       description: original.description,
@@ -79,16 +94,19 @@ export function buildOutcome(problem: SearchProblem, finished: FinishedSearch): 
       searched: [...unproven.arm.triedResultsOn(cases.all), ...unproven.tested],
     },
     heldOutSplit: heldOut.split,
-    heldOutGain: hasWinner ? differenceOf(before, after) : null,
-    cases: listCases(problem),
-    borrowedCounted: baseline.scoresSiblingNegatives,
-    neverRight: run.stopped || options.shorten ? [] : findNeverRightCases(search),
-    rounds: search.rounds,
-    diff: improved ? patchFor(incumbent) : "",
+    heldOutGain: kept ? differenceOf(before, after) : null,
+    cases: listed,
+    drafts,
+    changes: ofRewrite
+      ? changesOf(listed, latestResults(original.triedResultsOn(cases.all), kept ? before : []), ofRewrite)
+      : null,
+    borrowedCounted: finished.scoresSiblingNegatives,
+    neverRight: run.stopped || options.shorten ? [] : findNeverRightCases(finished),
+    rounds: rounds.records,
+    diff: winner ? patchFor(winner) : "",
   };
-  warnAboutSearch(problem, search, finding);
-  const reported = [...train, ...(heldOut.split === "test" ? validation : []), ...after];
-  return { finding, measured: [...baseline.measured, reported], undecided };
+  warnAboutSearch(problem, finished, finding);
+  return { finding, measured: finished.measured, undecided };
 }
 
 /** Ends the run. */
@@ -110,22 +128,38 @@ export function buildResult(
 
 /** A winner that the test cases overruled, or else the leader. */
 function findUnproven({
-  search: { incumbent, leader },
+  kept,
+  leader,
   heldOut: { overruledBecause, after },
 }: FinishedSearch): { arm: Arm; reason: string; tested: CaseResult[] } | null {
-  if (overruledBecause) return { arm: incumbent, reason: overruledBecause, tested: after };
+  if (kept && overruledBecause) return { arm: kept, reason: overruledBecause, tested: after };
   return leader && { ...leader, tested: [] };
 }
 
-function listCases({ own, siblingNegatives }: SearchProblem): SearchFinding["cases"] {
-  return SPLITS.flatMap((split) =>
-    [...own[split], ...siblingNegatives[split]].map((item) => ({
-      id: item.id,
-      query: item.query,
-      shouldTrigger: item.shouldTrigger,
-      modelLabelled: item.modelLabelled,
-      split,
-      borrowedFrom: siblingNegatives[split].includes(item) ? item.expectedSkill : null,
+function listCases({ sides: { own, siblingNegatives }, drafts }: FinishedSearch): SearchFinding["cases"] {
+  const all = [
+    ...Object.values(own)
+      .flat()
+      .map((item) => ({ ...item, borrowedFrom: null, drafted: false })),
+    ...Object.values(siblingNegatives)
+      .flat()
+      .map((item) => ({ ...item, borrowedFrom: item.expectedSkill, drafted: false })),
+    ...(drafts?.cases ?? []).map((item) => ({
+      ...item,
+      modelLabelled: true,
+      borrowedFrom: null,
+      drafted: true,
     })),
+  ];
+  return SPLITS.flatMap((side) => all.filter(({ split }) => split === side)).map(
+    ({ id, query, shouldTrigger, modelLabelled, split, borrowedFrom, drafted }) => ({
+      id,
+      query,
+      shouldTrigger,
+      modelLabelled,
+      split,
+      borrowedFrom,
+      drafted,
+    }),
   );
 }

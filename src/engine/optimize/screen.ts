@@ -7,7 +7,6 @@ import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../c
 import { compareResults } from "../../core/scoring/paired-scores.js";
 import { reasonToDrop } from "../../core/stats/early-stopping.js";
 import { codePoints, plural } from "../../util/text.js";
-import { Arm } from "../trials/arm.js";
 import type { ProposedCandidate, ScreenedCandidate } from "./candidate.js";
 import { Comparison } from "./comparison.js";
 import { reject, undecided } from "./keep-rule.js";
@@ -23,7 +22,7 @@ const CLEARLY_BEHIND = 2;
 type TrainScreening = Pick<ScreenedCandidate, "train" | "decision">;
 
 export async function screenOnTrain(
-  { run, subject, options: { shorten } }: SearchProblem,
+  { run, options: { shorten } }: SearchProblem,
   { original, incumbent, cases }: Search,
   round: number,
   proposed: readonly ProposedCandidate[],
@@ -31,7 +30,7 @@ export async function screenOnTrain(
   const screen = shorten ? screenForLoss : screenForGain;
   const screened = await Promise.all(
     proposed.map(async (one): Promise<ScreenedCandidate> => {
-      const candidate = new Arm(run, { ...subject.skill, description: one.description }, subject.siblings);
+      const candidate = original.withDescription(one.description);
       const comparison = new Comparison(
         run,
         { incumbent: shorten ? original : incumbent, candidate },
@@ -68,7 +67,7 @@ async function screenForGain(comparison: Comparison): Promise<TrainScreening> {
   let score: Score | null = null;
   for (const [index, cases] of steps.entries()) {
     if (!(await comparison.measure("train", cases, index === 0 ? "untilDecided" : "single")))
-      return { train: null, decision: undecided(comparison) };
+      return { train: null, decision: undecided(comparison.run) };
     const [before, after] = comparison.resultsOn(train);
     if (index === steps.length - 1) score = scoreOf(onSharedCases(after, before));
     const reason = exhaustive ? null : reasonToDrop(before, after);
@@ -80,7 +79,7 @@ async function screenForGain(comparison: Comparison): Promise<TrainScreening> {
 async function screenForLoss(comparison: Comparison): Promise<TrainScreening> {
   const { train } = comparison.cases;
   if (!(await comparison.measure("train", comparison.casesWhereIncumbent(isScored, train), "untilDecided")))
-    return { train: null, decision: undecided(comparison) };
+    return { train: null, decision: undecided(comparison.run) };
   const [before, after] = comparison.resultsOn(train);
   const changed = changedCases(before, after);
   const [fixed, broken] = [countRequests(changed.fixed), countRequests(changed.broken)];
@@ -116,7 +115,7 @@ async function rank(comparisons: readonly Comparison[], shortestFirst: boolean):
 /** The sibling negatives on the train side that load the candidate and not the incumbent. */
 async function countNewMisroutes(comparison: Comparison): Promise<number> {
   const { siblingNegatives, shownToProposer } = comparison.cases;
-  const cases = siblingNegatives.filter((item) => shownToProposer.includes(item));
+  const cases = siblingNegatives.filter((item) => shownToProposer.some(({ id }) => id === item.id));
   await comparison.measure("train", cases, "single");
   return changedCases(...comparison.resultsOn(cases)).broken.length;
 }

@@ -1,18 +1,17 @@
-import type { Candidate, SearchFinding } from "../../core/schema/documents.js";
 import { isWrong } from "../../core/scoring/outcomes.js";
 import { compareResults } from "../../core/scoring/paired-scores.js";
 import type { Run } from "../run.js";
 import type { Arm } from "../trials/arm.js";
 import type { Baseline, SearchCases } from "./baseline.js";
-import type { JudgedCandidate, ScreenedCandidate } from "./candidate.js";
+import type { SearchState } from "./brief.js";
+import type { ScreenedCandidate } from "./candidate.js";
 import type { Comparison } from "./comparison.js";
 import type { Decision } from "./keep-rule.js";
 import type { SearchProblem } from "./problem.js";
+import { Rounds } from "./rounds.js";
 
-export type StopReason = SearchFinding["stopReason"];
-
-/** Where a search stands after the rounds so far. */
-export class Search {
+/** Where a search without drafts stands after the rounds so far. */
+export class Search implements SearchState {
   readonly original: Arm;
   readonly cases: SearchCases;
   incumbent: Arm;
@@ -20,8 +19,7 @@ export class Search {
   leader: { arm: Arm; reason: string } | null = null;
   /** How many finalists gained much on train, and were not kept. */
   overfittedCount = 0;
-  readonly candidates: JudgedCandidate[] = [];
-  readonly rounds: SearchFinding["rounds"] = [];
+  readonly rounds = new Rounds();
   readonly #run: Run;
 
   constructor({ run }: SearchProblem, { original, cases }: Baseline) {
@@ -36,20 +34,6 @@ export class Search {
     const { incumbent, original, leader, cases } = this;
     if (incumbent.resultsOn(cases.validation).some(isWrong)) return false;
     return incumbent !== original || !(leader?.arm ?? incumbent).resultsOn(cases.train).some(isWrong);
-  }
-
-  get proposerIsDown(): boolean {
-    return this.rounds.length > 1 && this.rounds.slice(-2).every(({ candidates }) => candidates.length === 0);
-  }
-
-  /** Whether errors kept candidates from being proposed or judged, so that "nothing is better" was not shown. */
-  get isUndecided(): boolean {
-    const lostRounds = this.rounds.filter(({ candidates }) => candidates.length === 0).length;
-    return (
-      this.proposerIsDown ||
-      lostRounds * 2 > this.rounds.length ||
-      this.candidates.some(({ decision }) => decision.outcome === "undecided")
-    );
   }
 
   replaceIncumbent(candidate: Arm): void {
@@ -73,27 +57,11 @@ export class Search {
     const finalist = screened.find(({ decision }) => !decision);
     if (onFinalist?.outcome !== "keep" && finalist?.comparison.trainGain().large) this.overfittedCount++;
     const judged = screened.map((one) => ({ ...one, decision: one.decision ?? (onFinalist as Decision) }));
-    const candidates = judged.map(toRecord);
-    this.candidates.push(...judged);
-    this.rounds.push({ diagnosis, candidates });
-    this.#run.emit({ type: "round", round, candidates });
+    this.#run.emit({
+      type: "round",
+      round,
+      candidates: this.rounds.add(diagnosis, judged),
+      trainOnly: false,
+    });
   }
-}
-
-function toRecord({ description, approach, train, decision }: JudgedCandidate): Candidate {
-  const { hasHigherF1: _, ...evidence } = decision.evidence;
-  return {
-    description,
-    approach,
-    kept: decision.outcome === "keep",
-    reason: decision.reason,
-    train,
-    validation: null,
-    incumbentValidation: null,
-    takesFrom: [],
-    borrowedTrials: null,
-    confirmation: null,
-    lossTrials: null,
-    ...evidence,
-  };
 }

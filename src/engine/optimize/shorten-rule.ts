@@ -13,21 +13,21 @@ import { type Evidence, type KeepRule, reject, rejectForSiblings, undecided } fr
 
 export const acceptIfNoWorse: KeepRule = async (comparison) => {
   const scores = await comparison.scoreValidation();
-  if (!scores) return undecided(comparison);
+  if (!scores) return undecided(comparison.run);
   let evidence: Evidence = { validation: scores.candidate, incumbentValidation: scores.incumbent };
   const cases = comparison.casesWhereIncumbent(isScored, comparison.scoredCases);
   if (!isNoWorse(scores))
     return reject(comparison, `it is worse: ${formatScoreChange(scores)}`, evidence, cases);
   // A case that only the candidate could not be scored on may be just the one that it loses.
-  if (!comparison.candidate.resultsOn(cases).every(isScored)) return undecided(comparison, evidence);
+  if (!comparison.candidate.resultsOn(cases).every(isScored)) return undecided(comparison.run, evidence);
 
   const siblings = await comparison.checkSiblings();
-  if (!siblings) return undecided(comparison, evidence);
+  if (!siblings) return undecided(comparison.run, evidence);
   evidence = { ...evidence, ...siblings };
   if (siblings.takesFrom.length > 0) return rejectForSiblings(evidence);
 
   const retest = await retestLosses(comparison, cases);
-  if (!retest) return undecided(comparison, evidence);
+  if (!retest) return undecided(comparison.run, evidence);
   const { isWorse, tally } = retest;
   const fresh = tally.trials > 0 ? ` (fresh trials: ${formatTally(tally)})` : "";
   evidence = { ...evidence, lossTrials: tally.trials > 0 ? tally : null };

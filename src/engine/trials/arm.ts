@@ -4,6 +4,7 @@ import type { CaseResult } from "../../core/schema/documents.js";
 import type { Purpose } from "../../core/schema/records.js";
 import type { Trial } from "../../core/schema/trial.js";
 import { caseResult } from "../../core/scoring/outcomes.js";
+import type { SkillOffer } from "../../core/skills/offer.js";
 import { trialsToDecide } from "../../core/stats/early-stopping.js";
 import type { Run } from "../run.js";
 import { type Listing, listingOf, pairingKey } from "./runner.js";
@@ -12,13 +13,23 @@ import { type Listing, listingOf, pairingKey } from "./runner.js";
  * full          All k trials of a case.
  * untilDecided  Until the rest could not change whether it triggered.
  * single        One trial, and `untilDecided` if that one is wrong.
+ *
+ * At any depth, a draft gets one trial alone, except with --exhaustive.
  */
 export type TrialDepth = "full" | "untilDecided" | "single";
+
+interface Measurement {
+  stage: string;
+  depth: TrialDepth;
+  purpose?: Purpose;
+  /** Stands for the trials that these are compared with, where that is more than the arms being measured. */
+  pairing?: string;
+}
 
 interface CaseTrials {
   firstIndex: number;
   trials: Trial[];
-  /** Taken as right after a single trial. */
+  /** Scored on a single trial: it is a draft, or that trial was right. */
   endedAfterOne: boolean;
   /** Kept until the case is measured again. */
   result?: CaseResult | undefined;
@@ -28,15 +39,26 @@ interface CaseTrials {
 export class Arm {
   readonly listing: Listing;
   readonly #run: Run;
+  readonly #offer: SkillOffer;
   readonly #byCase = new Map<string, CaseTrials>();
 
   constructor(run: Run, skill: OfferedSkill, siblings: readonly OfferedSkill[]) {
     this.#run = run;
+    this.#offer = { skill, siblings };
     this.listing = listingOf(skill, siblings);
   }
 
   get description(): string {
     return this.listing.description;
+  }
+
+  /** Another description of the same skill, with no trials yet. */
+  withDescription(description: string): Arm {
+    return new Arm(this.#run, { ...this.#offer.skill, description }, this.#offer.siblings);
+  }
+
+  hasTried({ id }: Case): boolean {
+    return this.#byCase.has(id);
   }
 
   /** A case that it was not tried on is unscored. */
@@ -55,7 +77,7 @@ export class Arm {
   }
 
   triedResultsOn(cases: readonly Case[]): CaseResult[] {
-    return this.resultsOn(cases.filter(({ id }) => this.#byCase.has(id)));
+    return this.resultsOn(cases.filter((item) => this.hasTried(item)));
   }
 
   /**
@@ -66,13 +88,15 @@ export class Arm {
     run: Run,
     arms: readonly Arm[],
     cases: readonly Case[],
-    { stage, depth, purpose = "measure" }: { stage: string; depth: TrialDepth; purpose?: Purpose },
+    { stage, depth, purpose = "measure", pairing: given }: Measurement,
   ): Promise<void> {
     const slots = cases.toSorted(byId).flatMap((item) => {
       const row = arms.map((arm) => ({ arm, item, cell: arm.#trialsOf(item) }));
-      const pairing = pairingKey(
-        row.map(({ arm, cell: caseTrials }) => ({ listing: arm.listing, run: caseTrials.firstIndex })),
-      );
+      const pairing =
+        given ??
+        pairingKey(
+          row.map(({ arm, cell: caseTrials }) => ({ listing: arm.listing, run: caseTrials.firstIndex })),
+        );
       return row.map((slot) => ({ ...slot, pairing }));
     });
     for (;;) {
@@ -110,9 +134,13 @@ export class Arm {
     return caseTrials;
   }
 
-  #trialsWanted({ shouldTrigger }: Case, caseTrials: CaseTrials, depth: TrialDepth): number {
+  #trialsWanted({ shouldTrigger, drafted }: Case, caseTrials: CaseTrials, depth: TrialDepth): number {
     const { settings } = this.#run;
     const { trials } = caseTrials;
+    if (drafted && !settings.exhaustive) {
+      caseTrials.endedAfterOne = true;
+      return 1 - trials.length;
+    }
     if (depth === "full" || settings.exhaustive) return settings.runs - trials.length;
     if (depth === "single" && trials.length === 0) return 1;
     caseTrials.endedAfterOne =

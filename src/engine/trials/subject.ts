@@ -5,8 +5,13 @@ import { InputError } from "../../core/errors.js";
 import type { Run } from "../run.js";
 
 /** Gives the cases their ids, and warns of those that would make the scores mean less. */
-export function prepareSubject(run: Run, { skill, siblings, cases }: Subject<TriggerCase>): Subject {
-  if (cases.length === 0) throw new InputError(`${skill.name} has no cases. Give it at least one.`);
+export function prepareSubject(
+  run: Run,
+  { skill, siblings, cases }: Subject<TriggerCase>,
+  hasDrafter = false,
+): Subject {
+  if (cases.length === 0 && !hasDrafter)
+    throw new InputError(`${skill.name} has no cases. Give it at least one.`);
   const names = siblings.map(({ name }) => name);
   for (const text of formatCaseProblems(skill.name, reviewCases(skill.name, cases, names))) run.warn(text);
   return { skill, siblings, cases: prepareCases(cases, names) };

@@ -37,6 +37,10 @@ export const jobOptions = trialSettings.extend({
   /** Only the library sets these two. Without them, the proposer may share the agent's. */
   proposerBaseUrl: z.string().optional(),
   proposerCommand: z.string().optional(),
+  /** --draft or --no-draft. The job's task says what came of it. */
+  draft: z.boolean({ error: "expected true or false" }).optional(),
+  /** Given if the drafter is a program's own function. */
+  drafter: z.literal(CUSTOM).optional(),
   price: z
     .tuple([dollarsAMillion, dollarsAMillion], { error: "expected two numbers, as in 3,15" })
     .optional(),
@@ -49,6 +53,8 @@ export const jobOptions = trialSettings.extend({
 export const CONNECTION_OPTIONS = ["agentCommand", "baseUrl", "proposerCommand", "proposerBaseUrl"] as const;
 
 const cases = z.array(triggerCase);
+/** Runs that were saved without it have no drafter, and so resume under the rule that they began with. */
+const hasDrafter = z.boolean().default(false);
 const task = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("eval"),
@@ -74,11 +80,12 @@ const task = z.discriminatedUnion("kind", [
     description: z.string().optional(),
     oldSiblings: z.array(z.object({ path: z.string(), description: z.string() })).optional(),
   }),
-  z.object({ kind: z.literal("compare"), descriptions: z.array(z.string()) }),
+  z.object({ kind: z.literal("compare"), descriptions: z.array(z.string()), hasDrafter }),
   z.object({
     kind: z.literal("optimize"),
     candidates: z.array(z.string()).nullable(),
     all: z.boolean(),
+    hasDrafter,
     maxBroken: limitsSchema.shape.maxBroken,
     /** Each subject's SKILL.md as it was read, and its path in a patch. */
     files: z.array(z.object({ path: z.string(), text: z.string(), patchPath: z.string() })),
@@ -143,6 +150,10 @@ export function usesProposer(task: JobTask): boolean {
   return task.kind === "optimize" && !task.candidates;
 }
 
+export function usesDrafter(task: JobTask): boolean {
+  return "hasDrafter" in task && task.hasDrafter;
+}
+
 export function saveJob(
   folder: string,
   { task, options, subjects, before, inputs }: Job,
@@ -151,7 +162,7 @@ export function saveJob(
   const siblings: Sibling[] = [];
   const indexOf = memoize((sibling: Sibling) => siblings.push(sibling) - 1);
   const packed = subjects.map(({ skill, siblings, cases }) => ({
-    skill: { ...skill, body: task.kind === "optimize" ? skill.body : "" },
+    skill: { ...skill, body: task.kind === "optimize" || usesDrafter(task) ? skill.body : "" },
     siblings: siblings.map(indexOf),
     cases,
   }));

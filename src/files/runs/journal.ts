@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { checkTrial } from "../../core/schema/check-documents.js";
 import type { RunEvent } from "../../core/schema/events.js";
-import { type History, proposalRecord, trialRecord } from "../../core/schema/records.js";
+import { draftRecord, type History, proposalRecord, trialRecord } from "../../core/schema/records.js";
 import { plural } from "../../util/text.js";
 import { displayPath } from "../fs/paths.js";
 import { withFileErrors } from "../fs/text-file.js";
@@ -13,12 +13,14 @@ import { appendLine, readLines } from "./json-lines.js";
 export const TRANSCRIPTS = "transcripts";
 const TRIALS = "trials.jsonl";
 const PROPOSALS = "proposals.jsonl";
+const DRAFTS = "drafts.jsonl";
 const BATCHES = "batches.jsonl";
 
-/** Writes down a trial, a proposal or a transcript. Other events are not saved. */
+/** Writes down a trial, a proposal, drafts or a transcript. Other events are not saved. */
 export function journal(folder: string, event: RunEvent): void {
   if (event.type === "trial" || event.type === "check-trial") appendLine(join(folder, TRIALS), event.trial);
   if (event.type === "proposal") appendLine(join(folder, PROPOSALS), event.proposal);
+  if (event.type === "draft") appendLine(join(folder, DRAFTS), event.draft);
   if (event.type === "transcript") writeText(join(folder, TRANSCRIPTS, event.name), event.text);
 }
 
@@ -36,6 +38,7 @@ export function reopenJournal(
     trials: isCheck ? [] : reopenLines(join(folder, TRIALS), trialRecord, warn),
     checkTrials: isCheck ? reopenLines(join(folder, TRIALS), checkTrial, warn) : [],
     proposals: reopenLines(join(folder, PROPOSALS), proposalRecord, warn),
+    drafts: reopenLines(join(folder, DRAFTS), draftRecord, warn),
     batches: reopenLines(join(folder, BATCHES), z.object({ id: z.string() }), warn).map(({ id }) => id),
   };
 }

@@ -2,6 +2,7 @@
 
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
+import { draftsIn } from "../../core/scoring/drafts.js";
 import { formatProvider, formatUsd, plural } from "../../util/text.js";
 import type { CaseRow, RunReport } from "./report.js";
 
@@ -30,6 +31,7 @@ export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunR
         formatProvider(run.proposer) +
           (usage.proposerCalls > 0 ? `, ${plural(usage.proposerCalls, "call")}` : ""),
     ],
+    ["Drafts", formatDraftCount(run)],
     [
       "Baseline",
       run.kind === "eval" &&
@@ -45,6 +47,12 @@ export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunR
     ["Run", formatRunId(run)],
   ];
   return entries.flatMap(([label, text]) => (text ? [[label, text]] : []));
+}
+
+function formatDraftCount(run: AnyDocument): string | null {
+  const all = draftsIn(run).map(({ drafts }) => drafts);
+  const cases = all.flatMap((drafts) => drafts.cases).length;
+  return all[0] ? `${cases}, written and labelled by ${formatProvider(all[0].drafter)}` : null;
 }
 
 function formatRunId({ id, status, stoppedBy }: AnyDocument): string {

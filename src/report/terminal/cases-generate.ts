@@ -1,4 +1,4 @@
-// The plan and the result of `cases generate`.
+// The plan and the result of `cases generate`, and the result of `cases add`.
 
 import type { TriggerCase } from "../../core/cases/case.js";
 import type { LabelCounts } from "../../core/cases/drafts.js";
@@ -17,13 +17,16 @@ export interface DraftingPlan extends LabelCounts {
 export interface GeneratedCases {
   proposer: Provider;
   cases: readonly ListedCase[];
-  dropped: { nearDuplicates: number; unfit: number };
+  dropped: { nearDuplicates: number; unfit: number; disputed: number };
   usage: { proposerCalls: number; costUsd: number | null };
   /** Null if nothing was written. */
   file: string | null;
   /** All of the skill's cases, the new ones included. */
   all: readonly TriggerCase[];
 }
+
+const READ_THEM =
+  'Read them, since a wrong label steers the search wrongly. Remove "labelled_by" from each that you vouch for.';
 
 export function renderDraftingPlan(
   terminal: Terminal,
@@ -50,20 +53,33 @@ export function renderGeneratedCases(terminal: Terminal, result: GeneratedCases)
   );
 }
 
+export function renderAddedCases(
+  terminal: Terminal,
+  skills: readonly { skill: string; file: string | null; added: number; alreadyThere: number }[],
+): string {
+  const lines = skills.map(({ skill, file, added, alreadyThere }) =>
+    file === null
+      ? `${skill} has all of the run's drafts already.`
+      : `Added ${plural(added, "model-labelled case")} of ${skill} to ${file}.${alreadyThere > 0 ? ` It had the other ${alreadyThere}.` : ""}`,
+  );
+  const advice = skills.some(({ added }) => added > 0)
+    ? [`Each has "split": "train", since a later search must not take it for unseen. ${READ_THEM}`]
+    : [];
+  return joinSections(...[...lines, ...advice].map((text) => renderParagraph(terminal, text)));
+}
+
 function describeDraftedCases({ cases, file, dropped, usage }: GeneratedCases): string[] {
   const details = [
     plural(usage.proposerCalls, "call"),
     usage.costUsd && formatUsd(usage.costUsd),
     dropped.nearDuplicates && `${plural(dropped.nearDuplicates, "near-duplicate")} dropped`,
     dropped.unfit && `${dropped.unfit} dropped as unfit`,
+    dropped.disputed && `${dropped.disputed} dropped after a second reading of the labels`,
   ]
     .filter(Boolean)
     .join(", ");
   if (file === null) return [`Nothing was written (${details}).`];
-  return [
-    `Added ${plural(cases.length, "model-labelled case")} to ${file} (${details}).`,
-    'Read them, since a wrong label steers the search wrongly. Remove "labelled_by" from each that you vouch for.',
-  ];
+  return [`Added ${plural(cases.length, "model-labelled case")} to ${file} (${details}).`, READ_THEM];
 }
 
 /** Without a model, the only new cases are the siblings' positives. So this also says what the author must add. */

@@ -2,6 +2,7 @@ import type { CompareResult, Difference, SkillScore } from "../../core/schema/do
 import { changedCases } from "../../core/scoring/outcomes.js";
 import { differenceOf } from "../../core/stats/permutation-test.js";
 import { buildBeforeAfterColumns } from "../model/content/comparisons.js";
+import { formatDrafts } from "../model/format/drafts.js";
 import { formatDifference, formatMetric } from "../model/format/scores.js";
 import { formatArmName } from "../model/format/titles.js";
 import { renderChangedCases } from "./case-results.js";
@@ -56,6 +57,7 @@ export function renderCompare(terminal: Terminal, result: CompareResult): string
       arms.map(({ cases }) => cases),
       " / ",
     ),
+    result.drafts && renderParagraph(terminal, formatDrafts(result.drafts)),
     gains.map(({ summary }) => summary).join("\n"),
   );
 }

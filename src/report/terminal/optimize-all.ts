@@ -5,6 +5,7 @@ import { firstNames } from "../../util/text.js";
 import { buildOptimizeAllComparisons } from "../model/content/comparisons.js";
 import { formatMetric } from "../model/format/scores.js";
 import { renderMisroutes } from "./case-results.js";
+import { renderDraftedSearch } from "./optimize.js";
 import { renderScoreTable } from "./scores.js";
 import { renderTable } from "./tables.js";
 import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
@@ -14,7 +15,7 @@ export function renderOptimizeAll(terminal: Terminal, result: OptimizeAllResult)
   const { skills, skipped, check, settings } = result;
   const rows = skills.map((search) => [
     search.skill,
-    search.verdict,
+    search.evidence ? `${search.verdict} (${search.evidence})` : search.verdict,
     formatMetric(search.original.heldOut, "f1"),
     hasKeptRewrite(search) ? formatMetric(search.best.heldOut, "f1") : "",
   ]);
@@ -30,9 +31,11 @@ export function renderOptimizeAll(terminal: Terminal, result: OptimizeAllResult)
   return joinSections(
     ...skills
       .filter(hasKeptRewrite)
-      .map(
-        ({ skill, original, best }) =>
-          `${terminal.paint("bold", escapeControls(skill))}\n${renderWordDiff(terminal, original.description, best.description)}`,
+      .map((search) =>
+        joinSections(
+          `${terminal.paint("bold", escapeControls(search.skill))}\n${renderWordDiff(terminal, search.original.description, search.best.description)}`,
+          search.drafts && renderDraftedSearch(terminal, search),
+        ),
       ),
     rows.length > 0 && renderTable(terminal, ["Skill", "Verdict", "Held-out F1", "After"], rows),
     skippedLines.join("\n"),

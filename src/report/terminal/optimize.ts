@@ -1,13 +1,14 @@
-import type { OptimizeResult } from "../../core/schema/documents.js";
+import type { OptimizeResult, SearchFinding } from "../../core/schema/documents.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
 import { tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";
 import { plural } from "../../util/text.js";
+import { formatChanges, formatDrafts } from "../model/format/drafts.js";
 import { formatDifference } from "../model/format/scores.js";
 import { formatHeldOutTitle } from "../model/format/titles.js";
-import { renderChangedCases } from "./case-results.js";
+import { renderChangedCases, truncateQuery } from "./case-results.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
-import { joinSections, renderParagraph, type Terminal } from "./terminal.js";
+import { joinSections, renderParagraph, renderTitledList, type Terminal } from "./terminal.js";
 import { renderWordDiff } from "./word-diff.js";
 
 const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
@@ -21,22 +22,42 @@ const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
 };
 
 export function renderOptimize(terminal: Terminal, result: OptimizeResult): string {
-  const { original, best, unproven, rounds, stopReason } = result;
+  const { original, best, unproven, rounds, stopReason, drafts } = result;
+  const cause =
+    drafts && stopReason === "perfect" ? "no train error was left to fix" : STOP_REASONS[stopReason];
   const rewrite = rewriteOf(result);
   return joinSections(
-    renderParagraph(
-      terminal,
-      `The search ended after ${plural(rounds.length, "round")}, because ${STOP_REASONS[stopReason]}.`,
-    ),
+    renderParagraph(terminal, `The search ended after ${plural(rounds.length, "round")}, because ${cause}.`),
     renderHeldOut(terminal, result),
-    renderChangedCases(
-      terminal,
-      "Held-out cases that changed",
-      original.cases,
-      heldOutOfRewrite(result) ?? best.cases,
-    ),
+    drafts
+      ? renderDraftedSearch(terminal, result)
+      : renderChangedCases(
+          terminal,
+          "Held-out cases that changed",
+          original.cases,
+          heldOutOfRewrite(result) ?? best.cases,
+        ),
     rewrite &&
       `${terminal.paint("bold", unproven ? "Unproven leader" : "Description")}\n${renderWordDiff(terminal, original.description, rewrite.description)}`,
+  );
+}
+
+/** The counts of the author's cases and of the drafts, and every case that the rewrite broke. */
+export function renderDraftedSearch(terminal: Terminal, { drafts, changes }: SearchFinding): string {
+  const broken = (changes?.broken ?? []).map(({ query, shouldTrigger, split, drafted, borrowedFrom }) => {
+    const whose = drafted ? "a draft" : borrowedFrom ? `a request of ${borrowedFrom}` : "yours";
+    const label = shouldTrigger ? "  now misses    " : "  now triggers  ";
+    return renderParagraph(terminal, `${truncateQuery(query)} (${whose}, ${split})`, label);
+  });
+  return joinSections(
+    changes &&
+      renderTitledList(
+        terminal,
+        "What the rewrite changed, on all the cases that it met",
+        formatChanges(changes).map((line) => renderParagraph(terminal, line, "  ")),
+      ),
+    renderTitledList(terminal, "Cases that it broke", broken),
+    drafts && drafts.cases.length > 0 && renderParagraph(terminal, formatDrafts(drafts)),
   );
 }
 
@@ -49,10 +70,12 @@ function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | nul
   const titles = hasKeptRewrite(result) ? ["Before", "After"] : ["Original", "Unproven leader"];
   const results = after ? [original.cases, after] : [original.cases];
   const columns = results.map((cases, index) => ({ title: titles[index] ?? "", score: scoreOf(cases) }));
+  // Drafts have one trial each, so their rates by trial would repeat those by case.
+  const trialsPerCase = result.drafts ? Math.max(...original.cases.map(({ runs }) => runs)) : settings.runs;
   const flaky = (after ?? original.cases).filter((item) => item.flaky).length;
   return [
     terminal.paint("bold", formatHeldOutTitle(original.cases.length, heldOutSplit)),
-    renderScoreTable(terminal, columns, settings.runs),
+    renderScoreTable(terminal, columns, trialsPerCase),
     renderScoresByLabeller(terminal, results),
     heldOutGain && formatDifference(heldOutGain),
     flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,

@@ -2,7 +2,7 @@
 
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import type { RunHeader } from "../../core/schema/documents.js";
-import type { Plan } from "../../core/schema/plan.js";
+import type { DraftPlan, Plan } from "../../core/schema/plan.js";
 import { firstNames, formatProvider, formatUsd, plural } from "../../util/text.js";
 import { renderParagraph, type Terminal } from "./terminal.js";
 
@@ -12,21 +12,28 @@ const MAX_SIBLING_NAMES = 8;
 type PlanRow = [label: string, text: string | false | null | undefined];
 
 export function renderPlan(terminal: Terminal, plan: Plan): string {
-  const { skills, agent, runs, likelyTrials, mostTrials, limits, search } = plan;
+  const { skills, agent, runs, likelyTrials, mostTrials, limits, search, drafts } = plan;
   const sum = (key: "positives" | "negatives" | "modelLabelled"): number =>
     skills.reduce((total, skill) => total + skill[key], 0);
   const only = skills.length === 1 ? skills[0] : undefined;
   const test = search?.split.test ? `, ${search.split.test} test` : "";
   const likely = likelyTrials < mostTrials ? `about ${likelyTrials}, and ` : "";
   const byModel = sum("modelLabelled") > 0 ? ` (${sum("modelLabelled")} model-labelled)` : "";
+  const hasCases = sum("positives") + sum("negatives") > 0;
   const rows: PlanRow[] = [
     ...plan.billing.map((account): PlanRow => ["billed to", account]),
     only ? ["skill", only.name] : ["skills", `${skills.length}, each beside its siblings`],
     ["siblings", only && formatSiblings(only.siblings)],
-    ["cases", `${sum("positives")} that should trigger, ${sum("negatives")} that should not${byModel}`],
+    [
+      "cases",
+      hasCases
+        ? `${sum("positives")} that should trigger, ${sum("negatives")} that should not${byModel}`
+        : "none of your own",
+    ],
     [
       "split",
       search &&
+        hasCases &&
         `${search.split.train} train, ${search.split.validation} validation${test} (seed ${search.seed})`,
     ],
     ["borrowed", search && only?.siblings.length !== 0 && formatSiblingNegatives(search.borrowed)],
@@ -35,6 +42,7 @@ export function renderPlan(terminal: Terminal, plan: Plan): string {
       `${formatProvider(agent)}${agent.name === OBSERVATIONS ? "" : `, ${plural(runs, "trial")} a case`}`,
     ],
     ["proposer", search && `${formatProvider(search.proposer)}, at most ${plural(search.rounds, "round")}`],
+    ["drafts", drafts && formatDraftPlan(drafts)],
     [
       "trials",
       `${likely}at most ${mostTrials}${mostTrials === limits.maxTrials ? "" : ", not counting retries"}`,
@@ -71,6 +79,14 @@ export function formatUsage({ agent, usage }: Pick<RunHeader, "agent" | "usage">
     usage.costUsd && formatUsd(usage.costUsd),
   ];
   return `${parts.filter(Boolean).join(", ")}.`;
+}
+
+function formatDraftPlan({ drafter, likelyCases, mostCases, likelyCalls }: DraftPlan): string {
+  const cases =
+    likelyCases < mostCases
+      ? `about ${likelyCases} cases, and at most ${mostCases},`
+      : plural(mostCases, "case");
+  return `${cases} by ${formatProvider(drafter)} in about ${plural(likelyCalls, "call")}; one trial a case`;
 }
 
 function formatPrice({ likelyCostUsd, mostCostUsd, likelyTrials, mostTrials }: Plan): string {

@@ -6,7 +6,7 @@ import { filesUnder } from "../../support/project.js";
 import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing, steps } from "../../support/scripted-trials.js";
 import { GOOD, SKILL, skill, skillText, VAGUE } from "../../support/two-skills.js";
 
-const OPTIMIZE = ["optimize", "--skill", "baking", "-k", "1"];
+const OPTIMIZE = ["optimize", "--skill", "baking", "-k", "1", "--no-draft"];
 const ONE_NEGATIVE = casesOf({ taps: false });
 const LOGGED_OUT = { ".claude/.credentials.json": null };
 /** At the scripted model's 1,000 tokens in and 100 out. */

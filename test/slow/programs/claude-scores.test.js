@@ -120,7 +120,7 @@ test("a subscription alone is enough to decide and to rewrite", { timeout: 300_0
       ),
     },
   });
-  const result = await json(["optimize", "--skill", "baking", "--rounds", "1", "-k", "1"]);
+  const result = await json(["optimize", "--skill", "baking", "--rounds", "1", "-k", "1", "--no-draft"]);
   expect(result).toMatchObject({
     exitCode: 0,
     verdict: "improved",

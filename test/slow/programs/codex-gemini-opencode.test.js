@@ -131,7 +131,9 @@ describe("codex", () => {
       [`taps ${topic}`, false],
     ]);
     const { json } = await withProgram("codex", script, { files: casesOf(Object.fromEntries(labels)) });
-    expect(await json(["optimize", "--skill", "baking", "--rounds", "1", "-k", "1"])).toMatchObject({
+    expect(
+      await json(["optimize", "--skill", "baking", "--rounds", "1", "-k", "1", "--no-draft"]),
+    ).toMatchObject({
       proposer: { name: "codex" },
       rounds: [{ candidates: [{ description: GOOD, train: { recall: 1 } }] }],
     });

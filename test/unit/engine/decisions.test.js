@@ -42,6 +42,6 @@ test.each([
       evidence,
     });
     expect(search.incumbent).toBe(search.original);
-    expect(search).toMatchObject({ leader: null, rounds: [], overfittedCount: 0 });
+    expect(search).toMatchObject({ leader: null, rounds: { count: 0 }, overfittedCount: 0 });
   },
 );

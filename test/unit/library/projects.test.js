@@ -211,6 +211,7 @@ describe("a built-in agent with a model", () => {
       ...trials.options,
       agent: { name: "anthropic", baseUrl: trials.url },
       proposer: { name: "anthropic", baseUrl: `${rewrites.url}/${KEY}` },
+      draft: false,
       out: place.path("runs"),
     });
     expect(result.verdict).toBe("improved");

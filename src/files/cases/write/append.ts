@@ -68,6 +68,7 @@ function buildRowLike(
     const keys = assignments.flatMap((assignment) => assignment.row.tree.entries ?? []).map(([key]) => key);
     row[keys.find((key) => isKey(key, "sibling")) ?? "expected_skill"] = item.expectedSkill;
   }
+  if (item.split) row.split = item.split;
   return item.modelLabelled ? { ...row, labelled_by: "model" } : row;
 }
 

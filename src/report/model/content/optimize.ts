@@ -5,10 +5,12 @@ import type {
   SearchFinding,
   SkillScore,
 } from "../../../core/schema/documents.js";
+import { latestResults } from "../../../core/scoring/changes.js";
 import { findSameSkill } from "../../../core/scoring/collection.js";
 import { tooManyUnscored } from "../../../core/scoring/outcomes.js";
 import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../../core/scoring/rewrites.js";
 import { plural } from "../../../util/text.js";
+import { formatChanges } from "../format/drafts.js";
 import { formatDifference } from "../format/scores.js";
 import { formatHeldOutTitle } from "../format/titles.js";
 import { type DescriptionDiff, EMPTY_SECTIONS, type ReportContent } from "../report.js";
@@ -18,12 +20,14 @@ import { buildCollectionSections } from "./collection.js";
 import { buildBeforeAfterColumns, buildOptimizeAllComparisons } from "./comparisons.js";
 
 export function buildOptimizeContent(result: OptimizeResult): ReportContent {
-  const { skill, original, unproven, heldOutSplit, heldOutGain } = result;
+  const { skill, original, unproven, heldOutSplit, heldOutGain, drafts, changes } = result;
+  const byKind =
+    drafts && changes && `On all the cases that the rewrite met: ${formatChanges(changes).join("; ")}.`;
   const after = heldOutOfRewrite(result);
   const titles = hasKeptRewrite(result) ? ["Before", "After"] : ["Original", ...(after ? ["Leader"] : [])];
   const heldOut = {
     title: formatHeldOutTitle(original.cases.length, heldOutSplit),
-    note: heldOutGain && formatDifference(heldOutGain),
+    note: [heldOutGain && formatDifference(heldOutGain), byKind].filter(Boolean).join(" ") || null,
     columns: buildBeforeAfterColumns([[original.cases, after ?? []]], titles),
   };
   return {
@@ -70,7 +74,10 @@ function buildDescriptionDiff(search: SearchFinding): DescriptionDiff {
 function collectSearchResults(search: SearchFinding): SkillCaseResults {
   const { skill, original, best, unproven, cases } = search;
   const splits = new Map(
-    cases.map(({ id, split, borrowedFrom }) => [id, borrowedFrom ? `${split}, borrowed` : split]),
+    cases.map(({ id, split, borrowedFrom, drafted }) => [
+      id,
+      `${split}${borrowedFrom ? ", borrowed" : drafted ? ", drafted" : ""}`,
+    ]),
   );
   const rewrite = hasKeptRewrite(search) ? getLatestResults(best) : unproven?.searched;
   return {
@@ -81,7 +88,6 @@ function collectSearchResults(search: SearchFinding): SkillCaseResults {
   };
 }
 
-/** Where a case was tried both in the search and in the held-out trials, the held-out result is taken. */
 function getLatestResults({ searched, cases: heldOut }: SearchFinding["best"]): CaseResult[] {
-  return [...new Map([...searched, ...heldOut].map((result) => [result.id, result])).values()];
+  return latestResults(searched, heldOut);
 }

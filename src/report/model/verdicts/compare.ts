@@ -3,6 +3,7 @@ import { isUndecided } from "../../../core/gates/undecided.js";
 import type { WholeChange } from "../../../core/gates/whole-change.js";
 import type { ChangeKind, CompareResult, Gate } from "../../../core/schema/documents.js";
 import { firstNames } from "../../../util/text.js";
+import { formatShortfall } from "../format/drafts.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
 import { formatArmName } from "../format/titles.js";
 import type { ReportVerdict } from "../report.js";
@@ -31,7 +32,9 @@ const CHANGE_PHRASES: Record<ChangeKind, string> = {
 const MAX_GATE_DETAILS = 4;
 
 export function buildCompareVerdict(result: CompareResult): ReportVerdict {
-  return result.against ? buildAgainstVerdict(result, result.against) : buildWinnerVerdict(result);
+  if (result.against) return buildAgainstVerdict(result, result.against);
+  const verdict = buildWinnerVerdict(result);
+  return { ...verdict, meaning: `${verdict.meaning} ${formatShortfall(result.drafts)}`.trim() };
 }
 
 /** The verdict on a change to several skills, over the cases of them all. Its tone is "plain" if it passed. */

@@ -8,6 +8,7 @@ import type {
 import { falseTriggerRise } from "../../../core/scoring/held-out.js";
 import { contradictionIn, hasKeptRewrite } from "../../../core/scoring/rewrites.js";
 import { firstNames, plural } from "../../../util/text.js";
+import { formatShortfall } from "../format/drafts.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
 import type { ReportVerdict, Tone } from "../report.js";
 
@@ -21,7 +22,11 @@ export const SEARCH_TONES: Record<SearchFinding["verdict"], Tone> = {
 export function buildOptimizeVerdict(document: OptimizeResult | OptimizeAllResult): ReportVerdict {
   return document.all
     ? buildCollectionVerdict(document)
-    : { tone: SEARCH_TONES[document.verdict], headline: document.verdict, meaning: explainSearch(document) };
+    : {
+        tone: SEARCH_TONES[document.verdict],
+        headline: document.verdict,
+        meaning: `${explainSearch(document)} ${formatShortfall(document.drafts)}`.trim(),
+      };
 }
 
 function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
@@ -29,6 +34,7 @@ function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
   const kept = searches.filter(hasKeptRewrite);
   const unprovenCount = searches.filter(({ unproven }) => unproven).length;
   const contradicted = searches.filter(contradictionIn).map(({ skill }) => skill);
+  const short = searches.flatMap(({ skill, drafts }) => (drafts?.shortfall ? skill : []));
   const rises = [
     ...kept.flatMap((search) => listFalseTriggerRises(search).map((rise) => `for ${search.skill} ${rise}`)),
     ...(check?.skills ?? []).flatMap(({ name, before, cases }) =>
@@ -39,6 +45,8 @@ function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
   const harmless = check && status === "complete" ? "found no drop beyond noise" : "was not completed";
   const meaning = [
     `Of ${plural(searches.length, "skill")} searched, ${kept.length} kept a rewrite${unprovenCount > 0 ? `, and ${unprovenCount} had an unproven leader` : ""}.`,
+    kept.some(({ evidence }) => evidence) && formatEvidence(kept),
+    short.length > 0 && `The drafter ran dry or was down for ${firstNames(short, 5)}.`,
     contradicted.length > 0 && `The test cases contradict the rewrite of ${firstNames(contradicted, 5)}.`,
     characters && kept.length > 0 && formatCharactersSaved(characters),
     rises.length > 0 && `False triggers rose ${firstNames(rises, 5)}.`,
@@ -51,8 +59,17 @@ function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
   return { tone: status === "complete" ? SEARCH_TONES[verdict] : "unsure", headline: verdict, meaning };
 }
 
+function formatEvidence(kept: readonly SearchFinding[]): string {
+  const proven = kept.filter(({ evidence }) => evidence === "proven").length;
+  const all = kept.length === 1 ? "It is" : "All are";
+  if (proven === kept.length) return `${all} proven on unseen cases.`;
+  return proven === 0
+    ? `${all} likely to be better.`
+    : `Proven on unseen cases: ${proven}. The rest are likely to be better.`;
+}
+
 function explainSearch(result: OptimizeResult): string {
-  const { verdict, status, stopReason, heldOutGain, rehearsal, characters } = result;
+  const { verdict, stopReason, heldOutGain, rehearsal, characters } = result;
   const rises = listFalseTriggerRises(result);
   const riseCaveat = rises.length > 0 ? `, but false triggers rose ${rises.join(", and ")}` : "";
   if (verdict === "shortened" && characters) {
@@ -60,32 +77,46 @@ function explainSearch(result: OptimizeResult): string {
     const heldOutCaveat = heldOutGain && heldOutGain.f1 < 0 ? " The held-out cases show a loss." : "";
     return `${formatCharactersSaved(characters)} There was ${reason}, which does not prove that there is none${riseCaveat}.${heldOutCaveat}`;
   }
+  if (result.evidence === "proven") return `${explainProof(result)}${riseCaveat}.${heldOutCaveatOf(result)}`;
   if (verdict === "improved") {
     const proof = rehearsal ? "the gain is spread over enough cases" : "fresh trials confirmed the gain";
-    const heldOutCaveat =
-      status === "complete" && heldOutGain && heldOutGain.f1 <= 0
-        ? " The held-out cases do not bear it out."
-        : "";
-    return `On validation, F1 rose and false triggers did not, and ${proof}${riseCaveat}.${heldOutCaveat}`;
+    return `The rewrite is likely to be better: on validation, F1 rose and false triggers did not, and ${proof}${riseCaveat}.${heldOutCaveatOf(result)}`;
   }
   if (verdict === "unchanged") {
     if (characters) return "No shorter description was found to be free of loss.";
-    return stopReason === "perfect"
+    if (result.drafts && result.rounds.length === 0 && stopReason === "perfect")
+      return "The description made no error on the train cases, which were also drafted to find its gaps. So there was nothing for a rewrite to fix.";
+    return stopReason === "perfect" && !result.drafts
       ? "These cases leave nothing to improve. Harder ones might."
       : "No candidate was shown to be better, which does not mean that none exists.";
   }
   return explainInconclusiveSearch(result);
 }
 
+function explainProof({ rounds }: OptimizeResult): string {
+  const test = rounds.flatMap(({ candidates }) => candidates).find(({ kept }) => kept)?.pointsTest;
+  const tally = test
+    ? `On ${test.cases} cases that its writer never saw, it fixed ${test.fixed} and broke ${test.broken}. `
+    : "";
+  return `The rewrite is proven to be better. ${tally}On validation, F1 rose and false triggers did not`;
+}
+
+function heldOutCaveatOf({ status, heldOutGain }: OptimizeResult): string {
+  return status === "complete" && heldOutGain && heldOutGain.f1 <= 0
+    ? " The held-out cases do not bear it out."
+    : "";
+}
+
 function explainInconclusiveSearch(result: OptimizeResult): string {
-  const { status, unproven, original, cases } = result;
+  const { status, unproven, original, cases, drafts } = result;
   if (status !== "complete") return "The run could not reach a decision; see the warnings.";
   if (unproven && contradictionIn(result)) {
-    return `The search kept a rewrite, but ${unproven.reason}. So it is only an unproven leader. Add cases and run again.`;
+    return `The search kept a rewrite, but ${unproven.reason}. So it is only an unproven leader. ${drafts ? "Read the cases that it broke" : "Add cases and run again"}.`;
   }
   const outcome = unproven
     ? `A candidate led, and was not proven: ${unproven.reason}.`
     : "No candidate was kept.";
+  if (drafts) return outcome;
   if (original.validation?.f1 === 1) {
     return `${outcome} The original passes every validation case, so only harder cases can show a gain. Add some like the train cases that it fails.`;
   }
