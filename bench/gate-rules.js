@@ -1,10 +1,12 @@
 // Three ways to choose a description. Each gives the one that it returns.
+
 import { optimize, splitCases } from "triggerfit";
 import { f1Of } from "../dist/core/scoring/metrics.js";
+import { mean } from "./shared.js";
 import { ORIGINAL, ROUNDS, RUNS, SKILL, simulate } from "./simulation.js";
 
 /** The real `optimize`. `trials` are counted at the agent. */
-async function triggerfit(world, seed, { exhaustive = false } = {}) {
+async function triggerfit(world, seed, { exhaustive = false }, drafter) {
   let trials = 0;
   const result = await optimize({
     skill: { name: SKILL, description: ORIGINAL },
@@ -19,6 +21,7 @@ async function triggerfit(world, seed, { exhaustive = false } = {}) {
         round,
         train.filter(({ outcome }) => outcome !== "correct"),
       ),
+    drafter,
     rounds: ROUNDS,
     runs: RUNS,
     seed,
@@ -30,6 +33,7 @@ async function triggerfit(world, seed, { exhaustive = false } = {}) {
     chosen: result.best.description,
     verdict: result.verdict,
     trials,
+    drafts: result.drafts?.cases.length ?? 0,
     covered: low <= truth && truth <= high,
   };
 }
@@ -81,4 +85,22 @@ export async function measureRow(scenario, size, seeds) {
     totals.bestOfFive += kept(everyTrial(world(), seed, (next, best) => next.wrong < best.wrong));
   }
   return Object.fromEntries(Object.entries(totals).map(([key, total]) => [key, total / seeds.length]));
+}
+
+/** The same with a drafter. `trialsIfKept` is the mean over the runs that kept a rewrite. */
+export async function measureRowWithDrafter(scenario, size, seeds, wrongLabels) {
+  const runs = [];
+  for (const seed of seeds) {
+    const world = simulate(scenario, size, seed, wrongLabels);
+    const run = await triggerfit(world, seed, scenario, world.draft);
+    runs.push({ ...run, kept: world.good ? run.chosen === world.good : run.chosen !== ORIGINAL });
+  }
+  const meanOf = (key, some = runs) => mean(some.map((run) => Number(run[key])));
+  return {
+    ...Object.fromEntries(["kept", "trials", "drafts", "covered"].map((key) => [key, meanOf(key)])),
+    trialsIfKept: meanOf(
+      "trials",
+      runs.filter(({ kept }) => kept),
+    ),
+  };
 }

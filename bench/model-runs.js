@@ -29,7 +29,7 @@ export async function measure(subject, { baseUrl, model, rounds, out }) {
     const candidates = tried.flatMap((round) => round.candidates);
     return { verdict, usage, rewritten, candidates, ...(await scored((unproven ?? best).description)) };
   };
-  const byModel = await optimize([...onModel, "--rounds", String(rounds)]);
+  const byModel = await optimize([...onModel, "--no-draft", "--rounds", String(rounds)]);
   if (byModel.status !== "complete") return null;
   return {
     name: subject.skill.name,

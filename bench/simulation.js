@@ -22,22 +22,50 @@ export const SCENARIOS = {
   lateral,
   pushy: { ...lateral, candidates: [3, -1] },
   "one good": oneGood,
-  memorises: { ...lateral, memorises: true },
+  memorises: { ...lateral, memorises: 1 },
   "good, but steals": { original: [0, -3, -3], candidates: [0, -3, -3], good: [4, -4, 1] },
   "lateral, deterministic": { ...lateral, deterministic: true },
   "good, with a sibling": { original: [0, -3, -3], candidates: [0, -3, -3], good: [4, -4, -4] },
   "one modestly good": { ...oneGood, good: [2, -4] },
   "lateral, wording sd 2": { ...lateral, wordingSd: 2 },
-  "memorises, wording sd 2": { ...lateral, memorises: true, wordingSd: 2 },
+  "memorises, wording sd 2": { ...lateral, memorises: 1, wordingSd: 2 },
   "lateral, exhaustive": { ...lateral, exhaustive: true },
   "lateral, 7 candidates": { ...lateral, perRound: BUILT_IN },
-  "memorises, 7 candidates": { ...lateral, memorises: true, perRound: BUILT_IN },
+  "memorises, 7 candidates": { ...lateral, memorises: 1, perRound: BUILT_IN },
   "one good, 7 candidates": { ...oneGood, perRound: BUILT_IN },
 };
 
-/** One skill with `size` cases, half of them positive, and its candidates. */
-export function simulate(scenario, size, seed) {
-  const { wordingSd = 1, deterministic = false, perRound = Array(ROUNDS).fill(1) } = scenario;
+/** The agent is nearly deterministic, and the candidates of a run tend to be good or poor together. */
+const realistic = {
+  original: [0.4, -6],
+  sharpness: 3,
+  memorises: 0.5,
+  drawCandidates(normal) {
+    const shared = normal();
+    return () => {
+      const gain = 2 + (1.5 * (shared + normal())) / Math.SQRT2;
+      return [0.4 + gain, -6 + gain / 4 + normal() / 2];
+    };
+  },
+};
+
+/** These are run only with a drafter. */
+export const DRAFTER_SCENARIOS = {
+  realistic,
+  "realistic, 7 candidates": { ...realistic, perRound: BUILT_IN },
+  "lateral, favoured by the drafts": { ...lateral, favour: 1 },
+};
+
+/** One skill with `size` cases, half of them positive, its candidates and its drafter. */
+export function simulate(scenario, size, seed, wrongLabels = 0) {
+  const {
+    wordingSd = 1,
+    sharpness = 1,
+    memorises = 0,
+    favour = 0,
+    deterministic = false,
+    perRound = Array(ROUNDS).fill(1),
+  } = scenario;
   const random = seedrandom.alea(seed);
   const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
   const truths = new Map();
@@ -53,7 +81,7 @@ export function simulate(scenario, size, seed) {
       ? [{ name: "sibling", description: "Other.", cases: draw(SIBLING_CASES, 2) }]
       : [];
 
-  const chance = (logit) => (deterministic ? Number(logit > 0) : sigmoid(logit));
+  const chance = (logit) => (deterministic ? Number(logit > 0) : sigmoid(sharpness * logit));
   const describe = (levels) => ({
     levels,
     chances: new Map(
@@ -68,9 +96,10 @@ export function simulate(scenario, size, seed) {
   );
   const candidates = rounds.flat();
   const good = scenario.good ? candidates[Math.floor(random() * 4)] : null;
+  const levelsOfCandidate = scenario.drawCandidates?.(normal) ?? (() => scenario.candidates);
   const descriptions = new Map([
     [ORIGINAL, describe(scenario.original)],
-    ...candidates.map((text) => [text, describe(text === good ? scenario.good : scenario.candidates)]),
+    ...candidates.map((text) => [text, describe(text === good ? scenario.good : levelsOfCandidate())]),
   ]);
   const memorised = new Map();
 
@@ -79,14 +108,27 @@ export function simulate(scenario, size, seed) {
     siblings,
     good,
     fires: (description, query) => random() < descriptions.get(description).chances.get(query),
-    /** A memoriser gets right every train error that it has been shown, in this round or an earlier one. */
+    /** A wrongly labelled draft is a case of the other kind. `favour` is what a rewrite gains on drafts alone. */
+    draft: ({ positives, negatives }) =>
+      [...Array(positives).fill(true), ...Array(negatives).fill(false)].map((shouldTrigger) => {
+        const query = `d${truths.size}`;
+        const [kind, offset] = [Number(shouldTrigger === random() < wrongLabels), CASE_SD * normal()];
+        truths.set(query, { kind, offset });
+        for (const [text, { levels, chances }] of descriptions) {
+          const bias = text === ORIGINAL ? 0 : shouldTrigger ? favour : -favour;
+          chances.set(query, chance(levels[kind] + offset + bias + wordingSd * normal()));
+        }
+        return { query, shouldTrigger };
+      }),
+    /** A memoriser gets right a share of the train errors that it has been shown, in this round or an earlier one. */
     propose(round, trainErrors) {
       const texts = rounds[round - 1];
-      for (const { query, shouldTrigger } of scenario.memorises ? trainErrors : []) {
+      for (const { query, shouldTrigger } of memorises ? trainErrors : []) {
         memorised.set(query, shouldTrigger ? MEMORISED : 1 - MEMORISED);
       }
       for (const text of texts) {
-        for (const [query, firing] of memorised) descriptions.get(text).chances.set(query, firing);
+        for (const [query, firing] of memorised)
+          if (memorises === 1 || random() < memorises) descriptions.get(text).chances.set(query, firing);
       }
       return texts;
     },

@@ -1,4 +1,4 @@
-// Moves each number of the keep rule up and down, in a copy of src/, and checks that the quick tests then fail.
+// Moves each number of the keep rules up and down, in a copy of src/, and checks that the quick tests then fail.
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -6,10 +6,23 @@ import { execa } from "execa";
 import { check, printTable, temporaryFolder } from "./shared.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const TESTS = "test/unit/engine/thresholds.test.js";
+const TESTS = ["test/unit/engine/thresholds.test.js", "test/unit/engine/points-test.test.js"];
 
 /** By file: the text before a number, the number, and the two values to try. By default they are 1 or 1% away. */
 const NUMBERS = {
+  "core/stats/points.ts": [
+    ["fixed: ", 1],
+    ["newMiss: ", -2],
+    ["newFalseTrigger: ", -3],
+    ["positives: ", 4],
+    ["negatives: ", 2],
+    ["MOST_BATCHES = ", 15],
+    ...[7, 10, 11].map((bar) => ["bar: ", bar]),
+    ["slack: ", 3, 2.5, 3.5],
+    ["slack: ", 1.5, 1, 2],
+    ["11, slack: ", 1, 0.5, 1.5],
+    ["PACE_PER_BATCH = ", 0.5, 0.4, 0.51],
+  ],
   "core/stats/fresh-trials.ts": [
     ...Object.entries({ borrowed: [6, 2], loss: [6, 2], validation: [4, 3], train: [2, 2] }).flatMap(
       ([step, [pairs, batches]]) => [
@@ -55,16 +68,23 @@ const NUMBERS = {
 };
 
 const copy = temporaryFolder();
-for (const name of ["src", "package.json", "tsconfig.json", "test/support", "test/vitest.config.js", TESTS])
+for (const name of [
+  "src",
+  "package.json",
+  "tsconfig.json",
+  "test/support",
+  "test/vitest.config.js",
+  ...TESTS,
+])
   cpSync(join(ROOT, name), join(copy, name), { recursive: true });
 symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
 
-async function testsFail() {
-  const args = ["run", "--config", "test/vitest.config.js", "--bail", "1", TESTS];
+async function testsFail(tests) {
+  const args = ["run", "--config", "test/vitest.config.js", "--bail", "1", ...tests];
   return (await execa("vitest", args, { cwd: copy, preferLocal: true, reject: false })).failed;
 }
 
-if (await testsFail()) throw new Error(`${TESTS} fails with no number moved.`);
+if (await testsFail(TESTS)) throw new Error("The tests fail with no number moved.");
 const rows = [];
 for (const [file, numbers] of Object.entries(NUMBERS)) {
   const path = join(copy, "src", file);
@@ -74,7 +94,12 @@ for (const [file, numbers] of Object.entries(NUMBERS)) {
     const near = Number.isInteger(value) ? [value - 1, value + 1] : [value * 0.99, value * 1.01];
     for (const moved of given.length > 0 ? given : near) {
       writeFileSync(path, text.replace(before + value, before + moved));
-      rows.push([file, before + value, moved, (await testsFail()) ? "caught" : "MISSED"]);
+      rows.push([
+        file,
+        before + value,
+        moved,
+        (await testsFail([TESTS[Number(file.endsWith("points.ts"))]])) ? "caught" : "MISSED",
+      ]);
     }
   }
   writeFileSync(path, text);
