@@ -24,15 +24,17 @@ export function rehearsalStep(
     return { purpose: "This is a local rehearsal, not Claude. To check it there, on your quota", command };
   }
   const compares = descriptionsIn(document).length > 1;
+  // The skill may then have no cases of its own.
+  const hasDrafts = draftsIn(document).length > 0;
   const when = document.kind === "optimize" && document.all && document.diff ? " once it is applied" : "";
   return {
     purpose: `This is a local rehearsal, not Claude. To check it there${when}, on your quota`,
     command: commandLine(
-      compares ? "compare" : "eval",
+      compares ? "compare" : hasDrafts && inputs.skill ? "optimize" : "eval",
       ...["--agent", "claude"],
       ...inputArgs(inputs),
       ...flag("--candidates", compares ? displayPath(join(folder, DESCRIPTIONS)) : null),
-      ...(compares && draftsIn(document).length > 0 ? ["--draft"] : []),
+      ...(compares && hasDrafts ? ["--draft"] : []),
     ),
   };
 }

@@ -16,9 +16,9 @@ interface Token {
   words: number;
 }
 
-/** A function that cuts the passages of `source` out of a text. */
-export function createQuotationRemover(source: string): (text: string) => string {
-  const passages = passagesOf(source);
+/** A function that cuts the passages of `source` out of a text. With `wholeOnly`, it cuts only a copy of all of it. */
+export function createQuotationRemover(source: string, wholeOnly = false): (text: string) => string {
+  const passages = wholeOnly ? [tokensOf(source)] : passagesOf(source);
   const keys = new Set(passages.map(keyOf));
   const firsts = new Set(passages.map(([first]) => first?.text));
   const lengths = [...new Set(passages.map(({ length }) => length))].sort((a, b) => b - a);

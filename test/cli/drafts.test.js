@@ -1,6 +1,8 @@
 // Searches that draft their own cases, through the executable and a scripted Messages API.
+
 import { describe, expect, test } from "vitest";
 import { failure, isTrial, model, promptOf, proposal, reply, say, scripted } from "../support/anthropic.js";
+import { repository } from "../support/project.js";
 import { asksForDrafts, asksForLabels, labelsAnswer, scriptedDrafter } from "../support/scripted-drafter.js";
 import { CASES, GOOD, KEYWORDS, SKILL, skill, skillText, twoSkills, VAGUE } from "../support/two-skills.js";
 
@@ -63,6 +65,13 @@ test.each([
   expect(cases).toHaveLength(drafts.cases.length + 2);
 });
 
+test("drafts go to the skill's own file if the one that --cases named cannot take them", async () => {
+  const { json } = await scripted(writing, { ...BARE, "mine.csv": "prompt,should_trigger\na loaf,true\n" });
+  await json([...OPTIMIZE, "--cases", "mine.csv"]);
+  expect(await json(["cases", "add"])).toMatchObject({ exitCode: 0, skills: [{ path: CASES }] });
+  expect(await json(["cases", "add", "--cases", "mine.csv"])).toMatchObject({ exitCode: 2 });
+});
+
 test("each request holds only what its reader may know", async () => {
   const { json, requests } = await scripted(writing, {
     ...BARE,
@@ -75,7 +84,8 @@ test("each request holds only what its reader may know", async () => {
   expect(blind.join()).not.toMatch(/Helps with bread|Use when a loaf|probeb\d/);
   const readings = prompts(requests, asksForLabels).map(promptOf);
   expect(readings).toHaveLength(blind.length + 1);
-  expect(readings.join()).not.toMatch(/Helps with bread|should_trigger|belongs_to/);
+  expect(readings.join()).not.toMatch(/present_description|should_trigger|belongs_to/);
+  expect(readings.slice(1).join()).not.toContain(VAGUE);
   const labels = [...readings[0].matchAll(/"query": "(\w+)/g)].map(([, word]) => word === "kitchen");
   expect(labels).not.toEqual(labels.toSorted());
 
@@ -247,6 +257,28 @@ test("a run that was stopped before there were drafts resumes under its own rule
     evidence: "likely",
   });
   expect(prompts(requests, asksForDrafts)).toEqual([]);
+});
+
+test("a run that came with a clone may neither spend on its drafter nor write outside the folder", async () => {
+  const place = await scripted(writing, { "../outside.json": twoSkills[CASES] });
+  const { json, requests, git, read } = place;
+  const LOCAL = [
+    "optimize",
+    "--skill",
+    "baking",
+    ...KEYWORDS,
+    "--candidates",
+    "good.json",
+    "--proposer",
+    "anthropic",
+  ];
+  await json([...LOCAL, "--cases", "../outside.json", "--max-trials", "40"]);
+  await repository(place);
+  await git("add", "--force", "runs");
+  const [before, sent] = [read("../outside.json"), requests.length];
+  expect((await json(["resume", "--max-trials", "500"])).error).toContain("would spend on anthropic");
+  expect((await json(["cases", "add"])).error).toContain("is outside");
+  expect([read("../outside.json"), requests.length]).toEqual([before, sent]);
 });
 
 describe("optimize --all", () => {

@@ -12,7 +12,7 @@ import { findRunFolder, runFolders } from "../../files/runs/folders.js";
 import { loadResult, readableResult, type SavedRun } from "../../files/runs/result.js";
 import { asArgument } from "../command-line.js";
 import type { Context } from "../context.js";
-import { DraftFile } from "../draft-file.js";
+import { DraftFile, sampleDrafts } from "../draft-file.js";
 import { Project } from "../project.js";
 import { checkMayWrite } from "../runs/foreign-runs.js";
 import { notEndedError } from "../runs/saved-results.js";
@@ -62,10 +62,13 @@ export function addDraftsOfRun(
 
   const [only, ...others] = bySkill;
   const named = only && others.length === 0 ? asArgument(dirname(only.file)) : undefined;
-  const project = new Project(
-    { dir, skill: named, cases, siblings: inputs.siblings.filter(existsSync) },
-    context,
-  );
+  const selection = { dir, skill: named, siblings: inputs.siblings.filter(existsSync) };
+  // The file that the run read may have a shape that cannot take drafts. They then go to the skill's own.
+  const isUsable =
+    cases !== undefined &&
+    (options.cases !== undefined || takesDrafts(new Project({ ...selection, cases }, context), cases));
+  const given = isUsable ? cases : undefined;
+  const project = new Project({ ...selection, cases: given }, context);
   // Every file is checked before any is written.
   const additions = bySkill.map(({ file, drafts }) => {
     const skill = project.finder.find(file);
@@ -75,7 +78,7 @@ export function addDraftsOfRun(
     const added = drafts.cases
       .flatMap((draft) => filter.pass(draft) ?? [])
       .map((draft): TriggerCase => ({ ...draft, split: "train", modelLabelled: true }));
-    const target = new DraftFile(project, skill, cases);
+    const target = new DraftFile(project, skill, given);
     if (added.length > 0) target.check(added);
     return { skill, target, added, alreadyThere: drafts.cases.length - added.length };
   });
@@ -89,6 +92,15 @@ export function addDraftsOfRun(
     };
   });
   return { fields: { run: document.id, skills }, project };
+}
+
+function takesDrafts(project: Project, file: string): boolean {
+  try {
+    return Boolean(new DraftFile(project, project.onlySkill(), file).check(sampleDrafts(true)));
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 function findRunWithDrafts({ run, out }: AddCasesOptions, context: Context): SavedRun<AnyDocument> {

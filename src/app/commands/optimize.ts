@@ -30,9 +30,11 @@ export function prepareOptimizeCommand(
     );
   const hasDrafter = decideOnDrafts(agents[0], true);
   if (!all) project.onlySkill(", or give --all for every skill that has cases");
-  const [{ draft, shorten, write }] = agents;
+  const [{ draft, shorten, write, proposer }] = agents;
   const mayHaveNone = hasDrafter && (!all || draft === true);
-  const flags = [all && "--draft", !hasDrafter && "--agent claude"].filter(Boolean).join(" ");
+  const flags = [all && "--draft", !hasDrafter && (proposer ? "--proposer claude" : "--agent claude")]
+    .filter(Boolean)
+    .join(" ");
   const otherCure =
     shorten || draft === false || mayHaveNone
       ? ""

@@ -1,9 +1,11 @@
 // How the plan or the result of one run is printed.
+
 import { join } from "node:path";
 import { dryRunFields } from "../../app/runs/dry-run.js";
 import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
 import { isCheckDocument } from "../../core/schema/check-documents.js";
 import type { RunDocument } from "../../core/schema/documents.js";
+import { draftsIn } from "../../core/scoring/drafts.js";
 import { findingsIn } from "../../core/scoring/rewrites.js";
 import { displayPath } from "../../files/fs/paths.js";
 import { TRANSCRIPTS } from "../../files/runs/journal.js";
@@ -38,7 +40,7 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
     ...new Set([...document.warnings, ...context.warnings.list, ...(resume ? [formatNextStep(resume)] : [])]),
   ];
   const footer = [
-    kind !== "contract" && formatUsage(document),
+    kind !== "contract" && formatUsage(document, draftsIn(document).length > 0),
     folderLine(folder, status),
     kind === "behavior" && usage.trials > 0 && `Transcripts: ${displayPath(join(folder, TRANSCRIPTS))}`,
     ...patchLines(finished),

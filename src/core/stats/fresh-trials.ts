@@ -1,4 +1,4 @@
-// Tests of whether a difference between two descriptions is more than luck. docs/method.md explains them.
+// Tests of whether a difference between two descriptions is more than luck. docs/without-drafts.md explains them.
 
 import { plural } from "../../util/text.js";
 import { changedRequests, countRequests } from "../cases/requests.js";

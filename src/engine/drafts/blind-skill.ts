@@ -6,12 +6,18 @@ import { keywordsOf } from "../../util/bm25.js";
 import { createQuotationRemover } from "../../util/quotations.js";
 import { jaccard } from "../../util/text.js";
 
-/** Many a body repeats the description, so that is cut out. So are the `others` that are to be tried. */
+/**
+ * Many a body repeats the description, so its passages are cut out. Of the `others` that are to be tried, only a
+ * whole copy is: a good rewrite takes its words from the body, and the drafter must still read those.
+ */
 export function blindSkillOf(
   { skill, siblings }: Subject<TriggerCase>,
   others: readonly string[] = [],
 ): BlindSkill {
-  const removers = [skill.description, ...others].map(createQuotationRemover);
+  const removers = [
+    createQuotationRemover(skill.description),
+    ...others.map((text) => createQuotationRemover(text, true)),
+  ];
   const withoutDescriptions = (text: string): string => removers.reduce((rest, remove) => remove(rest), text);
   const body = withoutDescriptions(skill.body).trim();
   const nearestFirst = byNearness(

@@ -68,7 +68,7 @@ export async function draftCases(
     );
     const common = { ...blind, ...countsOfRequest(missing), drafted: earlier.map(({ query }) => query) };
     return probe
-      ? { purpose: "train", ...common, description: skill.description }
+      ? { purpose: "train", ...common, description: skill.description, body: skill.body }
       : { purpose: "validation", ...common };
   };
 

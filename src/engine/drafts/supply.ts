@@ -14,6 +14,7 @@ import {
   totalOf,
 } from "../../core/cases/drafts.js";
 import type { Subject } from "../../core/cases/subject.js";
+import type { Skill } from "../../core/ports.js";
 import { CUSTOM } from "../../core/provider-names.js";
 import type { DraftSummary } from "../../core/schema/documents.js";
 import { shuffled } from "../../util/shuffle.js";
@@ -37,7 +38,7 @@ export class DraftSupply {
   /** The latest need that the drafter could not meet. */
   shortfall: DraftSummary["shortfall"] = null;
   readonly skill: BlindSkill;
-  readonly #description: string;
+  readonly #uncut: Pick<Skill, "description" | "body">;
   readonly #run: Run;
   readonly #requests: DraftRequests;
   // Train drafts may echo the description, and the proposer reads them. So neither side hears of the other's.
@@ -53,7 +54,7 @@ export class DraftSupply {
     const existing = [...cases, ...siblings.flatMap((sibling) => sibling.cases ?? [])];
     const filter = new DraftFilter(skill.name, siblings, existing);
     this.skill = blindSkillOf(subject, others);
-    this.#description = skill.description;
+    this.#uncut = { description: skill.description, body: skill.body };
     this.#run = run;
     this.#requests = new DraftRequests(run, drafter, filter, {
       skill: skill.path ?? skill.name,
@@ -147,17 +148,16 @@ export class DraftSupply {
 
   #briefFor(purpose: Split, counts: LabelCounts): DraftBrief {
     const common = { ...this.skill, ...counts, drafted: [...this.#stockFor(purpose).drafted] };
-    return purpose === "train"
-      ? { purpose, ...common, description: this.#description }
-      : { purpose, ...common };
+    return purpose === "train" ? { purpose, ...common, ...this.#uncut } : { purpose, ...common };
   }
 
   #fallShort(purpose: Split, cause: "dry" | "down"): false {
     this.shortfall = { purpose, cause };
-    if (cause === "down")
-      this.#run.warn(
-        `The drafter failed to write ${purpose} cases. If its model cannot draft, name a stronger one with --proposer-model, or use your own cases alone with --no-draft. The last error: ${this.#requests.lastError}`,
-      );
+    const problem =
+      cause === "dry"
+        ? `The drafter ran out of new ${purpose} cases.`
+        : `The drafter failed to write ${purpose} cases. If its model cannot draft, name a stronger one with --proposer-model, or run without drafts (in optimize, --no-draft). The last error: ${this.#requests.lastError}`;
+    this.#run.warn(problem);
     return false;
   }
 }

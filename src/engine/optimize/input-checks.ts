@@ -21,7 +21,7 @@ export function checkKeptTextFits({ keep, maxLength }: SearchSettings): void {
   );
 }
 
-export function checkEnoughCases({ skill, cases }: Subject, own: BySplit<Case>): void {
+export function checkEnoughCases({ skill, cases }: Subject, own: BySplit<Case>, otherCure: string): void {
   for (const side of SPLITS) {
     const positives = own[side].filter(({ shouldTrigger }) => shouldTrigger).length;
     if (positives >= MIN_POSITIVES_A_SIDE || (side === "test" && own.test.length === 0)) continue;
@@ -31,7 +31,7 @@ export function checkEnoughCases({ skill, cases }: Subject, own: BySplit<Case>):
         ? " Near-duplicates stay on one side, so vary the wording."
         : "";
     throw new TooFewCasesError(
-      `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike}`,
+      `${skill.name} has too few cases to optimize: the ${side} split would have ${plural(positives, "positive")}, and needs ${MIN_POSITIVES_A_SIDE}. Add cases that should trigger it${pinned}; ten of each label is a good start.${alike}${otherCure}`,
     );
   }
 }

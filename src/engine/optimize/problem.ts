@@ -55,7 +55,8 @@ export function splitProblem(
   );
   checkKeptTextFits(options);
   const drafter = usableDrafter(run, subject, options);
-  if (needsCases || !drafter) checkEnoughCases(subject, own);
+  if (needsCases || !drafter)
+    checkEnoughCases(subject, own, drafter ? " Or give --draft, which needs no cases." : "");
   if (!drafter)
     warnOfThinValidation(run, subject, [...own.validation, ...siblingNegatives.validation], options.shorten);
   warnOfSplitNearDuplicates(run, subject);
@@ -64,8 +65,12 @@ export function splitProblem(
   return { run, subject, own, siblingNegatives, drafter, options };
 }
 
-function usableDrafter(run: Run, subject: Subject, { drafter = null }: SearchOptions): Drafter | null {
-  const obstacle = drafter && whyCannotDraft(drafter, blindSkillOf(subject));
+function usableDrafter(
+  run: Run,
+  subject: Subject,
+  { drafter = null, givenCandidates }: SearchOptions,
+): Drafter | null {
+  const obstacle = drafter && whyCannotDraft(drafter, blindSkillOf(subject, givenCandidates));
   if (!obstacle) return drafter;
   if (subject.cases.length === 0) throw new InputError(obstacle);
   run.warn(`${obstacle} Until then, the search uses your cases alone.`);

@@ -18,6 +18,7 @@ export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunR
     usage.cached > 0 && `${usage.cached} from the cache`,
     usage.errors > 0 && `${usage.errors} failed`,
     `${run.settings.runs} a case${isCheckDocument(run) ? " in each arm" : ""}`,
+    !isCheckDocument(run) && draftsIn(run).length > 0 && !run.settings.exhaustive && "1 a draft",
   ];
   const modelLabelled = cases.filter(({ result }) => result.modelLabelled).length;
   const entries: [string, string | false | null][] = [
@@ -52,7 +53,9 @@ export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunR
 function formatDraftCount(run: AnyDocument): string | null {
   const all = draftsIn(run).map(({ drafts }) => drafts);
   const cases = all.flatMap((drafts) => drafts.cases).length;
-  return all[0] ? `${cases}, written and labelled by ${formatProvider(all[0].drafter)}` : null;
+  return all[0]
+    ? `${cases}, written and labelled by ${formatProvider(all[0].drafter)}. To add them to your cases: triggerfit cases add ${run.id}`
+    : null;
 }
 
 function formatRunId({ id, status, stoppedBy }: AnyDocument): string {

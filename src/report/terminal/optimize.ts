@@ -5,7 +5,7 @@ import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../core/scoring/
 import { plural } from "../../util/text.js";
 import { formatChanges, formatDrafts } from "../model/format/drafts.js";
 import { formatDifference } from "../model/format/scores.js";
-import { formatHeldOutTitle } from "../model/format/titles.js";
+import { formatHeldOutTitleOf } from "../model/format/titles.js";
 import { renderChangedCases, truncateQuery } from "./case-results.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
 import { joinSections, renderParagraph, renderTitledList, type Terminal } from "./terminal.js";
@@ -27,7 +27,11 @@ export function renderOptimize(terminal: Terminal, result: OptimizeResult): stri
     drafts && stopReason === "perfect" ? "no train error was left to fix" : STOP_REASONS[stopReason];
   const rewrite = rewriteOf(result);
   return joinSections(
-    renderParagraph(terminal, `The search ended after ${plural(rounds.length, "round")}, because ${cause}.`),
+    !(drafts && rounds.length === 0) &&
+      renderParagraph(
+        terminal,
+        `The search ended after ${plural(rounds.length, "round")}, because ${cause}.`,
+      ),
     renderHeldOut(terminal, result),
     drafts
       ? renderDraftedSearch(terminal, result)
@@ -62,7 +66,7 @@ export function renderDraftedSearch(terminal: Terminal, { drafts, changes }: Sea
 }
 
 function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | null {
-  const { original, heldOutSplit, heldOutGain, settings } = result;
+  const { original, heldOutGain, settings } = result;
   if (!original.heldOut) return null;
   if (tooManyUnscored(original.cases))
     return "There are no held-out figures, since too few of their trials were scored.";
@@ -74,7 +78,7 @@ function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | nul
   const trialsPerCase = result.drafts ? Math.max(...original.cases.map(({ runs }) => runs)) : settings.runs;
   const flaky = (after ?? original.cases).filter((item) => item.flaky).length;
   return [
-    terminal.paint("bold", formatHeldOutTitle(original.cases.length, heldOutSplit)),
+    terminal.paint("bold", formatHeldOutTitleOf(result)),
     renderScoreTable(terminal, columns, trialsPerCase),
     renderScoresByLabeller(terminal, results),
     heldOutGain && formatDifference(heldOutGain),

@@ -68,14 +68,17 @@ export function formatLimits(limits: Plan["limits"]): string {
   return parts.filter(Boolean).join(" or ");
 }
 
-export function formatUsage({ agent, usage }: Pick<RunHeader, "agent" | "usage">): string {
+export function formatUsage({ agent, usage }: Pick<RunHeader, "agent" | "usage">, hasDrafts = false): string {
   const parts = [
     agent.name === OBSERVATIONS
       ? `Recorded trials, from ${formatProvider(agent)}`
       : `${plural(usage.trials, "trial")} on ${formatProvider(agent)}`,
     usage.errors > 0 && `${usage.errors} failed`,
     usage.cached > 0 && `${usage.cached} more from the cache`,
-    usage.proposerCalls > 0 && plural(usage.proposerCalls, "proposer call"),
+    usage.proposerCalls > 0 &&
+      (hasDrafts
+        ? `${plural(usage.proposerCalls, "call")} for drafts or rewrites`
+        : plural(usage.proposerCalls, "proposer call")),
     usage.costUsd && formatUsd(usage.costUsd),
   ];
   return `${parts.filter(Boolean).join(", ")}.`;

@@ -1,6 +1,7 @@
 // A user's program, compiled strictly against the installed package.
 import {
   type Brief,
+  type DraftBrief,
   type EvaluateOptions,
   evaluate,
   InputError,
@@ -54,6 +55,12 @@ const propose = (options: OptimizeOptions, brief: Brief) => options.proposer(bri
 const once: typeof evaluate = (options) => evaluate({ ...options, runs: 1 });
 await once({ skill, cases, agent: logged(agent) });
 export type Proposed = ReturnType<typeof propose>;
+
+// Only a brief for train cases can hold a description.
+declare const common: Pick<DraftBrief, "name" | "body" | "siblings" | "positives" | "negatives" | "drafted">;
+export const probing = (): DraftBrief => ({ ...common, purpose: "train", description: "A text." });
+// @ts-expect-error
+export const blind = (): DraftBrief => ({ ...common, purpose: "validation", description: "A text." });
 
 const size = train.length + validation.length + test.length;
 console.log(

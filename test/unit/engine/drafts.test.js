@@ -136,6 +136,27 @@ describe("a drafter", () => {
     },
   );
 
+  test("that goes down amid the test cases does not spare the rewrite the rest of them", async () => {
+    const cases = [{ query: "n0", shouldTrigger: false, split: "test" }];
+    const result = await optimize({ ...GOOD, cases, drafter: failingFor("test", down) });
+    expect(result).toMatchObject({ verdict: "inconclusive", evidence: null, status: "partial" });
+  });
+
+  test("still reads the parts of the body that a given candidate takes its words from", async () => {
+    const drafter = recording(numberedDrafter());
+    const body = "Extracts tables from scanned documents of any size.";
+    const candidates = ["Extracts tables from scanned documents. Use when a scan has figures."];
+    await optimize({
+      ...GOOD,
+      skill: { ...GOOD.skill, body },
+      agent: agentOf((text, query) => isPositive(query) && text !== ORIGINAL),
+      proposer: undefined,
+      candidates,
+      drafter,
+    });
+    expect(new Set(drafter.briefs.map((brief) => brief.body))).toEqual(new Set([body]));
+  });
+
   test.each([
     ["train", () => []],
     ["validation", () => []],

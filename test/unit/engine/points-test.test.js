@@ -58,6 +58,16 @@ describe("points", () => {
     expect(result.verdict).toBe("unchanged");
   });
 
+  test("a given candidate that had no points test is named", async () => {
+    const { proposer, ...options } = draftedSearch(missed(20), ...Array(3).fill(missed(20)), []);
+    const result = await optimize({
+      ...options,
+      candidates: [1, 2, 3, 4].flatMap((round) => proposer({ round })),
+    });
+    expect(result.warnings).toEqual([expect.stringContaining('did not: "Candidate xxxx."')]);
+    expect(candidatesOf(result)[3].reason).toContain("it had no points test");
+  });
+
   test("the stream ends after 90 cases", async () => {
     const oneABatch = Array.from({ length: 20 }, (_, index) => `validation-p${12 * index}`);
     const result = await optimize(draftedSearch([...oneABatch, "validation-p1"], []));
@@ -148,7 +158,10 @@ describe("a failed trial", () => {
     const result = await optimize(failingOn(["validation-p0"], draftedSearch(missed(12), [])));
     expect(testOf(result)).toMatchObject({ cases: 18, fixed: 11, unscored: 1, points: 9 });
     expect(candidatesOf(result)[0].validation.counts).toEqual({ tp: 11, fp: 0, fn: 0, tn: 6, unscored: 1 });
-    expect(result.evidence).toBe("proven");
+    expect(result).toMatchObject({
+      evidence: "proven",
+      warnings: expect.arrayContaining([expect.stringContaining("1 case stayed unscored")]),
+    });
   });
 
   test("that alone kept it from its bar leaves the run open", async () => {

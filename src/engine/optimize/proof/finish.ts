@@ -3,7 +3,7 @@
 import type { Case } from "../../../core/cases/case.js";
 import { countsToTopUp, type LabelCounts, totalOf } from "../../../core/cases/drafts.js";
 import type { CaseResult } from "../../../core/schema/documents.js";
-import { isWrong, paired } from "../../../core/scoring/outcomes.js";
+import { isWrong, onSharedCases, paired } from "../../../core/scoring/outcomes.js";
 import { BATCH } from "../../../core/stats/points.js";
 import { excerpt, firstNames, plural } from "../../../util/text.js";
 import type { DraftSupply } from "../../drafts/supply.js";
@@ -42,6 +42,9 @@ export async function finishProof(problem: SearchProblem, proof: Proof): Promise
   const all = [...train.cases.train, ...validation];
   if (!run.stopped && search.rounds.count === 0 && roundsEndedBy === "perfect")
     warnIfOnlyUnseenCasesFail(run, heldOut.before);
+  const untested = search.dropUntested();
+  if (!kept && !run.stopped && untested.length > 0 && problem.options.proposer.byAuthor)
+    warnOfUntested(run, untested);
   return {
     original,
     kept,
@@ -54,18 +57,26 @@ export async function finishProof(problem: SearchProblem, proof: Proof): Promise
     heldOut,
     roundsEndedBy,
     stoppedBy,
-    // Failures on validation are in the decision on each finalist.
-    measured: [original.resultsOn(train.cases.train), ...(heldOut.split === "test" ? [heldOut.after] : [])],
+    measured: [
+      original.resultsOn(train.cases.train),
+      resultsOnValidation(original, kept ? [kept] : search.tested.map(({ arm }) => arm), validation),
+      ...(heldOut.split === "test" ? [heldOut.after] : []),
+    ],
     lacksScores: !train.isMeasured || (!kept && drafts.isDown),
     lacksCases: isCutShort || !train.cases.train.some(({ shouldTrigger }) => shouldTrigger),
   };
+}
+
+/** The original's, unscored wherever one of the finalists is. */
+function resultsOnValidation(original: Arm, finalists: readonly Arm[], cases: readonly Case[]): CaseResult[] {
+  return onSharedCases(original.resultsOn(cases), ...finalists.map((arm) => arm.triedResultsOn(cases)));
 }
 
 function validationCasesOf({ stream, drafts }: Proof): Case[] {
   return [...stream.authors, ...stream.borrowed, ...drafts.usedFor("validation")];
 }
 
-/** Null if there is no test case. Only a rewrite that was kept is worth drafting some for. */
+/** Null if there are no test cases to try. Only a rewrite that was kept is worth drafting some for. */
 async function measureOnTest(
   problem: SearchProblem,
   { drafts, train }: Proof,
@@ -76,7 +87,8 @@ async function measureOnTest(
   if (kept) await drafts.stockUp("test", wanted);
   // Negatives alone have no F1.
   const hasPositives = drafts.lacking("test", wanted).positives < wanted.positives;
-  if (given.length === 0 && !(kept && hasPositives)) return null;
+  // An outage must not spare a rewrite a part of its test. It waits for `resume`.
+  if ((kept && drafts.isDown) || (given.length === 0 && !(kept && hasPositives))) return null;
   const cases = [...given, ...(kept ? drafts.take("test", wanted) : [])];
   return measureHeldOut(problem, "test", train.isMeasured ? cases : [], kept);
 }
@@ -102,6 +114,14 @@ async function reuseValidation({ run }: SearchProblem, proof: Proof, kept: Arm |
   // A drafter that has run dry has no test case to give. One that failed may have, so the test is still owed.
   const isUntested = kept !== null && (run.stopped || drafts.isDown);
   return { split: "validation", before, after, overruledBecause: isUntested ? UNTESTED : null, isUntested };
+}
+
+/** The user must not take their other candidates for losers. */
+function warnOfUntested(run: Run, untested: readonly Arm[]): void {
+  const names = untested.map(({ description }) => excerpt(description));
+  run.warn(
+    `At most three candidates meet the unseen cases, so ${plural(names.length, "other")} that held up on train did not: ${firstNames(names, 5)}. To score them all, give the file to "triggerfit compare --draft --candidates".`,
+  );
 }
 
 function warnIfOnlyUnseenCasesFail(run: Run, heldOut: readonly CaseResult[]): void {

@@ -146,7 +146,7 @@ export class PointsTest {
     const reason = [
       points.cases > 0 ? this.#describePoints(attempt) : "it met no unseen case",
       ...failed,
-      ...(isCutShort ? ["the drafter gave no more cases"] : []),
+      ...(isCutShort ? ["the cases ran out"] : []),
     ].join("; ");
     return { outcome: leads ? "unproven" : "reject", reason, evidence: { ...evidence, takesFrom } };
   }

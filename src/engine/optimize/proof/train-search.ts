@@ -76,6 +76,18 @@ export class TrainSearch implements SearchState {
     });
   }
 
+  /** Ends the search. Gives the finalists whose turn never came, and says so in the decision on each. */
+  dropUntested(): readonly Arm[] {
+    for (const { comparison, decision } of this.rounds.candidates) {
+      if (!this.finalists.includes(comparison.candidate)) continue;
+      this.rounds.replaceDecision(comparison.candidate, {
+        ...decision,
+        reason: `${decision.reason}; it had no points test`,
+      });
+    }
+    return this.finalists;
+  }
+
   async #screen(proposed: ProposedCandidate, round: number): Promise<JudgedCandidate & Screening> {
     const arms = {
       incumbent: this.#original,
@@ -114,7 +126,7 @@ async function screenAgainstOriginal(comparison: Comparison): Promise<Screening>
   const score = scoreOf(onSharedCases(after, before));
   if (scores && scores.candidate.f1 < scores.incumbent.f1)
     return { train: score, decision: reject(comparison, `it is worse on train: ${changes}`) };
-  // This decision stands only if its turn for the points test never comes.
+  // Its points test replaces this decision.
   return {
     train: score,
     decision: { outcome: "reject", reason: `on train, ${changes}`, evidence: {} },

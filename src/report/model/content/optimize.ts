@@ -12,7 +12,7 @@ import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../../core/scori
 import { plural } from "../../../util/text.js";
 import { formatChanges } from "../format/drafts.js";
 import { formatDifference } from "../format/scores.js";
-import { formatHeldOutTitle } from "../format/titles.js";
+import { formatHeldOutTitleOf } from "../format/titles.js";
 import { type DescriptionDiff, EMPTY_SECTIONS, type ReportContent } from "../report.js";
 import { buildOptimizeVerdict } from "../verdicts/optimize.js";
 import { buildCaseSections, type SkillCaseResults } from "./case-rows.js";
@@ -20,13 +20,13 @@ import { buildCollectionSections } from "./collection.js";
 import { buildBeforeAfterColumns, buildOptimizeAllComparisons } from "./comparisons.js";
 
 export function buildOptimizeContent(result: OptimizeResult): ReportContent {
-  const { skill, original, unproven, heldOutSplit, heldOutGain, drafts, changes } = result;
+  const { skill, original, unproven, heldOutGain, drafts, changes } = result;
   const byKind =
     drafts && changes && `On all the cases that the rewrite met: ${formatChanges(changes).join("; ")}.`;
   const after = heldOutOfRewrite(result);
   const titles = hasKeptRewrite(result) ? ["Before", "After"] : ["Original", ...(after ? ["Leader"] : [])];
   const heldOut = {
-    title: formatHeldOutTitle(original.cases.length, heldOutSplit),
+    title: formatHeldOutTitleOf(result),
     note: [heldOutGain && formatDifference(heldOutGain), byKind].filter(Boolean).join(" ") || null,
     columns: buildBeforeAfterColumns([[original.cases, after ?? []]], titles),
   };

@@ -96,7 +96,7 @@ function explainSearch(result: OptimizeResult): string {
 function explainProof({ rounds }: OptimizeResult): string {
   const test = rounds.flatMap(({ candidates }) => candidates).find(({ kept }) => kept)?.pointsTest;
   const tally = test
-    ? `On ${test.cases} cases that its writer never saw, it fixed ${test.fixed} and broke ${test.broken}. `
+    ? `On ${test.cases} cases that its writer never saw, it fixed ${test.fixed} and broke ${test.broken}${test.unscored > 0 ? `, and ${test.unscored} could not be scored` : ""}. `
     : "";
   return `The rewrite is proven to be better. ${tally}On validation, F1 rose and false triggers did not`;
 }
