@@ -121,6 +121,19 @@ test.each([
   expect(await json(OPTIMIZE)).toMatchObject({ exitCode: 0, evidence: "proven" });
 });
 
+test("no draft is tried while its second reading fails, and resume has it read", async () => {
+  let isDown = true;
+  const { json, requests } = await scripted(
+    (body) =>
+      isDown && !isTrial(body) && asksForLabels(promptOf(body)) ? reply(body, [say("No.")]) : writing(body),
+    BARE,
+  );
+  expect(await json(OPTIMIZE)).toMatchObject({ exitCode: 3, usage: { trials: 1 } });
+  isDown = false;
+  expect((await json(["resume"])).evidence).toBe("proven");
+  expect(prompts(requests, asksForDrafts)).toHaveLength(3);
+});
+
 test("a model that cannot draft ends the run with exit code 3, and with what to do", async () => {
   const { json } = await scripted(model());
   expect(await json(OPTIMIZE)).toMatchObject({

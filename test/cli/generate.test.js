@@ -45,6 +45,16 @@ test("drafts come from the body and the siblings, never from the description or 
   expect(JSON.parse(place.read(CASES)).slice(0, -2)).toEqual(twoSkills[CASES]);
 });
 
+test("drafts whose second reading fails are kept, with a warning", async () => {
+  const { json } = await scripted(model(() => drafts(["my bread is flat"], [["a clear broth", "soups"]])));
+  const { exitCode, cases, warnings } = await json([...GENERATE, "2"]);
+  expect([exitCode, cases.map(brief), warnings]).toEqual([
+    0,
+    NEW,
+    [expect.stringContaining("no second reading")],
+  ]);
+});
+
 test("reports count model-labelled cases apart", async () => {
   const { json, run } = await scripted(ONE_OF_EACH);
   await json([...GENERATE, "2"]);

@@ -86,7 +86,13 @@ export async function draftCases(
       added.push({ ...draft, modelLabelled: true, ...(probe && { split: "train" }) });
     }
     kept.push(...added);
-    if (added.length > 0) onDrafts(added);
+    if (added.length === 0) continue;
+    onDrafts(added);
+    // They were paid for, and here the author reads them before they are used.
+    if (answer.isReadOnce)
+      run.warn(
+        `Some labels had no second reading, so check them with care. ${run.stopper.stop?.message ?? requests.lastError}`,
+      );
   }
   run.stopper.close();
   const { proposerCalls: calls, costUsd } = run.budget.usage;

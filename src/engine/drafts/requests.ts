@@ -11,6 +11,14 @@ const TIMEOUT_SECONDS = 600;
 
 type Answer = Pick<DraftRecord, "cases" | "labels">;
 
+interface DraftAnswer {
+  written: readonly Draft[];
+  /** Those that were not dropped. */
+  fit: Draft[];
+  /** The second reading failed, or the run stopped before it. */
+  isReadOnce: boolean;
+}
+
 export class DraftRequests {
   lastError: string | null = null;
   readonly drafter: Drafter;
@@ -43,15 +51,13 @@ export class DraftRequests {
     );
   }
 
-  /** All that the drafter wrote, and those of them that are fit to use. Null if it is down, or the run has stopped. */
-  async request(brief: DraftBrief): Promise<{ written: readonly Draft[]; fit: Draft[] } | null> {
+  /** Null if the drafter is down, or the run has stopped. */
+  async request(brief: DraftBrief): Promise<DraftAnswer | null> {
     const written = this.#replay(brief) ?? (await this.#draft(brief));
     if (!written) return null;
-    const fit = await this.#confirmLabels(
-      brief,
-      written.flatMap((draft) => this.filter.pass(draft) ?? []),
-    );
-    return fit && { written, fit };
+    const passed = written.flatMap((draft) => this.filter.pass(draft) ?? []);
+    const confirmed = await this.#confirmLabels(brief, passed);
+    return { written, fit: confirmed ?? passed, isReadOnce: confirmed === null };
   }
 
   #replay({ purpose }: DraftBrief): Answer["cases"] | undefined {

@@ -86,7 +86,9 @@ export class DraftSupply {
       if (cause) return this.#fallShort(purpose, cause);
       const before = totalOf(lacking(wanted));
       const counts = lacking(mapLabels((label) => Math.max(wanted[label], preferredCounts[label])));
-      const answer = await this.#requests.request(this.#briefFor(purpose, counts));
+      const received = await this.#requests.request(this.#briefFor(purpose, counts));
+      // They are recorded, so `resume` can have their labels read.
+      const answer = received?.isReadOnce ? null : received;
       if (!answer && this.#run.stopped) return false;
       for (const { query } of answer?.written ?? []) stock.drafted.add(truncate(query, LONGEST_QUERY_SHOWN));
       stock.unused.push(...this.#inOrderOfUse(answer?.fit ?? []));

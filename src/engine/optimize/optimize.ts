@@ -67,7 +67,8 @@ export async function optimizeSkill(problem: SearchProblem): Promise<SearchOutco
   const pointsTest = new PointsTest(run, train, stream, search.finalists);
   for (const [index, rank] of RANKS.entries()) {
     // A lone finalist may have merely fitted train. If it failed, the unused rounds can find a second.
-    if (index === 1 && search.finalists.length === 0 && roundsEndedBy === "perfect")
+    const hasCases = drafts.shortfall?.purpose !== "validation";
+    if (index === 1 && search.finalists.length === 0 && roundsEndedBy === "perfect" && hasCases)
       roundsEndedBy = await runRounds(problem, proposer, search);
     const finalist = run.stopped ? undefined : search.takeFinalist();
     if (!finalist) break;

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { BIN, PATH } from "../../support/clis.js";
 import { casesIn, EXPORT, layout, ROWS } from "../../support/exported-cases.js";
 import { withProgram } from "../../support/programs.js";
+import { scriptedDrafter } from "../../support/scripted-drafter.js";
 import { scriptedModel } from "../../support/scripted-model.js";
 import { CASES, twoSkills } from "../../support/two-skills.js";
 
@@ -49,15 +50,11 @@ test.each([
 });
 
 test("cases generate drafts through the real Claude Code", async () => {
-  const answer = {
-    situations: [],
-    should_trigger: [{ query: "a flat loaf" }],
-    near_misses: [{ query: "a stew", belongs_to: "soups" }],
-  };
-  const { json, read } = await withProgram("claude", () => ({ say: JSON.stringify(answer) }));
+  const { json, read } = await withProgram("claude", ({ query }) => ({ say: scriptedDrafter(query) }));
   expect(await json(["cases", "generate", "--skill", "baking", "--count", "2"])).toMatchObject({
     exitCode: 0,
     proposer: { name: "claude" },
+    warnings: [],
   });
   expect(JSON.parse(read(CASES))).toHaveLength(twoSkills[CASES].length + 2);
 });
