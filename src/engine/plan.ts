@@ -1,3 +1,4 @@
+import { countLabels } from "../core/cases/drafts.js";
 import type { Subject } from "../core/cases/subject.js";
 import { InputError } from "../core/errors.js";
 import type { Proposer, Provider } from "../core/ports.js";
@@ -72,8 +73,7 @@ export function buildPlan(
     skills: parts.map(({ subject: { skill, siblings, cases } }) => ({
       name: skill.name,
       siblings: siblings.map(({ name }) => name),
-      positives: cases.filter(({ shouldTrigger }) => shouldTrigger).length,
-      negatives: cases.filter(({ shouldTrigger }) => !shouldTrigger).length,
+      ...countLabels(cases),
       modelLabelled: cases.filter(({ modelLabelled }) => modelLabelled).length,
     })),
     agent: { name: agent.name, model: agent.model },

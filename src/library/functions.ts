@@ -72,13 +72,14 @@ export function functionProposer(proposer: ProposerFunction): Proposer {
     paid: false,
     priceOfProposal: () => null,
     mostCandidates: candidatesWanted,
-    async propose(brief) {
-      try {
-        return plainProposal(parseInput(strings, await proposer(brief), () => "the proposer's answer"));
-      } catch (error) {
-        throw retryableIfBusy(error);
-      }
-    },
+    propose: async (brief) =>
+      plainProposal(
+        await ask(
+          () => proposer(brief),
+          strings,
+          () => "the proposer's answer",
+        ),
+      ),
   };
 }
 
@@ -88,18 +89,26 @@ export function functionDrafter(drafter: DrafterFunction): Drafter {
     model: null,
     preferredCounts: { positives: 0, negatives: 0 },
     priceOf: () => null,
-    async draft(brief) {
-      try {
-        return parseInput(
-          drafts,
-          await drafter(brief),
-          (field) => `the drafter's answer${field && ` at ${field}`}`,
-        );
-      } catch (error) {
-        throw retryableIfBusy(error);
-      }
-    },
+    draft: (brief) =>
+      ask(
+        () => drafter(brief),
+        drafts,
+        (field) => `the drafter's answer${field && ` at ${field}`}`,
+      ),
   };
+}
+
+/** The agent does not go through here, since a further `await` would change the released order of its trials. */
+async function ask<Answer>(
+  call: () => unknown,
+  schema: z.ZodType<Answer>,
+  place: (field: string) => string,
+): Promise<Answer> {
+  try {
+    return parseInput(schema, await call(), place);
+  } catch (error) {
+    throw retryableIfBusy(error);
+  }
 }
 
 /** The errors of Anthropic's and OpenAI's SDKs carry the HTTP status, so a function that uses one need not catch them. */

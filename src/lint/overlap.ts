@@ -1,7 +1,7 @@
 // Finds descriptions that are alike, by TF-IDF.
 
 import type { ListedSkill } from "../core/ports.js";
-import { keywordsOf } from "../util/bm25.js";
+import { keywordsOf, stemsOf } from "../util/bm25.js";
 import { groupBy } from "../util/group-by.js";
 import { words } from "../util/text.js";
 
@@ -54,9 +54,7 @@ export function findSimilarPairs<S extends ListedSkill>(
   return best.map(({ a, b, similarity }) => {
     const pair = [skills[a], skills[b]] as [S, S];
     const byStem = new Map(
-      words(pair[0].description).flatMap((word) =>
-        [...keywordsOf(word).counts.keys()].map((stem) => [stem, word] as const),
-      ),
+      words(pair[0].description).flatMap((word) => [...stemsOf(word)].map((stem) => [stem, word] as const)),
     );
     const stems = [...byStem.keys()]
       .filter((stem) => product(a, b, stem) > 0)

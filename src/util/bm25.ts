@@ -28,6 +28,10 @@ export function keywordsOf(text: string): Keywords {
   return { counts, length: stems.length };
 }
 
+export function stemsOf(text: string): Set<string> {
+  return new Set(keywordsOf(text).counts.keys());
+}
+
 /** BM25 for each document, in units of one word that only that document has, whatever the listing's size. */
 export function keywordScores(query: Keywords, documents: readonly Keywords[]): number[] {
   const meanLength = documents.reduce((sum, { length }) => sum + length, 0) / documents.length;

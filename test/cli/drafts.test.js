@@ -7,6 +7,17 @@ import { asksForDrafts, asksForLabels, labelsAnswer, scriptedDrafter } from "../
 import { CASES, GOOD, KEYWORDS, SKILL, skill, skillText, twoSkills, VAGUE } from "../support/two-skills.js";
 
 const OPTIMIZE = ["optimize", "--skill", "baking", "--agent", "anthropic"];
+/** The local agent tries given candidates, so the model does nothing but draft. */
+const DRAFTER_ONLY = [
+  "optimize",
+  "--skill",
+  "baking",
+  ...KEYWORDS,
+  "--candidates",
+  "good.json",
+  "--proposer",
+  "anthropic",
+];
 const BARE = { [CASES]: "[]" };
 const SOUPS = "Simmers broth and chowder.";
 const writing = model(
@@ -146,10 +157,7 @@ test("a model that cannot draft ends the run with exit code 3, and with what to 
 
 test.each([
   [[...OPTIMIZE, "--candidates", "good.json"], "proven"],
-  [
-    ["optimize", "--skill", "baking", ...KEYWORDS, "--proposer", "anthropic", "--candidates", "good.json"],
-    "proven",
-  ],
+  [DRAFTER_ONLY, "proven"],
   [[...OPTIMIZE, "--no-draft"], "likely"],
   [[...OPTIMIZE, "--proposer", "local", "--proposer-model", "keywords"], "likely"],
   [["optimize", "--skill", "baking", ...KEYWORDS, "--candidates", "good.json"], "likely"],
@@ -204,17 +212,7 @@ test.each([
 describe("cost", () => {
   test("a dry run prices the drafts, and calls nothing", async () => {
     const { json, requests } = await scripted(writing);
-    const local = [
-      "optimize",
-      "--skill",
-      "baking",
-      ...KEYWORDS,
-      "--candidates",
-      "good.json",
-      "--proposer",
-      "anthropic",
-    ];
-    const { plan } = await json([...local, "--dry-run"]);
+    const { plan } = await json([...DRAFTER_ONLY, "--dry-run"]);
     expect(plan.drafts).toMatchObject({ drafter: { name: "anthropic" }, likelyCases: 58, likelyCalls: 8 });
     expect([plan.likelyCostUsd > 0, plan.mostCostUsd > plan.likelyCostUsd, requests]).toEqual([
       true,
@@ -222,7 +220,7 @@ describe("cost", () => {
       [],
     ]);
 
-    const limited = await json([...local, "--max-cost-usd", "0.000001"]);
+    const limited = await json([...DRAFTER_ONLY, "--max-cost-usd", "0.000001"]);
     expect([limited.stoppedBy, requests]).toEqual(["budget", []]);
   });
 
@@ -275,17 +273,7 @@ test("a run that was stopped before there were drafts resumes under its own rule
 test("a run that came with a clone may neither spend on its drafter nor write outside the folder", async () => {
   const place = await scripted(writing, { "../outside.json": twoSkills[CASES] });
   const { json, requests, git, read } = place;
-  const LOCAL = [
-    "optimize",
-    "--skill",
-    "baking",
-    ...KEYWORDS,
-    "--candidates",
-    "good.json",
-    "--proposer",
-    "anthropic",
-  ];
-  await json([...LOCAL, "--cases", "../outside.json", "--max-trials", "40"]);
+  await json([...DRAFTER_ONLY, "--cases", "../outside.json", "--max-trials", "40"]);
   await repository(place);
   await git("add", "--force", "runs");
   const [before, sent] = [read("../outside.json"), requests.length];

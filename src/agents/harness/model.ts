@@ -7,7 +7,7 @@ import { SessionCostGuard } from "./cost-guard.js";
 import type { Harness } from "./harness.js";
 import { type CostOptions, inspect } from "./inspection.js";
 
-/** An agent's program as a languageModel, on the login that it has. */
+/** An agent's program as a language model, on the login that it has. */
 export async function programModel(
   harness: Harness,
   costOptions: CostOptions,

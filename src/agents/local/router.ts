@@ -1,5 +1,5 @@
 import type { ListedSkill, Router } from "../../core/ports.js";
-import { type Keywords, keywordScores, keywordsOf } from "../../util/bm25.js";
+import { type Keywords, keywordScores, keywordsOf, stemsOf } from "../../util/bm25.js";
 import { memoize } from "../../util/memoize.js";
 import { statementsOf } from "./statements.js";
 import { dot, type Embed, normalizedSum } from "./vectors.js";
@@ -92,7 +92,7 @@ async function profileOf(name: string, description: string, embed: Embed | null)
   const { claims, exclusions } = statementsOf(description);
   const keywords = keywordsOf([title, ...claims].join(" "));
   const excludedStems = new Set(
-    [...keywordsOf(exclusions.join(" ")).counts.keys()].filter((stem) => !keywords.counts.has(stem)),
+    [...stemsOf(exclusions.join(" "))].filter((stem) => !keywords.counts.has(stem)),
   );
   if (!embed) return { keywords, excludedStems, vectors: null };
 

@@ -145,11 +145,10 @@ function planDrafting(
 ): DraftingPlan {
   if (!drafter)
     return { ...wanted, proposer: { name: "local", model: null }, billing: null, likelyCostUsd: 0 };
-  const blind = blindSkillOf(subject);
-  const obstacle = whyCannotDraft(drafter, blind, displayPath(subject.skill.path));
+  const obstacle = whyCannotDraft(drafter, subject.skill, [], displayPath(subject.skill.path));
   if (obstacle) throw new InputError(obstacle);
   if (drafter.status?.problem && !dryRun) throw new InputError(drafter.status.problem);
-  const price = drafter.priceOf(blind, countsOfRequest(wanted));
+  const price = drafter.priceOf(blindSkillOf(subject), countsOfRequest(wanted));
   if (price === null && maxCostUsd !== undefined)
     throw new InputError(
       "--max-cost-usd cannot hold, since the model's price is unknown. Give it with --price, or limit the cases with --count.",

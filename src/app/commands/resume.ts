@@ -23,7 +23,7 @@ import { formatProvider } from "../../util/text.js";
 import type { Context } from "../context.js";
 import { variable } from "../environment.js";
 import { flagName, type ResumeOverrides } from "../options.js";
-import { checkOptionsFit, proposerChoice, writerChoice } from "../providers/choices.js";
+import { checkOptionsFit, languageModelChoice, proposerChoice } from "../providers/choices.js";
 import { refuseForeignCheck, restrictForeignJob } from "../runs/foreign-runs.js";
 import { type FinishedRun, prepareJob } from "../runs/pipeline.js";
 import { resumeStep } from "../steps.js";
@@ -126,7 +126,7 @@ function checkNamedAreOwn(
   const hasDrafter = !isCheckJob(job) && usesDrafter(job.task);
   const own = {
     agent: { name: options.agent, model: options.model ?? launch.agent.model },
-    proposer: hasProposer ? proposerChoice(options) : hasDrafter ? writerChoice(options) : null,
+    proposer: hasProposer ? proposerChoice(options) : hasDrafter ? languageModelChoice(options) : null,
   };
   for (const role of ["agent", "proposer"] as const) {
     const [given, saved] = [named[role], own[role]];

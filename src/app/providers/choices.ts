@@ -44,14 +44,14 @@ export function proposerChoice(options: JobOptions): ProviderChoice {
 }
 
 /** The language model that rewrites and drafts: the proposer's, or where that is a function, the agent's provider. */
-export function writerChoice(options: JobOptions): ProviderChoice {
+export function languageModelChoice(options: JobOptions): ProviderChoice {
   return proposerChoice(options.proposer === CUSTOM ? { ...options, proposer: undefined } : options);
 }
 
 /** Whether a run drafts cases. `byDefault` holds unless --draft or --no-draft is given. */
 export function decideOnDrafts(options: JobOptions, byDefault: boolean): boolean {
   const { draft, drafter, shorten } = options;
-  const isAvailable = drafter === CUSTOM || hasModel(writerChoice(options).name);
+  const isAvailable = drafter === CUSTOM || hasModel(languageModelChoice(options).name);
   if (draft && shorten) throw new InputError("--shorten drafts no cases. Leave out --draft.");
   if (draft && !isAvailable)
     throw new InputError(

@@ -15,7 +15,7 @@ import type { JobOptions } from "../../files/runs/job.js";
 import type { Context } from "../context.js";
 import { hubSettings, variable } from "../environment.js";
 import { checkUrl, createChat } from "./apis.js";
-import { agentChoice, type ProviderChoice, proposerChoice, writerChoice } from "./choices.js";
+import { agentChoice, languageModelChoice, type ProviderChoice, proposerChoice } from "./choices.js";
 
 const SERVER_VARIABLES: Record<string, string> = {
   anthropic: "ANTHROPIC_BASE_URL",
@@ -36,7 +36,7 @@ interface ProviderSettings {
   warn(message: string): void;
 }
 
-interface Writer {
+interface ProvidedModel {
   provider: Provider;
   model: LanguageModel;
 }
@@ -48,7 +48,7 @@ export class Providers {
   readonly #settings: ProviderSettings;
   readonly #context: Context;
   readonly #maxTurns: number;
-  #writer: Promise<Writer | null> | undefined;
+  #sharedModel: Promise<ProvidedModel | null> | undefined;
 
   constructor(options: JobOptions, context: Context, settings: ProviderSettings) {
     const { maxTurns = DEFAULTS.maxTurns } = options;
@@ -111,13 +111,13 @@ export class Providers {
   }
 
   /** The proposer and the drafter share one, so that its program is inspected once. */
-  #languageModel(): Promise<Writer | null> {
-    this.#writer ??= this.#createWriter();
-    return this.#writer;
+  #languageModel(): Promise<ProvidedModel | null> {
+    this.#sharedModel ??= this.#createLanguageModel();
+    return this.#sharedModel;
   }
 
-  async #createWriter(): Promise<Writer | null> {
-    const choice = writerChoice(this.#options);
+  async #createLanguageModel(): Promise<ProvidedModel | null> {
+    const choice = languageModelChoice(this.#options);
     const { name } = choice;
     if (isApi(name)) {
       const chat = await this.chat(name, choice);

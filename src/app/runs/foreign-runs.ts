@@ -11,7 +11,7 @@ import { whyMayBeForeign } from "../../files/runs/origin.js";
 import type { Environment } from "../../io/environment.js";
 import type { Context } from "../context.js";
 import { flagName, type ResumeOverrides } from "../options.js";
-import { agentChoice, proposerChoice, writerChoice } from "../providers/choices.js";
+import { agentChoice, languageModelChoice, proposerChoice } from "../providers/choices.js";
 
 /** The job as `resume` may do it. The user's overrides say what a foreign run may use. */
 export function restrictForeignJob(
@@ -84,7 +84,7 @@ function checkPaidAreNamed(
   const choices = [
     ...(task.kind === "eval" && task.observations ? [] : [agentChoice(given)]),
     ...(usesProposer(task) ? [proposerChoice(given)] : []),
-    ...(usesDrafter(task) && !options.drafter ? [writerChoice(given)] : []),
+    ...(usesDrafter(task) && !options.drafter ? [languageModelChoice(given)] : []),
   ];
   for (const { name, baseUrl, command } of choices) {
     if (!hasModel(name) || baseUrl !== undefined || (!isApi(name) && command !== undefined)) continue;

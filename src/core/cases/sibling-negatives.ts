@@ -1,6 +1,6 @@
 // A sibling's positives are this skill's hardest negatives. Results and the manual call them borrowed cases.
 
-import { digest } from "../../util/digest.js";
+import { shuffled } from "../../util/shuffle.js";
 import { jaccard, words } from "../../util/text.js";
 import type { ListedSkill, OfferedSkill } from "../ports.js";
 import type { CaseResult } from "../schema/documents.js";
@@ -40,9 +40,8 @@ export function selectSiblingNegatives(
     cases: splitOrder.length,
     siblings: NEAREST_SIBLINGS,
   });
-  const draw = ({ id }: Case): { id: string } => ({ id: digest(`${seed} ${id}`) });
-  chosen.sort((a, b) => byId(draw(a), draw(b)));
-  const on = (side: Split): Case[] => chosen.filter((_, index) => splitOrder[index] === side);
+  const drawn = shuffled(chosen, ({ id }) => `${seed} ${id}`);
+  const on = (side: Split): Case[] => drawn.filter((_, index) => splitOrder[index] === side);
   return { train: on("train"), validation: on("validation"), test: on("test") };
 }
 

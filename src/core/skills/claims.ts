@@ -1,7 +1,7 @@
 // Finds work that a rewrite newly claims, and a sibling's description has too. It goes by words, so it can only warn.
 
 import { stemmer } from "stemmer";
-import { keywordsOf } from "../../util/bm25.js";
+import { stemsOf } from "../../util/bm25.js";
 import { sentences, words } from "../../util/text.js";
 import type { ListedSkill } from "../ports.js";
 import type { CaseResult } from "../schema/documents.js";
@@ -56,8 +56,4 @@ function claimsIn(description: string): string {
   return sentences(description)
     .filter((sentence) => !isExclusion(sentence))
     .join(" ");
-}
-
-function stemsOf(text: string): Set<string> {
-  return new Set(keywordsOf(text).counts.keys());
 }

@@ -8,7 +8,7 @@ import { compareScores, summarize } from "../../core/scoring/metrics.js";
 import { onSharedCases } from "../../core/scoring/outcomes.js";
 import { differenceOf } from "../../core/stats/permutation-test.js";
 import { BATCH } from "../../core/stats/points.js";
-import { blindSkillOf, whyCannotDraft } from "../drafts/blind-skill.js";
+import { whyCannotDraft } from "../drafts/blind-skill.js";
 import { planDrafts } from "../drafts/plan.js";
 import { DraftSupply } from "../drafts/supply.js";
 import { buildPlan } from "../plan.js";
@@ -51,7 +51,7 @@ function planCompare(
   drafter: Drafter | null,
 ): Plan {
   const { runs, exhaustive } = run.settings;
-  const obstacle = drafter && whyCannotDraft(drafter, blindSkillOf(subject, descriptions));
+  const obstacle = drafter && whyCannotDraft(drafter, subject.skill, descriptions);
   if (obstacle) throw new InputError(obstacle);
   const drafted = drafter ? DRAFTED_BATCHES * totalOf(BATCH) : 0;
   const trials = descriptions.length * (subject.cases.length * runs + drafted * (exhaustive ? runs : 1));

@@ -12,7 +12,7 @@ import {
 } from "../../core/cases/drafts.js";
 import type { Subject } from "../../core/cases/subject.js";
 import type { Run } from "../run.js";
-import { blindSkillOf, byNearness } from "./blind-skill.js";
+import { blindBodyOf, blindSkillOf, buildDraftBrief, byNearness } from "./blind-skill.js";
 import { DraftRequests } from "./requests.js";
 
 /** A model that is asked for more at once starts to repeat itself. */
@@ -66,10 +66,8 @@ export async function draftCases(
     const earlier = [...cases, ...kept].filter(
       (one) => one.modelLabelled && (probe || one.split !== "train"),
     );
-    const common = { ...blind, ...countsOfRequest(missing), drafted: earlier.map(({ query }) => query) };
-    return probe
-      ? { purpose: "train", ...common, description: skill.description, body: skill.body }
-      : { purpose: "validation", ...common };
+    const asked = { ...countsOfRequest(missing), drafted: earlier.map(({ query }) => query) };
+    return buildDraftBrief(probe ? "train" : "validation", blind, skill, asked);
   };
 
   let failure: string | null = null;
@@ -100,9 +98,11 @@ export async function draftCases(
 }
 
 /** Negatives from the nearest siblings in turn, each one's nearest first. */
-export function borrowNegatives(subject: Subject<TriggerCase>, negatives: number): Drafted {
-  const { skill, siblings, cases } = subject;
-  const reference = `${skill.name} ${blindSkillOf(subject).body}`;
+export function borrowNegatives(
+  { skill, siblings, cases }: Subject<TriggerCase>,
+  negatives: number,
+): Drafted {
+  const reference = `${skill.name} ${blindBodyOf(skill)}`;
   const filter = new DraftFilter(skill.name, siblings, cases);
   const withCases = byNearness(
     reference,

@@ -6,7 +6,6 @@ import {
   type BlindSkill,
   countLabels,
   type Draft,
-  type DraftBrief,
   type Drafter,
   type LabelCounts,
   labelOf,
@@ -20,7 +19,7 @@ import type { DraftSummary } from "../../core/schema/documents.js";
 import { shuffled } from "../../util/shuffle.js";
 import { truncate } from "../../util/text.js";
 import type { Run } from "../run.js";
-import { blindSkillOf } from "./blind-skill.js";
+import { blindSkillOf, buildDraftBrief } from "./blind-skill.js";
 import { DraftRequests } from "./requests.js";
 
 /** After so many answers in a row with nothing that is needed, the drafter has run dry. */
@@ -38,7 +37,7 @@ export class DraftSupply {
   /** The latest need that the drafter could not meet. */
   shortfall: DraftSummary["shortfall"] = null;
   readonly skill: BlindSkill;
-  readonly #uncut: Pick<Skill, "description" | "body">;
+  readonly #uncut: Skill;
   readonly #run: Run;
   readonly #requests: DraftRequests;
   // Train drafts may echo the description, and the proposer reads them. So neither side hears of the other's.
@@ -54,7 +53,7 @@ export class DraftSupply {
     const existing = [...cases, ...siblings.flatMap((sibling) => sibling.cases ?? [])];
     const filter = new DraftFilter(skill.name, siblings, existing);
     this.skill = blindSkillOf(subject, others);
-    this.#uncut = { description: skill.description, body: skill.body };
+    this.#uncut = skill;
     this.#run = run;
     this.#requests = new DraftRequests(run, drafter, filter, {
       skill: skill.path ?? skill.name,
@@ -86,7 +85,8 @@ export class DraftSupply {
       if (cause) return this.#fallShort(purpose, cause);
       const before = totalOf(lacking(wanted));
       const counts = lacking(mapLabels((label) => Math.max(wanted[label], preferredCounts[label])));
-      const received = await this.#requests.request(this.#briefFor(purpose, counts));
+      const asked = { ...counts, drafted: [...stock.drafted] };
+      const received = await this.#requests.request(buildDraftBrief(purpose, this.skill, this.#uncut, asked));
       // They are recorded, so `resume` can have their labels read.
       const answer = received?.isReadOnce ? null : received;
       if (!answer && this.#run.stopped) return false;
@@ -146,11 +146,6 @@ export class DraftSupply {
 
   #stockFor(purpose: Split): Stock {
     return purpose === "train" ? this.#probing : this.#blind;
-  }
-
-  #briefFor(purpose: Split, counts: LabelCounts): DraftBrief {
-    const common = { ...this.skill, ...counts, drafted: [...this.#stockFor(purpose).drafted] };
-    return purpose === "train" ? { purpose, ...common, ...this.#uncut } : { purpose, ...common };
   }
 
   #fallShort(purpose: Split, cause: "dry" | "down"): false {

@@ -30,9 +30,13 @@ export function planSearches(
     split: sizes(...problems.map(({ own }) => own)),
     borrowed: { cases: owners.length, from: [...new Set(owners)].sort() },
   };
+  const proofs = problems.flatMap((problem) =>
+    problem.drafter ? planProof(problem, sum(candidatesOf(problem))) : [],
+  );
   const parts = others.map(({ subject, likelyTrials, mostTrials }, index) => {
     const problem = problems.find((one) => one.subject === subject);
-    const search = problem ? trialsOf(problem) : { likelyTrials: 0, mostTrials: 0 };
+    const proof = proofs.find((one) => one.subject === subject);
+    const search = proof ?? (problem ? trialsWithoutDrafts(problem) : { likelyTrials: 0, mostTrials: 0 });
     const controls = run.agent.paid && index === 0 ? CONTROL_TRIALS : 0;
     return {
       subject,
@@ -40,10 +44,7 @@ export function planSearches(
       mostTrials: mostTrials + search.mostTrials + controls,
     };
   });
-  const needs = problems.flatMap((problem) =>
-    problem.drafter ? planProof(problem, sum(candidatesOf(problem))) : [],
-  );
-  const drafts = drafter && needs.length > 0 ? planDrafts(drafter, needs) : undefined;
+  const drafts = drafter && proofs.length > 0 ? planDrafts(drafter, proofs) : undefined;
   return buildPlan(run, parts, { search: { shown, proposer, proposals: rounds * problems.length }, drafts });
 }
 
@@ -51,17 +52,11 @@ function candidatesOf({ options: { proposer, rounds } }: SearchProblem): number[
   return Array.from({ length: rounds }, (_, index) => proposer.mostCandidates(index + 1));
 }
 
-function trialsOf(problem: SearchProblem): TrialCounts {
-  const {
-    run,
-    own,
-    siblingNegatives,
-    drafter,
-    options: { shorten },
-  } = problem;
+function trialsWithoutDrafts(problem: SearchProblem): TrialCounts {
+  const { run, own, siblingNegatives, options } = problem;
+  const { shorten } = options;
   const { runs, exhaustive } = run.settings;
   const candidates = candidatesOf(problem);
-  if (drafter) return planProof(problem, sum(candidates));
   const shape = { own: sizes(own), borrowed: sizes(siblingNegatives), candidates, runs, exhaustive, shorten };
   return searchTrials({ ...shape, deterministic: run.agent.rehearsal });
 }

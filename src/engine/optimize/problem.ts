@@ -6,7 +6,7 @@ import type { Subject } from "../../core/cases/subject.js";
 import { InputError } from "../../core/errors.js";
 import type { Proposer } from "../../core/ports.js";
 import type { SearchSettings } from "../../core/schema/settings.js";
-import { blindSkillOf, whyCannotDraft } from "../drafts/blind-skill.js";
+import { whyCannotDraft } from "../drafts/blind-skill.js";
 import type { Run } from "../run.js";
 import {
   checkEnoughCases,
@@ -70,7 +70,7 @@ function usableDrafter(
   subject: Subject,
   { drafter = null, givenCandidates }: SearchOptions,
 ): Drafter | null {
-  const obstacle = drafter && whyCannotDraft(drafter, blindSkillOf(subject, givenCandidates));
+  const obstacle = drafter && whyCannotDraft(drafter, subject.skill, givenCandidates);
   if (!obstacle) return drafter;
   if (subject.cases.length === 0) throw new InputError(obstacle);
   run.warn(`${obstacle} Until then, the search uses your cases alone.`);

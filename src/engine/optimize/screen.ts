@@ -114,8 +114,7 @@ async function rank(comparisons: readonly Comparison[], shortestFirst: boolean):
 
 /** The sibling negatives on the train side that load the candidate and not the incumbent. */
 async function countNewMisroutes(comparison: Comparison): Promise<number> {
-  const { siblingNegatives, shownToProposer } = comparison.cases;
-  const cases = siblingNegatives.filter((item) => shownToProposer.some(({ id }) => id === item.id));
+  const cases = comparison.cases.siblingNegatives.filter(({ split }) => split === "train");
   await comparison.measure("train", cases, "single");
   return changedCases(...comparison.resultsOn(cases)).broken.length;
 }

@@ -18,6 +18,7 @@ import {
   describeFailedChecks,
   formatScoreChange,
   isNoWorse,
+  type PairedScores,
   pairScores,
   regressedSiblings,
 } from "../../../core/scoring/paired-scores.js";
@@ -93,13 +94,17 @@ export class PointsTest {
     return countPoints(attempt.requests.map((request) => this.#resultsOn(attempt, request)));
   }
 
+  #scoresOf(attempt: Attempt): PairedScores | null {
+    return pairScores(...this.#resultsOn(attempt, attempt.played));
+  }
+
   #hasTooFewScores(attempt: Attempt): boolean {
     return tooManyUnscored(onSharedCases(...this.#resultsOn(attempt, attempt.played)));
   }
 
   /** Of the first three checks. More batches can still mend them. */
   #failedChecks(attempt: Attempt): string[] {
-    const scores = pairScores(...this.#resultsOn(attempt, attempt.played));
+    const scores = this.#scoresOf(attempt);
     if (!scores || this.#hasTooFewScores(attempt)) return ["too many trials failed"];
     const { fixed, broken } = changedRequests(...this.#resultsOn(attempt, this.#stream.authors));
     const onAuthors = `it does worse on your own cases (${fixedAndBroken(fixed.length, broken.length)})`;
@@ -118,7 +123,7 @@ export class PointsTest {
     const evidence = { ...this.#evidenceOf(attempt), ...siblings };
     if (!siblings) return undecided(this.#run, evidence);
     if (siblings.takesFrom.length > 0) return rejectForSiblings(evidence);
-    const scores = pairScores(...this.#resultsOn(attempt, attempt.played));
+    const scores = this.#scoresOf(attempt);
     return {
       outcome: "keep",
       reason: `${this.#describePoints(attempt)}; ${scores && formatScoreChange(scores)}`,
@@ -140,7 +145,7 @@ export class PointsTest {
 
     const failed = points.atWorst >= attempt.bar ? this.#failedChecks(attempt) : [];
     const takesFrom = regressedSiblings(...this.#resultsOn(attempt, this.#siblingsCases(attempt)));
-    const scores = pairScores(...this.#resultsOn(attempt, attempt.played));
+    const scores = this.#scoresOf(attempt);
     const isAhead = points.scored > 0 || (points.scored === 0 && isCutShort);
     const leads = isAhead && failed.length === 0 && takesFrom.length === 0 && (!scores || isNoWorse(scores));
     const reason = [
@@ -159,7 +164,7 @@ export class PointsTest {
 
   #evidenceOf(attempt: Attempt): Evidence {
     const { atWorst: points, cases, fixed, broken, unscored } = this.#pointsOf(attempt);
-    const scores = pairScores(...this.#resultsOn(attempt, attempt.played));
+    const scores = this.#scoresOf(attempt);
     return {
       validation: scores?.candidate ?? null,
       incumbentValidation: scores?.incumbent ?? null,
