@@ -14,7 +14,7 @@ const files =
   process.argv[2] && existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
 if (files.length === 0) {
   console.error(
-    "Usage: npm run bench:record -- CORPUS (a folder that holds routing-record, as docs/method.md describes)",
+    "Usage: npm run bench:record -- CORPUS (a folder that holds routing-record, as docs/benchmarks.md describes)",
   );
   process.exit(2);
 }

@@ -12,7 +12,7 @@ export const hub = hubSettings(process.env, new AbortController().signal, consol
 export function corpusArgument(script) {
   const corpus = resolve(process.env.INIT_CWD ?? ".", process.argv[2] ?? "");
   if (process.argv[2] && existsSync(resolve(corpus, "suites"))) return corpus;
-  console.error(`Usage: npm run ${script} -- CORPUS (a folder laid out as docs/local-agent.md describes)`);
+  console.error(`Usage: npm run ${script} -- CORPUS (a folder laid out as docs/benchmarks.md describes)`);
   process.exit(2);
 }
 
