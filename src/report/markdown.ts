@@ -1,7 +1,7 @@
 // A report in GitHub's Markdown, for a comment on a pull request or a job's summary.
 
 import { passedWithoutLosses } from "../core/gates/gates.js";
-import type { Gate } from "../core/schema/documents.js";
+import type { Gate, SearchFinding } from "../core/schema/documents.js";
 import { isBetweenSkills } from "../core/scoring/misroutes.js";
 import { plural, truncate } from "../util/text.js";
 import { needsAttention } from "./model/content/case-rows.js";
@@ -18,21 +18,22 @@ import { formatHeadline } from "./model/format/titles.js";
 import { formatFailureTrace } from "./model/format/traces.js";
 import {
   type CaseRow,
-  type DescriptionDiff,
+  type DescriptionSet,
+  type NextCommand,
   PREVIEW_NOTICE,
   type ResultTable,
   type RunReport,
   type ScoreComparison,
   type Tone,
+  WHERE_TO_APPLY,
 } from "./model/report.js";
-import { diffWords } from "./model/word-diff.js";
 import { escapeControls, joinSections } from "./text.js";
 
 /** GitHub refuses a comment over 65,536 characters. This leaves room for a workflow's own lines. */
 const MAX_BYTES = 60_000;
 /** Limits on the items of each list. The highest with which the report fits is used. */
 const ITEM_LIMITS = [0, 3, 10, 20, 50, 100, 200];
-const MAX_LENGTH = { cell: 300, warning: 600, description: 2000 };
+const MAX_LENGTH = { cell: 300, warning: 600, verdict: 2000, description: 5000 };
 const MAX_GATE_CASES = 20;
 /** A list of this many items or more is collapsed. */
 const LONG_LIST = 12;
@@ -63,7 +64,7 @@ export function renderMarkdown(reports: readonly RunReport[]): string {
 }
 
 function renderSections(report: RunReport, maxItems: number): string {
-  const { title, verdict, run, gates, skills, warnings } = report;
+  const { title, verdict, run, gates, descriptions, skills, warnings } = report;
   /** A list under a heading, cut to `maxItems`. */
   const renderList = <T>(
     heading: string,
@@ -83,16 +84,19 @@ function renderSections(report: RunReport, maxItems: number): string {
   };
   const listedGates = gates.filter((gate) => gates.length < LONG_LIST || !passedWithoutLosses(gate));
   const hasBefore = skills.some(({ before }) => before);
+  const checks = renderList(
+    "Checks",
+    listedGates,
+    (shown) => shown.map((gate) => renderGate(gate, maxItems)).join("\n"),
+    false,
+  );
+  const checksNeedAttention = !gates.every(passedWithoutLosses);
+  const [firstScores, ...otherScores] = report.comparisons.map(renderComparison);
   return joinSections(
     `## ${TONE_ICONS[verdict.tone]}${escapeMarkdown(formatHeadline(verdict))}`,
-    `**${escapeMarkdown(title)}**. ${escapeMarkdown(verdict.meaning, MAX_LENGTH.description)}`,
+    `**${escapeMarkdown(title)}**. ${escapeMarkdown(verdict.meaning, MAX_LENGTH.verdict)}`,
     run?.rehearsal && `> ${PREVIEW_NOTICE}`,
-    renderList(
-      "Checks",
-      listedGates,
-      (shown) => shown.map((gate) => renderGate(gate, maxItems)).join("\n"),
-      false,
-    ),
+    checksNeedAttention && checks,
     ...report.tables.map((table, index) =>
       renderList(
         table.title,
@@ -101,11 +105,18 @@ function renderSections(report: RunReport, maxItems: number): string {
         index > 0 && table.rows.length >= LONG_LIST,
       ),
     ),
-    renderList("Descriptions", report.descriptions, (shown) => shown.map(renderDescription).join("\n\n")),
-    ...report.comparisons.map(renderComparison),
+    renderList(descriptions.length > 1 ? "Descriptions" : "Description", descriptions, (shown) =>
+      joinSections(
+        ...shown.map((set) => renderDescriptions(set, descriptions.length > 1 || skills.length > 0)),
+      ),
+    ),
+    firstScores,
+    renderApplyCommands(report.applyCommands),
+    !checksNeedAttention && checks,
+    ...otherScores,
     renderList("Skills, worst first", skills, (shown) =>
       renderPipeTable(
-        ["Skill", ...(hasBefore ? ["F1 before"] : []), ...SCORE_HEADINGS],
+        ["Skill", ...(hasBefore ? ["Old F1"] : []), ...SCORE_HEADINGS],
         shown.map(({ name, before, score }) => [
           name,
           ...(hasBefore ? [formatMetric(before, "f1")] : []),
@@ -114,16 +125,28 @@ function renderSections(report: RunReport, maxItems: number): string {
       ),
     ),
     renderList("Who took whose requests", report.misroutes.filter(isBetweenSkills), (shown) =>
-      renderPipeTable(
-        ["Taken by", "From", "Requests"],
-        shown.map(({ taker, owner, requests }) => [taker, owner, String(requests)]),
+      joinSections(
+        `Counted with ${escapeMarkdown(report.countedWith)}.`,
+        renderPipeTable(
+          ["Meant for", "Loaded", "Requests"],
+          shown.map(({ taker, owner, requests }) => [owner, taker, String(requests)]),
+        ),
       ),
     ),
     renderList("Cases to look at", report.cases.filter(needsAttention), (shown) =>
-      renderPipeTable(
-        ["Query", "Expected", ...report.caseColumns],
-        shown.map((row) => formatCaseCells(row, skills.length > 0)),
+      joinSections(
+        ...report.caseNotes.map((note) => escapeMarkdown(note, MAX_LENGTH.warning)),
+        renderPipeTable(
+          ["Request", "Expected", ...report.caseColumns],
+          shown.map((row) => formatCaseCells(row, skills.length > 0)),
+        ),
       ),
+    ),
+    renderList(
+      "Candidates of each round",
+      report.searches.flatMap((search) => listCandidateRows(search, report.searches.length > 1)),
+      (shown) => renderPipeTable(["Round", "Candidate", "Result"], shown),
+      true,
     ),
     renderList(
       "Warnings",
@@ -147,13 +170,22 @@ function renderResults({ head, rows, note }: ResultTable): string {
   return joinSections(renderPipeTable(head, cells), note && escapeMarkdown(note));
 }
 
-function renderDescription({ title, before, after }: DescriptionDiff): string {
-  const parts = diffWords(before, after).map(({ kind, text }) => {
-    const tag = { same: null, added: "ins", removed: "del" }[kind];
-    const escaped = escapeMarkdown(text, MAX_LENGTH.description);
-    return tag ? `<${tag}>${escaped}</${tag}>` : escaped;
-  });
-  return `**${escapeMarkdown(title)}**\n\n> ${parts.join(" ")}`;
+function renderDescriptions({ skill, texts }: DescriptionSet, showSkill: boolean): string {
+  return joinSections(
+    showSkill && `#### ${escapeMarkdown(skill)}`,
+    ...texts.map(
+      ({ label, text }) => `**${escapeMarkdown(label)}**\n\n> ${text ? renderCode(text) : "(none)"}`,
+    ),
+  );
+}
+
+function renderApplyCommands(commands: readonly NextCommand[]): string {
+  return joinSections(
+    ...commands.map(
+      ({ purpose, command }) => `${escapeMarkdown(purpose)}:\n\n\`\`\`sh\n${escapeControls(command)}\n\`\`\``,
+    ),
+    commands.length > 0 && WHERE_TO_APPLY,
+  );
 }
 
 function renderComparison({ title, note, columns }: ScoreComparison): string {
@@ -168,20 +200,38 @@ function renderComparison({ title, note, columns }: ScoreComparison): string {
   );
 }
 
-function formatCaseCells({ skill, result, results }: CaseRow, showSkill: boolean): string[] {
+function formatCaseCells({ skill, groups, result, results }: CaseRow, showSkill: boolean): string[] {
   return [
     result.query,
-    `${showSkill ? `${skill}: ` : ""}${formatExpectation(result)}`,
+    `${showSkill ? `${skill}: ` : ""}${formatExpectation(result)}${groups.length > 0 ? ` (${groups.join(", ")})` : ""}`,
     ...results.map((one) =>
       one ? [formatOutcomeWithTrials(one), formatFailureTrace(one)].filter(Boolean).join(": ") : "not tried",
     ),
   ];
 }
 
+function listCandidateRows({ skill, rounds }: SearchFinding, showSkill: boolean): string[][] {
+  return rounds.flatMap(({ candidates }, index) =>
+    candidates.map(({ description, kept, reason }) => [
+      `${showSkill ? `${skill}: ` : ""}${index + 1}`,
+      description,
+      `${kept ? "kept" : "not kept"}: ${reason}`,
+    ]),
+  );
+}
+
 function renderPipeTable(head: readonly string[], rows: readonly (readonly string[])[]): string {
   const renderRow = (cells: readonly string[]): string =>
     `| ${cells.map((cell) => escapeMarkdown(cell)).join(" | ")} |`;
   return [renderRow(head), `|${" --- |".repeat(head.length)}`, ...rows.map(renderRow)].join("\n");
+}
+
+/** A code span keeps every character, where an escape would be copied along with the text. It wraps, unlike a block. */
+function renderCode(text: string): string {
+  const code = escapeControls(truncate(text, MAX_LENGTH.description));
+  const fence = "`".repeat(1 + Math.max(0, ...(code.match(/`+/g) ?? []).map(({ length }) => length)));
+  const padding = fence.length > 1 ? " " : "";
+  return `${fence}${padding}${code}${padding}${fence}`;
 }
 
 /** Truncates a user's text, and escapes all that GitHub would take for markup, a link, a mention or an issue. */

@@ -4,7 +4,6 @@ import { plural } from "../../util/text.js";
 import type { MarkupValue } from "../markup.js";
 import { markup as html, type Markup } from "../markup.js";
 import type { Tone } from "../model/report.js";
-import { diffWords } from "../model/word-diff.js";
 
 export function renderBadge(tone: Tone, text: string): Markup {
   return html`<span class="tag ${tone}">${text}</span>`;
@@ -23,17 +22,6 @@ export function renderWithOverflow(items: readonly Markup[], visible: number, no
 /** A box that scrolls, also by keyboard, if its content is wider than the page. */
 export function renderScrollable(label: string, body: MarkupValue): Markup {
   return html`<div class="scroll" role="group" aria-label="${label}" tabindex="0">${body}</div>`;
-}
-
-export function renderDiff(before: string, after: string): Markup {
-  const words = diffWords(before, after).map(({ kind, text }) =>
-    kind === "same"
-      ? html`${text} `
-      : kind === "added"
-        ? html`<ins>${text}</ins> `
-        : html`<del>${text}</del> `,
-  );
-  return html`<p class="diff" dir="auto">${words}</p>`;
 }
 
 export function formatPercent(fraction: number): string {

@@ -3,8 +3,9 @@
 import type { Misroute } from "../../core/schema/documents.js";
 import { isBetweenSkills, type Route, routeKey } from "../../core/scoring/misroutes.js";
 import { groupBy } from "../../util/group-by.js";
-import { plural, truncate } from "../../util/text.js";
+import { plural } from "../../util/text.js";
 import { markup as html, type Markup } from "../markup.js";
+import type { RunReport } from "../model/report.js";
 import { renderScrollable } from "./components.js";
 
 /** A larger grid is hard to read and slow to draw. */
@@ -12,44 +13,49 @@ const MAX_AXIS_LENGTH = 70;
 /** A grid with few columns has larger cells. With even fewer, its headings are horizontal. */
 const MAX_COLUMNS = { largeCells: 24, horizontalHeadings: 8 };
 const MAX_PAIRS = 6;
-const MAX_LABEL_LENGTH = 34;
 const SHADES = 4;
-const NO_SKILL_LABELS = { owner: "(no owner named)", taker: "(nothing loaded)" };
+const NO_SKILL_LABELS = { owner: "(no skill named)", taker: "(nothing)" };
 
-export function renderHeatMap(misroutes: readonly Misroute[]): Markup {
-  if (misroutes.length === 0) return html`<p>No scored request went astray.</p>`;
+export function renderHeatMap({ misroutes, countedWith }: RunReport): Markup {
+  if (misroutes.length === 0)
+    return html`<p>With ${countedWith}, no scored request went to the wrong skill or to none.</p>`;
   const [owners, takers] = [buildAxis(misroutes, "owner"), buildAxis(misroutes, "taker")];
   const byRoute = new Map(misroutes.map((misroute) => [routeKey(misroute), misroute]));
   const maxRequests = misroutes[0]?.requests ?? 1;
-  const renderLabel = (name: string): Markup =>
-    html`<span title="${name}">${truncate(name, MAX_LABEL_LENGTH)}</span>`;
   const renderCell = (route: Route): Markup => {
     const misroute = byRoute.get(routeKey(route));
     if (!misroute) return html`<td></td>`;
     const shade = Math.ceil((SHADES * misroute.requests) / Math.max(maxRequests, SHADES));
-    return html`<td class="heat${shade}" data-route="${routeKey(route)}" title="${describeMisroute(misroute)}">${misroute.requests}</td>`;
+    return html`<td class="heat${shade}"><button type="button" data-route="${routeKey(route)}" title="${describeMisroute(misroute)}" aria-label="${describeMisroute(misroute)}">${misroute.requests}</button></td>`;
   };
+  // Names wrap and are never cut, since those of a collection often differ in one word only.
   const rows = owners.shown.map(
     (owner) =>
-      html`<tr><th scope="row">${renderLabel(owner ?? NO_SKILL_LABELS.owner)}</th>${takers.shown.map((taker) => renderCell({ owner, taker }))}</tr>`,
+      html`<tr><th scope="row"><span>${owner ?? NO_SKILL_LABELS.owner}</span></th>${takers.shown.map((taker) => renderCell({ owner, taker }))}</tr>`,
   );
   const head = takers.shown.map(
-    (taker) => html`<th scope="col">${renderLabel(taker ?? NO_SKILL_LABELS.taker)}</th>`,
+    (taker) => html`<th scope="col"><span>${taker ?? NO_SKILL_LABELS.taker}</span></th>`,
   );
-  const grid = html`<table class="heat ${takers.shown.length <= MAX_COLUMNS.largeCells && "roomy"} ${takers.shown.length <= MAX_COLUMNS.horizontalHeadings && "level"}"><thead><tr><td>Taken by →<br>Whose request ↓</td>${head}</tr></thead><tbody>${rows}</tbody></table>`;
+  const columns = takers.shown.length;
+  const grid = html`<table class="heat ${columns <= MAX_COLUMNS.largeCells && "roomy"} ${columns <= MAX_COLUMNS.horizontalHeadings && "level"}" style="--columns:${columns}"><thead><tr><td>Loaded →<br>Meant for ↓</td>${head}</tr></thead><tbody>${rows}</tbody></table>`;
   const pairs = misroutes
     .filter(isBetweenSkills)
     .slice(0, MAX_PAIRS)
     .map(
       (misroute) =>
-        html`<li><button type="button" class="link" data-route="${routeKey(misroute)}" title="${describeMisroute(misroute)}">${describeMisroute(misroute)}</button></li>`,
+        html`<li><button type="button" class="link" data-route="${routeKey(misroute)}">${describeMisroute(misroute)}</button></li>`,
     );
   const truncationNote =
-    owners.isTruncated || takers.isTruncated
-      ? ` The grid has the ${MAX_AXIS_LENGTH} rows and columns with the most requests.`
-      : "";
-  return html`${pairs.length > 0 && html`<ul class="pairs">${pairs}</ul>`}${renderScrollable("Heat map", grid)}
-<p class="quiet">Only requests that went astray are counted. A cell leads to its cases.${truncationNote}</p>`;
+    (owners.isTruncated || takers.isTruncated) &&
+    `The grid has the ${MAX_AXIS_LENGTH} rows and columns with the most requests. `;
+  return html`<p>These requests went to the wrong skill, or to none, with <b>${countedWith}</b>.</p>
+${pairs.length > 0 && html`<ul class="pairs">${pairs}</ul>`}${renderScrollable("Heat map", grid)}
+<p class="quiet">${truncationNote}<span class="screen-only">A cell leads to its cases. The arrow keys move between cells.</span></p>`;
+}
+
+/** A pair's name in the filter of the cases. */
+export function formatPair({ owner, taker }: Route): string {
+  return `${owner ?? NO_SKILL_LABELS.owner} → ${taker ?? NO_SKILL_LABELS.taker}`;
 }
 
 /** Null, which stands for no skill, comes first. Then come the skills with the most requests. */
@@ -66,6 +72,6 @@ function buildAxis(
 
 function describeMisroute({ owner, taker, requests }: Misroute): string {
   const count = plural(requests, "request");
-  if (owner === null) return `${taker} took ${count} with no owner named`;
+  if (owner === null) return `${taker} took ${count} that it should have left`;
   return taker === null ? `Nothing loaded for ${count} of ${owner}` : `${taker} took ${count} from ${owner}`;
 }

@@ -4,24 +4,25 @@ import { createHash } from "node:crypto";
 import { passedWithLosses, passedWithoutLosses } from "../../core/gates/gates.js";
 import { NO_AGENT } from "../../core/provider-names.js";
 import type { Gate } from "../../core/schema/documents.js";
-import { codePoints, formatProvider, plural } from "../../util/text.js";
+import { formatProvider, plural } from "../../util/text.js";
 import type { MarkupValue } from "../markup.js";
 import { markup as html, Markup } from "../markup.js";
 import { formatGateTitle } from "../model/format/gates.js";
 import { formatHeadline } from "../model/format/titles.js";
-import { type DescriptionDiff, PREVIEW_NOTICE, type RunReport } from "../model/report.js";
+import { PREVIEW_NOTICE, type RunReport } from "../model/report.js";
 import { GATE_STATUSES } from "../model/statuses.js";
 import { renderCasesTable } from "./cases.js";
-import { renderBadge, renderCollapsed, renderDiff, renderWithOverflow } from "./components.js";
+import { renderBadge, renderCollapsed, renderWithOverflow } from "./components.js";
+import { renderDescriptions } from "./descriptions.js";
 import { renderHeatMap } from "./heat-map.js";
 import { renderSearches } from "./rounds.js";
-import { renderScoreComparison, renderSkillsTable } from "./scores.js";
+import { renderKeyScores, renderScoreComparison, renderSkillsTable } from "./scores.js";
 import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
 import { renderHtmlTable } from "./table.js";
 
 /** How many items of each list are shown before it collapses. */
-const VISIBLE = { descriptions: 4, gates: 6, cases: 5, warnings: 6 };
+const VISIBLE = { gates: 6, cases: 5, warnings: 6 };
 
 export function renderHtml(reports: readonly RunReport[]): string {
   const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
@@ -55,26 +56,13 @@ ${reports.map((report, index) => renderArticle(report, `run${index + 1}`))}
 function renderIndex(reports: readonly RunReport[]): Markup {
   const items = reports.map(
     ({ verdict, subject, run }, index) =>
-      html`<li>${renderBadge(verdict.tone, formatHeadline(verdict))} <a href="#run${index + 1}">${subject}</a> ${run && run.agent.name !== NO_AGENT && html`<span class="quiet">on ${formatProvider(run.agent)}</span>`}</li>`,
+      html`<li>${renderBadge(verdict.tone, formatHeadline(verdict))} <a href="#run${index + 1}">${subject}</a> ${run && run.agent.name !== NO_AGENT && html`<span class="quiet">on ${formatProvider(run.agent)}</span>`} ${run?.rehearsal && renderBadge("unsure", "preview")}</li>`,
   );
   return html`<nav class="card" aria-label="Runs"><ul class="plain-list">${items}</ul></nav>`;
 }
 
 function renderArticle(report: RunReport, id: string): Markup {
-  const {
-    title,
-    verdict,
-    run,
-    gates,
-    descriptions,
-    comparisons,
-    skills,
-    searches,
-    misroutes,
-    cases,
-    warnings,
-    metadata,
-  } = report;
+  const { title, gates, descriptions, comparisons, skills, searches, cases, warnings, metadata } = report;
   const sections = (
     [
       ...report.tables.map((table): [string, MarkupValue] => [
@@ -83,14 +71,19 @@ function renderArticle(report: RunReport, id: string): Markup {
       ]),
       [
         descriptions.length > 1 ? "Descriptions" : "Description",
-        descriptions.length > 0 && renderDescriptions(descriptions),
+        descriptions.length > 0 && renderDescriptions(report),
       ],
       ["Checks", gates.length > 0 && renderGateList(gates)],
-      ["Scores", comparisons.length > 0 && comparisons.map(renderScoreComparison)],
-      ["Skills", skills.length > 0 && renderSkillsTable(skills)],
-      ["Rounds", searches.some(({ rounds }) => rounds.length > 0) && renderSearches(searches)],
-      ["Who took whose requests", cases.length > 0 && renderHeatMap(misroutes)],
+      [
+        "Scores",
+        comparisons.length > 0 &&
+          // The note of the first stands with the verdict.
+          comparisons.map((one, index) => renderScoreComparison(index === 0 ? { ...one, note: null } : one)),
+      ],
+      ["Skills", skills.length > 0 && renderSkillsTable(report)],
+      ["Who took whose requests", cases.length > 0 && renderHeatMap(report)],
       ["Cases", cases.length > 0 && renderCasesTable(report)],
+      ["Rounds", searches.some(({ rounds }) => rounds.length > 0) && renderSearches(searches)],
       [
         "Warnings",
         warnings.length > 0 &&
@@ -112,15 +105,21 @@ function renderArticle(report: RunReport, id: string): Markup {
       html`<a href="#${id}-${index}">${name}${name === "Warnings" && html` ${renderBadge("unsure", String(warnings.length))}`}</a>`,
   );
   return html`<article id="${id}">
-<header class="verdict ${verdict.tone}">
-<p class="eyebrow">${title}</p>
-<h1>${formatHeadline(verdict)}</h1>
-<p class="meaning">${verdict.meaning}</p>
-${run && run.agent.name !== NO_AGENT && html`<p class="quiet">On ${formatProvider(run.agent)}. ${run.rehearsal && PREVIEW_NOTICE}</p>`}
-</header>
+${renderVerdict(report)}
 <nav class="sections" aria-label="Sections of ${title}">${links}</nav>
 ${sections.map(([name, body], index) => html`<section class="card" id="${id}-${index}"><h2>${name}</h2>\n${body}</section>\n`)}
 </article>`;
+}
+
+/** All that qualifies the headline stands with it: what agent it was, and what the held-out cases say. */
+function renderVerdict({ title, verdict, run, comparisons: [scores] }: RunReport): Markup {
+  return html`<header class="verdict ${verdict.tone}">
+<p class="eyebrow">${title}${run && run.agent.name !== NO_AGENT && html` <span class="quiet">on ${formatProvider(run.agent)}</span>`}</p>
+<h1>${formatHeadline(verdict)}</h1>
+${run?.rehearsal && html`<p class="preview">${PREVIEW_NOTICE}</p>`}
+<p class="meaning">${verdict.meaning}</p>
+${scores && renderKeyScores(scores)}
+</header>`;
 }
 
 function renderGateList(gates: readonly Gate[]): Markup {
@@ -138,12 +137,4 @@ function renderGateList(gates: readonly Gate[]): Markup {
     gates.length > VISIBLE.gates ? needingAttention : gates.length,
     "passed check",
   );
-}
-
-function renderDescriptions(descriptions: readonly DescriptionDiff[]): Markup {
-  const items = descriptions.map(
-    ({ title, before, after }) =>
-      html`<h3>${title} <span class="quiet">${before !== after && `${codePoints(before)} to `}${codePoints(after)} characters</span></h3>${renderDiff(before, after)}`,
-  );
-  return renderWithOverflow(items, VISIBLE.descriptions, "description");
 }

@@ -14,7 +14,8 @@ const VISIBLE_SEARCHES = 8;
 
 export function renderSearches(all: readonly SearchFinding[]): Markup {
   const searches = all.filter(({ rounds }) => rounds.length > 0);
-  if (all.length === 1) return html`${searches.map(renderSearch)}`;
+  if (all.length === 1)
+    return html`${searches.map((search) => renderCollapsed(`Every candidate of ${plural(search.rounds.length, "round")}`, renderSearch(search)))}`;
   const items = searches.map((search) =>
     renderCollapsed(
       html`${search.skill} ${renderBadge(SEARCH_TONES[search.verdict], search.verdict)} <span class="quiet">${plural(search.rounds.length, "round")}</span>`,
@@ -27,7 +28,7 @@ export function renderSearches(all: readonly SearchFinding[]): Markup {
 function renderSearch(search: SearchFinding): Markup {
   const rounds = search.rounds.map(({ diagnosis, candidates }, index) => {
     const isKept = candidates.some(({ kept }) => kept);
-    return html`<details class="round" ${isKept && "open"}><summary><b>Round ${index + 1}</b> <span class="quiet">${plural(candidates.length, "candidate")}, ${isKept ? "one" : "none"} kept</span></summary>
+    return html`<details class="round"><summary><b>Round ${index + 1}</b> <span class="quiet">${plural(candidates.length, "candidate")}, ${isKept ? "one" : "none"} kept</span></summary>
 ${diagnosis && html`<p><b>The proposer's diagnosis.</b> ${diagnosis}</p>`}${candidates.map(renderCandidate)}</details>`;
   });
   return html`${renderPlot(search)}${rounds}`;
@@ -39,7 +40,7 @@ function renderCandidate({ description, approach, kept, reason, train, validatio
     validation && `Validation F1 ${formatMetric(validation, "f1")}.`,
   ];
   return html`<div class="candidate"><p>${renderBadge(kept ? "good" : "plain", kept ? "kept" : "not kept")} ${reason}</p>
-<p class="diff" dir="auto">${description}</p>
+<p class="text" dir="auto">${description}</p>
 <p class="quiet">${approach && `The proposer's approach: ${approach.replace(/\.$/, "")}. `}${scores.filter(Boolean).join(" ")}</p></div>`;
 }
 

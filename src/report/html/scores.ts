@@ -2,10 +2,26 @@ import type { Score } from "../../core/schema/documents.js";
 import { isDefined, type Metric } from "../../core/scoring/metrics.js";
 import { markup as html, type Markup } from "../markup.js";
 import { formatMetric, METRIC_LABELS } from "../model/format/scores.js";
-import type { ScoreComparison, SkillRow } from "../model/report.js";
+import type { RunReport, ScoreComparison } from "../model/report.js";
 import { formatPercent, renderScrollable } from "./components.js";
 
 const VISIBLE_ROWS = 16;
+
+const KEY_METRICS: [Metric, label: string, meaning: string][] = [
+  ["precision", "Precision", "how often it was right to load"],
+  ["recall", "Recall", "how often it loaded when it should"],
+];
+
+/** Precision and recall without their intervals, to stand with the verdict. */
+export function renderKeyScores({ title, note, columns }: ScoreComparison): Markup {
+  const rows = KEY_METRICS.map(
+    ([metric, label, meaning]) =>
+      html`<tr><th scope="row">${label} <span class="quiet">${meaning}</span></th>${columns.map(({ score }) => html`<td>${formatMetric(score, metric)}</td>`)}</tr>`,
+  );
+  const head = columns.map((column) => html`<th scope="col">${column.title}</th>`);
+  return html`<div class="key-scores"><p><b>${title}</b></p><table>${columns.length > 1 && html`<thead><tr><td></td>${head}</tr></thead>`}<tbody>${rows}</tbody></table>
+${note && html`<p>${note}</p>`}</div>`;
+}
 
 export function renderScoreComparison({ title, note, columns }: ScoreComparison): Markup {
   const metrics = METRIC_LABELS.map(([metric, label]) => {
@@ -17,24 +33,25 @@ export function renderScoreComparison({ title, note, columns }: ScoreComparison)
   });
   const unscored = Math.max(...columns.map(({ score }) => score?.counts.unscored ?? 0));
   return html`<h3>${title}</h3><div class="metrics">${metrics}</div>
-${note && html`<p>${note}</p>`}<p class="quiet">Bars are 95% intervals, on a scale from 0 to 1. ${unscored > 0 && `Unscored cases, left out: ${unscored}.`}</p>`;
+${note && html`<p>${note}</p>`}<p class="quiet">F1 joins precision and recall in one figure. Bars are 95% intervals, on a scale from 0 to 1. ${unscored > 0 && `Unscored cases, left out: ${unscored}.`}</p>`;
 }
 
-export function renderSkillsTable(skills: readonly SkillRow[]): Markup {
+export function renderSkillsTable({ skills, cases: caseRows }: RunReport): Markup {
+  const withRows = new Set(caseRows.map(({ skill }) => skill));
   const [hasBefore, hasNote] = [skills.some(({ before }) => before), skills.some(({ note }) => note)];
   const rows = skills.map(
     ({ name, description, score, before, cases, note }) => html`<tr>
-<th scope="row"><button type="button" class="link" data-skill="${name}" title="${description}">${name}</button></th>
+<th scope="row">${withRows.has(name) ? html`<button type="button" class="link" data-skill="${name}" title="${description}">${name}</button>` : name}</th>
 <td><div class="measure">${renderEstimate(score, "f1")}</div></td>
 ${hasBefore && html`<td class="number">${formatMetric(before, "f1")}</td>`}
 ${(["precision", "recall", "falseTriggerRate"] as const).map((metric) => html`<td class="number">${formatMetric(score, metric)}</td>`)}
 <td class="number">${cases}</td>${hasNote && html`<td class="quiet">${note}</td>`}</tr>`,
   );
   const numberHeadings = [
-    ...(hasBefore ? ["F1 before"] : []),
+    ...(hasBefore ? ["Old F1"] : []),
     "Precision",
     "Recall",
-    "False triggers",
+    "False-trigger rate",
     "Cases",
   ];
   const table = html`<table class="skills"><thead><tr><th scope="col">Skill</th><th scope="col">F1 (95%)</th>${numberHeadings.map(

@@ -43,11 +43,21 @@ a, .link { color: var(--accent); }
 .sections a { padding: 2px 0; text-decoration: none; }
 .sections a:hover, .link:hover { text-decoration: underline; }
 .plain-list { margin: 0; padding: 0; list-style: none; display: grid; gap: 6px; }
-.tag { display: inline-block; padding: 0 8px; border-radius: 10px; background: var(--tone-soft); color: var(--tone); font-size: 0.8rem; font-weight: 600; line-height: 1.6; white-space: nowrap; }
-.diff { padding: 10px 14px; background: var(--well); border-radius: 8px; line-height: 1.7; }
-ins, del { padding: 1px 3px; border-radius: 3px; box-decoration-break: clone; }
-ins { background: var(--good-soft); color: var(--good); text-decoration: underline 1px; text-decoration-color: color-mix(in srgb, currentColor 40%, transparent); text-underline-offset: 4px; }
-del { background: var(--bad-soft); color: var(--bad); }
+.tag { display: inline-block; padding: 0 8px; border-radius: 10px; background: var(--tone-soft); color: var(--tone); font-size: 0.8rem; font-weight: 600; line-height: 1.6; overflow-wrap: normal; }
+.preview { margin: 8px 0; padding: 6px 12px; border-radius: 8px; background: var(--unsure-soft); color: var(--unsure); font-weight: 600; }
+.key-scores { margin-top: 12px; padding-top: 6px; border-top: 1px solid var(--line); }
+.key-scores table { overflow-wrap: normal; }
+.key-scores th { padding: 2px 0; text-align: left; font-weight: 400; }
+.key-scores :is(thead th, td) { padding: 2px 0 2px 24px; text-align: right; font-variant-numeric: tabular-nums; }
+.key-scores thead th { color: var(--quiet); font-size: 0.875rem; }
+.key-scores td { font-size: 1.1rem; font-weight: 600; }
+.block { margin: 8px 0 14px; }
+.block-head { display: flex; align-items: center; gap: 12px; }
+.block-head > :first-child { flex: 1 1 7rem; }
+.text { padding: 10px 14px; background: var(--well); border-radius: 8px; line-height: 1.6; white-space: pre-wrap; }
+.offered .text { box-shadow: inset 3px 0 var(--accent); }
+.command { font-family: ui-monospace, monospace; font-size: 0.9rem; }
+.copy { flex: none; }
 summary { padding: 6px 0; cursor: pointer; }
 details details { margin-left: 16px; }
 button, input, select { font: inherit; color: inherit; }
@@ -64,7 +74,7 @@ dd { margin: 0; }
 const FIGURES = `
 .metrics { display: grid; grid-template-columns: 1fr 1fr; gap: 14px 48px; margin-bottom: 12px; }
 .measure { display: flex; align-items: center; gap: 12px; font-variant-numeric: tabular-nums; white-space: nowrap; }
-.measure > .quiet:first-child { width: 3.6rem; }
+.measure > .quiet:first-child { width: 4.4rem; }
 .measure b { width: 2.2rem; }
 .range { width: 4.6rem; text-align: right; }
 .earlier { --accent: var(--earlier); --accent-soft: var(--earlier-soft); }
@@ -87,8 +97,8 @@ svg text { fill: var(--quiet); font-size: 13px; }
 
 const TABLES = `
 table { border-collapse: separate; border-spacing: 0; }
-.scroll { overflow: auto; margin: 8px 0; }
-.scroll:has(.skills) { max-height: min(80vh, 640px); }
+/* Headings stay in place only in a box that scrolls by itself. */
+.scroll { overflow: auto; max-height: min(80vh, 720px); margin: 8px 0; }
 .scroll th { overflow-wrap: normal; }
 .scroll thead { position: sticky; top: 0; z-index: 2; background: var(--card); }
 .skills, .cases, .results { width: 100%; }
@@ -97,21 +107,24 @@ table { border-collapse: separate; border-spacing: 0; }
 .results td { vertical-align: top; overflow-wrap: normal; font-variant-numeric: tabular-nums; }
 .results td.long { min-width: 12rem; overflow-wrap: anywhere; }
 .skills .number { text-align: right; font-variant-numeric: tabular-nums; }
-.skills .link { margin-left: 4px; overflow-wrap: normal; }
+.skills .link { overflow-wrap: normal; outline-offset: -2px; }
 .skills td:nth-child(2) { width: 32%; }
 .skills td.quiet { min-width: 9rem; }
 .pairs { columns: 24rem; column-gap: 36px; margin: 0 0 12px; padding-left: 20px; }
 .pairs .link { vertical-align: top; }
-.heat { --cell: 17px; font-size: 11px; line-height: 1; }
+.heat { --cell: 24px; font-size: 11px; line-height: 1.1; }
 .heat.roomy { --cell: 30px; font-size: 13px; }
-.heat th { font-weight: 400; white-space: nowrap; }
+.heat th { font-weight: 400; }
+.heat th span { display: block; overflow-wrap: anywhere; }
+.heat tbody th span { width: max-content; max-width: min(22rem, 34vw); margin: 2px 0 2px auto; }
 .heat thead th { padding: 0 0 6px; vertical-align: bottom; }
-.heat thead th span { writing-mode: vertical-rl; rotate: 180deg; }
+.heat thead th span { height: max-content; max-height: min(11rem, 22vh); margin: 0 auto; padding: 0 2px; text-align: left; writing-mode: vertical-rl; rotate: 180deg; }
 .heat :is(thead td, tbody th) { position: sticky; left: 0; padding: 0 8px 0 0; background: var(--card); text-align: right; }
 .heat thead td { z-index: 1; padding-bottom: 6px; color: var(--quiet); line-height: 1.5; vertical-align: bottom; white-space: nowrap; }
 .heat tbody td { width: var(--cell); min-width: var(--cell); height: var(--cell); padding: 0; border: 1px solid var(--card); border-radius: 3px; background: var(--well); color: var(--on-cool); text-align: center; font-weight: 600; overflow-wrap: normal; }
-.heat tbody tr:hover th { color: var(--accent); }
-.heat td[data-route] { cursor: pointer; }
+.heat tbody tr:is(:hover, :focus-within) th { color: var(--accent); }
+.heat button { display: block; width: 100%; min-height: calc(var(--cell) - 2px); padding: 0; border: 0; background: none; }
+.heat button:focus-visible { outline-color: currentColor; outline-offset: -2px; }
 .heat td.heat1 { background: var(--heat1); }
 .heat td.heat2 { background: var(--heat2); }
 .heat td.heat3 { background: var(--heat3); color: var(--on-hot); }
@@ -119,7 +132,8 @@ table { border-collapse: separate; border-spacing: 0; }
 .filters { display: flex; flex-wrap: wrap; align-items: end; gap: 8px 12px; }
 .filters label { display: grid; min-width: 0; max-width: 100%; color: var(--quiet); font-size: 0.85rem; }
 .filters .wide { flex: 1 1 14rem; }
-.filters :is(input, select, button), .more { min-width: 0; height: 38px; padding: 0 12px; border: 1px solid var(--earlier); border-radius: 8px; background: var(--card); color: var(--ink); font-size: 0.95rem; }
+.filters select { max-width: min(100%, 17rem); }
+.filters :is(input, select, button), .more, .copy { min-width: 0; height: 38px; padding: 0 12px; border: 1px solid var(--earlier); border-radius: 8px; background: var(--card); color: var(--ink); font-size: 0.95rem; }
 .more { margin-top: 12px; }
 .count:focus { outline: none; }
 .cases { table-layout: fixed; }
@@ -133,10 +147,9 @@ table { border-collapse: separate; border-spacing: 0; }
 
 const SCREENS = `
 @media (min-width: 900px) {
-  .skills .link { max-width: 22rem; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; vertical-align: bottom; }
-  .heat.level thead th span { display: block; width: 6.4rem; padding: 0 4px; writing-mode: horizontal-tb; rotate: none; white-space: normal; overflow-wrap: anywhere; line-height: 1.3; }
+  .heat.level thead th span { width: 6.4rem; padding: 0 4px; text-align: center; writing-mode: horizontal-tb; rotate: none; line-height: 1.3; }
 }
-@media (max-width: 700px) {
+@media screen and (max-width: 700px) {
   main { padding: 10px 8px 40px; }
   h1 { font-size: 1.8rem; }
   .card, .verdict { padding: 14px; }
@@ -147,7 +160,12 @@ const SCREENS = `
   .skills :is(.range, .track) { display: none; }
   :is(.skills, .skills thead) :is(th, td) { padding-right: 8px; font-size: 0.85rem; white-space: normal; overflow-wrap: normal; }
   .skills td:nth-child(2) { width: auto; }
-  .heat tbody th span { display: block; max-width: 36vw; margin-left: auto; overflow: hidden; text-overflow: ellipsis; line-height: 1.3; }
+  .meaning { font-size: 1rem; }
+  .preview { font-size: 0.875rem; }
+  .key-scores :is(thead th, td) { padding-left: 10px; }
+  .key-scores th .quiet { display: block; }
+  .filters label { flex: 1 1 9rem; }
+  .filters select { width: 100%; max-width: none; }
   .cases thead { display: none; }
   .cases, .cases :is(tbody, tr, td) { display: block; }
   .cases tr { padding: 8px 0; border-bottom: 1px solid var(--line); }
@@ -155,8 +173,18 @@ const SCREENS = `
   .cases td[data-column]:not([data-column=""])::before { content: attr(data-column) " "; color: var(--quiet); font-size: 0.875rem; }
 }
 @media print {
-  .scroll:has(.skills) { max-height: none; }
-  .sections, .filters, .more { display: none; }
+  body { background: none; font-size: 12px; print-color-adjust: exact; }
+  main { padding: 0; }
+  .sections, .filters, .count, .more, .copy, .copied, .screen-only { display: none; }
+  .scroll, .query { max-height: none; overflow: visible; }
+  .cases tr[hidden] { display: table-row !important; }
+  ::details-content { content-visibility: visible; }
+  tr, .block, .metric, figure { break-inside: avoid; }
+  h2, h3 { break-after: avoid; }
+  .scroll thead, .heat :is(thead td, tbody th) { position: static; }
+  :is(.skills, .results) thead th { white-space: normal; }
+  /* Paper does not scroll, so the grid shrinks to its width. */
+  .heat { zoom: min(1, 600 / (var(--columns) * 34 + 250)); }
 }
 `;
 

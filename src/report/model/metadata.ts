@@ -17,7 +17,7 @@ export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunR
     `${usage.trials} run`,
     usage.cached > 0 && `${usage.cached} from the cache`,
     usage.errors > 0 && `${usage.errors} failed`,
-    `${run.settings.runs} a case${isCheckDocument(run) ? " in each arm" : ""}`,
+    `${run.settings.runs} a case${isCheckDocument(run) ? " with the skill and without" : ""}`,
     !isCheckDocument(run) && draftsIn(run).length > 0 && !run.settings.exhaustive && "1 a draft",
   ];
   const modelLabelled = cases.filter(({ result }) => result.modelLabelled).length;

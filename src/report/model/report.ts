@@ -22,11 +22,24 @@ export interface ReportVerdict {
   meaning: string;
 }
 
-/** `before` equals `after` for a description that did not change and is only shown. */
-export interface DescriptionDiff {
-  title: string;
-  before: string;
-  after: string;
+export interface DescriptionText {
+  /** Such as "Old" or "New". */
+  label: string;
+  /** Empty for a skill that was added or removed. */
+  text: string;
+  /** Whether the reader may want to take it, and so to copy it. */
+  isOffered: boolean;
+}
+
+/** The descriptions of one skill, each to be shown whole. */
+export interface DescriptionSet {
+  skill: string;
+  texts: DescriptionText[];
+}
+
+export interface NextCommand {
+  purpose: string;
+  command: string;
 }
 
 export interface ScoreColumn {
@@ -53,8 +66,8 @@ export interface SkillRow {
 
 export interface CaseRow {
   skill: string;
-  /** The case's split, such as "train". A sibling negative is marked "borrowed". */
-  split: string | null;
+  /** The groups that the case is in, such as "held-out" and "drafted". */
+  groups: string[];
   /** The result that decides whether the case passed. */
   result: CaseResult;
   /** One for each of `caseColumns`. Null where the case was not tried with that description. */
@@ -92,7 +105,10 @@ export interface ReportContent {
   /** A skill's name, or a count such as "3 skills". */
   subject: string;
   verdict: ReportVerdict;
-  descriptions: DescriptionDiff[];
+  descriptions: DescriptionSet[];
+  /** The commands that write those descriptions. Empty where `apply` would refuse. */
+  applyCommands: NextCommand[];
+  /** The first is the one that the verdict is shown with. */
   comparisons: ScoreComparison[];
   /** Empty unless there are several skills. With --against, these are the siblings that were tried. */
   skills: SkillRow[];
@@ -100,6 +116,10 @@ export interface ReportContent {
   misroutes: Misroute[];
   /** The title of each description that the cases were tried with. */
   caseColumns: string[];
+  /** The description that outcomes and misroutes are counted with, such as "the new description". */
+  countedWith: string;
+  /** Sentences that say how the cases are counted. */
+  caseNotes: string[];
   /** The cases that need attention come first. */
   cases: CaseRow[];
   /** The results of a check: `contract`, `behavior` or `calls`. */
@@ -111,7 +131,7 @@ export interface ReportContent {
 export interface RunReport extends ReportContent {
   title: string;
   /** Null if there was nothing to run. */
-  run: Pick<RunHeader, "agent" | "rehearsal" | "status"> | null;
+  run: Pick<RunHeader, "agent" | "rehearsal" | "startedAt" | "status"> | null;
   /** The failed gates come first. */
   gates: Gate[];
   /** The agent, the cost, the run's id and the like. */
@@ -121,15 +141,22 @@ export interface RunReport extends ReportContent {
 
 export const EMPTY_SECTIONS: Omit<ReportContent, "subject" | "verdict"> = {
   descriptions: [],
+  applyCommands: [],
   comparisons: [],
   skills: [],
   searches: [],
   misroutes: [],
   caseColumns: [],
+  countedWith: "",
+  caseNotes: [],
   cases: [],
   tables: [],
   tests: [],
 };
 
 export const PREVIEW_NOTICE =
-  "This is a rehearsal on the local agent, which matches topics. It is not Claude or any other real agent.";
+  "This is a preview on the local agent, which only matches topics. Claude or another real agent may decide differently.";
+
+/** A report may be read on another machine, so its commands name a run by its id and hold no path. */
+export const WHERE_TO_APPLY =
+  "Run it in the folder where the run was made. If you gave --out there, give it again.";

@@ -56,7 +56,7 @@ function addLabels(cases: readonly BehaviorCase[], subject: string): LabelledBeh
 function buildCasesTable(cases: readonly LabelledBehaviorCase[]): ResultTable {
   return {
     title: "Cases",
-    head: ["Case", "Result", "With", "Without", "Lift (95%)", "Fired", "Cost"],
+    head: ["Case", "Result", "With", "Without", "Lift (95%)", "Loaded", "Cost"],
     rows: cases.map((one) => ({
       cells: [
         one.guardingOnly ? `${one.label} (guarding only)` : one.label,

@@ -90,7 +90,7 @@ function buildScoresTable(
 function buildProblemsTable(skills: readonly CallsOfSkill[], subject: string): ResultTable {
   return {
     title: "Cases to look at",
-    head: ["Query", hasControlArm(skills) ? "With the skill" : "Problem"],
+    head: ["Request", hasControlArm(skills) ? "With the skill" : "Problem"],
     rows: skills.flatMap((skill) =>
       listCasesWithProblems(skill).map(({ query, problems }) =>
         buildPlainRow([prefixWithSkill(query, skill, subject), problems.join("; ")]),

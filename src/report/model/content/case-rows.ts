@@ -5,6 +5,9 @@ import { createRouteFinder, findMisroutes } from "../../../core/scoring/misroute
 import { isRight, isWrong } from "../../../core/scoring/outcomes.js";
 import type { CaseRow, ReportContent } from "../report.js";
 
+/** The group of the cases that are tried to check that a description does not take its siblings' requests. */
+export const OF_OTHER_SKILLS = "requests of other skills";
+
 /** One skill's results, under each description that was tried. */
 export interface SkillCaseResults {
   name: string;
@@ -16,20 +19,20 @@ export interface SkillCaseResults {
   columns: readonly (readonly CaseResult[])[];
   /** The column that is compared with the first, to tell what was fixed or broken. By default the last. */
   afterColumn?: number;
-  getSplit?: (result: CaseResult) => string | null;
+  getGroups?: (result: CaseResult) => string[];
 }
 
 export function buildCaseSections(
   skills: readonly SkillCaseResults[],
 ): Pick<ReportContent, "cases" | "misroutes"> {
   const findRoute = createRouteFinder(skills);
-  const rows = skills.flatMap(({ name, label = name, cases, columns, afterColumn = -1, getSplit }) => {
+  const rows = skills.flatMap(({ name, label = name, cases, columns, afterColumn = -1, getGroups }) => {
     const columnsById = columns.map((column) => new Map(column.map((result) => [result.id, result])));
     return cases.map((result): CaseRow => {
       const results = columnsById.map((byId) => byId.get(result.id) ?? null);
       return {
         skill: label,
-        split: getSplit?.(result) ?? null,
+        groups: getGroups?.(result) ?? [],
         result,
         results,
         change: classifyChange(results[0], results.at(afterColumn)),

@@ -3,29 +3,45 @@ import { changedCases } from "../../../core/scoring/outcomes.js";
 import { plural } from "../../../util/text.js";
 import { formatDifference } from "../format/scores.js";
 import { formatArmName } from "../format/titles.js";
-import { EMPTY_SECTIONS, type ReportContent, type ScoreComparison } from "../report.js";
+import { type DescriptionSet, EMPTY_SECTIONS, type ReportContent, type ScoreComparison } from "../report.js";
 import { buildCompareVerdict } from "../verdicts/compare.js";
-import { buildCaseSections, type SkillCaseResults } from "./case-rows.js";
+import { listCompareCommands } from "./apply-commands.js";
+import { buildCaseSections, OF_OTHER_SKILLS, type SkillCaseResults } from "./case-rows.js";
 import { buildSkillRow } from "./collection.js";
+import { buildDescriptionSet } from "./descriptions.js";
 
 export function buildCompareContent(result: CompareResult): ReportContent {
-  const { skill, arms, against } = result;
-  const titles = against ? ["Before", "After"] : arms.map((_, index) => formatArmName(index));
-  const [first, ...others] = arms;
+  const { skill, arms, leader, against } = result;
+  const titles = against ? ["Old", "New"] : arms.map((_, index) => formatArmName(index));
   const affected = against?.affected ?? [];
   return {
     ...EMPTY_SECTIONS,
     subject: skill,
     verdict: buildCompareVerdict(result),
     skills: affected.map((sibling) => buildSkillRow(sibling, affected)),
-    descriptions: others.map(({ description }, index) => ({
-      title: against ? skill : `From ${formatArmName(0)} to ${formatArmName(index + 1)}`,
-      before: first?.description ?? "",
-      after: description,
-    })),
+    descriptions: [buildArmDescriptions(result)],
+    applyCommands: listCompareCommands(result),
     comparisons: buildArmComparisons(result, titles),
     caseColumns: titles,
+    countedWith: against ? "the new description" : `description ${formatArmName(leader ?? 0)}`,
+    caseNotes: against
+      ? []
+      : [
+          `A case is fixed or broken if it changed from ${formatArmName(0)} to ${formatArmName(leader || 1)}.`,
+        ],
     ...buildCaseSections([collectArmResults(result), ...affected.map(collectChangedResults)]),
+  };
+}
+
+function buildArmDescriptions({ skill, arms, against }: CompareResult): DescriptionSet {
+  if (against) return buildDescriptionSet(skill, arms[0]?.description ?? "", arms[1]?.description ?? "");
+  return {
+    skill,
+    texts: arms.map(({ description }, index) => ({
+      label: formatArmName(index),
+      text: description,
+      isOffered: true,
+    })),
   };
 }
 
@@ -52,7 +68,7 @@ function collectArmResults({ skill, arms, leader, against }: CompareResult): Ski
     columns,
     // If the first description leads, or none does, the second is compared with it.
     afterColumn: leader || 1,
-    getSplit: (result) => (after.includes(result) ? "borrowed" : null),
+    getGroups: (result) => (after.includes(result) ? [OF_OTHER_SKILLS] : []),
   };
 }
 

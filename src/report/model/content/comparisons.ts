@@ -11,7 +11,7 @@ import type { ScoreColumn, ScoreComparison } from "../report.js";
 /** Each pair is one skill's results before and after. A column's score is over all the skills. */
 export function buildBeforeAfterColumns(
   pairs: readonly (readonly [CaseResult[], CaseResult[]])[],
-  titles = ["Before", "After"],
+  titles = ["Old", "New"],
 ): ScoreColumn[] {
   return titles.map((title, side) => ({ title, score: scoreOf(pairs.flatMap((pair) => pair[side] ?? [])) }));
 }
@@ -19,7 +19,7 @@ export function buildBeforeAfterColumns(
 /** With earlier results there are two columns, over the cases that both have. Otherwise there is one. */
 export function buildCollectionColumns({ skills, overall }: Collection, titles?: string[]): ScoreColumn[] {
   const pairs = skills.flatMap(({ before, cases }) => (before ? [paired(before.cases, cases)] : []));
-  return pairs.length > 0 ? buildBeforeAfterColumns(pairs, titles) : [{ title: "Now", score: overall }];
+  return pairs.length > 0 ? buildBeforeAfterColumns(pairs, titles) : [{ title: "Current", score: overall }];
 }
 
 /** The held-out scores of the skills that were rewritten, and then the scores of the whole collection. */

@@ -4,6 +4,7 @@ import { EMPTY_SECTIONS, type ReportContent } from "../report.js";
 import { buildEvalVerdict } from "../verdicts/eval.js";
 import { buildCollectionSections } from "./collection.js";
 import { buildCollectionColumns } from "./comparisons.js";
+import { buildDescriptionSet } from "./descriptions.js";
 
 export function buildEvalContent(result: EvalResult): ReportContent {
   const { skills } = result;
@@ -17,9 +18,10 @@ export function buildEvalContent(result: EvalResult): ReportContent {
     ...EMPTY_SECTIONS,
     ...buildCollectionSections(result, titles),
     verdict: buildEvalVerdict(result),
+    countedWith: `the current description${skills.length > 1 ? "s" : ""}`,
     descriptions: skills.flatMap(({ name, before, description }) =>
       skills.length === 1 || (before && before.description !== description)
-        ? { title: name, before: before?.description ?? description, after: description }
+        ? buildDescriptionSet(name, before?.description ?? description, description)
         : [],
     ),
     comparisons: [{ title: `On ${cases}`, note: null, columns }],

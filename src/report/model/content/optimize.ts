@@ -13,31 +13,39 @@ import { plural } from "../../../util/text.js";
 import { formatChanges } from "../format/drafts.js";
 import { formatDifference } from "../format/scores.js";
 import { formatHeldOutTitleOf } from "../format/titles.js";
-import { type DescriptionDiff, EMPTY_SECTIONS, type ReportContent } from "../report.js";
+import { type DescriptionSet, EMPTY_SECTIONS, type ReportContent } from "../report.js";
 import { buildOptimizeVerdict } from "../verdicts/optimize.js";
-import { buildCaseSections, type SkillCaseResults } from "./case-rows.js";
+import { listSearchCommands } from "./apply-commands.js";
+import { buildCaseSections, OF_OTHER_SKILLS, type SkillCaseResults } from "./case-rows.js";
 import { buildCollectionSections } from "./collection.js";
 import { buildBeforeAfterColumns, buildOptimizeAllComparisons } from "./comparisons.js";
+import { buildDescriptionSet } from "./descriptions.js";
+
+const HELD_OUT = "held-out";
 
 export function buildOptimizeContent(result: OptimizeResult): ReportContent {
-  const { skill, original, unproven, heldOutGain, drafts, changes } = result;
-  const byKind =
-    drafts && changes && `On all the cases that the rewrite met: ${formatChanges(changes).join("; ")}.`;
+  const { skill, original, heldOutGain, drafts, changes } = result;
   const after = heldOutOfRewrite(result);
-  const titles = hasKeptRewrite(result) ? ["Before", "After"] : ["Original", ...(after ? ["Leader"] : [])];
+  const titles = listColumnTitles(result);
   const heldOut = {
     title: formatHeldOutTitleOf(result),
-    note: [heldOutGain && formatDifference(heldOutGain), byKind].filter(Boolean).join(" ") || null,
-    columns: buildBeforeAfterColumns([[original.cases, after ?? []]], titles),
+    note: heldOutGain && formatDifference(heldOutGain),
+    columns: buildBeforeAfterColumns([[original.cases, after ?? []]], after ? titles : titles.slice(0, 1)),
   };
   return {
     ...EMPTY_SECTIONS,
     subject: skill,
     verdict: buildOptimizeVerdict(result),
-    descriptions: [buildDescriptionDiff(result)],
+    descriptions: [buildSearchDescriptions(result)],
+    applyCommands: listSearchCommands(result),
     comparisons: original.heldOut && !tooManyUnscored(original.cases) ? [heldOut] : [],
     searches: [result],
-    caseColumns: unproven ? ["Original", "Unproven leader"] : titles,
+    caseColumns: titles,
+    countedWith: `the ${hasKeptRewrite(result) ? "new" : result.unproven ? "old" : "current"} description`,
+    caseNotes:
+      drafts && changes
+        ? [`On all the cases that the rewrite met: ${formatChanges(changes).join("; ")}.`]
+        : [],
     ...buildCaseSections([collectSearchResults(result)]),
   };
 }
@@ -54,29 +62,36 @@ export function buildOptimizeAllContent(result: OptimizeAllResult): ReportConten
   return {
     ...EMPTY_SECTIONS,
     ...(check
-      ? buildCollectionSections(check, ["Before", "After"], getNote)
+      ? buildCollectionSections(check, ["Old", "New"], getNote)
       : { subject: plural(searches.length + skipped.length, "skill") }),
     verdict: buildOptimizeVerdict(result),
-    descriptions: keptFirst.filter(rewriteOf).map(buildDescriptionDiff),
+    descriptions: keptFirst.filter(rewriteOf).map(buildSearchDescriptions),
+    applyCommands: listSearchCommands(result),
+    countedWith: `the ${searches.some(hasKeptRewrite) ? "new" : "current"} descriptions`,
     comparisons: buildOptimizeAllComparisons(result),
     searches,
   };
 }
 
-function buildDescriptionDiff(search: SearchFinding): DescriptionDiff {
-  return {
-    title: search.unproven ? `${search.skill}: an unproven leader, not kept` : search.skill,
-    before: search.original.description,
-    after: (rewriteOf(search) ?? search.original).description,
-  };
+function listColumnTitles(search: SearchFinding): string[] {
+  return rewriteOf(search) ? ["Old", hasKeptRewrite(search) ? "New" : "Unproven"] : ["Current"];
+}
+
+function buildSearchDescriptions(search: SearchFinding): DescriptionSet {
+  const { skill, original } = search;
+  const { description } = rewriteOf(search) ?? original;
+  return buildDescriptionSet(skill, original.description, description, listColumnTitles(search)[1]);
 }
 
 function collectSearchResults(search: SearchFinding): SkillCaseResults {
   const { skill, original, best, unproven, cases } = search;
-  const splits = new Map(
+  const groups = new Map(
     cases.map(({ id, split, borrowedFrom, drafted }) => [
       id,
-      `${split}${borrowedFrom ? ", borrowed" : drafted ? ", drafted" : ""}`,
+      [
+        split === "test" ? HELD_OUT : split,
+        ...(borrowedFrom ? [OF_OTHER_SKILLS] : drafted ? ["drafted"] : []),
+      ],
     ]),
   );
   const rewrite = hasKeptRewrite(search) ? getLatestResults(best) : unproven?.searched;
@@ -84,7 +99,7 @@ function collectSearchResults(search: SearchFinding): SkillCaseResults {
     name: skill,
     cases: getLatestResults(best),
     columns: [getLatestResults(original), ...(rewrite ? [rewrite] : [])],
-    getSplit: ({ id }) => splits.get(id) ?? null,
+    getGroups: ({ id }) => groups.get(id) ?? [],
   };
 }
 
