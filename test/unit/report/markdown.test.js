@@ -34,8 +34,16 @@ describe("Markdown", () => {
     const tagsWith = (text) => {
       const [skill] = run.skills;
       const skills = [{ ...skill, description: text, cases: [{ ...skill.cases[0], query: text }] }];
-      const html = marked.parse(renderMarkdown(buildReports([{ ...run, skills, warnings: [text] }], [])));
-      expect(html).not.toMatch(/@a|(?<!&)#1/);
+      const markdown = renderMarkdown(buildReports([{ ...run, skills, warnings: [text] }], []));
+      const html = marked.parse(markdown);
+      // The description is code, so that it is copied as it is. GitHub links nothing inside code.
+      const code = [];
+      marked.walkTokens(
+        marked.lexer(markdown),
+        (token) => token.type === "codespan" && code.push(token.text),
+      );
+      expect(code).toEqual([text.replace(/\n+/g, " ")]);
+      expect(html.replace(/<code>.*<\/code>/, "")).not.toMatch(/@a|(?<!&)#1/);
       return html.match(/<\/?\w+/g);
     };
     fc.assert(
