@@ -7,7 +7,6 @@ import { ROOT, repository } from "./project.js";
 
 const NOT_RUN = [
   [/^npm ci && npm test$/, "that is this suite"],
-  [/^(python|llama-|npm run bench:model)/, "it needs a language model"],
   [/^triggerfit doctor$/, "test/slow/programs runs doctor on each of the four programs"],
   [/carrier\.mjs &|^CARRIER_URL=/, "test/cli/contract.test.js runs it, on a free port"],
 ];
