@@ -1,20 +1,21 @@
 // Splitting, listing, drafting, adding and exporting cases.
 
 import { z } from "zod";
-import { type AddCasesFields, addDraftsOfRun } from "../app/commands/add-cases.js";
-import { type ExportFields, exportProjectCases } from "../app/commands/export-cases.js";
-import {
-  draftCount,
-  type GenerateFields,
-  type PreparedDrafting,
-  prepareDrafting,
-} from "../app/commands/generate-cases.js";
-import { type CaseListFields, listProjectCases } from "../app/commands/list-cases.js";
+import { addDraftsOfRun } from "../app/commands/add-cases.js";
+import { exportProjectCases } from "../app/commands/export-cases.js";
+import { draftCount, type PreparedDrafting, prepareDrafting } from "../app/commands/generate-cases.js";
+import { listProjectCases } from "../app/commands/list-cases.js";
 import type { Context } from "../app/context.js";
 import { caseId, prepareCases, type Split } from "../core/cases/case.js";
 import { splitCases as split } from "../core/cases/split.js";
 import { DEFAULTS } from "../core/defaults.js";
 import { InputError, parseInput } from "../core/errors.js";
+import type {
+  AddCasesFields,
+  CaseListFields,
+  ExportFields,
+  GenerateFields,
+} from "../core/schema/command-documents.js";
 import { trialSettings } from "../core/schema/settings.js";
 import { groupBy } from "../util/group-by.js";
 import { toResult, withContext } from "./call.js";

@@ -1,9 +1,9 @@
-import type { DraftingDryRun } from "../app/commands/generate-cases.js";
-import { type CheckDryRunPlan, type DryRunFields, dryRunFields, dryRunsFields } from "../app/runs/dry-run.js";
+import { dryRunFields, dryRunsFields } from "../app/runs/dry-run.js";
 import { InputError } from "../core/errors.js";
 import type { BehaviorResult, CallsResult } from "../core/schema/check-documents.js";
+import type { DraftingDryRun } from "../core/schema/command-documents.js";
 import type { RunDocument, Usage } from "../core/schema/documents.js";
-import type { Plan } from "../core/schema/plan.js";
+import type { CheckDryRunPlan, DryRunFields, Plan } from "../core/schema/plan.js";
 import { toResult, withContext } from "./call.js";
 import { draftingJob, type GenerateCasesResult, generateCases } from "./cases.js";
 import { checkBehavior, checkCalls, checkJob } from "./checks.js";

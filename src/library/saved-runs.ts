@@ -1,7 +1,8 @@
 // Going on with a run, reading saved ones, and writing a result into SKILL.md.
+
 import { resolve } from "node:path";
 import { z } from "zod";
-import { type ApplyFields, applyRun, findRunToApply, type RunToApply } from "../app/commands/apply.js";
+import { applyRun, findRunToApply, type RunToApply } from "../app/commands/apply.js";
 import { resumeRun } from "../app/commands/resume.js";
 import { resumeOverrides } from "../app/options.js";
 import { inputsOf } from "../app/runs/jobs.js";
@@ -9,6 +10,7 @@ import { outFolder } from "../app/runs/out-folder.js";
 import { loadNamedResults } from "../app/runs/saved-results.js";
 import { InputError, parseInput } from "../core/errors.js";
 import type { AnyDocument } from "../core/schema/check-documents.js";
+import type { ApplyFields } from "../core/schema/command-documents.js";
 import {
   type CompareResult,
   type OptimizeAllResult,

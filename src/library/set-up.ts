@@ -1,9 +1,11 @@
 // `lint`, `doctor` and the examples. None of them calls a model.
+
 import { z } from "zod";
-import { type DoctorFields, diagnoseAgents, findInstalledAgents } from "../app/commands/doctor.js";
-import { copySuite, type ExampleFields } from "../app/commands/example.js";
+import { diagnoseAgents, findInstalledAgents } from "../app/commands/doctor.js";
+import { copySuite } from "../app/commands/example.js";
 import { type LintFields, lintSkills } from "../app/commands/lint.js";
 import { EXAMPLE_FOLDER, EXAMPLE_SUITES } from "../core/defaults.js";
+import type { DoctorFields, ExampleFields } from "../core/schema/command-documents.js";
 import { toResult, withContext } from "./call.js";
 import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
 import type { BuiltIn, CommandResult, ProjectOptions } from "./types.js";
@@ -26,7 +28,7 @@ export interface ExampleOptions {
 }
 
 export type LintResult = CommandResult<"lint"> & LintFields;
-export type DoctorResult = CommandResult<"doctor"> & DoctorFields & { notInstalled: string[] };
+export type DoctorResult = CommandResult<"doctor"> & DoctorFields;
 export type ExampleResult = CommandResult<"example"> & ExampleFields;
 
 const exampleOptions = z.object({

@@ -1,6 +1,7 @@
 import { wholeChanges } from "../core/gates/whole-change.js";
 import type { AnyDocument } from "../core/schema/check-documents.js";
-import { type Gate, SCHEMA_VERSION, type Usage } from "../core/schema/documents.js";
+import type { RunTotals } from "../core/schema/command-documents.js";
+import { SCHEMA_VERSION } from "../core/schema/documents.js";
 import { totalUsage } from "../core/scoring/usage.js";
 
 /** One run is given as its own document. Any other number of runs is wrapped in a summary of them. */
@@ -11,12 +12,8 @@ export function renderJson(runs: readonly AnyDocument[], warnings: readonly stri
   return JSON.stringify({ ...header, ...(runs.length === 1 ? runs[0] : summarizeRuns(runs)) }, null, 2);
 }
 
-export interface RunsSummary<Document extends AnyDocument> {
-  status: AnyDocument["status"];
-  usage: Usage;
+export interface RunsSummary<Document extends AnyDocument> extends RunTotals {
   runs: readonly Document[];
-  /** The gates that are judged over several runs, for a change to several skills. */
-  gates: Gate[];
 }
 
 /** The JSON fields of a command that made several runs, or none. */

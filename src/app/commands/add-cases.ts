@@ -6,6 +6,7 @@ import type { TriggerCase } from "../../core/cases/case.js";
 import { DraftFilter } from "../../core/cases/draft-filter.js";
 import { InputError } from "../../core/errors.js";
 import type { AnyDocument } from "../../core/schema/check-documents.js";
+import type { AddCasesFields } from "../../core/schema/command-documents.js";
 import { draftsIn } from "../../core/scoring/drafts.js";
 import { displayFolder, displayPath, portablePath } from "../../files/fs/paths.js";
 import { findRunFolder, runFolders } from "../../files/runs/folders.js";
@@ -25,12 +26,6 @@ interface AddCasesOptions {
   dir: string | undefined;
   /** The file to add to, in place of the one that the run read. */
   cases: string | undefined;
-}
-
-export interface AddCasesFields {
-  run: string;
-  /** `path` is the case file, or null if the skill had every draft already. */
-  skills: { skill: string; path: string | null; added: number; alreadyThere: number }[];
 }
 
 export function addDraftsOfRun(

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import type { CompareResult, RunHeader, SearchFinding } from "../../core/schema/documents.js";
+import type { ApplyFields } from "../../core/schema/command-documents.js";
+import type { CompareResult, SearchFinding } from "../../core/schema/documents.js";
 import {
   contradictionIn,
   findingsIn,
@@ -35,20 +36,6 @@ interface ApplyCommandOptions {
   unproven?: boolean | undefined;
   force?: boolean | undefined;
 }
-
-export interface AppliedSkill {
-  skill: string;
-  path: string;
-  description: string;
-  /** False if the file had that description already. */
-  written: boolean;
-}
-
-/** After `optimize --all` it has `skills`, and otherwise the fields of the one skill. */
-export type ApplyFields = Pick<RunHeader, "agent" | "rehearsal"> & {
-  run: string;
-  skills?: AppliedSkill[];
-} & Partial<AppliedSkill>;
 
 interface Winners {
   edits: DescriptionEdit[];

@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { Agent, OfferedSkill } from "../../core/ports.js";
 import { type AgentName, PROGRAMS } from "../../core/provider-names.js";
+import type { AgentHealth, DoctorFields } from "../../core/schema/command-documents.js";
 import type { SkillVisibility } from "../../core/skills/listing.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { Environment } from "../../io/environment.js";
 import { isOnPath } from "../../io/process/find-program.js";
-import type { AgentHealth } from "../../report/terminal/doctor.js";
 import type { Context } from "../context.js";
 import type { Selection } from "../options.js";
 import { Project } from "../project.js";
@@ -14,11 +14,6 @@ import { Providers } from "../providers/providers.js";
 
 /** A skill, and all the skills of a trial of it. */
 type OfferedSkills = [skill: OfferedSkill, ...siblings: OfferedSkill[]];
-
-export interface DoctorFields {
-  ok: boolean;
-  agents: AgentHealth[];
-}
 
 /** The agents to check when none is named: every program on the PATH, or else `local`. */
 export function findInstalledAgents(env: Environment): { agents: AgentName[]; notInstalled: string[] } {
@@ -33,7 +28,7 @@ export async function diagnoseAgents(
   selection: Selection,
   agents: readonly JobOptions[],
   context: Context,
-): Promise<DoctorFields> {
+): Promise<Omit<DoctorFields, "notInstalled">> {
   const offers = findOffers(selection, context);
   const results: AgentHealth[] = [];
   for (const options of agents) results.push(await diagnoseAgent(options, offers, context));

@@ -2,17 +2,12 @@ import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
+import type { ExampleFields } from "../../core/schema/command-documents.js";
 import { isFile, portablePath } from "../../files/fs/paths.js";
 import { readUtf8, withFileErrors } from "../../files/fs/text-file.js";
 import { writeText } from "../../files/fs/write.js";
 
 const SUITES = join(dirname(createRequire(import.meta.url).resolve("triggerfit/package.json")), "suites");
-
-export interface ExampleFields {
-  suite: string;
-  path: string;
-  skills: string[];
-}
 
 export function copySuite(suite: string, to: string): ExampleFields {
   const [from, dir] = [join(SUITES, suite), resolve(to)];

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { prepareCases, type TriggerCase } from "../../core/cases/case.js";
 import { formatCaseProblems, reviewCases } from "../../core/cases/review.js";
 import { InputError } from "../../core/errors.js";
+import type { ExportFields } from "../../core/schema/command-documents.js";
 import { checkInsideProject } from "../../files/cases/write/destination.js";
 import { formatCases, toOwnRow } from "../../files/cases/write/own-format.js";
 import { EXPORT_TAG, findEvalTarget, formatCaseFolders } from "../../files/cases/write/plugin-eval-format.js";
@@ -33,15 +34,9 @@ interface Export extends Suite {
 
 export interface ExportOptions {
   selection: Selection;
-  format: "skill-creator" | "plugin-eval";
+  format: ExportFields["format"];
   to: string | undefined;
   force: boolean;
-}
-
-export interface ExportFields {
-  format: ExportOptions["format"];
-  /** `path` is null if nothing was written, as for skill-creator without `to`. */
-  skills: { name: string; path: string | null; cases: ReturnType<typeof toOwnRow>[] }[];
 }
 
 interface Exported {

@@ -3,6 +3,7 @@ import type { TriggerCase } from "../../core/cases/case.js";
 import { countsWanted, type Drafter, type LabelCounts } from "../../core/cases/drafts.js";
 import type { Subject } from "../../core/cases/subject.js";
 import { InputError } from "../../core/errors.js";
+import type { DraftingDryRun, DraftingPlan, GenerateFields } from "../../core/schema/command-documents.js";
 import { wholeNumber } from "../../core/schema/settings.js";
 import { agentLabel } from "../../engine/agent-label.js";
 import { blindSkillOf, whyCannotDraft } from "../../engine/drafts/blind-skill.js";
@@ -17,7 +18,6 @@ import { Run } from "../../engine/run.js";
 import { displayPath, portablePath } from "../../files/fs/paths.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
-import type { DraftingPlan, GeneratedCases } from "../../report/terminal/cases-generate.js";
 import type { Context } from "../context.js";
 import { DraftFile, sampleDrafts } from "../draft-file.js";
 import type { Selection } from "../options.js";
@@ -35,20 +35,6 @@ interface GenerateOptions {
   /** Aims the drafts at the gaps of the description. */
   probe: boolean;
   dryRun: boolean;
-}
-
-export interface GenerateFields extends Pick<GeneratedCases, "proposer" | "cases" | "dropped" | "usage"> {
-  skill: string;
-  /** The case file, or null if nothing was written. */
-  path: string | null;
-  created: boolean;
-}
-
-export interface DraftingDryRun {
-  skill: string;
-  dryRun: true;
-  plan: DraftingPlan;
-  path: string;
 }
 
 export interface PreparedDrafting {
@@ -164,7 +150,7 @@ function planDrafting(
 function summarizeDrafts(
   { kept, dropped, calls, costUsd }: Drafted,
   { proposer, likelyCostUsd }: DraftingPlan,
-): Pick<GeneratedCases, "proposer" | "cases" | "dropped" | "usage"> {
+): Pick<GenerateFields, "proposer" | "cases" | "dropped" | "usage"> {
   const cases = kept.map(({ query, shouldTrigger, expectedSkill = null, modelLabelled = false }) => ({
     query,
     shouldTrigger,

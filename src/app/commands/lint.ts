@@ -1,22 +1,16 @@
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
+import type { LintFieldsOf } from "../../core/schema/command-documents.js";
 import { displayFolder, portablePath } from "../../files/fs/paths.js";
 import { SKILL_FILE, type SkillFile } from "../../files/skills/skill-file.js";
-import { LINT_RULES, type LintFinding } from "../../lint/findings.js";
+import { LINT_RULES, type LintRule } from "../../lint/findings.js";
 import { lint } from "../../lint/lint.js";
 import { didYouMean } from "../../util/did-you-mean.js";
 import type { Context } from "../context.js";
 import type { Selection } from "../options.js";
 import { Project } from "../project.js";
 
-export interface LintFields {
-  /** Whether no finding is an error. */
-  ok: boolean;
-  /** How many skills were checked. */
-  checked: number;
-  disabled: string[];
-  findings: (LintFinding & { severity: "error" | "advice" })[];
-}
+export type LintFields = LintFieldsOf<LintRule>;
 
 interface Linted {
   fields: LintFields;

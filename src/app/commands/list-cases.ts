@@ -1,23 +1,13 @@
 import { resolve } from "node:path";
 import { formatCaseProblems, reviewCases } from "../../core/cases/review.js";
 import { formatDiagnostic } from "../../core/diagnostics.js";
+import type { CaseListFields, LocatedCase } from "../../core/schema/command-documents.js";
 import type { FoundCase } from "../../files/cases/assign/assigner.js";
 import { portablePath } from "../../files/fs/paths.js";
-import type { SkillCases } from "../../report/terminal/cases-list.js";
 import type { NextSteps } from "../../report/terminal/messages.js";
 import type { Context } from "../context.js";
 import type { Selection } from "../options.js";
 import { messagesOf, Project, throwIfAny } from "../project.js";
-
-export interface CaseListFields {
-  skills: (SkillCases & { description: string })[];
-  /** Cases for a skill that is not there, or for one that nothing names. */
-  unmatched: { name: string | null; cases: SkillCases["cases"] }[];
-  /** Files that hold the results of a run, and no cases. */
-  resultFiles: string[];
-  /** The files that could not be read. One of them does not hide the rest of a collection. */
-  error?: string;
-}
 
 export function listProjectCases(
   selection: Selection,
@@ -32,7 +22,7 @@ export function listProjectCases(
     split,
     modelLabelled,
     origin,
-  }: FoundCase): SkillCases["cases"][number] => ({
+  }: FoundCase): LocatedCase => ({
     query,
     shouldTrigger,
     expectedSkill,

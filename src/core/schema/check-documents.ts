@@ -9,72 +9,70 @@ export const CHECK_ARMS = ["with", "without"] as const;
 export const CALL_ASPECTS = ["selection", "arguments", "refusal"] as const;
 export const JUDGE_TIERS = ["quick", "full"] as const;
 
-/** Something that was not checked. */
-const skip = z.object({ skill: z.string().nullable(), name: z.string(), reason: z.string() });
+export const skip = z
+  .object({ skill: z.string().nullable(), name: z.string(), reason: z.string() })
+  .meta({ id: "skip", description: "Something that was not checked." });
 
 const header = runHeader.omit({ settings: true, gates: true }).extend({
-  /** The run is complete, and nothing failed. */
-  ok: z.boolean(),
+  ok: z.boolean().describe("The run is complete, and nothing failed."),
   skipped: z.array(skip),
 });
 
 const contractCheck = z.object({
   skill: z.string(),
-  /** Relative to --dir. */
-  file: z.string(),
+  file: z.string().describe("Relative to --dir."),
   name: z.string(),
   status: z.enum(["pass", "fail", "skip", "expected-failure"]),
   detail: z.string(),
 });
 
-const contractDocument = header.extend({
+export const contractDocument = header.extend({
   kind: z.literal("contract"),
   counts: z.record(contractCheck.shape.status, count),
   checks: z.array(contractCheck),
 });
 
-/** The score with the skill, less the score without it, and its 95% interval. */
-const lift = z.object({ value: z.number(), interval });
+const lift = z.object({ value: z.number(), interval }).meta({
+  id: "lift",
+  description: "The score with the skill, less the score without it, and its 95% interval.",
+});
 const caseStatus = z.enum(["pass", "fail", "skip", "unscored"]);
 
-const tally = z.object({ passed: count, runs: count });
+const tally = z.object({ passed: count, runs: count }).meta({ id: "tally" });
 const behaviorCheck = z.object({
   name: z.string(),
   weight: z.number(),
-  /** Why it takes no part in the score. */
-  skipped: z.string().nullable(),
+  skipped: z.string().nullable().describe("Why it takes no part in the score."),
   with: tally,
   without: tally,
   lift: lift.nullable(),
-  /** The grader's word on a failure with the skill. */
-  detail: z.string().nullable(),
+  detail: z.string().nullable().describe("The grader's word on a failure with the skill."),
 });
 
-/** `runs` trials were scored, and `errors` were not. */
-const behaviorArm = z.object({
-  score: z.number().nullable(),
-  runs: count,
-  errors: count,
-  costUsd: z.number(),
-});
+const behaviorArm = z
+  .object({
+    score: z.number().nullable(),
+    runs: count,
+    errors: count,
+    costUsd: z.number(),
+  })
+  .meta({ id: "behaviorArm", description: "`runs` trials were scored, and `errors` were not." });
 const behaviorCase = z.object({
-  /** Null for a case of a whole plugin. */
-  skill: z.string().nullable(),
+  skill: z.string().nullable().describe("Null for a case of a whole plugin."),
   name: z.string(),
   file: z.string(),
   status: caseStatus,
   with: behaviorArm,
   without: behaviorArm,
   lift: lift.nullable(),
-  /** The scored trials in which the skill loaded. */
-  fired: count,
+  fired: count.describe("The scored trials in which the skill loaded."),
   guardingOnly: z.boolean(),
   costUsd: z.number(),
   checks: z.array(behaviorCheck),
 });
 const summary = z.object({ cases: count, with: z.number(), without: z.number(), lift });
 
-const behaviorDocument = header.extend({
+export const behaviorDocument = header.extend({
   kind: z.literal("behavior"),
   settings: z.object({
     runs: count,
@@ -84,36 +82,44 @@ const behaviorDocument = header.extend({
     allowTools: z.array(z.string()),
   }),
   cases: z.array(behaviorCase),
-  /** Over the scored cases: of each skill, and of all. */
-  skills: z.array(summary.extend({ name: z.string().nullable() })),
+  skills: z
+    .array(summary.extend({ name: z.string().nullable() }))
+    .describe("Over the scored cases: of each skill, and of all."),
   overall: summary.nullable(),
 });
 
-/** A share of `cases` cases, each of which weighs one. */
-const rate = z.object({ value: z.number(), interval, cases: count });
+const rate = z
+  .object({ value: z.number(), interval, cases: count })
+  .meta({ id: "rate", description: "A share of `cases` cases, each of which weighs one." });
 const aspects = <T extends z.ZodType>(value: T): z.ZodObject<Record<CallAspect, z.ZodNullable<T>>> =>
   z.object({ selection: value.nullable(), arguments: value.nullable(), refusal: value.nullable() });
 
-/** Each aspect is the share of the case's `runs` scored trials that got it right, or null where it does not apply. */
-const callCase = aspects(z.number()).extend({
-  query: z.string(),
-  runs: count,
-  problems: z.array(z.string()),
-});
-const callScores = aspects(rate).extend({ unscored: count, cases: z.array(callCase) });
+const callCase = aspects(z.number())
+  .extend({
+    query: z.string(),
+    runs: count,
+    problems: z.array(z.string()),
+  })
+  .describe(
+    "Each aspect is the share of the case's `runs` scored trials that got it right, or null where it does not apply.",
+  );
+const callScores = aspects(rate)
+  .extend({ unscored: count, cases: z.array(callCase) })
+  .meta({ id: "callScores" });
 
 const callsOfSkill = z.object({
   name: z.string(),
   file: z.string(),
   status: caseStatus,
-  /** With the skill on offer, or as recorded. The other three are null for recorded calls. */
-  with: callScores,
+  with: callScores.describe(
+    "With the skill on offer, or as recorded. The other three are null for recorded calls.",
+  ),
   without: callScores.nullable(),
   lift: aspects(lift).nullable(),
   triggerRate: rate.nullable(),
 });
 
-const callsDocument = header.extend({
+export const callsDocument = header.extend({
   kind: z.literal("calls"),
   settings: z.object({ runs: count.nullable(), passBar: z.number() }),
   skills: z.array(callsOfSkill),

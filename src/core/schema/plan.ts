@@ -1,50 +1,91 @@
 // What a run will do and cost, known before its first call. `--dry-run --json` prints it.
 
-import type { Split } from "../cases/case.js";
-import type { Provider } from "../ports.js";
+import { z } from "zod";
+import { SPLITS, type Split } from "../cases/case.js";
 import { FRESH_TRIALS } from "../stats/fresh-trials.js";
-import type { Skip } from "./check-documents.js";
+import { skip } from "./check-documents.js";
+import { count, provider, runHeader, usage } from "./documents.js";
 
-export interface TrialCounts {
-  /** A rough figure where trials stop early. Neither count allows for retries or the cache. */
-  likelyTrials: number;
-  mostTrials: number;
+const trialCounts = z.object({
+  likelyTrials: z.number().describe("A rough figure where trials stop early."),
+  mostTrials: z.number().describe("Neither count allows for retries or the cache."),
+});
+
+const draftPlan = z
+  .object({
+    drafter: provider,
+    likelyCases: z.number(),
+    mostCases: z.number(),
+    likelyCalls: z.number(),
+    mostCalls: z.number(),
+  })
+  .describe("How many drafts a run will use, and the calls that they take. Neither allows for retries.");
+
+const costs = trialCounts.extend({
+  billing: z
+    .array(z.string())
+    .describe("Who pays for the agent, and for the proposer or drafter if that is someone else."),
+  runs: count.describe("The trials of each case."),
+  likelyCostUsd: z
+    .number()
+    .nullable()
+    .describe("With the proposer and the drafter. Null where a price is unknown."),
+  mostCostUsd: z.number().nullable(),
+  limits: z.object({ maxTrials: count.nullable(), maxCostUsd: z.number().nullable() }),
+});
+
+const plan = costs
+  .extend({
+    skills: z.array(
+      z.object({
+        name: z.string(),
+        siblings: z.array(z.string()),
+        positives: count,
+        negatives: count,
+        modelLabelled: count,
+      }),
+    ),
+    agent: provider,
+    search: z
+      .object({
+        proposer: provider,
+        rounds: count,
+        seed: z.number(),
+        split: z.record(z.enum(SPLITS), count),
+        borrowed: z.object({ cases: count, from: z.array(z.string()) }),
+      })
+      .nullable(),
+    drafts: draftPlan.nullable(),
+  })
+  .meta({ id: "plan", description: "The plan of `eval`, `compare` or `optimize`." });
+
+const checkPlan = costs.extend({ cases: count }).meta({
+  id: "checkPlan",
+  description: "The plan of `behavior`, or of `calls` on a model. Its two counts of trials are the same.",
+});
+
+export const dryRun = runHeader.pick({ agent: true, rehearsal: true, usage: true }).extend({
+  dryRun: z.literal(true),
+  plan: z.union([plan, checkPlan, z.null()]).describe("Null only in the library, for recorded calls."),
+  skipped: z.array(skip).optional().describe("What a check would leave out."),
+});
+
+/** For a command that would make several runs. */
+export const dryRuns = z.object({ dryRun: z.literal(true), usage, runs: z.array(dryRun) });
+
+export type TrialCounts = z.infer<typeof trialCounts>;
+export type DraftPlan = z.infer<typeof draftPlan>;
+export type Plan = z.infer<typeof plan>;
+export type CheckDryRunPlan = z.infer<typeof checkPlan>;
+export type DryRunsFields = z.infer<typeof dryRuns>;
+
+export interface DryRunFields<RunPlan = Plan | CheckDryRunPlan | null>
+  extends Omit<z.infer<typeof dryRun>, "plan"> {
+  plan: RunPlan;
 }
 
-/** How many drafts a run will use, and the calls that they take. Neither allows for retries. */
-export interface DraftPlan {
-  drafter: Pick<Provider, "name" | "model">;
-  likelyCases: number;
-  mostCases: number;
-  likelyCalls: number;
-  mostCalls: number;
-}
-
-export interface Plan extends TrialCounts {
-  skills: { name: string; siblings: string[]; positives: number; negatives: number; modelLabelled: number }[];
-  agent: Pick<Provider, "name" | "model">;
-  /** Who pays for the agent, and for the proposer or drafter if that is someone else. */
-  billing: string[];
-  runs: number;
-  /** Estimates for the two counts, with the proposer and the drafter. Null where a price is unknown. */
-  likelyCostUsd: number | null;
-  mostCostUsd: number | null;
-  limits: { maxTrials: number | null; maxCostUsd: number | null };
-  search: {
-    proposer: Plan["agent"];
-    rounds: number;
-    seed: number;
-    split: Record<Split, number>;
-    borrowed: { cases: number; from: string[] };
-  } | null;
-  drafts: DraftPlan | null;
-}
-
-/** The plan of `behavior`, or of `calls` on a model. Retries aside, its two counts of trials are the same. */
-export interface CheckPlan extends Omit<Plan, "skills" | "search" | "drafts"> {
-  cases: number;
-  skipped: Skip[];
-}
+/** A dry run gives these two beside the plan. */
+export type CheckPlan = CheckDryRunPlan & Required<Pick<DryRunFields, "agent" | "skipped">>;
 
 interface SearchShape {
   own: Record<Split, number>;

@@ -7,8 +7,11 @@ const LONGEST_STEP = 160;
 
 export const ending = z.enum(["load", "answer", "started-work", "turn-limit", "time-limit"]);
 
-/** One thing that the model did: a call of `tool` with `text` as its main argument, or with no tool, what it said. */
-const step = z.object({ tool: z.string().nullable(), text: z.string() });
+const step = z
+  .object({ tool: z.string().nullable(), text: z.string() })
+  .describe(
+    "One thing that the model did: a call of `tool` with `text` as its main argument, or with no tool, what it said.",
+  );
 export const trace = z.array(step).readonly();
 
 /** Both are absent where they are unknown: from an agent without a model, and in the records of the first release. */

@@ -1,4 +1,5 @@
 // What an agent really shows its model of each skill.
+import { z } from "zod";
 import { excerpt, oneLine, words } from "../../util/text.js";
 
 const VISIBILITIES = ["shown", "cut", "name-only", "hidden"] as const;
@@ -13,17 +14,17 @@ export interface ListingEntry {
   path?: string | undefined;
 }
 
-export interface SkillVisibility {
-  name: string;
-  visibility: Visibility;
-  /** The name and the text in the agent's list. */
-  listedAs: string | null;
-  text: string | null;
-  /** Unless it is shown whole: why, and what to do. */
-  cause: string | null;
-  /** Other copies of the skill that the agent lists, beside it or in its place. */
-  copies: string[];
-}
+export const skillVisibility = z.object({
+  name: z.string(),
+  visibility: z.enum(VISIBILITIES),
+  listedAs: z.string().nullable().describe("Its name in the agent's list."),
+  text: z.string().nullable().describe("Its text in the agent's list."),
+  cause: z.string().nullable().describe("Unless it is shown whole: why, and what to do."),
+  copies: z
+    .array(z.string())
+    .describe("Other copies of the skill that the agent lists, beside it or in its place."),
+});
+export type SkillVisibility = z.infer<typeof skillVisibility>;
 
 export interface ObservedListing {
   skills: SkillVisibility[];

@@ -20,7 +20,18 @@ const SOURCES = [
   "package-lock.json",
   "tsconfig.json",
 ];
-const FOLDERS = ["bench", "bin", "docs", "evals", "scripts", "skills", "src", "suites", "test/support"];
+const FOLDERS = [
+  "bench",
+  "bin",
+  "docs",
+  "evals",
+  "schema",
+  "scripts",
+  "skills",
+  "src",
+  "suites",
+  "test/support",
+];
 
 function checkout() {
   const place = project();
@@ -111,7 +122,9 @@ test.each(Object.keys(SOURCE_OF))(
       readdirSync(installed)
         .filter((name) => name !== "node_modules")
         .sort(),
-    ).toEqual(["LICENSE", "README.md", "bin", "dist", "package.json", "skills", "suites"]);
+    ).toEqual(["LICENSE", "README.md", "bin", "dist", "package.json", "schema", "skills", "suites"]);
+    const title = await run(process.execPath, ["-p", 'require("triggerfit/output.schema.json").title']);
+    expect(title.stdout).toContain("triggerfit");
     const filesOf = (root) => readdirSync(join(root, "suites/parcels"), { recursive: true }).sort();
     expect(filesOf(installed)).toEqual(filesOf(ROOT));
     expect(readFileSync(join(installed, "dist/onnxruntime/LICENSE"), "utf8")).toMatch(

@@ -3,6 +3,7 @@ import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN } from "../../support/clis.js";
+import { exactProblems } from "../../support/output-schema.js";
 import { withProgram } from "../../support/programs.js";
 import { ROOT } from "../../support/project.js";
 import { steps } from "../../support/scripted-trials.js";
@@ -70,6 +71,8 @@ test("the bundled suite: three forms of case, a mock that answers in both arms, 
     skipped: [],
     usage: { trials: 8, errors: 0 },
   });
+  const { exitCode, ...document } = result;
+  expect(exactProblems(document, "behavior")).toEqual([]);
   const row = (without, fired) => ({
     status: "pass",
     with: { score: 1 },

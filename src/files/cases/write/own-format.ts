@@ -1,7 +1,9 @@
 // Writes cases in triggerfit's own format.
 // It is skill-creator's array, plus fields that skill-creator ignores.
+
 import { stringify } from "yaml";
 import type { TriggerCase } from "../../../core/cases/case.js";
+import type { CaseRow } from "../../../core/schema/command-documents.js";
 import { syntaxOfExtension } from "../parse/case-file.js";
 
 export type RowObject = Record<string, unknown>;
@@ -12,7 +14,7 @@ export function toOwnRow({
   expectedSkill,
   split,
   modelLabelled,
-}: TriggerCase): RowObject {
+}: TriggerCase): CaseRow {
   return {
     query,
     should_trigger: shouldTrigger,
