@@ -149,7 +149,7 @@ export class Project {
   withPositives(sibling: SkillFile): SkillFile & Sibling {
     const { cases, errors } = this.cases.suiteOf(sibling);
     if (!errors[0]) return { ...sibling, cases: cases.filter(({ shouldTrigger }) => shouldTrigger) };
-    this.#warn(`No cases are borrowed from ${sibling.name}. ${errors[0].message}`);
+    this.#warn(`No request of ${sibling.name} is tried. ${errors[0].message}`);
     return sibling;
   }
 

@@ -7,12 +7,13 @@ import { draftsIn } from "../core/scoring/drafts.js";
 import { displayPath } from "../files/fs/paths.js";
 import type { RunInputs } from "../files/runs/record-file.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
-import type { NextStep } from "../report/terminal/messages.js";
+import { PREVIEW_NOTICE } from "../report/model/format/preview.js";
+import { formatNextStep, type NextStep } from "../report/terminal/messages.js";
 import { asArgument, type CommandLine, flag, selectionArgs } from "./command-line.js";
 import { flagName } from "./options.js";
 
 /** It goes with every result of the local agent. It names the saved descriptions, so that it means the same after `apply`. */
-export function rehearsalStep(
+export function realAgentStep(
   commandLine: CommandLine,
   { folder, document, inputs }: SavedRun,
 ): NextStep | null {
@@ -21,14 +22,14 @@ export function rehearsalStep(
   if (against) {
     const where = inputArgs({ ...inputs, skill: against.change === "removed" ? null : inputs.skill });
     const command = commandLine("compare", "--agent", "claude", ...where, ...flag("--against", against.ref));
-    return { purpose: "This is a local rehearsal, not Claude. To check it there, on your quota", command };
+    return { purpose: "To check it on Claude Code, on your quota", command };
   }
   const compares = descriptionsIn(document).length > 1;
   // The skill may then have no cases of its own.
   const hasDrafts = draftsIn(document).length > 0;
   const when = document.kind === "optimize" && document.all && document.diff ? " once it is applied" : "";
   return {
-    purpose: `This is a local rehearsal, not Claude. To check it there${when}, on your quota`,
+    purpose: `To check it on Claude Code${when}, on your quota`,
     command: commandLine(
       compares ? "compare" : hasDrafts && inputs.skill ? "optimize" : "eval",
       ...["--agent", "claude"],
@@ -39,8 +40,10 @@ export function rehearsalStep(
   };
 }
 
-/** In place of that step, where there is no one saved run to name. */
-export const REHEARSAL_NOTICE = "local is a rehearsal, not a real agent.";
+/** How a document says that it is a preview. There is no step where there is no one saved run to name. */
+export function formatPreviewWarning(step: NextStep | null): string {
+  return step ? `${PREVIEW_NOTICE} ${formatNextStep(step)}` : PREVIEW_NOTICE;
+}
 
 /** A limit is for the whole run, so one that was reached must be raised. */
 export function resumeStep(
@@ -57,7 +60,7 @@ export function resumeStep(
 
 export function unprovenStep(commandLine: CommandLine, folder: string): NextStep {
   return {
-    purpose: "To take what is unproven, knowingly",
+    purpose: "To apply it, though it is unproven",
     command: commandLine("apply", asArgument(folder), "--unproven"),
   };
 }

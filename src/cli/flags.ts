@@ -4,6 +4,7 @@ import type { ReportFormat } from "../report/render.js";
 
 export interface CommonFlags {
   json?: boolean;
+  verbose?: boolean;
 }
 
 export interface SelectionFlags extends CommonFlags {

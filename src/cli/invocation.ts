@@ -10,6 +10,7 @@ import { Output } from "./output/output.js";
 
 export const EXIT = { done: 0, checkFailed: 1, badInput: 2, noResult: 3 } as const;
 
+const DEBUG_VARIABLE = "TRIGGERFIT_DEBUG";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Invocation {
@@ -30,7 +31,7 @@ export async function invoke<Flags extends CommonFlags>(
   flags: Flags,
   { args, sources }: { args: readonly string[]; sources: FlagSources },
 ): Promise<number> {
-  const output: Output = new Output(kind, flags.json ?? false, () => context.warnings.list);
+  const output: Output = new Output(kind, flags, () => context.warnings.list);
   const controller = new AbortController();
   // One command may make a run for every skill, and each listens.
   setMaxListeners(0, controller.signal);
@@ -56,18 +57,28 @@ export async function invoke<Flags extends CommonFlags>(
     return signalCode ?? code;
   } catch (error) {
     const expected = error instanceof InputError || error instanceof NoResultError || signalCode;
-    output.fail(
-      expected ? messageOf(error) : `${messageOf(error)}. This was not expected; please report it.`,
-    );
+    output.fail(expected ? messageOf(error) : describeCrash(error, context));
     return signalCode ?? (error instanceof InputError ? EXIT.badInput : EXIT.noResult);
   } finally {
+    output.flushWarnings();
     for (const name of SIGNALS) process.off(name, stop);
   }
 }
 
+/** A stack may quote a URL or a command that holds a key, so secrets are masked. */
+function describeCrash(error: unknown, { env, redact }: Context): string {
+  const cause = `${messageOf(error).replace(/\.$/, "")}. This was not expected; please report it`;
+  const isDebugging = !["", "0", "false"].includes(env[DEBUG_VARIABLE] ?? "");
+  return redact(
+    isDebugging && error instanceof Error
+      ? `${cause}.\n${error.stack}`
+      : `${cause}, with the stack that ${DEBUG_VARIABLE}=1 prints.`,
+  );
+}
+
 /** A report that was cut short must not pass for a whole one. */
 export function reportLostOutput(error: Error, exitCode: number): number {
-  new Output("", false).fail(
+  new Output("", {}).fail(
     `Cannot write to standard output: ${describeFileError(error)}. A saved run can be printed again with "triggerfit report".`,
   );
   return exitCode || EXIT.badInput;

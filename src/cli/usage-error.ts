@@ -18,7 +18,7 @@ export function reportUsageError(error: unknown): number {
   if (!(error instanceof CommanderError)) throw error;
   const args = typedArgs();
   const words = args.slice(0, args[0] === "cases" ? 2 : 1).filter((arg) => !arg.startsWith("-"));
-  const output = new Output(words.join(" "), args.includes("--json"));
+  const output = new Output(words.join(" "), { json: args.includes("--json") });
   const known = error.code === "commander.unknownCommand" ? words.slice(0, -1) : words;
   const help = `For help and an example: ${commandLine(...known, "--help")}`;
   // Given no command, it has printed the help already.

@@ -85,7 +85,7 @@ export function buildPlan(
     mostCostUsd,
     limits: budget.limits,
     search: search?.shown ?? null,
-    drafts: drafts?.shown ?? null,
+    drafts: drafts ? { ...drafts.shown, trialsPerCase: settings.exhaustive ? settings.runs : 1 } : null,
   };
 }
 

@@ -13,6 +13,8 @@ export interface ReportOptions {
   paint?: Terminal["paint"];
   /** For text: whether a long command may be broken with a backslash, as in a POSIX shell. Default true. */
   continuesLines?: boolean;
+  /** For text: whether to show every round, case and warning, and not only what fits one screen. Default false. */
+  verbose?: boolean;
   /** The warnings of the command that made the runs. Each run's own warnings are always shown. */
   warnings?: readonly string[];
 }
@@ -26,6 +28,7 @@ const argumentsSchema = z.object({
       .custom<Terminal["paint"]>((value) => typeof value === "function", "expected a function")
       .optional(),
     continuesLines: z.boolean().default(true),
+    verbose: z.boolean().default(false),
     warnings: z.array(z.string()).default([]),
   }),
 });
@@ -56,8 +59,8 @@ export function renderReport(
   const runs = parsed.documents.map((run, index) =>
     isDeepStrictEqual(run, given[index]) ? (given[index] as AnyDocument) : run,
   );
-  const { width, paint = (_style, text) => text, continuesLines, warnings } = parsed.options;
-  return renderResults({ runs, warnings }, format, { width, paint, continuesLines });
+  const { width, paint = (_style, text) => text, continuesLines, verbose, warnings } = parsed.options;
+  return renderResults({ runs, warnings }, format, { width, paint, continuesLines, verbose });
 }
 
 function isSummary(value: unknown): value is { runs: readonly AnyDocument[]; warnings: readonly string[] } {

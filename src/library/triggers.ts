@@ -99,7 +99,15 @@ export const optimizeJob: Prepare<AnyOptimizeOptions> = (options, context, dryRu
       ? [{ path, text: source.text, patchPath: patchPathOf({ path: resolve(dir, path) }, dir) }]
       : [];
   const hasDrafter = decideOnDrafts(settings, true);
-  const task = { kind: "optimize" as const, all: false, hasDrafter, candidates, files, maxBroken: null };
+  const task = {
+    kind: "optimize" as const,
+    all: false,
+    hasDrafter,
+    candidates,
+    files,
+    maxBroken: null,
+    tieBreak: "shortest" as const,
+  };
   return prepareJobs({ task, subjects: [subject] }, runOptions, context);
 };
 

@@ -62,6 +62,11 @@ export function fixedAndBroken(fixed: number, broken: number): string {
   return `${plural(fixed, "case")} fixed, ${broken} broken`;
 }
 
+/** Such as "fixed 5 and broke none", for a sentence that says which cases it counts. */
+export function fixedAndBroke(fixed: number, broken: number): string {
+  return `fixed ${fixed || "none"} and broke ${broken || "none"}`;
+}
+
 /** Two decimals, or four where two would hide the difference from `other`. */
 export function formatApartFrom(other: number, value: number): string {
   return value.toFixed(value !== other && value.toFixed(2) === other.toFixed(2) ? 4 : 2);

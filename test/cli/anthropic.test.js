@@ -156,7 +156,7 @@ describe("before a search", () => {
     const { json, requests } = await scripted((body) => reply(body, [say("Done.")]));
     const result = await json(OPTIMIZE);
     expect(result).toMatchObject({ exitCode: 3, status: "failed", original: { heldOut: null, train: null } });
-    expect(result.warnings.join()).toContain("the control did not fire");
+    expect(result.warnings.join()).toContain("did not load the skill even when asked to");
     expect(requests.map(({ body }) => body.messages[0].content)).toEqual(
       Array(3).fill("Use the baking skill now."),
     );

@@ -17,7 +17,7 @@ test("one description is compared with the present one", async () => {
       { description: GOOD, score: { recall: 1 } },
     ],
   });
-  expect((await run(compare(GOOD))).stdout).toMatch(/Winner: #2.*beyond noise.*rehearsal/s);
+  expect((await run(compare(GOOD))).stdout).toMatch(/^Verdict: #2 is best.*beyond noise.*preview/s);
 });
 
 test.each([

@@ -34,7 +34,10 @@ test("a skill with no cases gets a proven rewrite, and one command adds the draf
   const { stdout, exitCode } = await run(OPTIMIZE);
   expect(exitCode).toBe(0);
   expect(oneLine(stdout)).toMatch(
-    /drafts \(model-labelled\): \d+ fixed, 0 broken.*Verdict: improved. The rewrite is proven/,
+    /Verdict: improved. The new description is proven.*Drafts are model-labelled/,
+  );
+  expect((await run(["report", "--verbose"])).stdout).toMatch(
+    /drafts \(model-labelled\): \d+ fixed, 0 broken/,
   );
   const first = await json(["report"]);
   expect(first).toMatchObject({ evidence: "proven", heldOutSplit: "test", best: { description: GOOD } });

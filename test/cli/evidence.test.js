@@ -120,7 +120,7 @@ describe("an agent that never loads anything", () => {
       expect([args, result.exitCode, result.warnings.join()]).toEqual([
         args,
         3,
-        expect.stringContaining("control did not fire"),
+        expect.stringContaining("did not load the skill even when asked to"),
       ]);
     }
   });

@@ -223,6 +223,6 @@ test("a dozen edits print no warning of Node's, and one footer", async () => {
   const { run, write } = await repository(project(Object.fromEntries(files)));
   for (const name of names) write(skillPath(name), described(name, `Does ${name}, well.`));
   const { stdout, stderr } = await run(["compare", "--against", "main", ...KEYWORDS]);
-  expect(stdout).toMatch(/12 runs\. No check failed\.\n\n.*\nThe runs are in runs/);
+  expect(stdout).toMatch(/^Verdict: no check failed\. 12 runs\..*\nThe runs are in runs/s);
   expect(stderr).not.toContain("(node:");
 });

@@ -15,15 +15,16 @@ import {
 
 const OPTIMIZE = ["optimize", "--skill", "baking", "--candidates", "good.json", ...KEYWORDS];
 const REWRITTEN = skillText({ ...skill, description: GOOD });
-const NOTICE = /^This is a local rehearsal, not Claude\. .*\n {2}triggerfit compare --agent claude /m;
+const NOTICE =
+  /This is a preview on the local\s+agent,.*\nTo check it on Claude Code.*\n {2}triggerfit compare --agent claude /s;
 
 describe("optimize", () => {
-  test("shows the plan, the rounds, the held-out figures and the diff, and leaves SKILL.md alone", async () => {
+  test("with --verbose shows the plan, the rounds and the cases that changed, and leaves SKILL.md alone", async () => {
     const { run, read } = project(twoSkills);
-    const { stdout, stderr, exitCode } = await run(OPTIMIZE);
+    const { stdout, stderr, exitCode } = await run([...OPTIMIZE, "--verbose"]);
     expect(exitCode).toBe(0);
     expect(stdout).toMatch(
-      /siblings +soups.*12 train, 8 validation.*at most \d+.*Round 1.*kept: .*Precision.*Recall.*F1.*False-trigger rate.*fixed +sourdough.*\[-.*\{\+.*Verdict: improved/s,
+      /siblings +soups.*12 train, 8 validation.*at most \d+.*Round 1.*kept: .*Verdict: improved.*Old .*New .*Precision.*Recall.*F1.*False-trigger rate.*fixed +sourdough/s,
     );
     expect(stdout).toMatch(NOTICE);
     expect(stdout).not.toContain("\u001b");
@@ -125,7 +126,7 @@ describe("apply", () => {
   test("takes the winner of a compare that is named, if it met the present description", async () => {
     const { json, read, write } = project(twoSkills);
     const compare = (text) => json(["compare", "--skill", "baking", "--description", text, ...KEYWORDS]);
-    expect((await json(["apply", (await compare("Assists with bread.")).id])).error).toMatch(/no winner/);
+    expect((await json(["apply", (await compare("Assists with bread.")).id])).error).toMatch(/no clear best/);
     const { id } = await compare(GOOD);
     write(SKILL, twoSkills[SKILL].replace(VAGUE, "My own words."));
     expect((await json(["apply", id])).error).toMatch(/took no part/);

@@ -32,10 +32,10 @@ test("eval shows two models side by side, and saves a run for each", async () =>
   expect(result.usage.costUsd).toBeCloseTo(result.runs[0].usage.costUsd + result.runs[1].usage.costUsd);
   for (const saved of result.runs) expect(JSON.parse(read(`runs/${saved.id}/run.json`))).toMatchObject(saved);
 
-  const { stdout } = await run([...EVAL, ...TWO]);
-  expect(stdout).toMatch(/sonnet-5-6\) +│ 0\.33 .*\n.*haiku-4-5\) +│ 0\.00 /);
-  expect(stdout).toContain("missed bread monday (on anthropic (claude-haiku-4-5))");
-  expect(stdout).toContain("missed sourdough lunch (on every agent)");
+  const { stdout } = await run([...EVAL, ...TWO, "--verbose"]);
+  expect(stdout).toMatch(/sonnet-5-6\) +0\.33 .*\n.*haiku-4-5\) +0\.00 /);
+  expect(stdout).toContain("miss          bread monday (on anthropic (claude-haiku-4-5))");
+  expect(stdout).toContain("miss          sourdough lunch (on every agent)");
 });
 
 test("compare names a winner only if it wins on every agent", async () => {
@@ -43,9 +43,9 @@ test("compare names a winner only if it wins on every agent", async () => {
   const compare = async (other) =>
     (await run(["compare", "--skill", "baking", "--description", GOOD, ...WORD_AGENT, "--agent", other]))
       .stdout;
-  expect(await compare("anthropic:claude-sonnet-5-6")).toContain("Winner on every agent: #2.");
+  expect(await compare("anthropic:claude-sonnet-5-6")).toContain("Verdict: #2 is best on every agent.");
   expect(await compare("anthropic:claude-haiku-4-5")).toMatch(
-    /command: #2 wins.*haiku-4-5\): no winner.*No description wins/s,
+    /No description is best on every agent.*command: #2 is best.*haiku-4-5\): no clear best/s,
   );
 });
 

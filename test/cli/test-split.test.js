@@ -17,24 +17,24 @@ test("a rewrite that the test split contradicts is written only with --unproven"
   expect([has(`runs/${id}/description.patch`), has(`runs/${id}/unproven.patch`)]).toEqual([false, true]);
   for (const format of ["text", "markdown", "html"]) {
     const { stdout } = await run(["report", "--format", format]);
-    expect(stdout.replace(/\s+/g, " ")).toContain("on the test cases F1 fell from 1.00 to 0.80");
+    expect(stdout.replace(/\s+/g, " ")).toContain("on the held-out cases F1 fell from 1.00 to 0.80");
     expect(stdout).not.toMatch(/improved/i);
   }
-  expect((await run(["report"])).stdout).toMatch(/Original.*Unproven leader.*broken sourdough poems/s);
+  expect((await run(["report", "--verbose"])).stdout).toMatch(/Old +Unproven.*broken sourdough poems/s);
 
   expect([(await run(["apply"])).exitCode, read(SKILL)]).toEqual([2, twoSkills[SKILL]]);
   expect((await json(["apply", "--unproven"])).warnings.join()).toContain(
-    "is unproven: on the test cases F1 fell",
+    "is unproven: on the held-out cases F1 fell",
   );
   expect(read(SKILL)).toContain(GOOD);
 });
 
 test.each([
-  [contradicting, "inconclusive", "The test cases contradict the rewrite of baking."],
+  [contradicting, "inconclusive", "The held-out cases contradict the rewrite of baking."],
   [
     [...tested(true, "sourdough rolls", "sourdough buns"), ...tested(false, "sourdough poems")],
     "improved",
-    "False triggers rose for baking on the test cases from 0 to 1",
+    "False triggers rose for baking on the held-out cases from 0 to 1",
   ],
 ])("optimize --all holds each rewrite to its test split: %#", async (testCases, verdict, sentence) => {
   const { json, run, read } = await scripted(model(), files(testCases));

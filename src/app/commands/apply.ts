@@ -145,7 +145,7 @@ function winnerOf(
   const to = winner === null ? undefined : arms[winner]?.description;
   if (to === undefined)
     throw new InputError(
-      `Run ${id} has no winner. ${formatNextStep(draftStep(commandLine, inputs, agent.name))}`,
+      `Run ${id} found no clear best. ${formatNextStep(draftStep(commandLine, inputs, agent.name))}`,
     );
   const path = portablePath(inputs.dir, inputs.skill ?? "");
   return { edits: [{ skill, path, from: arms.map(({ description }) => description), to }], warnings: [] };

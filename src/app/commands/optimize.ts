@@ -46,6 +46,14 @@ export function prepareOptimizeCommand(
     text: skill.text,
     patchPath: patchPathOf(skill, selection.dir),
   }));
-  const task = { kind: "optimize" as const, all, hasDrafter, candidates, files, maxBroken };
+  const task = {
+    kind: "optimize" as const,
+    all,
+    hasDrafter,
+    candidates,
+    files,
+    maxBroken,
+    tieBreak: "shortest" as const,
+  };
   return prepareJobs({ task, subjects: project.forRun(subjects) }, options, context);
 }

@@ -15,12 +15,11 @@ import { type JobOptions, type Launch, withoutKeys } from "../../files/runs/job.
 import { journal, journalBatch } from "../../files/runs/journal.js";
 import { lockRun } from "../../files/runs/lock.js";
 import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
-import { formatNextStep } from "../../report/terminal/messages.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
 import type { Project } from "../project.js";
 import { Providers } from "../providers/providers.js";
-import { REHEARSAL_NOTICE, rehearsalStep } from "../steps.js";
+import { formatPreviewWarning, realAgentStep } from "../steps.js";
 import { setUpCheck } from "./check-job.js";
 import { RunRecorder } from "./recorder.js";
 import { type WriteOutcome, writeIfProven } from "./rewriting.js";
@@ -127,7 +126,7 @@ export async function prepareJob(
       context.emit({ type: "start", id, folder: save ? folder : null, plan: prepared.plan });
       const document = await prepared.perform();
       const saved = { folder, document, inputs };
-      const notice = rehearsalNotice(saved, save, context);
+      const notice = previewWarning(saved, save, context);
       recorder.save(() =>
         saveResult({ ...saved, document: { ...document, warnings: [...warnings.list, ...notice] } }),
       );
@@ -145,12 +144,12 @@ export async function prepareJob(
 }
 
 /** Every result of the local agent says what it is. */
-function rehearsalNotice(
+function previewWarning(
   { document, ...rest }: SavedRun<AnyDocument>,
   isSaved: boolean,
   context: Context,
 ): string[] {
-  const step = isCheckDocument(document) ? null : rehearsalStep(context.commandLine, { ...rest, document });
+  const step = isCheckDocument(document) ? null : realAgentStep(context.commandLine, { ...rest, document });
   if (!step) return [];
-  return [isSaved ? formatNextStep(step) : REHEARSAL_NOTICE];
+  return [formatPreviewWarning(isSaved ? step : null)];
 }

@@ -66,7 +66,7 @@ async function createAgent(job: Job, parts: SetUpParts, earlier: Launch | undefi
   const agent = await providers.agent([subjects[0].skill, ...subjects[0].siblings], { fixture, decidesGate });
   checkLogin(agent, parts);
   if (agent.model?.startsWith("auto"))
-    warn(`${agent.name} picks a model for each query, so the scores mix models. Name one with --model.`);
+    warn(`${agent.name} picks a model for each request, so the scores mix models. Name one with --model.`);
   return agent;
 }
 
@@ -93,7 +93,8 @@ async function prepareTask(
       : gitPatch("description", `${skill.description}\n`, `${description}\n`);
   };
   const givenCandidates = task.candidates ?? [];
-  const search = { rounds, keep, maxLength, shorten, proposer, drafter, givenCandidates, patchFor };
+  const { tieBreak } = task;
+  const search = { rounds, keep, maxLength, shorten, tieBreak, proposer, drafter, givenCandidates, patchFor };
   return task.all
     ? withMaxBrokenGate(prepareOptimizeAll(run, subjects, search, options.draft === true), task.maxBroken)
     : withUntriedWarning(run, prepareOptimize(run, subjects[0], search), givenCandidates);

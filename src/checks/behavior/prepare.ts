@@ -116,7 +116,8 @@ export function createTaskPreparer({
     const checks = task.checks.map((check) => validateCheck(check, capabilities));
     for (const warning of findCaseWarnings(task, checks, tools)) warn(warning);
     if (task.unusable) warn(`${file}: ${task.name} is skipped, since ${task.unusable}.`);
-    if (plugin.hasHooks) warn(`The hooks of ${plugin.name} run in both arms, outside the sandbox.`);
+    if (plugin.hasHooks)
+      warn(`The hooks of ${plugin.name} run with the skill and without, outside the sandbox.`);
 
     // To make a command of a folder's name, Claude Code may replace some of its characters with hyphens.
     const commandNameOf = (one: SkillFile): string => {

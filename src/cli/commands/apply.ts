@@ -1,11 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { applyRun, findRunToApply } from "../../app/commands/apply.js";
 import { outFolder } from "../../app/runs/out-folder.js";
-import { addDraftsStep, rehearsalStep } from "../../app/steps.js";
+import type { Rewritten } from "../../app/runs/rewriting.js";
+import { addDraftsStep, formatPreviewWarning, realAgentStep } from "../../app/steps.js";
 import { displayPath } from "../../files/fs/paths.js";
-import { formatNextStep } from "../../report/terminal/messages.js";
-import { joinSections, renderParagraph } from "../../report/terminal/terminal.js";
-import { renderWordDiff } from "../../report/terminal/word-diff.js";
+import { PREVIEW_NOTICE } from "../../report/model/format/preview.js";
+import { renderDescriptions } from "../../report/terminal/descriptions.js";
+import { renderList } from "../../report/terminal/screen.js";
+import { joinSections, renderParagraph, type Terminal } from "../../report/terminal/terminal.js";
 import { formatProvider } from "../../util/text.js";
 import type { ApplyFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
@@ -21,26 +23,19 @@ export async function applyCommand(
 
   const paths = rewritten.map(({ path }) => path);
   const inputs = { ...saved.inputs, dir, skill: fields.skills ? null : (paths[0] ?? null) };
-  const check = rehearsalStep(context.commandLine, { ...saved, inputs });
+  const check = realAgentStep(context.commandLine, { ...saved, inputs });
   output.result(
-    { warnings: [...context.warnings.list, ...(check ? [formatNextStep(check)] : [])], ...fields },
+    { warnings: [...context.warnings.list, ...(check ? [formatPreviewWarning(check)] : [])], ...fields },
     (terminal) =>
       joinSections(
-        ...rewritten.flatMap(({ path, was, to }) =>
-          was === to
-            ? renderParagraph(
-                terminal,
-                `${displayPath(path)} already has the description from run ${fields.run}.`,
-              )
-            : [
-                renderParagraph(
-                  terminal,
-                  `Wrote the description from run ${fields.run} to ${displayPath(path)}.`,
-                ),
-                renderWordDiff(terminal, was, to),
-              ],
+        ...renderList(terminal, rewritten, (one) => renderRewritten(terminal, one, fields.run), {
+          noun: "skill",
+          least: 1,
+        }),
+        renderParagraph(
+          terminal,
+          `The run was on ${formatProvider(fields.agent)}.${check ? ` ${PREVIEW_NOTICE}` : ""}`,
         ),
-        renderParagraph(terminal, `The run was on ${formatProvider(fields.agent)}.`),
       ),
     // A skill may have no other cases, and the last step needs some.
     [check, addDraftsStep(context.commandLine, saved), afterWriting(inputs, paths)],
@@ -48,4 +43,13 @@ export async function applyCommand(
   // A signal that waited is delivered within two turns of the event loop, and then gives the exit code.
   await setImmediate().then(() => setImmediate());
   return EXIT.done;
+}
+
+function renderRewritten(terminal: Terminal, { path, was, to }: Rewritten, run: string): string {
+  if (was === to)
+    return renderParagraph(terminal, `${displayPath(path)} already has the description from run ${run}.`);
+  return [
+    renderParagraph(terminal, `Wrote the description from run ${run} to ${displayPath(path)}.`),
+    renderDescriptions(terminal, ["Old", "New"], [was, to]),
+  ].join("\n");
 }

@@ -16,7 +16,7 @@ export async function casesAddCommand(
     file: path && displayPath(resolve(project.finder.dir, path)),
   }));
   output.result(fields, (terminal) => renderAddedCases(terminal, skills), [
-    { purpose: "To read them", command: project.commandFor(["cases", "list"]) },
+    { purpose: "To read them", command: project.commandFor(["cases", "list", "--verbose"]) },
   ]);
   return EXIT.done;
 }

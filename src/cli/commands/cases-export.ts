@@ -1,5 +1,6 @@
 import { exportProjectCases } from "../../app/commands/export-cases.js";
 import { displayPath } from "../../files/fs/paths.js";
+import { LIST_SCALE, renderList } from "../../report/terminal/screen.js";
 import { escapeControls, renderParagraph } from "../../report/terminal/terminal.js";
 import { plural } from "../../util/text.js";
 import type { ExportFlags } from "../flags.js";
@@ -25,8 +26,14 @@ export async function casesExportCommand(
       `Wrote ${plural(cases.length, "case")} of ${skill.name} to ${displayPath(path)}`,
   );
   const steps = new Map(written.map(({ next }) => [format === "plugin-eval" ? next.command : "", next]));
-  output.result(fields, (terminal) => lines.map((line) => renderParagraph(terminal, line)).join("\n"), [
-    ...steps.values(),
-  ]);
+  output.result(
+    fields,
+    (terminal) =>
+      renderList(terminal, lines, (line) => renderParagraph(terminal, line), {
+        noun: "skill",
+        scale: LIST_SCALE.listing,
+      }).join("\n"),
+    [...steps.values()],
+  );
   return EXIT.done;
 }

@@ -31,7 +31,10 @@ export async function casesGenerateCommand(
     return EXIT.done;
   }
 
-  if (hasModel) output.live((terminal) => renderDraftingPlan(terminal, plan));
+  if (hasModel) {
+    output.live((terminal) => renderDraftingPlan(terminal, plan));
+    output.flushWarnings();
+  }
   const { fields, file, all, failed } = await drafting.perform();
   output.result(
     fields,

@@ -5,6 +5,7 @@ import { InputError } from "../../core/errors.js";
 import { whyUnsafeToApply } from "../../core/scoring/rewrites.js";
 import { displayPath, isFile } from "../../files/fs/paths.js";
 import { renderResults } from "../../report/render.js";
+import { renderSavedRuns } from "../../report/terminal/report.js";
 import { exitCodeOf } from "../exit-code.js";
 import type { ReportFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
@@ -25,7 +26,7 @@ export async function reportCommand(
     const [only, ...others] = results.runs;
     const hasRewrite =
       only?.kind === "optimize" && others.length === 0 && only.diff !== "" && !whyUnsafeToApply(only);
-    output.result({}, (terminal) => renderResults(results, "text", terminal), [
+    output.result({}, (terminal) => renderSavedRuns(terminal, results.runs, results.warnings), [
       pageStep(named),
       // apply reads a run's folder, and not what --json printed.
       hasRewrite && !named.some(isFile) && applyStep(named),

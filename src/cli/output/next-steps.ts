@@ -9,7 +9,7 @@ import {
   addDraftsStep,
   draftStep,
   inputArgs,
-  rehearsalStep,
+  realAgentStep,
   resumeStep,
   unprovenStep,
 } from "../../app/steps.js";
@@ -39,12 +39,16 @@ export function stepsAfter(finished: FinishedRun): NextSteps {
     const purpose = `To merge all ${document.shard.count} shards, name each`;
     return [resume ?? { purpose, command: commandLine("report", asArgument(folder)) }];
   }
-  const first = [reportStep(folder), rehearsalStep(commandLine, { ...finished, document })];
+  const saved = { ...finished, document };
+  const first = [
+    reportStep(folder),
+    resume ? null : addDraftsStep(commandLine, saved),
+    realAgentStep(commandLine, saved),
+  ];
   if (resume) return [...first, resume];
   if (document.kind === "eval") return [...first, afterEval({ ...finished, document }, options)];
-  const addDrafts = addDraftsStep(commandLine, { ...finished, document });
-  if (document.kind === "compare") return [...first, addDrafts, afterCompare({ ...finished, document })];
-  return [...first, addDrafts, ...afterSearch({ ...finished, document }, writing === "written")];
+  if (document.kind === "compare") return [...first, afterCompare({ ...finished, document })];
+  return [...first, ...afterSearch({ ...finished, document }, writing === "written")];
 }
 
 /** Null where going on could add nothing. */
@@ -138,7 +142,10 @@ function afterCompare({ document, folder, inputs }: SavedRun<CompareResult>): Ne
   if (document.winner === null)
     return document.drafts ? null : draftStep(commandLine, inputs, document.agent.name);
   if (whyNotWritable(document.arms[document.winner]?.description ?? "")) return null;
-  return { purpose: "To write the winner into SKILL.md", command: commandLine("apply", asArgument(folder)) };
+  return {
+    purpose: "To write the best one into SKILL.md",
+    command: commandLine("apply", asArgument(folder)),
+  };
 }
 
 function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, written: boolean): NextSteps {
@@ -152,9 +159,9 @@ function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, writt
     ];
   if (whyUnsafeToApply(document)) return [];
   if (document.diff) return [applyStep([asArgument(folder)])];
-  const hasLeader = findings.some(({ unproven }) => unproven);
+  const hasUnproven = findings.some(({ unproven }) => unproven);
   return [
-    hasLeader && unprovenStep(commandLine, folder),
+    hasUnproven && unprovenStep(commandLine, folder),
     inputs.skill !== null &&
       !findings.some(({ drafts }) => drafts) &&
       (document.rehearsal && document.verdict === "unchanged"

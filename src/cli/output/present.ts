@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { dryRunFields } from "../../app/runs/dry-run.js";
 import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
 import { isCheckDocument } from "../../core/schema/check-documents.js";
-import type { RunDocument } from "../../core/schema/documents.js";
 import { draftsIn } from "../../core/scoring/drafts.js";
 import { findingsIn } from "../../core/scoring/rewrites.js";
 import { displayPath } from "../../files/fs/paths.js";
@@ -21,6 +20,8 @@ import { afterDryRun, resumeStepOf, stepsAfter } from "./next-steps.js";
 import { renderAnyPlan } from "./plan.js";
 
 export const DRY_RUN = "This was a dry run: no model was called, and nothing was saved.";
+
+const MORE = 'For every round and case, use "report --verbose" or "report --format html".';
 
 export function presentDryRun(job: PreparedJob, { output }: Invocation): number {
   output.result(
@@ -39,37 +40,39 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
   const warnings = [
     ...new Set([...document.warnings, ...context.warnings.list, ...(resume ? [formatNextStep(resume)] : [])]),
   ];
-  const footer = [
-    kind !== "contract" && formatUsage(document, draftsIn(document).length > 0),
-    folderLine(folder, status),
-    kind === "behavior" && usage.trials > 0 && `Transcripts: ${displayPath(join(folder, TRANSCRIPTS))}`,
-    ...patchLines(finished),
-  ];
+  const saved = `saved in ${displayPath(folder)}${status === "complete" ? "" : ` (${status})`}`;
+  const summary =
+    kind === "contract"
+      ? `The run is ${saved}.`
+      : `${formatUsage(document, draftsIn(document).length > 0)}, ${saved}.`;
   output.result(
     { ...document, warnings, ...(kind === "optimize" && { written: writing === "written" }) },
     (terminal) =>
-      joinSections(
-        isCheckDocument(document) ? renderCheck(terminal, document) : renderRun(terminal, document),
-        renderFooter(terminal, footer),
-      ),
+      isCheckDocument(document) ? renderCheck(terminal, document) : renderRun(terminal, document),
     stepsAfter(finished),
+    (terminal) =>
+      renderFooter(terminal, [
+        `${summary} ${describeFiles(finished)}`.trim(),
+        kind === "behavior" && usage.trials > 0 && `Transcripts: ${displayPath(join(folder, TRANSCRIPTS))}`,
+        terminal.verbose ? formatPatch(finished) : kind === "optimize" && MORE,
+      ]),
   );
   return exitCodeOfRun(finished);
-}
-
-export function folderLine(folder: string, status: RunDocument["status"]): string {
-  return `Run${status === "complete" ? "" : ` (${status})`}: ${displayPath(folder)}`;
 }
 
 export function renderFooter(terminal: Terminal, lines: readonly (string | false)[]): string {
   return lines.flatMap((line) => (line ? renderParagraph(terminal, line) : [])).join("\n");
 }
 
-function patchLines({ document, inputs, folder, writing }: FinishedRun): string[] {
-  if (document.kind !== "optimize") return [];
-  const files = inputs.skill ? `${displayPath(inputs.skill)} was` : "The skills were";
-  const state = `${files} ${writing === "written" ? "rewritten" : "not changed"}.`;
-  const hasPatch = document.diff || findingsIn(document).some(({ unproven }) => unproven);
-  if (writing === "written" || !hasResult(folder) || !hasPatch) return [state];
-  return [`Patch: ${displayPath(join(folder, document.diff ? PATCH : UNPROVEN_PATCH))}`, state];
+function describeFiles({ document, inputs, writing }: FinishedRun): string {
+  if (document.kind !== "optimize") return "";
+  if (writing === "written")
+    return inputs.skill ? `${displayPath(inputs.skill)} was rewritten.` : "The skills were rewritten.";
+  return inputs.skill ? "SKILL.md was not changed." : "No SKILL.md was changed.";
+}
+
+function formatPatch({ document, folder, writing }: FinishedRun): string | false {
+  if (document.kind !== "optimize" || writing === "written" || !hasResult(folder)) return false;
+  const hasPatch = document.diff !== "" || findingsIn(document).some(({ unproven }) => unproven);
+  return hasPatch && `Patch: ${displayPath(join(folder, document.diff ? PATCH : UNPROVEN_PATCH))}`;
 }

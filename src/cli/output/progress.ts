@@ -1,15 +1,21 @@
 import { SingleBar } from "cli-progress";
 
-const LOG_INTERVAL_MS = 5000;
+const LOG_INTERVAL_MS = { first: 8000, longest: 300_000 };
 
-/** A bar on a terminal. In a log, a line for each stage and another every few seconds. */
+/**
+ * A bar on a terminal. In a log, a line after some seconds and then ever more rarely, so that a long run has few.
+ * A verbose log has a line for each stage, and another every few seconds.
+ */
 export class Progress {
+  loggedLines = 0;
   readonly #stream: NodeJS.WriteStream;
+  readonly #verbose: boolean;
   #bar: SingleBar | null = null;
-  #logged = { stage: "", at: 0 };
+  #logged = { stage: "", at: Date.now() };
 
-  constructor(stream: NodeJS.WriteStream) {
+  constructor(stream: NodeJS.WriteStream, verbose: boolean) {
     this.#stream = stream;
+    this.#verbose = verbose;
   }
 
   update(stage: string, done: number, total: number): void {
@@ -31,10 +37,19 @@ export class Progress {
       // A stage grows when its trials show that more are needed.
       this.#bar.setTotal(total);
       this.#bar.update(done, { stage });
-    } else if (stage !== this.#logged.stage || Date.now() - this.#logged.at >= LOG_INTERVAL_MS) {
+    } else if (this.#isLineDue(stage)) {
+      this.loggedLines++;
       this.#logged = { stage, at: Date.now() };
       this.#stream.write(`${stage}: ${done}/${total} trials\n`);
     }
+  }
+
+  #isLineDue(stage: string): boolean {
+    const { first, longest } = LOG_INTERVAL_MS;
+    const waited = Date.now() - this.#logged.at;
+    return this.#verbose
+      ? stage !== this.#logged.stage || waited >= first
+      : waited >= Math.min(longest, first * 2 ** this.loggedLines);
   }
 
   clear(): void {

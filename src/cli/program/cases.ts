@@ -10,6 +10,7 @@ import {
   OUT_HELP,
   repeated,
   SKILL_HELP,
+  VERBOSE_HELP,
   withConnectionOptions,
   withPriceOptions,
   withProposerOptions,
@@ -30,6 +31,7 @@ export function addCasesCommands(program: Command, action: Action): void {
         .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`),
     ),
   )
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit cases list --skill pdf-forms"))
     .action(action("cases list", async () => (await import("../commands/cases-list.js")).casesListCommand));
@@ -48,6 +50,7 @@ export function addCasesCommands(program: Command, action: Action): void {
     .hook("preAction", takeModelForProposer);
   withPriceOptions(withConnectionOptions(generate))
     .option("--dry-run", "show the price, and call no model")
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit cases generate --skill pdf-forms --proposer claude"))
     .action(
@@ -64,6 +67,7 @@ export function addCasesCommands(program: Command, action: Action): void {
     .option("--cases <file>", "the file to add to or create (default: the skill's own)")
     .option("--dir <path>", "where the skills are now, if they have moved")
     .option("--out <dir>", OUT_HELP)
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit cases add"))
     .action(action("cases add", async () => (await import("../commands/cases-add.js")).casesAddCommand));
@@ -84,6 +88,7 @@ export function addCasesCommands(program: Command, action: Action): void {
       "a folder, or for skill-creator a .json file (default: standard output; for plugin-eval, the plugin's evals/triggers)",
     )
     .option("--force", "replace files that have other content")
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
     .addHelpText(
       "after",

@@ -11,6 +11,7 @@ import {
   OUT_HELP,
   repeated,
   SKILL_HELP,
+  VERBOSE_HELP,
   withConnectionOptions,
   withPriceOptions,
   withSiblingOptions,
@@ -30,6 +31,7 @@ export function addCheckCommands(program: Command, action: Action): void {
       .option("--dir <path>", DIR_HELP, ".");
     withOwnOptions(command)
       .option("--out <dir>", OUT_HELP)
+      .option("--verbose", VERBOSE_HELP)
       .option("--json", JSON_HELP)
       .addHelpText("after", example(...examples))
       .action(action(check, async () => (await import("../commands/check.js")).checkCommand(check)));
@@ -68,7 +70,10 @@ export function addCheckCommands(program: Command, action: Action): void {
             .default("full"),
         )
         .option("--judge-model <model>", "the judge's model (default: Claude Code's choice)")
-        .option("--allow-tools <tool...>", 'grant tools in both arms, such as "Bash(npm test *)"')
+        .option(
+          "--allow-tools <tool...>",
+          'grant tools with the skill and without, such as "Bash(npm test *)"',
+        )
         .option("--scaffold", "run the cases' scaffold scripts, outside the sandbox")
         .option("--timeout <seconds>", "the time allowed for a task (default: the case's, else 300)", number)
         .option("--max-turns <n>", "the turns allowed for a task (default: the case's)", number),
@@ -102,7 +107,7 @@ function withTrialOptions(command: Command, agents: string, heldToBar: string): 
   command
     .option("--agent <name[:model]>", `${agents}; nothing is spent unless it is named`, repeated)
     .option("--model <model>", "the agent's model", repeated)
-    .option("-k, --runs <n>", "trials a case in each arm", number, DEFAULTS.runs)
+    .option("-k, --runs <n>", "trials a case with the skill, and as many without", number, DEFAULTS.runs)
     .option("--pass-bar <share>", `${heldToBar} must reach`, number, DEFAULTS.passBar)
     .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
     .option("--dry-run", "show the trials and the price, and call no model");

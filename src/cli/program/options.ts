@@ -14,6 +14,7 @@ export const SKILL_HELP = "a skill's name, its folder or its SKILL.md";
 export const DIR_HELP = "where skills and cases are looked for";
 export const OUT_HELP = 'where runs and the trial cache are kept (default: "runs")';
 export const JSON_HELP = "print one JSON document and nothing else";
+export const VERBOSE_HELP = "show everything, and not only what fits one screen";
 
 export const number = (text: string): number => (text.trim() === "" ? Number.NaN : Number(text));
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -38,8 +39,12 @@ export function withScopeOptions(command: Command): Command {
 
 export function withSiblingOptions(command: Command): Command {
   return command
-    .option("--siblings <path>", "also count every skill under this path as a sibling; repeats", repeated)
-    .option("--exclude <name>", "leave a sibling out; repeats", repeated);
+    .option(
+      "--siblings <path>",
+      "also offer the agent every skill under this path, as a sibling; repeats",
+      repeated,
+    )
+    .option("--exclude <name>", "do not offer this sibling; repeats", repeated);
 }
 
 export function withProposerOptions(command: Command, role: string): Command {
@@ -95,14 +100,14 @@ export function withConnectionOptions(command: Command): Command {
 export function withRunOptions(command: Command): Command {
   withAgentOptions(withScopeOptions(command.optionsGroup("Skills and cases:")), "local", "Agent and trials:")
     .option("--fixture <dir>", "a sample project that each trial of an agent's program starts in a copy of")
-    .option("-k, --runs <n>", "trials a case; local runs one", number, DEFAULTS.runs)
+    .option("-k, --runs <n>", "how often to try each case; local tries it once", number, DEFAULTS.runs)
     .option(
       "--threshold <share>",
       "the share of a case's trials that must load the skill",
       number,
       DEFAULTS.threshold,
     )
-    .option("--seed <n>", "decides the split", number, DEFAULTS.seed)
+    .option("--seed <n>", "decides which cases are held out", number, DEFAULTS.seed)
     .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
     .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
     .option("--max-turns <n>", `the turns in which a load counts (default: ${DEFAULTS.maxTurns})`, number)
@@ -111,6 +116,7 @@ export function withRunOptions(command: Command): Command {
   return withCostOptions(command)
     .optionsGroup("Output:")
     .option("--out <dir>", OUT_HELP)
+    .option("--verbose", "also show the plan, every round and candidate, and every case and warning in full")
     .option("--json", JSON_HELP)
     .optionsGroup("Options:");
 }

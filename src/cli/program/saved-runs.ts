@@ -1,6 +1,14 @@
 // The flags of `report`, `resume` and `apply`.
 import { type Command, Option } from "commander";
-import { type Action, example, JSON_HELP, number, OUT_HELP, withCostOptions } from "./options.js";
+import {
+  type Action,
+  example,
+  JSON_HELP,
+  number,
+  OUT_HELP,
+  VERBOSE_HELP,
+  withCostOptions,
+} from "./options.js";
 
 export function addSavedRunCommands(program: Command, action: Action): void {
   program
@@ -13,6 +21,7 @@ export function addSavedRunCommands(program: Command, action: Action): void {
         .default("text"),
     )
     .option("--out <dir>", OUT_HELP)
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", "the same as --format json")
     .addHelpText(
       "after",
@@ -31,18 +40,20 @@ export function addSavedRunCommands(program: Command, action: Action): void {
       .option("--agent-command <command>", "the agent's program, if it has moved or held a key"),
   )
     .option("--out <dir>", OUT_HELP)
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit resume", "triggerfit resume --max-trials 2000"))
     .action(action("resume", async () => (await import("../commands/resume.js")).resumeCommand));
 
   program
     .command("apply")
-    .description("write a run's winner into SKILL.md")
+    .description("write a run's rewrite into SKILL.md")
     .argument("[run]", "the id or folder of a run of optimize or compare (default: the latest of optimize)")
-    .option("--unproven", "accept a leader that did not meet the keep rule")
+    .option("--unproven", "accept an unproven rewrite: the best that was not kept")
     .option("--force", "accept the rewrites of optimize --all whose last check failed or was not completed")
     .option("--dir <path>", "where the skills are now, if they have moved")
     .option("--out <dir>", OUT_HELP)
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit apply"))
     .action(action("apply", async () => (await import("../commands/apply.js")).applyCommand));

@@ -9,6 +9,7 @@ import {
   JSON_HELP,
   repeated,
   SKILL_HELP,
+  VERBOSE_HELP,
   withAgentOptions,
   withSiblingOptions,
 } from "./options.js";
@@ -31,6 +32,7 @@ export function addSetUpCommands(program: Command, action: Action): void {
       .option("--dir <path>", DIR_HELP, "."),
   )
     .option("--disable <rule>", "leave a rule out; repeats", repeated)
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit lint", "triggerfit lint --disable unknown-field"))
     .action(action("lint", async () => (await import("../commands/lint.js")).lintCommand));
@@ -43,6 +45,7 @@ export function addSetUpCommands(program: Command, action: Action): void {
       .option("--dir <path>", DIR_HELP, "."),
     "every agent's program on the PATH",
   )
+    .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit doctor --agent claude"))
     .action(action("doctor", async () => (await import("../commands/doctor.js")).doctorCommand));

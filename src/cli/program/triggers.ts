@@ -30,15 +30,15 @@ export function addTriggerCommands(program: Command, action: Action): void {
             "cases",
           ]),
         )
-        .option("--shorten", "seek a shorter description with no loss found")
+        .option("--shorten", "look for a shorter description that does as well")
         .option("--rounds <n>", "most rounds of rewriting", number, DEFAULTS.rounds),
       "rewrites and drafts",
     )
       .option("--candidates <file>", "a JSON array of descriptions to try, in place of a proposer's")
       .option("--draft", "with --all, also take the skills that have no cases, or pass all of theirs")
       .option("--no-draft", "use your own cases alone; a rewrite is then likely to be better, not proven")
-      .option("--keep <text>", "text that every candidate must hold; repeats", repeated)
-      .option("--max-length <n>", "a candidate's greatest length", number, DEFAULTS.maxLength)
+      .option("--keep <text>", "text that every rewrite must hold; repeats", repeated)
+      .option("--max-length <n>", "a rewrite's greatest length, in characters", number, DEFAULTS.maxLength)
       .option("--exhaustive", "run all trials of every case, with no early stopping")
       .addOption(maxBroken("with --all, fail if the rewrites break"))
       .option("--write", "write a kept rewrite into SKILL.md"),

@@ -81,7 +81,7 @@ export function whyScoreSiblingNegatives(
     return "validation has fewer than two negatives of its own";
   }
   const taken = originalOnSiblingTrain.filter(isWrong).length;
-  return taken >= 2 ? `the original fires on ${taken} of those in train` : null;
+  return taken >= 2 ? `the old description takes ${taken} of those in train` : null;
 }
 
 function rankedCasesOf(

@@ -18,6 +18,7 @@ const draftPlan = z
     mostCases: z.number(),
     likelyCalls: z.number(),
     mostCalls: z.number(),
+    trialsPerCase: z.number().describe("One, unless the run is exhaustive."),
   })
   .describe("How many drafts a run will use, and the calls that they take. Neither allows for retries.");
 

@@ -77,5 +77,6 @@ function restrictTo(
 /** A skill with only negatives, all of them left alone, has no F1 and nothing wrong. */
 function sortScoreOf({ score }: SkillScore): number {
   if (!score) return -1;
-  return isDefined(score, "f1") ? score.f1 : 1;
+  // A skill with only negatives has no F1. It counts as 0 if it has a false trigger, and otherwise as perfect.
+  return isDefined(score, "f1") || score.counts.fp > 0 ? score.f1 : 1;
 }

@@ -1,6 +1,6 @@
 // What the held-out cases say of a rewrite that the search kept.
 
-import { fixedAndBroken, formatChange } from "../../util/text.js";
+import { formatChange } from "../../util/text.js";
 import { changedRequests, onePerRequest } from "../cases/requests.js";
 import type { CaseResult } from "../schema/documents.js";
 import { paired, tooManyUnscored } from "./outcomes.js";
@@ -24,13 +24,13 @@ export function contradictionOf(before: readonly CaseResult[], after: readonly C
       fell && `F1 fell from ${formatChange(incumbent.f1, candidate.f1)}`,
       rose && `false triggers rose from ${incumbent.counts.fp} to ${candidate.counts.fp}`,
     ];
-    return `${moves.filter(Boolean).join(" and ")} (${fixedAndBroken(fixed.length, broken.length)})`;
+    return moves.filter(Boolean).join(" and ");
   };
   const worsening = worseningIn(pairScores(before, after));
-  if (worsening) return `on the test cases ${worsening}`;
+  if (worsening) return `on the held-out cases ${worsening}`;
   // Many spellings of one request that was fixed must not hide the others that broke.
   const hidden = worseningIn(pairScores(...onePerRequest(before, after)));
-  return hidden && `on the test cases, with near-duplicates counted once, ${hidden}`;
+  return hidden && `on the held-out cases, with near-duplicates counted once, ${hidden}`;
 }
 
 /** The false triggers on the cases that both scored, if there are more of them in `after`. */

@@ -45,9 +45,9 @@ export function compareScores(a: Score, b: Score): number {
   return b.f1 - a.f1 || a.falseTriggerRate - b.falseTriggerRate;
 }
 
-/** Only a ratio of no cases has the whole range as its interval. */
+/** Only a ratio of no cases has the whole range as its interval. Without a positive there is no recall, and so no F1. */
 export function isDefined(rates: Rates, metric: Metric): boolean {
-  const [low, high] = rates.intervals[metric];
+  const [low, high] = rates.intervals[metric === "f1" ? "recall" : metric];
   return high - low < 1;
 }
 

@@ -121,7 +121,7 @@ export function whyValidationFails({ validation, validationGain, neededGain }: C
     return `fresh validation trials did not confirm the gain (${formatTally(validation)})`;
   }
   return validationGain < neededGain
-    ? `the validation gain is too small to trust (${formatCases(validationGain)}, and ${formatCases(neededGain)} needed)`
+    ? `the validation gain is too small to trust (it gains ${formatCases(validationGain)}, and needs ${formatCases(neededGain)})`
     : null;
 }
 
@@ -139,7 +139,7 @@ export function whyOverallFails(discordant: readonly DiscordantCase[]): string |
   if (!deterministic && all.z <= Z.overall)
     return `fresh trials did not confirm the gain (${formatTally(all)})`;
   return caseZ < (all.cases < CASE_Z.manyFrom ? CASE_Z.few : CASE_Z.many)
-    ? `the gain rests on too few cases to rule out luck (a net ${formatCases(gain)}, of ${all.cases} that differ)`
+    ? `it gains on too few cases to rule out luck (on train and validation, ${plural(all.cases, "case")} changed, for a gain of ${Number(gain.toFixed(2))})`
     : null;
 }
 

@@ -16,7 +16,7 @@ export interface DraftNeed {
 
 export interface PricedDrafts {
   drafter: Drafter;
-  shown: DraftPlan;
+  shown: Omit<DraftPlan, "trialsPerCase">;
   /** In dollars, or null if the drafter's price is unknown. */
   usd: Record<"likely" | "most", number> | null;
 }

@@ -31,7 +31,7 @@ export function scoreObservations(
   const unused = [...byQuery.keys()].filter((query) => !asked.has(query));
   if (unused.length > 0)
     run.warn(
-      `${unused.length} of the observed queries belong to no case, and are left out: ${quoted(unused)}.`,
+      `${unused.length} of the observed requests belong to no case, and are left out: ${quoted(unused)}.`,
     );
   const unscored = results.flat().flatMap((result) => (isScored(result) ? [] : result.query));
   if (unscored.length > 0)

@@ -45,7 +45,7 @@ export async function measureBaseline({
   const scoredIn = (side: Split): Case[] => [...own[side], ...(reason ? siblingNegatives[side] : [])];
   const [train, validation] = [scoredIn("train"), scoredIn("validation")];
   if (!run.stopped) {
-    if (reason) run.warn(`The borrowed cases count in F1 and the false-trigger rate, since ${reason}.`);
+    if (reason) run.warn(`Requests of other skills count in F1 and the false-trigger rate, since ${reason}.`);
     run.emit({
       type: "baseline",
       train: scoreOf(original.resultsOn(train)),

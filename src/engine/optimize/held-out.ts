@@ -5,7 +5,7 @@ import { paired } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";
 import type { SearchProblem } from "./problem.js";
 
-export const UNTESTED = "the search kept it, but too few of the test cases were scored to check it";
+export const UNTESTED = "the search kept it, but too few of the held-out cases were scored to check it";
 
 export interface HeldOut {
   split: "test" | "validation";

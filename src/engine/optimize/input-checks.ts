@@ -51,7 +51,7 @@ export function warnOfThinValidation(
   }
   if (validation.every(({ shouldTrigger }) => shouldTrigger)) {
     run.warn(
-      "Validation has no negative case, so a rewrite that fires on everything would pass. Add near misses.",
+      "Validation has no negative case, so a rewrite that loads for every request would pass. Add near misses.",
     );
   }
 }
@@ -85,7 +85,7 @@ export function findQuotedCases(
 export function warnOfQuotedCases(run: Run, subject: Subject, unseen: readonly Case[]): void {
   for (const { name, cases: quoted } of findQuotedCases(subject, unseen)) {
     run.warn(
-      `The SKILL.md of ${name} quotes ${plural(quoted.length, "validation or test case")}: ${quoted.map(({ query }) => excerpt(query, 120)).join(", ")}. The proposer can read that, which flatters the scores. Reword each case, or give it "split": "train".`,
+      `The SKILL.md of ${name} quotes ${plural(quoted.length, "validation or held-out case")}: ${quoted.map(({ query }) => excerpt(query, 120)).join(", ")}. The proposer can read that, which flatters the scores. Reword each case, or give it "split": "train".`,
     );
   }
 }

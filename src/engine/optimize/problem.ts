@@ -21,6 +21,8 @@ export interface SearchOptions extends SearchSettings {
   drafter?: Drafter | null;
   /** The texts of --candidates. They are descriptions of the skill too, and so are kept from the drafter. */
   givenCandidates?: readonly string[];
+  /** Which of a round's candidates goes on if they tie on train. By default the shortest. */
+  tieBreak?: "first" | "shortest";
   /** The patch that puts a description in place. It throws if the file cannot take one. */
   patchFor: (description: string, skill: Subject["skill"]) => string;
 }

@@ -1,7 +1,7 @@
 // Tries a round's candidates on train, and picks the one that goes on to the keep rule.
 import type { Case } from "../../core/cases/case.js";
 import { countRequests } from "../../core/cases/requests.js";
-import type { Score } from "../../core/schema/documents.js";
+import type { CaseResult, Score } from "../../core/schema/documents.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
 import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../core/scoring/outcomes.js";
 import { compareResults } from "../../core/scoring/paired-scores.js";
@@ -10,7 +10,7 @@ import { codePoints, plural } from "../../util/text.js";
 import type { ProposedCandidate, ScreenedCandidate } from "./candidate.js";
 import { Comparison } from "./comparison.js";
 import { reject, undecided } from "./keep-rule.js";
-import type { SearchProblem } from "./problem.js";
+import type { SearchOptions, SearchProblem } from "./problem.js";
 import type { Search } from "./search.js";
 
 /** The rest of train is tried in about this many parts, of at least this many cases. */
@@ -21,8 +21,16 @@ const CLEARLY_BEHIND = 2;
 /** `decision` is null for a candidate that passed. */
 type TrainScreening = Pick<ScreenedCandidate, "train" | "decision">;
 
+interface RankedCandidate {
+  comparison: Comparison;
+  /** How many requests of other skills it newly takes. */
+  misroutes: number;
+  length: number;
+  train: CaseResult[];
+}
+
 export async function screenOnTrain(
-  { run, options: { shorten } }: SearchProblem,
+  { run, options: { shorten, tieBreak = "shortest" } }: SearchProblem,
   { original, incumbent, cases }: Search,
   round: number,
   proposed: readonly ProposedCandidate[],
@@ -44,12 +52,18 @@ export async function screenOnTrain(
     }),
   );
   const passed = screened.flatMap(({ decision, comparison }) => (decision ? [] : comparison));
-  const [finalist = null] = await rank(passed, shorten);
-  const passedOver = shorten ? "not the shortest that holds on train" : "not the round's best on train";
+  const ranked = await rank(passed, shorten, tieBreak);
+  const finalist = ranked[0]?.comparison ?? null;
+  const reasons = new Map(
+    ranked.map((one) => [one.comparison, whyPassedOver(one, ranked[0] ?? one, shorten)]),
+  );
   const candidates = screened.map((one): ScreenedCandidate => {
     const { comparison, decision } = one;
     if (comparison === finalist) return { ...one, netTrainGain: comparison.trainGain().net };
-    return { ...one, decision: decision ?? reject(comparison, passedOver, {}, cases.siblingNegatives) };
+    return {
+      ...one,
+      decision: decision ?? reject(comparison, reasons.get(comparison) ?? "", {}, cases.siblingNegatives),
+    };
   });
   return { candidates, finalist };
 }
@@ -98,18 +112,33 @@ function inParts(cases: readonly Case[]): Case[][] {
 }
 
 /** Best on train first, or shortest. One that loads for a sibling's request would probably waste the round. */
-async function rank(comparisons: readonly Comparison[], shortestFirst: boolean): Promise<Comparison[]> {
-  if (comparisons.length < 2) return [...comparisons];
-  const misroutes = await Promise.all(comparisons.map(countNewMisroutes));
+async function rank(
+  comparisons: readonly Comparison[],
+  shortestFirst: boolean,
+  tieBreak: SearchOptions["tieBreak"],
+): Promise<RankedCandidate[]> {
+  const misroutes = comparisons.length < 2 ? [] : await Promise.all(comparisons.map(countNewMisroutes));
   return comparisons
     .map((comparison, index) => ({
       comparison,
       misroutes: misroutes[index] ?? 0,
-      length: shortestFirst ? codePoints(comparison.candidate.description) : 0,
+      length: codePoints(comparison.candidate.description),
       train: comparison.candidate.resultsOn(comparison.cases.train),
     }))
-    .sort((a, b) => a.misroutes - b.misroutes || a.length - b.length || compareResults(a.train, b.train))
-    .map(({ comparison }) => comparison);
+    .sort(
+      (a, b) =>
+        a.misroutes - b.misroutes ||
+        (shortestFirst ? a.length - b.length : 0) ||
+        compareResults(a.train, b.train) ||
+        (tieBreak === "shortest" ? a.length - b.length : 0),
+    );
+}
+
+function whyPassedOver(one: RankedCandidate, best: RankedCandidate, shorten: boolean): string {
+  if (one.misroutes > best.misroutes) return "another candidate took fewer requests of other skills";
+  if (shorten && one.length > best.length) return "a shorter candidate also held up on train";
+  if (compareResults(one.train, best.train) !== 0) return "another candidate did better on train";
+  return `it tied on train with ${best.length < one.length ? "a shorter" : "an earlier"} candidate`;
 }
 
 /** The sibling negatives on the train side that load the candidate and not the incumbent. */

@@ -6,7 +6,7 @@ import { falseTriggerRise } from "../../core/scoring/held-out.js";
 import { isRight, isScored, isWrong } from "../../core/scoring/outcomes.js";
 import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";
 import { findUncheckedClaims } from "../../core/skills/claims.js";
-import { excerpt, firstNames, fixedAndBroken, plural } from "../../util/text.js";
+import { excerpt, firstNames, plural } from "../../util/text.js";
 import type { Run } from "../run.js";
 import type { JudgedCandidate } from "./candidate.js";
 import type { SearchProblem } from "./problem.js";
@@ -15,9 +15,12 @@ import type { FinishedSearch } from "./result.js";
 const CASES_NAMED = 10;
 const WORDS_NAMED = 6;
 
-const NO_CANDIDATE =
-  'The proposer found no candidate. Give the body an opening sentence and a "When to use" list, allow a greater length, or use another proposer.';
+/** A line that opens a list of uses, such as the heading "When to use". */
+const USES_HEADING = /^\W*(?:when to use|use (?:this skill |this |it )?when|use cases)\b/im;
+
 const NO_SHORTER = "The proposer found no shorter description to try.";
+const LOADED_NOTHING =
+  "The agent loaded nothing for any ordinary request, whichever description it was shown. It may do such work unaided, and then no description will help. Try cases that it cannot do without the skill.";
 
 export function warnAboutSearch(
   { run, subject, options: { shorten } }: SearchProblem,
@@ -26,10 +29,15 @@ export function warnAboutSearch(
 ): void {
   const { stopReason, rounds, neverRight, heldOutGain, original, best } = finding;
   const tried = candidates.filter(({ refused }) => !refused);
-  if (stopReason === "no-candidates" && rounds.length === 0) run.warn(shorten ? NO_SHORTER : NO_CANDIDATE);
+  if (stopReason === "no-candidates" && rounds.length === 0)
+    run.warn(shorten ? NO_SHORTER : explainNoCandidate(subject));
   if (tried.length === 0) warnOfRefusals(run, rounds);
   if (!kept) warnOfOverfitting(run, tried);
-  warnOfNeverRight(run, neverRight, tried.length);
+  // The local agent only matches topics, so its failures say nothing about a case's label.
+  if (!run.agent.rehearsal && neverRight.length > 0)
+    run.warn(
+      hasLoadedNothing(finding, tried) ? LOADED_NOTHING : describeNeverRight(neverRight, tried.length),
+    );
   if (hasKeptRewrite(finding) && heldOutGain && !run.stopped)
     warnOfHeldOut(run, heldOutGain, original.cases, best.cases, shorten);
   warnOfUncheckedClaims(run, subject, finding);
@@ -52,21 +60,35 @@ export function findNeverRightCases({
     });
 }
 
-function warnOfNeverRight(run: Run, results: readonly CaseResult[], candidates: number): void {
-  if (results.length === 0) return;
+function explainNoCandidate({ skill }: Subject): string {
+  const advice = USES_HEADING.test(skill.body) ? "Allow" : 'Give the body a "When to use" list, allow';
+  return `The proposer found no rewrite to try. ${advice} a greater length, or use another proposer.`;
+}
+
+function hasLoadedNothing({ original }: SearchFinding, tried: readonly JudgedCandidate[]): boolean {
+  const ofCandidates = tried.flatMap(({ comparison }) =>
+    comparison.candidate.triedResultsOn(comparison.scoredCases),
+  );
+  return [...original.searched, ...original.cases, ...ofCandidates].every(
+    ({ trials }) => trials.flat().length === 0,
+  );
+}
+
+/** The cases come last, so that cutting the text short loses only some of them. */
+function describeNeverRight(results: readonly CaseResult[], rewrites: number): string {
   const named = results
     .slice(0, CASES_NAMED)
     .map(({ query, shouldTrigger, loadedInstead, expectedSkill }) => {
       const instead = shouldTrigger
         ? loadedInstead && `goes to ${loadedInstead}`
         : expectedSkill && `is for ${expectedSkill}`;
-      return `${excerpt(query, 120)} (${instead ?? (shouldTrigger ? "does not fire" : "fires")})`;
+      return `${excerpt(query, 120)} (${instead ?? (shouldTrigger ? "miss" : "false trigger")})`;
     });
-  const more =
-    results.length > CASES_NAMED ? `, and ${results.length - CASES_NAMED} more in "neverRight"` : "";
-  run.warn(
-    `No description ever got these cases right (the original and ${plural(candidates, "candidate")} were tried): ${named.join(", ")}${more}. They may be mislabelled, or two skills may truly overlap.`,
-  );
+  const more = results.length > CASES_NAMED ? `, and ${results.length - CASES_NAMED} more in the report` : "";
+  const cause = results.every(({ outcome }) => outcome === "miss")
+    ? "The agent loaded nothing for them, so it may do such work unaided"
+    : "They may be mislabelled, or two skills may truly overlap";
+  return `Neither the old description nor ${plural(rewrites, "rewrite")} got ${plural(results.length, "case")} right. ${cause}: ${named.join(", ")}${more}.`;
 }
 
 function warnOfUncheckedClaims(run: Run, { skill, siblings }: Subject, finding: SearchFinding): void {
@@ -84,7 +106,7 @@ function warnOfRefusals(run: Run, rounds: SearchFinding["rounds"]): void {
   const last = rounds.flatMap(({ candidates }) => candidates).at(-1);
   if (last)
     run.warn(
-      `No candidate was fit to try, so this run says nothing about rewrites. The last was refused since ${last.reason}.`,
+      `No rewrite was fit to try, so this run says nothing about them. The last was refused since ${last.reason}.`,
     );
 }
 
@@ -94,7 +116,7 @@ function warnOfOverfitting(run: Run, candidates: readonly JudgedCandidate[]): vo
   ).length;
   if (count === 0) return;
   run.warn(
-    `Train improved and validation did not, for ${plural(count, "candidate")}. That is overfitting, or validation lacks the kind of case that was fixed. Add more varied cases.`,
+    `${plural(count, "rewrite")} did better only on the train cases, which the proposer saw. That is overfitting, or the validation cases have none of the kind that was fixed. Add more varied cases.`,
   );
 }
 
@@ -105,12 +127,11 @@ function warnOfHeldOut(
   after: readonly CaseResult[],
   shorten: boolean,
 ): void {
-  const tally = fixedAndBroken(gain.fixed, gain.broken);
   if (shorten ? gain.f1 < 0 : gain.f1 <= 0) {
     run.warn(
-      `The held-out trials ${shorten ? "show a loss" : "do not bear out the gain"} (${tally}). Add cases and run again before you apply it.`,
+      `The held-out cases ${shorten ? "show a loss" : "do not bear out the gain"}. Add cases and run again before you apply it.`,
     );
   }
   const rise = falseTriggerRise(before, after);
-  if (rise) run.warn(`On held-out trials false triggers rose, from ${rise.from} to ${rise.to}.`);
+  if (rise) run.warn(`On the held-out cases false triggers rose, from ${rise.from} to ${rise.to}.`);
 }

@@ -38,6 +38,6 @@ export async function runControl(run: Run, listing: Listing, purpose: "search" |
     : "Check that it prints the names of the skills that it loads.";
   run.stopper.halt(
     "errors",
-    `Stopped, since the control did not fire: in ${CONTROL_TRIALS} trials the agent never loaded the skill for ${excerpt(query, 120)} A ${purpose} would measure nothing. ${cure}`,
+    `Stopped, since the agent did not load the skill even when asked to by name. It had ${CONTROL_TRIALS} control trials of ${excerpt(query, 120)} A ${purpose} would measure nothing. ${cure}`,
   );
 }

@@ -86,6 +86,8 @@ const task = z.discriminatedUnion("kind", [
     candidates: z.array(z.string()).nullable(),
     all: z.boolean(),
     hasDrafter,
+    /** Runs that were saved without it gave a tie on train to the first candidate, and resume under that rule. */
+    tieBreak: z.enum(["first", "shortest"]).default("first"),
     maxBroken: limitsSchema.shape.maxBroken,
     /** Each subject's SKILL.md as it was read, and its path in a patch. */
     files: z.array(z.object({ path: z.string(), text: z.string(), patchPath: z.string() })),

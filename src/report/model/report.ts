@@ -154,8 +154,7 @@ export const EMPTY_SECTIONS: Omit<ReportContent, "subject" | "verdict"> = {
   tests: [],
 };
 
-export const PREVIEW_NOTICE =
-  "This is a preview on the local agent, which only matches topics. Claude or another real agent may decide differently.";
+export { PREVIEW_NOTICE } from "./format/preview.js";
 
 /** A report may be read on another machine, so its commands name a run by its id and hold no path. */
 export const WHERE_TO_APPLY =

@@ -6,6 +6,7 @@ import { SMALL_SUITE } from "../../core/cases/split.js";
 import type { Provider } from "../../core/ports.js";
 import { formatProvider, formatUsd, plural } from "../../util/text.js";
 import { type ListedCase, renderCaseLines } from "./cases-list.js";
+import { LIST_SCALE, renderList } from "./screen.js";
 import { joinSections, renderParagraph, type Terminal } from "./terminal.js";
 
 export interface DraftingPlan extends LabelCounts {
@@ -48,8 +49,8 @@ export function renderGeneratedCases(terminal: Terminal, result: GeneratedCases)
   const sentences =
     result.proposer.name === "local" ? describeSiblingNegatives(result) : describeDraftedCases(result);
   return joinSections(
-    renderCaseLines(terminal, result.cases),
     ...sentences.map((text) => renderParagraph(terminal, text)),
+    renderCaseLines(terminal, result.cases),
   );
 }
 
@@ -65,7 +66,11 @@ export function renderAddedCases(
   const advice = skills.some(({ added }) => added > 0)
     ? [`Each has "split": "train", since a later search must not take it for unseen. ${READ_THEM}`]
     : [];
-  return joinSections(...[...lines, ...advice].map((text) => renderParagraph(terminal, text)));
+  const render = (text: string): string => renderParagraph(terminal, text);
+  return joinSections(
+    renderList(terminal, lines, render, { noun: "skill", scale: LIST_SCALE.rows, least: 1 }).join("\n"),
+    ...advice.map(render),
+  );
 }
 
 function describeDraftedCases({ cases, file, dropped, usage }: GeneratedCases): string[] {
@@ -86,7 +91,7 @@ function describeDraftedCases({ cases, file, dropped, usage }: GeneratedCases): 
 function describeSiblingNegatives({ cases, file, all }: GeneratedCases): string[] {
   const countMissing = (wanted: boolean): number =>
     Math.max(0, SMALL_SUITE / 2 - all.filter(({ shouldTrigger }) => shouldTrigger === wanted).length);
-  const none = `No sibling has a new positive to lend, so ${file === null ? "nothing was written" : `${file} is empty`}.`;
+  const none = `No sibling has a new positive case to use as a negative, so ${file === null ? "nothing was written" : `${file} is empty`}.`;
   const noun = countMissing(true) > 0 ? "" : " requests";
   const toAdd = [
     countMissing(true) > 0 &&

@@ -1,6 +1,7 @@
 // The result of `cases list`.
 
 import { firstNames, plural } from "../../util/text.js";
+import { cutList, LIST_SCALE, maxItems, renderList } from "./screen.js";
 import { renderTable } from "./tables.js";
 import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
 
@@ -26,7 +27,7 @@ interface CaseListing {
 
 const MAX_FILE_NAMES = 3;
 
-/** One skill's cases in full, or a row for each of several. */
+/** One skill's cases, or a row for each of several. */
 export function renderCaseListing(
   terminal: Terminal,
   { skills, unmatched, resultFiles }: CaseListing,
@@ -44,11 +45,11 @@ export function renderCaseListing(
     cases,
   }));
   return joinSections(
+    footer.join("\n"),
     unmatched.length > 0 && renderCountsTable(terminal, "No such skill here", unmatched),
     skills.length === 1
       ? renderSkillCases(terminal, skills[0] as SkillCases)
       : rows.length > 0 && renderCountsTable(terminal, "Skill", rows),
-    footer.join("\n"),
   );
 }
 
@@ -63,23 +64,33 @@ function renderSkillCases(terminal: Terminal, { name, path, cases }: SkillCases)
 
 function renderCountsTable(terminal: Terminal, title: string, rows: CaseListing["unmatched"]): string {
   const columns = rows.some(({ cases }) => cases.some(({ modelLabelled }) => modelLabelled)) ? 4 : 3;
-  return renderTable(
+  // If the list must be cut, the skills with the fewest cases are those to work on.
+  const isCut = rows.length > maxItems(terminal, LIST_SCALE.listing);
+  const sorted = isCut ? rows.toSorted((a, b) => a.cases.length - b.cases.length) : rows;
+  const { shown, more } = cutList(terminal, sorted, { noun: "skill", scale: LIST_SCALE.listing, least: 1 });
+  const table = renderTable(
     terminal,
-    [title, ...["Positive", "Negative", "Name a sibling", "By a model"].slice(0, columns)],
-    rows.map(({ name, cases }) => [name ?? "(unnamed)", ...countCases(cases).slice(0, columns).map(String)]),
+    [
+      isCut ? `${title}, fewest cases first` : title,
+      ...["Positive", "Negative", "Name a sibling", "By a model"].slice(0, columns),
+    ],
+    shown.map(({ name, cases }) => [name ?? "(unnamed)", ...countCases(cases).slice(0, columns).map(String)]),
   );
+  return [table, ...more].join("\n");
 }
 
 export function renderCaseLines(terminal: Terminal, cases: readonly ListedCase[]): string {
-  return cases
-    .map(({ query, shouldTrigger, expectedSkill }) =>
+  return renderList(
+    terminal,
+    cases,
+    ({ query, shouldTrigger, expectedSkill }) =>
       renderParagraph(
         terminal,
         expectedSkill ? `${query} (expects ${expectedSkill})` : query,
         shouldTrigger ? "  yes  " : "  no   ",
       ),
-    )
-    .join("\n");
+    { noun: "case", scale: LIST_SCALE.listing },
+  ).join("\n");
 }
 
 /** How many are positive, are negative, name a sibling, and were labelled by a model. */

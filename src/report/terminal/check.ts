@@ -7,7 +7,8 @@ import { buildReport } from "../model/build.js";
 import { buildSkippedTable } from "../model/content/check.js";
 import { formatLimits, renderPlanRows } from "./plan.js";
 import { renderResultTable } from "./tables.js";
-import { joinSections, renderConclusion, type Terminal } from "./terminal.js";
+import { joinSections, type Terminal } from "./terminal.js";
+import { renderVerdict } from "./verdict.js";
 
 export function renderCheckPlan(terminal: Terminal, plan: CheckPlan, showSkipped = false): string {
   const { billing, agent, cases, runs, likelyTrials, likelyCostUsd, limits, skipped } = plan;
@@ -25,7 +26,7 @@ export function renderCheckPlan(terminal: Terminal, plan: CheckPlan, showSkipped
 export function renderCheck(terminal: Terminal, document: CheckDocument): string {
   const { tables, verdict } = buildReport(document);
   return joinSections(
+    renderVerdict(terminal, verdict),
     ...tables.map((table) => renderResultTable(terminal, table)),
-    renderConclusion(terminal, `Verdict: ${verdict.headline}. ${verdict.meaning}`),
   );
 }

@@ -1,6 +1,9 @@
 import type { SkillVisibility } from "../../core/skills/listing.js";
-import { formatProvider, plural } from "../../util/text.js";
+import { formatProvider, plural, truncate } from "../../util/text.js";
+import { cutList, renderList } from "./screen.js";
 import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
+
+const MAX_TEXT_LENGTH = 200;
 
 /** What `doctor` found out about one agent. */
 export interface AgentHealth {
@@ -19,34 +22,46 @@ export function renderDoctor(
 ): string {
   const problems = results.flatMap((result) => result.problems).length;
   return joinSections(
-    ...results.map((result) => renderProvider(terminal, result)),
-    notInstalled.length > 0 &&
-      renderParagraph(terminal, `Skipped, since they are not on the PATH: ${notInstalled.join(", ")}.`),
     terminal.paint(
       "bold",
       problems > 0 ? `${plural(problems, "problem")}.` : "No problem found. No model was asked.",
     ),
+    ...results.map((result) => renderProvider(terminal, result)),
+    notInstalled.length > 0 &&
+      renderParagraph(terminal, `Skipped, since they are not on the PATH: ${notInstalled.join(", ")}.`),
   );
 }
 
+/** Skills that are not shown whole come first. */
 function renderProvider(terminal: Terminal, result: AgentHealth): string {
   const renderRow = (label: string, text: string | null): string[] =>
     text ? [renderParagraph(terminal, text, `  ${label.padEnd(11)}`)] : [];
   // Several skills may be hidden for one reason, such as a full listing. That reason is given once.
   const untoldCauses = new Set(result.skills.flatMap(({ cause }) => cause ?? []));
+  const rank = ({ visibility, copies }: SkillVisibility): number =>
+    visibility !== "shown" ? 0 : copies.length > 0 ? 1 : 2;
+  const sorted = result.skills.toSorted((a, b) => rank(a) - rank(b));
+  const { shown, more } = cutList(terminal, sorted, { noun: "skill", least: 1 });
+  // The text that an agent lists for one skill is the answer, and for many it is too much.
+  const shorten = (text: string): string =>
+    terminal.verbose || sorted.length === 1 ? text : truncate(text, MAX_TEXT_LENGTH);
   return [
     terminal.paint("bold", escapeControls(formatProvider(result))),
     ...renderRow("version", result.version),
     ...renderRow("billed to", result.billing),
-    ...result.skills.flatMap(({ name, visibility, listedAs, text, cause, copies }) => [
-      ...renderRow(visibility.replace("-", " "), text ? `${listedAs}: ${text}` : (listedAs ?? name)),
+    ...renderList(
+      terminal,
+      result.problems,
+      (problem) => terminal.paint("red", renderRow("problem", problem).join("")),
+      { noun: "problem", least: 2 },
+    ),
+    ...shown.flatMap(({ name, visibility, listedAs, text, cause, copies }) => [
+      ...renderRow(visibility.replace("-", " "), text ? `${listedAs}: ${shorten(text)}` : (listedAs ?? name)),
       ...renderRow("", cause && untoldCauses.delete(cause) ? cause : null).map((line) =>
         terminal.paint("yellow", line),
       ),
       ...copies.flatMap((copy) => renderRow("", `Another copy is listed: ${copy}`)),
     ]),
-    ...result.problems
-      .flatMap((problem) => renderRow("problem", problem))
-      .map((line) => terminal.paint("red", line)),
+    ...more,
   ].join("\n");
 }

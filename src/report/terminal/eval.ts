@@ -1,26 +1,42 @@
 import type { CaseResult, EvalResult, SkillScore } from "../../core/schema/documents.js";
 import { labelOf } from "../../core/scoring/collection.js";
-import { firstNames } from "../../util/text.js";
-import { summarizeTrials } from "../model/format/cases.js";
+import { isRight, isWrong } from "../../core/scoring/outcomes.js";
+import { firstNames, plural } from "../../util/text.js";
+import { formatOutcome, summarizeTrials } from "../model/format/cases.js";
 import { formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";
 import { renderCaseResult, renderMisroutes } from "./case-results.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
+import { cutList, LIST_SCALE, renderList } from "./screen.js";
 import { renderTable } from "./tables.js";
-import { joinSections, renderParagraph, renderTitledList, type Terminal } from "./terminal.js";
+import {
+  escapeControls,
+  joinSections,
+  renderParagraph,
+  renderTitledList,
+  type Terminal,
+} from "./terminal.js";
 
 export function renderEval(terminal: Terminal, result: EvalResult): string {
   const { skills, overall, takings: misroutes, settings } = result;
   const [only] = skills;
   const caveat = renderCaveat(terminal, result);
   if (only && skills.length === 1) return joinSections(renderSkill(terminal, only, settings.runs), caveat);
-  const rows = skills.map((skill) => [labelOf(skill, skills), ...formatScoreCells(skill.score)]);
+  const { shown, more } = cutList(terminal, skills, { noun: "skill", scale: LIST_SCALE.rows, least: 1 });
+  const rows = shown.map((skill) => [labelOf(skill, skills), ...formatScoreCells(skill.score)]);
+  const table = renderTable(
+    terminal,
+    ["Skill, worst first", ...SCORE_HEADINGS],
+    [...rows, [`All ${skills.length} together`, ...formatScoreCells(overall)]],
+  );
   return joinSections(
-    renderTable(
-      terminal,
-      ["Skill, worst first", ...SCORE_HEADINGS],
-      [...rows, [`All ${skills.length} together`, ...formatScoreCells(overall)]],
-    ),
-    renderMisroutes(terminal, misroutes),
+    [table, ...more].join("\n"),
+    // Where there are gates, they are the answer and need the room.
+    (terminal.verbose || result.gates.length === 0) && renderMisroutes(terminal, misroutes),
+    ...(terminal.verbose
+      ? skills.map((skill) =>
+          renderCasesToLookAt(terminal, `Cases of ${labelOf(skill, skills)} to look at`, skill),
+        )
+      : []),
     renderScoresByLabeller(terminal, [skills.flatMap(({ cases }) => cases)]),
     caveat,
   );
@@ -44,21 +60,33 @@ function renderCaveat(terminal: Terminal, { skills, shard }: EvalResult): string
 }
 
 function renderSkill(terminal: Terminal, skill: SkillScore, trialsPerCase: number): string {
-  const { name, score, outcomes, cases, before } = skill;
+  const { name, score, cases, before } = skill;
+  if (!score) return "No score: no case could be scored.";
   const columns = [...(before ? [{ title: "Baseline", score: before.score }] : []), { title: name, score }];
-  const formatLabel = ({ outcome }: CaseResult): string =>
-    outcome === "correct" ? "flaky" : outcome.replace("_", " ");
-  const lines = cases
-    .filter(({ outcome, flaky }) => outcome !== "correct" || flaky)
-    .sort((a, b) => formatLabel(a).localeCompare(formatLabel(b), "en"))
-    .map((result) =>
-      renderCaseResult(terminal, formatLabel(result).padEnd(14), result, summarizeTrials(result)),
-    );
-  const counts = Object.entries(outcomes).map(([outcome, count]) => `${count} ${outcome.replace("_", " ")}`);
-  return joinSections(
-    score && renderTitledList(terminal, "Cases to look at", lines),
-    score ? renderScoreTable(terminal, columns, trialsPerCase) : "No score: no case could be scored.",
-    renderParagraph(terminal, `${counts.join(", ")}; ${cases.filter(({ flaky }) => flaky).length} flaky.`),
+  const flaky = cases.filter((result) => result.flaky).length;
+  const scores = [
+    renderScoreTable(terminal, columns, trialsPerCase),
     renderScoresByLabeller(terminal, [cases]),
+    flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
+  ];
+  return joinSections(
+    scores.filter(Boolean).join("\n"),
+    renderCasesToLookAt(terminal, "Cases to look at", skill),
   );
+}
+
+/** The skill's own mistakes come first, then unscored cases, and last the siblings' mistakes and flaky cases. */
+function renderCasesToLookAt(terminal: Terminal, title: string, { cases }: SkillScore): string | null {
+  const rank = (result: CaseResult): number => (isWrong(result) ? 0 : isRight(result) ? 2 : 1);
+  const formatLabel = (result: CaseResult): string =>
+    result.outcome === "correct" ? "flaky" : formatOutcome(result);
+  const lines = renderList(
+    terminal,
+    cases
+      .filter(({ outcome, flaky }) => outcome !== "correct" || flaky)
+      .sort((a, b) => rank(a) - rank(b) || formatLabel(a).localeCompare(formatLabel(b), "en")),
+    (result) => renderCaseResult(terminal, formatLabel(result).padEnd(13), result, summarizeTrials(result)),
+    { noun: "case" },
+  );
+  return renderTitledList(terminal, escapeControls(title), lines);
 }

@@ -1,9 +1,9 @@
-// What is shown while a search runs.
+// The rounds of a search, which --verbose shows while it runs and in its report.
 
-import type { Candidate, Score } from "../../core/schema/documents.js";
+import type { Candidate, Score, SearchFinding } from "../../core/schema/documents.js";
 import type { RunEvent } from "../../core/schema/events.js";
 import { formatMetric } from "../model/format/scores.js";
-import { escapeControls, type Terminal, wrapText } from "./terminal.js";
+import { escapeControls, joinSections, type Terminal, wrapText } from "./terminal.js";
 
 export function renderEvent(
   terminal: Terminal,
@@ -13,21 +13,37 @@ export function renderEvent(
     return terminal.paint("bold", escapeControls(`Skill ${event.place} of ${event.of}: ${event.skill}`));
   if (event.type === "finalist")
     return `${terminal.paint("bold", `Finalist ${event.place}`)}\n${renderCandidate(terminal, event.candidate, false)}`;
-  const lines =
-    event.type === "baseline"
-      ? [
-          terminal.paint("bold", "Original"),
-          `  train       ${formatShortScore(event.train)}`,
-          event.validation && `  validation  ${formatShortScore(event.validation)}`,
-          event.borrowedCounted !== null &&
-            `  borrowed    guard the siblings, and count in ${event.borrowedCounted ? "these scores" : "no score"}`,
-        ]
-      : [
-          terminal.paint("bold", `Round ${event.round}`),
-          ...event.candidates.map((candidate) => renderCandidate(terminal, candidate, event.trainOnly)),
-          event.candidates.length === 0 && "  no candidates",
-        ];
+  if (event.type === "round")
+    return renderRound(terminal, `Round ${event.round}`, event.candidates, event.trainOnly);
+  const lines = [
+    terminal.paint("bold", "Old description"),
+    `  train       ${formatShortScore(event.train)}`,
+    `  validation  ${formatShortScore(event.validation)}`,
+    event.borrowedCounted !== null &&
+      `  Requests of other skills ${event.borrowedCounted ? "count" : "do not count"} in these scores.`,
+  ];
   return lines.filter(Boolean).join("\n");
+}
+
+export function renderSavedRounds(terminal: Terminal, { skill, rounds }: SearchFinding): string {
+  return joinSections(
+    ...rounds.map(({ candidates }, index) =>
+      renderRound(terminal, `Round ${index + 1} of the search for ${skill}`, candidates, false),
+    ),
+  );
+}
+
+function renderRound(
+  terminal: Terminal,
+  title: string,
+  candidates: readonly Candidate[],
+  trainOnly: boolean,
+): string {
+  const lines = candidates.map((candidate) => renderCandidate(terminal, candidate, trainOnly));
+  return [
+    terminal.paint("bold", escapeControls(title)),
+    ...(lines.length > 0 ? lines : ["  no candidates"]),
+  ].join("\n");
 }
 
 function renderCandidate(

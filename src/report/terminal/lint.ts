@@ -1,14 +1,22 @@
 import { type Diagnostic, formatOrigin } from "../../core/diagnostics.js";
+import { groupBy } from "../../util/group-by.js";
 import { plural } from "../../util/text.js";
 import { renderMessage } from "./messages.js";
-import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
+import { maxItems, renderList } from "./screen.js";
+import {
+  escapeControls,
+  joinSections,
+  renderConclusion,
+  renderParagraph,
+  type Terminal,
+} from "./terminal.js";
 
 interface LintMessage extends Diagnostic {
   rule: string;
   severity: "error" | "advice";
 }
 
-/** Errors come last, where they stay on the screen. */
+/** Every error is listed, however many there are. Advice is cut to fit, with one piece of each rule first. */
 export function renderLint(
   terminal: Terminal,
   messages: readonly LintMessage[],
@@ -32,5 +40,11 @@ export function renderLint(
   };
   const skipped = disabled.length > 0 ? ` Not checked: ${disabled.join(", ")}.` : "";
   const summary = `${plural(skillCount, "skill")}: ${plural(errors.length, "error")}, ${plural(advice.length, "piece")} of advice.${skipped}`;
-  return joinSections(...[...advice, ...errors].map(renderLintMessage), renderParagraph(terminal, summary));
+  const firstOfRule = [...groupBy(advice, ({ rule }) => rule).values()].flatMap((group) => group.slice(0, 1));
+  const variedFirst = advice.length > maxItems(terminal) ? [...new Set([...firstOfRule, ...advice])] : advice;
+  return joinSections(
+    renderConclusion(terminal, summary),
+    ...errors.map(renderLintMessage),
+    ...renderList(terminal, variedFirst, renderLintMessage, { noun: "finding" }),
+  );
 }

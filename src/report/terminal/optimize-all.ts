@@ -1,49 +1,79 @@
-import type { OptimizeAllResult } from "../../core/schema/documents.js";
+import type { OptimizeAllResult, SearchFinding } from "../../core/schema/documents.js";
 import { hasKeptRewrite } from "../../core/scoring/rewrites.js";
 import { groupBy } from "../../util/group-by.js";
 import { firstNames } from "../../util/text.js";
 import { buildOptimizeAllComparisons } from "../model/content/comparisons.js";
 import { formatMetric } from "../model/format/scores.js";
 import { renderMisroutes } from "./case-results.js";
-import { renderDraftedSearch } from "./optimize.js";
+import { renderDraftedSearch, renderSearchDescriptions } from "./optimize.js";
 import { renderScoreTable } from "./scores.js";
+import { cutList, LIST_SCALE, renderList } from "./screen.js";
 import { renderTable } from "./tables.js";
-import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
-import { renderWordDiff } from "./word-diff.js";
+import { joinSections, renderConclusion, renderParagraph, type Terminal } from "./terminal.js";
+
+/** Rewrites are long, so by default at most one is shown. */
+const REWRITES_SCALE = 0.2;
+const SKIPPED_NAMES = 5;
 
 export function renderOptimizeAll(terminal: Terminal, result: OptimizeAllResult): string {
-  const { skills, skipped, check, settings } = result;
-  const rows = skills.map((search) => [
+  const { skills, check, settings } = result;
+  const rewrites = renderList(
+    terminal,
+    skills.filter(hasKeptRewrite),
+    (search) =>
+      joinSections(
+        `${renderConclusion(terminal, search.skill)}\n${renderSearchDescriptions(terminal, search)}`,
+        search.drafts && renderDraftedSearch(terminal, search),
+      ),
+    { noun: "rewrite", scale: REWRITES_SCALE },
+  );
+  const comparisons = buildOptimizeAllComparisons(result);
+  return joinSections(
+    renderSearches(terminal, result),
+    rewrites.join(terminal.verbose ? "\n\n" : "\n"),
+    // The held-out scores come first. Those of the whole collection stand in if there are none.
+    ...comparisons
+      .slice(0, terminal.verbose ? undefined : 1)
+      .map(({ title, note, columns }) =>
+        [renderConclusion(terminal, title), renderScoreTable(terminal, columns, settings.runs), note]
+          .filter(Boolean)
+          .join("\n"),
+      ),
+    terminal.verbose && check && renderMisroutes(terminal, check.takings),
+  );
+}
+
+/** A row for each search, those with a rewrite first, and then the skills that were skipped. */
+function renderSearches(terminal: Terminal, { skills, skipped }: OptimizeAllResult): string {
+  const rank = (search: SearchFinding): number => (hasKeptRewrite(search) ? 0 : search.unproven ? 1 : 2);
+  const { shown, more } = cutList(
+    terminal,
+    skills.toSorted((a, b) => rank(a) - rank(b)),
+    { noun: "skill", scale: LIST_SCALE.rows, least: 1 },
+  );
+  const rows = shown.map((search) => [
     search.skill,
     search.evidence ? `${search.verdict} (${search.evidence})` : search.verdict,
     formatMetric(search.original.heldOut, "f1"),
     hasKeptRewrite(search) ? formatMetric(search.best.heldOut, "f1") : "",
   ]);
-  const skippedLines = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) =>
-    renderParagraph(
-      terminal,
-      `Skipped ${firstNames(
-        group.map(({ skill }) => skill),
-        20,
-      )}. ${reason}`,
-    ),
+  const skippedLines = renderList(
+    terminal,
+    [...groupBy(skipped, ({ reason }) => reason)],
+    ([reason, group]) => {
+      const names = group.map(({ skill }) => skill);
+      return renderParagraph(
+        terminal,
+        `Skipped ${firstNames(names, terminal.verbose ? names.length : SKIPPED_NAMES)}. ${reason}`,
+      );
+    },
+    { noun: "skip reason" },
   );
-  return joinSections(
-    ...skills
-      .filter(hasKeptRewrite)
-      .map((search) =>
-        joinSections(
-          `${terminal.paint("bold", escapeControls(search.skill))}\n${renderWordDiff(terminal, search.original.description, search.best.description)}`,
-          search.drafts && renderDraftedSearch(terminal, search),
-        ),
-      ),
-    rows.length > 0 && renderTable(terminal, ["Skill", "Verdict", "Held-out F1", "After"], rows),
-    skippedLines.join("\n"),
-    check && renderMisroutes(terminal, check.takings),
-    ...buildOptimizeAllComparisons(result).map(({ title, note, columns }) =>
-      [terminal.paint("bold", title), renderScoreTable(terminal, columns, settings.runs), note]
-        .filter(Boolean)
-        .join("\n"),
-    ),
-  );
+  return [
+    ...(rows.length > 0
+      ? [renderTable(terminal, ["Skill", "Verdict", "Held-out F1: Old", "New"], rows)]
+      : []),
+    ...more,
+    ...skippedLines,
+  ].join("\n");
 }

@@ -1,15 +1,22 @@
 import type { OptimizeResult, SearchFinding } from "../../core/schema/documents.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
 import { tooManyUnscored } from "../../core/scoring/outcomes.js";
-import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";
+import { heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";
 import { plural } from "../../util/text.js";
 import { formatChanges, formatDrafts } from "../model/format/drafts.js";
 import { formatDifference } from "../model/format/scores.js";
-import { formatHeldOutTitleOf } from "../model/format/titles.js";
+import { formatHeldOutTitleOf, getDescriptionTitles } from "../model/format/titles.js";
 import { renderChangedCases, truncateQuery } from "./case-results.js";
+import { renderDescriptions } from "./descriptions.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
-import { joinSections, renderParagraph, renderTitledList, type Terminal } from "./terminal.js";
-import { renderWordDiff } from "./word-diff.js";
+import { renderList } from "./screen.js";
+import {
+  joinSections,
+  renderConclusion,
+  renderParagraph,
+  renderTitledList,
+  type Terminal,
+} from "./terminal.js";
 
 const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
   rounds: "all rounds were used",
@@ -22,46 +29,61 @@ const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
 };
 
 export function renderOptimize(terminal: Terminal, result: OptimizeResult): string {
-  const { original, best, unproven, rounds, stopReason, drafts } = result;
-  const cause =
-    drafts && stopReason === "perfect" ? "no train error was left to fix" : STOP_REASONS[stopReason];
-  const rewrite = rewriteOf(result);
+  const { original, best, drafts } = result;
+  const after = heldOutOfRewrite(result) ?? best.cases;
   return joinSections(
-    !(drafts && rounds.length === 0) &&
-      renderParagraph(
-        terminal,
-        `The search ended after ${plural(rounds.length, "round")}, because ${cause}.`,
-      ),
+    renderSearchDescriptions(terminal, result),
     renderHeldOut(terminal, result),
     drafts
       ? renderDraftedSearch(terminal, result)
-      : renderChangedCases(
-          terminal,
-          "Held-out cases that changed",
-          original.cases,
-          heldOutOfRewrite(result) ?? best.cases,
-        ),
-    rewrite &&
-      `${terminal.paint("bold", unproven ? "Unproven leader" : "Description")}\n${renderWordDiff(terminal, original.description, rewrite.description)}`,
+      : terminal.verbose &&
+          renderChangedCases(terminal, "Held-out cases that changed", original.cases, after),
+    terminal.verbose && renderStopReason(terminal, result),
   );
 }
 
-/** The counts of the author's cases and of the drafts, and every case that the rewrite broke. */
+export function renderSearchDescriptions(terminal: Terminal, finding: SearchFinding): string {
+  const descriptions = [finding.original.description, rewriteOf(finding)?.description ?? ""];
+  return renderDescriptions(terminal, getDescriptionTitles(finding), descriptions);
+}
+
+/** The cases that the rewrite broke. With --verbose, also the counts of the author's cases and of the drafts. */
 export function renderDraftedSearch(terminal: Terminal, { drafts, changes }: SearchFinding): string {
-  const broken = (changes?.broken ?? []).map(({ query, shouldTrigger, split, drafted, borrowedFrom }) => {
-    const whose = drafted ? "a draft" : borrowedFrom ? `a request of ${borrowedFrom}` : "yours";
-    const label = shouldTrigger ? "  now misses    " : "  now triggers  ";
-    return renderParagraph(terminal, `${truncateQuery(query)} (${whose}, ${split})`, label);
-  });
+  // The author's own labels are the surest, so those cases matter most.
+  const yoursFirst = (changes?.broken ?? []).toSorted((a, b) => Number(a.drafted) - Number(b.drafted));
+  const broken = renderList(
+    terminal,
+    yoursFirst,
+    ({ query, shouldTrigger, split, drafted, borrowedFrom }) => {
+      const whose = drafted ? "a draft" : borrowedFrom ? `a request of ${borrowedFrom}` : "yours";
+      const label = shouldTrigger ? "  now misses    " : "  now triggers  ";
+      const note = `${whose}, ${split === "test" ? "held-out" : split}`;
+      return renderParagraph(terminal, `${truncateQuery(terminal, query)} (${note})`, label);
+    },
+    { noun: "case" },
+  );
   return joinSections(
-    changes &&
+    terminal.verbose &&
+      changes &&
       renderTitledList(
         terminal,
-        "What the rewrite changed, on all the cases that it met",
+        "What the rewrite changed, on all the cases that it was tried on",
         formatChanges(changes).map((line) => renderParagraph(terminal, line, "  ")),
       ),
-    renderTitledList(terminal, "Cases that it broke", broken),
-    drafts && drafts.cases.length > 0 && renderParagraph(terminal, formatDrafts(drafts)),
+    renderTitledList(terminal, "Cases that it broke, among all that it was tried on", broken),
+    drafts &&
+      drafts.cases.length > 0 &&
+      renderParagraph(terminal, formatDrafts(drafts, terminal.verbose ?? false)),
+  );
+}
+
+function renderStopReason(terminal: Terminal, { rounds, stopReason, drafts }: OptimizeResult): string | null {
+  if (drafts && rounds.length === 0) return null;
+  const cause =
+    drafts && stopReason === "perfect" ? "no train error was left to fix" : STOP_REASONS[stopReason];
+  return renderParagraph(
+    terminal,
+    `The search ended after ${plural(rounds.length, "round")}, because ${cause}.`,
   );
 }
 
@@ -71,17 +93,17 @@ function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | nul
   if (tooManyUnscored(original.cases))
     return "There are no held-out figures, since too few of their trials were scored.";
   const after = heldOutOfRewrite(result);
-  const titles = hasKeptRewrite(result) ? ["Before", "After"] : ["Original", "Unproven leader"];
+  const titles = getDescriptionTitles(result);
   const results = after ? [original.cases, after] : [original.cases];
   const columns = results.map((cases, index) => ({ title: titles[index] ?? "", score: scoreOf(cases) }));
   // Drafts have one trial each, so their rates by trial would repeat those by case.
   const trialsPerCase = result.drafts ? Math.max(...original.cases.map(({ runs }) => runs)) : settings.runs;
   const flaky = (after ?? original.cases).filter((item) => item.flaky).length;
   return [
-    terminal.paint("bold", formatHeldOutTitleOf(result)),
+    renderConclusion(terminal, formatHeldOutTitleOf(result)),
     renderScoreTable(terminal, columns, trialsPerCase),
+    heldOutGain && renderParagraph(terminal, formatDifference(heldOutGain, original.cases.length)),
     renderScoresByLabeller(terminal, results),
-    heldOutGain && formatDifference(heldOutGain),
     flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
   ]
     .filter(Boolean)

@@ -1,25 +1,56 @@
 import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
+import { findingsIn } from "../../core/scoring/rewrites.js";
+import { afterPreviewNotice } from "../model/format/preview.js";
 import { renderCheck } from "./check.js";
+import { renderSavedRounds } from "./events.js";
 import { renderMessage } from "./messages.js";
 import { formatUsage } from "./plan.js";
 import { renderRuns } from "./run.js";
+import { fitToScreen, renderList } from "./screen.js";
 import { joinSections, renderParagraph, type Terminal } from "./terminal.js";
+import { renderWarnings } from "./warnings.js";
 
-/** Runs of any kinds: first their warnings, then their results, then a line with each run's id and usage. */
+/** Runs of any kinds, within one screen unless the terminal is verbose. */
 export function renderText(
+  terminal: Terminal,
+  runs: readonly AnyDocument[],
+  commandWarnings: readonly string[],
+): string {
+  return joinSections(...fitToScreen(terminal, (fitted) => [renderSavedRuns(fitted, runs, commandWarnings)]));
+}
+
+/** First their results, then their warnings, then a line with each run's id and usage. */
+export function renderSavedRuns(
   terminal: Terminal,
   runs: readonly AnyDocument[],
   commandWarnings: readonly string[],
 ): string {
   const warnings = [...new Set([...commandWarnings, ...runs.flatMap((run) => run.warnings)])];
   const triggerRuns = runs.flatMap((run) => (isCheckDocument(run) ? [] : run));
-  const footer = runs.map(
-    (run) => `Run ${run.id} (${run.status})${run.kind === "contract" ? "" : `: ${formatUsage(run)}`}`,
+  const searches = triggerRuns.flatMap((run) => (run.kind === "optimize" ? findingsIn(run) : []));
+  const footer = renderList(
+    terminal,
+    runs,
+    (run) =>
+      renderParagraph(
+        terminal,
+        `Run ${run.id} (${run.status})${run.kind === "contract" ? "" : `: ${formatUsage(run)}.`}`,
+      ),
+    { noun: "run", least: 1 },
   );
+  // The verdict has the notice already. What is left of it is the command that checks the run on a real agent.
+  const realChecks = warnings.flatMap((text) => afterPreviewNotice(text) || []);
   return joinSections(
-    warnings.map((text) => terminal.paint("yellow", renderMessage(terminal, text, "Warning: "))).join("\n"),
     (triggerRuns.length > 0 || runs.length === 0) && renderRuns(terminal, triggerRuns),
     ...runs.filter(isCheckDocument).map((run) => renderCheck(terminal, run)),
-    footer.map((line) => renderParagraph(terminal, line)).join("\n"),
+    ...(terminal.verbose ? searches.map((search) => renderSavedRounds(terminal, search)) : []),
+    renderWarnings(
+      terminal,
+      warnings.filter((text) => afterPreviewNotice(text) === null),
+    ),
+    [
+      ...footer,
+      ...realChecks.slice(0, terminal.verbose ? undefined : 1).map((text) => renderMessage(terminal, text)),
+    ].join("\n"),
   );
 }

@@ -1,6 +1,6 @@
 // The results of `eval`, `compare` and `optimize`.
 
-import { hasFailed } from "../../core/gates/gates.js";
+import { hasFailed, passedWithLosses } from "../../core/gates/gates.js";
 import { isUndecided } from "../../core/gates/undecided.js";
 import { wholeChanges } from "../../core/gates/whole-change.js";
 import type { RunDocument } from "../../core/schema/documents.js";
@@ -12,44 +12,56 @@ import { renderEval } from "./eval.js";
 import { renderGates } from "./gates.js";
 import { renderOptimize } from "./optimize.js";
 import { renderOptimizeAll } from "./optimize-all.js";
+import { cutList, LIST_SCALE, renderList } from "./screen.js";
 import { renderSideBySide } from "./side-by-side.js";
 import { renderTable } from "./tables.js";
-import {
-  escapeControls,
-  joinSections,
-  renderConclusion,
-  renderParagraph,
-  type Terminal,
-} from "./terminal.js";
+import { escapeControls, joinSections, type Terminal } from "./terminal.js";
+import { renderVerdict } from "./verdict.js";
+
+/** The checks of a run take many lines, so few runs show them. */
+const DETAILS_SCALE = 0.6;
 
 export function renderRun(terminal: Terminal, document: RunDocument): string {
-  const { headline, meaning } = buildRunVerdict(document);
-  // An eval without gates only measures, so it has nothing to conclude.
-  const showVerdict = document.kind !== "eval" || document.gates.length > 0;
-  const prefix = document.kind === "compare" && !document.against ? "" : "Verdict: ";
   return joinSections(
+    renderVerdict(terminal, buildRunVerdict(document), [document]),
     renderBody(terminal, document),
     renderGates(terminal, document.gates),
-    showVerdict && renderConclusion(terminal, `${prefix}${headline}. ${meaning}`),
   );
 }
 
-/** Runs that tried the same descriptions on several agents are shown side by side. Any others follow each other. */
+/** Runs that tried the same descriptions on several agents are shown side by side. Any others are summed up. */
 export function renderRuns(terminal: Terminal, runs: readonly RunDocument[]): string {
   const [first, ...others] = runs;
-  if (!first) return renderParagraph(terminal, `${NOTHING_CHANGED.headline}. ${NOTHING_CHANGED.meaning}`);
+  if (!first) return renderVerdict(terminal, NOTHING_CHANGED);
   if (others.length === 0) return renderRun(terminal, first);
   const addTitle = (run: RunDocument, text: string | null): string | null =>
     text && `${renderTitle(terminal, getRunName(run), run)}\n${text}`;
-  if (new Set(runs.map(getSideBySideKey)).size > 1)
+  if (new Set(runs.map(getSideBySideKey)).size === 1)
     return joinSections(
-      ...runs.map((run) => addTitle(run, renderRun(terminal, run))),
-      renderSummary(terminal, runs),
+      renderSideBySide(terminal, runs),
+      ...runs.map((run) => addTitle(run, renderGates(terminal, run.gates))),
     );
-  return joinSections(
-    renderSideBySide(terminal, runs),
-    ...runs.map((run) => addTitle(run, renderGates(terminal, run.gates))),
+  const worstFirst = runs.toSorted((a, b) => getSeverity(b) - getSeverity(a));
+  // By default, a run that did not pass shows its checks, and any other only its row.
+  const details = renderList(
+    terminal,
+    terminal.verbose ? runs : worstFirst.filter((run) => getSeverity(run) > 0),
+    (run) =>
+      addTitle(
+        run,
+        terminal.verbose
+          ? renderRun(terminal, run)
+          : (renderGates(terminal, run.gates) ?? renderVerdict(terminal, buildRunVerdict(run))),
+      ) ?? "",
+    { noun: "run", scale: DETAILS_SCALE, least: 1 },
   );
+  return joinSections(renderSummary(terminal, worstFirst), ...details);
+}
+
+/** 3 for a run that failed, 2 for one without a result, 1 if it passed with losses, and otherwise 0. */
+function getSeverity({ status, gates }: RunDocument): number {
+  if (gates.some(hasFailed)) return 3;
+  return status !== "complete" || gates.some(isUndecided) ? 2 : Number(gates.some(passedWithLosses));
 }
 
 function renderBody(terminal: Terminal, document: RunDocument): string {
@@ -58,7 +70,7 @@ function renderBody(terminal: Terminal, document: RunDocument): string {
   return document.all ? renderOptimizeAll(terminal, document) : renderOptimize(terminal, document);
 }
 
-/** Ends the text, so that a reader does not take the last run's verdict for the verdict of them all. */
+/** The verdict of all the runs together, and a row for each. */
 function renderSummary(terminal: Terminal, runs: readonly RunDocument[]): string {
   const listRuns = (label: string, some: readonly RunDocument[]): string[] =>
     some.length > 0 ? [`${label}: ${firstNames([...new Set(some.map(getRunName))], 10)}.`] : [];
@@ -70,17 +82,21 @@ function renderSummary(terminal: Terminal, runs: readonly RunDocument[]): string
     ...listRuns("No result", undecided),
     ...changes.map(buildWholeChangeVerdict).flatMap(({ tone, meaning }) => (tone === "plain" ? [] : meaning)),
   ];
+  const hasFailure = failed.length > 0 || changes.some(({ gates }) => gates.some(hasFailed));
+  const headline = hasFailure ? "failed" : problems.length > 0 ? "no result" : "no check failed";
+  const { shown, more } = cutList(terminal, runs, { noun: "run", scale: LIST_SCALE.rows, least: 1 });
+  const rows = shown.map((run) => [getRunName(run), run.agent.name, buildRunVerdict(run).headline]);
   return joinSections(
+    renderVerdict(
+      terminal,
+      { headline, meaning: [`${plural(runs.length, "run")}.`, ...problems].join(" ") },
+      runs,
+    ),
+    [renderTable(terminal, ["Run of", "On", "Verdict"], rows), ...more].join("\n"),
     ...changes.map(
       ({ run, gates }) =>
         `${renderTitle(terminal, "The whole change", run)}\n${renderGates(terminal, gates)}`,
     ),
-    renderTable(
-      terminal,
-      ["Run of", "On", "Verdict"],
-      runs.map((run) => [getRunName(run), run.agent.name, buildRunVerdict(run).headline]),
-    ),
-    renderConclusion(terminal, `${plural(runs.length, "run")}. ${problems.join(" ") || "No check failed."}`),
   );
 }
 

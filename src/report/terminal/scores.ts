@@ -6,7 +6,7 @@ import type { ScoreColumn } from "../model/report.js";
 import { renderTable } from "./tables.js";
 import { renderParagraph, type Terminal } from "./terminal.js";
 
-/** A column for each score. If a case has several trials, the rates over trials follow those over cases. */
+/** A column for each score. With --verbose, if a case has several trials, the rates over trials follow those over cases. */
 export function renderScoreTable(
   terminal: Terminal,
   columns: readonly ScoreColumn[],
@@ -23,7 +23,7 @@ export function renderScoreTable(
     ["95% intervals", ...columns.map(({ title }) => title)],
     [
       ...buildRows("case", ""),
-      ...(trialsPerCase > 1 ? buildRows("trial", ", by trial") : []),
+      ...(terminal.verbose && trialsPerCase > 1 ? buildRows("trial", ", by trial") : []),
       ...(unscored.some((count) => count !== "0") ? [["Unscored cases", ...unscored]] : []),
     ],
   );

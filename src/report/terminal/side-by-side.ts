@@ -4,8 +4,10 @@ import { isScored, isWrong } from "../../core/scoring/outcomes.js";
 import { formatProvider } from "../../util/text.js";
 import { formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";
 import { formatArmName } from "../model/format/titles.js";
+import { buildRunVerdict } from "../model/verdicts/run.js";
 import { truncateQuery } from "./case-results.js";
-import { renderArmDescriptions } from "./compare.js";
+import { renderArmDescriptions, renderRanking } from "./compare.js";
+import { renderList } from "./screen.js";
 import { renderTable } from "./tables.js";
 import {
   joinSections,
@@ -14,6 +16,7 @@ import {
   renderTitledList,
   type Terminal,
 } from "./terminal.js";
+import { renderVerdict } from "./verdict.js";
 
 /** `runs` tried the same descriptions, each on another agent or model. */
 export function renderSideBySide(terminal: Terminal, runs: readonly RunDocument[]): string {
@@ -28,17 +31,26 @@ export function renderSideBySide(terminal: Terminal, runs: readonly RunDocument[
 
 function renderEvals(terminal: Terminal, runs: readonly EvalResult[]): string {
   const allSkills = runs[0]?.skills ?? [];
-  const tables = allSkills.map((skill) =>
-    renderTable(
-      terminal,
-      [skill.name, ...SCORE_HEADINGS],
-      runs.map(({ agent, skills }) => [
-        formatProvider(agent),
-        ...formatScoreCells(findSameSkill(skill, skills)?.score ?? null),
-      ]),
-    ),
+  const tables = renderList(
+    terminal,
+    allSkills,
+    (skill) =>
+      renderTable(
+        terminal,
+        [skill.name, ...SCORE_HEADINGS],
+        runs.map(({ agent, skills }) => [
+          formatProvider(agent),
+          ...formatScoreCells(findSameSkill(skill, skills)?.score ?? null),
+        ]),
+      ),
+    { noun: "skill", least: 1 },
   );
-  return joinSections(allSkills.length === 1 && renderWrongCases(terminal, runs), tables.join("\n"));
+  const verdicts = runs.map((run) => `${buildRunVerdict(run).headline} on ${formatProvider(run.agent)}`);
+  return joinSections(
+    renderVerdict(terminal, { headline: verdicts.join("; "), meaning: "" }, runs),
+    tables.join("\n"),
+    allSkills.length === 1 && renderWrongCases(terminal, runs),
+  );
 }
 
 /** The cases of a single skill that any agent got wrong, each with those agents. */
@@ -53,32 +65,30 @@ function renderWrongCases(terminal: Terminal, runs: readonly EvalResult[]): stri
     const where = wrong.length === runs.length ? "every agent" : wrong.join(", ");
     return renderParagraph(
       terminal,
-      `${truncateQuery(query)} (on ${where})`,
-      `  ${(shouldTrigger ? "missed" : "fired").padEnd(7)}`,
+      `${truncateQuery(terminal, query)} (on ${where})`,
+      `  ${(shouldTrigger ? "miss" : "false trigger").padEnd(14)}`,
     );
   });
-  return renderTitledList(terminal, "Cases to look at", lines.sort());
+  return renderTitledList(
+    terminal,
+    "Cases to look at",
+    renderList(terminal, lines.sort(), (line) => line, { noun: "case" }),
+  );
 }
 
 function renderCompares(terminal: Terminal, runs: readonly CompareResult[]): string {
-  const formatWinner = ({ leader, winner }: CompareResult): string =>
-    leader === null ? "no verdict" : winner === null ? "no winner" : `${formatArmName(winner)} wins`;
-  const tables = runs.map((run) => {
-    const rows = run.arms.map(({ score }, index) => [formatArmName(index), ...formatScoreCells(score)]);
-    const title = terminal.paint(
-      "bold",
-      renderParagraph(terminal, `${formatProvider(run.agent)}: ${formatWinner(run)}`),
-    );
-    return `${title}\n${renderTable(terminal, ["", ...SCORE_HEADINGS], rows)}`;
-  });
+  const tables = runs.flatMap((run) => [
+    renderConclusion(terminal, `${formatProvider(run.agent)}: ${buildRunVerdict(run).headline}`),
+    ...renderRanking(terminal, run.arms),
+  ]);
   const [winner = null, ...others] = new Set(runs.map((run) => run.winner));
-  const conclusion =
+  const verdict =
     winner !== null && others.length === 0
-      ? `Winner on every agent: ${formatArmName(winner)}. Each difference is beyond noise.`
-      : "No description wins on every agent.";
+      ? { headline: `${formatArmName(winner)} is best on every agent`, meaning: "Each lead is beyond noise." }
+      : { headline: "no clear best", meaning: "No description is best on every agent." };
   return joinSections(
+    renderVerdict(terminal, verdict, runs),
     renderArmDescriptions(terminal, runs[0]?.arms ?? []),
     tables.join("\n"),
-    renderConclusion(terminal, conclusion),
   );
 }

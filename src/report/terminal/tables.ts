@@ -1,10 +1,10 @@
 // Tables that fit the terminal's width.
 
-import Table from "cli-table3";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import { truncate } from "../../util/text.js";
 import type { ResultTable, Tone } from "../model/report.js";
+import { cutList, LIST_SCALE } from "./screen.js";
 import {
   escapeControls,
   MAX_WRAP_LENGTH,
@@ -14,12 +14,14 @@ import {
   type TextStyle,
 } from "./terminal.js";
 
-const MIN_COLUMN_WIDTH = { framed: 16, plain: 8 };
+const MIN_COLUMN_WIDTH = { figures: 16, sentences: 8 };
 const MAX_CELL_LENGTH = 400;
+const MIN_FAILED_ROWS = 2;
+const TONE_ORDER: Record<Tone, number> = { bad: 0, unsure: 1, plain: 2, good: 2 };
 const GAP = "  ";
 const TONE_STYLES: Record<Tone, TextStyle> = { good: "green", bad: "red", unsure: "yellow", plain: "dim" };
 
-/** A framed table of figures. If it is too wide, the headings and the first column wrap. The figures never do. */
+/** A table of figures. If it is too wide, the headings and the first column wrap. The figures never do. */
 export function renderTable(
   terminal: Terminal,
   head: readonly string[],
@@ -27,51 +29,67 @@ export function renderTable(
 ): string {
   const texts = [head, ...rows].map((cells) => cells.map(escapeControls));
   const widths = head.map((_, column) => measureColumn(texts, column));
-  let excess = widths.reduce((sum, width) => sum + width + " │ ".length, 1) - terminal.width;
+  let excess = widths.reduce((sum, width) => sum + width + GAP.length, 0) - terminal.width;
   for (const [column, width] of [...widths.entries()].reverse()) {
     const bodyWidth = column === 0 ? 0 : measureColumn(texts.slice(1), column);
-    const minWidth = Math.min(width, Math.max(MIN_COLUMN_WIDTH.framed, bodyWidth));
+    const minWidth = Math.min(width, Math.max(MIN_COLUMN_WIDTH.figures, bodyWidth));
     const cut = Math.max(0, Math.min(excess, width - minWidth));
     widths[column] = width - cut;
     excess -= cut;
   }
-  const [headings = [], ...body] = texts.map((cells) =>
-    cells.map((cell, column) => wrapCell(cell, widths[column] ?? 1).join("\n")),
-  );
-  const table = new Table({ head: headings, style: { head: [], border: [], compact: true } });
-  table.push(...body);
-  return table.toString();
+  const [headings = [], ...body] = texts;
+  return [
+    ...layOutRow(headings, widths).map((line) => terminal.paint("dim", line)),
+    ...body.flatMap((cells) => layOutRow(cells, widths)),
+  ].join("\n");
 }
 
-/** A check's table holds sentences, so it has no frame and its cells wrap. Null if it has no rows. */
+/** A check's table holds sentences, so all its cells wrap. Its failures come first. Null if it has no rows. */
 export function renderResultTable(
   terminal: Terminal,
-  { title, head, rows, note }: ResultTable,
+  { title, head, rows: allRows, note }: ResultTable,
 ): string | null {
-  if (rows.length === 0) return null;
+  if (allRows.length === 0) return null;
+  const worstFirst = terminal.verbose
+    ? allRows
+    : allRows.toSorted((a, b) => TONE_ORDER[a.tone] - TONE_ORDER[b.tone]);
+  const least = Math.min(MIN_FAILED_ROWS, allRows.filter(({ tone }) => tone === "bad").length);
+  const { shown: rows, more } = cutList(terminal, worstFirst, { noun: "row", scale: LIST_SCALE.rows, least });
   const texts = [head, ...rows.map(({ cells }) => cells)].map((cells) =>
-    cells.map((cell) => escapeControls(truncate(cell, MAX_CELL_LENGTH))),
+    cells.map((cell) => escapeControls(terminal.verbose ? cell : truncate(cell, MAX_CELL_LENGTH))),
   );
   const widths = fitColumns(head, texts, terminal.width);
   const getStyle = (row: number, column: number): TextStyle | null =>
     row === 0 ? "dim" : head[column] === "Result" ? TONE_STYLES[rows[row - 1]?.tone ?? "plain"] : null;
-  const lines = texts.flatMap((cells, row) => {
-    const wrapped = cells.map((cell, column) => wrapCell(cell, widths[column] ?? 1));
-    return Array.from({ length: Math.max(...wrapped.map(({ length }) => length)) }, (_, line) =>
-      wrapped
-        .map(({ [line]: text = "" }, column) => {
-          const style = text && getStyle(row, column);
-          const padding = " ".repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(text)));
-          return GAP + (style ? terminal.paint(style, text) : text) + padding;
-        })
-        .join("")
-        .trimEnd(),
-    );
-  });
+  const lines = texts.flatMap((cells, row) =>
+    layOutRow(cells, widths, (text, column) => {
+      const style = getStyle(row, column);
+      return style ? terminal.paint(style, text) : text;
+    }),
+  );
   return renderTitledList(terminal, title, [
-    ...lines,
+    ...(rows.length > 0 ? lines : []),
+    ...more,
     ...(note ? [renderParagraph(terminal, note, GAP)] : []),
   ]);
+}
+
+/** The lines of one row, whose cells wrap within their columns. */
+function layOutRow(
+  cells: readonly string[],
+  widths: readonly number[],
+  paint: (text: string, column: number) => string = (text) => text,
+): string[] {
+  const wrapped = cells.map((cell, column) => wrapCell(cell, widths[column] ?? 1));
+  return Array.from({ length: Math.max(...wrapped.map(({ length }) => length)) }, (_, line) =>
+    wrapped
+      .map(({ [line]: text = "" }, column) => {
+        const padding = " ".repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(text)));
+        return GAP + (text && paint(text, column)) + padding;
+      })
+      .join("")
+      .trimEnd(),
+  );
 }
 
 /** Narrows the widest column until the table fits. A column of intervals keeps its width, so that none wraps. */
@@ -81,7 +99,7 @@ function fitColumns(head: readonly string[], texts: readonly string[][], maxWidt
   const total = widths.reduce((sum, width) => sum + width + GAP.length, 0);
   for (let excess = total - maxWidth; excess > 0; excess--) {
     const widest = flexible.reduce((a, b) => ((widths[b] ?? 0) > (widths[a] ?? 0) ? b : a));
-    widths[widest] = Math.max(MIN_COLUMN_WIDTH.plain, (widths[widest] ?? 0) - 1);
+    widths[widest] = Math.max(MIN_COLUMN_WIDTH.sentences, (widths[widest] ?? 0) - 1);
   }
   return widths;
 }

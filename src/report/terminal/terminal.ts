@@ -14,6 +14,10 @@ export interface Terminal {
   /** Whether its shell continues a command on the next line after a backslash. */
   continuesLines: boolean;
   paint(style: TextStyle, text: string): string;
+  /** Whether to show everything, and not only what fits one screen. */
+  verbose?: boolean;
+  /** How many items a list of cases may have. `fitToScreen` lowers it until the text fits. */
+  listLength?: number;
 }
 
 /** The time to wrap grows with the square of the length, so longer text is left for the terminal to break. */
@@ -35,7 +39,7 @@ export function renderTitledList(terminal: Terminal, title: string, lines: reado
   return lines.length > 0 ? [terminal.paint("bold", title), ...lines].join("\n") : null;
 }
 
-/** The bold paragraph that a result ends with. */
+/** The bold paragraph that a result begins with. */
 export function renderConclusion(terminal: Terminal, text: string): string {
   return terminal.paint("bold", renderParagraph(terminal, text));
 }

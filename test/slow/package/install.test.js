@@ -59,7 +59,7 @@ const TSCONFIG = {
 };
 
 const MOST_MEGABYTES = 80;
-const REQUIRED = ["@anthropic-ai/sdk", "cli-table3", "commander", "p-limit", "seedrandom", "zod"];
+const REQUIRED = ["@anthropic-ai/sdk", "commander", "p-limit", "seedrandom", "zod"];
 
 /** The files in which a function was called, from the records that NODE_V8_COVERAGE leaves in `folder`. */
 function filesThatRan(folder) {

@@ -146,7 +146,9 @@ describe("before anything is spent", () => {
     const { json, turns } = await withProgram("claude", steps());
     expect(await json(OPTIMIZE)).toMatchObject({
       exitCode: 3,
-      warnings: expect.arrayContaining([expect.stringContaining("control did not fire")]),
+      warnings: expect.arrayContaining([
+        expect.stringContaining("did not load the skill even when asked to"),
+      ]),
     });
     expect(turns).toHaveLength(3);
   });

@@ -98,7 +98,7 @@ describe("no sibling regression", () => {
       /fewer than two negatives/,
       { fp: 0, tn: 2 },
     ],
-    ["the original fires on them", `${WEAK} misroutes`, pinnedCases(), /fires on 4/, { fp: 2, tn: 4 }],
+    ["the original fires on them", `${WEAK} misroutes`, pinnedCases(), /takes 4/, { fp: 2, tn: 4 }],
   ])("sibling negatives count in the scores when %s", async (_, original, cases, reason, counts) => {
     const result = await optimize({
       ...search(
@@ -157,7 +157,7 @@ describe("confirmed on fresh trials", () => {
       verdict: "inconclusive",
       unproven: { reason: expect.stringContaining("too small") },
     });
-    expect(result.warnings.join()).toContain("Train improved and validation did not, for 1 candidate");
+    expect(result.warnings.join()).toContain("1 rewrite did better only on the train cases");
     expect((await optimize(search(WEAK, listed, memoriser, ALL))).verdict).toBe("improved");
   });
 
@@ -274,7 +274,7 @@ describe("what a search says", () => {
     const result = await optimize(search(WEAK, listed, ALL.replace(", p7", "")));
     expect(result.neverRight.map(({ query }) => query)).toEqual(["p7"]);
     expect(result.warnings.join()).toMatch(
-      /ever got these cases right.*: "p7" \(does not fire\)\. They may be mislabelled/,
+      /got 1 case right\. The agent loaded nothing for them.*: "p7" \(miss\)\./,
     );
   });
 
@@ -289,7 +289,7 @@ describe("what a search says", () => {
 
   test("it says when no candidate was fit to try", async () => {
     const { warnings } = await optimize(search(WEAK, listed, "<b>"));
-    expect(warnings.join()).toMatch(/No candidate was fit to try.*angle brackets/);
+    expect(warnings.join()).toMatch(/No rewrite was fit to try.*angle brackets/);
   });
 
   test("a small suite is warned of", async () => {
@@ -336,8 +336,8 @@ describe("the proposer", () => {
       cases,
     });
     expect(warnings.filter((warning) => warning.includes("quotes"))).toEqual([
-      expect.stringContaining('target quotes 1 validation or test case: "please do p1".'),
-      expect.stringContaining('neighbour quotes 1 validation or test case: "please do n0".'),
+      expect.stringContaining('target quotes 1 validation or held-out case: "please do p1".'),
+      expect.stringContaining('neighbour quotes 1 validation or held-out case: "please do n0".'),
     ]);
   });
 

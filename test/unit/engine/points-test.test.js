@@ -142,7 +142,7 @@ describe("points are not enough", () => {
   test("if the test cases contradict it", async () => {
     const result = await optimize(draftedSearch(missed(8), ["test-p0"]));
     expect(result).toMatchObject({ verdict: "inconclusive", evidence: null, diff: "", heldOutSplit: "test" });
-    expect(result.unproven.reason).toContain("on the test cases F1 fell");
+    expect(result.unproven.reason).toContain("on the held-out cases F1 fell");
     expect(result.changes.broken).toMatchObject([{ query: "test-p0", drafted: true }]);
   });
 });

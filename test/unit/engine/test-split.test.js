@@ -23,7 +23,7 @@ test.each([
     "false triggers rise, and as many are fixed as broken",
     "t0",
     "t0 t1 u0",
-    /rose from 0 to 1 \(1 case fixed, 1/,
+    /on the held-out cases false triggers rose from 0 to 1/,
   ],
   ["false triggers rise at an F1 of 0", "", "u0", /false triggers rose from 0 to 1/],
 ])("when %s, it is an unproven leader", async (_, before, after, reason) => {
@@ -42,7 +42,7 @@ test("any other rise in false triggers is in the verdict's own sentence", async 
   const result = await optimize(rewriting("t0", "t0 t1 t2 u0"));
   expect(result.verdict).toBe("improved");
   expect(buildOptimizeVerdict(result).meaning).toMatch(
-    /^[^.]*false triggers rose on the test cases from 0 to 1\.$/,
+    /^[^.]*false triggers rose on the held-out cases from 0 to 1\.$/,
   );
 });
 
@@ -91,7 +91,10 @@ test("a test split that errors or a limit left unmeasured proves nothing", async
       verdict: "inconclusive",
       status: "partial",
       diff: "",
-      unproven: { description: `${ALL} t0`, reason: expect.stringContaining("too few of the test cases") },
+      unproven: {
+        description: `${ALL} t0`,
+        reason: expect.stringContaining("too few of the held-out cases"),
+      },
     });
 });
 

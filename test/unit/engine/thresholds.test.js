@@ -313,6 +313,6 @@ describe("in a search", () => {
     [["p8", "p9"], true],
   ])("a gain of %j on train alone is warned of: %s", async (errors, warned) => {
     const { warnings } = await optimize(search(without("p1", ...errors), listed, without("p1")));
-    expect(warnings.join().includes("Train improved and validation did not")).toBe(warned);
+    expect(warnings.join().includes("did better only on the train cases")).toBe(warned);
   });
 });

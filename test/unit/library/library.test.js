@@ -232,7 +232,7 @@ describe("optimize", () => {
   });
 
   test("a proposer with nothing to offer gets a warning", async () => {
-    expect((await optimize({ ...base, proposer: once() })).warnings.join()).toContain("found no candidate");
+    expect((await optimize({ ...base, proposer: once() })).warnings.join()).toContain("found no rewrite");
   });
 
   test("too few positives are refused before any trial", async () => {

@@ -44,7 +44,9 @@ describe("a skill on disk", () => {
     const result = await optimize({ ...subject, agent: LOCAL, proposer, onEvent });
     expect(result).toMatchObject({ verdict: "improved", rehearsal: true, path: SKILL });
     expect(result.diff).toContain(`--- a/${SKILL}`);
-    expect(result.warnings).toContain("local is a rehearsal, not a real agent.");
+    expect(result.warnings).toContain(
+      "This is a preview on the local agent, which only matches topics. Claude or another real agent may decide differently.",
+    );
     expect([...events]).toEqual(expect.arrayContaining(["start", "progress", "trial", "baseline", "round"]));
     expect([result.folder, has("runs"), read(SKILL)]).toEqual([undefined, false, twoSkills[SKILL]]);
     expect(renderReport(result, "html")).toMatch(/^<!doctype html>.*needs a recipe/is);

@@ -12,16 +12,31 @@ export function formatOutcome({ outcome }: CaseResult): string {
   return outcome === "false_positive" ? "false trigger" : outcome;
 }
 
-/** What the case's trials did, such as "fired 1 of 3; went to pdf-forms". */
+/** Such as "Of 20 cases, 17 were correct, with 2 misses and 1 false trigger." Unscored cases are named too. */
+export function formatOutcomeCounts(cases: readonly CaseResult[]): string {
+  const count = (wanted: CaseResult["outcome"]): number =>
+    cases.filter(({ outcome }) => outcome === wanted).length;
+  const [correct, misses] = [count("correct"), count("miss")];
+  const others = [
+    misses > 0 && `${misses} ${misses === 1 ? "miss" : "misses"}`,
+    count("misroute") > 0 && `${plural(count("misroute"), "misroute")} (another skill loaded)`,
+    count("false_positive") > 0 && plural(count("false_positive"), "false trigger"),
+    count("unscored") > 0 && `${count("unscored")} unscored`,
+  ].filter((text) => text !== false);
+  const rest = others.length > 0 ? `, with ${others.join(", ").replace(/, ([^,]*)$/, " and $1")}` : "";
+  return `Of ${plural(cases.length, "case")}, ${correct} ${correct === 1 ? "was" : "were"} correct${rest}.`;
+}
+
+/** What the case's trials did, such as "loaded in 1 of 3 trials; went to pdf-forms". */
 export function summarizeTrials({ fired, runs, outcome, loadedInstead, expectedSkill }: CaseResult): string {
   if (outcome === "unscored") return `${plural(runs, "trial")} scored`;
   const notes = [
-    runs > 1 ? `fired ${fired} of ${runs}` : fired > 0 && "fired",
+    runs > 1 ? `loaded in ${fired} of ${runs} trials` : fired > 0 && "loaded",
     outcome === "misroute" && `went to ${loadedInstead}`,
     outcome === "miss" && "nothing loaded",
     outcome !== "correct" && expectedSkill && `expected ${expectedSkill}`,
   ];
-  return notes.filter(Boolean).join("; ") || "did not fire";
+  return notes.filter(Boolean).join("; ") || "did not load";
 }
 
 /** Such as "miss (nothing loaded)". */

@@ -15,13 +15,13 @@ export function formatChanges({ author, drafted, borrowed }: RewriteChanges): st
   );
 }
 
-export function formatDrafts({ drafter, cases, dropped }: DraftSummary): string {
+export function formatDrafts({ drafter, cases, dropped }: DraftSummary, withDropped = true): string {
   const reasons = [
     dropped.disputed > 0 && `${dropped.disputed} whose label a second reading did not confirm`,
     dropped.nearDuplicates > 0 && `${dropped.nearDuplicates} that repeated a case`,
     dropped.unfit > 0 && `${dropped.unfit} that named the skill or were unfit in another way`,
   ].filter(Boolean);
-  const drops = reasons.length > 0 ? ` Left out: ${reasons.join(", ")}.` : "";
+  const drops = withDropped && reasons.length > 0 ? ` Left out: ${reasons.join(", ")}.` : "";
   return `${plural(cases.length, "case")} drafted by ${formatProvider(drafter)}. Drafts are model-labelled, so some labels may be wrong.${drops}`;
 }
 

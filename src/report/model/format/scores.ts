@@ -3,7 +3,7 @@
 import type { Lift } from "../../../core/schema/check-documents.js";
 import type { Difference, Score } from "../../../core/schema/documents.js";
 import { isDefined, type Metric } from "../../../core/scoring/metrics.js";
-import { fixedAndBroken } from "../../../util/text.js";
+import { fixedAndBroke, plural } from "../../../util/text.js";
 
 /** With five cases that differ, the lowest possible p-value is 0.0625, so no test could succeed. */
 const MIN_DISCORDANT_CASES = 6;
@@ -60,11 +60,17 @@ export function formatLift(lift: Lift | null | undefined): string {
   return `${lift.value > 0 ? "+" : ""}${value} (${low} to ${high})`;
 }
 
-/** How many cases were fixed and broken, and whether that could be luck. */
-export function formatDifference({ fixed, broken, pValue, beyondNoise }: Difference): string {
-  const counts = fixedAndBroken(fixed, broken);
-  if (fixed + broken < MIN_DISCORDANT_CASES)
-    return `${counts}: too few to tell from noise on these cases alone.`;
+/** How many of the `cases` in a table of scores were fixed and broken, and whether that could be luck. */
+export function formatDifference(difference: Difference, cases?: number): string {
+  const { fixed, broken } = difference;
+  const which =
+    cases === undefined ? "these cases" : cases === 1 ? "this case" : `these ${plural(cases, "case")}`;
+  return `Of ${which}, it ${fixedAndBroke(fixed, broken)}.${formatLuck(difference)}`;
+}
+
+function formatLuck({ fixed, broken, pValue, beyondNoise }: Difference): string {
+  if (fixed + broken === 0) return "";
+  if (fixed + broken < MIN_DISCORDANT_CASES) return " That alone could be luck.";
   const p = pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`;
-  return `${counts}, p ${p}: ${beyondNoise ? "beyond" : "within"} noise.`;
+  return beyondNoise ? ` That is beyond noise (p ${p}).` : ` That alone could be luck (p ${p}).`;
 }

@@ -10,13 +10,13 @@ import type { ReportVerdict } from "../report.js";
 
 export const NOTHING_CHANGED: ReportVerdict = {
   tone: "plain",
-  headline: "Nothing to judge",
+  headline: "nothing to judge",
   meaning: "Nothing has changed that the cases could show, so no agent or model was run.",
 };
 
 const NO_VERDICT: ReportVerdict = {
   tone: "unsure",
-  headline: "No verdict",
+  headline: "no result",
   meaning: "The run could not score enough cases; see the warnings.",
 };
 
@@ -54,13 +54,13 @@ function buildWinnerVerdict({ arms, leader, winner }: CompareResult): ReportVerd
   if (winner !== null)
     return {
       tone: "good",
-      headline: `Winner: ${formatArmName(winner)}`,
-      meaning: "The difference is beyond noise.",
+      headline: `${formatArmName(winner)} is best`,
+      meaning: "Its lead is beyond noise: too large for luck to be a likely cause.",
     };
   const meaning = arms.some(({ leaderGain }) => leaderGain?.moreFalseTriggers)
     ? `${formatArmName(leader)} has the highest F1, but pays for it with false triggers.`
-    : "The difference at the top is within noise. More cases might tell them apart.";
-  return { tone: "unsure", headline: "No winner", meaning };
+    : "The difference at the top could be luck. More cases might tell them apart.";
+  return { tone: "unsure", headline: "no clear best", meaning };
 }
 
 /** Whether the skill is better or worse than it was at the git ref given to --against. */

@@ -1,8 +1,10 @@
 import { hasFailed, passedWithoutLosses } from "../../../core/gates/gates.js";
 import { isUndecided } from "../../../core/gates/undecided.js";
 import type { EvalResult } from "../../../core/schema/documents.js";
-import { isScored, isWrong } from "../../../core/scoring/outcomes.js";
+import { isDefined } from "../../../core/scoring/metrics.js";
+import { isScored } from "../../../core/scoring/outcomes.js";
 import { plural } from "../../../util/text.js";
+import { formatOutcomeCounts } from "../format/cases.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
 import { formatMetric } from "../format/scores.js";
 import type { ReportVerdict } from "../report.js";
@@ -17,14 +19,17 @@ export function buildEvalVerdict({ status, skills, overall, gates }: EvalResult)
         : "The run was stopped, so nothing is concluded; see the warnings.";
     return { tone: "unsure", headline: "no result", meaning };
   }
-  const [worst] = skills;
+  const worst = skills.find(({ score }) => score && isDefined(score, "f1"));
   const lowest =
     worst && skills.length > 1
       ? ` The lowest F1 is that of ${worst.name}, ${formatMetric(worst.score, "f1")}.`
       : "";
-  const caseSummary = `${scored - cases.filter(isWrong).length} of ${plural(scored, "case")} went right.${lowest}`;
-  if (gates.length === 0)
-    return { tone: "plain", headline: `F1 ${formatMetric(overall, "f1")}`, meaning: caseSummary };
+  const caseSummary = formatOutcomeCounts(cases) + lowest;
+  if (gates.length === 0) {
+    const hasF1 = overall && isDefined(overall, "f1");
+    const headline = hasF1 ? `F1 ${formatMetric(overall, "f1")}` : "no F1, for lack of positive cases";
+    return { tone: "plain", headline, meaning: caseSummary };
+  }
 
   const failed = gates.filter(hasFailed).length;
   const passed = gates.filter((gate) => gate.status === "passed").length;

@@ -44,10 +44,10 @@ function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
   const harmed = gates.filter(hasFailed).map(({ skill }) => skill ?? "all skills together");
   const harmless = check && status === "complete" ? "found no drop beyond noise" : "was not completed";
   const meaning = [
-    `Of ${plural(searches.length, "skill")} searched, ${kept.length} kept a rewrite${unprovenCount > 0 ? `, and ${unprovenCount} had an unproven leader` : ""}.`,
+    `Of ${plural(searches.length, "skill")} searched, ${kept.length} kept a rewrite${unprovenCount > 0 ? `, and ${unprovenCount} had an unproven rewrite` : ""}.`,
     kept.some(({ evidence }) => evidence) && formatEvidence(kept),
     short.length > 0 && `The drafter ran dry or was down for ${firstNames(short, 5)}.`,
-    contradicted.length > 0 && `The test cases contradict the rewrite of ${firstNames(contradicted, 5)}.`,
+    contradicted.length > 0 && `The held-out cases contradict the rewrite of ${firstNames(contradicted, 5)}.`,
     characters && kept.length > 0 && formatCharactersSaved(characters),
     rises.length > 0 && `False triggers rose ${firstNames(rises, 5)}.`,
     kept.length > 0 &&
@@ -61,7 +61,7 @@ function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
 
 function formatEvidence(kept: readonly SearchFinding[]): string {
   const proven = kept.filter(({ evidence }) => evidence === "proven").length;
-  const all = kept.length === 1 ? "It is" : "All are";
+  const all = kept.length === 1 ? "The one that was kept is" : "All that were kept are";
   if (proven === kept.length) return `${all} proven on unseen cases.`;
   return proven === 0
     ? `${all} likely to be better.`
@@ -77,28 +77,29 @@ function explainSearch(result: OptimizeResult): string {
     const heldOutCaveat = heldOutGain && heldOutGain.f1 < 0 ? " The held-out cases show a loss." : "";
     return `${formatCharactersSaved(characters)} There was ${reason}, which does not prove that there is none${riseCaveat}.${heldOutCaveat}`;
   }
-  if (result.evidence === "proven") return `${explainProof(result)}${riseCaveat}.${heldOutCaveatOf(result)}`;
   if (verdict === "improved") {
-    const proof = rehearsal ? "the gain is spread over enough cases" : "fresh trials confirmed the gain";
-    return `The rewrite is likely to be better: on validation, F1 rose and false triggers did not, and ${proof}${riseCaveat}.${heldOutCaveatOf(result)}`;
+    const gain =
+      result.evidence === "proven"
+        ? explainProof(result)
+        : `likely to be better: on the cases used to choose it, it made fewer mistakes than the old one${rehearsal ? "" : ", also when tried again"}`;
+    return `The new description is ${gain}${riseCaveat || ", and had no more false triggers"}.${heldOutCaveatOf(result)}`;
   }
   if (verdict === "unchanged") {
-    if (characters) return "No shorter description was found to be free of loss.";
+    if (characters) return "No shorter description was found that does as well.";
     if (result.drafts && result.rounds.length === 0 && stopReason === "perfect")
       return "The description made no error on the train cases, which were also drafted to find its gaps. So there was nothing for a rewrite to fix.";
     return stopReason === "perfect" && !result.drafts
       ? "These cases leave nothing to improve. Harder ones might."
-      : "No candidate was shown to be better, which does not mean that none exists.";
+      : "No rewrite was shown to be better, which does not mean that none exists.";
   }
   return explainInconclusiveSearch(result);
 }
 
 function explainProof({ rounds }: OptimizeResult): string {
   const test = rounds.flatMap(({ candidates }) => candidates).find(({ kept }) => kept)?.pointsTest;
-  const tally = test
-    ? `On ${test.cases} cases that its writer never saw, it fixed ${test.fixed} and broke ${test.broken}${test.unscored > 0 ? `, and ${test.unscored} could not be scored` : ""}. `
-    : "";
-  return `The rewrite is proven to be better. ${tally}On validation, F1 rose and false triggers did not`;
+  const cases = test ? plural(test.cases, "case") : "cases";
+  const unscored = test?.unscored ? ` (${test.unscored} could not be scored, and counted against it)` : "";
+  return `proven to be better: on ${cases} that its writer never saw${unscored}, it beat the old one by more than luck explains`;
 }
 
 function heldOutCaveatOf({ status, heldOutGain }: OptimizeResult): string {
@@ -111,17 +112,17 @@ function explainInconclusiveSearch(result: OptimizeResult): string {
   const { status, unproven, original, cases, drafts } = result;
   if (status !== "complete") return "The run could not reach a decision; see the warnings.";
   if (unproven && contradictionIn(result)) {
-    return `The search kept a rewrite, but ${unproven.reason}. So it is only an unproven leader. ${drafts ? "Read the cases that it broke" : "Add cases and run again"}.`;
+    return `A rewrite did well in the search, but ${unproven.reason}. So it is unproven. ${drafts ? "Read the cases that it broke" : "Add cases and run again"}.`;
   }
   const outcome = unproven
-    ? `A candidate led, and was not proven: ${unproven.reason}.`
-    : "No candidate was kept.";
+    ? `A rewrite may be better, but is unproven: ${unproven.reason}.`
+    : "No rewrite was kept.";
   if (drafts) return outcome;
   if (original.validation?.f1 === 1) {
-    return `${outcome} The original passes every validation case, so only harder cases can show a gain. Add some like the train cases that it fails.`;
+    return `${outcome} The old description passes every validation case, so only harder cases can show a gain. Add some like the train cases that it fails.`;
   }
   const ownCases = cases.filter(({ borrowedFrom }) => borrowedFrom === null).length;
-  return `${outcome} More cases would settle it: go from ${ownCases} to about ${2 * ownCases}, with more like those that the original fails.`;
+  return `${outcome} More cases would settle it: go from ${ownCases} to about ${2 * ownCases}, with more like those that the old description fails.`;
 }
 
 /**
@@ -133,7 +134,7 @@ function listFalseTriggerRises({ original, best, heldOutSplit, cases }: SearchFi
   const trainResults = best.searched.filter(({ id }) => trainIds.has(id));
   return [
     ...describeRise(
-      heldOutSplit === "test" ? "on the test cases" : "on the held-out trials",
+      heldOutSplit === "test" ? "on the held-out cases" : "on the held-out trials",
       original.cases,
       best.cases,
     ),
