@@ -15,6 +15,7 @@ const GATES_SUITE = "triggerfit checks";
 
 interface JunitSuite {
   name: string;
+  startedAt: string;
   metadata: RunReport["metadata"];
   tests: TestResult[];
 }
@@ -40,7 +41,7 @@ function buildSuites(report: RunReport, showAgent: boolean): JunitSuite[] {
     [...incomplete, ...gates.map(buildGateTest)],
   ]
     .flatMap((list) => [...groupBy(list, ({ suite }) => suite)])
-    .map(([name, own]) => ({ name: name + suffix, metadata, tests: own }));
+    .map(([name, own]) => ({ name: name + suffix, startedAt: run.startedAt, metadata, tests: own }));
 }
 
 function buildCaseTest({ skill, result }: CaseRow): TestResult {
@@ -64,11 +65,11 @@ function buildGateTest(gate: Gate): TestResult {
   };
 }
 
-function renderSuite({ name, metadata, tests }: JunitSuite): Markup {
+function renderSuite({ name, startedAt, metadata, tests }: JunitSuite): Markup {
   const properties = metadata.map(
     ([label, text]) => xml`      <property name="${label.toLowerCase()}" value="${text}"/>\n`,
   );
-  return xml`  <testsuite name="${name}" ${renderCounts(tests)}>
+  return xml`  <testsuite name="${name}" ${renderCounts(tests)} timestamp="${formatTimestamp(startedAt)}">
     <properties>
 ${properties}    </properties>
 ${tests.map((test) => renderTest(name, test))}  </testsuite>
@@ -79,6 +80,11 @@ function renderTest(suiteName: string, { name, status, message, details = [] }: 
   const opening = xml`    <testcase classname="${suiteName}" name="${name}"`;
   if (status === "passed") return xml`${opening}/>\n`;
   return xml`${opening}><${status} message="${message}">${details.map((line) => xml`${line}\n`)}</${status}></testcase>\n`;
+}
+
+/** In UTC. JUnit's schema allows neither a fraction nor a zone. */
+function formatTimestamp(iso: string): string {
+  return iso.replace(/(?:\.\d+)?Z$/, "");
 }
 
 function renderCounts(tests: readonly TestResult[]): Markup {

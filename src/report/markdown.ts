@@ -7,6 +7,7 @@ import { plural, truncate } from "../util/text.js";
 import { needsAttention } from "./model/content/case-rows.js";
 import { formatExpectation, formatOutcomeWithTrials } from "./model/format/cases.js";
 import { formatGateTitle } from "./model/format/gates.js";
+import { PREVIEW_NOTICE } from "./model/format/preview.js";
 import {
   formatMetric,
   formatMetricWithInterval,
@@ -20,7 +21,6 @@ import {
   type CaseRow,
   type DescriptionSet,
   type NextCommand,
-  PREVIEW_NOTICE,
   type ResultTable,
   type RunReport,
   type ScoreComparison,

@@ -16,7 +16,7 @@ const MAX_PAIRS = 6;
 const SHADES = 4;
 const NO_SKILL_LABELS = { owner: "(no skill named)", taker: "(nothing)" };
 
-export function renderHeatMap({ misroutes, countedWith }: RunReport): Markup {
+export function renderHeatMap({ misroutes, cases, countedWith }: RunReport): Markup {
   if (misroutes.length === 0)
     return html`<p>With ${countedWith}, no scored request went to the wrong skill or to none.</p>`;
   const [owners, takers] = [buildAxis(misroutes, "owner"), buildAxis(misroutes, "taker")];
@@ -48,7 +48,7 @@ export function renderHeatMap({ misroutes, countedWith }: RunReport): Markup {
   const truncationNote =
     (owners.isTruncated || takers.isTruncated) &&
     `The grid has the ${MAX_AXIS_LENGTH} rows and columns with the most requests. `;
-  return html`<p>These requests went to the wrong skill, or to none, with <b>${countedWith}</b>.</p>
+  return html`<p>Requests that went to the wrong skill, or to none. They are counted with <b>${countedWith}</b>, over the ${plural(cases.length, "case")} below.</p>
 ${pairs.length > 0 && html`<ul class="pairs">${pairs}</ul>`}${renderScrollable("Heat map", grid)}
 <p class="quiet">${truncationNote}<span class="screen-only">A cell leads to its cases. The arrow keys move between cells.</span></p>`;
 }

@@ -8,8 +8,9 @@ import { formatProvider, plural } from "../../util/text.js";
 import type { MarkupValue } from "../markup.js";
 import { markup as html, Markup } from "../markup.js";
 import { formatGateTitle } from "../model/format/gates.js";
+import { PREVIEW_NOTICE } from "../model/format/preview.js";
 import { formatHeadline } from "../model/format/titles.js";
-import { PREVIEW_NOTICE, type RunReport } from "../model/report.js";
+import type { RunReport } from "../model/report.js";
 import { GATE_STATUSES } from "../model/statuses.js";
 import { renderCasesTable } from "./cases.js";
 import { renderBadge, renderCollapsed, renderWithOverflow } from "./components.js";
@@ -116,8 +117,8 @@ function renderVerdict({ title, verdict, run, comparisons: [scores] }: RunReport
   return html`<header class="verdict ${verdict.tone}">
 <p class="eyebrow">${title}${run && run.agent.name !== NO_AGENT && html` <span class="quiet">on ${formatProvider(run.agent)}</span>`}</p>
 <h1>${formatHeadline(verdict)}</h1>
-${run?.rehearsal && html`<p class="preview">${PREVIEW_NOTICE}</p>`}
 <p class="meaning">${verdict.meaning}</p>
+${run?.rehearsal && html`<p class="preview">${PREVIEW_NOTICE}</p>`}
 ${scores && renderKeyScores(scores)}
 </header>`;
 }

@@ -19,7 +19,8 @@ export function renderKeyScores({ title, note, columns }: ScoreComparison): Mark
       html`<tr><th scope="row">${label} <span class="quiet">${meaning}</span></th>${columns.map(({ score }) => html`<td>${formatMetric(score, metric)}</td>`)}</tr>`,
   );
   const head = columns.map((column) => html`<th scope="col">${column.title}</th>`);
-  return html`<div class="key-scores"><p><b>${title}</b></p><table>${columns.length > 1 && html`<thead><tr><td></td>${head}</tr></thead>`}<tbody>${rows}</tbody></table>
+  const table = html`<table>${columns.length > 1 && html`<thead><tr><td></td>${head}</tr></thead>`}<tbody>${rows}</tbody></table>`;
+  return html`<div class="key-scores"><p><b>${title}</b></p>${columns.length > 2 ? renderScrollable(title, table) : table}
 ${note && html`<p>${note}</p>`}</div>`;
 }
 

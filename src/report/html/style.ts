@@ -130,9 +130,9 @@ table { border-collapse: separate; border-spacing: 0; }
 .heat td.heat3 { background: var(--heat3); color: var(--on-hot); }
 .heat td.heat4 { background: var(--heat4); color: var(--on-hot); }
 .filters { display: flex; flex-wrap: wrap; align-items: end; gap: 8px 12px; }
-.filters label { display: grid; min-width: 0; max-width: 100%; color: var(--quiet); font-size: 0.85rem; }
-.filters .wide { flex: 1 1 14rem; }
-.filters select { max-width: min(100%, 17rem); }
+.filters label { display: grid; flex: 1 1 9rem; min-width: 0; color: var(--quiet); font-size: 0.85rem; }
+.filters .wide { flex: 2 1 17rem; }
+.filters select { width: 100%; }
 .filters :is(input, select, button), .more, .copy { min-width: 0; height: 38px; padding: 0 12px; border: 1px solid var(--earlier); border-radius: 8px; background: var(--card); color: var(--ink); font-size: 0.95rem; }
 .more { margin-top: 12px; }
 .count:focus { outline: none; }
@@ -164,8 +164,6 @@ const SCREENS = `
   .preview { font-size: 0.875rem; }
   .key-scores :is(thead th, td) { padding-left: 10px; }
   .key-scores th .quiet { display: block; }
-  .filters label { flex: 1 1 9rem; }
-  .filters select { width: 100%; max-width: none; }
   .cases thead { display: none; }
   .cases, .cases :is(tbody, tr, td) { display: block; }
   .cases tr { padding: 8px 0; border-bottom: 1px solid var(--line); }

@@ -9,6 +9,7 @@ import { buildCompareContent } from "./content/compare.js";
 import { buildContractContent } from "./content/contract.js";
 import { buildEvalContent } from "./content/eval.js";
 import { buildOptimizeAllContent, buildOptimizeContent } from "./content/optimize.js";
+import { afterPreviewNotice, PREVIEW_NOTICE } from "./format/preview.js";
 import { buildMetadata } from "./metadata.js";
 import { EMPTY_SECTIONS, type ReportContent, type RunReport } from "./report.js";
 import { sortGates } from "./statuses.js";
@@ -32,8 +33,14 @@ export function buildReport(run: AnyDocument): RunReport {
     run,
     gates: isCheckDocument(run) ? [] : sortGates(run.gates),
     metadata: buildMetadata(run, content.cases),
-    warnings: run.warnings,
+    warnings: run.warnings.map(rewordPreviewNotice),
   };
+}
+
+/** An earlier release saved the notice in other words. */
+function rewordPreviewNotice(warning: string): string {
+  const rest = afterPreviewNotice(warning);
+  return rest === null ? warning : `${PREVIEW_NOTICE} ${rest}`.trim();
 }
 
 function buildContent(run: AnyDocument): ReportContent {

@@ -154,8 +154,6 @@ export const EMPTY_SECTIONS: Omit<ReportContent, "subject" | "verdict"> = {
   tests: [],
 };
 
-export { PREVIEW_NOTICE } from "./format/preview.js";
-
 /** A report may be read on another machine, so its commands name a run by its id and hold no path. */
 export const WHERE_TO_APPLY =
   "Run it in the folder where the run was made. If you gave --out there, give it again.";

@@ -4,7 +4,7 @@ import type { CaseResult, Collection, OptimizeAllResult } from "../../../core/sc
 import { scoreOf } from "../../../core/scoring/metrics.js";
 import { paired } from "../../../core/scoring/outcomes.js";
 import { hasKeptRewrite } from "../../../core/scoring/rewrites.js";
-import { plural } from "../../../util/text.js";
+import { fixedAndBroke, plural } from "../../../util/text.js";
 import { formatHeldOutTitle } from "../format/titles.js";
 import type { ScoreColumn, ScoreComparison } from "../report.js";
 
@@ -29,9 +29,11 @@ export function buildOptimizeAllComparisons({ skills, check }: OptimizeAllResult
       (search) => hasKeptRewrite(search) && search.heldOutSplit === split && search.best.heldOut,
     );
     if (kept.length === 0) return [];
+    const total = (change: "fixed" | "broken"): number =>
+      kept.reduce((sum, { heldOutGain }) => sum + (heldOutGain?.[change] ?? 0), 0);
     return {
       title: formatHeldOutTitle(kept.flatMap(({ best }) => best.cases).length, split),
-      note: `These are the cases of the ${plural(kept.length, "rewritten skill")}.`,
+      note: `Of these cases, ${kept.length === 1 ? "the rewrite" : `the ${kept.length} rewrites`} ${fixedAndBroke(total("fixed"), total("broken"))}.`,
       columns: buildBeforeAfterColumns(kept.map(({ original, best }) => [original.cases, best.cases])),
     };
   });

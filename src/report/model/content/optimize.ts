@@ -12,11 +12,16 @@ import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../../core/scori
 import { plural } from "../../../util/text.js";
 import { formatChanges } from "../format/drafts.js";
 import { formatDifference } from "../format/scores.js";
-import { formatHeldOutTitleOf } from "../format/titles.js";
+import { formatHeldOutTitleOf, getDescriptionTitles } from "../format/titles.js";
 import { type DescriptionSet, EMPTY_SECTIONS, type ReportContent } from "../report.js";
 import { buildOptimizeVerdict } from "../verdicts/optimize.js";
 import { listSearchCommands } from "./apply-commands.js";
-import { buildCaseSections, OF_OTHER_SKILLS, type SkillCaseResults } from "./case-rows.js";
+import {
+  buildCaseSections,
+  noteNearDuplicates,
+  OF_OTHER_SKILLS,
+  type SkillCaseResults,
+} from "./case-rows.js";
 import { buildCollectionSections } from "./collection.js";
 import { buildBeforeAfterColumns, buildOptimizeAllComparisons } from "./comparisons.js";
 import { buildDescriptionSet } from "./descriptions.js";
@@ -26,10 +31,10 @@ const HELD_OUT = "held-out";
 export function buildOptimizeContent(result: OptimizeResult): ReportContent {
   const { skill, original, heldOutGain, drafts, changes } = result;
   const after = heldOutOfRewrite(result);
-  const titles = listColumnTitles(result);
+  const titles = getDescriptionTitles(result);
   const heldOut = {
     title: formatHeldOutTitleOf(result),
-    note: heldOutGain && formatDifference(heldOutGain),
+    note: heldOutGain && formatDifference(heldOutGain, original.cases.length),
     columns: buildBeforeAfterColumns([[original.cases, after ?? []]], after ? titles : titles.slice(0, 1)),
   };
   return {
@@ -42,10 +47,12 @@ export function buildOptimizeContent(result: OptimizeResult): ReportContent {
     searches: [result],
     caseColumns: titles,
     countedWith: `the ${hasKeptRewrite(result) ? "new" : result.unproven ? "old" : "current"} description`,
-    caseNotes:
-      drafts && changes
-        ? [`On all the cases that the rewrite met: ${formatChanges(changes).join("; ")}.`]
-        : [],
+    caseNotes: [
+      ...(drafts && changes
+        ? [`On all the cases that the rewrite was tried on: ${formatChanges(changes).join("; ")}.`]
+        : []),
+      ...noteNearDuplicates(original.cases, after ?? []),
+    ],
     ...buildCaseSections([collectSearchResults(result)]),
   };
 }
@@ -73,14 +80,10 @@ export function buildOptimizeAllContent(result: OptimizeAllResult): ReportConten
   };
 }
 
-function listColumnTitles(search: SearchFinding): string[] {
-  return rewriteOf(search) ? ["Old", hasKeptRewrite(search) ? "New" : "Unproven"] : ["Current"];
-}
-
 function buildSearchDescriptions(search: SearchFinding): DescriptionSet {
   const { skill, original } = search;
   const { description } = rewriteOf(search) ?? original;
-  return buildDescriptionSet(skill, original.description, description, listColumnTitles(search)[1]);
+  return buildDescriptionSet(skill, original.description, description, getDescriptionTitles(search)[1]);
 }
 
 function collectSearchResults(search: SearchFinding): SkillCaseResults {
