@@ -31,6 +31,7 @@ const followsSkill = (turn) => {
   if (contains(turn, "Always add steam")) return { say: "Add steam, then bake." };
   return isOffered(turn, "baking") ? { load: "baking" } : { say: "Just bake." };
 };
+const schemaProblems = ({ exitCode, stderr, ...printed }, definition) => exactProblems(printed, definition);
 const byName = (items) => Object.fromEntries(items.map((item) => [item.name, item]));
 
 test("the bundled suite: three forms of case, a mock that answers in both arms, and no report published", async () => {
@@ -71,8 +72,7 @@ test("the bundled suite: three forms of case, a mock that answers in both arms, 
     skipped: [],
     usage: { trials: 8, errors: 0 },
   });
-  const { exitCode, ...document } = result;
-  expect(exactProblems(document, "behavior")).toEqual([]);
+  expect(schemaProblems(result, "behavior")).toEqual([]);
   const row = (without, fired) => ({
     status: "pass",
     with: { score: 1 },
@@ -126,7 +126,9 @@ test("nothing is spent unasked, and checks that cannot fail are flagged before i
     exitCode: 2,
     error: expect.stringContaining("--agent claude"),
   });
-  const { warnings, plan } = await place.json([...ONCE, "--dry-run"]);
+  const dryRun = await place.json([...ONCE, "--dry-run"]);
+  expect(schemaProblems(dryRun, "dryRun")).toEqual([]);
+  const { warnings, plan } = dryRun;
   expect([plan.likelyTrials, place.turns, place.has("runs")]).toEqual([2, [], false]);
   expect(warnings).toEqual([
     expect.stringContaining("cannot fail, since the run has no tool mcp__oven__heat"),
