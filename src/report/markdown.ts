@@ -22,6 +22,7 @@ import {
   type DescriptionSet,
   type NextCommand,
   type ResultTable,
+  ROUNDS_NOTE,
   type RunReport,
   type ScoreComparison,
   type Tone,
@@ -145,7 +146,7 @@ function renderSections(report: RunReport, maxItems: number): string {
     renderList(
       "Candidates of each round",
       report.searches.flatMap((search) => listCandidateRows(search, report.searches.length > 1)),
-      (shown) => renderPipeTable(["Round", "Candidate", "Result"], shown),
+      (shown) => joinSections(ROUNDS_NOTE, renderPipeTable(["Round", "Candidate", "Result"], shown)),
       true,
     ),
     renderList(

@@ -10,7 +10,7 @@ import { markup as html, Markup } from "../markup.js";
 import { formatGateTitle } from "../model/format/gates.js";
 import { PREVIEW_NOTICE } from "../model/format/preview.js";
 import { formatHeadline } from "../model/format/titles.js";
-import type { RunReport } from "../model/report.js";
+import { ROUNDS_NOTE, type RunReport } from "../model/report.js";
 import { GATE_STATUSES } from "../model/statuses.js";
 import { renderCasesTable } from "./cases.js";
 import { renderBadge, renderCollapsed, renderWithOverflow } from "./components.js";
@@ -84,7 +84,11 @@ function renderArticle(report: RunReport, id: string): Markup {
       ["Skills", skills.length > 0 && renderSkillsTable(report)],
       ["Who took whose requests", cases.length > 0 && renderHeatMap(report)],
       ["Cases", cases.length > 0 && renderCasesTable(report)],
-      ["Rounds", searches.some(({ rounds }) => rounds.length > 0) && renderSearches(searches)],
+      [
+        "Rounds",
+        searches.some(({ rounds }) => rounds.length > 0) &&
+          html`<p class="quiet">${ROUNDS_NOTE}</p>${renderSearches(searches)}`,
+      ],
       [
         "Warnings",
         warnings.length > 0 &&
@@ -115,7 +119,7 @@ ${sections.map(([name, body], index) => html`<section class="card" id="${id}-${i
 /** All that qualifies the headline stands with it: what agent it was, and what the held-out cases say. */
 function renderVerdict({ title, verdict, run, comparisons: [scores] }: RunReport): Markup {
   return html`<header class="verdict ${verdict.tone}">
-<p class="eyebrow">${title}${run && run.agent.name !== NO_AGENT && html` <span class="quiet">on ${formatProvider(run.agent)}</span>`}</p>
+<p class="eyebrow">${title}${run && run.agent.name !== NO_AGENT && html` <span class="quiet">· agent: ${formatProvider(run.agent)}</span>`}</p>
 <h1>${formatHeadline(verdict)}</h1>
 <p class="meaning">${verdict.meaning}</p>
 ${run?.rehearsal && html`<p class="preview">${PREVIEW_NOTICE}</p>`}

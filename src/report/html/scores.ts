@@ -58,7 +58,7 @@ ${(["precision", "recall", "falseTriggerRate"] as const).map((metric) => html`<t
   const table = html`<table class="skills"><thead><tr><th scope="col">Skill</th><th scope="col">F1 (95%)</th>${numberHeadings.map(
     (label) => html`<th scope="col" class="number">${label}</th>`,
   )}${hasNote && html`<th scope="col">Search</th>`}</tr></thead><tbody>${rows}</tbody></table>`;
-  return html`<p class="quiet">${skills.length} with cases, worst first${skills.length > VISIBLE_ROWS && "; the table scrolls"}. A name leads to its cases.</p>${renderScrollable("Skills", table)}`;
+  return html`<p class="quiet">${skills.length} with cases, worst first. <span class="screen-only">${skills.length > VISIBLE_ROWS && "The table scrolls. "}A name leads to its cases.</span></p>${renderScrollable("Skills", table)}`;
 }
 
 /** The value, and a bar that shows its 95% interval. */

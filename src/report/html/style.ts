@@ -156,6 +156,7 @@ const SCREENS = `
   .sections { margin-inline: 14px; }
   .metrics { grid-template-columns: 1fr; }
   .measure { gap: 8px; }
+  .track { margin-inline: 4px; }
   .candidate, details details { margin-left: 0; }
   .skills :is(.range, .track) { display: none; }
   :is(.skills, .skills thead) :is(th, td) { padding-right: 8px; font-size: 0.85rem; white-space: normal; overflow-wrap: normal; }
@@ -171,18 +172,20 @@ const SCREENS = `
   .cases td[data-column]:not([data-column=""])::before { content: attr(data-column) " "; color: var(--quiet); font-size: 0.875rem; }
 }
 @media print {
-  body { background: none; font-size: 12px; print-color-adjust: exact; }
+  html, body { background: none; font-size: 12px; print-color-adjust: exact; }
   main { padding: 0; }
   .sections, .filters, .count, .more, .copy, .copied, .screen-only { display: none; }
   .scroll, .query { max-height: none; overflow: visible; }
   .cases tr[hidden] { display: table-row !important; }
   ::details-content { content-visibility: visible; }
   tr, .block, .metric, figure { break-inside: avoid; }
-  h2, h3 { break-after: avoid; }
+  h2, h3, summary { break-after: avoid; }
   .scroll thead, .heat :is(thead td, tbody th) { position: static; }
   :is(.skills, .results) thead th { white-space: normal; }
+  .heat thead th span { max-height: none; }
   /* Paper does not scroll, so the grid shrinks to its width. */
-  .heat { zoom: min(1, 600 / (var(--columns) * 34 + 250)); }
+  .heat { zoom: min(1, 640 / (var(--columns) * 28 + 250)); }
+  .heat.roomy { zoom: min(1, 640 / (var(--columns) * 36 + 250)); }
 }
 `;
 

@@ -154,6 +154,9 @@ export const EMPTY_SECTIONS: Omit<ReportContent, "subject" | "verdict"> = {
   tests: [],
 };
 
+export const ROUNDS_NOTE =
+  "Each round tries candidates on the train cases, and the best of them on the validation cases. No figure here counts a held-out case.";
+
 /** A report may be read on another machine, so its commands name a run by its id and hold no path. */
 export const WHERE_TO_APPLY =
   "Run it in the folder where the run was made. If you gave --out there, give it again.";
