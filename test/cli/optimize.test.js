@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { project } from "../support/project.js";
 import {
@@ -30,6 +30,28 @@ describe("optimize", () => {
     expect(stdout).not.toContain("\u001b");
     expect(stderr).toContain("round 1, train");
     expect(read(SKILL)).toBe(twoSkills[SKILL]);
+  });
+
+  test("doubts no label for what only the local agent gets wrong", async () => {
+    const unreachable = { query: "focaccia for the neighbours", should_trigger: true, split: "train" };
+    const { json } = project({ ...twoSkills, [CASES]: [...twoSkills[CASES], unreachable] });
+    const { neverRight, warnings } = await json(OPTIMIZE);
+    expect(neverRight.map(({ query }) => query)).toEqual([unreachable.query]);
+    expect(warnings.join()).not.toMatch(/mislabelled|unaided/);
+  });
+
+  test("a run that was saved without a tie rule resumes under the earlier one", async () => {
+    const longer = `${GOOD} It is good at that.`;
+    const { json, read, write, path } = project({ ...twoSkills, "good.json": [longer, GOOD] });
+    const { id, best } = await json([...OPTIMIZE, "--rounds", "1"]);
+    const resumed = async () => {
+      rmSync(path(`runs/${id}/run.json`));
+      return (await json(["resume", id])).best.description;
+    };
+    expect([best.description, await resumed()]).toEqual([GOOD, GOOD]);
+    const job = JSON.parse(read(`runs/${id}/job.json`));
+    write(`runs/${id}/job.json`, { ...job, task: { ...job.task, tieBreak: undefined } });
+    expect(await resumed()).toBe(longer);
   });
 
   test("saves the document that it prints, and every trial", async () => {

@@ -26,10 +26,12 @@ export async function reportCommand(
     const [only, ...others] = results.runs;
     const hasRewrite =
       only?.kind === "optimize" && others.length === 0 && only.diff !== "" && !whyUnsafeToApply(only);
+    // apply reads a run's folder, and not what --json printed.
+    const canApply = hasRewrite && !named.some(isFile);
     output.result({}, (terminal) => renderSavedRuns(terminal, results.runs, results.warnings), [
-      pageStep(named),
-      // apply reads a run's folder, and not what --json printed.
-      hasRewrite && !named.some(isFile) && applyStep(named),
+      // A preview names a command of its own, and two are enough.
+      !(canApply && only.rehearsal) && pageStep(named),
+      canApply && applyStep(named),
     ]);
   }
   // The gates of a sharded run are first judged here. Any other run has given its exit code already.

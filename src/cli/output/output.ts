@@ -56,7 +56,8 @@ export class Output {
   show(event: RunEvent): void {
     switch (event.type) {
       case "note":
-        this.#write(process.stderr, renderMessage(this.#terminalOf(process.stderr), event.message));
+        if (event.isProgress) this.#progress.announce(escapeControls(event.message));
+        else this.#write(process.stderr, renderMessage(this.#terminalOf(process.stderr), event.message));
         break;
       case "warning":
         this.#heldWarnings.push(event.message);

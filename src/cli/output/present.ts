@@ -3,12 +3,13 @@
 import { join } from "node:path";
 import { dryRunFields } from "../../app/runs/dry-run.js";
 import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
-import { isCheckDocument } from "../../core/schema/check-documents.js";
+import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
 import { draftsIn } from "../../core/scoring/drafts.js";
 import { findingsIn } from "../../core/scoring/rewrites.js";
 import { displayPath } from "../../files/fs/paths.js";
 import { TRANSCRIPTS } from "../../files/runs/journal.js";
 import { hasResult, PATCH, UNPROVEN_PATCH } from "../../files/runs/result.js";
+import { afterPreviewNotice } from "../../report/model/format/preview.js";
 import { renderCheck } from "../../report/terminal/check.js";
 import { formatNextStep } from "../../report/terminal/messages.js";
 import { formatUsage } from "../../report/terminal/plan.js";
@@ -17,6 +18,7 @@ import { joinSections, renderParagraph, type Terminal } from "../../report/termi
 import { exitCodeOfRun } from "../exit-code.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { afterDryRun, resumeStepOf, stepsAfter } from "./next-steps.js";
+import type { Output } from "./output.js";
 import { renderAnyPlan } from "./plan.js";
 
 export const DRY_RUN = "This was a dry run: no model was called, and nothing was saved.";
@@ -45,6 +47,7 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
     kind === "contract"
       ? `The run is ${saved}.`
       : `${formatUsage(document, draftsIn(document).length > 0)}, ${saved}.`;
+  if (finished.options === null) replay(document, output);
   output.result(
     { ...document, warnings, ...(kind === "optimize" && { written: writing === "written" }) },
     (terminal) =>
@@ -58,6 +61,15 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
       ]),
   );
   return exitCodeOfRun(finished);
+}
+
+/** A run that is only shown again has sent no events, so its rounds and warnings are sent from its document. */
+function replay(document: AnyDocument, output: Output): void {
+  for (const { rounds } of document.kind === "optimize" ? findingsIn(document) : [])
+    for (const [index, { candidates }] of rounds.entries())
+      output.show({ type: "round", round: index + 1, candidates, trainOnly: false });
+  for (const message of document.warnings)
+    if (afterPreviewNotice(message) === null) output.show({ type: "warning", message });
 }
 
 export function renderFooter(terminal: Terminal, lines: readonly (string | false)[]): string {

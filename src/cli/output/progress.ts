@@ -19,28 +19,35 @@ export class Progress {
   }
 
   update(stage: string, done: number, total: number): void {
-    if (done === total) {
-      this.clear();
-    } else if (this.#stream.isTTY) {
+    if (done === total) this.clear();
+    else this.#show(stage, `${stage}: ${done}/${total} trials`, done, total);
+  }
+
+  /** For work that has no trials to count, such as drafting. */
+  announce(text: string): void {
+    this.#show(text, text, 0, 1);
+  }
+
+  #show(stage: string, text: string, done: number, total: number): void {
+    if (this.#stream.isTTY) {
       if (!this.#bar) {
-        const format = "{bar} {value}/{total} trials: {stage}";
         // `linewrap` leaves the terminal's own settings alone, so nothing needs restoring after a kill.
         this.#bar = new SingleBar({
-          format,
+          format: "{bar} {text}",
           stream: this.#stream,
           barsize: 20,
           clearOnComplete: true,
           linewrap: true,
         });
-        this.#bar.start(total, done, { stage });
+        this.#bar.start(total, done, { text });
       }
       // A stage grows when its trials show that more are needed.
       this.#bar.setTotal(total);
-      this.#bar.update(done, { stage });
+      this.#bar.update(done, { text });
     } else if (this.#isLineDue(stage)) {
       this.loggedLines++;
       this.#logged = { stage, at: Date.now() };
-      this.#stream.write(`${stage}: ${done}/${total} trials\n`);
+      this.#stream.write(`${text}\n`);
     }
   }
 

@@ -21,5 +21,6 @@ export type RunEvent =
   /** Of `behavior` and `calls`. */
   | { type: "check-trial"; trial: CheckTrial }
   | { type: "transcript"; name: string; text: string }
-  | { type: "note"; message: string }
+  /** With `isProgress`, it only says what is being done now, and need not be kept. */
+  | { type: "note"; message: string; isProgress?: true }
   | { type: "warning"; message: string };

@@ -69,7 +69,8 @@ export class DraftRequests {
     if (!this.#run.stopped)
       this.#run.emit({
         type: "note",
-        message: `Drafting ${plural(totalOf(brief), `${brief.purpose} case`)}.`,
+        message: `Drafting ${plural(totalOf(brief), `${brief.purpose === "test" ? "held-out" : brief.purpose} case`)}.`,
+        isProgress: true,
       });
     const answer = await this.#ask(brief, async (call) => {
       // A copy, since the drafter may be a user's own code.

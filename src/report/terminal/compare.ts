@@ -2,6 +2,7 @@ import type { CompareResult, Difference, SkillScore } from "../../core/schema/do
 import { compareScores } from "../../core/scoring/metrics.js";
 import { changedCases } from "../../core/scoring/outcomes.js";
 import { differenceOf } from "../../core/stats/permutation-test.js";
+import { plural } from "../../util/text.js";
 import { buildBeforeAfterColumns } from "../model/content/comparisons.js";
 import { formatDrafts } from "../model/format/drafts.js";
 import { formatDifference, formatMetric, formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";
@@ -57,7 +58,9 @@ export function renderCompare(terminal: Terminal, result: CompareResult): string
   );
   return joinSections(
     renderArmDescriptions(terminal, arms),
-    [...scores, ...summaries, byLabeller].filter(Boolean).join("\n"),
+    [renderCaseCount(terminal, arms[0]?.cases.length ?? 0), ...scores, ...summaries, byLabeller]
+      .filter(Boolean)
+      .join("\n"),
     ...shownGains.map(({ index, cases, leader }) =>
       renderChangedCases(
         terminal,
@@ -68,6 +71,10 @@ export function renderCompare(terminal: Terminal, result: CompareResult): string
     ),
     result.drafts && renderParagraph(terminal, formatDrafts(result.drafts, terminal.verbose ?? false)),
   );
+}
+
+function renderCaseCount(terminal: Terminal, cases: number): string {
+  return terminal.paint("bold", `On ${plural(cases, "case")}`);
 }
 
 /** A row for each description, the best first. */
@@ -102,9 +109,10 @@ function renderEdit(
   ].filter(({ description }, index) => description && (index > 0 || description !== after.description));
   const columns =
     before.cases.length > 0
-      ? buildBeforeAfterColumns([[before.cases, after.cases]], ["Old", "New"])
+      ? buildBeforeAfterColumns([[before.cases, after.cases]])
       : [{ title: "New", score: after.score }];
   const scores = [
+    after.cases.length > 0 && renderCaseCount(terminal, after.cases.length),
     after.cases.length > 0 && renderScoreTable(terminal, columns, trialsPerCase),
     difference && renderParagraph(terminal, formatDifference(difference, after.cases.length)),
     renderScoresByLabeller(

@@ -1,6 +1,9 @@
+import { truncate } from "../../util/text.js";
 import { renderParagraph, type Terminal } from "./terminal.js";
 
-/** Each description whole, after its title. They are never cut, since they are what the user must judge. */
+const CUT_LENGTH = 150;
+
+/** Each description whole, after its title, since they are what the user must judge. */
 export function renderDescriptions(
   terminal: Terminal,
   titles: readonly string[],
@@ -9,8 +12,14 @@ export function renderDescriptions(
   const width = Math.max(...titles.map(({ length }) => length)) + 2;
   return titles
     .map((title, index) => {
-      const text = renderParagraph(terminal, descriptions[index] ?? "", " ".repeat(width));
-      return terminal.paint("bold", title) + text.slice(title.length);
+      const whole = descriptions[index] ?? "";
+      const isCut =
+        terminal.cutsOldDescription && index === 0 && titles.length > 1 && whole.length > 2 * CUT_LENGTH;
+      const shown = isCut ? `${truncate(whole, CUT_LENGTH)} (--verbose shows it whole)` : whole;
+      return (
+        terminal.paint("bold", title) +
+        renderParagraph(terminal, shown, " ".repeat(width)).slice(title.length)
+      );
     })
     .join("\n");
 }

@@ -2,7 +2,7 @@ import { type Diagnostic, formatOrigin } from "../../core/diagnostics.js";
 import { groupBy } from "../../util/group-by.js";
 import { plural } from "../../util/text.js";
 import { renderMessage } from "./messages.js";
-import { maxItems, renderList } from "./screen.js";
+import { LIST_SCALE, maxItems, renderList } from "./screen.js";
 import {
   escapeControls,
   joinSections,
@@ -41,10 +41,16 @@ export function renderLint(
   const skipped = disabled.length > 0 ? ` Not checked: ${disabled.join(", ")}.` : "";
   const summary = `${plural(skillCount, "skill")}: ${plural(errors.length, "error")}, ${plural(advice.length, "piece")} of advice.${skipped}`;
   const firstOfRule = [...groupBy(advice, ({ rule }) => rule).values()].flatMap((group) => group.slice(0, 1));
-  const variedFirst = advice.length > maxItems(terminal) ? [...new Set([...firstOfRule, ...advice])] : advice;
+  const variedFirst =
+    advice.length > maxItems(terminal, LIST_SCALE.paragraphs)
+      ? [...new Set([...firstOfRule, ...advice])]
+      : advice;
   return joinSections(
     renderConclusion(terminal, summary),
     ...errors.map(renderLintMessage),
-    ...renderList(terminal, variedFirst, renderLintMessage, { noun: "finding" }),
+    ...renderList(terminal, variedFirst, renderLintMessage, {
+      noun: "finding",
+      scale: LIST_SCALE.paragraphs,
+    }),
   );
 }

@@ -5,7 +5,7 @@ import type { RunHeader } from "../../core/schema/documents.js";
 import type { CheckPlan, DraftPlan, Plan } from "../../core/schema/plan.js";
 import { sum } from "../../core/scoring/metrics.js";
 import { firstNames, formatProvider, formatUsd, plural } from "../../util/text.js";
-import { renderConclusion, renderParagraph, type Terminal } from "./terminal.js";
+import { renderParagraph, type Terminal } from "./terminal.js";
 
 const MAX_SIBLING_NAMES = 8;
 
@@ -69,24 +69,21 @@ export function renderShortPlan(terminal: Terminal, plans: readonly (Plan | Chec
   const agents = [...new Set(plans.map(({ agent }) => formatProvider(agent)))].join(", ");
   const about = costs.likelyTrials < costs.mostTrials ? "about " : "";
   const limits = [...new Set(plans.map((plan) => formatLimits(plan.limits)))].filter(Boolean);
-  return renderPlanRows(
-    terminal,
-    [
-      ...[...new Set(plans.flatMap(({ billing }) => billing))].map(
-        (account): PlanRow => ["billed to", account],
-      ),
-      ["price", formatPrice(costs)],
-      ["limit", limits.join("; ") || "none"],
-    ],
-    `Plan: ${about}${plural(costs.likelyTrials, "trial")} on ${agents}`,
-  );
+  return renderPlanRows(terminal, [
+    ...[...new Set(plans.flatMap(({ billing }) => billing))].map(
+      (account): PlanRow => ["billed to", account],
+    ),
+    ["trials", `${about}${costs.likelyTrials} on ${agents}`],
+    ["price", formatPrice(costs)],
+    ["limit", limits.join("; ") || "none"],
+  ]);
 }
 
-export function renderPlanRows(terminal: Terminal, rows: readonly PlanRow[], title = "Plan"): string {
+export function renderPlanRows(terminal: Terminal, rows: readonly PlanRow[]): string {
   const lines = rows.flatMap(([label, text]) =>
     text ? renderParagraph(terminal, text, `  ${label.padEnd(10)}`) : [],
   );
-  return [renderConclusion(terminal, title), ...lines].join("\n");
+  return [terminal.paint("bold", "Plan"), ...lines].join("\n");
 }
 
 export function formatLimits(limits: Plan["limits"]): string {

@@ -18,9 +18,6 @@ import { renderTable } from "./tables.js";
 import { escapeControls, joinSections, type Terminal } from "./terminal.js";
 import { renderVerdict } from "./verdict.js";
 
-/** The checks of a run take many lines, so few runs show them. */
-const DETAILS_SCALE = 0.6;
-
 export function renderRun(terminal: Terminal, document: RunDocument): string {
   return joinSections(
     renderVerdict(terminal, buildRunVerdict(document), [document]),
@@ -53,7 +50,7 @@ export function renderRuns(terminal: Terminal, runs: readonly RunDocument[]): st
           ? renderRun(terminal, run)
           : (renderGates(terminal, run.gates) ?? renderVerdict(terminal, buildRunVerdict(run))),
       ) ?? "",
-    { noun: "run", scale: DETAILS_SCALE, least: 1 },
+    { noun: "run", scale: LIST_SCALE.paragraphs, least: 1 },
   );
   return joinSections(renderSummary(terminal, worstFirst), ...details);
 }

@@ -5,10 +5,15 @@ import { plural } from "../../util/text.js";
 import { renderParagraph, type Terminal } from "./terminal.js";
 
 const SCREEN_LINES = 50;
-const LIST_LENGTHS = [5, 4, 3, 2, 1, 0] as const;
+const LIST_LENGTH = 5;
+/** Each is tried in turn, until the text fits. */
+const CUTS: Partial<Terminal>[] = [
+  ...[LIST_LENGTH, 4, 3, 2, 1, 0].map((listLength) => ({ listLength })),
+  { listLength: 0, cutsOldDescription: true },
+];
 
 /** How many times longer than a list of cases another kind of list may be. */
-export const LIST_SCALE = { cases: 1, rows: 2, listing: 4 } as const;
+export const LIST_SCALE = { paragraphs: 0.6, rows: 2, listing: 4 } as const;
 
 export interface ListOptions {
   /** What one item is, such as "case". */
@@ -21,7 +26,7 @@ export interface ListOptions {
 
 /**
  * The parts of an output, with the longest lists that let it fit below the `usedLines`.
- * Only what is never cut, such as a description or an error, can make it longer.
+ * Only what is never cut, such as a new description or an error, can make it longer.
  */
 export function fitToScreen(
   terminal: Terminal,
@@ -30,8 +35,8 @@ export function fitToScreen(
 ): string[] {
   if (terminal.verbose) return render(terminal);
   let parts: string[] = [];
-  for (const listLength of LIST_LENGTHS) {
-    parts = render({ ...terminal, listLength });
+  for (const cut of CUTS) {
+    parts = render({ ...terminal, ...cut });
     if (usedLines + countLines(terminal, parts.filter(Boolean).join("\n\n")) <= SCREEN_LINES) break;
   }
   return parts;
@@ -42,7 +47,7 @@ export function countLines({ width }: Terminal, text: string): number {
   return text.split("\n").reduce((sum, line) => sum + Math.max(1, Math.ceil(stringWidth(line) / width)), 0);
 }
 
-export function maxItems({ verbose, listLength = LIST_LENGTHS[0] }: Terminal, scale = 1): number {
+export function maxItems({ verbose, listLength = LIST_LENGTH }: Terminal, scale = 1): number {
   return verbose ? Number.POSITIVE_INFINITY : Math.floor(listLength * scale);
 }
 

@@ -18,6 +18,8 @@ export interface Terminal {
   verbose?: boolean;
   /** How many items a list of cases may have. `fitToScreen` lowers it until the text fits. */
   listLength?: number;
+  /** Its last resort, for two descriptions that fill the screen by themselves. */
+  cutsOldDescription?: boolean;
 }
 
 /** The time to wrap grows with the square of the length, so longer text is left for the terminal to break. */

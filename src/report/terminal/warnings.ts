@@ -3,32 +3,38 @@ import { renderMessage } from "./messages.js";
 import { maxItems } from "./screen.js";
 import { renderParagraph, type Terminal } from "./terminal.js";
 
-const MAX_WARNINGS = 3;
-const MAX_LENGTH = 360;
-/** A warning that says why something has no result. Saved runs hold warnings as text, so the words must tell. */
-const FAILURE = /\b(?:Stopped|Interrupted|Cannot|failed|failing|unscored)\b/;
+const MAX_WARNINGS = { urgent: 4, all: 3 };
+/** A longer warning lists names or cases, and its start says enough. */
+const LENGTH = { most: 400, cutTo: 200 };
+/** Of a missing result, of spending or of safety. Saved runs hold warnings as text, so the words must tell. */
+const URGENT =
+  /\b(?:Stopped|interrupted|Cannot|could not|failed|failing|unscored|not fully saved|the limit|sandbox)\b|--max-cost-usd|--write/;
 const HAS_COMMAND = /\btriggerfit [a-z]/;
 
-/** Failures are always shown. Of the others the latest are, since those on the run follow those on single files. */
+/** Urgent warnings come first. Otherwise the latest are kept, since those on the run follow those on single files. */
 export function renderWarnings(terminal: Terminal, warnings: readonly string[]): string {
-  const failures = warnings.filter((text) => FAILURE.test(text)).slice(-MAX_WARNINGS);
-  const others = warnings.filter((text) => !failures.includes(text));
-  const room = Math.max(0, Math.min(maxItems(terminal), MAX_WARNINGS - failures.length));
-  const shown = terminal.verbose
-    ? warnings
-    : [...failures, ...others.slice(Math.max(0, others.length - room))];
-  const texts = shown.map((text) =>
-    terminal.verbose || failures.includes(text) || HAS_COMMAND.test(text) ? text : truncate(text, MAX_LENGTH),
-  );
-  const hidden = warnings.length - shown.length;
+  const renderAll = (texts: readonly string[]): string[] =>
+    texts.map((text) => terminal.paint("yellow", renderMessage(terminal, text, "Warning: ")));
+  if (terminal.verbose) return renderAll(warnings).join("\n");
+
+  const urgent = warnings.filter((text) => URGENT.test(text)).slice(-MAX_WARNINGS.urgent);
+  const room = Math.min(maxItems(terminal), MAX_WARNINGS.all - urgent.length);
+  const others = room > 0 ? warnings.filter((text) => !URGENT.test(text)).slice(-room) : [];
+  const hidden = warnings.length - urgent.length - others.length;
   const more =
     hidden > 0
-      ? `${plural(hidden, shown.length > 0 ? "more warning" : "warning")}, which --verbose shows.`
-      : texts.some((text, index) => text !== shown[index]) && "--verbose shows the warnings in full.";
+      ? `${plural(hidden, hidden < warnings.length ? "more warning" : "warning")}, which --verbose shows.`
+      : others.some(isTooLong) && "--verbose shows the warnings in full.";
   return [
-    ...texts.map((text) => renderMessage(terminal, text, "Warning: ")),
-    ...(more ? [renderParagraph(terminal, more)] : []),
-  ]
-    .map((text) => terminal.paint("yellow", text))
-    .join("\n");
+    ...renderAll([
+      ...urgent,
+      ...others.map((text) => (isTooLong(text) ? truncate(text, LENGTH.cutTo) : text)),
+    ]),
+    ...(more ? [terminal.paint("yellow", renderParagraph(terminal, more))] : []),
+  ].join("\n");
+}
+
+/** A command that is cut short could not be run. */
+function isTooLong(text: string): boolean {
+  return text.length > LENGTH.most && !HAS_COMMAND.test(text);
 }

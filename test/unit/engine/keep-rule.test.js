@@ -270,6 +270,39 @@ describe("early stopping", () => {
 });
 
 describe("what a search says", () => {
+  test("a tie on train is called a tie, and the shorter text wins it", async () => {
+    const proposer = ({ round }) => (round === 1 ? [`${ALL} and so on`, ALL, "p4, p5, p6, p7, p8"] : []);
+    const result = await optimize({ ...search(WEAK, listed), proposer });
+    expect(result.best.description).toBe(ALL);
+    expect(candidatesOf(result).map(({ kept, reason }) => kept || reason)).toEqual([
+      "it tied on train with a shorter candidate",
+      true,
+      "another candidate did better on train",
+    ]);
+  });
+
+  test("an agent that loads only when asked to may do the work unaided, and no label is doubted", async () => {
+    const { warnings } = await optimize(search(WEAK, (_, query) => query.startsWith("Use the"), ALL));
+    expect(warnings.join()).toMatch(/loaded nothing for any ordinary request.*unaided/);
+    expect(warnings.join()).not.toContain("mislabelled");
+  });
+
+  test("a negative that loads the skill under every description may be mislabelled", async () => {
+    const { warnings } = await optimize(search(`${WEAK} n7`, listed, `${ALL}, n7`));
+    expect(warnings.join()).toMatch(/may be mislabelled.*"n7" \(false trigger\)/);
+  });
+
+  test.each([
+    ["Does a job.", true],
+    ["Does a job.\n\n## When to Use\n\n- Always\n", false],
+  ])("with no candidate, the body %j is told to get a list of uses: %s", async (body, isTold) => {
+    const { warnings } = await optimize({
+      ...search(WEAK, listed),
+      skill: { name: TARGET, description: WEAK, body },
+    });
+    expect(warnings.find((text) => text.includes("found no rewrite")).includes("When to use")).toBe(isTold);
+  });
+
   test("it names the cases that no candidate got right", async () => {
     const result = await optimize(search(WEAK, listed, ALL.replace(", p7", "")));
     expect(result.neverRight.map(({ query }) => query)).toEqual(["p7"]);
