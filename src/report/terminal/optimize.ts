@@ -3,6 +3,7 @@ import { scoreOf } from "../../core/scoring/metrics.js";
 import { tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";
 import { plural } from "../../util/text.js";
+import { noteNearDuplicates } from "../model/content/case-rows.js";
 import { formatChanges, formatDrafts } from "../model/format/drafts.js";
 import { formatDifference } from "../model/format/scores.js";
 import { formatHeldOutTitleOf, getDescriptionTitles } from "../model/format/titles.js";
@@ -103,6 +104,8 @@ function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | nul
     renderConclusion(terminal, formatHeldOutTitleOf(result)),
     renderScoreTable(terminal, columns, trialsPerCase),
     heldOutGain && renderParagraph(terminal, formatDifference(heldOutGain, original.cases.length)),
+    noteNearDuplicates(original.cases, after ?? []).length > 0 &&
+      "In that count, near-duplicates are one case.",
     renderScoresByLabeller(terminal, results),
     flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
   ]

@@ -116,7 +116,9 @@ test("the bundled suite: three forms of case, a mock that answers in both arms, 
   expect(readdirSync(suite, { recursive: true })).toEqual(before);
   expect(readdirSync(place.path(`runs/${result.id}/transcripts`))).toHaveLength(8);
   for (const format of ["text", "markdown", "html"])
-    expect((await place.plain.run(["report", "--format", format])).stdout).toContain("(guarding only)");
+    expect((await place.plain.run(["report", "--verbose", "--format", format])).stdout).toContain(
+      "(guarding only)",
+    );
 });
 
 test("nothing is spent unasked, and checks that cannot fail are flagged before it is", async () => {

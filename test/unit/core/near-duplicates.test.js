@@ -123,7 +123,7 @@ describe("a search", () => {
     );
     expect(result).toMatchObject({
       verdict: "inconclusive",
-      unproven: { reason: expect.stringContaining("of 2 that differ") },
+      unproven: { reason: expect.stringContaining("2 cases changed") },
     });
   });
 
