@@ -2,39 +2,47 @@
 import type { BodySentence, SentenceRole } from "./body-sentences.js";
 
 const ORDER: readonly SentenceRole[] = ["summary", "detail", "use", "exclusion"];
-const OPENING = /^(?:Use|Do not use) (?:when|for|it to|in this case:) /;
-const MAX_CLAUSES = 5;
+const MAX_CONDITIONS = 5;
+/** Said once for several conditions, as in "when the user wants to add a voice, or to stream it". */
+const WISH = /^when (?:the user|a user|users|you|someone) (?:wants?|needs?|asks?) (?=to )/;
+const SAYS_WHEN = /^use\b/i;
 
 /**
  * Orders them: what the skill does, when to use it, when not to.
- * Adjacent ones with the same opening are joined.
+ * Those that were list items become one sentence, or a few if they are many.
  */
 export function joinSentences(draft: readonly BodySentence[]): string {
-  const sorted = draft.toSorted((a, b) => ORDER.indexOf(a.role) - ORDER.indexOf(b.role) || a.order - b.order);
-  const groups: { opening: string; clauses: string[] }[] = [];
-  for (const { text, order } of sorted) {
-    // The author's own sentences, and text to keep, stay as they were written.
-    const fromBody = order >= 0 && Number.isFinite(order);
-    const opening = (fromBody && !text.includes(";") && OPENING.exec(text)?.[0]) || "";
-    const last = groups.at(-1);
-    const clause = text.slice(opening.length);
-    if (opening && last?.opening === opening && last.clauses.length < MAX_CLAUSES) last.clauses.push(clause);
-    else groups.push({ opening, clauses: [clause] });
+  const written: string[] = [];
+  for (const role of ORDER) {
+    const ofRole = draft.filter((sentence) => sentence.role === role).sort((a, b) => a.order - b.order);
+    written.push(...ofRole.flatMap(({ text, condition }) => (condition ? [] : text)));
+    for (const conditions of inEvenParts(ofRole.flatMap(({ condition }) => condition ?? []))) {
+      const isFurther = written.some((text) => SAYS_WHEN.test(text));
+      written.push(sentenceOf(conditions, role, isFurther));
+    }
   }
-  return groups
-    .map(
-      ({ opening, clauses }) =>
-        (clauses.length > 1 ? opening.replace("this case", "these cases") : opening) + joinClauses(clauses),
-    )
-    .join(" ");
+  return written.join(" ");
 }
 
-/** A sentence without its "Use when" and its full stop. */
-export function clauseOf(sentence: string): string {
-  return sentence.replace(OPENING, "").replace(/\.$/, "");
+/** Each condition keeps its own "when" or "to", so that any of them can follow any other. */
+export function sentenceOf(conditions: readonly string[], role: SentenceRole, isFurther = false): string {
+  const parts = conditions.map((condition, index) => {
+    const wish = WISH.exec(condition)?.[0];
+    return wish && conditions[index - 1]?.startsWith(wish) ? condition.slice(wish.length) : condition;
+  });
+  const list = parts.length > 1 ? `${parts.slice(0, -1).join(", ")}, or ${parts.at(-1)}` : `${parts[0]}`;
+  if (role === "exclusion") return `Do not use it ${list}.`;
+  if (isFurther) return `Also use it ${list}.`;
+  return `${list.startsWith("when ") ? "Use" : "Use it"} ${list}.`;
 }
 
-function joinClauses(clauses: readonly string[]): string {
-  const earlier = clauses.slice(0, -1).map((clause) => `${clause.slice(0, -1)}; `);
-  return `${earlier.join("")}${earlier.length ? "or " : ""}${clauses.at(-1)}`;
+/** The part of a sentence that is the same wherever it stands in a description. */
+export function wordingOf({ text, condition }: BodySentence): string {
+  return condition?.replace(WISH, "") ?? text;
+}
+
+function inEvenParts(conditions: readonly string[]): string[][] {
+  const count = Math.ceil(conditions.length / MAX_CONDITIONS);
+  const size = Math.ceil(conditions.length / count);
+  return Array.from({ length: count }, (_, index) => conditions.slice(index * size, (index + 1) * size));
 }

@@ -12,6 +12,8 @@ interface Passage {
   leadIn: string;
   /** Counts the headings above it, to tell sections apart. */
   section: number;
+  /** The body's first heading. */
+  title: string;
 }
 
 const TOPICS: readonly [RegExp, Topic][] = [
@@ -25,7 +27,7 @@ const TOPICS: readonly [RegExp, Topic][] = [
     "unsafe",
   ],
   [
-    /^when (?:to|should \w+) (?:use|invoke|apply|trigger|activate|reach)|^when this (?:skill )?applies|^use cases|^(?:use|invoke|trigger) (?:(?:this skill|this|it) )?(?:when|whenever|for|if|to)\b/i,
+    /^when (?:to|should \w+) (?:use|invoke|apply|trigger|activate|reach)|^when this (?:skill )?applies|^use cases|^(?:use|invoke|trigger|activate) (?:(?:this skill|this|it) )?(?:when|whenever|for|if|to)\b/i,
     "use",
   ],
   [/\b(?:confirm|check|verify|ensure|prerequisites?|requires?)\b.*:$/i, "unsafe"],
@@ -34,6 +36,9 @@ const TOPICS: readonly [RegExp, Topic][] = [
     "summary",
   ],
 ];
+
+/** The items after "Confirm all three; if one fails, stop." are things to check, and not uses. */
+const PRECONDITIONS = /^(?:confirm|check|verify|ensure)\b/i;
 
 /**
  * The lexer's time can grow with the square of a block's length.
@@ -45,11 +50,13 @@ export function* splitPassages(body: string): Generator<Passage> {
   let open: { depth: number; topic: Topic }[] = [];
   let section = 0;
   let leadIn = "";
+  let title = "";
   let hasProse = false;
   for (const token of lexer(dropHugeBlocks(body))) {
     const topic = topicOf(leadIn) ?? open.at(-1)?.topic ?? "summary";
     if (token.type === "heading") {
       const isTitle = section++ === 0 && (token.depth === 1 || !hasProse);
+      if (isTitle) title = toPlainText(token);
       open = open.filter(({ depth }) => depth < token.depth);
       const negated = open.some((above) => above.topic === "exclusion" || above.topic === "unsafe");
       const named = isTitle && token.depth === 1 ? null : topicOf(toPlainText(token));
@@ -63,12 +70,12 @@ export function* splitPassages(body: string): Generator<Passage> {
       const parts = sentences(toPlainText(token));
       const isLabel = token.tokens?.length === 1 && token.tokens[0]?.type === "strong";
       const next = isLabel || parts.at(-1)?.endsWith(":") ? (parts.pop() ?? "") : "";
-      for (const text of parts) yield { text, topic, isItem: false, leadIn, section };
-      leadIn = next;
+      for (const text of parts) yield { text, topic, isItem: false, leadIn, section, title };
+      leadIn = next || (PRECONDITIONS.test(parts[0] ?? "") ? "Confirm:" : "");
     } else if (token.type === "list") {
       for (const item of (token as Tokens.List).items) {
         const [text = ""] = sentences(toPlainText(item.tokens[0]));
-        yield { text, topic, isItem: true, leadIn, section };
+        yield { text, topic, isItem: true, leadIn, section, title };
       }
       leadIn = "";
     }

@@ -9,14 +9,14 @@ import { shouldStopProposing } from "../stopping.js";
 import { type BodySentence, extractBodySentences } from "./body-sentences.js";
 import { compose } from "./compose.js";
 import { createTrainFitness, type Fitness } from "./fitness.js";
-import { clauseOf } from "./join-sentences.js";
+import { wordingOf } from "./join-sentences.js";
 import { shortenCandidates } from "./shorten.js";
 
 /**
  * How many sentences of each role to try.
  * Each costs an inference, and early ones say most about a skill's scope.
  */
-const MAX_SENTENCES = { summary: 6, use: 12, exclusion: 6, detail: 12 };
+const MAX_SENTENCES = { summary: 4, use: 10, exclusion: 5, detail: 6 };
 
 type CandidateStream = AsyncGenerator<Proposal["candidates"][number]>;
 
@@ -78,7 +78,8 @@ async function* composeCandidates(
   };
   for await (const description of compose(input)) {
     const added = pool.filter(
-      ({ text }) => description.includes(clauseOf(text)) && !skill.description.includes(clauseOf(text)),
+      (sentence) =>
+        description.includes(wordingOf(sentence)) && !skill.description.includes(wordingOf(sentence)),
     );
     const base = description.startsWith(skill.description) ? "Adds" : "Starts afresh, with";
     yield {
@@ -90,12 +91,13 @@ async function* composeCandidates(
 
 function selectSentences({ skill, earlier }: Brief): BodySentence[] {
   // Drop sentences that only refused candidates held. They may copy a case that the proposer cannot see.
-  const appearsIn = (refused: boolean, text: string): boolean =>
+  const appearsIn = (refused: boolean, sentence: BodySentence): boolean =>
     earlier.some(
-      (candidate) => !!candidate.refused === refused && candidate.description.includes(clauseOf(text)),
+      (candidate) => !!candidate.refused === refused && candidate.description.includes(wordingOf(sentence)),
     );
   const remaining = { ...MAX_SENTENCES };
   return extractBodySentences(skill.body).filter(
-    ({ text, role }) => (appearsIn(false, text) || !appearsIn(true, text)) && remaining[role]-- > 0,
+    (sentence) =>
+      (appearsIn(false, sentence) || !appearsIn(true, sentence)) && remaining[sentence.role]-- > 0,
   );
 }

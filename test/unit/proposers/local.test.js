@@ -54,23 +54,61 @@ test("a body gives whole sentences, each with its role", () => {
     "use: Use when feeding a sourdough starter.",
     "use: Use when the user wants a crisper crust.",
     "use: Use it to scale a recipe for a crowd.",
-    "exclusion: Do not use when simmering broth for a soup.",
+    "exclusion: Do not use it when simmering broth for a soup.",
   ]);
 });
 
 test.each([
   [
     "## When to use\n\n**Not suitable for:**\n\n- Rolling back a release",
-    "Do not use when rolling back a release.",
+    "Do not use it when rolling back a release.",
   ],
-  ["## When to use\n\nAvoid it when:\n\n- Rolling back a release", "Do not use when rolling back a release."],
+  [
+    "## When to use\n\nAvoid it when:\n\n- Rolling back a release",
+    "Do not use it when rolling back a release.",
+  ],
   ["## When to use\n\nIt won't help with:\n\n- Rolling back a release"],
   ["## What this skill does not do\n\nRoll back or revert a broken release."],
   ["## Limitations\n\n### Overview\n\nRoll back or revert a broken release."],
   ["## When to use\n\nBefore you start, confirm:\n\n1. A defined scope exists"],
-  ["## When to use\n\n- A canary rollout fails", "Use in this case: a canary rollout fails."],
-  ["## When to use\n\n- Spring Boot hotfix releases", "Use in this case: Spring Boot hotfix releases."],
-  ["## When to use\n\n- Following a major outage", "Use following a major outage."],
+  ["## When to use\n\n- A canary rollout fails", "Use when a canary rollout fails."],
+  ["## When to use\n\n- Spring Boot hotfix releases"],
+  [
+    "## When to use\n\n- Bugs in production\n- Under time pressure",
+    "Use it for bugs in production.",
+    "Use it under time pressure.",
+  ],
+  [
+    "Use it for:\n\n- Spring Boot hotfix releases\n\n## Notes\n\nWe run Spring Boot.",
+    "Use it for Spring Boot hotfix releases.",
+  ],
+  ["## When to use\n\n- Debug flaky tests\n- Build cache is stale", "Use it to debug flaky tests."],
+  ["## When to use\n\n- Post-meeting summarization", "Use it for post-meeting summarization."],
+  [
+    "## When not to use\n\n- The change is small: ship it; ask later",
+    "Do not use it when the change is small.",
+  ],
+  ["## When to use\n\nConfirm both; if one fails, stop.\n\n1. A defined scope exists"],
+  [
+    "## Steps\n\nWhen asked to plan a release, follow these steps:\n\n1. Pick a date",
+    "Use when asked to plan a release.",
+  ],
+  [
+    "Practical guidance for shipping releases safely.",
+    "Provides practical guidance for shipping releases safely.",
+  ],
+  [
+    "Release engine that tags and ships builds.",
+    "This skill is a release engine that tags and ships builds.",
+  ],
+  [
+    "Friday is the worst day for a release.\nIt ships a build in one step.",
+    "This skill ships a build in one step.",
+  ],
+  ["Day 2 morning of the release week."],
+  ["Inputs (declared): a build and its release notes."],
+  ["Ships a build to every region.what changed, and who knows.", "Ships a build to every region."],
+  ["## When to use\n\n- Following a major outage", "Use it following a major outage."],
   ['## When to use\n\n- "ship it to prod now"\n- Deploys'],
   ["## Steps\n\n1. **Review actions**\n   Check the status of each action item."],
   ["Copyright 2025 Acme, all rights reserved.\n\nThe first step in the pipeline."],
@@ -107,12 +145,39 @@ test("candidates open with what the skill does, and say nothing twice", async ()
   const candidates = await candidatesFor({});
   expect(candidates.some(({ kept }) => kept)).toBe(true);
   expect(candidates[0].description).toContain(
-    "Use when feeding a sourdough starter; or the user wants a crisper crust.",
+    "Use when feeding a sourdough starter, when the user wants a crisper crust, or to scale a recipe for a crowd.",
   );
   for (const { description } of candidates) {
     expect(sentences(description)[0]).toBe("Bakes bread and sourdough loaves at home.");
     for (const word of ["starter", "crust", "crowd"])
       expect(description.split(word).length).toBeLessThanOrEqual(2);
+  }
+});
+
+const descriptionsFor = async (description, body) =>
+  (await candidatesFor({ skill: { ...skill, description, body }, agent: () => [] })).map(
+    (candidate) => candidate.description,
+  );
+
+test("a long list becomes two sentences, and a shared subject is said once", async () => {
+  const tasks = ["knead dough", "shape rolls", "score crusts", "feed starters", "glaze buns", "proof loaves"];
+  const items = tasks.map((task) => `- Mix and ${task}`).join("\n");
+  const [first] = await descriptionsFor(
+    skill.description,
+    `Bakes bread at home every day.\n\nUse this skill when the user wants to:\n\n${items}`,
+  );
+  expect(first).toBe(
+    "Bakes bread at home every day. Use when the user wants to mix and knead dough, to mix and shape rolls, or to mix and score crusts. Also use it when the user wants to mix and feed starters, to mix and glaze buns, or to mix and proof loaves.",
+  );
+});
+
+test("a sound description does not get the body's opening as a second one", async () => {
+  const own = "Makes loaves of every kind in an ordinary home oven, from flour, water and salt.";
+  const extended = (await descriptionsFor(own, BODY)).filter((text) => text.startsWith(own));
+  expect(extended).not.toEqual([]);
+  for (const text of extended) {
+    expect(text).toMatch(/ Use (when|it to) /);
+    expect(text).not.toContain("Bakes bread");
   }
 });
 
