@@ -1,118 +1,124 @@
-// How well the local agent routes, and how much of a good description the local proposer wins back.
+// Whether the local agent errs as real agents do and ranks real gains, and what its proposer and the README's run give.
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { loadLocalModel } from "../dist/agents/local/agent.js";
-import { f1Of } from "../dist/core/scoring/metrics.js";
-import { readJsonLines } from "./calibration-data.js";
-import { evaluated, recovery } from "./recovery.js";
-import { check, corpusArgument, hub, mean, printTable, requireModel } from "./shared.js";
+import { searchSettings } from "../dist/core/schema/settings.js";
+import { prepareOptimize } from "../dist/engine/optimize/optimize.js";
+import { createLocalProposer } from "../dist/proposers/local/proposer.js";
+import { loadsWith, ratesOf, readRecords, scoreGains } from "./local-records.js";
+import { check, corpusArgument, hub, newRun, printTable, requireModel } from "./shared.js";
 import { subjectsIn } from "./subjects.js";
 
-const SUITES = {
-  "pm-skills": "product-on-purpose--pm-skills",
-  "agent-ready-repo": "eugenelim--agent-ready-repo",
-  elevenlabs: "elevenlabs--skills",
-  "sample-apex-skills": "aws-samples--sample-apex-skills",
-};
-const SEEDS = [1, 2, 3];
+const OTHER_SUITES = [
+  "product-on-purpose--pm-skills",
+  "eugenelim--agent-ready-repo",
+  "elevenlabs--skills",
+  "aws-samples--sample-apex-skills",
+];
+const README_SEEDS = 10;
+/** The settings were chosen with seeds up to 30 in view, so these give the fairer rate. */
+const FRESH_SEEDS = { from: 101, count: 50 };
 
 const corpus = corpusArgument("bench:local");
-const [model, keywords] = [await requireModel(), await loadLocalModel("keywords", hub)];
+const records = readRecords(corpus);
+const model = await requireModel();
+const judges = {
+  "the recorded model": (item) => item.recorded,
+  local: loadsWith(model.route),
+  "keywords alone": loadsWith((await loadLocalModel("keywords", hub)).route),
+  "routing-v1": loadsWith((await loadLocalModel(undefined, hub, ".", "v1")).route),
+};
 
-const suites = Object.entries(SUITES).map(([name, folder]) => {
-  const dir = join(corpus, "suites", folder);
-  return { name, subjects: subjectsIn(dir) };
-});
-
-async function each(items, measure) {
-  const results = [];
-  for (const item of items) results.push(await measure(item));
-  return results;
-}
-
-async function authorsDescriptions() {
-  const rows = await each(suites, async ({ name, subjects }) => {
-    const meanF1 = async (used) =>
-      mean(await each(subjects, async (s) => (await evaluated(used, s)).score.f1));
-    return [name, subjects.length, await meanF1(model), await meanF1(keywords)];
+async function showRates(title, samples, names = Object.keys(judges)) {
+  const rates = {};
+  for (const name of names) rates[name] = await ratesOf(samples, judges[name]);
+  const cases = samples.flatMap((sample) => sample.cases).length;
+  const rows = names.map((name) => {
+    const { falseTriggers, recall } = rates[name];
+    return [name, Number.isNaN(falseTriggers) ? "no negatives" : falseTriggers, recall];
   });
-  const means = [2, 3].map((column) => mean(rows.map((row) => row[column])));
-  printTable(
-    ["Authors' descriptions", "Skills", "Mean F1", "Keywords alone"],
-    [...rows, ["mean", "", ...means]],
-  );
-  return means[0];
+  printTable([`${title}, ${cases} cases`, "False triggers", "Recall"], rows);
+  return rates.local;
 }
 
-async function haikuRecord() {
-  const skills = readJsonLines(corpus, "haiku-record/skills.jsonl");
-  const cases = readJsonLines(corpus, "haiku-record/cases.jsonl");
-  const firedOn = (used) =>
-    each(
-      cases,
-      async ({ query, skill }) =>
-        (await used.route(query, skills))[skills.findIndex((s) => s.name === skill)] >= 0,
-    );
-  const row = (name, fired) => {
-    const count = (label, firing) =>
-      cases.filter((c, index) => c.should_trigger === label && fired[index] === firing).length;
-    const [tp, fp, fn] = [count(true, true), count(false, true), count(true, false)];
-    const agreement = mean(cases.map((c, index) => Number(c.haiku_fired === fired[index])));
-    return [name, f1Of({ tp, fp, fn }), tp / (tp + fp), tp / (tp + fn), agreement];
-  };
-  printTable(
-    [`haiku-record, ${cases.length} cases`, "F1", "Precision", "Recall", "Agrees with Haiku"],
-    [
-      row(
-        "Claude Haiku 4.5",
-        cases.map((c) => c.haiku_fired),
-      ),
-      row("local", await firedOn(model)),
-      row("keywords alone", await firedOn(keywords)),
-    ],
-  );
+/** The skills of these suites that are not in the record, each beside its whole suite. */
+function otherSkills() {
+  const inRecord = new Set(records.skills.map(({ name }) => name));
+  return OTHER_SUITES.flatMap((suite) => subjectsIn(join(corpus, "suites", suite)))
+    .filter(({ skill }) => !inRecord.has(skill.name))
+    .map(({ skill, siblings, cases }) => ({
+      skills: [skill, ...siblings],
+      cases: cases.map((item) => ({ ...item, skill: skill.name })),
+    }));
 }
 
-async function recoveries() {
-  const all = [];
-  const rows = await each(suites, async ({ name, subjects }) => {
-    console.error(`Optimizing ${name}...`);
-    const runs = (
-      await each(subjects, (subject) => each(SEEDS, (seed) => recovery(model, subject, seed)))
-    ).flat();
-    all.push(...runs);
-    const column = (start, time) => mean(runs.map((run) => run[start][time]));
-    return [
-      name,
-      column("vague", "before"),
-      column("vague", "after"),
-      column("author", "before"),
-      column("author", "after"),
-    ];
-  });
-  const means = [1, 2, 3, 4].map((column) => mean(rows.map((row) => row[column])));
-  const wonBack = ([vague, recovered, author]) => (recovered - vague) / (author - vague);
-  const percent = (share) => `${Math.round(share * 100)}%`;
-  printTable(
-    ["F1 on the third", "Vague", "Optimized", "Author's", "Optimized", "Won back"],
-    [...rows, ["mean", ...means]].map((row) => [...row, percent(wonBack(row.slice(1)))]),
-  );
-
-  const verdictRows = ["vague", "author"].flatMap((start) =>
-    ["improved", "inconclusive", "unchanged", "refused"].map((verdict) => {
-      const moves = all.flatMap((run) =>
-        run[start].verdict === verdict ? run[start].after - run[start].before : [],
-      );
-      const count = (sign) => moves.filter((move) => Math.sign(move) === sign).length;
-      return [`${start}, ${verdict}`, moves.length, count(1), count(0), count(-1)];
-    }),
-  );
-  printTable(["Start, verdict", "Runs", "Third rose", "Level", "Fell"], verdictRows);
-  return { wonBack: wonBack(means), percent: percent(wonBack(means)), change: means[3] - means[2] };
+function optimize(subject, seed) {
+  const proposer = createLocalProposer(model.name, model.route);
+  const options = { ...searchSettings.parse({}), proposer, patchFor: () => "" };
+  return prepareOptimize(newRun(model, seed), subject, options).perform();
 }
 
-const f1 = await authorsDescriptions();
-await haikuRecord();
-const { wonBack, percent, change } = await recoveries();
-check("mean F1 of the authors' descriptions is at least 0.83", f1.toFixed(3), f1 >= 0.83);
-check("at least 60% of the gap is won back", percent, wonBack >= 0.6);
-check("F1 does not fall from the author's description", change.toFixed(3), change >= 0);
+/** Grammar cannot be measured, so each skill's first candidate is printed. */
+async function countCandidatesFromVague() {
+  let count = 0;
+  for (const { name, descriptions, body, siblings, cases } of records.skills) {
+    const skill = { name, description: descriptions.vague, body };
+    const own = cases.map(({ query, shouldTrigger }) => ({ query, shouldTrigger, expectedSkill: null }));
+    const { rounds, verdict } = await optimize({ skill, siblings, cases: own }, 1);
+    const [first] = rounds.flatMap(({ candidates }) => candidates).filter(({ train }) => train);
+    console.log(`${name} (${verdict})\n  ${first?.description ?? "no candidate"}\n`);
+    if (first) count++;
+  }
+  return count;
+}
+
+/** For each seed, whether the README's run is improved with a higher held-out F1 and no more false triggers. */
+async function readmeRuns(from, count) {
+  const documents = fileURLToPath(new URL("../suites/documents", import.meta.url));
+  const subject = subjectsIn(documents).find(({ skill }) => skill.name === "pdf-forms");
+  const runs = [];
+  for (let seed = from; seed < from + count; seed++) {
+    const { verdict, original, best } = await optimize(subject, seed);
+    const [before, after] = [original.heldOut, best.heldOut];
+    const borneOut = after.f1 > before.f1 && after.counts.fp <= before.counts.fp;
+    runs.push({ improved: verdict === "improved", borneOut });
+  }
+  return runs;
+}
+
+const record = await showRates("routing-record", records.authors);
+const pluginKit = await showRates("plugin-kit", records.pluginKit);
+await showRates("svelte-claude-skills", records.svelte);
+await showRates("Skills not used to calibrate", otherSkills(), Object.keys(judges).slice(1));
+
+const gains = await scoreGains(records.gains, judges.local);
+printTable(
+  ["Real gain", "F1 of the old text", "Of the new"],
+  gains.map(({ name, before, after }) => [name, before, after]),
+);
+const candidates = await countCandidatesFromVague();
+const [first, fresh] = [
+  await readmeRuns(1, README_SEEDS),
+  await readmeRuns(FRESH_SEEDS.from, FRESH_SEEDS.count),
+];
+const countImproved = (runs) => runs.filter(({ improved }) => improved).length;
+console.log(`The README's run is improved on ${countImproved(fresh)} of ${fresh.length} further seeds.\n`);
+
+for (const [name, { falseTriggers, recall }, most, least] of [
+  ["routing-record", record, 0.15, 0.45],
+  ["plugin-kit", pluginKit, 0.2, 0.55],
+]) {
+  check(`false triggers on ${name} are at most ${most}`, falseTriggers.toFixed(3), falseTriggers <= most);
+  check(`recall on ${name} is at least ${least}`, recall.toFixed(3), recall >= least);
+}
+const ranked = gains.filter((gain) => gain.ranked).length;
+check("all real gains but one rank higher", `${ranked} of ${gains.length}`, ranked >= gains.length - 1);
+const skills = records.skills.length;
+check("all vague skills but one get a candidate", `${candidates} of ${skills}`, candidates >= skills - 1);
+check(
+  "the README's run is improved on seed 1, and on 8 of seeds 1 to 10",
+  `${countImproved(first)} of ${first.length}`,
+  first[0].improved && countImproved(first) >= 8,
+);
+const unsupported = [...first, ...fresh].filter(({ improved, borneOut }) => improved && !borneOut).length;
+check("the held-out cases bear out each of those verdicts", `${unsupported} do not`, unsupported === 0);

@@ -2,8 +2,10 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import Table from "cli-table3";
-import { loadLocalModel } from "../dist/agents/local/agent.js";
+import { loadLocalModel, localAgent } from "../dist/agents/local/agent.js";
 import { hubSettings } from "../dist/app/environment.js";
+import { trialSettings } from "../dist/core/schema/settings.js";
+import { Run } from "../dist/engine/run.js";
 
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
@@ -37,6 +39,9 @@ export async function requireModel() {
   console.error(`Nothing was measured. ${model.warning}`);
   process.exit(3);
 }
+
+export const newRun = (model, seed) =>
+  new Run({ agent: localAgent(model), settings: trialSettings.parse({ seed }) });
 
 export function check(claim, value, met) {
   console.log(`${met ? "met   " : "MISSED"}  ${claim}: ${value}`);

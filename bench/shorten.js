@@ -1,11 +1,11 @@
 // What `optimize --all --shorten` saves of the authors' descriptions, and what that costs on cases held away from it.
 import { join } from "node:path";
+import seedrandom from "seedrandom";
 import { searchSettings } from "../dist/core/schema/settings.js";
 import { prepareEval } from "../dist/engine/evaluate/evaluate.js";
 import { prepareOptimizeAll } from "../dist/engine/optimize/collection.js";
 import { createLocalProposer } from "../dist/proposers/local/proposer.js";
-import { holdAway, newRun } from "./recovery.js";
-import { check, corpusArgument, mean, printTable, requireModel } from "./shared.js";
+import { check, corpusArgument, mean, newRun, printTable, requireModel } from "./shared.js";
 import { subjectsIn } from "./subjects.js";
 
 const SEEDS = [1, 2, 3];
@@ -17,6 +17,19 @@ const everySkill = new Map(
   subjects.flatMap(({ skill, siblings }) => [skill, ...siblings]).map((skill) => [skill.path, skill]),
 );
 const allCharacters = [...everySkill.values()].reduce((sum, skill) => sum + [...skill.description].length, 0);
+
+/** A seeded third of each label. */
+export function holdAway({ skill, cases }, seed) {
+  const random = seedrandom(`${skill.name} ${seed}`);
+  const away = [true, false].flatMap((label) => {
+    const drawn = cases
+      .filter(({ shouldTrigger }) => shouldTrigger === label)
+      .map((item) => ({ item, draw: random() }))
+      .sort((a, b) => a.draw - b.draw);
+    return drawn.slice(0, Math.round(drawn.length / 3)).map(({ item }) => item);
+  });
+  return { away, rest: cases.filter((item) => !away.includes(item)) };
+}
 
 async function measure(seed) {
   const parts = subjects.map((subject) => ({ subject, ...holdAway(subject, seed) }));

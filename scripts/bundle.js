@@ -4,7 +4,7 @@ import { build } from "esbuild";
 
 /** Libraries with a CommonJS build. Node loads these sooner with `require` than with `import`. */
 const COMMON_JS =
-  /^(@anthropic-ai\/sdk|cli-progress|cli-table3|commander|csv-parse|diff|ignore|jsonc-parser|seedrandom|undici|yaml|zod)(\/|$)/;
+  /^(@anthropic-ai\/sdk|cli-progress|commander|csv-parse|diff|ignore|jsonc-parser|seedrandom|undici|yaml|zod)(\/|$)/;
 
 /** Turns the import of such a library into a `require` of the installed copy. */
 const requireLibraries = {

@@ -28,7 +28,7 @@ export class Context {
   readonly warnings = new Warnings((message) => this.emit({ type: "warning", message }));
   readonly warn = this.warnings.add;
   /** One command may make many runs, and each copy of a model has threads of its own. */
-  readonly localModels = new Map<string | undefined, LocalModel>();
+  readonly localModels = new Map<string, LocalModel>();
   readonly #caller: Caller;
 
   constructor(caller: Caller) {

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { RoutingName } from "./routings.js";
 import type { CaseResult, Score } from "./schema/documents.js";
 import type { TrialResult } from "./schema/trial.js";
 import type { ObservedListing } from "./skills/listing.js";
@@ -69,6 +70,8 @@ export interface Call {
 export interface Agent extends Provider {
   /** A free, deterministic stand-in for a real agent: one trial a case is enough. */
   rehearsal: boolean;
+  /** Only `local` has one. */
+  routing?: RoutingName;
   /** A built-in agent that spends money or quota. It gets a control trial and a default limit. */
   paid: boolean;
   /** Whether a trial ends as soon as its targets have loaded. */

@@ -8,6 +8,9 @@ import { KEYWORDS, WORD_AGENT } from "../support/two-skills.js";
 
 const AGAINST = ["compare", "--against", "main"];
 const LOCAL = [...AGAINST, ...KEYWORDS];
+// A word that two skills share counts for less, so on `local` an overbroad skill may only make the right one miss.
+// The first routing loads both, which tells the two gates apart.
+const FIRST_ROUTING = [...AGAINST, "--model", "routing-v1:keywords"];
 const MODEL = [...AGAINST, "--agent", "anthropic", "-k", "1"];
 const COMMAND = [...AGAINST, ...WORD_AGENT];
 const CONFIG = "triggerfit.config.json";
@@ -33,7 +36,7 @@ const BAD_EDIT = { [skillPath("salads")]: described("salads", "Tosses leaves.") 
 const DRINKS = { [skillPath("drinks")]: described("drinks", "Pours tea.") };
 
 describe.each([
-  ["local", LOCAL],
+  ["local", FIRST_ROUTING],
   ["a model", MODEL],
 ])("on %s", (_, command) => {
   test.each([
@@ -202,6 +205,13 @@ test("a new skill may load for a few requests of a sibling, and for those that i
   expect(failedIn(await json([...MODEL, "--skill", "any"]))).toContain("siblings any");
 });
 
+test("on local, an overbroad skill fails even if it only makes its siblings miss, and a harmless one passes", async () => {
+  const { json } = await changed({ [skillPath("any")]: OVERBROAD });
+  for (const flags of [[], ["--skill", "any"], ["--skill", "salads"]])
+    expect(failedIn(await json([...LOCAL, ...flags]))).toContain("regression salads");
+  expect(await (await changed(DRINKS)).json(LOCAL)).toMatchObject({ exitCode: 0 });
+});
+
 test("--skill judges a skill whose siblings alone have changed", async () => {
   const { json } = await changed({ [skillPath("any")]: OVERBROAD });
   expect(await json([...MODEL, "--skill", "salads"])).toMatchObject({
@@ -303,7 +313,7 @@ describe("skills that lie elsewhere", () => {
       "More",
     );
     for (const flags of [[], ["--skill", "drinks"], ["--dir", "skills/drinks", "--siblings", "skills"]])
-      expect(failedIn(await json([...LOCAL, ...flags]))).toContain("siblings drinks");
+      expect(failedIn(await json([...FIRST_ROUTING, ...flags]))).toContain("siblings drinks");
   });
 
   test("those that git ignores or does not have are no part of a change", async () => {

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import { hasGates } from "../../core/gates/gates.js";
+import { FIRST_ROUTING } from "../../core/routings.js";
 import type { GateLimits } from "../../core/schema/documents.js";
 import type { ShardChoice } from "../../core/scoring/shards.js";
 import type { Observation } from "../../engine/evaluate/observations.js";
@@ -41,7 +42,8 @@ export function prepareEvalCommand(options: EvalCommandOptions, context: Context
       "A skill that has cases cannot be read, so it cannot be checked.",
     );
   const observations = recorded && withPlainNames(recorded, subjects, project);
-  const task = { kind: "eval" as const, bar, before, shard, observations };
+  const baselineRouting = baseline?.agent.name === "local" ? (baseline.routing ?? FIRST_ROUTING) : undefined;
+  const task = { kind: "eval" as const, bar, before, baselineRouting, shard, observations };
   return prepareJobs({ task, subjects: project.forRun(subjects) }, options, context);
 }
 

@@ -68,7 +68,7 @@ export function checkProposerDrafts(options: JobOptions): void {
     );
 }
 
-/** A flag that is ignored would let a rehearsal pass for the real thing. */
+/** A flag that is ignored would let a preview pass for the real thing. */
 export function checkOptionsFit(all: readonly JobOptions[], fixture: string | null | undefined): void {
   const [first] = all as [JobOptions];
   const agents = [...new Set(all.map(({ agent }) => agent))];

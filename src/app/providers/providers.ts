@@ -10,6 +10,7 @@ import { InputError } from "../../core/errors.js";
 import { NoResultError } from "../../core/gates/undecided.js";
 import type { Agent, BatchLog, LanguageModel, OfferedSkill, Proposer, Provider } from "../../core/ports.js";
 import { type ApiName, CUSTOM, isApi, isProgram, type ProgramName } from "../../core/provider-names.js";
+import { CURRENT_ROUTING, type RoutingName, splitRoutingAndModel } from "../../core/routings.js";
 import type { Fixture } from "../../core/skills/source.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { Context } from "../context.js";
@@ -33,6 +34,8 @@ interface ProviderSettings {
   offline: boolean;
   /** Given if the agent's requests go in batches. */
   batchLog?: BatchLog | undefined;
+  /** That of the run that is resumed, or of the baseline. `local` keeps it unless --model names another. */
+  earlierRouting?: RoutingName | undefined;
   warn(message: string): void;
 }
 
@@ -138,13 +141,16 @@ export class Providers {
     return { provider: { name, ...provider }, model: languageModel };
   }
 
-  async #localModel(name: string | undefined, decidesGate = false): Promise<LocalModel> {
-    const { cwd, offline, warn } = this.#settings;
+  async #localModel(given: string | undefined, decidesGate = false): Promise<LocalModel> {
+    const { cwd, offline, warn, earlierRouting = CURRENT_ROUTING } = this.#settings;
     const { env, signal, note, localModels } = this.#context;
     const { loadLocalModel, keywordModel } = await import("../../agents/local/agent.js");
-    if (offline) return keywordModel(name);
-    const model = localModels.get(name) ?? (await loadLocalModel(name, hubSettings(env, signal, note), cwd));
-    localModels.set(name, model);
+    const { routing = earlierRouting, model: name } = splitRoutingAndModel(given);
+    if (offline) return keywordModel(name, routing);
+    const key = JSON.stringify([routing, name]);
+    const model =
+      localModels.get(key) ?? (await loadLocalModel(name, hubSettings(env, signal, note), cwd, routing));
+    localModels.set(key, model);
     if (model.failure && decidesGate)
       throw new NoResultError(
         `No check was made, since ${model.failure} To check by keywords alone, give --model keywords.`,

@@ -33,7 +33,7 @@ export async function prepareJobs(
   const jobs: PreparedJob[] = [];
   for (const options of agents) {
     for (const assignment of [assigned].flat()) {
-      // A rehearsal is free, and must not use up what the others may spend.
+      // A preview is free, and must not use up what the others may spend.
       const after = jobs.flatMap(({ run }) =>
         run.agent.rehearsal || options.agent === "local" ? [] : run.budget,
       );

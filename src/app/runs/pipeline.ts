@@ -21,6 +21,7 @@ import type { Project } from "../project.js";
 import { Providers } from "../providers/providers.js";
 import { formatPreviewWarning, realAgentStep } from "../steps.js";
 import { setUpCheck } from "./check-job.js";
+import { earlierRoutingOf } from "./local-agent.js";
 import { RunRecorder } from "./recorder.js";
 import { type WriteOutcome, writeIfProven } from "./rewriting.js";
 import { setUpTriggers } from "./trigger-job.js";
@@ -78,6 +79,7 @@ export async function prepareJob(
     cwd: job.inputs.cwd,
     offline: dryRun,
     batchLog: options.batch ? batchLog : undefined,
+    earlierRouting: isCheckJob(job) ? undefined : earlierRoutingOf(job, stopped?.launch),
     warn,
   });
   const parts = { context, providers, warn, out, dryRun };

@@ -22,6 +22,7 @@ import { formatNextStep } from "../../report/terminal/messages.js";
 import { gitPatch } from "../../util/patch.js";
 import { proposerChoice } from "../providers/choices.js";
 import { draftStep } from "../steps.js";
+import { warnOfLocalLimits } from "./local-agent.js";
 import type { JobSetUp, SetUpParts } from "./set-up.js";
 
 /** `earlier` is how the run began, if it is being resumed. */
@@ -65,6 +66,7 @@ async function createAgent(job: Job, parts: SetUpParts, earlier: Launch | undefi
   const decidesGate = hasGate(task) && earlier?.agent.model !== "keywords";
   const agent = await providers.agent([subjects[0].skill, ...subjects[0].siblings], { fixture, decidesGate });
   checkLogin(agent, parts);
+  await warnOfLocalLimits(job, agent, warn);
   if (agent.model?.startsWith("auto"))
     warn(`${agent.name} picks a model for each request, so the scores mix models. Name one with --model.`);
   return agent;

@@ -2,6 +2,7 @@
 // In the published JSON Schema, each part with an `id` is a definition. After a change, run `npm run schema`.
 import { z } from "zod";
 import { SPLITS } from "../cases/case.js";
+import { ROUTINGS } from "../routings.js";
 import { ending, trace } from "./trial.js";
 
 export const SCHEMA_VERSION = 1;
@@ -270,6 +271,13 @@ export const runHeader = z.object({
     .meta({ id: "stoppedBy", description: "Why the run stopped early, if it did." }),
   agent: provider,
   rehearsal: z.boolean().describe("True on the local agent, whose result is a preview."),
+  routing: z
+    .enum(ROUTINGS)
+    .nullable()
+    .default(null)
+    .describe(
+      "How the local agent chose skills. Null on other agents, and in earlier releases, which had v1.",
+    ),
   settings: z
     .object({ runs: count, threshold: z.number(), seed: z.number(), exhaustive: z.boolean() })
     .meta({ id: "trialSettings" }),

@@ -3,7 +3,7 @@
 import { formatChange } from "../../util/text.js";
 import { changedRequests, onePerRequest } from "../cases/requests.js";
 import type { CaseResult } from "../schema/documents.js";
-import { paired, tooManyUnscored } from "./outcomes.js";
+import { isWrong, paired, tooManyUnscored } from "./outcomes.js";
 import { type PairedScores, pairScores } from "./paired-scores.js";
 
 /** Whether enough of the test split was scored, under both descriptions, for it to contradict a rewrite. */
@@ -31,6 +31,19 @@ export function contradictionOf(before: readonly CaseResult[], after: readonly C
   // Many spellings of one request that was fixed must not hide the others that broke.
   const hidden = worseningIn(pairScores(...onePerRequest(before, after)));
   return hidden && `on the held-out cases, with near-duplicates counted once, ${hidden}`;
+}
+
+/**
+ * Why the test split does not bear a rewrite out, or null. This stricter bar is for an agent that always answers alike,
+ * where no rise or tie is noise. If the old description had no error there, the rewrite need only keep that.
+ */
+export function whyNotBorneOut(before: readonly CaseResult[], after: readonly CaseResult[]): string | null {
+  const rise = falseTriggerRise(before, after);
+  if (rise) return `on the held-out cases false triggers rose from ${rise.from} to ${rise.to}`;
+  const scores = pairScores(before, after);
+  return scores && scores.candidate.f1 <= scores.incumbent.f1 && before.some(isWrong)
+    ? "on the held-out cases F1 did not rise"
+    : null;
 }
 
 /** The false triggers on the cases that both scored, if there are more of them in `after`. */

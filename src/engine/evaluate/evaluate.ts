@@ -2,6 +2,7 @@ import type { TriggerCase } from "../../core/cases/case.js";
 import type { Subject } from "../../core/cases/subject.js";
 import { evalGates, hasGates, NO_GATES } from "../../core/gates/gates.js";
 import { lacksScores } from "../../core/gates/undecided.js";
+import { FIRST_ROUTING } from "../../core/routings.js";
 import type { CaseResult, EvalResult, GateSettings } from "../../core/schema/documents.js";
 import type { Plan } from "../../core/schema/plan.js";
 import {
@@ -45,7 +46,7 @@ export function prepareEval(
   const { plan, measure } = observations
     ? fromRecord(run, subjects, observations)
     : fromAgent(run, subjects, mayNeedControl ? CONTROL_TRIALS : 0);
-  const { name, model } = run.agent;
+  const { name, model, routing } = run.agent;
   if (bar.baseline) checkBaseline(run, formatProvider(bar.baseline.agent), before);
   const perform = async (): Promise<EvalResult> => {
     const measured = await measure();
@@ -72,6 +73,8 @@ export function prepareEval(
           run.settings.runs,
           run.settings.threshold,
           digestedLimits(bar),
+          // The first routing is left out, so that the first release's shards can still be resumed.
+          ...(routing && routing !== FIRST_ROUTING ? [routing] : []),
         ]),
         agentDigest: digest(run.agent.fingerprint),
         positions: positionsIn(whole, collection.skills),

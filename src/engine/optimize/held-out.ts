@@ -1,6 +1,7 @@
 import type { Case } from "../../core/cases/case.js";
+import { FIRST_ROUTING } from "../../core/routings.js";
 import type { CaseResult } from "../../core/schema/documents.js";
-import { contradictionOf, isMeasured } from "../../core/scoring/held-out.js";
+import { contradictionOf, isMeasured, whyNotBorneOut } from "../../core/scoring/held-out.js";
 import { paired } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";
 import type { SearchProblem } from "./problem.js";
@@ -19,7 +20,7 @@ export interface HeldOut {
 }
 
 export async function measureHeldOut(
-  { run, subject: { skill, siblings } }: SearchProblem,
+  { run, subject: { skill, siblings }, options }: SearchProblem,
   split: HeldOut["split"],
   available: readonly Case[],
   kept: Arm | null,
@@ -35,6 +36,9 @@ export async function measureHeldOut(
 
   const needsTest = split === "test" && kept !== null;
   const isUntested = needsTest && (run.stopped || !isMeasured(before, after));
-  const overruledBecause = isUntested ? UNTESTED : needsTest ? contradictionOf(before, after) : null;
+  // Runs with the first routing keep the rule that they were begun under.
+  const isStrict = (run.agent.routing ?? FIRST_ROUTING) !== FIRST_ROUTING && !options.shorten;
+  const shortfall = contradictionOf(before, after) ?? (isStrict ? whyNotBorneOut(before, after) : null);
+  const overruledBecause = isUntested ? UNTESTED : needsTest ? shortfall : null;
   return { split, before, after, overruledBecause, isUntested };
 }

@@ -11,7 +11,7 @@ type Measured = readonly (readonly CaseResult[])[];
 /** Each of `measured` is a set of results that the document's conclusions rest on. */
 export function finishRun(run: Run, plan: Plan, measured: Measured, undecided = false): RunHeader {
   const header = run.close(plan.likelyCostUsd !== null);
-  const { name, model, rehearsal, paid } = run.agent;
+  const { name, model, rehearsal, routing = null, paid } = run.agent;
   const { runs, threshold, seed, exhaustive } = run.settings;
   warnOfUnknownSkills(run);
   warnOfFailures(run, measured);
@@ -21,6 +21,7 @@ export function finishRun(run: Run, plan: Plan, measured: Measured, undecided = 
     status: statusOf(measured, header.stoppedBy, undecided),
     agent: { name, model },
     rehearsal,
+    routing,
     settings: { runs, threshold, seed, exhaustive },
     gates: [],
     warnings: run.warnings.list,

@@ -5,6 +5,7 @@ import { type TriggerCase, triggerCase } from "../../core/cases/case.js";
 import type { Sibling } from "../../core/cases/sibling-negatives.js";
 import type { Subject } from "../../core/cases/subject.js";
 import { AGENTS, CUSTOM, PROPOSERS } from "../../core/provider-names.js";
+import { ROUTINGS } from "../../core/routings.js";
 import {
   caseResults,
   changeKind,
@@ -61,6 +62,8 @@ const task = z.discriminatedUnion("kind", [
     bar: gateSettingsSchema,
     /** The baseline's results, for each subject. */
     before: z.array(z.object({ description: z.string(), cases: caseResults }).nullable()),
+    /** Given if the baseline was made on `local`. */
+    baselineRouting: z.enum(ROUTINGS).optional(),
     shard: z.object({ index: z.int().positive(), count: z.int().positive() }).nullable(),
     observations: z
       .array(z.object({ query: z.string(), loaded: z.array(z.string()).readonly().nullable() }))
