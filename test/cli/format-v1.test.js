@@ -15,7 +15,7 @@ const saved = (name) => {
   const { inputs, ...document } = jsonAt("runs", name, "run.json");
   return document;
 };
-const findings = ({ id, startedAt, triggerfitVersion, usage, warnings, ...rest }) => rest;
+const findings = ({ id, startedAt, durationMs, triggerfitVersion, usage, warnings, ...rest }) => rest;
 
 async function released(script = model(() => proposal(GOOD))) {
   // Its ending keeps the cases in it from being found as this repository's.

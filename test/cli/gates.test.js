@@ -110,7 +110,12 @@ describe("shards", () => {
     write("moved.json", shards[0]);
 
     const merged = await json(["report", "moved.json", shards[1].id, shards[2].id]);
-    expect(merged).toEqual({ ...whole, id: merged.id, startedAt: merged.startedAt });
+    expect(merged).toEqual({
+      ...whole,
+      id: merged.id,
+      startedAt: merged.startedAt,
+      durationMs: merged.durationMs,
+    });
     expect([merged.exitCode, merged.usage.trials]).toEqual([1, 2 * QUERIES]);
     expect(await json(["report"])).toEqual(merged);
     expect(await json(["report", shards[0].id, shards[1].id])).toMatchObject({

@@ -12,7 +12,18 @@ const RECORDED = join(PARCELS, "made-up-calls.jsonl");
 const FILES = { ...twoSkills, "evals/skills/baking/contract.js": "process.exit(0);\n" };
 
 /** Warnings are left out, since they name paths as seen from each process's own folder. */
-const comparable = ({ id, startedAt, warnings, exitCode, written, folder, paths, runs, ...rest }) => ({
+const comparable = ({
+  id,
+  startedAt,
+  durationMs,
+  warnings,
+  exitCode,
+  written,
+  folder,
+  paths,
+  runs,
+  ...rest
+}) => ({
   ...rest,
   ...(runs && { runs: runs.map(comparable) }),
 });

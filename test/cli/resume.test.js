@@ -22,7 +22,7 @@ const REQUESTS_IN_FLIGHT = 2 * CONCURRENCY;
 const LOCAL = ["optimize", "--skill", "baking", "--candidates", "good.json", ...KEYWORDS];
 
 const twoRounds = model((body) => proposal(body.messages[0].content.includes(PUSHY) ? GOOD : PUSHY));
-const findings = ({ id, startedAt, usage, warnings, ...rest }) => rest;
+const findings = ({ id, startedAt, durationMs, usage, warnings, ...rest }) => rest;
 const runIds = (path) => readdirSync(path("runs")).filter((name) => !name.startsWith("."));
 const everythingSaved = (path) =>
   readdirSync(path("runs"), { recursive: true, withFileTypes: true })

@@ -14,7 +14,7 @@ import { createRunFolder } from "../../files/runs/folders.js";
 import { type JobOptions, type Launch, withoutKeys } from "../../files/runs/job.js";
 import { journal, journalBatch } from "../../files/runs/journal.js";
 import { lockRun } from "../../files/runs/lock.js";
-import { removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
+import { readableResult, removeResult, type SavedRun, saveResult } from "../../files/runs/result.js";
 import type { Context } from "../context.js";
 import type { RunOptions } from "../options.js";
 import type { Project } from "../project.js";
@@ -121,12 +121,16 @@ export async function prepareJob(
     if (save && !stopped) createRunFolder(out, id);
     const unlock = save && !stopped ? lockRun(folder) : null;
     try {
+      // A run that was killed saved no result, so its time is lost.
+      const earlierMs = stopped ? readableResult(folder)?.document.durationMs : 0;
       if (save) {
         saveAnyJob(folder, withoutKeys({ ...job, inputs }, redact), launch);
         removeResult(folder);
       }
       context.emit({ type: "start", id, folder: save ? folder : null, plan: prepared.plan });
+      const began = performance.now();
       const document = await prepared.perform();
+      if (earlierMs !== undefined) document.durationMs = earlierMs + Math.round(performance.now() - began);
       const saved = { folder, document, inputs };
       const notice = previewWarning(saved, save, context);
       recorder.save(() =>

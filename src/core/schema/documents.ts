@@ -262,6 +262,9 @@ export const runHeader = z.object({
   triggerfitVersion: z.string(),
   id: z.string().describe("The run's name, and that of its folder."),
   startedAt: z.string(),
+  durationMs: count
+    .optional()
+    .describe("How long the run worked, without the pause before a `resume`. Absent if that is unknown."),
   status: z
     .enum(["complete", "partial", "failed"])
     .meta({ id: "runStatus", description: "Rely on the figures only if this is `complete`." }),

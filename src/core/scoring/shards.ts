@@ -11,7 +11,7 @@ import type { EvalResult } from "../schema/documents.js";
 import { shapesListing } from "../skills/offer.js";
 import { type MeasuredSkill, summarizeCollection } from "./collection.js";
 import { statusOf } from "./outcomes.js";
-import { totalUsage } from "./usage.js";
+import { totalDurationMs, totalUsage } from "./usage.js";
 
 export const MOST_SHARDS = 1000;
 
@@ -72,6 +72,7 @@ export function mergeShards(given: readonly [Shard, ...Shard[]]): EvalResult {
   return {
     ...first,
     id: `${first.id}-merged`,
+    durationMs: totalDurationMs(shards),
     status: statusOf(measured, stoppedBy, lacksScores(gates, measured)),
     stoppedBy,
     usage: totalUsage(shards.map(({ usage }) => usage)),

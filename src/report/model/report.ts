@@ -131,7 +131,7 @@ export interface ReportContent {
 export interface RunReport extends ReportContent {
   title: string;
   /** Null if there was nothing to run. */
-  run: Pick<RunHeader, "agent" | "rehearsal" | "startedAt" | "status"> | null;
+  run: Pick<RunHeader, "agent" | "durationMs" | "id" | "rehearsal" | "startedAt" | "status"> | null;
   /** The failed gates come first. */
   gates: Gate[];
   /** The agent, the cost, the run's id and the like. */

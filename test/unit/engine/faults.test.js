@@ -10,7 +10,7 @@ import { createRedactor } from "#src/util/secrets.js";
 import { agentOf, noisy, pinnedCases, search, TARGET } from "../../support/simulated.js";
 
 const SEARCH = (seed) => search("Original.", noisy(seed), "One.", "Good.", "Three.");
-const findings = ({ id, startedAt, usage, warnings, ...rest }) => rest;
+const findings = ({ id, startedAt, durationMs, usage, warnings, ...rest }) => rest;
 
 test("with 30% of trials failing at random, the result is the clean one", async () => {
   for (let seed = 0; seed < 10; seed++) {

@@ -28,7 +28,7 @@ import {
 
 const LOCAL = { name: "local", model: "keywords" };
 const proposer = ({ round }) => (round === 1 ? [GOOD] : []);
-const findings = ({ id, startedAt, usage, warnings, folder, paths, ...rest }) => rest;
+const findings = ({ id, startedAt, durationMs, usage, warnings, folder, paths, ...rest }) => rest;
 
 async function baking(files) {
   const place = project({ ...twoSkills, ...files });
