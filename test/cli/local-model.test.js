@@ -12,29 +12,23 @@ const EVAL = ["eval", "--skill", "baking"];
 
 describe.skipIf(unreachable)("with the embedding model", () => {
   const readme = readFileSync(join(ROOT, "README.md"), "utf8");
-  const readmeCommand = (name) =>
-    new RegExp(`npx triggerfit (${name} (?:.*\\\\\\n)*.*)`)
-      .exec(readme)[1]
-      .match(/"[^"]*"|[^\s\\]+/g)
-      .map((argument) => argument.replaceAll('"', ""));
-  const fromRoot = (name) => {
-    const { run, path } = project();
-    return run([...readmeCommand(name), "--out", path("runs")], { env, cwd: ROOT });
-  };
-  /** The lines of the output that the README shows after the command, less those that it shortens. */
-  const shownFor = (name) =>
-    /```text\n(.*?)\n```/s
-      .exec(readme.slice(readme.indexOf(`npx triggerfit ${name} `)))[1]
-      .split("\n")
-      .filter((line) => !line.includes("..."));
+  const command = /npx triggerfit (optimize .*)/.exec(readme)[1].split(" ");
 
-  test.each([
-    ["optimize", "Verdict: inconclusive"],
-    ["compare", "Winner: #2"],
-  ])("the README shows what its %s prints", async (name, verdict) => {
-    const { exitCode, stdout } = await fromRoot(name);
-    expect([exitCode, stdout]).toEqual([0, expect.stringContaining(verdict)]);
-    expect(shownFor(name).filter((line) => !stdout.split("\n").includes(line))).toEqual([]);
+  test("the README shows what its command prints, which fits one screen", async () => {
+    const { run, path } = project();
+    const { exitCode, stdout, stderr } = await run([...command, "--out", path("runs")], { env, cwd: ROOT });
+    const shown = /```text\n(Verdict: improved.*?)\n```/s.exec(readme)[1];
+    expect([exitCode, stdout.slice(0, shown.length)]).toEqual([0, shown]);
+    expect(`${stdout}\n${stderr}`.split("\n").length).toBeLessThanOrEqual(50);
+  });
+
+  test("the example goes from optimize to an applied rewrite", async () => {
+    const { run, json, read } = project();
+    await run(["example"]);
+    const { best } = await json(["optimize", "--dir", "triggerfit-example", "--skill", "pdf-forms"], { env });
+    expect((await run(["apply"])).exitCode).toBe(0);
+    expect(read("triggerfit-example/skills/pdf-forms/SKILL.md")).toContain(best.description);
+    expect(best.description).toMatch(/^Fill in PDF forms .* Use when filling one form/);
   });
 
   test("routes by meaning where no word is shared, and may load nothing", async () => {
