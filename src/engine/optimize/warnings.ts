@@ -6,6 +6,7 @@ import { falseTriggerRise } from "../../core/scoring/held-out.js";
 import { isRight, isScored, isWrong } from "../../core/scoring/outcomes.js";
 import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";
 import { findUncheckedClaims } from "../../core/skills/claims.js";
+import { listsUses } from "../../core/skills/uses.js";
 import { excerpt, firstNames, plural } from "../../util/text.js";
 import type { Run } from "../run.js";
 import type { JudgedCandidate } from "./candidate.js";
@@ -14,9 +15,6 @@ import type { FinishedSearch } from "./result.js";
 
 const CASES_NAMED = 10;
 const WORDS_NAMED = 6;
-
-/** A line that opens a list of uses, such as the heading "When to use". */
-const USES_HEADING = /^\W*(?:when to use|use (?:this skill |this |it )?when|use cases)\b/im;
 
 const NO_SHORTER = "The proposer found no shorter description to try.";
 const LOADED_NOTHING =
@@ -61,7 +59,9 @@ export function findNeverRightCases({
 }
 
 function explainNoCandidate({ skill }: Subject): string {
-  const advice = USES_HEADING.test(skill.body) ? "Allow" : 'Give the body a "When to use" list, allow';
+  const advice = listsUses(skill.body)
+    ? "The body's list of uses gave nothing new that fits. Word its items as whole requests, allow"
+    : 'Give the body a "When to use" list, allow';
   return `The proposer found no rewrite to try. ${advice} a greater length, or use another proposer.`;
 }
 

@@ -3,7 +3,7 @@ import { isExclusion } from "../../core/skills/exclusions.js";
 import { words } from "../../util/text.js";
 import { startsWithVerb } from "./english.js";
 import { sentenceOf } from "./join-sentences.js";
-import { toCondition } from "./list-items.js";
+import { BEFORE_QUOTATION, isDisowned, toCondition } from "./list-items.js";
 import { toOpening } from "./opening.js";
 import { splitPassages, type Topic } from "./passages.js";
 
@@ -49,7 +49,7 @@ const MAX_WORDS = 60;
 /** The opening is among the first sentences of a body or its overview. Later ones are about method. */
 const MAX_PASSED_OVER = 2;
 
-/** The sentences of a SKILL.md body that can stand in a description, in the body's order. */
+/** The sentences of a SKILL.md body that can stand in a description, mostly in the body's order. */
 export function extractBodySentences(body: string): BodySentence[] {
   const found = new Map<string, Found>();
   // For each section, how many of its sentences were passed over before its opening, or null once it has one.
@@ -83,13 +83,18 @@ export function extractBodySentences(body: string): BodySentence[] {
     if (whole) add({ text: whole, role: "summary" });
     passedOver.set(section, whole ? null : count + 1);
   }
-  return [...found.values()].map((sentence, order) => ({ ...sentence, order }));
+  // Quotations come last, so that they share their introduction.
+  const isQuoted = ({ condition }: Found): number => Number(condition?.startsWith(BEFORE_QUOTATION) ?? false);
+  return [...found.values()]
+    .sort((a, b) => isQuoted(a) - isQuoted(b))
+    .map((sentence, order) => ({ ...sentence, order }));
 }
 
 function fromItem(item: string, role: "use" | "exclusion", leadIn: string, body: string): Found | null {
   const text = item.replace(/[.;,]?$/, ".");
   if (/^(?:do not use|don't use|not for|not when)\b/i.test(item)) return { text, role: "exclusion" };
   if (/^use\b/i.test(item)) return role === "use" && USE_SENTENCE.test(item) ? { text, role } : null;
+  if (role === "use" && isDisowned(item)) return null;
   const condition = toCondition(item, leadIn, body);
   return condition === null ? null : { text: sentenceOf([condition], role), role, condition };
 }

@@ -1,4 +1,4 @@
-// Tells the forms of English phrases apart by their words. What fits no form is left out of a description.
+// Tells the forms of English phrases apart by their words. It goes by patterns, so some fit no form.
 
 const oneOf = (list: string): string => `(?:${list.trim().split(/\s+/).join("|")})`;
 
@@ -35,7 +35,7 @@ const CLAUSE = new RegExp(
 );
 /** The stem has a vowel, which "Spring" and "String" lack. "Post-meeting notes" and "Handling of errors" are nouns. */
 const GERUND =
-  /^(?!(?:any|some|no|every)thing\b|existing\b|missing\b)(?:re-|\p{L}+-(?=\S+ (?:an?|the) ))?\p{L}*[aeiouy]\p{L}*ing\b(?! of |-)/iu;
+  /^(?!(?:any|some|no|every)thing\b|(?:existing|missing|recurring|ongoing|upcoming|pending|remaining)\b)(?:re-|\p{L}+-(?=\S+ (?:an?|the) ))?\p{L}*[aeiouy]\p{L}*ing\b(?! of |-| needed| required)/iu;
 /** A word before an article is mostly a verb too, as in "Scale a recipe". */
 const IMPERATIVE = new RegExp(
   String.raw`^(?:(?:\p{L}+ly )?${TASK_VERB}[ ,]|(?!(?:about|from|given|into|just|like|need|not|only|over|want|with|without)\b)\p{L}+(?<!s|ed|ly) (?:an?|the|all|every|whether) )`,
@@ -45,6 +45,10 @@ const NOUN_PHRASE = new RegExp(
   String.raw`^(?:[\p{L}\d/-]+ ){0,4}${NOUN}(?: ${PREPOSITION} | \([^()]+\)$|$)`,
   "iu",
 );
+
+/** "Build errors" and "Read latency" may be orders or things. */
+const NOUN_OR_VERB =
+  /^(?:build|read|write|update|upgrade|install|deploy|merge) (?:errors?|failures?|issues|problems|conflicts|latency|times?)\b/i;
 
 /** Such as "Works with scanned forms". "Tests of a module" and "Reports are filed" open with nouns. */
 const THIRD_PERSON = /^(?!This )\p{Lu}\p{Ll}+[^isu\s]s,? (?!are\b|have\b|of\b|that\b|in\b|for\b)/u;
@@ -61,13 +65,15 @@ const UNCOUNTABLE = new RegExp(
   "u",
 );
 
-export type PhraseForm = "condition" | "clause" | "gerund" | "imperative" | "noun phrase";
+export type PhraseForm = "condition" | "clause" | "gerund" | "imperative" | "question" | "noun phrase";
 
 export function formOf(phrase: string): PhraseForm | null {
   if (CONDITION.test(phrase)) return "condition";
+  if (/^(?:how|what|which|why|whether) /i.test(phrase)) return "question";
   if (PERSON.test(phrase)) return "clause";
   if (GERUND.test(phrase)) return "gerund";
   if (CLAUSE.test(phrase)) return IMPERATIVE.test(phrase) ? null : "clause";
+  if (NOUN_OR_VERB.test(phrase)) return null;
   if (IMPERATIVE.test(phrase)) return "imperative";
   return NOUN_PHRASE.test(phrase) ? "noun phrase" : null;
 }

@@ -1,10 +1,13 @@
 // Turns a list of sentences into the text of a description.
 import type { BodySentence, SentenceRole } from "./body-sentences.js";
+import { BEFORE_QUOTATION } from "./list-items.js";
 
 const ORDER: readonly SentenceRole[] = ["summary", "detail", "use", "exclusion"];
 const MAX_CONDITIONS = 5;
 /** Said once for several conditions, as in "when the user wants to add a voice, or to stream it". */
-const WISH = /^when (?:the user|a user|users|you|someone) (?:wants?|needs?|asks?) (?=to )/;
+const SHARED_START = new RegExp(
+  `^(?:when (?:the user|a user|users|you|someone) (?:wants?|needs?|asks?) (?=to )|${BEFORE_QUOTATION})`,
+);
 const SAYS_WHEN = /^use\b/i;
 
 /**
@@ -27,8 +30,8 @@ export function joinSentences(draft: readonly BodySentence[]): string {
 /** Each condition keeps its own "when" or "to", so that any of them can follow any other. */
 export function sentenceOf(conditions: readonly string[], role: SentenceRole, isFurther = false): string {
   const parts = conditions.map((condition, index) => {
-    const wish = WISH.exec(condition)?.[0];
-    return wish && conditions[index - 1]?.startsWith(wish) ? condition.slice(wish.length) : condition;
+    const start = SHARED_START.exec(condition)?.[0];
+    return start && conditions[index - 1]?.startsWith(start) ? condition.slice(start.length) : condition;
   });
   const list = parts.length > 1 ? `${parts.slice(0, -1).join(", ")}, or ${parts.at(-1)}` : `${parts[0]}`;
   if (role === "exclusion") return `Do not use it ${list}.`;
@@ -38,7 +41,7 @@ export function sentenceOf(conditions: readonly string[], role: SentenceRole, is
 
 /** The part of a sentence that is the same wherever it stands in a description. */
 export function wordingOf({ text, condition }: BodySentence): string {
-  return condition?.replace(WISH, "") ?? text;
+  return condition?.replace(SHARED_START, "") ?? text;
 }
 
 function inEvenParts(conditions: readonly string[]): string[][] {

@@ -6,7 +6,10 @@ import { formOf, headNounOf, lowerFirstWord, startsWithVerb } from "./english.js
 const LEADING_YOU = /^You (?!(?:are|can|do|have|may|must|need|should|will)\b)(\p{Ll})/u;
 const ARTICLE = /^(?:an?|the) /i;
 /** These open a remark, and not a task: "Most CRMs are empty", "Without MCP, ...", "Day 1 of the sprint". */
-const REMARK = /^(?:(?:one|most|many|some|no|not|don't|without|in|built|based)\b|\S+ \d|\S+-\S+ )/i;
+const REMARK =
+  /^(?:(?:one|most|many|some|no|not|don't|without|in|built|based)\b|\S+ \d|\S+-\S+ |\p{L}+(?:ful|ous|able) )/iu;
+const NOTICE =
+  /^(?:welcome|last updated|updated|version|requires|needs|deprecated|maintained|written|licensed)\b/i;
 const HAS_SUBJECT = /^(?:(?!that |which )[^\s,]+ ){1,8}(?:is|are) /;
 const HAS_VERB = /^(?:(?!with |of |for )\S+ ){2,8}\p{Ll}+s /u;
 /** Fewer words after "A" or "The" are a tag line, such as "The first step in the pipeline." */
@@ -18,7 +21,12 @@ const SUBJECT_WORDS = 5;
  * "A launch checklist is ..." can open a skill with that `title`, and "Friday is the last day" cannot.
  */
 export function toOpening(text: string, title: string, body: string): string | null {
-  if (LEADING_YOU.test(text)) return text.replace(LEADING_YOU, (_, first: string) => first.toUpperCase());
+  if (NOTICE.test(text)) return null;
+  if (formOf(text) === "gerund" && !HAS_SUBJECT.test(text)) return `Helps with ${lowerFirstWord(text, body)}`;
+  if (LEADING_YOU.test(text))
+    return /\byour\b/.test(text)
+      ? null
+      : text.replace(LEADING_YOU, (_, first: string) => first.toUpperCase());
   if (/^It \p{Ll}+s /u.test(text)) return text.replace("It", "This skill");
   if (text.startsWith("A skill for ")) return text.replace("A skill", "This skill is");
   if (/^(?:this|the) skill /i.test(text) || formOf(text) === "imperative" || startsWithVerb(text))

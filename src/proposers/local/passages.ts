@@ -1,4 +1,5 @@
 import { lexer, type Token, type Tokens } from "marked";
+import { OPENS_USES } from "../../core/skills/uses.js";
 import { oneLine, sentences } from "../../util/text.js";
 
 /** What a heading or a lead-in says about the text under it. Text marked `unsafe` is never used. */
@@ -23,13 +24,10 @@ const TOPICS: readonly [RegExp, Topic][] = [
   ],
   // Text under any other negation may say the opposite of what it seems to.
   [
-    /\b(?:not|no|never|cannot|avoid|instead|unless|except|unsuitable|unsupported)\b|n['’]t\b|anti-?pattern|limitation/i,
+    /\b(?:not|no|never|cannot|avoid|instead|unless|except|unsuitable|unsupported)\b|n['’]t\b|anti-?pattern|limitation|\buse (?:another|other|something else)\b/i,
     "unsafe",
   ],
-  [
-    /^when (?:to|should \w+) (?:use|invoke|apply|trigger|activate|reach)|^when this (?:skill )?applies|^use cases|^(?:use|invoke|trigger|activate) (?:(?:this skill|this|it) )?(?:when|whenever|for|if|to)\b/i,
-    "use",
-  ],
+  [OPENS_USES, "use"],
   [/\b(?:confirm|check|verify|ensure|prerequisites?|requires?)\b.*:$/i, "unsafe"],
   [
     /^(?:overview|purpose|about|summary|goal|introduction|description|scope|what (?:it|this)\b.*):?$/i,
@@ -39,6 +37,10 @@ const TOPICS: readonly [RegExp, Topic][] = [
 
 /** The items after "Confirm all three; if one fails, stop." are things to check, and not uses. */
 const PRECONDITIONS = /^(?:confirm|check|verify|ensure)\b/i;
+
+/** Under "When to use", a list after any other lead-in may be of inputs, or of a "Poor fit:". */
+const LEADS_TO_USES =
+  /^(?:good|best|ideal|typical|common|examples?)\b|^(?!use \w+-\w).*\b(?:when|whenever|if)\b/i;
 
 /**
  * The lexer's time can grow with the square of a block's length.
@@ -73,9 +75,11 @@ export function* splitPassages(body: string): Generator<Passage> {
       for (const text of parts) yield { text, topic, isItem: false, leadIn, section, title };
       leadIn = next || (PRECONDITIONS.test(parts[0] ?? "") ? "Confirm:" : "");
     } else if (token.type === "list") {
+      const isAside =
+        topic === "use" && leadIn !== "" && topicOf(leadIn) === null && !LEADS_TO_USES.test(leadIn);
       for (const item of (token as Tokens.List).items) {
         const [text = ""] = sentences(toPlainText(item.tokens[0]));
-        yield { text, topic, isItem: true, leadIn, section, title };
+        yield { text, topic: isAside ? "other" : topic, isItem: true, leadIn, section, title };
       }
       leadIn = "";
     }
@@ -96,11 +100,12 @@ function topicOf(heading: string): Topic | null {
 function toPlainText(token: Token | undefined): string {
   const inner = (part: Token, index: number, all: readonly Token[]): string => {
     if (part.type === "br") return " ";
-    if (part.type === "image") return "";
+    if (part.type === "image" || part.type === "del") return "";
     const text =
       "tokens" in part && part.tokens ? part.tokens.map(inner).join("") : "text" in part ? part.text : "";
-    // A bold label on a line of its own is not the start of the next line's sentence.
-    const isLabel = part.type === "strong" && index === 0 && /^ *\n/.test(all[1]?.raw ?? "");
+    // A bold label is not the start of the sentence that follows it.
+    const isLabel =
+      part.type === "strong" && index === 0 && /^ *\n|^ \p{Lu}\p{Ll}+ \p{Ll}/u.test(all[1]?.raw ?? "");
     return isLabel ? text.replace(/[.:]?$/, ":") : text;
   };
   return token && token.type !== "code" ? oneLine(inner(token, 0, [])) : "";

@@ -72,7 +72,10 @@ test.each([
   ["## Limitations\n\n### Overview\n\nRoll back or revert a broken release."],
   ["## When to use\n\nBefore you start, confirm:\n\n1. A defined scope exists"],
   ["## When to use\n\n- A canary rollout fails", "Use when a canary rollout fails."],
-  ["## When to use\n\n- Spring Boot hotfix releases"],
+  ["## When to use\n\n- Bleed hydraulic brakes", 'Use it for cases such as "bleed hydraulic brakes".'],
+  ["## When not to use\n\n- Motorcycle brakes", 'Do not use it for cases such as "motorcycle brakes".'],
+  ["## When to use\n\n- How to adjust cable tension", "Use when asked how to adjust cable tension."],
+  ["## When to use\n\nThe user may also give:\n\n- Performance requirements"],
   [
     "## When to use\n\n- Bugs in production\n- Under time pressure",
     "Use it for bugs in production.",
@@ -80,9 +83,13 @@ test.each([
   ],
   [
     "Use it for:\n\n- Spring Boot hotfix releases\n\n## Notes\n\nWe run Spring Boot.",
-    "Use it for Spring Boot hotfix releases.",
+    'Use it for cases such as "Spring Boot hotfix releases".',
   ],
-  ["## When to use\n\n- Debug flaky tests\n- Build cache is stale", "Use it to debug flaky tests."],
+  [
+    "## When to use\n\n- Debug flaky tests\n- Build cache is stale",
+    "Use it to debug flaky tests.",
+    'Use it for cases such as "build cache is stale".',
+  ],
   ["## When to use\n\n- Post-meeting summarization", "Use it for post-meeting summarization."],
   [
     "## When not to use\n\n- The change is small: ship it; ask later",
@@ -105,11 +112,24 @@ test.each([
     "Friday is the worst day for a release.\nIt ships a build in one step.",
     "This skill ships a build in one step.",
   ],
+  [
+    "## When to use\n\n- Notarizing a deed: use notary\n- Drawing a plan — not supported\n- ~~Writing Helm charts~~",
+  ],
+  ["## When to use another skill\n\n- Rolling back a release"],
+  ["## When to use\n\n**Poor fit:**\n\n- Rolling back a release"],
+  ["## When to use\n\nUse db-admin when:\n\n- Rolling back a release"],
+  ["## When to use\n\n- Before shipping a build, always check the logs", "Use it before shipping a build."],
+  [
+    "## When to use\n\n- **Cleaning up old history** Squash and reorder commits",
+    "Use when cleaning up old history.",
+  ],
+  ["Requires Node 18 and an API key.\n\nShips a build to every region.", "Ships a build to every region."],
+  ["Shipping builds to every region at once.", "Helps with shipping builds to every region at once."],
   ["Day 2 morning of the release week."],
   ["Inputs (declared): a build and its release notes."],
   ["Ships a build to every region.what changed, and who knows.", "Ships a build to every region."],
   ["## When to use\n\n- Following a major outage", "Use it following a major outage."],
-  ['## When to use\n\n- "ship it to prod now"\n- Deploys'],
+  ['## When to use\n\n- "ship it to prod now"\n- Deploys', 'Use it for cases such as "ship it to prod now".'],
   ["## Steps\n\n1. **Review actions**\n   Check the status of each action item."],
   ["Copyright 2025 Acme, all rights reserved.\n\nThe first step in the pipeline."],
   [
