@@ -45,7 +45,7 @@ function largeCollection() {
 }
 
 describe("optimize", () => {
-  test("gives the verdict, both descriptions, the held-out scores, one count and two commands", async () => {
+  test("gives the verdict, both descriptions, the held-out scores, counts that name their cases, and two commands", async () => {
     const { text, rows } = await screenOf(project(twoSkills), SEARCH);
     expect(rows).toBeLessThanOrEqual(32);
     expect(oneLine(text)).toMatch(
@@ -53,8 +53,9 @@ describe("optimize", () => {
     );
     expect(text).toContain(`\nOld  ${VAGUE}\nNew  ${GOOD}\n`);
     expect(text).toMatch(/intervals +Old +New\n +Precision .*\n +Recall .*\n +F1 .*\n +False-trigger rate /);
-    expect(text.match(/.*\bfixed\b.*/g)).toEqual([
-      expect.stringMatching(/^Of these 8 cases, it fixed \d and broke none/),
+    expect(oneLine(text).match(/[^.:]*\bfixed \w+/g)).toEqual([
+      " on the 20 cases used to choose it, it fixed 8",
+      expect.stringMatching(/Of these 8 cases, it fixed \d$/),
     ]);
     expect(text.match(/^ {2}triggerfit \w+/gm)).toEqual(["  triggerfit compare", "  triggerfit apply"]);
     expect(text).not.toMatch(/Plan|Round 1/);
@@ -73,7 +74,7 @@ describe("optimize", () => {
 
   test("with two descriptions of the greatest length, it cuts the old one and never the new", async () => {
     const filler = (word) => ` It knows ${`${word} `.repeat(200)}`.slice(0, 950).trimEnd();
-    const [old, rewrite] = [VAGUE + filler("yeast"), GOOD + filler("flour")];
+    const [old, rewrite] = [VAGUE + filler("yeast".repeat(3)), GOOD + filler("flour".repeat(3))];
     const place = project({
       ...twoSkills,
       [SKILL]: skillText({ ...skill, description: old }),

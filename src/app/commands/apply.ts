@@ -15,6 +15,7 @@ import { findRunFolder, runFolders } from "../../files/runs/folders.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
 import { loadResult, type SavedRun } from "../../files/runs/result.js";
 import { formatNextStep } from "../../report/terminal/messages.js";
+import { asArgument } from "../command-line.js";
 import type { Context } from "../context.js";
 import { checkMayWrite } from "../runs/foreign-runs.js";
 import { type DescriptionEdit, editOf, type Rewritten, writeRewrites } from "../runs/rewriting.js";
@@ -80,6 +81,10 @@ export function findRunToApply(out: string, run: string | undefined, context: Co
     if (saved?.document.kind === "optimize") return { ...saved, document: saved.document };
     if (saved?.document.kind === "compare" && !saved.document.against && run !== undefined)
       return { ...saved, document: saved.document };
+    if (saved?.document.kind === "compare" && !saved.document.against && saved.document.winner !== null)
+      context.warn(
+        `This passes over a later run of compare. To write its best description instead: ${context.commandLine("apply", asArgument(folder))}`,
+      );
     const kind = saved?.document.kind ?? kindOfJob(folder);
     if (kind === "optimize" || (kind === "compare" && !saved && run !== undefined))
       throw notEndedError(folder, context);

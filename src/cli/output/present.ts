@@ -23,7 +23,7 @@ import { renderAnyPlan } from "./plan.js";
 
 export const DRY_RUN = "This was a dry run: no model was called, and nothing was saved.";
 
-const MORE = 'For every round and case, use "report --verbose" or "report --format html".';
+const MORE = '"report --verbose" shows every round, and "report --format html" every case.';
 
 export function presentDryRun(job: PreparedJob, { output }: Invocation): number {
   output.result(

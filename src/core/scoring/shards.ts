@@ -102,7 +102,7 @@ function checkComplete([first, ...others]: readonly [Shard, ...Shard[]]): void {
   const odd = others.find(({ shard }) => shard.evalDigest !== evalDigest || shard.count !== count);
   if (odd) {
     throw new InputError(
-      `The runs ${first.id} and ${odd.id} are not shards of one eval: their skills, cases, agent, model, trials, gates or number of shards differ. Run every shard with the same files and flags.`,
+      `The runs ${first.id} and ${odd.id} are not shards of one eval: their skills, cases, agent, model, routing, trials, gates or number of shards differ. Run every shard with the same files, flags and version of triggerfit.`,
     );
   }
   const byIndex = groupBy([first, ...others], ({ shard }) => shard.index);

@@ -36,7 +36,7 @@ export async function measureHeldOut(
 
   const needsTest = split === "test" && kept !== null;
   const isUntested = needsTest && (run.stopped || !isMeasured(before, after));
-  // Runs with the first routing keep the rule that they were begun under.
+  // The first routing is kept for earlier runs, so it gets no new rule.
   const isStrict = (run.agent.routing ?? FIRST_ROUTING) !== FIRST_ROUTING && !options.shorten;
   const shortfall = contradictionOf(before, after) ?? (isStrict ? whyNotBorneOut(before, after) : null);
   const overruledBecause = isUntested ? UNTESTED : needsTest ? shortfall : null;

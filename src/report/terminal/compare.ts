@@ -155,12 +155,14 @@ function renderAffectedSiblings(terminal: Terminal, skills: readonly SkillScore[
 /** In their own order. If some must be left out, the best are kept. */
 export function renderArmDescriptions(terminal: Terminal, arms: CompareResult["arms"]): string {
   const { shown, more } = cutList(terminal, rankArms(arms), { noun: "description", least: 2 });
+  const worst = shown.at(-1);
   shown.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   return [
     renderDescriptions(
       terminal,
       shown.map(({ name }) => name),
       shown.map(({ description }) => description),
+      worst && shown.indexOf(worst),
     ),
     ...more,
   ].join("\n");

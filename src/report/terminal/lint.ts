@@ -49,7 +49,7 @@ export function renderLint(
     renderConclusion(terminal, summary),
     ...errors.map(renderLintMessage),
     ...renderList(terminal, variedFirst, renderLintMessage, {
-      noun: "finding",
+      noun: "piece",
       scale: LIST_SCALE.paragraphs,
     }),
   );

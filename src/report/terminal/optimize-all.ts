@@ -5,7 +5,7 @@ import { firstNames } from "../../util/text.js";
 import { buildOptimizeAllComparisons } from "../model/content/comparisons.js";
 import { formatMetric } from "../model/format/scores.js";
 import { renderMisroutes } from "./case-results.js";
-import { renderDraftedSearch, renderSearchDescriptions } from "./optimize.js";
+import { renderBrokenCases, renderSearchDescriptions } from "./optimize.js";
 import { renderScoreTable } from "./scores.js";
 import { cutList, LIST_SCALE, renderList } from "./screen.js";
 import { renderTable } from "./tables.js";
@@ -23,7 +23,7 @@ export function renderOptimizeAll(terminal: Terminal, result: OptimizeAllResult)
     (search) =>
       joinSections(
         `${renderConclusion(terminal, search.skill)}\n${renderSearchDescriptions(terminal, search)}`,
-        search.drafts && renderDraftedSearch(terminal, search),
+        search.drafts && renderBrokenCases(terminal, search),
       ),
     { noun: "rewrite", scale: REWRITES_SCALE },
   );
@@ -56,10 +56,15 @@ function renderSearches(terminal: Terminal, { skills, skipped }: OptimizeAllResu
     search.evidence ? `${search.verdict} (${search.evidence})` : search.verdict,
     formatMetric(search.original.heldOut, "f1"),
     hasKeptRewrite(search) ? formatMetric(search.best.heldOut, "f1") : "",
+    search.heldOutSplit === "test" ? "held-out" : "validation",
   ]);
   const skippedLines = renderList(
     terminal,
-    [...groupBy(skipped, ({ reason }) => reason)],
+    [
+      ...groupBy(skipped, ({ skill, reason }) =>
+        reason.startsWith(`${skill} `) ? `It${reason.slice(skill.length)}` : reason,
+      ),
+    ],
     ([reason, group]) => {
       const names = group.map(({ skill }) => skill);
       return renderParagraph(
@@ -71,7 +76,7 @@ function renderSearches(terminal: Terminal, { skills, skipped }: OptimizeAllResu
   );
   return [
     ...(rows.length > 0
-      ? [renderTable(terminal, ["Skill", "Verdict", "Held-out F1: Old", "New"], rows)]
+      ? [renderTable(terminal, ["Skill", "Verdict", "F1: Old", "New", "Cases"], rows)]
       : []),
     ...more,
     ...skippedLines,

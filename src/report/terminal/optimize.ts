@@ -30,15 +30,15 @@ const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
 };
 
 export function renderOptimize(terminal: Terminal, result: OptimizeResult): string {
-  const { original, best, drafts } = result;
+  const { original, best, drafts, unproven } = result;
   const after = heldOutOfRewrite(result) ?? best.cases;
   return joinSections(
     renderSearchDescriptions(terminal, result),
     renderHeldOut(terminal, result),
-    drafts
-      ? renderDraftedSearch(terminal, result)
-      : terminal.verbose &&
-          renderChangedCases(terminal, "Held-out cases that changed", original.cases, after),
+    terminal.verbose &&
+      !drafts &&
+      renderChangedCases(terminal, "Held-out cases that changed", original.cases, after),
+    (drafts || unproven || terminal.verbose) && renderBrokenCases(terminal, result),
     terminal.verbose && renderStopReason(terminal, result),
   );
 }
@@ -49,7 +49,7 @@ export function renderSearchDescriptions(terminal: Terminal, finding: SearchFind
 }
 
 /** The cases that the rewrite broke. With --verbose, also the counts of the author's cases and of the drafts. */
-export function renderDraftedSearch(terminal: Terminal, { drafts, changes }: SearchFinding): string {
+export function renderBrokenCases(terminal: Terminal, { drafts, changes }: SearchFinding): string {
   // The author's own labels are the surest, so those cases matter most.
   const yoursFirst = (changes?.broken ?? []).toSorted((a, b) => Number(a.drafted) - Number(b.drafted));
   const broken = renderList(

@@ -3,12 +3,17 @@ import { renderMessage } from "./messages.js";
 import { maxItems } from "./screen.js";
 import { renderParagraph, type Terminal } from "./terminal.js";
 
-const MAX_WARNINGS = { urgent: 4, all: 3 };
+const MAX_WARNINGS = { urgent: 4, all: 3, leastOthers: 1 };
 /** A longer warning lists names or cases, and its start says enough. */
 const LENGTH = { most: 400, cutTo: 200 };
 /** Of a missing result, of spending or of safety. Saved runs hold warnings as text, so the words must tell. */
 const URGENT =
   /\b(?:Stopped|interrupted|Cannot|could not|failed|failing|unscored|not fully saved|the limit|sandbox)\b|--max-cost-usd|--write/;
+/** That the scores or a gate mean less than they seem to. */
+const DOUBTS_THE_RESULT =
+  /not trust|config file (?:has|newly)|[Tt]he baseline|earlier routing|not on offer|relabelled|not judged|not bear out|without a bill|keywords alone/;
+/** `optimize --all` lists its skipped skills in the result too. */
+const REPEATS_THE_RESULT = /^\S+ is skipped\. /;
 const HAS_COMMAND = /\btriggerfit [a-z]/;
 
 /** Urgent warnings come first. Otherwise the latest are kept, since those on the run follow those on single files. */
@@ -17,9 +22,14 @@ export function renderWarnings(terminal: Terminal, warnings: readonly string[]):
     texts.map((text) => terminal.paint("yellow", renderMessage(terminal, text, "Warning: ")));
   if (terminal.verbose) return renderAll(warnings).join("\n");
 
-  const urgent = warnings.filter((text) => URGENT.test(text)).slice(-MAX_WARNINGS.urgent);
-  const room = Math.min(maxItems(terminal), MAX_WARNINGS.all - urgent.length);
-  const others = room > 0 ? warnings.filter((text) => !URGENT.test(text)).slice(-room) : [];
+  const isUrgent = (text: string): boolean => URGENT.test(text) || DOUBTS_THE_RESULT.test(text);
+  const urgent = warnings.filter(isUrgent).slice(-MAX_WARNINGS.urgent);
+  const room = Math.min(
+    Math.max(MAX_WARNINGS.leastOthers, maxItems(terminal)),
+    MAX_WARNINGS.all - urgent.length,
+  );
+  const rest = warnings.filter((text) => !isUrgent(text) && !REPEATS_THE_RESULT.test(text));
+  const others = room > 0 ? rest.slice(-room) : [];
   const hidden = warnings.length - urgent.length - others.length;
   const more =
     hidden > 0

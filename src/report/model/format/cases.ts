@@ -1,6 +1,7 @@
 // A case's result as text, in the same words for every format.
 
 import type { CaseResult } from "../../../core/schema/documents.js";
+import { isRight } from "../../../core/scoring/outcomes.js";
 import { plural } from "../../../util/text.js";
 
 export function formatExpectation({ shouldTrigger, expectedSkill }: CaseResult): string {
@@ -24,7 +25,11 @@ export function formatOutcomeCounts(cases: readonly CaseResult[]): string {
     count("unscored") > 0 && `${count("unscored")} unscored`,
   ].filter((text) => text !== false);
   const rest = others.length > 0 ? `, with ${others.join(", ").replace(/, ([^,]*)$/, " and $1")}` : "";
-  return `Of ${plural(cases.length, "case")}, ${correct} ${correct === 1 ? "was" : "were"} correct${rest}.`;
+  // Without this, the count of misses would not agree with the recall.
+  const siblings = cases.filter((result) => isRight(result) && result.outcome !== "correct").length;
+  const note =
+    siblings > 0 ? ` In ${siblings} of those a sibling failed to load, which lowers no score.` : "";
+  return `Of ${plural(cases.length, "case")}, ${correct} ${correct === 1 ? "was" : "were"} correct${rest}.${note}`;
 }
 
 /** What the case's trials did, such as "loaded in 1 of 3 trials; went to pdf-forms". */

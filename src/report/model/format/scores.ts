@@ -72,5 +72,7 @@ function formatLuck({ fixed, broken, pValue, beyondNoise }: Difference): string 
   if (fixed + broken === 0) return "";
   if (fixed + broken < MIN_DISCORDANT_CASES) return " That alone could be luck.";
   const p = pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`;
-  return beyondNoise ? ` That is beyond noise (p ${p}).` : ` That alone could be luck (p ${p}).`;
+  return beyondNoise
+    ? ` The change in F1 is beyond noise (p ${p}).`
+    : ` The change in F1 could be luck (p ${p}).`;
 }

@@ -1,7 +1,8 @@
 import { hasFailed, passedWithLosses } from "../../../core/gates/gates.js";
 import { isUndecided } from "../../../core/gates/undecided.js";
 import type { WholeChange } from "../../../core/gates/whole-change.js";
-import type { ChangeKind, CompareResult, Gate } from "../../../core/schema/documents.js";
+import type { CaseResult, ChangeKind, CompareResult, Gate } from "../../../core/schema/documents.js";
+import { falseTriggerRise } from "../../../core/scoring/held-out.js";
 import { firstNames } from "../../../util/text.js";
 import { formatShortfall } from "../format/drafts.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
@@ -51,12 +52,15 @@ export function buildWholeChangeVerdict({ gates }: WholeChange): ReportVerdict {
 /** Which of several descriptions is the best. */
 function buildWinnerVerdict({ arms, leader, winner }: CompareResult): ReportVerdict {
   if (leader === null) return NO_VERDICT;
-  if (winner !== null)
+  if (winner !== null) {
+    const best = arms[winner]?.cases ?? [];
+    const [rise = ""] = arms.flatMap(({ cases }, index) => noteRise(cases, best, formatArmName(index)) || []);
     return {
       tone: "good",
       headline: `${formatArmName(winner)} is best`,
-      meaning: "Its lead is beyond noise: too large for luck to be a likely cause.",
+      meaning: `Its lead is beyond noise: too large for luck to be a likely cause.${rise}`,
     };
+  }
   const meaning = arms.some(({ leaderGain }) => leaderGain?.moreFalseTriggers)
     ? `${formatArmName(leader)} has the highest F1, but pays for it with false triggers.`
     : "The difference at the top could be luck. More cases might tell them apart.";
@@ -65,7 +69,7 @@ function buildWinnerVerdict({ arms, leader, winner }: CompareResult): ReportVerd
 
 /** Whether the skill is better or worse than it was at the git ref given to --against. */
 function buildAgainstVerdict(
-  { skill, gates }: CompareResult,
+  { skill, gates, arms: [before, after] }: CompareResult,
   { ref, verdict, change, alongside }: NonNullable<CompareResult["against"]>,
 ): ReportVerdict {
   const names = firstNames(alongside, 5);
@@ -81,9 +85,21 @@ function buildAgainstVerdict(
   if (verdict === "undecided")
     return unknowns ? { ...NO_VERDICT, meaning: `${edit} could not be judged: ${unknowns}.` } : NO_VERDICT;
   if (verdict === "better")
-    return { tone: "good", headline: "better", meaning: `${edit} is better beyond noise.` };
+    return {
+      tone: "good",
+      headline: "better",
+      meaning: `${edit} is better beyond noise.${noteRise(before?.cases ?? [], after?.cases ?? [], "the old description")}`,
+    };
   const meaning = `${edit} is not shown to be better or worse.${formatLossesWithinNoise(gates)}`;
   return { tone: gates.some(passedWithLosses) ? "unsure" : "plain", headline: "within noise", meaning };
+}
+
+/** `optimize` allows no rise at all, so without this the two commands would seem to disagree. */
+function noteRise(before: readonly CaseResult[], after: readonly CaseResult[], other: string): string {
+  const rise = falseTriggerRise(before, after);
+  return rise
+    ? ` It has more false triggers than ${other} (${rise.to} against ${rise.from}), though that could be luck.`
+    : "";
 }
 
 /** A gate's skill is named, unless it is `subject`, which the sentence is already about. */

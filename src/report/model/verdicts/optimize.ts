@@ -1,3 +1,4 @@
+import { changedRequests } from "../../../core/cases/requests.js";
 import { hasFailed } from "../../../core/gates/gates.js";
 import type {
   CaseResult,
@@ -6,7 +7,8 @@ import type {
   SearchFinding,
 } from "../../../core/schema/documents.js";
 import { falseTriggerRise } from "../../../core/scoring/held-out.js";
-import { contradictionIn, hasKeptRewrite } from "../../../core/scoring/rewrites.js";
+import { paired } from "../../../core/scoring/outcomes.js";
+import { contradictionIn, hasKeptRewrite, rewriteOf } from "../../../core/scoring/rewrites.js";
 import { firstNames, plural } from "../../../util/text.js";
 import { formatShortfall } from "../format/drafts.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
@@ -81,7 +83,7 @@ function explainSearch(result: OptimizeResult): string {
     const gain =
       result.evidence === "proven"
         ? explainProof(result)
-        : `likely to be better: on the cases used to choose it, it made fewer mistakes than the old one${rehearsal ? "" : ", also when tried again"}`;
+        : `likely to be better: ${formatSearchCounts(result)}${rehearsal ? "" : ", kept its lead when tried again"}`;
     return `The new description is ${gain}${riseCaveat || ", and had no more false triggers"}.${heldOutCaveatOf(result)}`;
   }
   if (verdict === "unchanged") {
@@ -90,9 +92,40 @@ function explainSearch(result: OptimizeResult): string {
       return "The description made no error on the train cases, which were also drafted to find its gaps. So there was nothing for a rewrite to fix.";
     return stopReason === "perfect" && !result.drafts
       ? "These cases leave nothing to improve. Harder ones might."
-      : "No rewrite was shown to be better, which does not mean that none exists.";
+      : `No rewrite was shown to be better, which does not mean that none exists.${explainRefusal(result)}`;
   }
   return explainInconclusiveSearch(result);
+}
+
+/** The old description's and the rewrite's results on the author's train and validation cases. */
+function searchResultsOf(finding: SearchFinding): [CaseResult[], CaseResult[]] {
+  const ids = new Set(
+    finding.cases.flatMap(({ id, split, borrowedFrom }) => (split === "test" || borrowedFrom ? [] : id)),
+  );
+  const own = (rewriteOf(finding)?.searched ?? []).filter(({ id }) => ids.has(id));
+  return paired(finding.original.searched, own);
+}
+
+function formatSearchCounts(finding: SearchFinding): string {
+  const [before, after] = searchResultsOf(finding);
+  const { fixed, broken } = changedRequests(before, after);
+  return `on the ${plural(after.length, "case")} used to choose it, it fixed ${fixed.length} and broke ${broken.length || "none"}`;
+}
+
+/** Without this, a rewrite that gained much and was refused for one false trigger would go unmentioned. */
+function explainRefusal({ rounds, drafts }: OptimizeResult): string {
+  const wasRefused = rounds
+    .flatMap(({ candidates }) => candidates)
+    .some(
+      ({ validation: after, incumbentValidation: before, takesFrom }) =>
+        before &&
+        after &&
+        after.f1 > before.f1 &&
+        (after.falseTriggerRate > before.falseTriggerRate || takesFrom.length > 0),
+    );
+  return wasRefused && !drafts
+    ? " One had a higher F1, and was refused because it also loads for requests that it should not. The report's rounds show it."
+    : "";
 }
 
 function explainProof({ rounds }: OptimizeResult): string {
@@ -112,8 +145,11 @@ function explainInconclusiveSearch(result: OptimizeResult): string {
   const { status, unproven, original, cases, drafts } = result;
   if (status !== "complete") return "The run could not reach a decision; see the warnings.";
   if (unproven && contradictionIn(result)) {
-    return `A rewrite did well in the search, but ${unproven.reason}. So it is unproven. ${drafts ? "Read the cases that it broke" : "Add cases and run again"}.`;
+    return `A rewrite did well in the search, but ${unproven.reason}. So it is unproven. Read the cases that it broke.`;
   }
+  const rise = unproven && !drafts && falseTriggerRise(...searchResultsOf(result));
+  if (rise)
+    return `A rewrite may be better, but is unproven: ${formatSearchCounts(result)}, and false triggers rose from ${rise.from} to ${rise.to}. More cases will not mend that. Read the cases that it broke, and say in the description what the skill is not for.`;
   const outcome = unproven
     ? `A rewrite may be better, but is unproven: ${unproven.reason}.`
     : "No rewrite was kept.";
@@ -122,7 +158,7 @@ function explainInconclusiveSearch(result: OptimizeResult): string {
     return `${outcome} The old description passes every validation case, so only harder cases can show a gain. Add some like the train cases that it fails.`;
   }
   const ownCases = cases.filter(({ borrowedFrom }) => borrowedFrom === null).length;
-  return `${outcome} More cases would settle it: go from ${ownCases} to about ${2 * ownCases}, with more like those that the old description fails.`;
+  return `${outcome} More cases may settle it: go from ${ownCases} to about ${2 * ownCases}, with more like those that the old description fails.`;
 }
 
 /**
