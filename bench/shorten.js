@@ -19,7 +19,7 @@ const everySkill = new Map(
 const allCharacters = [...everySkill.values()].reduce((sum, skill) => sum + [...skill.description].length, 0);
 
 /** A seeded third of each label. */
-export function holdAway({ skill, cases }, seed) {
+function holdAway({ skill, cases }, seed) {
   const random = seedrandom(`${skill.name} ${seed}`);
   const away = [true, false].flatMap((label) => {
     const drawn = cases

@@ -3,7 +3,7 @@ import { CURRENT_ROUTING, type RoutingName } from "../../core/routings.js";
 import { type Keywords, keywordScores, keywordsOf, stemsOf } from "../../util/bm25.js";
 import { memoize } from "../../util/memoize.js";
 import { CALIBRATIONS, type Matching, type Thresholds } from "./calibration.js";
-import { type Splitter, statementsOf } from "./statements.js";
+import { type Splitter, type Statements, statementsOf } from "./statements.js";
 import { dot, type Embed, normalizedSum } from "./vectors.js";
 
 /** A search asks about the same few queries thousands of times; a large eval asks about each once. */
@@ -94,7 +94,7 @@ async function profileOf(
   );
   if (!embed) return { keywords, excludedStems, vectors: null };
 
-  const embedAll = ({ clauses, phrases }: ReturnType<Splitter>): Promise<Float32Array[]> =>
+  const embedAll = ({ clauses, phrases }: Statements): Promise<Float32Array[]> =>
     Promise.all([...clauses, ...phrases].map(embed));
   const [titled, claimed, excluded] = await Promise.all([
     embed(title),

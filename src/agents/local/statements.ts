@@ -1,10 +1,13 @@
 import { isExclusion } from "../../core/skills/exclusions.js";
 import { sentences, words } from "../../util/text.js";
 
-/** Cuts a sentence into the texts that are embedded. Its `clauses` hold each of its words once. */
-export type Splitter = (sentence: string) => { clauses: string[]; phrases: string[] };
+/** The texts that are embedded. The `clauses` hold each word of their sentences once. */
+export interface Statements {
+  clauses: string[];
+  phrases: string[];
+}
 
-type Statements = ReturnType<Splitter>;
+export type Splitter = (sentence: string) => Statements;
 
 // Each removes the words that every description has, and that would make all of them look alike.
 const FIRST_BOILERPLATE =

@@ -79,12 +79,13 @@ export function findRunToApply(out: string, run: string | undefined, context: Co
   for (const folder of run === undefined ? runFolders(out) : [findRunFolder(out, run)]) {
     const saved = loadResult(folder);
     if (saved?.document.kind === "optimize") return { ...saved, document: saved.document };
-    if (saved?.document.kind === "compare" && !saved.document.against && run !== undefined)
-      return { ...saved, document: saved.document };
-    if (saved?.document.kind === "compare" && !saved.document.against && saved.document.winner !== null)
-      context.warn(
-        `This passes over a later run of compare. To write its best description instead: ${context.commandLine("apply", asArgument(folder))}`,
-      );
+    if (saved?.document.kind === "compare" && !saved.document.against) {
+      if (run !== undefined) return { ...saved, document: saved.document };
+      if (saved.document.winner !== null)
+        context.warn(
+          `This passes over a later run of compare. To write its best description instead: ${context.commandLine("apply", asArgument(folder))}`,
+        );
+    }
     const kind = saved?.document.kind ?? kindOfJob(folder);
     if (kind === "optimize" || (kind === "compare" && !saved && run !== undefined))
       throw notEndedError(folder, context);

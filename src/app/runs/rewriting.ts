@@ -2,7 +2,6 @@
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { LONGEST_DESCRIPTION } from "../../core/defaults.js";
 import { InputError } from "../../core/errors.js";
 import type { SearchFinding } from "../../core/schema/documents.js";
 import {
@@ -12,7 +11,7 @@ import {
   type SearchResult,
   whyUnsafeToApply,
 } from "../../core/scoring/rewrites.js";
-import { whyRefused } from "../../core/skills/candidate-checks.js";
+import { whyNotWritable } from "../../core/skills/candidate-checks.js";
 import { displayPath } from "../../files/fs/paths.js";
 import { writeDescriptions } from "../../files/skills/apply-description.js";
 import type { Context } from "../context.js";
@@ -54,10 +53,6 @@ export function writeIfProven(document: SearchResult, dir: string, { note, warn 
 export function editOf(finding: SearchFinding): DescriptionEdit {
   const { skill, path, original } = finding;
   return { skill, path: path ?? "", from: [original.description], to: rewriteOf(finding)?.description ?? "" };
-}
-
-export function whyNotWritable(description: string): string | null {
-  return whyRefused(description, { keep: [], maxLength: LONGEST_DESCRIPTION, copiesACase: () => false });
 }
 
 /** Writes all or none. A saved run may have been edited, so each text is checked again. */

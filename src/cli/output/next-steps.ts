@@ -4,7 +4,6 @@ import { basename, dirname, resolve } from "node:path";
 import { asArgument, flag } from "../../app/command-line.js";
 import { outFolder } from "../../app/runs/out-folder.js";
 import type { FinishedRun } from "../../app/runs/pipeline.js";
-import { whyNotWritable } from "../../app/runs/rewriting.js";
 import {
   addDraftsStep,
   draftStep,
@@ -20,6 +19,7 @@ import type { CompareResult, EvalResult } from "../../core/schema/documents.js";
 import { isWrong } from "../../core/scoring/outcomes.js";
 import { findingsIn, type SearchResult, whyUnsafeToApply } from "../../core/scoring/rewrites.js";
 import { isShard } from "../../core/scoring/shards.js";
+import { whyNotWritable } from "../../core/skills/candidate-checks.js";
 import { displayPath } from "../../files/fs/paths.js";
 import { readConfigOrEmpty } from "../../files/inputs/config.js";
 import type { JobOptions } from "../../files/runs/job.js";

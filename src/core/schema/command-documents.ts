@@ -145,6 +145,7 @@ export interface LintFieldsOf<Rule extends string> extends z.infer<typeof lintFi
 }
 export type AgentHealth = z.infer<typeof agentHealth>;
 export type DoctorFields = z.infer<typeof doctorFields>;
+export type ListedCase = z.infer<typeof listedCase>;
 export type LocatedCase = z.infer<typeof locatedCase>;
 export type CaseListFields = z.infer<typeof caseListFields>;
 export type GenerateFields = z.infer<typeof generateFields>;

@@ -48,6 +48,11 @@ export function isRight({ shouldTrigger, outcome }: CaseResult): boolean {
   return shouldTrigger ? outcome === "correct" : outcome !== "false_positive" && outcome !== "unscored";
 }
 
+/** The skill rightly did not load, but nor did the sibling that the request belongs to. */
+export function isSiblingError(result: CaseResult): boolean {
+  return isRight(result) && result.outcome !== "correct";
+}
+
 export function isWrong(result: CaseResult): boolean {
   return isScored(result) && !isRight(result);
 }

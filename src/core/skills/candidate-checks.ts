@@ -1,4 +1,5 @@
 import { codePoints, excerpt, oneLine, spaced, words } from "../../util/text.js";
+import { LONGEST_DESCRIPTION } from "../defaults.js";
 
 const PHRASE_WORDS = 6;
 /** A shorter query, such as "fill a pdf form", is just the name of the task. */
@@ -33,6 +34,11 @@ export function whyRefused(
   if (missing !== undefined) return `it lacks the text to keep, ${excerpt(missing)}`;
   if (copiesACase(description)) return "it copies a phrase from a case";
   return null;
+}
+
+/** Why a description may not be written into SKILL.md, or null. */
+export function whyNotWritable(description: string): string | null {
+  return whyRefused(description, { keep: [], maxLength: LONGEST_DESCRIPTION, copiesACase: () => false });
 }
 
 /**

@@ -34,11 +34,13 @@ export async function measureHeldOut(
   const [ofOriginal = [], ofKept = ofOriginal] = arms.map((arm) => arm.resultsOn(cases));
   const [before, after] = paired(ofOriginal, ofKept);
 
-  const needsTest = split === "test" && kept !== null;
-  const isUntested = needsTest && (run.stopped || !isMeasured(before, after));
+  const heldOut = { split, before, after, overruledBecause: null, isUntested: false };
+  if (split !== "test" || kept === null) return heldOut;
+  if (run.stopped || !isMeasured(before, after))
+    return { ...heldOut, overruledBecause: UNTESTED, isUntested: true };
   // The first routing is kept for earlier runs, so it gets no new rule.
   const isStrict = (run.agent.routing ?? FIRST_ROUTING) !== FIRST_ROUTING && !options.shorten;
-  const shortfall = contradictionOf(before, after) ?? (isStrict ? whyNotBorneOut(before, after) : null);
-  const overruledBecause = isUntested ? UNTESTED : needsTest ? shortfall : null;
-  return { split, before, after, overruledBecause, isUntested };
+  const overruledBecause =
+    contradictionOf(before, after) ?? (isStrict ? whyNotBorneOut(before, after) : null);
+  return { ...heldOut, overruledBecause };
 }

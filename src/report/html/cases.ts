@@ -2,7 +2,7 @@
 
 import type { CaseResult } from "../../core/schema/documents.js";
 import { routeKey } from "../../core/scoring/misroutes.js";
-import { isRight, isWrong } from "../../core/scoring/outcomes.js";
+import { isSiblingError, isWrong } from "../../core/scoring/outcomes.js";
 import { groupBy } from "../../util/group-by.js";
 import { compareText } from "../../util/text.js";
 import { markup as html, type Markup } from "../markup.js";
@@ -80,5 +80,5 @@ function renderResult(result: CaseResult, skill: string): Markup {
     return html`<li>${result.runs > 1 ? `${group.length} of ${result.runs} trials` : "Loaded"}: ${names.length > 0 ? names : "nothing"}${[...traces].map((trace) => html`<div dir="auto" class="trace">${trace}</div>`)}</li>`;
   });
   const tone = result.outcome === "correct" ? "good" : isWrong(result) ? "bad" : "unsure";
-  return html`${renderBadge(tone, formatOutcome(result))} ${result.flaky && renderBadge("unsure", "flaky")}<ul class="trials quiet">${trials}${isRight(result) && result.outcome !== "correct" && html`<li>${SIBLING_ERROR_NOTE}</li>`}</ul>`;
+  return html`${renderBadge(tone, formatOutcome(result))} ${result.flaky && renderBadge("unsure", "flaky")}<ul class="trials quiet">${trials}${isSiblingError(result) && html`<li>${SIBLING_ERROR_NOTE}</li>`}</ul>`;
 }

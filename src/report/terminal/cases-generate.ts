@@ -1,25 +1,14 @@
 // The plan and the result of `cases generate`, and the result of `cases add`.
 
 import type { TriggerCase } from "../../core/cases/case.js";
-import type { LabelCounts } from "../../core/cases/drafts.js";
 import { SMALL_SUITE } from "../../core/cases/split.js";
-import type { Provider } from "../../core/ports.js";
+import type { DraftingPlan, GenerateFields } from "../../core/schema/command-documents.js";
 import { formatProvider, formatUsd, plural } from "../../util/text.js";
-import { type ListedCase, renderCaseLines } from "./cases-list.js";
+import { renderCaseLines } from "./cases-list.js";
 import { LIST_SCALE, renderList } from "./screen.js";
 import { joinSections, renderParagraph, type Terminal } from "./terminal.js";
 
-export interface DraftingPlan extends LabelCounts {
-  proposer: Provider;
-  billing: string | null;
-  likelyCostUsd: number | null;
-}
-
-export interface GeneratedCases {
-  proposer: Provider;
-  cases: readonly ListedCase[];
-  dropped: { nearDuplicates: number; unfit: number; disputed: number };
-  usage: { proposerCalls: number; costUsd: number | null };
+export interface GeneratedCases extends Pick<GenerateFields, "proposer" | "cases" | "dropped" | "usage"> {
   /** Null if nothing was written. */
   file: string | null;
   /** All of the skill's cases, the new ones included. */

@@ -1,36 +1,19 @@
 // The result of `cases list`.
 
+import type { CaseListFields, ListedCase } from "../../core/schema/command-documents.js";
 import { firstNames, plural } from "../../util/text.js";
 import { cutList, LIST_SCALE, maxItems, renderList } from "./screen.js";
 import { renderTable } from "./tables.js";
 import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
 
-export interface ListedCase {
-  query: string;
-  shouldTrigger: boolean;
-  expectedSkill: string | null;
-  modelLabelled: boolean;
-}
-
-export interface SkillCases {
-  name: string;
-  path: string;
-  cases: (ListedCase & { split: string | null; file: string; line: number })[];
-}
-
-interface CaseListing {
-  skills: readonly SkillCases[];
-  /** Cases whose skill was not found. `name` is null if their file does not say which skill they are for. */
-  unmatched: readonly { name: string | null; cases: readonly ListedCase[] }[];
-  resultFiles: readonly string[];
-}
+type SkillCases = CaseListFields["skills"][number];
 
 const MAX_FILE_NAMES = 3;
 
 /** One skill's cases, or a row for each of several. */
 export function renderCaseListing(
   terminal: Terminal,
-  { skills, unmatched, resultFiles }: CaseListing,
+  { skills, unmatched, resultFiles }: CaseListFields,
 ): string {
   const all = skills.flatMap(({ cases }) => cases);
   const [positives, negatives, namingSibling, byModel] = countCases(all);
@@ -62,7 +45,7 @@ function renderSkillCases(terminal: Terminal, { name, path, cases }: SkillCases)
   );
 }
 
-function renderCountsTable(terminal: Terminal, title: string, rows: CaseListing["unmatched"]): string {
+function renderCountsTable(terminal: Terminal, title: string, rows: CaseListFields["unmatched"]): string {
   const columns = rows.some(({ cases }) => cases.some(({ modelLabelled }) => modelLabelled)) ? 4 : 3;
   // If the list must be cut, the skills with the fewest cases are those to work on.
   const isCut = rows.length > maxItems(terminal, LIST_SCALE.listing);

@@ -4,6 +4,7 @@ import { changedCases } from "../../core/scoring/outcomes.js";
 import { differenceOf } from "../../core/stats/permutation-test.js";
 import { plural } from "../../util/text.js";
 import { buildBeforeAfterColumns } from "../model/content/comparisons.js";
+import { buildDescriptionSet } from "../model/content/descriptions.js";
 import { formatDrafts } from "../model/format/drafts.js";
 import { formatDifference, formatMetric, formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";
 import { formatArmName } from "../model/format/titles.js";
@@ -24,7 +25,7 @@ export function renderCompare(terminal: Terminal, result: CompareResult): string
   const [before, after] = arms;
   if (against && before && after)
     return joinSections(
-      renderEdit(terminal, before, after, settings.runs),
+      renderEdit(terminal, result.skill, before, after, settings.runs),
       renderAffectedSiblings(terminal, against.affected),
     );
   const columns = arms.map(({ score }, index) => ({ title: formatArmName(index), score }));
@@ -98,15 +99,15 @@ function rankArms(arms: CompareResult["arms"]): (ComparedDescription & { name: s
 
 function renderEdit(
   terminal: Terminal,
+  skill: string,
   before: ComparedDescription,
   after: ComparedDescription,
   trialsPerCase: number,
 ): string {
   const difference = differenceOf(before.cases, after.cases);
-  const shown = [
-    { title: "Old", description: before.description },
-    { title: before.description === after.description ? "Current" : "New", description: after.description },
-  ].filter(({ description }, index) => description && (index > 0 || description !== after.description));
+  const shown = buildDescriptionSet(skill, before.description, after.description).texts.filter(
+    ({ text }) => text,
+  );
   const columns =
     before.cases.length > 0
       ? buildBeforeAfterColumns([[before.cases, after.cases]])
@@ -123,8 +124,8 @@ function renderEdit(
   return joinSections(
     renderDescriptions(
       terminal,
-      shown.map(({ title }) => title),
-      shown.map(({ description }) => description),
+      shown.map(({ label }) => label),
+      shown.map(({ text }) => text),
     ),
     scores.filter(Boolean).join("\n"),
     renderChangedCases(terminal, "Cases that changed", before.cases, after.cases),

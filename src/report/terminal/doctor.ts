@@ -1,19 +1,10 @@
+import type { AgentHealth } from "../../core/schema/command-documents.js";
 import type { SkillVisibility } from "../../core/skills/listing.js";
 import { formatProvider, plural, truncate } from "../../util/text.js";
 import { cutList, renderList } from "./screen.js";
 import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
 
 const MAX_TEXT_LENGTH = 200;
-
-/** What `doctor` found out about one agent. */
-export interface AgentHealth {
-  name: string;
-  model: string | null;
-  version: string | null;
-  billing: string | null;
-  problems: string[];
-  skills: SkillVisibility[];
-}
 
 export function renderDoctor(
   terminal: Terminal,

@@ -1,8 +1,8 @@
 import type { CaseResult, EvalResult, SkillScore } from "../../core/schema/documents.js";
 import { labelOf } from "../../core/scoring/collection.js";
 import { isRight, isWrong } from "../../core/scoring/outcomes.js";
-import { firstNames, plural } from "../../util/text.js";
-import { formatOutcome, summarizeTrials } from "../model/format/cases.js";
+import { firstNames } from "../../util/text.js";
+import { formatFlakyCount, formatOutcome, summarizeTrials } from "../model/format/cases.js";
 import { formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";
 import { renderCaseResult, renderMisroutes } from "./case-results.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
@@ -63,11 +63,10 @@ function renderSkill(terminal: Terminal, skill: SkillScore, trialsPerCase: numbe
   const { name, score, cases, before } = skill;
   if (!score) return "No score: no case could be scored.";
   const columns = [...(before ? [{ title: "Baseline", score: before.score }] : []), { title: name, score }];
-  const flaky = cases.filter((result) => result.flaky).length;
   const scores = [
     renderScoreTable(terminal, columns, trialsPerCase),
     renderScoresByLabeller(terminal, [cases]),
-    flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
+    formatFlakyCount(cases),
   ];
   return joinSections(
     scores.filter(Boolean).join("\n"),

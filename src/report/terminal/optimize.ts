@@ -4,6 +4,7 @@ import { tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";
 import { plural } from "../../util/text.js";
 import { noteNearDuplicates } from "../model/content/case-rows.js";
+import { formatFlakyCount } from "../model/format/cases.js";
 import { formatChanges, formatDrafts } from "../model/format/drafts.js";
 import { formatDifference } from "../model/format/scores.js";
 import { formatHeldOutTitleOf, getDescriptionTitles } from "../model/format/titles.js";
@@ -99,7 +100,6 @@ function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | nul
   const columns = results.map((cases, index) => ({ title: titles[index] ?? "", score: scoreOf(cases) }));
   // Drafts have one trial each, so their rates by trial would repeat those by case.
   const trialsPerCase = result.drafts ? Math.max(...original.cases.map(({ runs }) => runs)) : settings.runs;
-  const flaky = (after ?? original.cases).filter((item) => item.flaky).length;
   return [
     renderConclusion(terminal, formatHeldOutTitleOf(result)),
     renderScoreTable(terminal, columns, trialsPerCase),
@@ -107,7 +107,7 @@ function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | nul
     noteNearDuplicates(original.cases, after ?? []).length > 0 &&
       "In that count, near-duplicates are one case.",
     renderScoresByLabeller(terminal, results),
-    flaky > 0 && `${plural(flaky, "flaky case")}: the skill loaded in some trials only.`,
+    formatFlakyCount(after ?? original.cases),
   ]
     .filter(Boolean)
     .join("\n");

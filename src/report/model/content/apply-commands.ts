@@ -1,6 +1,5 @@
 // The commands that write a run's rewrites. None is given where `apply` would refuse it.
 
-import { LONGEST_DESCRIPTION } from "../../../core/defaults.js";
 import type { CompareResult, SearchFinding } from "../../../core/schema/documents.js";
 import {
   findingsIn,
@@ -9,7 +8,7 @@ import {
   type SearchResult,
   whyUnsafeToApply,
 } from "../../../core/scoring/rewrites.js";
-import { whyRefused } from "../../../core/skills/candidate-checks.js";
+import { whyNotWritable } from "../../../core/skills/candidate-checks.js";
 import { plural, quoteForShell } from "../../../util/text.js";
 import { formatArmName } from "../format/titles.js";
 import type { NextCommand } from "../report.js";
@@ -35,17 +34,13 @@ export function listSearchCommands(result: SearchResult): NextCommand[] {
 }
 
 export function listCompareCommands({ id, arms, winner, against }: CompareResult): NextCommand[] {
-  if (against || winner === null || !isWritable(arms[winner]?.description ?? "")) return [];
+  if (against || winner === null || whyNotWritable(arms[winner]?.description ?? "")) return [];
   return [{ purpose: `To write ${formatArmName(winner)} into SKILL.md`, command: formatApply(id) }];
 }
 
 /** A skill that a program made up has no file. */
 function canBeWritten(finding: SearchFinding): boolean {
-  return finding.path !== null && isWritable(rewriteOf(finding)?.description ?? "");
-}
-
-function isWritable(description: string): boolean {
-  return !whyRefused(description, { keep: [], maxLength: LONGEST_DESCRIPTION, copiesACase: () => false });
+  return finding.path !== null && !whyNotWritable(rewriteOf(finding)?.description ?? "");
 }
 
 /** npx finds the program however it was installed. An id from an edited file must not become a flag. */

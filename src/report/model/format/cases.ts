@@ -1,7 +1,7 @@
 // A case's result as text, in the same words for every format.
 
 import type { CaseResult } from "../../../core/schema/documents.js";
-import { isRight } from "../../../core/scoring/outcomes.js";
+import { isSiblingError } from "../../../core/scoring/outcomes.js";
 import { plural } from "../../../util/text.js";
 
 export function formatExpectation({ shouldTrigger, expectedSkill }: CaseResult): string {
@@ -26,10 +26,16 @@ export function formatOutcomeCounts(cases: readonly CaseResult[]): string {
   ].filter((text) => text !== false);
   const rest = others.length > 0 ? `, with ${others.join(", ").replace(/, ([^,]*)$/, " and $1")}` : "";
   // Without this, the count of misses would not agree with the recall.
-  const siblings = cases.filter((result) => isRight(result) && result.outcome !== "correct").length;
+  const siblings = cases.filter(isSiblingError).length;
   const note =
     siblings > 0 ? ` In ${siblings} of those a sibling failed to load, which lowers no score.` : "";
   return `Of ${plural(cases.length, "case")}, ${correct} ${correct === 1 ? "was" : "were"} correct${rest}.${note}`;
+}
+
+/** Null if no case is flaky. */
+export function formatFlakyCount(cases: readonly CaseResult[]): string | null {
+  const count = cases.filter(({ flaky }) => flaky).length;
+  return count > 0 ? `${plural(count, "flaky case")}: the skill loaded in some trials only.` : null;
 }
 
 /** What the case's trials did, such as "loaded in 1 of 3 trials; went to pdf-forms". */

@@ -61,10 +61,9 @@ export function formatLift(lift: Lift | null | undefined): string {
 }
 
 /** How many of the `cases` in a table of scores were fixed and broken, and whether that could be luck. */
-export function formatDifference(difference: Difference, cases?: number): string {
+export function formatDifference(difference: Difference, cases: number): string {
   const { fixed, broken } = difference;
-  const which =
-    cases === undefined ? "these cases" : cases === 1 ? "this case" : `these ${plural(cases, "case")}`;
+  const which = cases === 1 ? "this case" : `these ${plural(cases, "case")}`;
   return `Of ${which}, it ${fixedAndBroke(fixed, broken)}.${formatLuck(difference)}`;
 }
 

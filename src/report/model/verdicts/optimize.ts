@@ -9,7 +9,7 @@ import type {
 import { falseTriggerRise } from "../../../core/scoring/held-out.js";
 import { paired } from "../../../core/scoring/outcomes.js";
 import { contradictionIn, hasKeptRewrite, rewriteOf } from "../../../core/scoring/rewrites.js";
-import { firstNames, plural } from "../../../util/text.js";
+import { firstNames, fixedAndBroke, plural } from "../../../util/text.js";
 import { formatShortfall } from "../format/drafts.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
 import type { ReportVerdict, Tone } from "../report.js";
@@ -109,7 +109,7 @@ function searchResultsOf(finding: SearchFinding): [CaseResult[], CaseResult[]] {
 function formatSearchCounts(finding: SearchFinding): string {
   const [before, after] = searchResultsOf(finding);
   const { fixed, broken } = changedRequests(before, after);
-  return `on the ${plural(after.length, "case")} used to choose it, it fixed ${fixed.length} and broke ${broken.length || "none"}`;
+  return `on the ${plural(after.length, "case")} used to choose it, it ${fixedAndBroke(fixed.length, broken.length)}`;
 }
 
 /** Without this, a rewrite that gained much and was refused for one false trigger would go unmentioned. */
