@@ -22,6 +22,13 @@ export type ApiName = (typeof APIS)[number];
 export type ProgramName = (typeof PROGRAMS)[number];
 export type AgentName = (typeof AGENTS)[number];
 
+export const PROGRAM_TITLES: Record<ProgramName, string> = {
+  claude: "Claude Code",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+  opencode: "OpenCode",
+};
+
 export const isApi = (name: string | undefined): name is ApiName => APIS.some((api) => api === name);
 export const isProgram = (name: string | undefined): name is ProgramName =>
   PROGRAMS.some((program) => program === name);

@@ -1,0 +1,57 @@
+// The names that the pinned programs have taken for their own skills and commands. A slow test holds this to them.
+import { PROGRAM_TITLES, type ProgramName } from "../provider-names.js";
+
+interface BuiltIns {
+  /** Its own skills that give way to a user's skill of the same name. */
+  replaced?: readonly string[];
+  /** Those that it lists beside the user's. */
+  listedBeside?: readonly string[];
+  /** Those that give way to a personal skill, and not to a project's. */
+  keptInProject?: readonly string[];
+  /** Only for a program in which the user calls a skill as `/name`. */
+  commands?: readonly string[];
+}
+
+const names = (text: string): string[] => text.trim().split(/\s+/);
+
+export const BUILT_INS: Partial<Record<ProgramName, BuiltIns>> = {
+  claude: {
+    replaced: names(`
+      batch code-review dataviz debug deep-research doctor fewer-permission-prompts init keybindings-help loop
+      plugin-authoring run run-skill-generator schedule security-review simplify update-config verify`),
+    keptInProject: ["claude-api", "workflow-authoring"],
+    commands: names(`
+      add-dir advisor agents auto-mode-setup autocompact background branch btw bug cd chrome clear color compact
+      config context continue copy cost desktop diff effort exit export fast feedback focus fork goal heapdump help
+      hooks ide insights install-github-app keybindings list-agents login logout mcp memory mobile model new
+      output-style permissions plan plugin plugins powerup privacy-settings quit recap release-notes reload-plugins
+      reload-skills remote-control rename reset resume review rewind sandbox settings share skills stats status
+      statusline stop tasks team-onboarding teleport terminal-setup theme undo upgrade usage vim voice workflows`),
+  },
+  codex: { listedBeside: ["imagegen", "openai-docs", "skill-creator", "skill-installer"] },
+  gemini: {
+    replaced: ["antigravity-support", "skill-creator"],
+    commands: names(`
+      about agents auth bug chat clear commands compress copy directory docs editor extensions help hooks ide init
+      mcp memory model permissions plan policies privacy quit restore resume rewind settings setup-github shells
+      skills stats terminal-setup theme tools upgrade vim`),
+  },
+  opencode: { replaced: ["customize-opencode"] },
+};
+
+/**
+ * A sentence on what comes of a skill's name, if the program has taken it. The cure is always to rename the skill.
+ * `name` is as the program lists it, so Claude Code's `plugin:name` is never taken.
+ */
+export function describeBuiltInName(program: ProgramName, name: string): string | null {
+  const { replaced, listedBeside, keptInProject, commands } = BUILT_INS[program] ?? {};
+  const title = PROGRAM_TITLES[program];
+  if (replaced?.includes(name)) return `${name} replaces ${title}'s own skill of that name.`;
+  if (listedBeside?.includes(name))
+    return `${name} is listed beside ${title}'s own skill of that name, which may take its requests.`;
+  if (keptInProject?.includes(name))
+    return `${name} is also a skill of ${title}'s own, which is listed in place of a project's skill of that name.`;
+  if (commands?.includes(name))
+    return `${name} has the name of ${title}'s built-in command /${name}, which cannot call both.`;
+  return null;
+}
