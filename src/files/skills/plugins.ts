@@ -89,7 +89,7 @@ export class PluginManifests {
       // Plugins that share the marketplace's own folder get only the skills that they list.
       const folders = root === base && listed.length > 0 ? listed : [join(root, "skills"), ...listed];
       const name = textOf(fieldOf(entry, "name")) || basename(root);
-      return { ...this.#readPlugin(root, name, folders), listing: toPlainValue(entry) };
+      return { ...this.#readPlugin(root, name, folders), marketplaceEntry: toPlainValue(entry) };
     });
     const remoteNames = (entries?.items ?? []).flatMap((entry) =>
       fieldOf(entry, "source")?.entries ? textOf(fieldOf(entry, "name")) : [],
