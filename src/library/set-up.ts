@@ -57,7 +57,11 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     const settings = agents.flatMap(
       (agent) => parseRunOptions({ agent }, selection, { dryRun: false }).agents,
     );
-    const fields = await diagnoseAgents(selection, settings, context);
+    const fields = await diagnoseAgents(
+      selection,
+      { agents: settings, areNamed: options.agent !== undefined },
+      context,
+    );
     return toResult("doctor", { ...fields, notInstalled }, context);
   });
 }

@@ -16,6 +16,7 @@ import { entriesMatching } from "../harness/adapter-helpers.js";
 import { parseAuthStatus } from "./login.js";
 import { inputFor, namesOf } from "./names.js";
 import { claudeReader } from "./reader.js";
+import { inReplica } from "./replica.js";
 import { type ClaudeConfig, readClaudeConfig } from "./user-config.js";
 
 const LIST = /Skill tool:\n\n(- .*?)(?:\n\n|\n<|$)/gs;
@@ -59,6 +60,7 @@ export function claudeAdapter(user: UserEnvironment): Adapter {
     namesOf,
     inputFor,
     launch: (setup) => launch(config, setup),
+    launchInReplica: (setup, replica) => inReplica(launch(config, setup), config, replica),
     question: (_, prompt) => prompt,
     login: async (ask, baseUrl) => parseAuthStatus(await ask(["auth", "status"]), config, baseUrl),
     reader: claudeReader,

@@ -34,6 +34,9 @@ export interface ClaudeConfig {
   env: Environment;
   settings: Record<string, unknown>;
   account: Record<string, unknown>;
+  /** The user's own folder, and what a trial leaves out though it changes the list of skills. */
+  folder: string;
+  listing: { env: Environment; account: Record<string, unknown> };
   /** Empty for the default, whose entry in the macOS keychain has another name than that of the same path. */
   loginFolder: string;
   loginLocks: string[];
@@ -45,10 +48,17 @@ export function readClaudeConfig({ env, home, settings: read }: UserEnvironment)
   const added = Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]);
   const loginFolder = env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? folder ?? "";
   const locked = resolve(loginFolder || join(home, ".claude"));
+  const account = read(join(folder ?? home, ".claude.json"));
   return {
     env: omitMatching({ ...env, ...Object.fromEntries(added) }, DROPPED_VARIABLES),
     settings: pick(settings, INHERITED_SETTINGS),
-    account: pick(read(join(folder ?? home, ".claude.json")), ACCOUNT_FIELDS),
+    account: pick(account, ACCOUNT_FIELDS),
+    folder: resolve(folder ?? join(home, ".claude")),
+    listing: {
+      env: { CLAUDE_CODE_SIMPLE: env.CLAUDE_CODE_SIMPLE, CLAUDE_CODE_SAFE_MODE: env.CLAUDE_CODE_SAFE_MODE },
+      // Over the budget, the skills that were used keep their descriptions first.
+      account: pick(account, ["skillUsage"]),
+    },
     loginFolder,
     loginLocks: [join(locked, ".oauth_refresh.lock"), `${locked}.lock`],
   };

@@ -144,6 +144,14 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
     tools: {},
     defaultModel: async (ask) => (config.model ? undefined : defaultModelIn(await ask(["debug", "models"]))),
     launch,
+    launchInReplica(setup, { copyOf }) {
+      const trial = launch(setup);
+      return {
+        args: trial.args,
+        env: { ...trial.env, CODEX_HOME: copyOf(folder), HOME: copyOf(home), USERPROFILE: copyOf(home) },
+        files: { [copyOf(join(folder, "config.toml"))]: trial.files["home/.codex/config.toml"] ?? "" },
+      };
+    },
     login,
     question: plainQuestion,
     reader: (query, { root }) => codexReader(query, join(root, "home", ".codex", "sessions")),

@@ -114,6 +114,18 @@ export function geminiAdapter({ env, home, settings: read }: UserEnvironment): A
     // It would run one of its own commands, some of which write to any path. None of them is a skill.
     inputFor: (query) => query.replace(/^\//, " /"),
     launch,
+    launchInReplica(setup, { copyOf }) {
+      const trial = launch(setup);
+      const files = Object.entries(trial.files).map(([path, text]) => [
+        copyOf(join(folder, path.replace("home/.gemini/", ""))),
+        text,
+      ]);
+      return {
+        args: trial.args,
+        env: { ...trial.env, GEMINI_CLI_HOME: copyOf(join(folder, "..")) },
+        files: Object.fromEntries(files),
+      };
+    },
     login,
     // An "@path" would attach that file.
     question: (system, prompt) => plainQuestion(system, prompt).replaceAll("@", "\\@"),

@@ -5,6 +5,7 @@ import type { ListingEntry, Visibility } from "../../core/skills/listing.js";
 import type { Environment } from "../../io/environment.js";
 import type { Usage } from "../prices.js";
 import type { ReplyEvent } from "../trial/reply.js";
+import type { Replica } from "./replica.js";
 
 export type StagedSkill = SourcedSkill;
 
@@ -34,7 +35,7 @@ export interface SessionSetup {
 export interface Launch {
   args: string[];
   env: Environment;
-  /** Texts to write, and the user's files to copy or to link to, by their paths under `root`. */
+  /** Texts to write, and the user's files to copy or to link to, by their paths under `root`, relative or absolute. */
   files: Record<string, string>;
   copies?: Record<string, string>;
   links?: Record<string, string>;
@@ -94,6 +95,8 @@ export interface Adapter {
   namesOf(skill: StagedSkill): [string, ...string[]];
 
   launch(setup: SessionSetup): Launch;
+  /** Like `launch`, with the replica as the user's home and project. The server is always a dummy. */
+  launchInReplica(setup: SessionSetup, replica: Replica): Launch;
   /** `ask` runs the program with other arguments, in the set-up of a trial, and gives all that it prints. */
   login(
     ask: (args: string[]) => Promise<string>,

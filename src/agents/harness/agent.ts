@@ -5,7 +5,7 @@ import { digest } from "../../util/digest.js";
 import { CHARACTERS_PER_TOKEN, costOf } from "../prices.js";
 import { SCORING_RULE_VERSION } from "../trial/progress.js";
 import type { StagedSkill } from "./adapter.js";
-import { type CapturedRequest, captureRequest } from "./capture.js";
+import { type CapturedRequest, captureRequest, entriesIn } from "./capture.js";
 import { SessionCostGuard } from "./cost-guard.js";
 import type { Harness } from "./harness.js";
 import { type CostOptions, inspect, withStartupTimeout } from "./inspection.js";
@@ -71,9 +71,8 @@ export async function programAgent(
           await withStartupTimeout(harness, stop, (deadline) =>
             captureRequest(
               harness,
-              skills,
+              { skills, model: adapter.defaultModel ? (model ?? undefined) : options.model },
               deadline,
-              adapter.defaultModel ? (model ?? undefined) : options.model,
             ),
           ),
         );
@@ -128,13 +127,8 @@ function listingIn(
   skills: readonly StagedSkill[],
   capture: CapturedRequest | Error,
 ): ObservedListing | Error {
-  if (capture instanceof Error) return capture;
-  const entries = adapter.parseListing(capture.text);
-  if (entries.length === 0 && skills.some(({ description }) => capture.text.includes(description))) {
-    return new Error(
-      `this version of ${adapter.displayName} lists skills in a form that triggerfit does not know`,
-    );
-  }
+  const entries = entriesIn(adapter, capture, skills);
+  if (entries instanceof Error) return entries;
   const expected = skills.map((skill) => ({
     ...skill,
     listedAs: adapter.namesOf(skill)[0],

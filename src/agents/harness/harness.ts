@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { FatalAgentError, messageOf } from "../../core/errors.js";
+import type { ReplicaContents } from "../../core/skills/replica.js";
 import type { Fixture } from "../../core/skills/source.js";
 import { inPrivateFolder } from "../../io/process/private-folder.js";
 import { type OutputListener, type ProcessExit, runProcess } from "../../io/process/run.js";
@@ -15,6 +16,7 @@ import {
   type StagedSkill,
 } from "./adapter.js";
 import { confineToFolder, withoutUserSettings } from "./environment.js";
+import { Replica } from "./replica.js";
 import { stageFolder } from "./staging.js";
 
 const POLL_MS = 50;
@@ -36,7 +38,7 @@ export interface HarnessOptions {
 
 export type SessionOverrides = Partial<
   Pick<SessionSetup, "skills" | "target" | "model" | "server" | "system">
->;
+> & { replica?: ReplicaContents };
 
 /** Starts an agent's program in a private folder, and clears up after it. */
 export class Harness {
@@ -98,17 +100,17 @@ export class Harness {
     listener: OutputListener,
   ): Promise<ProcessExit> {
     const { command, fixture } = this.options;
-    const launch = this.#launch(root, overrides);
-    await stageFolder(root, launch, overrides.skills ? fixture : null).catch((error: unknown) => {
+    const replica = overrides.replica && new Replica(root, overrides.replica);
+    const launch = this.#launch(root, overrides, replica);
+    try {
+      await replica?.write();
+      await stageFolder(root, launch, overrides.skills ? fixture : null);
+    } catch (error) {
       throw new FatalAgentError(`a trial's folder could not be filled (${messageOf(error)}). Check TMPDIR.`);
-    });
-    const env = confineToFolder(launch.env, root);
-    const start = {
-      root,
-      input,
-      cwd: join(root, PROJECT),
-      env: otherArgs ? env : withoutUserSettings(env, root),
-    };
+    }
+    const cwd = replica?.cwd ?? join(root, PROJECT);
+    const env = { ...confineToFolder(launch.env, root), PWD: cwd };
+    const start = { root, input, cwd, env: otherArgs ? env : withoutUserSettings(env, root) };
     const exit = await runProcess(
       { ...start, command: [...command, ...(otherArgs ?? launch.args)], loginLocks: launch.loginLocks ?? [] },
       listener,
@@ -119,7 +121,7 @@ export class Harness {
     );
   }
 
-  #launch(root: string, overrides: SessionOverrides): Launch {
+  #launch(root: string, overrides: SessionOverrides, replica: Replica | undefined): Launch {
     const { model, baseUrl, maxTurns, textOf } = this.options;
     const server = baseUrl === undefined ? null : { url: baseUrl, isDummy: false };
     const setup: SessionSetup = {
@@ -132,7 +134,7 @@ export class Harness {
       server,
       ...overrides,
     };
-    const launch = this.adapter.launch(setup);
+    const launch = replica ? this.adapter.launchInReplica(setup, replica) : this.adapter.launch(setup);
     // Only these two files go in: a skill's folder may also hold its cases, and scripts.
     const skillFiles = setup.skills.flatMap((skill) => {
       const [place, { codexPolicy }] = [this.adapter.placeOf(skill), skill.source];

@@ -32,15 +32,14 @@ export async function inspect(
   const [printed, login, capture] = await withStartupTimeout(harness, signal, (deadline) => {
     const ask = (args: string[]): Promise<string> => harness.ask(args, deadline);
     const captured = async (): Promise<CapturedRequest | Error> =>
-      captureRequest(harness, skills, deadline, options.model ?? (await adapter.defaultModel?.(ask)));
+      captureRequest(
+        harness,
+        { skills, model: options.model ?? (await adapter.defaultModel?.(ask)) },
+        deadline,
+      );
     return Promise.all([ask(["--version"]), adapter.login(ask, options.baseUrl, options.model), captured()]);
   });
-  const version = /^\D{0,30}(\d+\.\d+\.\d\S*)/m.exec(printed)?.[1];
-  if (!version) {
-    throw new InputError(
-      `${options.command[0]} does not seem to be ${adapter.displayName}: for --version it printed ${excerpt(options.redact(printed), 200)}. Give the right program with --agent-command.`,
-    );
-  }
+  const version = versionIn(harness, printed);
   const model = (capture instanceof Error ? null : capture.model) ?? options.model ?? null;
   const price = adapter.reportsUsage ? (costOptions.price ?? listPriceOf(model ?? "")) : null;
   return {
@@ -49,6 +48,15 @@ export async function inspect(
     model,
     pricing: { ...costOptions, price, isUserPrice: costOptions.price !== null },
   };
+}
+
+/** From what the program prints for `--version`. */
+export function versionIn({ adapter, options }: Harness, printed: string): string {
+  const version = /^\D{0,30}(\d+\.\d+\.\d\S*)/m.exec(printed)?.[1];
+  if (version) return version;
+  throw new InputError(
+    `${options.command[0]} does not seem to be ${adapter.displayName}: for --version it printed ${excerpt(options.redact(printed), 200)}. Give the right program with --agent-command.`,
+  );
 }
 
 /** Outside a trial, a program that hangs or cannot be started is a fault in the set-up. */

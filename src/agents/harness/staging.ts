@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { appendFile, copyFile, link, mkdir, symlink, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Fixture } from "../../core/skills/source.js";
 import type { Environment } from "../../io/environment.js";
 import { gitOutput, runGit } from "../../io/git.js";
@@ -48,8 +48,8 @@ export async function writeEntries(folder: string, entries: Fixture["entries"]):
 }
 
 async function makeParentFolder(root: string, path: string): Promise<string> {
-  await mkdir(dirname(join(root, path)), { recursive: true });
-  return join(root, path);
+  await mkdir(dirname(resolve(root, path)), { recursive: true });
+  return resolve(root, path);
 }
 
 /** Agents show the model `git status`, where the skills put in and left out would stand as changes. */

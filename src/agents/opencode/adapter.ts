@@ -128,6 +128,12 @@ export function opencodeAdapter({ env, home, settings: read }: UserEnvironment):
     inheritedSettings,
     tools: { skill: "skill", read: "read" },
     launch,
+    launchInReplica(setup, { copyOf }) {
+      const trial = launch(setup);
+      const env = omitMatching(trial.env, /^OPENCODE_DISABLE_(?:EXTERNAL_SKILLS|CLAUDE_CODE)$/);
+      const cache = join(setup.root, "cache");
+      return { ...trial, env: { ...env, OPENCODE_TEST_HOME: copyOf(home), XDG_CACHE_HOME: cache } };
+    },
     login,
     question: plainQuestion,
     reader: opencodeReader,

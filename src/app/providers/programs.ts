@@ -1,13 +1,10 @@
-import { existsSync, statSync } from "node:fs";
-import { extname, resolve } from "node:path";
-import { parse as parseToml, TomlError } from "smol-toml";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Adapter, UserEnvironment } from "../../agents/harness/adapter.js";
 import { Harness, type HarnessOptions } from "../../agents/harness/harness.js";
 import { InputError } from "../../core/errors.js";
 import type { ProgramName } from "../../core/provider-names.js";
-import { readPlainJson } from "../../files/data/json.js";
-import { displayPath } from "../../files/fs/paths.js";
-import { readUtf8 } from "../../files/fs/text-file.js";
+import { readSettings } from "../../files/installed/settings.js";
 import { renderStagedSkill } from "../../files/skills/staged-skill.js";
 import { splitCommand } from "../../io/process/split-command.js";
 import type { Context } from "../context.js";
@@ -46,15 +43,4 @@ function wordsOf(command: string, cwd: string): HarnessOptions["command"] {
   const [file, ...args] = words.map((word) => (isPath(word) ? resolve(cwd, word) : word));
   if (!file) throw new InputError("--agent-command is empty. Give it the program to start.");
   return [file, ...args];
-}
-
-function readSettings(path: string): Record<string, unknown> {
-  if (!existsSync(path) || statSync(path).size === 0) return {};
-  if (extname(path) !== ".toml") return { ...(readPlainJson(path) as object) };
-  try {
-    return parseToml(readUtf8(path).replace(/^\uFEFF/, ""));
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new InputError(`${displayPath(path)}:${error.line}: this is not valid TOML. Mend that line.`);
-  }
 }

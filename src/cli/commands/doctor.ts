@@ -13,7 +13,11 @@ export async function doctorCommand(flags: DoctorFlags, { output, context }: Inv
     ? { agents: flags.agent, notInstalled: [] }
     : findInstalledAgents(context.env);
   const agents = parseAgents({ ...flags, agent: names });
-  const fields = await diagnoseAgents(parseSelection(flags), agents, context);
+  const fields = await diagnoseAgents(
+    parseSelection(flags),
+    { agents, areNamed: Boolean(flags.agent) },
+    context,
+  );
   output.result(
     { ...fields, notInstalled },
     (terminal) => renderDoctor(terminal, fields.agents, notInstalled),

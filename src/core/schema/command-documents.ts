@@ -48,11 +48,22 @@ export const lintFields = z.object({
   findings: z.array(lintFinding),
 });
 
+const skillHealth = skillVisibility.extend({
+  path: z.string().describe("Its SKILL.md, relative to --dir."),
+  installed: z
+    .boolean()
+    .nullable()
+    .describe(
+      "If false, the other fields say how it would be listed once installed. Null for an agent that is not a program.",
+    ),
+  file: z.string().nullable().describe("Unless it is shown whole: the file to change, relative to --dir."),
+  advice: z.array(z.string()).describe("What is worth knowing, and is not counted as a problem."),
+});
 const agentHealth = provider.extend({
   version: z.string().nullable(),
   billing: z.string().nullable().describe("Who would pay."),
   problems: z.array(z.string()),
-  skills: z.array(skillVisibility),
+  skills: z.array(skillHealth),
 });
 export const doctorFields = z.object({
   ok: z.boolean().describe("Whether no agent has a problem."),
@@ -143,6 +154,7 @@ export type ExampleFields = z.infer<typeof exampleFields>;
 export interface LintFieldsOf<Rule extends string> extends z.infer<typeof lintFields> {
   findings: (z.infer<typeof lintFinding> & { rule: Rule })[];
 }
+export type SkillHealth = z.infer<typeof skillHealth>;
 export type AgentHealth = z.infer<typeof agentHealth>;
 export type DoctorFields = z.infer<typeof doctorFields>;
 export type ListedCase = z.infer<typeof listedCase>;

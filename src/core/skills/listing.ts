@@ -38,13 +38,17 @@ export interface ExpectedEntry extends ListingEntry {
   causeOf(visibility: Exclude<Visibility, "shown">): string;
 }
 
-/** Finds each skill among the entries. */
+/** Finds each skill among the entries, other than those that are known to be `ofAnother`. */
 export function matchListing(
   skills: readonly ExpectedEntry[],
   entries: readonly ListingEntry[],
+  ofAnother: (entry: ListingEntry) => boolean = () => false,
 ): ObservedListing {
   const own = skills.map((skill) =>
-    entries.find((entry) => entry.name === skill.listedAs && visibilityOf(skill, entry) !== "hidden"),
+    entries.find(
+      (entry) =>
+        entry.name === skill.listedAs && visibilityOf(skill, entry) !== "hidden" && !ofAnother(entry),
+    ),
   );
   const foreign = entries.filter((entry) => !own.includes(entry));
   return {
@@ -96,6 +100,10 @@ function visibilityOf(skill: ListingEntry, entry: ListingEntry): Visibility {
   if (entry.description.trim() === "") return "name-only";
   if (listed.startsWith(written)) return "shown";
   return written.startsWith(listed) ? "cut" : "hidden";
+}
+
+export function saysTheSame(listed: string, written: string): boolean {
+  return lettersOf(listed) === lettersOf(written);
 }
 
 /** Agents escape and tidy a description, each in its own way. */

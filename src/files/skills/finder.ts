@@ -58,14 +58,14 @@ export class SkillFinder {
   }
 
   all(): SkillFile[] {
-    return this.#readableWithWarnings(this.entries());
+    return this.readableWithWarnings(this.entries());
   }
 
   /** Finds a skill by its name, its folder's name, or the path of its folder or SKILL.md. */
   find(wanted: string): SkillFile {
     const entry = this.findEntry(wanted);
     if (entry.file instanceof InputError) throw entry.file;
-    return this.#readableWithWarnings([entry])[0] as SkillFile;
+    return this.readableWithWarnings([entry])[0] as SkillFile;
   }
 
   findEntry(wanted: string): SkillEntry {
@@ -145,7 +145,7 @@ export class SkillFinder {
     });
 
     const offered = new Map([[skill.name, skill]]);
-    for (const sibling of this.#readableWithWarnings([...this.entriesInstalledWith(skill.path), ...added])) {
+    for (const sibling of this.readableWithWarnings([...this.entriesInstalledWith(skill.path), ...added])) {
       const namesake = offered.get(sibling.name);
       if (!namesake) offered.set(sibling.name, sibling);
       else if (namesake.text !== sibling.text) {
@@ -200,7 +200,7 @@ export class SkillFinder {
     return entries.sort((a, b) => compareText(a.path, b.path));
   }
 
-  #readableWithWarnings(entries: readonly SkillEntry[]): SkillFile[] {
+  readableWithWarnings(entries: readonly SkillEntry[]): SkillFile[] {
     for (const entry of entries) this.#warnOnce(entry);
     return readableSkills(entries);
   }
@@ -217,7 +217,7 @@ export function readableSkills(entries: readonly SkillEntry[]): SkillFile[] {
   return entries.flatMap(({ file }) => (file instanceof InputError ? [] : file));
 }
 
-function readEntry(path: string): SkillEntry {
+export function readEntry(path: string): SkillEntry {
   try {
     const file = readSkill(path);
     return { path, name: file.name, folders: [], file };

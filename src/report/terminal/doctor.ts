@@ -1,6 +1,5 @@
-import type { AgentHealth } from "../../core/schema/command-documents.js";
-import type { SkillVisibility } from "../../core/skills/listing.js";
-import { formatProvider, plural, truncate } from "../../util/text.js";
+import type { AgentHealth, SkillHealth } from "../../core/schema/command-documents.js";
+import { firstNames, formatProvider, plural, truncate } from "../../util/text.js";
 import { cutList, renderList } from "./screen.js";
 import { escapeControls, joinSections, renderParagraph, type Terminal } from "./terminal.js";
 
@@ -29,8 +28,8 @@ function renderProvider(terminal: Terminal, result: AgentHealth): string {
     text ? [renderParagraph(terminal, text, `  ${label.padEnd(11)}`)] : [];
   // Several skills may be hidden for one reason, such as a full listing. That reason is given once.
   const untoldCauses = new Set(result.skills.flatMap(({ cause }) => cause ?? []));
-  const rank = ({ visibility, copies }: SkillVisibility): number =>
-    visibility !== "shown" ? 0 : copies.length > 0 ? 1 : 2;
+  const rank = ({ visibility, copies, advice }: SkillHealth): number =>
+    visibility !== "shown" ? 0 : copies.length > 0 ? 1 : advice.length > 0 ? 2 : 3;
   const sorted = result.skills.toSorted((a, b) => rank(a) - rank(b));
   const { shown, more } = cutList(terminal, sorted, { noun: "skill", least: 1 });
   // The text that an agent lists for one skill is the answer, and for many it is too much.
@@ -46,13 +45,24 @@ function renderProvider(terminal: Terminal, result: AgentHealth): string {
       (problem) => terminal.paint("red", renderRow("problem", problem).join("")),
       { noun: "problem", least: 2 },
     ),
-    ...shown.flatMap(({ name, visibility, listedAs, text, cause, copies }) => [
+    ...renderRow("note", describeNotInstalled(result.skills)),
+    ...shown.flatMap(({ name, visibility, listedAs, text, cause, copies, advice }) => [
       ...renderRow(visibility.replace("-", " "), text ? `${listedAs}: ${shorten(text)}` : (listedAs ?? name)),
       ...renderRow("", cause && untoldCauses.delete(cause) ? cause : null).map((line) =>
         terminal.paint("yellow", line),
       ),
       ...copies.flatMap((copy) => renderRow("", `Another copy is listed: ${copy}`)),
+      ...advice.flatMap((one) => renderRow("  advice", one)),
     ]),
     ...more,
   ].join("\n");
+}
+
+function describeNotInstalled(skills: readonly SkillHealth[]): string | null {
+  const names = skills.flatMap(({ name, installed }) => (installed === false ? name : []));
+  if (names.length === 0) return null;
+  const which = names.length === skills.length && names.length > 1 ? "These skills" : firstNames(names, 3);
+  return names.length === 1
+    ? `${which} is not installed, so the agent cannot load it yet. That is no fault. Below is how it would be listed once installed.`
+    : `${which} are not installed, so the agent cannot load them yet. That is no fault. Below is how they would be listed once installed.`;
 }

@@ -1,0 +1,111 @@
+// Asks one agent for its version, its login and its list of skills.
+import { resolve } from "node:path";
+import { InputError } from "../../core/errors.js";
+import type { AgentHealth } from "../../core/schema/command-documents.js";
+import type { Installation } from "../../files/installed/installation.js";
+import { gatherReplica } from "../../files/installed/replica.js";
+import type { JobOptions } from "../../files/runs/job.js";
+import { readableSkills, type SkillEntry } from "../../files/skills/finder.js";
+import type { Context } from "../context.js";
+import type { Project } from "../project.js";
+import { agentChoice } from "../providers/choices.js";
+import { Providers } from "../providers/providers.js";
+import { planReplicas } from "./plan.js";
+import { judgeListing, judgeUnreadable, type SkillVerdict } from "./verdicts.js";
+
+/** Filled in step by step, so that an error does not lose what is known. */
+export interface Findings extends Omit<AgentHealth, "name" | "skills"> {
+  verdicts: SkillVerdict[];
+}
+
+interface Parts {
+  options: JobOptions;
+  project: Project;
+  entries: readonly SkillEntry[];
+  context: Context;
+  findings: Findings;
+}
+
+/** A program is started in a replica of the user's own set-up. */
+export async function examineProgram(installation: Installation, parts: Parts): Promise<void> {
+  const { options, project, entries, context, findings } = parts;
+  const choice = { ...agentChoice(options), model: options.model ?? installation.setUp.projectModel };
+  const harness = await providersFor(parts).harness(installation.program, choice, null);
+  const files = readableSkills(entries);
+  const planned = planReplicas(installation, files, (skill) => project.siblingsOf(skill));
+  const { listInReplicas } = await import("../../agents/harness/replica-listings.js");
+  const { status, model, listings } = await listInReplicas(
+    harness,
+    planned.map(
+      ({ added }) =>
+        () =>
+          gatherReplica(installation, added),
+    ),
+    files,
+    context.signal,
+  );
+  Object.assign(findings, { model, version: status.version, billing: status.billing });
+  if (status.problem) findings.problems.push(context.redact(status.problem));
+
+  const examination = { adapter: harness.adapter, installation, project };
+  const verdicts = [
+    ...listings.flatMap((listing, index) => {
+      if (listing instanceof Error) throw unseenError(listing, parts);
+      return judgeListing(planned[index]?.skills ?? [], listing, examination);
+    }),
+    ...entries.flatMap((entry) =>
+      entry.file instanceof InputError ? judgeUnreadable(entry, entry.file, examination) : [],
+    ),
+  ];
+  const order = new Map(entries.map((entry, index) => [project.pathOf(entry), index]));
+  findings.verdicts = verdicts.sort(
+    (a, b) => (order.get(a.skill.path) ?? 0) - (order.get(b.skill.path) ?? 0),
+  );
+}
+
+/** Any other agent has no skills of its own, and lists those that a trial offers. */
+export async function examineAgent(parts: Parts): Promise<void> {
+  const { project, entries, context, findings } = parts;
+  const offers = project.finder
+    .readableWithWarnings(entries)
+    .map((file) => ({ file, offer: [file, ...project.siblingsOf(file)].map(project.withSource) }));
+  const agent = await providersFor(parts).agent(offers[0]?.offer ?? []);
+  const { version = null, billing = null, problem = null } = agent.status ?? {};
+  Object.assign(findings, { model: agent.model, version, billing });
+  const refused = problem ?? (await agent.checkServer?.(context.signal));
+  if (refused) findings.problems.push(context.redact(refused));
+
+  for (const { file, offer } of offers) {
+    const { name, description } = file;
+    const listing = await agent.listing?.(offer, context.signal);
+    if (listing instanceof Error) throw unseenError(listing, parts);
+    const whole = {
+      name,
+      visibility: "shown" as const,
+      listedAs: name,
+      text: description,
+      cause: null,
+      copies: [],
+    };
+    const seen = listing?.skills.find((skill) => skill.name === name) ?? whole;
+    const path = project.pathOf(file);
+    findings.verdicts.push({
+      skill: { ...seen, path, installed: null, file: seen.cause === null ? null : path, advice: [] },
+      kind: null,
+      isByChoice: seen.visibility === "hidden" && offer[0]?.source.hiddenBy != null,
+    });
+  }
+}
+
+function providersFor({ options, context }: Parts): Providers {
+  // The local model is not downloaded just to be looked at.
+  return new Providers(options, context, {
+    cwd: resolve(),
+    offline: options.agent === "local",
+    warn: context.warn,
+  });
+}
+
+function unseenError({ message }: Error, { options, context }: Parts): InputError {
+  return new InputError(`What ${options.agent} lists could not be seen: ${context.redact(message)}`);
+}

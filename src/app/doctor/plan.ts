@@ -1,0 +1,68 @@
+// In which replica each skill is looked for: the set-up as it is, or with the skill's collection installed.
+import { basename, dirname } from "node:path";
+import { InputError } from "../../core/errors.js";
+import type { Installation, Placement } from "../../files/installed/installation.js";
+import type { SkillFile } from "../../files/skills/skill-file.js";
+import { groupBy } from "../../util/group-by.js";
+import { memoize } from "../../util/memoize.js";
+
+export interface PlacedSkill extends Placement {
+  file: SkillFile;
+  /** Whether the user has installed it somewhere, if only as an older copy or for another program. */
+  isInstalled: boolean;
+}
+
+export interface PlannedReplica {
+  /** What is installed in it beyond what the user has. */
+  added: SkillFile[];
+  skills: PlacedSkill[];
+}
+
+export function planReplicas(
+  installation: Installation,
+  files: readonly SkillFile[],
+  siblingsOf: (skill: SkillFile) => SkillFile[],
+): PlannedReplica[] {
+  const byName = groupBy(files, ({ name }) => name);
+  const place = memoize((file: SkillFile): PlacedSkill => {
+    const placement = installation.placementOf(file);
+    // A translation is not out of date because the original is installed.
+    const isOfAnother = ({ file: copy }: Placement["copies"][number]): boolean =>
+      !(copy instanceof InputError) &&
+      (byName.get(file.name) ?? []).some(
+        (other) =>
+          other.description === copy.description && other.path !== copy.path && !installation.has(other),
+      );
+    const copies = placement.installed
+      ? placement.copies
+      : placement.copies.filter((copy) => !isOfAnother(copy));
+    const isInstalled =
+      placement.installed !== null || placement.cause?.kind === "other-folder" || copies.length > 0;
+    return { ...placement, copies, file, isInstalled };
+  });
+  const placed = files.map(place).filter((skill) => !isForAnotherProgram(skill, installation));
+
+  const addedWith = ({ file }: PlacedSkill): SkillFile[] => {
+    const all = [file, ...siblingsOf(file).filter((sibling) => !place(sibling).isInstalled)];
+    // Only one skill fits in a folder of one name.
+    const byFolder = groupBy(
+      all,
+      (one) => `${place(one).folder.plugin}:${basename(dirname(one.path)).toLowerCase()}`,
+    );
+    return [...byFolder.values()].map(([first]) => first as SkillFile);
+  };
+  const replicas = new Map<string, PlannedReplica>();
+  for (const skill of placed) {
+    const added = skill.isInstalled ? [] : addedWith(skill);
+    const key = JSON.stringify(added.map(({ path }) => path).sort());
+    if (!replicas.has(key)) replicas.set(key, { added, skills: [] });
+    replicas.get(key)?.skills.push(skill);
+  }
+  return replicas.size > 0 ? [...replicas.values()] : [{ added: [], skills: [] }];
+}
+
+/** A project may keep a copy of a skill for each program. Then only this program's copy matters. */
+function isForAnotherProgram({ file, installed, copies }: PlacedSkill, installation: Installation): boolean {
+  const hasOwn = [installed ?? [], copies].flat().some(({ folder }) => folder.scope === "project");
+  return hasOwn && !installation.has(file) && installation.causeOfOtherFolder(file) !== null;
+}

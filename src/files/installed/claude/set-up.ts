@@ -1,0 +1,154 @@
+// Where Claude Code looks for skills, and what keeps one out of its list.
+import { basename, dirname, join } from "node:path";
+import { formatOrigin } from "../../../core/diagnostics.js";
+import { InputError } from "../../../core/errors.js";
+import { memoize } from "../../../util/memoize.js";
+import { fieldOf } from "../../data/tree.js";
+import { displayPath, foldersUpFrom, isRepository } from "../../fs/paths.js";
+import { PluginManifests } from "../../skills/plugins.js";
+import { readSkillSource } from "../../skills/source.js";
+import { type Cause, hiddenBy } from "../cause.js";
+import type { FoundSkill, ProgramSetUp, SkillsFolder, UserPlace } from "../set-up.js";
+import { readSettings } from "../settings.js";
+import { filesUnder } from "../walk.js";
+import { installedPlugins, pluginsAmongSkills, sourcePluginOf, syncedSkills } from "./plugins.js";
+import { ClaudeSettings, NO_SKILLS_VARIABLES } from "./settings.js";
+
+const IS_ON = /^(?:1|true|yes|on)$/i;
+
+export function claudeSetUp(place: UserPlace): ProgramSetUp {
+  const { env, home, cwd } = place;
+  const settings = new ClaudeSettings(place);
+  const manifests = new PluginManifests(() => {});
+  const above = foldersUpFrom(cwd);
+  const end = above.findIndex((folder) => folder === home || isRepository(folder));
+  const projects = above.slice(0, end < 0 ? undefined : end + 1).filter((folder) => folder !== home);
+  const own: SkillsFolder[] = [
+    { path: join(settings.folder, "skills"), scope: "personal", depth: 1 },
+    ...projects.map((path) => ({
+      path: join(path, ".claude", "skills"),
+      scope: "project" as const,
+      depth: 1,
+    })),
+  ];
+  const { oauthAccount } = readSettings(join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"));
+  const plugins = [
+    ...installedPlugins(settings, env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(settings.folder, "plugins"), cwd),
+    ...own.flatMap((folder) => pluginsAmongSkills(settings, folder)),
+    ...syncedSkills(settings, Object(oauthAccount).organizationUuid ?? null),
+  ];
+  const noSkills = causeOfNoSkills(settings, place);
+  const namedByVariable = env.ANTHROPIC_MODEL || settings.find((values) => values.env.ANTHROPIC_MODEL);
+
+  return {
+    folders: [...own, ...plugins.flatMap(({ folders }) => folders)],
+    listsNamesakes: false,
+    installFolder: join(cwd, ".claude", "skills"),
+    listedAs,
+    causeOf: (skill) =>
+      noSkills?.(skill) ?? causeOfField(skill, manifests) ?? causeOfOverride(skill, settings),
+    pluginOf: memoize((path: string) => sourcePluginOf(manifests, path)),
+    adviceOn: (skill) => adviseOfDenyRule(skill, settings),
+    projectModel: namedByVariable
+      ? undefined
+      : settings.files.find(({ isPersonal, values }) => !isPersonal && values.model)?.values.model,
+    settings: settings.listingFields,
+    otherFiles: own.flatMap(({ path }) =>
+      filesUnder(join(path, "..", "commands"), (name) => name.endsWith(".md")),
+    ),
+    plugins,
+    // Without one, it would look for skills in the folders above the replica.
+    repository: above.find(isRepository) ?? (above.at(-1) as string),
+  };
+}
+
+/** It goes by the folder's name, unless a manifest names the skill's own folder. */
+function listedAs({ path, name, folder: { plugin, depth } }: FoundSkill): string {
+  const own = depth === 0 ? name : basename(dirname(path));
+  return plugin === undefined ? own : `${plugin}:${own}`;
+}
+
+function causeOfNoSkills(
+  settings: ClaudeSettings,
+  { env }: UserPlace,
+): ((skill: FoundSkill) => Cause) | null {
+  const denied = settings.find(
+    ({ permissions }) => permissions.deny.find((rule) => rule === "Skill"),
+    '"deny"',
+    '"Skill"',
+  );
+  if (denied)
+    return () =>
+      hiddenBy("setting", {
+        ...denied.origin,
+        problem: 'the rule that denies "Skill" takes all skills away from Claude Code.',
+        cure: "Remove the rule.",
+      });
+  for (const name of NO_SKILLS_VARIABLES) {
+    const inFile = settings.files.find(({ isPersonal }) => isPersonal)?.values.env[name];
+    if (!IS_ON.test(String(inFile ?? env[name]))) continue;
+    const origin = inFile === undefined ? null : settings.find((values) => values.env[name], name)?.origin;
+    return ({ path }) =>
+      hiddenBy("setting", {
+        ...(origin ?? { file: displayPath(path), line: 1 }),
+        problem: `the variable ${name} is set, so Claude Code lists none of your skills.`,
+        cure: "Unset it.",
+      });
+  }
+  return null;
+}
+
+function causeOfField({ path, file, folder }: FoundSkill, manifests: PluginManifests): Cause | null {
+  const origin = { file: displayPath(path), line: 1 };
+  if (folder.plugin === undefined && basename(dirname(path)) === "synced")
+    return hiddenBy("skill-file", {
+      ...origin,
+      problem: 'Claude Code keeps the folder name "synced" for the skills of your claude.ai account.',
+      cure: "Rename the skill.",
+    });
+  const field = file instanceof InputError ? null : readSkillSource(file, manifests).hiddenBy;
+  if (file instanceof InputError || !field) return null;
+  return hiddenBy("field", {
+    ...origin,
+    line: fieldOf(file.frontmatter.tree, field)?.line ?? 1,
+    problem: `its "${field}" field hides it from Claude Code's model${field === "paths" ? " until a matching file is read" : ""}.`,
+    cure: "If the model should choose the skill by its description, remove the field.",
+  });
+}
+
+/** Overrides do not reach a plugin's skills. */
+function causeOfOverride(skill: FoundSkill, settings: ClaudeSettings): Cause | null {
+  const name = listedAs(skill);
+  const found =
+    skill.folder.scope !== "plugin" &&
+    settings.find(
+      ({ skillOverrides }) => (Object.hasOwn(skillOverrides, name) ? skillOverrides[name] : undefined),
+      '"skillOverrides"',
+      JSON.stringify(name),
+    );
+  if (!found || found.value === "on") return null;
+  const isNameOnly = found.value === "name-only";
+  return {
+    ...found.origin,
+    kind: "setting",
+    visibility: isNameOnly ? "name-only" : "hidden",
+    problem: `"skillOverrides" sets ${name} to "${found.value}", so Claude Code ${isNameOnly ? "lists only its name" : "does not list it"}.`,
+    cure: 'Remove that entry, or set it to "on".',
+  };
+}
+
+function adviseOfDenyRule(skill: FoundSkill, settings: ClaudeSettings): string[] {
+  const name = listedAs(skill);
+  const isAboutIt = (rule: unknown): boolean =>
+    [`Skill(${name})`, `Skill(${name} *)`, `Skill(${name}:*)`].includes(String(rule));
+  const found = settings.find(
+    ({ permissions }) => permissions.deny.find(isAboutIt),
+    '"deny"',
+    `Skill(${name}`,
+  );
+  return found
+    ? [
+        `${formatOrigin(found.origin)}: the rule that denies ${found.value} refuses each load of it. Remove the rule.`,
+      ]
+    : [];
+}

@@ -1,0 +1,13 @@
+import type { ProgramName } from "../../core/provider-names.js";
+import { claudeSetUp } from "./claude/set-up.js";
+import { codexSetUp } from "./codex.js";
+import { geminiSetUp } from "./gemini.js";
+import { opencodeSetUp } from "./opencode.js";
+import type { ProgramSetUp, UserPlace } from "./set-up.js";
+
+export const SET_UPS: Record<ProgramName, (place: UserPlace) => ProgramSetUp> = {
+  claude: claudeSetUp,
+  codex: codexSetUp,
+  gemini: geminiSetUp,
+  opencode: opencodeSetUp,
+};
