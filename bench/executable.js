@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { hub } from "./shared.js";
@@ -7,16 +8,17 @@ const REPORT_USAGE =
   'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,JSON.stringify(process.resourceUsage())))';
 
 /** Runs the real executable once. CPU time and peak memory are the whole process's, with its threads. */
-export async function measure(args, env = {}) {
+export async function measure(args, env = {}, options = {}) {
   const { durationMs, stdio } = await execa(
     process.execPath,
-    ["--import", REPORT_USAGE, "bin/triggerfit.js", ...args],
+    ["--import", REPORT_USAGE, join(ROOT, "bin/triggerfit.js"), ...args],
     {
       cwd: ROOT,
       // Scrubbed, since settings such as NODE_EXTRA_CA_CERTS slow Node's own start.
       env: { TRIGGERFIT_CACHE_DIR: hub.cacheDir, HF_HUB_OFFLINE: "1", ...env },
       extendEnv: false,
       stdio: ["ignore", "pipe", "pipe", "pipe"],
+      ...options,
     },
   );
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stdio[3]);

@@ -1,6 +1,8 @@
 // The time and memory of the README's run with the model cached, and the time of `--help`.
+// Given a corpus, also the time of `route` and the programs that `doctor` starts, on a large collection.
+import { join } from "node:path";
 import { measure, typical } from "./executable.js";
-import { check, requireModel, temporaryFolder } from "./shared.js";
+import { check, corpusArgument, requireModel, temporaryFolder } from "./shared.js";
 
 await requireModel();
 const optimize = [
@@ -18,3 +20,27 @@ const help = await typical(21, () => measure(["--help"]));
 check("the README's run takes under 10 s", `${run.seconds.toFixed(1)} s`, run.seconds < 10);
 check("it needs under 600 MB", `${Math.round(run.megabytes)} MB`, run.megabytes < 600);
 check("--help takes under 150 ms", `${Math.round(help.seconds * 1000)} ms`, help.seconds < 0.15);
+
+if (process.argv[2]) {
+  const collection = join(corpusArgument("bench:speed"), "suites/product-on-purpose--pm-skills");
+  await timeRoute(collection);
+  await (await import("./doctor-starts.js")).countStarts(collection);
+} else console.log("To measure route and doctor too: npm run bench:speed -- CORPUS");
+
+/** route keeps nothing between calls, so each of these is a first use. */
+async function timeRoute(cwd) {
+  const requests = {
+    "shares words with many skills": "Plan a design sprint so that the product team can test a new feature",
+    "shares words with none": "Will it rain tomorrow?",
+  };
+  for (const [kind, request] of Object.entries(requests)) {
+    const { seconds, cpuSeconds, megabytes } = await typical(5, () =>
+      measure(["route", request], {}, { cwd }),
+    );
+    check(
+      `route on pm-skills takes under 3 s, for a request that ${kind}`,
+      `${seconds.toFixed(1)} s (${cpuSeconds.toFixed(1)} s of CPU, ${Math.round(megabytes)} MB)`,
+      seconds < 3,
+    );
+  }
+}

@@ -24,8 +24,11 @@ export type {
 } from "./core/schema/documents.js";
 export type { RunEvent } from "./core/schema/events.js";
 export {
+  type AddCaseOptions,
+  type AddCaseResult,
   type AddCasesOptions,
   type AddCasesResult,
+  addCase,
   addCases,
   type ExportCasesOptions,
   type ExportCasesResult,
@@ -56,6 +59,7 @@ export {
 } from "./library/collections.js";
 export { type DryRun, dryRun } from "./library/dry-run.js";
 export { type ReportOptions, renderReport } from "./library/report.js";
+export { type RouteOptions, type RouteResult, route } from "./library/route.js";
 export {
   type ApplyOptions,
   type ApplyResult,

@@ -138,9 +138,10 @@ export class Project {
     }
   }
 
-  siblingsOf(skill: SkillFile): SkillFile[] {
+  /** The skills under `also` are added to those of --siblings. */
+  siblingsOf(skill: SkillFile, also: readonly string[] = []): SkillFile[] {
     const { siblings = [], exclude = [] } = this.#selection;
-    const all = this.finder.siblingsOf(skill, siblings);
+    const all = this.finder.siblingsOf(skill, [...also, ...siblings]);
     for (const { name } of all) this.#siblingNames.add(name);
     return all.filter(({ name }) => !exclude.includes(name));
   }

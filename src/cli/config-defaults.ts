@@ -19,6 +19,7 @@ type Flags = AgentFlags & {
   against?: string;
   all?: boolean;
   draft?: boolean;
+  request?: string;
 };
 
 const OF_THE_AGENT = ["agent", "model", "maxTurns", "fixture", "maxCostUsd", "maxTrials"];
@@ -54,8 +55,9 @@ export function withConfig<F extends object>(
 function takes(
   command: string,
   name: string,
-  { recorded, observations, baseline, against, all, draft }: Flags,
+  { recorded, observations, baseline, against, all, draft, request }: Flags,
 ): boolean {
+  if (command === "cases add" && request !== undefined) return name === "dir";
   // A stopped run keeps the settings that it began with.
   if (["resume", "apply", "cases add"].includes(command)) return name === "out";
   if (command === "compare" && name.startsWith("proposer")) return draft === true;

@@ -59,6 +59,9 @@ export interface AddCasesFlags extends CommonFlags {
   out?: string;
   dir?: string;
   cases?: string;
+  request?: string;
+  skill?: string;
+  negative?: boolean;
 }
 
 export interface ExportFlags extends SelectionFlags {

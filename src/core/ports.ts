@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { RoutingName } from "./routings.js";
 import type { CaseResult, Score } from "./schema/documents.js";
+import type { Ranking } from "./schema/route.js";
 import type { TrialResult } from "./schema/trial.js";
 import type { ObservedListing } from "./skills/listing.js";
 import type { SkillSource } from "./skills/source.js";
@@ -86,6 +87,8 @@ export interface Agent extends Provider {
   priceOfTrial(skills: readonly OfferedSkill[]): number | null;
   /** What it shows its model of these skills, or why that cannot be seen. It is free. Without it, all is shown. */
   listing?(skills: readonly OfferedSkill[], signal: AbortSignal): Promise<ObservedListing | Error>;
+  /** The scores behind its choice, best first. Only `local` has any. */
+  rank?(query: string, skills: readonly OfferedSkill[]): Promise<Ranking>;
   /** Why its server would refuse it, or null, as far as a free request can tell. */
   checkServer?(signal: AbortSignal): Promise<string | null>;
   /**

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { addDraftsOfRun } from "../app/commands/add-cases.js";
+import { addRequest } from "../app/commands/add-request.js";
 import { exportProjectCases } from "../app/commands/export-cases.js";
 import { draftCount, type PreparedDrafting, prepareDrafting } from "../app/commands/generate-cases.js";
 import { listProjectCases } from "../app/commands/list-cases.js";
@@ -12,6 +13,7 @@ import { DEFAULTS } from "../core/defaults.js";
 import { InputError, parseInput } from "../core/errors.js";
 import type {
   AddCasesFields,
+  AddRequestFields,
   CaseListFields,
   ExportFields,
   GenerateFields,
@@ -50,6 +52,13 @@ export interface AddCasesOptions extends CommonOptions {
   cases?: string;
 }
 
+export interface AddCaseOptions extends Omit<ProjectOptions, "siblings" | "exclude"> {
+  /** The request, as a user would type it. */
+  query: string;
+  /** Whether the skill should load for it. */
+  shouldTrigger: boolean;
+}
+
 export interface ExportCasesOptions extends ProjectOptions {
   /** Default "skill-creator". */
   format?: "skill-creator" | "plugin-eval";
@@ -63,6 +72,7 @@ export type ListCasesResult = CommandResult<"cases list"> & CaseListFields;
 /** `ok` is false if the model failed, or gave no case that is fit to keep. */
 export type GenerateCasesResult = CommandResult<"cases generate"> & GenerateFields & { ok: boolean };
 export type AddCasesResult = CommandResult<"cases add"> & AddCasesFields;
+export type AddCaseResult = CommandResult<"cases add"> & AddRequestFields;
 export type ExportCasesResult = CommandResult<"cases export"> & ExportFields;
 
 const generateOptions = z.object({
@@ -70,6 +80,7 @@ const generateOptions = z.object({
   probe: z.boolean().default(false),
 });
 const addOptions = z.object({ dir: text.optional(), cases: text.optional() });
+const addOneOptions = z.object({ query: text, shouldTrigger: z.boolean() });
 const exportOptions = z.object({
   format: z.enum(["skill-creator", "plugin-eval"]).default("skill-creator"),
   to: text.optional(),
@@ -129,6 +140,18 @@ export function addCases(options: AddCasesOptions = {}): Promise<AddCasesResult>
       addDraftsOfRun({ ...parseRunPlace(options), dir, cases }, context).fields,
       context,
     );
+  });
+}
+
+/** Adds one request to the skill's case file, as `triggerfit cases add --request` does. */
+export function addCase(options: AddCaseOptions): Promise<AddCaseResult> {
+  return withContext(options, (context) => {
+    const { fields } = addRequest(
+      parseOptions(addOneOptions, options),
+      parseSelection(options).selection,
+      context,
+    );
+    return toResult("cases add", fields, context);
   });
 }
 

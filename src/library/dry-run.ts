@@ -16,6 +16,7 @@ import {
   optimizeAll,
   optimizeAllJob,
 } from "./collections.js";
+import { type RouteResult, route, routeJob } from "./route.js";
 import type { Prepare } from "./runs.js";
 import { compare, compareJob, evaluate, evaluateJob, optimize, optimizeJob } from "./triggers.js";
 import type { CommandResult, CommonOptions } from "./types.js";
@@ -37,7 +38,10 @@ const JOBS = new Map<unknown, [kind: string, prepare: Prepare<never>]>([
 ]);
 
 /** Makes every free check of `run(options)`, and gives its plan, as --dry-run does. Nothing is spent or saved. */
-export function dryRun<Options>(run: Run<Options, RunDocument>, options: Options & {}): Promise<DryRun>;
+export function dryRun<Options>(
+  run: Run<Options, RunDocument | RouteResult>,
+  options: Options & {},
+): Promise<DryRun>;
 export function dryRun<Options>(
   run: Run<Options, BehaviorResult | CallsResult>,
   options: Options & {},
@@ -54,6 +58,8 @@ export function dryRun(run: unknown, options: CommonOptions): Promise<CommandRes
   return withContext(options, async (context) => {
     if (run === generateCases)
       return toResult("cases generate", (await draftingJob(options, context, true)).dryRunFields, context);
+    if (run === route)
+      return toResult("route", dryRunFields(await routeJob(options as never, context, true)), context);
     const [kind, prepare] = JOBS.get(run) ?? [];
     if (!kind || !prepare)
       throw new InputError(

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { FatalAgentError, messageOf } from "../../core/errors.js";
-import type { Agent, Router } from "../../core/ports.js";
+import type { Agent, OfferedSkill, Router } from "../../core/ports.js";
 import { CURRENT_ROUTING, localFingerprint, type RoutingName } from "../../core/routings.js";
+import type { Ranking } from "../../core/schema/route.js";
 import { CALIBRATIONS } from "./calibration.js";
 import { createEmbedder, ModelStoppedError } from "./embedder.js";
 import { listedSkills, localListing } from "./listing.js";
@@ -15,14 +16,21 @@ import {
   hasHubWeights,
   isHubModel,
 } from "./model-files.js";
-import { createRouter } from "./router.js";
+import { createRanker, type Ranker } from "./router.js";
 import { runtimeLooksFit } from "./runtime.js";
+import type { Shortlist } from "./shortlist.js";
+import type { Embed } from "./vectors.js";
 
 const KEYWORDS = "keywords";
+
+type Standing = { name: string } & Awaited<ReturnType<Ranker>>[number];
 
 export interface LocalModel {
   name: string;
   routing: RoutingName;
+  /** Below this score no skill loads. */
+  floor: number;
+  rank: Ranker;
   route: Router;
   /** Stands for the model's files. */
   checksum: string;
@@ -37,18 +45,19 @@ export async function loadLocalModel(
   hub: HubOptions,
   cwd = ".",
   routing: RoutingName = CURRENT_ROUTING,
+  isUrgent = false,
 ): Promise<LocalModel> {
   const name = model ?? HUB_MODEL;
   if (name === KEYWORDS) return keywordModel(name, routing);
   try {
     const files = name === HUB_MODEL ? await filesFromHub(hub) : await filesFromFolder(resolve(cwd, name));
-    const embed = createEmbedder(files, hub.signal);
+    const embed = createEmbedder(files, hub.signal, isUrgent);
     // The pinned files are known to run, so a run that has every trial in the cache never starts the model.
     if (!isHubModel(files) || !runtimeLooksFit()) await embed("A first text shows whether the model runs.");
     const warning = hasHubWeights(files)
       ? null
       : `The local agent's thresholds were chosen for ${HUB_MODEL}, and may not suit ${name}.`;
-    return { name, routing, route: createRouter(embed, routing), checksum: checksumOf(files), warning };
+    return { name, routing, ...routersOf(embed, routing), checksum: checksumOf(files), warning };
   } catch (error) {
     hub.signal.throwIfAborted();
     const failure = `the embedding model ${name} could not be loaded (${messageOf(error)}). Give --model a folder with a copy of ${HUB_MODEL}, or let it download.`;
@@ -65,13 +74,37 @@ export function keywordModel(name: string | undefined, routing: RoutingName): Lo
   return {
     name: name ?? HUB_MODEL,
     routing,
-    route: createRouter(null, routing),
+    ...routersOf(null, routing),
     checksum: "",
     warning: null,
   };
 }
 
-export function localAgent({ name, routing, route, checksum }: LocalModel): Agent {
+function routersOf(embed: Embed | null, routing: RoutingName): Pick<LocalModel, "floor" | "rank" | "route"> {
+  const rank = createRanker(embed, routing);
+  const { floor } = CALIBRATIONS[routing][embed ? "withEmbeddings" : "keywordsAlone"];
+  return {
+    floor,
+    rank,
+    route: async (query, skills) => (await rank(query, skills)).map(({ margin }) => margin),
+  };
+}
+
+/** With a `shortlist` it may answer differently, so its trials must stay out of the cache. */
+export function localAgent(
+  { name, routing, floor, rank, checksum }: LocalModel,
+  shortlist?: Shortlist,
+): Agent {
+  const standingsOf = async (query: string, offered: readonly OfferedSkill[]): Promise<Standing[]> => {
+    const skills = listedSkills(offered);
+    const ranked = await rank(query, skills, shortlist).catch((error: unknown) => {
+      if (!(error instanceof ModelStoppedError)) throw error;
+      throw new FatalAgentError(
+        `the embedding model does not run (${error.message}). --model keywords needs none.`,
+      );
+    });
+    return ranked.map(({ score, margin }, index) => ({ name: skills[index]?.name ?? "", score, margin }));
+  };
   return {
     name: "local",
     model: name,
@@ -82,20 +115,21 @@ export function localAgent({ name, routing, route, checksum }: LocalModel): Agen
     fingerprint: localFingerprint(routing, checksum),
     priceOfTrial: () => 0,
     listing: async (skills) => localListing(skills),
+    async rank(query, skills): Promise<Ranking> {
+      const all = await standingsOf(query, skills);
+      const scored = all.filter(({ score }) => Number.isFinite(score)).sort((a, b) => b.score - a.score);
+      return {
+        ranking: scored.map(({ name, score, margin }) => ({ name, score, bar: score - margin })),
+        floor,
+        unranked: all.length - scored.length,
+      };
+    },
     trial:
-      ({ query, skills: offered }) =>
+      ({ query, skills }) =>
       async () => {
-        const skills = listedSkills(offered);
         // Lets Ctrl-C in between trials that never wait for anything.
         await setImmediate();
-        const margins = await route(query, skills).catch((error: unknown) => {
-          if (!(error instanceof ModelStoppedError)) throw error;
-          throw new FatalAgentError(
-            `the embedding model does not run (${error.message}). --model keywords needs none.`,
-          );
-        });
-        const loaded = skills
-          .map((skill, index) => ({ name: skill.name, margin: margins[index] ?? -1 }))
+        const loaded = (await standingsOf(query, skills))
           .filter(({ margin }) => margin >= 0)
           .sort((a, b) => b.margin - a.margin)
           .slice(0, CALIBRATIONS[routing].mostLoaded)

@@ -10,7 +10,7 @@ import type { Reply } from "./worker.js";
 /** Each thread's copy of the model takes about 125 MB, and a large run must stay under 1 GB. */
 const MOST_THREADS = 2;
 /** A thread's start costs as much as some fifty texts, so a small run is better off with one. */
-const TEXTS_PER_THREAD = 200;
+const TEXTS_PER_THREAD = { usual: 200, urgent: 50 };
 /** With its next text at hand, a thread does not wait for the main one. */
 const TEXTS_AT_HAND = 2;
 /** By default V8 also optimizes onnxruntime's huge, seldom run functions, at a cost of seconds and 300 MB. */
@@ -28,29 +28,34 @@ interface Thread {
   jobs: Job[];
 }
 
-/** Embeds on worker threads, which start as texts call for them. A text's vector is the same on any of them. */
-export function createEmbedder(files: ModelFiles, signal?: AbortSignal): Embed {
-  const pool = new Pool(files);
+/**
+ * Embeds on worker threads, which start as texts call for them. A text's vector is the same on any of them.
+ * If it `isUrgent`, they start sooner, which takes more memory for a quicker answer.
+ */
+export function createEmbedder(files: ModelFiles, signal?: AbortSignal, isUrgent = false): Embed {
+  const pool = new Pool(files, TEXTS_PER_THREAD[isUrgent ? "urgent" : "usual"]);
   signal?.addEventListener("abort", () => pool.close(signal.reason));
   return (text) => new Promise((resolve, reject) => pool.add({ text, resolve, reject }));
 }
 
 class Pool {
   readonly #files: ModelFiles;
+  readonly #textsPerThread: number;
   readonly #threads = new Set<Thread>();
   readonly #waiting: Job[] = [];
   #mostThreads = Math.min(MOST_THREADS, availableParallelism());
   #texts = 0;
   #closed: { reason: unknown } | null = null;
 
-  constructor(files: ModelFiles) {
+  constructor(files: ModelFiles, textsPerThread: number) {
+    this.#textsPerThread = textsPerThread;
     this.#files = files;
   }
 
   add(job: Job): void {
     if (this.#closed) throw this.#closed.reason;
     const pending = this.#waiting.length + [...this.#threads].flatMap(({ jobs }) => jobs).length;
-    const earned = Math.ceil(++this.#texts / TEXTS_PER_THREAD);
+    const earned = Math.ceil(++this.#texts / this.#textsPerThread);
     if (this.#threads.size < Math.min(this.#mostThreads, earned, pending + 1)) this.#startThread();
     this.#waiting.push(job);
     this.#dispatch();

@@ -4,6 +4,7 @@ import type { Chat } from "../../agents/chat/chat.js";
 import type { Harness } from "../../agents/harness/harness.js";
 import type { CostOptions } from "../../agents/harness/inspection.js";
 import type { LocalModel } from "../../agents/local/agent.js";
+import type { Shortlist } from "../../agents/local/shortlist.js";
 import type { Drafter } from "../../core/cases/drafts.js";
 import { DEFAULTS } from "../../core/defaults.js";
 import { InputError } from "../../core/errors.js";
@@ -36,6 +37,8 @@ interface ProviderSettings {
   batchLog?: BatchLog | undefined;
   /** That of the run that is resumed, or of the baseline. `local` keeps it unless --model names another. */
   earlierRouting?: RoutingName | undefined;
+  /** Given if `local` is to score only the likeliest skills. */
+  shortlist?: Shortlist | undefined;
   warn(message: string): void;
 }
 
@@ -88,6 +91,7 @@ export class Providers {
     }
     return (await import("../../agents/local/agent.js")).localAgent(
       await this.#localModel(model, decidesGate),
+      this.#settings.shortlist,
     );
   }
 
@@ -142,14 +146,15 @@ export class Providers {
   }
 
   async #localModel(given: string | undefined, decidesGate = false): Promise<LocalModel> {
-    const { cwd, offline, warn, earlierRouting = CURRENT_ROUTING } = this.#settings;
+    const { cwd, offline, warn, shortlist, earlierRouting = CURRENT_ROUTING } = this.#settings;
     const { env, signal, note, localModels } = this.#context;
     const { loadLocalModel, keywordModel } = await import("../../agents/local/agent.js");
     const { routing = earlierRouting, model: name } = splitRoutingAndModel(given);
     if (offline) return keywordModel(name, routing);
     const key = JSON.stringify([routing, name]);
     const model =
-      localModels.get(key) ?? (await loadLocalModel(name, hubSettings(env, signal, note), cwd, routing));
+      localModels.get(key) ??
+      (await loadLocalModel(name, hubSettings(env, signal, note), cwd, routing, Boolean(shortlist)));
     localModels.set(key, model);
     if (model.failure && decidesGate)
       throw new NoResultError(

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { isProgram } from "../../core/provider-names.js";
 import { createSourceTrimmer, type SkillOffer } from "../../core/skills/offer.js";
 import { Warnings } from "../../core/warnings.js";
+import type { Budget } from "../../engine/calls/budget.js";
 import type { Job, JobOptions, JobSubject, JobTask } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
 import type { Context } from "../context.js";
@@ -33,10 +34,7 @@ export async function prepareJobs(
   const jobs: PreparedJob[] = [];
   for (const options of agents) {
     for (const assignment of [assigned].flat()) {
-      // A preview is free, and must not use up what the others may spend.
-      const after = jobs.flatMap(({ run }) =>
-        run.agent.rehearsal || options.agent === "local" ? [] : run.budget,
-      );
+      const after = budgetsBefore(options, jobs);
       const job = buildJob(assignment, options, runOptions);
       const warnings = new Warnings(context.warn, inputWarnings);
       jobs.push(await prepareJob(job, { out, save, dryRun, warnings, after }, context));
@@ -45,6 +43,11 @@ export async function prepareJobs(
   if (jobs[0] && agents.length === 1 && !Array.isArray(assigned)) return jobs[0];
   warnIfOverLimit(jobs, context.warn);
   return jobs;
+}
+
+/** The runs of one command share its limits. A preview is free, and must not use up what the others may spend. */
+export function budgetsBefore({ agent }: JobOptions, earlier: readonly Pick<PreparedJob, "run">[]): Budget[] {
+  return earlier.flatMap(({ run }) => (run.agent.rehearsal || agent === "local" ? [] : run.budget));
 }
 
 export async function performInTurn(jobs: readonly PreparedJob[]): Promise<FinishedRun[]> {

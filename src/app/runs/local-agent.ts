@@ -40,3 +40,11 @@ export async function warnOfLocalLimits(
       `The local agent can judge only English, and the description or the cases of ${firstNames(names, 5)} seem to be in another language. Do not trust these scores. Use a real agent, as with --agent claude.`,
     );
 }
+
+export async function warnIfNotEnglish(request: string, warn: (message: string) => void): Promise<void> {
+  const { seemsEnglish } = await import("../../agents/local/language.js");
+  if (!seemsEnglish(request))
+    warn(
+      "The local agent can judge only English, and the request seems to be in another language. Do not trust this answer. Use a real agent, as with --agent claude.",
+    );
+}

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { InputError, TooFewCasesError } from "../../core/errors.js";
 import { hasGates } from "../../core/gates/gates.js";
-import type { Agent, Provider } from "../../core/ports.js";
+import type { Agent } from "../../core/ports.js";
 import { OBSERVATIONS } from "../../core/provider-names.js";
 import type { RunDocument } from "../../core/schema/documents.js";
 import { agentLabel } from "../../engine/agent-label.js";
@@ -22,6 +22,7 @@ import { formatNextStep } from "../../report/terminal/messages.js";
 import { gitPatch } from "../../util/patch.js";
 import { proposerChoice } from "../providers/choices.js";
 import { draftStep } from "../steps.js";
+import { checkAgent, checkLogin } from "./agent-checks.js";
 import { warnOfLocalLimits } from "./local-agent.js";
 import type { JobSetUp, SetUpParts } from "./set-up.js";
 
@@ -65,10 +66,8 @@ async function createAgent(job: Job, parts: SetUpParts, earlier: Launch | undefi
   // A run that began on keywords goes on with them.
   const decidesGate = hasGate(task) && earlier?.agent.model !== "keywords";
   const agent = await providers.agent([subjects[0].skill, ...subjects[0].siblings], { fixture, decidesGate });
-  checkLogin(agent, parts);
+  checkAgent(agent, parts);
   await warnOfLocalLimits(job, agent, warn);
-  if (agent.model?.startsWith("auto"))
-    warn(`${agent.name} picks a model for each request, so the scores mix models. Name one with --model.`);
   return agent;
 }
 
@@ -100,10 +99,6 @@ async function prepareTask(
   return task.all
     ? withMaxBrokenGate(prepareOptimizeAll(run, subjects, search, options.draft === true), task.maxBroken)
     : withUntriedWarning(run, prepareOptimize(run, subjects[0], search), givenCandidates);
-}
-
-function checkLogin({ status }: Provider, { dryRun }: SetUpParts): void {
-  if (status?.problem && !dryRun) throw new InputError(status.problem);
 }
 
 function hasGate(task: JobTask): boolean {

@@ -62,14 +62,20 @@ export function addCasesCommands(program: Command, action: Action): void {
 
   cases
     .command("add")
-    .description("add the cases that a run drafted to the skill's case file")
+    .description("add a request, or the cases that a run drafted, to the skill's case file")
     .argument("[run]", "the id or folder of a run of optimize or compare (default: the latest with drafts)")
+    .option("--request <text>", "add this request, as one that the skill should load for")
+    .option("--skill <skill>", `with --request, ${SKILL_HELP} (default: the only one)`)
+    .option("--negative", "with --request, the skill should not load for it")
     .option("--cases <file>", "the file to add to or create (default: the skill's own)")
-    .option("--dir <path>", "where the skills are now, if they have moved")
+    .option("--dir <path>", "where the skills are (default: where the run found them, or here)")
     .option("--out <dir>", OUT_HELP)
     .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
-    .addHelpText("after", example("triggerfit cases add"))
+    .addHelpText(
+      "after",
+      example("triggerfit cases add", 'triggerfit cases add --skill pdf-forms --request "Fill in my W-9"'),
+    )
     .action(action("cases add", async () => (await import("../commands/cases-add.js")).casesAddCommand));
 
   withScopeOptions(

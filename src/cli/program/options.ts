@@ -14,6 +14,7 @@ export const SKILL_HELP = "a skill's name, its folder or its SKILL.md";
 export const DIR_HELP = "where skills and cases are looked for";
 export const OUT_HELP = 'where runs and the trial cache are kept (default: "runs")';
 export const JSON_HELP = "print one JSON document and nothing else";
+export const DRY_RUN_HELP = "show the trials and the price, and call no model";
 export const VERBOSE_HELP = "show everything, and not only what fits one screen";
 
 export const number = (text: string): number => (text.trim() === "" ? Number.NaN : Number(text));
@@ -97,10 +98,18 @@ export function withConnectionOptions(command: Command): Command {
     .option("--agent-command <command>", "the agent's program (default: its name, on the PATH)");
 }
 
-export function withRunOptions(command: Command): Command {
-  withAgentOptions(withScopeOptions(command.optionsGroup("Skills and cases:")), "local", "Agent and trials:")
+/** `each` is what is tried, such as "each case". */
+export function withTrialOptions(command: Command, each: string): Command {
+  return withAgentOptions(command, "local", "Agent and trials:")
     .option("--fixture <dir>", "a sample project that each trial of an agent's program starts in a copy of")
-    .option("-k, --runs <n>", "how often to try each case; local tries it once", number, DEFAULTS.runs)
+    .option("-k, --runs <n>", `how often to try ${each}; local tries it once`, number, DEFAULTS.runs)
+    .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
+    .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
+    .option("--max-turns <n>", `the turns in which a load counts (default: ${DEFAULTS.maxTurns})`, number);
+}
+
+export function withRunOptions(command: Command): Command {
+  withTrialOptions(withScopeOptions(command.optionsGroup("Skills and cases:")), "each case")
     .option(
       "--threshold <share>",
       "the share of a case's trials that must load the skill",
@@ -108,11 +117,8 @@ export function withRunOptions(command: Command): Command {
       DEFAULTS.threshold,
     )
     .option("--seed <n>", "decides which cases are held out", number, DEFAULTS.seed)
-    .option("--concurrency <n>", "trials at a time", number, DEFAULTS.concurrency)
-    .option("--timeout <seconds>", "the time allowed for a trial", number, DEFAULTS.timeout)
-    .option("--max-turns <n>", `the turns in which a load counts (default: ${DEFAULTS.maxTurns})`, number)
     .optionsGroup("Cost:")
-    .option("--dry-run", "show the trials and the price, and call no model");
+    .option("--dry-run", DRY_RUN_HELP);
   return withCostOptions(command)
     .optionsGroup("Output:")
     .option("--out <dir>", OUT_HELP)

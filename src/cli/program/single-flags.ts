@@ -5,6 +5,7 @@ import { repeated } from "./options.js";
 const ONCE = new Set([
   "skill",
   "cases",
+  "request",
   "dir",
   "fixture",
   "against",

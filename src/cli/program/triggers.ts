@@ -1,17 +1,23 @@
-// The flags of `optimize`, `eval` and `compare`.
+// The flags of `optimize`, `eval`, `compare` and `route`.
 import { type Command, Option } from "commander";
 import { DEFAULTS } from "../../core/defaults.js";
 import {
   type Action,
+  DIR_HELP,
+  DRY_RUN_HELP,
   example,
+  JSON_HELP,
   maxBroken,
   maxFalseTriggerRate,
   minF1,
   number,
   repeated,
   SKILL_HELP,
+  VERBOSE_HELP,
+  withPriceOptions,
   withProposerOptions,
   withRunOptions,
+  withTrialOptions,
 } from "./options.js";
 
 const GIVEN_TEXTS = ["description", "candidates"];
@@ -118,4 +124,34 @@ export function addTriggerCommands(program: Command, action: Action): void {
       ),
     )
     .action(action("compare", async () => (await import("../commands/compare.js")).compareCommand));
+
+  addRouteCommand(program, action);
+}
+
+function addRouteCommand(program: Command, action: Action): void {
+  const route = program
+    .command("route")
+    .description("say which skill loads for one request; needs no cases")
+    .argument("<request>", "what a user would type, in quotes")
+    .optionsGroup("Skills:")
+    .option("--skill <skill>", `ask about this one: ${SKILL_HELP} (default: offer every skill under --dir)`)
+    .option("--dir <path>", DIR_HELP, ".");
+  withTrialOptions(route, "the request")
+    .option("--exhaustive", "on local, score every skill of a large collection, and not only the likeliest")
+    .optionsGroup("Cost:")
+    .option("--dry-run", DRY_RUN_HELP);
+  withPriceOptions(route)
+    .option("--max-trials <n>", "stop at this many trials, retries included", number)
+    .optionsGroup("Output:")
+    .option("--verbose", VERBOSE_HELP)
+    .option("--json", JSON_HELP)
+    .optionsGroup("Options:")
+    .addHelpText(
+      "after",
+      example(
+        'triggerfit route "Fill in this W-9 for me"',
+        'triggerfit route "Fill in this W-9 for me" --skill pdf-forms --agent claude',
+      ),
+    )
+    .action(action("route", async () => (await import("../commands/route.js")).routeCommand));
 }

@@ -127,6 +127,12 @@ export const addCasesFields = z.object({
   skills: z.array(z.object({ skill: z.string(), path: writtenFile, added: count, alreadyThere: count })),
 });
 
+export const addRequestFields = listedCase.pick({ query: true, shouldTrigger: true }).extend({
+  skill: z.string(),
+  path: writtenFile,
+  added: count.describe("1, or 0 if the skill had this case already."),
+});
+
 const caseRow = z.looseObject({
   query: z.string(),
   should_trigger: z.boolean(),
@@ -164,5 +170,6 @@ export type GenerateFields = z.infer<typeof generateFields>;
 export type DraftingPlan = z.infer<typeof draftingPlan>;
 export type DraftingDryRun = z.infer<typeof draftingDryRun>;
 export type AddCasesFields = z.infer<typeof addCasesFields>;
+export type AddRequestFields = z.infer<typeof addRequestFields>;
 export type CaseRow = z.infer<typeof caseRow>;
 export type ExportFields = z.infer<typeof exportFields>;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { behaviorDocument, CHECKS, callsDocument, contractDocument } from "./check-documents.js";
 import {
   addCasesFields,
+  addRequestFields,
   applyAllFields,
   applyFields,
   caseListFields,
@@ -22,6 +23,7 @@ import {
   runHeader,
 } from "./documents.js";
 import { dryRun, dryRuns } from "./plan.js";
+import { routeFields, routesFields } from "./route.js";
 
 const RUN_KINDS = ["eval", "compare", "optimize", ...CHECKS] as const;
 
@@ -61,11 +63,13 @@ export const output = z.union([
     id: "severalRuns",
     description: "A command with several runs, or none. `kind` is `report` if they are of different kinds.",
   }),
-  printed(RUN_KINDS, dryRun).meta({ id: "dryRun", description: "The plan of one run." }),
-  printed(RUN_KINDS, dryRuns).meta({
+  printed([...RUN_KINDS, "route"], dryRun).meta({ id: "dryRun", description: "The plan of one run." }),
+  printed([...RUN_KINDS, "route"], dryRuns).meta({
     id: "severalDryRuns",
     description: "The plans of several runs, or none.",
   }),
+  printed("route", routeFields).meta({ id: "route" }),
+  printed("route", routesFields).meta({ id: "severalRoutes", description: "`route` on several agents." }),
   printed("apply", applyFields).meta({ id: "apply" }),
   printed("apply", applyAllFields).meta({
     id: "applyAll",
@@ -78,6 +82,7 @@ export const output = z.union([
   printed("cases generate", generateFields).meta({ id: "casesGenerate" }),
   printed("cases generate", draftingDryRun).meta({ id: "casesGenerateDryRun" }),
   printed("cases add", addCasesFields).meta({ id: "casesAdd" }),
+  printed("cases add", addRequestFields).meta({ id: "casesAddRequest", description: "With --request." }),
   printed("cases export", exportFields).meta({ id: "casesExport" }),
   header
     .extend({

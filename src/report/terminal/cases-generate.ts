@@ -2,7 +2,7 @@
 
 import type { TriggerCase } from "../../core/cases/case.js";
 import { SMALL_SUITE } from "../../core/cases/split.js";
-import type { DraftingPlan, GenerateFields } from "../../core/schema/command-documents.js";
+import type { AddRequestFields, DraftingPlan, GenerateFields } from "../../core/schema/command-documents.js";
 import { formatProvider, formatUsd, plural } from "../../util/text.js";
 import { renderCaseLines } from "./cases-list.js";
 import { LIST_SCALE, renderList } from "./screen.js";
@@ -59,6 +59,19 @@ export function renderAddedCases(
   return joinSections(
     renderList(terminal, lines, render, { noun: "skill", scale: LIST_SCALE.rows, least: 1 }).join("\n"),
     ...advice.map(render),
+  );
+}
+
+export function renderAddedRequest(
+  terminal: Terminal,
+  { skill, shouldTrigger }: AddRequestFields,
+  file: string | null,
+): string {
+  return renderParagraph(
+    terminal,
+    file === null
+      ? `${skill} has this case already.`
+      : `Added a case to ${file}: ${skill} should ${shouldTrigger ? "" : "not "}load for this request.`,
   );
 }
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createRouter } from "#src/agents/local/router.js";
+import { keywordModel } from "#src/agents/local/agent.js";
 import { optimize } from "#src/index.js";
 import { extractBodySentences } from "#src/proposers/local/body-sentences.js";
 import { createLocalProposer } from "#src/proposers/local/proposer.js";
@@ -31,7 +31,7 @@ This line is code and not prose.
 `;
 
 async function candidatesFor(options) {
-  const proposer = createLocalProposer("keywords", createRouter(null));
+  const proposer = createLocalProposer("keywords", keywordModel("keywords", "v2").route);
   const { rounds } = await optimize({
     skill: { ...skill, body: BODY },
     siblings,

@@ -19,7 +19,11 @@ export function isMissOrMisroute({ outcome }: CaseResult): boolean {
 }
 
 /** Empty if the agent gave no trace of that trial. */
-export function formatTrace({ traces, endedBy }: CaseResult, trial: number, isShort = false): string {
+export function formatTrace(
+  { traces, endedBy }: Pick<CaseResult, "traces" | "endedBy">,
+  trial: number,
+  isShort = false,
+): string {
   const ending = endedBy[trial];
   const steps = (traces[trial] ?? []).map((step) =>
     formatTraceStep({ ...step, text: isShort ? truncate(step.text, SHORT_TRACE.characters) : step.text }),

@@ -1,0 +1,98 @@
+// Which skill loads for one request. Nothing is saved, and every trial is a fresh one.
+import { resolve } from "node:path";
+import { InputError } from "../../core/errors.js";
+import type { OfferedSkill } from "../../core/ports.js";
+import { isProgram } from "../../core/provider-names.js";
+import type { Plan } from "../../core/schema/plan.js";
+import type { RouteFields } from "../../core/schema/route.js";
+import { createSourceTrimmer } from "../../core/skills/offer.js";
+import { prepareRoute } from "../../engine/route/route.js";
+import { Run } from "../../engine/run.js";
+import { displayFolder } from "../../files/fs/paths.js";
+import { readFixture } from "../../files/inputs/fixture.js";
+import type { JobOptions } from "../../files/runs/job.js";
+import type { SkillFile } from "../../files/skills/skill-file.js";
+import type { Context } from "../context.js";
+import type { RunOptions } from "../options.js";
+import { Project } from "../project.js";
+import { Providers } from "../providers/providers.js";
+import { checkAgent } from "../runs/agent-checks.js";
+import { budgetsBefore } from "../runs/jobs.js";
+import { warnIfNotEnglish } from "../runs/local-agent.js";
+
+export interface RouteOptions extends RunOptions {
+  query: string;
+}
+
+/** It has passed every free check. Nothing is spent before `perform`. */
+export interface PreparedRoute {
+  run: Run;
+  plan: Plan;
+  perform(): Promise<RouteFields>;
+}
+
+export interface PreparedRoutes {
+  project: Project;
+  /** The author's skills that are on offer. The one that --skill names is the first. */
+  own: SkillFile[];
+  /** One for each agent. */
+  routes: PreparedRoute[];
+}
+
+export async function prepareRoutes(options: RouteOptions, context: Context): Promise<PreparedRoutes> {
+  if (options.query.trim() === "")
+    throw new InputError("The request is empty. Give it in quotes, as a user would type it.");
+  const project = new Project(options.selection, context);
+  const own = findOwnSkills(project, options, context);
+  project.warnOfUnusedExclusions();
+  const offered = own.map((skill) => project.offered(skill));
+  const routes: PreparedRoute[] = [];
+  for (const settings of options.agents)
+    routes.push(await prepareOnAgent(offered, settings, routes, options, context));
+  return { project, own, routes };
+}
+
+function findOwnSkills(project: Project, { selection }: RouteOptions, { note }: Context): SkillFile[] {
+  const { finder } = project;
+  const found = project.skills();
+  if (project.isNarrowed) return [found[0], ...project.siblingsOf(found[0])];
+  const first = found.find(({ name }) => !selection.exclude?.includes(name));
+  if (!first) throw new InputError("--exclude leaves no skill to offer. Exclude fewer.");
+  const collections = new Set(found.map(({ path }) => finder.installFolderOf(path))).size;
+  if (collections > 1)
+    note(
+      `The skills of ${collections} collections under ${displayFolder(finder.dir)} are offered together. --skill offers one skill and its siblings.`,
+    );
+  return [first, ...project.siblingsOf(first, [finder.dir])];
+}
+
+async function prepareOnAgent(
+  own: readonly OfferedSkill[],
+  settings: JobOptions,
+  earlier: readonly PreparedRoute[],
+  { query, selection, fixture: sample, out, dryRun }: RouteOptions,
+  context: Context,
+): Promise<PreparedRoute> {
+  const { signal, redact, warnings, warn, emit } = context;
+  const skills = own.map(createSourceTrimmer(settings.agent)) as [OfferedSkill];
+  const isAboutFirst = selection.skill !== undefined;
+  const shortlist = settings.exhaustive ? undefined : { always: isAboutFirst ? skills[0].name : null };
+  const providers = new Providers(settings, context, { cwd: resolve(), offline: dryRun, warn, shortlist });
+  const fixture = sample && isProgram(settings.agent) ? readFixture(resolve(sample), [out], warn) : null;
+  const agent = await providers.agent(skills, { fixture });
+  checkAgent(agent, { dryRun, warn });
+  if (agent.rehearsal) await warnIfNotEnglish(query, warn);
+
+  const after = budgetsBefore(settings, earlier);
+  const run = new Run({ agent, settings, signal, redact, warnings, onEvent: emit, after });
+  const { plan, check, perform } = prepareRoute(run, { query, skills, isAboutFirst });
+  await check();
+  return {
+    run,
+    plan,
+    perform() {
+      emit({ type: "start", id: run.identity.id, folder: null, plan });
+      return perform();
+    },
+  };
+}
