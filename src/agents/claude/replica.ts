@@ -3,13 +3,16 @@ import type { Launch } from "../harness/adapter.js";
 import type { Replica } from "../harness/replica.js";
 import type { ClaudeConfig } from "./user-config.js";
 
+/** They would keep out the user's local settings, and their rules that deny skills. No tool is ever called here. */
+const LEFT_OUT = ["--setting-sources", "--managed-settings"];
+
 /** Turns the launch of a trial into one that reads the replica's skills and settings. */
 export function inReplica(trial: Launch, config: ClaudeConfig, replica: Replica): Launch {
   const inFolder = (name: string): string => replica.copyOf(join(config.folder, name));
   return {
     ...trial,
     args: [
-      ...trial.args.map((arg) => (arg === "user,project" ? "user,project,local" : arg)),
+      ...withoutFlags(trial.args, LEFT_OUT),
       ...replica.plugins.flatMap((plugin) => ["--plugin-dir", plugin]),
     ],
     env: { ...trial.env, ...config.listing.env, CLAUDE_CONFIG_DIR: replica.copyOf(config.folder) },
@@ -24,4 +27,8 @@ export function inReplica(trial: Launch, config: ClaudeConfig, replica: Replica)
       [inFolder(".claude.json")]: JSON.stringify({ ...config.account, ...config.listing.account }),
     },
   };
+}
+
+function withoutFlags(args: readonly string[], flags: readonly string[]): string[] {
+  return args.filter((arg, index) => !flags.includes(arg) && !flags.includes(args[index - 1] ?? ""));
 }

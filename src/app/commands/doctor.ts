@@ -13,6 +13,9 @@ import { homeFolder } from "../environment.js";
 import type { Selection } from "../options.js";
 import { Project } from "../project.js";
 
+/** A SKILL.md in such a folder, like one inside a skill, is a sample that is not meant to be listed. */
+const SAMPLE_PATH = /^(?:(?!skills\/)[^/]+\/)*?(?:tests?|fixtures|evals|examples?|[\w-]*templates?)\//;
+
 /** The agents to check when none is named: every program on the PATH, or else `local`. */
 export function findInstalledAgents(env: Environment): { agents: AgentName[]; notInstalled: string[] } {
   const installed = PROGRAMS.filter((name) => isOnPath(name, env));
@@ -67,8 +70,9 @@ export async function diagnoseAgents(
   const usedElsewhere = new Set(found.map(({ skill }) => skill.path));
   const isFault = ({ skill, kind, isByChoice }: SkillVerdict): boolean => {
     if (skill.visibility === "shown" || isByChoice) return false;
-    // A sample inside a skill is not meant to be listed, and nobody need use every program that they have.
-    if (kind === "inner-skill") return project.isNarrowed;
+    if (kind === "inner-skill" || (skill.visibility === "hidden" && SAMPLE_PATH.test(skill.path)))
+      return project.isNarrowed;
+    // Nobody need use every program that they have.
     return kind !== "other-folder" || areNamed || !usedElsewhere.has(skill.path);
   };
   const results = agents.map(({ agent }, index) => healthOf(agent, all[index] as Findings, isFault));
@@ -87,14 +91,19 @@ function healthOf(
     ...status,
     problems: [
       ...problems,
-      ...naming("Not shown as written", verdicts.filter(isFault)),
       ...naming(
-        "Another copy, perhaps built into the agent, would take the requests of",
-        verdicts.filter(({ skill, kind }) => skill.copies.length > 0 && kind !== "namesake"),
+        "Not shown as written",
+        verdicts.filter((one) => isFault(one) && !losesToCopy(one)),
       ),
+      ...naming("Another copy is listed, and would take the requests of", verdicts.filter(losesToCopy)),
     ],
     skills: verdicts.map(({ skill }) => skill),
   };
+}
+
+/** A skill that is hidden for another reason has no requests to lose. */
+function losesToCopy({ skill, kind }: SkillVerdict): boolean {
+  return skill.copies.length > 0 && (skill.visibility !== "hidden" || kind === null || kind === "namesake");
 }
 
 function orInputError<T>(read: () => T): T | InputError {

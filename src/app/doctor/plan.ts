@@ -37,19 +37,24 @@ export function planReplicas(
       ? placement.copies
       : placement.copies.filter((copy) => !isOfAnother(copy));
     const isInstalled =
-      placement.installed !== null || placement.cause?.kind === "other-folder" || copies.length > 0;
+      placement.installed !== null || copies.length > 0 || installation.causeOfOtherFolder(file) !== null;
     return { ...placement, copies, file, isInstalled };
   });
   const placed = files.map(place).filter((skill) => !isForAnotherProgram(skill, installation));
 
+  const insideOf = groupBy(files, (file) => installation.outerSkillOf(file));
+  const byFolder = new Map(files.map((file) => [dirname(file.path), file]));
   const addedWith = ({ file }: PlacedSkill): SkillFile[] => {
-    const all = [file, ...siblingsOf(file).filter((sibling) => !place(sibling).isInstalled)];
+    // A SKILL.md inside another skill is installed with that skill.
+    const outer = byFolder.get(installation.outerSkillOf(file) ?? "") ?? file;
+    const all = [outer, ...siblingsOf(outer).filter((sibling) => !place(sibling).isInstalled)];
     // Only one skill fits in a folder of one name.
-    const byFolder = groupBy(
+    const byPlace = groupBy(
       all,
       (one) => `${place(one).folder.plugin}:${basename(dirname(one.path)).toLowerCase()}`,
     );
-    return [...byFolder.values()].map(([first]) => first as SkillFile);
+    const fitting = [...byPlace.values()].map(([first]) => first as SkillFile);
+    return [...new Set(fitting.flatMap((one) => [one, ...(insideOf.get(dirname(one.path)) ?? [])]))];
   };
   const replicas = new Map<string, PlannedReplica>();
   for (const skill of placed) {

@@ -1,4 +1,5 @@
 // What a program's list shows of each skill. The list says what the model sees, and the files say why.
+import { realpathSync } from "node:fs";
 import type { Adapter } from "../../agents/harness/adapter.js";
 import { formatDiagnostic } from "../../core/diagnostics.js";
 import { InputError } from "../../core/errors.js";
@@ -133,9 +134,9 @@ function adviceOn(
           `It lies inside the skill ${displayPath(outer)}, and ${title} lists it as a skill of its own. If it is only a sample, give the file another name.`,
         ]
       : []),
-    ...(installed && !installation.has(file)
+    ...(installed && realpathSync(installed.path) !== realpathSync(file.path)
       ? [
-          `${title} reads the copy ${displayPath(installed.path)}, so an edit here reaches it only once you install the skill again.`,
+          `${title} reads the copy ${displayPath(installed.path)}, so an edit here reaches it only once that copy is replaced or removed.`,
         ]
       : []),
     ...(setUp.adviceOn?.({ ...file, file, folder }) ?? []),

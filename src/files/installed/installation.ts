@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { PROGRAM_TITLES, type ProgramName } from "../../core/provider-names.js";
 import { groupBy } from "../../util/group-by.js";
-import { displayPath, foldersUpFrom, isFile } from "../fs/paths.js";
+import { displayPath, foldersUpFrom, isFile, isInside, resolvesInside } from "../fs/paths.js";
 import { diagnoseFileName } from "../skills/diagnostics.js";
 import { readEntry } from "../skills/finder.js";
 import { isSkillFileName, SKILL_FILE, type SkillFile } from "../skills/skill-file.js";
@@ -85,11 +85,17 @@ export class Installation {
     return this.#realPaths.has(realpathSync(path));
   }
 
-  /** The folder of an installed skill that this SKILL.md lies inside. */
+  /** The folder of the outermost skill that this SKILL.md lies inside. A repository may have one at its top. */
   outerSkillOf({ path }: { path: string }): string | undefined {
-    return foldersUpFrom(dirname(dirname(path))).find(
-      (above) => isFile(join(above, SKILL_FILE)) && this.has({ path: join(above, SKILL_FILE) }),
-    );
+    const { cwd } = this.place;
+    return foldersUpFrom(dirname(dirname(path))).findLast((above) => {
+      const file = join(above, SKILL_FILE);
+      return (
+        isFile(file) &&
+        !isInside(realpathSync(above), cwd) &&
+        (resolvesInside(cwd, above) || this.has({ path: file }))
+      );
+    });
   }
 
   #judge(found: readonly FoundSkill[]): InstalledSkill[] {
@@ -97,8 +103,7 @@ export class Installation {
     // Two folders may hold one file, as a plugin's `skills` and a folder inside that which its manifest names.
     const byPath = [...groupBy(found, ({ path }) => path).values()];
     return byPath.map((ways) => {
-      const skill =
-        ways.find((way) => !way.folder.off && !this.#causeOfDepth(way)) ?? (ways[0] as FoundSkill);
+      const skill = ways.find((way) => !way.folder.off && isWithinDepth(way)) ?? (ways[0] as FoundSkill);
       const listedAs = this.setUp.listedAs(skill);
       const cause = this.#causeOf(skill);
       if (cause?.visibility === "hidden" || this.setUp.listsNamesakes) return { ...skill, listedAs, cause };
@@ -109,27 +114,28 @@ export class Installation {
   }
 
   #causeOf(skill: FoundSkill): Cause | null {
-    return (
-      this.#causeOfDepth(skill) ?? skill.folder.off ?? causeOfFileName(skill) ?? this.setUp.causeOf(skill)
-    );
+    const { path, folder } = skill;
+    const unfound = isWithinDepth(skill)
+      ? (folder.off ?? (skill.isCopied ? this.causeOfOtherFolder(skill) : null))
+      : this.#causeOfDepth(skill);
+    const outer = unfound && this.outerSkillOf(skill);
+    if (!outer) return unfound ?? causeOfFileName(skill) ?? this.setUp.causeOf(skill);
+    return hiddenBy("inner-skill", {
+      file: displayPath(path),
+      line: 1,
+      problem: `it lies inside the skill ${basename(outer)}, and ${this.title} does not list it on its own.`,
+      cure: "If it is a skill and no sample, move it out.",
+    });
   }
 
-  #causeOfDepth({ path, folder }: FoundSkill): Cause | null {
-    if (relative(folder.path, path).split(sep).length - 1 <= folder.depth) return null;
-    const origin = { file: displayPath(path), line: 1 };
-    const cure = `Move its folder to ${displayPath(join(folder.depth > 0 ? folder.path : dirname(folder.path), basename(dirname(path))))}.`;
-    const outer = this.outerSkillOf({ path });
-    return outer
-      ? hiddenBy("inner-skill", {
-          ...origin,
-          problem: `it lies inside the skill ${basename(outer)}, where ${this.title} looks for no more skills.`,
-          cure: `If it is a skill of its own, move it out.`,
-        })
-      : hiddenBy("too-deep", {
-          ...origin,
-          problem: `it lies in a category folder, and ${this.title} does not look that far down.`,
-          cure,
-        });
+  #causeOfDepth({ path, folder }: FoundSkill): Cause {
+    const to = join(folder.depth > 0 ? folder.path : dirname(folder.path), basename(dirname(path)));
+    return hiddenBy("too-deep", {
+      file: displayPath(path),
+      line: 1,
+      problem: `it lies in a category folder, and ${this.title} does not look that far down.`,
+      cure: `Move its folder to ${displayPath(to)}.`,
+    });
   }
 
   #causeOfNamesake({ path }: FoundSkill, winner: FoundSkill): Cause {
@@ -141,7 +147,7 @@ export class Installation {
     });
   }
 
-  causeOfOtherFolder({ path }: SkillFile): Cause | null {
+  causeOfOtherFolder({ path }: { path: string }): Cause | null {
     const [, project, name] = PROGRAM_FOLDER.exec(path) ?? [];
     if (project === undefined || name === undefined) return null;
     const origin = { file: displayPath(path), line: 1 };
@@ -164,14 +170,22 @@ export class Installation {
 
   #onceInstalled(file: SkillFile): InstalledSkill {
     const { path, name } = file;
-    const elsewhere = this.causeOfOtherFolder(file);
     const inPlugin = this.setUp
       .pluginOf?.(path)
       ?.folders.find((one) => one.path === dirname(one.depth === 0 ? path : dirname(path)));
-    const folder = inPlugin ?? { path: dirname(dirname(path)), scope: "project", depth: 1 };
+    const { depth = 1 } = this.setUp.folders.find((one) => one.path === this.setUp.installFolder) ?? {};
+    const folder = inPlugin ?? {
+      path: dirname(this.outerSkillOf(file) ?? dirname(path)),
+      scope: "project",
+      depth,
+    };
     const skill = { path, name, file, folder, isCopied: true };
-    return { ...skill, listedAs: this.setUp.listedAs(skill), cause: elsewhere ?? this.#causeOf(skill) };
+    return { ...skill, listedAs: this.setUp.listedAs(skill), cause: this.#causeOf(skill) };
   }
+}
+
+function isWithinDepth({ path, folder }: FoundSkill): boolean {
+  return relative(folder.path, path).split(sep).length - 1 <= folder.depth;
 }
 
 function findSkillsIn(folder: SkillsFolder): FoundSkill[] {

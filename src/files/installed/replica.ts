@@ -43,11 +43,12 @@ export function gatherReplica(installation: Installation, added: readonly SkillF
       plugin,
       kept.flatMap(({ path, folder }) => (plugin.folders.includes(folder) ? path : [])),
     );
-  for (const { path } of added) {
-    const [plugin, folder] = [setUp.pluginOf?.(path), dirname(path)];
+  for (const skill of added) {
+    const { path } = skill;
+    const [plugin, { folder }] = [setUp.pluginOf?.(path), installation.placementOf(skill)];
     if (plugin) addToPlugin(plugin, [path]);
     for (const file of plugin ? [] : filesOfSkill(path))
-      contents.files.push(...copy(file, join(setUp.installFolder, basename(folder), relative(folder, file))));
+      contents.files.push(...copy(file, join(setUp.installFolder, relative(folder.path, file))));
   }
   return contents;
 }

@@ -10,16 +10,27 @@ export function renderDoctor(
   results: readonly AgentHealth[],
   notInstalled: readonly string[],
 ): string {
-  const problems = results.flatMap((result) => result.problems).length;
   return joinSections(
-    terminal.paint(
-      "bold",
-      problems > 0 ? `${plural(problems, "problem")}.` : "No problem found. No model was asked.",
-    ),
+    terminal.paint("bold", renderParagraph(terminal, summarize(results))),
     ...results.map((result) => renderProvider(terminal, result)),
     notInstalled.length > 0 &&
       renderParagraph(terminal, `Skipped, since they are not on the PATH: ${notInstalled.join(", ")}.`),
   );
+}
+
+function summarize(results: readonly AgentHealth[]): string {
+  const problems = results.flatMap((result) => result.problems).length;
+  const unseen = results.flatMap(({ name, skills }) => {
+    const names = skills.flatMap((skill) =>
+      ["hidden", "name-only"].includes(skill.visibility) ? skill.name : [],
+    );
+    const verb = skills.some(({ installed }) => installed !== false) ? "does" : "would";
+    return names.length > 0
+      ? `On ${name}, the model ${verb} not see the description of ${firstNames(names, 3)}.`
+      : [];
+  });
+  const verdict = problems > 0 ? `${plural(problems, "problem")}.` : "No problem found.";
+  return [verdict, ...unseen, ...(problems > 0 ? [] : ["No model was asked."])].join(" ");
 }
 
 /** Skills that are not shown whole come first. */
@@ -42,7 +53,11 @@ function renderProvider(terminal: Terminal, result: AgentHealth): string {
     ...renderList(
       terminal,
       result.problems,
-      (problem) => terminal.paint("red", renderRow("problem", problem).join("")),
+      (problem) =>
+        terminal.paint(
+          "red",
+          renderRow("problem", terminal.verbose ? problem : shortenNames(problem)).join(""),
+        ),
       { noun: "problem", least: 2 },
     ),
     ...renderRow("note", describeNotInstalled(result.skills)),
@@ -56,6 +71,13 @@ function renderProvider(terminal: Terminal, result: AgentHealth): string {
     ]),
     ...more,
   ].join("\n");
+}
+
+/** A problem may end with the names of a whole collection. */
+function shortenNames(problem: string): string {
+  return problem.replace(/(?<=: )(?:[^\s,]+, ){5,}[^\s,]+(?=\.$)/, (names) =>
+    firstNames(names.split(", "), 5),
+  );
 }
 
 function describeNotInstalled(skills: readonly SkillHealth[]): string | null {

@@ -105,8 +105,8 @@ export function sourcePluginOf(manifests: PluginManifests, path: string): Loaded
   const manifest = manifestPath(root, "plugin");
   const off = hiddenBy("manifest", {
     ...(isFile(manifest) ? originIn(manifest, '"skills"') : { file: displayPath(path), line: 1 }),
-    problem: `the plugin ${name} does not install this skill: it looks only one folder down in "skills", and in the folders that its manifest lists.`,
-    cure: `List the folder, "./${portablePath(root, folder)}", under "skills".`,
+    problem: `the plugin ${name} does not install this skill: Claude Code looks only in the plugin's "skills" folder and in the folders that its manifest lists, one level down.`,
+    cure: `Put its folder, "./${portablePath(root, folder)}", in the manifest's list "skills".`,
   });
   return { ...plugin, folders: [{ path: folder, scope: "plugin", plugin: name, depth: 0, off }] };
 }
