@@ -128,6 +128,7 @@ test("every command has a function", () => {
   const functions = {
     optimize: "optimize",
     eval: "evaluateAll",
+    route: "route",
     compare: "compare",
     report: "renderReport",
     resume: "resume",
