@@ -24,12 +24,11 @@ export async function listInReplicas(
   const ask = (args: string[]): Promise<string> =>
     withStartupTimeout(harness, signal, (deadline) => harness.ask(args, deadline));
   const login = await adapter.login(ask, options.baseUrl, options.model);
-  const model = options.model ?? (await adapter.defaultModel?.(ask));
   const listings: ReplicaListings["listings"] = [];
   let seen: CapturedRequest | undefined;
   for (const gather of replicas) {
     const capture = await withStartupTimeout(harness, signal, (deadline) =>
-      captureRequest(harness, { replica: gather(), model }, deadline, login.problem !== null),
+      captureRequest(harness, { replica: gather() }, deadline, login.problem !== null),
     );
     listings.push(entriesIn(adapter, capture, skills));
     if (capture instanceof Error) break;

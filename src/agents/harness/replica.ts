@@ -24,6 +24,10 @@ export class Replica {
     return this.#contents.plugins.map(this.copyOf);
   }
 
+  get variables(): Record<string, string> {
+    return this.#withCopiedPaths(this.#contents.variables) as Record<string, string>;
+  }
+
   /** Where one of the user's paths lies in the replica. */
   readonly copyOf = (path: string): string => join(this.#root, resolve(path).replace(/^(\w):/, "$1"));
 

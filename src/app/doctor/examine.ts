@@ -1,5 +1,6 @@
 // Asks one agent for its version, its login and its list of skills.
 import { resolve } from "node:path";
+import { formatDiagnostic } from "../../core/diagnostics.js";
 import { InputError } from "../../core/errors.js";
 import type { AgentHealth } from "../../core/schema/command-documents.js";
 import type { Installation } from "../../files/installed/installation.js";
@@ -46,6 +47,7 @@ export async function examineProgram(installation: Installation, parts: Parts): 
   );
   Object.assign(findings, { model, version: status.version, billing: status.billing });
   if (status.problem) findings.problems.push(context.redact(status.problem));
+  findings.problems.push(...(installation.setUp.faults ?? []).map(formatDiagnostic));
 
   const examination = { adapter: harness.adapter, installation, project };
   const verdicts = [

@@ -13,6 +13,7 @@ export interface ReplicaContents {
   files: { path: string; content: Uint8Array }[];
   links: { path: string; target: string; isFolder: boolean }[];
   settings: SettingsFile[];
+  variables: Record<string, string>;
   /** Claude Code's plugins, each in a folder of its own. */
   plugins: string[];
 }

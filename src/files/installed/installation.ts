@@ -7,11 +7,11 @@ import { groupBy } from "../../util/group-by.js";
 import { displayPath, foldersUpFrom, isFile, isInside, resolvesInside } from "../fs/paths.js";
 import { diagnoseFileName } from "../skills/diagnostics.js";
 import { readEntry } from "../skills/finder.js";
-import { isSkillFileName, SKILL_FILE, type SkillFile } from "../skills/skill-file.js";
+import { SKILL_FILE, type SkillFile } from "../skills/skill-file.js";
 import { type Cause, hiddenBy } from "./cause.js";
 import { SET_UPS } from "./programs.js";
 import type { FoundSkill, ProgramSetUp, SkillsFolder, UserPlace } from "./set-up.js";
-import { filesUnder } from "./walk.js";
+import { skillFilesIn } from "./walk.js";
 
 /** A project's folder of skills for some program, such as `.claude/skills`. */
 const PROGRAM_FOLDER =
@@ -189,7 +189,7 @@ function isWithinDepth({ path, folder }: FoundSkill): boolean {
 }
 
 function findSkillsIn(folder: SkillsFolder): FoundSkill[] {
-  return filesUnder(folder.path, isSkillFileName).map((path) => ({ ...readEntry(path), folder }));
+  return skillFilesIn(folder).map((path) => ({ ...readEntry(path), folder }));
 }
 
 function causeOfFileName({ path }: FoundSkill): Cause | null {

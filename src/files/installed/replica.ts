@@ -9,6 +9,9 @@ import type { SkillFile } from "../skills/skill-file.js";
 import type { Installation } from "./installation.js";
 import type { LoadedPlugin } from "./set-up.js";
 
+/** OpenCode runs frontmatter that opens with "---js". */
+const SCRIPT_FRONTMATTER = /^\uFEFF*---[^\S\n]*(?:js|javascript)\b/i;
+
 /** The user's set-up as it is, or as it would be once `added` are installed, each in place of any earlier copy. */
 export function gatherReplica(installation: Installation, added: readonly SkillFile[]): ReplicaContents {
   const { place, setUp } = installation;
@@ -22,9 +25,12 @@ export function gatherReplica(installation: Installation, added: readonly SkillF
   const contents: ReplicaContents = {
     cwd: place.cwd,
     repository: setUp.repository,
-    files: [...new Set(paths.map((path) => realpathSync(path)))].flatMap((path) => copy(path, path)),
+    files: [...new Map(paths.map((path) => [placeOfCopy(path), path]))].flatMap(([to, path]) =>
+      copy(path, to),
+    ),
     links: linksOnTheWayTo(paths),
     settings: [...setUp.settings],
+    variables: setUp.variables ?? {},
     plugins: [],
   };
 
@@ -58,10 +64,17 @@ function filesOfSkill(path: string): string[] {
   return [path, join(dirname(path), "agents", "openai.yaml")].filter(isFile);
 }
 
+/** A SKILL.md may be a link to any file, such as a program's settings. Its copy must not take that file's name. */
+function placeOfCopy(path: string): string {
+  const real = realpathSync(path);
+  return basename(real) === basename(path) ? real : `${real}.copy`;
+}
+
 /** A file that cannot be read is left out, as the program leaves it out. */
 function copy(from: string, path: string): ReplicaContents["files"] {
   try {
-    return [{ path, content: readFileSync(from) }];
+    const content = readFileSync(from);
+    return SCRIPT_FRONTMATTER.test(content.toString()) ? [] : [{ path, content }];
   } catch {
     return [];
   }
@@ -73,7 +86,7 @@ function linksOnTheWayTo(paths: readonly string[]): ReplicaContents["links"] {
     .filter((path) => lstatSync(path).isSymbolicLink())
     .map((path) => ({
       path: join(realpathSync(dirname(path)), basename(path)),
-      target: realpathSync(path),
+      target: isFolder(path) ? realpathSync(path) : placeOfCopy(path),
       isFolder: isFolder(path),
     }));
   return [...new Map(links.map((link) => [link.path, link])).values()];

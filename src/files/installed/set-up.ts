@@ -1,5 +1,6 @@
 // What one agent's program reads when it starts in the user's project: where it looks for skills, and its settings.
 
+import type { Diagnostic } from "../../core/diagnostics.js";
 import type { SettingsFile } from "../../core/skills/replica.js";
 import type { Scope } from "../../core/skills/scope.js";
 import type { Environment } from "../../io/environment.js";
@@ -22,8 +23,10 @@ export interface SkillsFolder {
   plugin?: string;
   /** How many folders down it finds a SKILL.md: 1 for `path/NAME/SKILL.md`, and 0 if `path` is itself a skill. */
   depth: number;
+  /** The names of the folders in it that are not searched, if not `.git` and `node_modules`. */
+  unread?: readonly string[];
   /** Why nothing in it is listed, as for a plugin that is turned off. */
-  off?: Cause;
+  off?: Cause | undefined;
 }
 
 /** A SKILL.md in such a folder, at any depth. `path` is as the program finds it, with no link resolved. */
@@ -56,6 +59,8 @@ export interface ProgramSetUp {
   pluginOf?(path: string): LoadedPlugin | null;
   /** What is worth knowing of a skill that is listed all the same. */
   adviceOn?(skill: FoundSkill): string[];
+  /** What keeps the model from loading any skill, though they are listed. */
+  faults?: Diagnostic[];
   /** The model that the project's settings name, if nothing of the user's wins over it. */
   projectModel?: string | undefined;
 
@@ -63,6 +68,8 @@ export interface ProgramSetUp {
 
   /** Only the fields that decide what is listed. None may name a program to run, a server or a key. */
   settings: SettingsFile[];
+  /** Variables of the environment, under the same rule. A path in one is changed to that of its copy. */
+  variables?: Record<string, string>;
   /** Other files that shape the list and can run nothing, such as slash commands. */
   otherFiles: string[];
   /** Their folders are among `folders` too. */
