@@ -22,7 +22,12 @@ const PROGRAMS = {
     args: ["exec", "--skip-git-repo-check", QUERY],
     entry: /^- (?<name>\S+): (?<text>.*?) ?\(file: .*\)$/gm,
   },
-  gemini: { args: ["--skip-trust", "--allowed-tools", "activate_skill", "-p", QUERY], entry: TAGGED },
+  gemini: {
+    args: ["--allowed-tools", "activate_skill", "-p", QUERY],
+    // With --skip-trust it would ignore the project's settings, which it reads once a user has trusted the folder.
+    env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    entry: TAGGED,
+  },
   opencode: {
     args: ["run", "--title", "t", QUERY],
     env: { OPENCODE_DISABLE_MODELS_FETCH: "1" },
@@ -65,14 +70,17 @@ export async function userOf(agent, { files = {}, links = {}, env: ownEnv } = {}
     return result;
   };
 
+  let tools = "";
+
   /** The program changes the home folder, so this comes after `doctor`. */
   const realListing = async (folder = ".") => {
     const { args, env: more, list, entry } = PROGRAMS[agent];
     const cwd = path(folder);
-    const options = { cwd, env: { ...user.plain.env, ...user.env, ...more, PWD: cwd }, extendEnv: false };
+    const options = { cwd, env: { ...user.plain.env, ...more, ...user.env, PWD: cwd }, extendEnv: false };
     const { all } = await execa(join(BIN, agent), args, { ...options, input: "", all: true, reject: false });
-    const request = turns.splice(0).find(({ body }) => body.tools?.length > 0);
+    const request = turns.splice(0).find(({ body }) => /"tools":\[\{/.test(JSON.stringify(body)));
     expect(request, all).toBeDefined();
+    tools = JSON.stringify(request.body.tools);
     const text = strings(request.body).join("\n");
     const entries = [...(list ? (list.exec(text)?.[1] ?? "") : text).matchAll(entry)];
     return entries.map(({ groups }) => ({ name: groups.name, text: groups.text?.trim() ?? "" }));
@@ -96,7 +104,7 @@ export async function userOf(agent, { files = {}, links = {}, env: ownEnv } = {}
     }
     const states = Object.fromEntries(skills.map(({ name, visibility }) => [name, visibility]));
     const byName = Object.fromEntries(skills.map((one) => [one.name, one]));
-    return { ...result, states, byName, listing };
+    return { ...result, states, byName, listing, tools };
   };
 
   return { ...user, doctor, realListing, compare, hasRun: (name) => existsSync(path(`../ran/${name}`)) };

@@ -17,7 +17,7 @@ import {
   plainQuestion,
   STANDARD_SKILLS,
 } from "../harness/adapter-helpers.js";
-import { defaultModelIn } from "./catalog.js";
+import { defaultModelIn, readStoredCatalog } from "./catalog.js";
 import { codexReader, LOGIN_CURE } from "./reader.js";
 import { REPLY_LOG } from "./reply-log.js";
 
@@ -51,6 +51,9 @@ const DISABLED_FEATURES = [
   "unbounded_connection_retries",
 ];
 
+/** In a replica our server is also its proxy, and lets nothing through. It may try no other. */
+const REPLICA_FEATURES = { remote_plugin: false, system_proxy_fallback: false };
+
 type Providers = Record<string, { env_key?: string; base_url?: string; requires_openai_auth?: boolean }>;
 
 export function codexAdapter({ env, home, settings: read }: UserEnvironment): Adapter {
@@ -64,18 +67,20 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
   const catalog = config.model_catalog_json;
   const providers = (config.model_providers ?? {}) as Providers;
 
-  const launch = ({ root, model, server, system }: SessionSetup): Launch => {
-    const key = server?.isDummy ? DUMMY_KEY : env.OPENAI_API_KEY;
+  const keyFor = ({ isDummy }: { isDummy: boolean }): string | undefined =>
+    isDummy ? DUMMY_KEY : env.OPENAI_API_KEY;
+
+  const trialSettings = ({ model, server }: SessionSetup): Record<string, unknown> & { features: object } => {
     const serverProvider = server && {
       name: "server",
       base_url: apiRoot(server.url),
       wire_api: "responses",
-      ...(key && { env_key: "TF_SERVER_KEY" }),
+      ...(keyFor(server) && { env_key: "TF_SERVER_KEY" }),
     };
     const withoutRetries = Object.entries(serverProvider ? { server: serverProvider } : providers).map(
       ([name, provider]) => [name, { ...provider, request_max_retries: 0, stream_max_retries: 0 }],
     );
-    const settings = {
+    return {
       ...inheritedSettings,
       ...(typeof catalog === "string" && {
         model_catalog_json: resolve(folder, catalog.replace(/^~(?=[\\/])/, home)),
@@ -94,6 +99,10 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
         ...Object.fromEntries(DISABLED_FEATURES.map((feature) => [feature, false])),
       },
     };
+  };
+
+  const launch = (setup: SessionSetup): Launch => {
+    const { root, server, system } = setup;
     const emptyHome = join(root, "home");
     return {
       args: ["exec", "--json", "--skip-git-repo-check", "-s", "read-only"],
@@ -104,16 +113,50 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
           HOME: emptyHome,
           USERPROFILE: emptyHome,
           RUST_LOG: system === null ? REPLY_LOG : "error",
-          TF_SERVER_KEY: server ? key : undefined,
+          TF_SERVER_KEY: server ? keyFor(server) : undefined,
         },
       },
-      files: { "home/.codex/config.toml": stringify(settings) },
+      files: { "home/.codex/config.toml": stringify(trialSettings(setup)) },
       copies: server ? {} : { "home/.codex/models_cache.json": join(folder, "models_cache.json") },
       links: server ? {} : { "home/.codex/auth.json": join(folder, "auth.json") },
     };
   };
 
-  const login: Adapter["login"] = async (ask, baseUrl) => {
+  const launchInReplica: Adapter["launchInReplica"] = (setup, replica) => {
+    const [trial, file] = [launch(setup), join(folder, "config.toml")];
+    const [own, url] = [replica.settingsOf(file), setup.server?.url];
+    const fixed = trialSettings(setup);
+    const settings = {
+      // Asking Codex for the account's default could renew the login, which would change the user's file.
+      model: defaultModelIn(readStoredCatalog(join(folder, "models_cache.json"))),
+      ...fixed,
+      ...own,
+      openai_base_url: url,
+      chatgpt_base_url: url,
+      notify: [],
+      features: { ...fixed.features, ...REPLICA_FEATURES, ...(own.features as object) },
+    };
+    const copy = replica.copyOf(home);
+    return {
+      // A flag wins over the project's model.
+      args: [...trial.args, ...(setup.model ? [`--model=${setup.model}`] : [])],
+      env: {
+        ...trial.env,
+        ...replica.variables,
+        HOME: copy,
+        USERPROFILE: copy,
+        HTTPS_PROXY: url,
+        https_proxy: url,
+      },
+      files: {
+        [replica.copyOf(file)]: stringify(settings),
+        // With plugins on, it downloads its catalog of them into this folder. A file in its place stops that.
+        [replica.copyOf(join(folder, ".tmp"))]: "",
+      },
+    };
+  };
+
+  const login: Adapter["login"] = async (_, baseUrl) => {
     const [name, provider] = [
       String(config.model_provider ?? "openai"),
       providers[String(config.model_provider)],
@@ -125,12 +168,9 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
     if (name !== "openai" && !provider?.requires_openai_auth)
       return billedTo(`the provider ${name}${serverSuffix(provider?.base_url)}`);
     if (env.CODEX_API_KEY) return billedTo("the API key in CODEX_API_KEY");
-    const status = await ask(["login", "status"]);
-    if (/^Not logged in/m.test(status))
-      return loginProblem(`Codex has no login in ${join(folder, "auth.json")}. ${LOGIN_CURE}`);
-    const payer = /ChatGPT/.test(status)
-      ? "your ChatGPT plan"
-      : `Codex's ${/API key/.test(status) ? "saved API key" : "login"}`;
+    const authFile = join(folder, "auth.json");
+    const payer = env.CODEX_ACCESS_TOKEN ? "the login in CODEX_ACCESS_TOKEN" : payerOf(read(authFile));
+    if (!payer) return loginProblem(`Codex has no login in ${authFile}. ${LOGIN_CURE}`);
     return billedTo(payer + serverSuffix(provider?.base_url ?? config.openai_base_url));
   };
 
@@ -142,16 +182,10 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
     reportsUsage: false,
     inheritedSettings,
     tools: {},
-    defaultModel: async (ask) => (config.model ? undefined : defaultModelIn(await ask(["debug", "models"]))),
+    defaultModel: async (ask) =>
+      config.model ? undefined : defaultModelIn((await ask(["debug", "models"])).split("\n")[0]),
     launch,
-    launchInReplica(setup, { copyOf }) {
-      const trial = launch(setup);
-      return {
-        args: trial.args,
-        env: { ...trial.env, CODEX_HOME: copyOf(folder), HOME: copyOf(home), USERPROFILE: copyOf(home) },
-        files: { [copyOf(join(folder, "config.toml"))]: trial.files["home/.codex/config.toml"] ?? "" },
-      };
-    },
+    launchInReplica,
     login,
     question: plainQuestion,
     reader: (query, { root }) => codexReader(query, join(root, "home", ".codex", "sessions")),
@@ -166,4 +200,12 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
         : STANDARD_SKILLS.explainVisibility(skill, visibility);
     },
   };
+}
+
+/** Who pays for the login in an auth.json, or null if it holds none. */
+function payerOf(auth: Record<string, unknown>): string | null {
+  const mode = auth.auth_mode ?? (auth.OPENAI_API_KEY ? "apikey" : auth.tokens && "chatgpt");
+  if (mode === "apikey") return "Codex's saved API key";
+  if (String(mode).startsWith("chatgpt")) return "your ChatGPT plan";
+  return Object.values(auth).some(Boolean) ? "Codex's login" : null;
 }

@@ -46,8 +46,8 @@ export function geminiAdapter({ env, home, settings: read }: UserEnvironment): A
   const fromEnvironment = env.GOOGLE_GENAI_USE_VERTEXAI ? "vertex-ai" : env.GEMINI_API_KEY && API_KEY;
   const authType = inheritedSettings.security?.auth.selectedType ?? fromEnvironment;
 
-  const launch = ({ root, model, server }: SessionSetup): Launch => {
-    const settings = {
+  const trialSettings = ({ model, server }: SessionSetup): Record<string, unknown> & { security: object } => {
+    return {
       model: inheritedSettings.model,
       modelConfigs: inheritedSettings.modelConfigs,
       security: { auth: { selectedType: server ? API_KEY : authType } },
@@ -66,6 +66,10 @@ export function geminiAdapter({ env, home, settings: read }: UserEnvironment): A
         modelConfigs: { ...inheritedSettings.modelConfigs, ...NO_FALLBACK.modelConfigs },
       }),
     };
+  };
+
+  const launch = (setup: SessionSetup): Launch => {
+    const { root, model, server } = setup;
     return {
       args: ["-o", "stream-json", "--skip-trust", ...(model ? [`--model=${model}`] : [])],
       env: {
@@ -77,12 +81,38 @@ export function geminiAdapter({ env, home, settings: read }: UserEnvironment): A
         NO_BROWSER: "true",
       },
       files: {
-        "home/.gemini/settings.json": JSON.stringify(settings),
+        "home/.gemini/settings.json": JSON.stringify(trialSettings(setup)),
         "home/.gemini/policies/trial.toml": POLICY,
       },
       links: server?.isDummy
         ? {}
         : Object.fromEntries(LOGIN_FILES.map((name) => [`home/.gemini/${name}`, join(folder, name)])),
+    };
+  };
+
+  const launchInReplica: Adapter["launchInReplica"] = (setup, replica) => {
+    const [trial, file] = [launch(setup), join(folder, "settings.json")];
+    const fixed = trialSettings(setup);
+    // A variable says whether the project is trusted. With its own check on, it would not start in one that is not.
+    const security = { ...fixed.security, folderTrust: { enabled: false } };
+    // A model's own settings may name a server.
+    const settings = { ...fixed, ...replica.settingsOf(file), security, modelConfigs: undefined };
+    const nowhere = join(setup.root, "no-settings.json");
+    return {
+      args: trial.args.filter((arg) => arg !== "--skip-trust"),
+      env: {
+        ...omitMatching(trial.env, /^GEMINI_(?:TELEMETRY_|CLI_AUTH_OVERRIDE$|CLI_TRUSTED_FOLDERS_PATH$)/),
+        ...replica.variables,
+        // The machine's settings may name hooks and servers.
+        GEMINI_CLI_SYSTEM_SETTINGS_PATH: nowhere,
+        GEMINI_CLI_SYSTEM_DEFAULTS_PATH: nowhere,
+      },
+      files: {
+        [replica.copyOf(file)]: JSON.stringify(settings),
+        [replica.copyOf(join(folder, "policies", "trial.toml"))]: POLICY,
+        // It reads the nearest .env, which would else be one above the replica.
+        [join(replica.cwd, ".env")]: "",
+      },
     };
   };
 
@@ -114,18 +144,7 @@ export function geminiAdapter({ env, home, settings: read }: UserEnvironment): A
     // It would run one of its own commands, some of which write to any path. None of them is a skill.
     inputFor: (query) => query.replace(/^\//, " /"),
     launch,
-    launchInReplica(setup, { copyOf }) {
-      const trial = launch(setup);
-      const files = Object.entries(trial.files).map(([path, text]) => [
-        copyOf(join(folder, path.replace("home/.gemini/", ""))),
-        text,
-      ]);
-      return {
-        args: trial.args,
-        env: { ...trial.env, GEMINI_CLI_HOME: copyOf(join(folder, "..")) },
-        files: Object.fromEntries(files),
-      };
-    },
+    launchInReplica,
     login,
     // An "@path" would attach that file.
     question: (system, prompt) => plainQuestion(system, prompt).replaceAll("@", "\\@"),

@@ -13,7 +13,13 @@ import {
   type SessionSetup,
   type UserEnvironment,
 } from "../harness/adapter.js";
-import { billedTo, plainQuestion, STANDARD_SKILLS, taggedEntries } from "../harness/adapter-helpers.js";
+import {
+  billedTo,
+  loginProblem,
+  plainQuestion,
+  STANDARD_SKILLS,
+  taggedEntries,
+} from "../harness/adapter-helpers.js";
 import { pluginFor, READ_ONLY_TOOLS } from "./plugin.js";
 import { opencodeReader } from "./reader.js";
 
@@ -27,6 +33,8 @@ const PERMISSION = {
   ...Object.fromEntries(READ_ONLY_TOOLS.map((tool) => [tool, "allow"])),
   bash: "deny",
 };
+
+const NO_SIDE_WORK = { snapshot: false, autoupdate: false, share: "disabled", formatter: false, lsp: false };
 
 type Providers = Record<string, { options?: { baseURL?: string } } | undefined>;
 
@@ -47,32 +55,22 @@ export function opencodeAdapter({ env, home, settings: read }: UserEnvironment):
   const provider: Providers = Object.assign({}, ...layers.map((layer) => layer.provider));
   const inheritedSettings = { model: layers.findLast((layer) => layer.model)?.model, provider };
 
-  const modelFor = (given: string | undefined): string => {
-    const model = given ?? inheritedSettings.model;
-    if (typeof model === "string") return model;
-    throw new InputError(
-      `OpenCode's settings in ${configFolder} name no model. Give --model, as in anthropic/claude-sonnet-5-6.`,
-    );
-  };
+  const modelFor = (given: string | undefined): string | undefined =>
+    given ?? (typeof inheritedSettings.model === "string" ? inheritedSettings.model : undefined);
+  const noModel = `OpenCode's settings in ${configFolder} name no model. Give --model, as in anthropic/claude-sonnet-5-6.`;
 
   const launch = ({ root, model: given, server }: SessionSetup): Launch => {
     const model = modelFor(given);
-    const serverProvider = server && {
-      npm: "@ai-sdk/openai-compatible",
-      options: { baseURL: apiRoot(server.url), apiKey: server.isDummy ? DUMMY_KEY : "{env:OPENAI_API_KEY}" },
-      models: { [model]: {} },
-    };
+    if (model === undefined) throw new InputError(noModel);
     const config = {
-      ...(serverProvider
-        ? { model: `server/${model}`, provider: { server: serverProvider } }
-        : { model, provider }),
+      ...(server ? onServer(server, model) : { model, provider }),
       skills: { paths: [join(root, PROJECT, ".agents", "skills")] },
       permission: PERMISSION,
       plugin: [pathToFileURL(join(root, "plugin.js")).href],
       // Its summary of a full context is printed as if it were the model's last reply.
       compaction: { auto: false },
       experimental: { continue_loop_on_deny: true },
-      ...{ snapshot: false, autoupdate: false, share: "disabled", formatter: false, lsp: false },
+      ...NO_SIDE_WORK,
     };
     const emptyHome = join(root, "home");
     return {
@@ -107,9 +105,31 @@ export function opencodeAdapter({ env, home, settings: read }: UserEnvironment):
     };
   };
 
+  const launchInReplica: Adapter["launchInReplica"] = (setup, replica) => {
+    // Every model gets the same list, so it can be seen before the user has named one.
+    const model = modelFor(setup.model) ?? "default";
+    const trial = launch({ ...setup, model });
+    const config = { ...(setup.server && onServer(setup.server, model)), ...NO_SIDE_WORK };
+    return {
+      args: [...trial.args, "--pure"],
+      env: {
+        ...omitMatching(trial.env, /^OPENCODE_(?:AUTH_CONTENT|MODELS_)/),
+        ...replica.variables,
+        HOME: replica.copyOf(home),
+        USERPROFILE: replica.copyOf(home),
+        XDG_CACHE_HOME: join(setup.root, "cache"),
+        // Escaped, a "{file:" in the model's name reads no file.
+        OPENCODE_CONFIG_CONTENT: JSON.stringify(config).replace(/\{(?=file:|env:)/g, "\\u007b"),
+        npm_config_offline: "true",
+      },
+      files: {},
+    };
+  };
+
   // It also finds keys in the environment, so only a request can show that there is none.
   const login: Adapter["login"] = async (_, baseUrl, model): Promise<LoginStatus> => {
-    const [name = ""] = modelFor(model).split("/");
+    const [name] = modelFor(model)?.split("/") ?? [];
+    if (name === undefined) return loginProblem(noModel);
     const saved = (read(authFile)[name] as { type?: string } | undefined)?.type;
     const payer = saved === "oauth" ? `your ${name} plan` : `the key for ${name}`;
     return billedTo(
@@ -128,15 +148,19 @@ export function opencodeAdapter({ env, home, settings: read }: UserEnvironment):
     inheritedSettings,
     tools: { skill: "skill", read: "read" },
     launch,
-    launchInReplica(setup, { copyOf }) {
-      const trial = launch(setup);
-      const env = omitMatching(trial.env, /^OPENCODE_DISABLE_(?:EXTERNAL_SKILLS|CLAUDE_CODE)$/);
-      const cache = join(setup.root, "cache");
-      return { ...trial, env: { ...env, OPENCODE_TEST_HOME: copyOf(home), XDG_CACHE_HOME: cache } };
-    },
+    launchInReplica,
     login,
     question: plainQuestion,
     reader: opencodeReader,
     parseListing: taggedEntries,
   };
+}
+
+function onServer({ url, isDummy }: NonNullable<SessionSetup["server"]>, model: string): object {
+  const server = {
+    npm: "@ai-sdk/openai-compatible",
+    options: { baseURL: apiRoot(url), apiKey: isDummy ? DUMMY_KEY : "{env:OPENAI_API_KEY}" },
+    models: { [model]: {} },
+  };
+  return { model: `server/${model}`, provider: { server } };
 }

@@ -3,6 +3,8 @@ import type { Diagnostic } from "../../core/diagnostics.js";
 export type CauseKind =
   /** It lies in a category folder, deeper than the program looks. */
   | "too-deep"
+  /** It lies in a folder whose name starts with a dot. */
+  | "hidden-folder"
   /** It lies inside another skill. */
   | "inner-skill"
   /** It is installed for another program, or for another project. */

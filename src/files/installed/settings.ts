@@ -1,10 +1,12 @@
 // The settings files of the agents' programs.
-import { existsSync, statSync } from "node:fs";
-import { extname } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { extname, join } from "node:path";
 import { parse as parseToml, TomlError } from "smol-toml";
+import type { z } from "zod";
 import { FileError, type Origin } from "../../core/diagnostics.js";
+import { tryParseJson } from "../../util/objects.js";
 import { readPlainJson } from "../data/json.js";
-import { displayPath } from "../fs/paths.js";
+import { displayPath, isFile } from "../fs/paths.js";
 import { readText, readUtf8 } from "../fs/text-file.js";
 
 /** In JSON or TOML. One that does not exist is empty. */
@@ -28,4 +30,48 @@ export function originIn(path: string, ...texts: string[]): Origin {
   const content = readText(path);
   const offset = texts.reduce((from, text) => Math.max(content.indexOf(text, from), from), 0);
   return { file: displayPath(path), line: content.slice(0, offset).split("\n").length };
+}
+
+/** What stands for the file, where a setting is a variable of the environment. */
+export function originOfVariable(name: string): Origin {
+  return { file: `$${name}`, line: 1 };
+}
+
+/** For a file that a program passes over unless it is strict JSON. */
+export function readStrictJson(path: string): unknown {
+  try {
+    return isFile(path) ? tryParseJson(readFileSync(path, "utf8")) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A setting that may be missing. One of the wrong type counts as missing. */
+export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined);
+}
+
+export function expandHome(path: string, home: string): string {
+  return path.replace(/^~(?=[\\/]|$)/, () => home);
+}
+
+/** Where an administrator puts a program's settings. */
+export function systemFolder(name: string, onMacOs = name): string {
+  if (process.platform === "darwin") return join("/Library/Application Support", onMacOs);
+  return join(process.platform === "win32" ? "C:\\ProgramData" : "/etc", name);
+}
+
+/** In `pattern`, "*" stands for any text and "?" for one character. */
+export function matchesWildcard(pattern: string, text: string): boolean {
+  const source = pattern
+    .replace(/[.+^${}()|[\]\\]/g, "\\$&")
+    .replace(/\*+/g, ".*")
+    .replaceAll("?", ".");
+  return new RegExp(`^${source}$`, "s").test(text);
+}
+
+/** For `originIn`: the texts that lead to one entry of a list in TOML. */
+export function toEntry(list: string, index: number): string[] {
+  const heading = `[[${list}]]`;
+  return [...Array.from({ length: index }, () => [heading, "\n"]).flat(), heading];
 }
