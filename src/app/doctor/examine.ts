@@ -6,7 +6,7 @@ import type { AgentHealth } from "../../core/schema/command-documents.js";
 import type { Installation } from "../../files/installed/installation.js";
 import { gatherReplica } from "../../files/installed/replica.js";
 import type { JobOptions } from "../../files/runs/job.js";
-import { readableSkills, type SkillEntry } from "../../files/skills/finder.js";
+import type { SkillEntry } from "../../files/skills/finder.js";
 import type { Context } from "../context.js";
 import type { Project } from "../project.js";
 import { agentChoice } from "../providers/choices.js";
@@ -32,7 +32,9 @@ export async function examineProgram(installation: Installation, parts: Parts): 
   const { options, project, entries, context, findings } = parts;
   const choice = { ...agentChoice(options), model: options.model ?? installation.setUp.projectModel };
   const harness = await providersFor(parts).harness(installation.program, choice, null);
-  const files = readableSkills(entries);
+  const files = project.finder.readableWithWarnings(
+    entries.filter(({ file }) => !(file instanceof InputError)),
+  );
   const planned = planReplicas(installation, files, (skill) => project.siblingsOf(skill));
   const { listInReplicas } = await import("../../agents/harness/replica-listings.js");
   const { status, model, listings } = await listInReplicas(

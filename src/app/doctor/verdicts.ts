@@ -10,10 +10,12 @@ import {
   matchListing,
   type SkillVisibility,
   saysTheSame,
+  visibilityOf,
 } from "../../core/skills/listing.js";
 import { displayPath } from "../../files/fs/paths.js";
 import { type Cause, hiddenBy } from "../../files/installed/cause.js";
 import type { Installation, InstalledSkill } from "../../files/installed/installation.js";
+import { diagnoseSkill } from "../../files/skills/diagnostics.js";
 import type { SkillEntry } from "../../files/skills/finder.js";
 import { groupBy } from "../../util/group-by.js";
 import type { Project } from "../project.js";
@@ -39,28 +41,17 @@ export function judgeListing(
   examination: Examination,
 ): SkillVerdict[] {
   const { adapter, installation, project } = examination;
-  const installedAs = groupBy(
-    installation.skills.filter(({ cause }) => cause?.visibility !== "hidden"),
-    ({ listedAs }) => listedAs,
-  );
-  const entries = listed.map((entry) => {
-    const namesakes = installedAs.get(entry.name) ?? [];
-    const original = namesakes.find((one) => isEntryOf(entry, one)) ?? namesakes[0];
-    return { ...entry, path: original ? displayPath(original.path) : undefined };
-  });
+  const entries = withPaths(listed, installation);
   return skills.map((placed) => {
-    const { file, listedAs, installed, copies } = placed;
-    // One description may start with the other, so another copy could pass for this one.
-    const isOfCopy = (entry: ListingEntry): boolean =>
-      entry.name === listedAs &&
-      (entry.description === ""
-        ? !installed || placed.cause?.kind === "namesake"
-        : !saysTheSame(entry.description, file.description)) &&
-      copies.some((copy) => isEntryOf(entry, copy));
+    const { file, listedAs } = placed;
     const staged = project.withSource(file);
     const expected = { ...file, listedAs, causeOf: adapter.explainVisibility.bind(adapter, staged) };
-    const seen = matchListing([expected], entries, isOfCopy).skills[0] as SkillVisibility;
-    const cause = seen.visibility === "shown" ? null : causeOf(placed, seen, installation);
+    const matched = matchListing([expected], entries, (entry) => isOfCopy(entry, placed))
+      .skills[0] as SkillVisibility;
+    const cause = matched.visibility === "shown" ? null : causeOf(placed, matched, installation);
+    // A program that cannot read the frontmatter may list the skill with other text, which is then no copy.
+    const seen =
+      cause?.kind === "frontmatter" && placed.copies.length === 0 ? { ...matched, copies: [] } : matched;
     return {
       skill: {
         ...seen,
@@ -74,6 +65,29 @@ export function judgeListing(
       isByChoice: seen.visibility === "hidden" && cause?.kind === "field" && staged.source.hiddenBy !== null,
     };
   });
+}
+
+/** A program gives no path, or one in the replica. An entry that fits no file is built into it. */
+function withPaths(entries: readonly ListingEntry[], { skills }: Installation): ListingEntry[] {
+  const byName = groupBy(
+    skills.filter(({ cause }) => cause?.visibility !== "hidden"),
+    ({ listedAs }) => listedAs,
+  );
+  const used = new Set<InstalledSkill>();
+  return entries.map((entry) => {
+    const original = byName.get(entry.name)?.find((one) => !used.has(one) && isEntryOf(entry, one));
+    if (original) used.add(original);
+    return { ...entry, path: original && displayPath(original.path) };
+  });
+}
+
+/** One description may start with the other, so another copy could pass for this one. */
+function isOfCopy(entry: ListingEntry, { file, installed, cause, copies }: PlacedSkill): boolean {
+  const isNotOwn =
+    entry.description === ""
+      ? !installed || cause?.visibility === "hidden"
+      : !saysTheSame(entry.description, file.description);
+  return isNotOwn && copies.some((copy) => isEntryOf(entry, copy));
 }
 
 /** Whatever a program makes of such a file, its model is not shown a description. */
@@ -100,23 +114,34 @@ export function judgeUnreadable(
   };
 }
 
+/** A program may cut a description, or add to it. */
 function isEntryOf({ description }: ListingEntry, { file }: InstalledSkill): boolean {
-  return !(file instanceof InputError) && (description === "" || saysTheSame(description, file.description));
+  return !(file instanceof InputError) && visibilityOf(file, { description }) !== "hidden";
 }
 
 function causeOf(
-  { installed, cause, copies: [copy] }: PlacedSkill,
-  { visibility }: SkillVisibility,
-  { title }: Installation,
+  { file, installed, listedAs, cause, copies: [copy] }: PlacedSkill,
+  { visibility, copies }: SkillVisibility,
+  { title, program }: Installation,
 ): Cause | null {
-  if (!installed && copy && visibility === "hidden")
+  if (cause?.visibility === visibility && (installed || !copy)) return cause;
+  if (visibility !== "hidden") return null;
+  if (!installed && copy)
     return hiddenBy("namesake", {
       file: displayPath(copy.path),
       line: 1,
       problem: `${title} has this ${copy.folder.scope} copy installed, and its description differs from yours.`,
       cure: "Install the skill again, or remove that copy.",
     });
-  return cause?.visibility === visibility ? cause : null;
+  const [misread] = diagnoseSkill(file);
+  if (misread) return hiddenBy("frontmatter", misread);
+  if (copies.length === 0 || !describeBuiltInName(program, listedAs)) return null;
+  return hiddenBy("namesake", {
+    file: displayPath(file.path),
+    line: 1,
+    problem: `${title} lists its own skill ${listedAs} in its place.`,
+    cure: "Rename yours.",
+  });
 }
 
 function adviceOn(
@@ -125,7 +150,7 @@ function adviceOn(
   installation: Installation,
 ): string[] {
   const { program, title, setUp } = installation;
-  const builtIn = describeBuiltInName(program, listedAs);
+  const builtIn = visibility !== "hidden" && describeBuiltInName(program, listedAs);
   const outer = visibility !== "hidden" && installation.outerSkillOf(installed ?? file);
   return [
     ...(builtIn ? [`${builtIn} Rename the skill, unless you mean that.`] : []),

@@ -1,5 +1,6 @@
 // What an agent really shows its model of each skill.
 import { z } from "zod";
+import { memoizeByObject } from "../../util/memoize.js";
 import { excerpt, oneLine, words } from "../../util/text.js";
 
 const VISIBILITIES = ["shown", "cut", "name-only", "hidden"] as const;
@@ -94,12 +95,12 @@ export function whyListingIsUnfair(
     : null;
 }
 
-function visibilityOf(skill: ListingEntry, entry: ListingEntry): Visibility {
+export function visibilityOf(skill: { description: string }, entry: { description: string }): Visibility {
   if (entry.description === skill.description) return "shown";
   const [written, listed] = [lettersOf(skill.description), lettersOf(entry.description)];
   if (entry.description.trim() === "") return "name-only";
   if (listed.startsWith(written)) return "shown";
-  return written.startsWith(listed) ? "cut" : "hidden";
+  return listed !== "" && written.startsWith(listed) ? "cut" : "hidden";
 }
 
 export function saysTheSame(listed: string, written: string): boolean {
@@ -111,14 +112,18 @@ function lettersOf(text: string): string {
   return words(text.replace(/&(?:lt|gt|amp|quot|apos|#39);/g, " ")).join("");
 }
 
+/** Every skill is compared with every entry. */
+const lettersIn = memoizeByObject(({ description }: ListingEntry) => lettersOf(description));
+
 /** A plugin's `a:init` and the agent's own `init` are different skills, unless they say the same. */
-function isCopy(entry: ListingEntry, { name, listedAs, description }: ExpectedEntry): boolean {
+function isCopy(entry: ListingEntry, skill: ExpectedEntry): boolean {
+  const { name, listedAs } = skill;
   const withoutPlugin = (full: string): string => full.slice(full.lastIndexOf(":") + 1);
   const names = [entry.name, entry.alias ?? entry.name].map(withoutPlugin);
   const namesake = names.includes(name) || names.includes(withoutPlugin(listedAs));
   const inOtherScope = listedAs.includes(":") && entry.name !== listedAs;
-  const letters = lettersOf(description);
-  return (namesake && !inOtherScope) || (letters !== "" && lettersOf(entry.description) === letters);
+  const letters = lettersIn(skill);
+  return (namesake && !inOtherScope) || (letters !== "" && lettersIn(entry) === letters);
 }
 
 function describeEntry({ name, description, path }: ListingEntry): string {

@@ -1,13 +1,13 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { listNames } from "../fs/list.js";
-import { isFile, isFolder } from "../fs/paths.js";
+import { listEntries } from "../fs/list.js";
+import { isFile, isFolder, isInside } from "../fs/paths.js";
 import { isSkillFileName } from "../skills/skill-file.js";
 import type { SkillsFolder } from "./set-up.js";
 
 /** How far down to look, unless a program looks further. */
 const MAX_DEPTH = 8;
-const NEVER_READ = [".git", "node_modules"];
+const NEVER_READ = [".git", "node_modules", ".venv", "__pycache__"];
 
 /** The files under `root` whose names are `wanted`, through links too. Unlike a scan, it obeys no ignore file. */
 export function filesUnder(
@@ -16,17 +16,22 @@ export function filesUnder(
   depth = MAX_DEPTH,
   unread: readonly string[] = NEVER_READ,
 ): string[] {
-  const visit = (folder: string, above: readonly string[]): string[] => {
+  if (!isFolder(root)) return [];
+  const realRoot = realpathSync(root);
+  const visited = new Set<string>();
+  const visit = (folder: string, level: number): string[] => {
     const real = realpathSync(folder);
-    if (above.includes(real)) return [];
-    return listNames(folder).flatMap((name) => {
-      const path = join(folder, name);
-      if (wanted(name) && isFile(path)) return path;
-      const goesOn = above.length < depth && !unread.includes(name) && isFolder(path);
-      return goesOn ? visit(path, [...above, real]) : [];
+    // At the top, two links may lead to one skill, or to the repository itself. Further down, they could go on without end.
+    if (level > 1 && (visited.has(real) || isInside(real, realRoot))) return [];
+    visited.add(real);
+    return listEntries(folder, () => {}).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (wanted(entry.name) && isFile(path)) return path;
+      const goesOn = level < depth && !entry.isFile() && !unread.includes(entry.name) && isFolder(path);
+      return goesOn ? visit(path, level + 1) : [];
     });
   };
-  return isFolder(root) ? visit(root, []) : [];
+  return visit(root, 0);
 }
 
 /** Every SKILL.md that a program finds in the folder, and those that lie a little too deep for it. */

@@ -72,6 +72,28 @@ test("gives the cause and the file for each skill of a project that is not liste
   ]);
 });
 
+test("tells a description that is lost from another copy", async () => {
+  const { compare } = await userOf("claude", {
+    files: {
+      ...at(PROJECT, "claude-api"),
+      [`${PROJECT}/colon/SKILL.md`]: skill("colon", "Forms: fills them,\n  and: reads them."),
+      [`${PROJECT}/blank/SKILL.md`]: `\n${skill("blank")}`,
+      [`${PROJECT}/large/SKILL.md`]: skill("large") + "x".repeat(1_100_000),
+      [`${PROJECT}/always/SKILL.md`]: skill("always", undefined, 'paths: "**"\n'),
+    },
+  });
+  const { states, byName, agents } = await compare();
+  expect([states.always, agents[0].problems]).toEqual([
+    "shown",
+    ["Not shown as written: blank, colon, large.", expect.stringMatching(/^Another copy .*: claude-api\.$/)],
+  ]);
+  expect(causes(byName, "blank", "colon", "large", "claude-api")).toEqual(
+    [/white space before/, /colon\/SKILL\.md:3: /, /1 MB/, /its own skill/].map((pattern) =>
+      expect.stringMatching(pattern),
+    ),
+  );
+});
+
 test("names the personal copy that is listed in a skill's place", async () => {
   const { compare, run, path } = await userOf("claude", {
     files: {

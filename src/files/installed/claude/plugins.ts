@@ -1,5 +1,5 @@
 // The Claude Code plugins that a user has, and the skills that each of them installs.
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { FileError, orFileError } from "../../../core/diagnostics.js";
 import { excerpt } from "../../../util/text.js";
@@ -38,8 +38,8 @@ interface MarketplaceEntry {
 
 /** Those that a settings file turns on or off. */
 export function installedPlugins(settings: ClaudeSettings, folder: string, cwd: string): LoadedPlugin[] {
-  const records = installations.catch({}).parse(readSettings(join(folder, "installed_plugins.json")).plugins);
-  const known = readSettings(join(folder, "known_marketplaces.json"));
+  const records = installations.catch({}).parse(readRecords(join(folder, "installed_plugins.json")).plugins);
+  const known = readRecords(join(folder, "known_marketplaces.json"));
   const ids = new Set(
     settings.files.toReversed().flatMap(({ values }) => Object.keys(values.enabledPlugins)),
   );
@@ -49,7 +49,7 @@ export function installedPlugins(settings: ClaudeSettings, folder: string, cwd: 
       known[marketplace] ?? settings.find((values) => values.extraKnownMarketplaces[marketplace])?.value,
     );
     const base = place?.installLocation ?? (place?.source.path && resolve(cwd, place.source.path));
-    const { plugins } = marketplaceFile.parse(base ? readSettings(manifestPath(base, "marketplace")) : {});
+    const { plugins } = marketplaceFile.parse(base ? readRecords(manifestPath(base, "marketplace")) : {});
     const entry = plugins.find((one) => one.name === name);
     const source = base && typeof entry?.source === "string" ? resolve(base, entry.source) : undefined;
     const own = records[id] ?? [];
@@ -63,6 +63,13 @@ export function installedPlugins(settings: ClaudeSettings, folder: string, cwd: 
   });
 }
 
+/** `folders` is a list like the PATH. */
+export function pluginsIn(folders = ""): LoadedPlugin[] {
+  return folders
+    .split(delimiter)
+    .flatMap((root) => (isFolder(root) ? readPlugin(resolve(root), null, null) : []));
+}
+
 /** A folder among the skills that has a manifest is a plugin. */
 export function pluginsAmongSkills(settings: ClaudeSettings, { path }: SkillsFolder): LoadedPlugin[] {
   return listPaths(path)
@@ -71,13 +78,14 @@ export function pluginsAmongSkills(settings: ClaudeSettings, { path }: SkillsFol
 }
 
 /** They lie in a folder for each account. Claude Code lists them only once its maker's server has allowed it. */
-export function syncedSkills(settings: ClaudeSettings, account: string | null): LoadedPlugin[] {
+export function syncedSkills(settings: ClaudeSettings, accountFile: string): LoadedPlugin[] {
   const root = join(settings.folder, "skills", "synced");
   if (!isFolder(root) || settings.find((values) => values.syncClaudeAiSkills)?.value === false) return [];
+  const account = Object(readRecords(accountFile).oauthAccount).organizationUuid;
   const accounts = listPaths(root).filter(
     (path) => !/^\./.test(basename(path)) && !isFile(join(path, SKILL_FILE)),
   );
-  const own = accounts.filter((path) => account !== null && basename(path).includes(account));
+  const own = accounts.filter((path) => account && basename(path).includes(account));
   const folders = [root, ...(own.length > 0 ? own : accounts)].filter(isFolder);
   return [
     {
@@ -109,6 +117,12 @@ export function sourcePluginOf(manifests: PluginManifests, path: string): Loaded
     cure: `Put its folder, "./${portablePath(root, folder)}", in the manifest's list "skills".`,
   });
   return { ...plugin, folders: [{ path: folder, scope: "plugin", plugin: name, depth: 0, off }] };
+}
+
+/** For the files that Claude Code writes itself. It takes a damaged one for empty. */
+function readRecords(path: string): Record<string, unknown> {
+  const values = orFileError(() => readSettings(path));
+  return values instanceof FileError ? {} : values;
 }
 
 function readPlugin(root: string, entry: MarketplaceEntry | null, disabled: Cause | null): LoadedPlugin {

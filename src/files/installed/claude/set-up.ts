@@ -9,11 +9,12 @@ import { PluginManifests } from "../../skills/plugins.js";
 import { readSkillSource } from "../../skills/source.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { FoundSkill, ProgramSetUp, SkillsFolder, UserPlace } from "../set-up.js";
-import { readSettings } from "../settings.js";
 import { filesUnder } from "../walk.js";
-import { installedPlugins, pluginsAmongSkills, sourcePluginOf, syncedSkills } from "./plugins.js";
+import { installedPlugins, pluginsAmongSkills, pluginsIn, sourcePluginOf, syncedSkills } from "./plugins.js";
 import { ClaudeSettings, NO_SKILLS_VARIABLES } from "./settings.js";
 
+const RESERVED_FOLDERS = ["synced", "anthropic-skills"];
+const MAX_SKILL_BYTES = 1_000_000;
 const IS_ON = /^(?:1|true|yes|on)$/i;
 
 export function claudeSetUp(place: UserPlace): ProgramSetUp {
@@ -31,11 +32,11 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
       depth: 1,
     })),
   ];
-  const { oauthAccount } = readSettings(join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"));
   const plugins = [
     ...installedPlugins(settings, env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(settings.folder, "plugins"), cwd),
+    ...pluginsIn(env.CLAUDE_CODE_PLUGIN_DIRS),
     ...own.flatMap((folder) => pluginsAmongSkills(settings, folder)),
-    ...syncedSkills(settings, Object(oauthAccount).organizationUuid ?? null),
+    ...syncedSkills(settings, join(env.CLAUDE_CONFIG_DIR || home, ".claude.json")),
   ];
   const noSkills = causeOfNoSkills(settings, place);
   const namedByVariable = env.ANTHROPIC_MODEL || settings.find((values) => values.env.ANTHROPIC_MODEL);
@@ -46,7 +47,7 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
     installFolder: join(cwd, ".claude", "skills"),
     listedAs,
     causeOf: (skill) =>
-      noSkills?.(skill) ?? causeOfField(skill, manifests) ?? causeOfOverride(skill, settings),
+      noSkills?.(skill) ?? causeInFile(skill, manifests) ?? causeOfOverride(skill, settings),
     pluginOf: memoize((path: string) => sourcePluginOf(manifests, path)),
     adviceOn: (skill) => adviseOfDenyRule(skill, settings),
     projectModel: namedByVariable
@@ -98,16 +99,30 @@ function causeOfNoSkills(
   return null;
 }
 
-function causeOfField({ path, file, folder }: FoundSkill, manifests: PluginManifests): Cause | null {
+function causeInFile({ path, file, folder }: FoundSkill, manifests: PluginManifests): Cause | null {
   const origin = { file: displayPath(path), line: 1 };
-  if (folder.plugin === undefined && basename(dirname(path)) === "synced")
+  const own = basename(dirname(path));
+  if (folder.plugin === undefined && RESERVED_FOLDERS.includes(own))
     return hiddenBy("skill-file", {
       ...origin,
-      problem: 'Claude Code keeps the folder name "synced" for the skills of your claude.ai account.',
+      problem: `Claude Code keeps the name "${own}" for the skills of your claude.ai account.`,
       cure: "Rename the skill.",
     });
-  const field = file instanceof InputError ? null : readSkillSource(file, manifests).hiddenBy;
-  if (file instanceof InputError || !field) return null;
+  if (file instanceof InputError) return null;
+  if (Buffer.byteLength(file.text) > MAX_SKILL_BYTES)
+    return hiddenBy("skill-file", {
+      ...origin,
+      problem: "it is over the 1 MB that Claude Code loads.",
+      cure: "Move most of its text to other files in its folder.",
+    });
+  if (!/^\uFEFF?---/.test(file.text))
+    return hiddenBy("frontmatter", {
+      ...origin,
+      problem: "there is white space before the frontmatter, so Claude Code finds no description.",
+      cure: 'Make "---" the first line.',
+    });
+  const field = readSkillSource(file, manifests).hiddenBy;
+  if (!field) return null;
   return hiddenBy("field", {
     ...origin,
     line: fieldOf(file.frontmatter.tree, field)?.line ?? 1,

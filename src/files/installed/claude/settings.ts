@@ -1,7 +1,7 @@
 // Claude Code's settings files, as far as they decide what it lists.
 import { join } from "node:path";
 import { z } from "zod";
-import { formatDiagnostic, type Origin } from "../../../core/diagnostics.js";
+import { FileError, formatDiagnostic, type Origin, orFileError } from "../../../core/diagnostics.js";
 import type { SettingsFile } from "../../../core/skills/replica.js";
 import { pick } from "../../../util/objects.js";
 import { findStrictJsonError } from "../../data/json.js";
@@ -76,9 +76,12 @@ export class ClaudeSettings {
 
 /** One mistake makes Claude Code pass over the whole file. */
 function readInEffect(path: string, warn: UserPlace["warn"]): Settings | null {
-  const values = readSettings(path);
+  const values = orFileError(() => readSettings(path));
   if (Object.keys(values).length === 0) return null;
-  const [notJson, { data, error }] = [findStrictJsonError(path), settings.safeParse(values)];
+  const [notJson, { data, error }] = [
+    values instanceof FileError ? values.diagnostic : findStrictJsonError(path),
+    settings.safeParse(values),
+  ];
   const [issue] = error?.issues ?? [];
   const problem = notJson
     ? formatDiagnostic(notJson)
