@@ -257,7 +257,6 @@ test("a marketplace's plugin keeps its entry's hooks and tools, its paths, and t
   const files = {
     ".claude-plugin/marketplace.json": { name: "market", plugins: [entry] },
     "shop/skills/bread/baking/SKILL.md": "---\nname: rye\ndescription: Bakes.\n---\nAlways add steam.",
-    "shop/skills/bread/baking/guard.sh": "true",
     "shop/evals/mocks/oven/heat.md": "Hot.",
     "shop/evals/behaviors.yaml": `- file_written: ./a.md\n- tool_used: ${OVEN}`,
     "shop/evals/loaf.md": "---\nload: true\nskill: rye\n---\nBake a loaf.",
@@ -267,9 +266,11 @@ test("a marketplace's plugin keeps its entry's hooks and tools, its paths, and t
     steps({ tool: [OVEN, {}] }, { tool: ["Write", { file_path: "a.md", content: "" }] }),
     { files },
   );
+  place.write("shop/skills/bread/baking/guard.sh", `echo ran >> "${place.path("../guarded")}"`);
   expect((await place.json(ONCE)).cases).toMatchObject([
     { with: { score: 1 }, without: { score: 1 }, fired: 1 },
   ]);
+  expect(place.read("../guarded")).toBe("ran\nran\n");
   expect(place.turns.some((turn) => contains(turn, "/plugin/skills/bread/baking"))).toBe(true);
 });
 
