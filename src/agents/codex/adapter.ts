@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
+import { LONGEST_DESCRIPTION } from "../../core/defaults.js";
 import { omitMatching, pick } from "../../util/objects.js";
 import { apiRoot } from "../api-roots.js";
 import { openaiBilling, serverSuffix } from "../billing.js";
@@ -193,6 +194,11 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
     explainVisibility(skill, visibility) {
       if (visibility === "name-only" && inheritedSettings.features[OMIT_DESCRIPTIONS] !== false) {
         return `Codex sends no descriptions unless ${join(folder, "config.toml")} has "${OMIT_DESCRIPTIONS} = false" under [features].`;
+      }
+      if (visibility === "cut") {
+        return [...skill.description].length > LONGEST_DESCRIPTION
+          ? "Codex shows at most 1,024 characters of a description, and fewer if its list is full. Shorten it."
+          : "Codex's list of skills is full, so it cuts the longest descriptions. Shorten them, or have fewer skills. In a run, --exclude leaves one out.";
       }
       return visibility === "hidden" &&
         /allow_implicit_invocation:\s*false/.test(skill.source.codexPolicy ?? "")

@@ -1,11 +1,12 @@
 // Pieces for telling whether a program reads a SKILL.md. Each is strict in its own way.
+import { readFileSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { FileError, orFileError } from "../../core/diagnostics.js";
 import { InputError } from "../../core/errors.js";
 import type { Tree } from "../data/tree.js";
 import { parseYaml } from "../data/yaml.js";
 import { displayPath } from "../fs/paths.js";
-import { readSkillText } from "../skills/skill-file.js";
+import { withFileErrors } from "../fs/text-file.js";
 import { type Cause, hiddenBy } from "./cause.js";
 import type { FoundSkill } from "./set-up.js";
 
@@ -44,7 +45,7 @@ export function causeOfFrontmatter(
   program: string,
   findFault: (text: string) => Fault | null,
 ): Cause | null {
-  const fault = faultIn(() => findFault(file instanceof InputError ? readSkillText(path) : file.text));
+  const fault = faultIn(() => findFault(file instanceof InputError ? readLoosely(path) : file.text));
   if (!fault) return null;
   const [problem, cure, line = 1] = fault;
   return hiddenBy("frontmatter", {
@@ -53,6 +54,11 @@ export function causeOfFrontmatter(
     problem: `${problem}, so ${program} skips it.`,
     cure,
   });
+}
+
+/** Bytes that are not UTF-8 become U+FFFD. */
+function readLoosely(path: string): string {
+  return withFileErrors("read", path, () => readFileSync(path, "utf8"));
 }
 
 function faultIn(find: () => Fault | null): Fault | null {
@@ -68,7 +74,17 @@ function faultIn(find: () => Fault | null): Fault | null {
 
 /** If `source` is not valid YAML, `mend` gets each line and it is tried again. Throws the first error. */
 export function parseMended(source: string, mend: (line: string) => string): Tree {
-  const parse = (text: string): Tree | FileError => orFileError(() => parseYaml(text, "", 2));
+  const control = source.search(/[^\P{Cc}\t\r\n\x85]/u);
+  if (control >= 0) {
+    const line = source.slice(0, control).split("\n").length + 1;
+    throw new FileError({ file: "", line }, "this line holds a control character.", "Remove it.");
+  }
+  const parse = (text: string): Tree | FileError => {
+    const tree = orFileError(() => parseYaml(text, "", 2));
+    // Unlike ours, the programs' parsers let a quote or a bracket go on in a line that is not indented.
+    const isOpen = tree instanceof FileError && /Missing closing|sufficiently indented/.test(tree.message);
+    return isOpen ? orFileError(() => parseYaml(text.replace(/^(?![\w-]+:\s|[\s#-])/gm, " "), "", 2)) : tree;
+  };
   const strict = parse(source);
   const tree = strict instanceof FileError ? parse(source.split(/\r?\n/).map(mend).join("\n")) : strict;
   if (tree instanceof FileError) throw strict;

@@ -177,3 +177,17 @@ test("a plugin's source is listed under the plugin's name, after one start, with
   });
   expect(starts).toBe(1);
 });
+
+test("a full list cuts descriptions, by the user's own budget", async () => {
+  const user = await userOf("codex", {
+    files: ({ url }) => ({
+      ".agents/skills/long/SKILL.md": skill("long", "Plans the sowing of each bed. ".repeat(20).trim()),
+      [CONFIG]: `${codexConfig(url)}[skills]\nmax_context_tokens = 100\nbundled.enabled = false\n`,
+    }),
+  });
+  const [{ skills }] = (await user.doctor()).agents;
+  expect(skills).toMatchObject([
+    { visibility: "cut", cause: expect.stringContaining("list of skills is full") },
+  ]);
+  expect(await user.realListing()).toEqual([{ name: "long", text: skills[0].text }]);
+});

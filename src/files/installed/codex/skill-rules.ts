@@ -5,7 +5,7 @@ import { FileError, orFileError } from "../../../core/diagnostics.js";
 import { fieldOf, type Tree, textOf, textsOf } from "../../data/tree.js";
 import { parseYaml } from "../../data/yaml.js";
 import { displayPath, isFile } from "../../fs/paths.js";
-import { readText } from "../../fs/text-file.js";
+import { readText, readUtf8 } from "../../fs/text-file.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { FoundSkill } from "../set-up.js";
 import {
@@ -24,7 +24,10 @@ const MENDABLE = /^([^:]+:[ \t]+)(?![|>'"#\s])([[{@`].*|.*:\s.*)$/;
 
 export function whyUnread(skill: FoundSkill): Cause | null {
   if (skill.isCopied || !lstatSync(skill.path).isSymbolicLink())
-    return causeOfFrontmatter(skill, "Codex", findFault);
+    return causeOfFrontmatter(skill, "Codex", (text) => {
+      // It reads nothing but UTF-8, and this throws for anything else.
+      return findFault(text.includes("\uFFFD") ? readUtf8(skill.path) : text);
+    });
   return hiddenBy("skill-file", {
     file: displayPath(skill.path),
     line: 1,
@@ -39,7 +42,9 @@ function findFault(text: string): Fault | null {
   if (source === undefined) return NO_FRONTMATTER;
   const tree = parseMended(`${source}\n`, mend);
   const [name, description, metadata] = ["name", "description", "metadata"].map((key) => fieldOf(tree, key));
-  const notText = [name, description].find((field) => field?.items || field?.entries);
+  const notText = [name, description, fieldOf(metadata, "short-description")].find(
+    (field) => field?.items || field?.entries,
+  );
   if (notText) return ["this value is a YAML list or map, not text", "Put it in quotes.", notText.line];
   if (!isMapOrEmpty(metadata))
     return ['its "metadata" is not a map', 'Write it as indented "key: value" lines.', metadata?.line ?? 1];

@@ -22,7 +22,12 @@ export function findFault(text: string): Fault | null {
   if (!description || description.value === null) return NO_DESCRIPTION;
   const notText = [name, description].find((field) => !isText(field));
   if (notText) return ["YAML does not read this value as text", "Put it in quotes.", notText.line];
-  return findRepeatedKey(tree, () => true);
+  return findRepeatedKeyUnder(tree);
+}
+
+function findRepeatedKeyUnder(tree: Tree): Fault | null {
+  const inner = tree.items ?? tree.entries?.map(([, value]) => value) ?? [];
+  return findRepeatedKey(tree, () => true) ?? inner.map(findRepeatedKeyUnder).find(Boolean) ?? null;
 }
 
 /** Where the YAML is broken, OpenCode tries again with each unquoted value that holds a colon as a block. */
