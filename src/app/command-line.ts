@@ -29,6 +29,7 @@ export function selectionArgs({
   cases,
   siblings = [],
   exclude = [],
+  installed,
 }: Omit<Selection, "cases"> & { cases?: string | null | undefined }): string[] {
   return [
     ...flag("--dir", displayPath(dir) === "." ? null : displayPath(dir)),
@@ -36,6 +37,7 @@ export function selectionArgs({
     ...flag("--cases", cases && displayPath(cases)),
     ...siblings.flatMap((path) => flag("--siblings", displayPath(path))),
     ...exclude.flatMap((name) => flag("--exclude", name)),
+    ...(installed === undefined ? [] : [installed ? "--installed" : "--no-installed"]),
   ];
 }
 

@@ -11,6 +11,8 @@ export interface Selection {
   cases?: string | undefined;
   siblings?: readonly string[] | undefined;
   exclude?: readonly string[] | undefined;
+  /** Whether a run also offers the skills that the user's agent has installed. */
+  installed?: boolean | undefined;
 }
 
 export interface RunOptions {

@@ -12,12 +12,14 @@ import { displayFolder, portablePath } from "../files/fs/paths.js";
 import { type SkillEntry, SkillFinder } from "../files/skills/finder.js";
 import { SKILL_FILE, type SkillFile } from "../files/skills/skill-file.js";
 import { diagnoseManualOnly, readSkillSource } from "../files/skills/source.js";
+import type { Environment } from "../io/environment.js";
 import type { NextStep } from "../report/terminal/messages.js";
 import { didYouMean } from "../util/did-you-mean.js";
 import { memoize } from "../util/memoize.js";
 import { firstNames } from "../util/text.js";
 import { type CommandLine, selectionArgs } from "./command-line.js";
 import type { Context } from "./context.js";
+import { namesOfInstalled } from "./installed/programs.js";
 import type { Selection } from "./options.js";
 
 export interface FoundSubject {
@@ -33,6 +35,7 @@ export class Project {
   readonly #selection: Selection;
   readonly #warn: (message: string) => void;
   readonly #commandLine: CommandLine;
+  readonly #env: Environment | undefined;
   readonly #siblingNames = new Set<string>();
   // In a collection, each skill is the sibling of many.
   readonly #sourceAt = memoize((path: string) =>
@@ -40,7 +43,11 @@ export class Project {
   );
   readonly #withPositivesOnce = memoize((sibling: SkillFile) => this.withPositives(sibling));
 
-  constructor(selection: Selection, { warn, commandLine }: Pick<Context, "warn" | "commandLine">) {
+  constructor(
+    selection: Selection,
+    { warn, commandLine, env }: Pick<Context, "warn" | "commandLine"> & { env?: Environment },
+  ) {
+    this.#env = env;
     this.#commandLine = commandLine;
     this.#selection = selection;
     this.#warn = warn;
@@ -129,8 +136,10 @@ export class Project {
 
   /** For when the siblings have been looked up. */
   warnOfUnusedExclusions(): void {
-    const known = [...this.#siblingNames];
-    for (const name of this.#selection.exclude ?? []) {
+    const { dir, exclude = [], installed } = this.#selection;
+    const more = installed && exclude.length > 0 && this.#env ? namesOfInstalled(dir, this.#env) : [];
+    const known = [...this.#siblingNames, ...more];
+    for (const name of exclude) {
       if (!known.includes(name))
         this.#warn(
           `--exclude ${name} changes nothing: no sibling has that name. ${didYouMean(name, known)}`.trim(),
@@ -181,7 +190,9 @@ export class Project {
   /** A command on the same skills and cases, or on one `skill` of them. */
   commandFor(words: readonly string[], skill?: SkillFile): string {
     const selector = skill ? this.finder.selectorOf(skill) : this.#selection.skill;
-    return this.#commandLine(...words, ...selectionArgs({ ...this.#selection, skill: selector }));
+    // Of the commands that are suggested here, only eval takes the flag.
+    const installed = words[0] === "eval" ? this.#selection.installed : undefined;
+    return this.#commandLine(...words, ...selectionArgs({ ...this.#selection, skill: selector, installed }));
   }
 
   /** Without a model, no positive case could be drafted. */

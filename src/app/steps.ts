@@ -78,7 +78,13 @@ export function draftStep(commandLine: CommandLine, inputs: RunInputs, agent: st
   const proposer = hasModel(agent) ? agent : "claude";
   return {
     purpose: "To have a model draft more cases",
-    command: commandLine("cases", "generate", ...inputArgs(inputs), "--proposer", proposer),
+    command: commandLine(
+      "cases",
+      "generate",
+      ...inputArgs({ ...inputs, installed: undefined }),
+      "--proposer",
+      proposer,
+    ),
   };
 }
 

@@ -24,6 +24,7 @@ export interface AgentFlags {
 export interface DoctorFlags extends SelectionFlags, AgentFlags {}
 
 export interface RunFlags extends DoctorFlags {
+  installed?: boolean;
   out?: string;
   dryRun?: boolean;
 }

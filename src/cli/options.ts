@@ -20,8 +20,8 @@ export function parseRunOptions(flags: RunFlags | EvalFlags): RunOptions {
   };
 }
 
-export function parseSelection({ dir, skill, cases, siblings, exclude }: Selection): Selection {
-  return { dir, skill, cases, siblings, exclude };
+export function parseSelection({ dir, skill, cases, siblings, exclude, installed }: Selection): Selection {
+  return { dir, skill, cases, siblings, exclude, installed };
 }
 
 export function parseLimits(flags: RunFlags | EvalFlags): GateLimits {

@@ -3,6 +3,7 @@ import type { RoutingName } from "./routings.js";
 import type { CaseResult, Score } from "./schema/documents.js";
 import type { Ranking } from "./schema/route.js";
 import type { TrialResult } from "./schema/trial.js";
+import type { InstalledPlace, SkillOverride } from "./skills/installed.js";
 import type { ObservedListing } from "./skills/listing.js";
 import type { SkillSource } from "./skills/source.js";
 
@@ -17,6 +18,9 @@ export interface OfferedSkill extends ListedSkill {
   source?: SkillSource;
   /** Its SKILL.md, relative to --dir, which tells namesakes apart. */
   path?: string;
+  /** Given for a sibling that --installed has added. */
+  installed?: InstalledPlace;
+  override?: SkillOverride;
 }
 
 export type SourcedSkill = OfferedSkill & { source: SkillSource };

@@ -115,7 +115,9 @@ export function compareAgainst(options: CompareAgainstOptions): Promise<CompareA
 export const compareAgainstJobs: Prepare<CompareAgainstOptions> = async (options, context, dryRun) => {
   const runOptions = parseRunOptions(options, parseSelection(options).selection, { dryRun });
   const { ref } = parseOptions(z.object({ ref: text }), options);
-  const fromConfig = (["dir", "siblings", "exclude"] as const).filter((name) => options[name] === undefined);
+  const fromConfig = (["dir", "siblings", "exclude", "installed"] as const).filter(
+    (name) => options[name] === undefined,
+  );
   const isGiven = (name: string): boolean => !fromConfig.some((other) => other === name);
   const limits = parseOptions(limitsOption, options);
   return [await prepareAgainstCommand({ ...runOptions, ref, limits, isGiven }, context)].flat();

@@ -65,17 +65,18 @@ const MISPLACED = {
   write: "Give the result to applyResult",
 };
 
-const selectionOptions = z.object({
+export const selectionOptions = z.object({
   dir: text.optional(),
   skill: z.union([text, z.array(text).min(1)]).optional(),
   cases: text.optional(),
   siblings: z.array(text).optional(),
   exclude: z.array(text).optional(),
+  installed: z.boolean().optional(),
 });
 
 /** The config file says which skills belong together. Its agent and limits are not taken, so a program never spends by it. */
 export function parseSelection(options: unknown): { selection: Selection; config: Config } {
-  const { dir, siblings, exclude, ...rest } = parseOptions(selectionOptions, options);
+  const { dir, siblings, exclude, installed, ...rest } = parseOptions(selectionOptions, options);
   const path = findConfig(dir ?? ".");
   const config = path === undefined ? {} : readConfig(path);
   return {
@@ -84,6 +85,7 @@ export function parseSelection(options: unknown): { selection: Selection; config
       dir: dir ?? config.dir ?? ".",
       siblings: siblings ?? config.siblings,
       exclude: exclude ?? config.exclude,
+      installed: installed ?? config.installed,
     },
     config,
   };

@@ -1,6 +1,7 @@
 // A skill with its siblings and cases: read from disk by `loadSkill`, or given by the program.
 import { z } from "zod";
 import type { Context } from "../app/context.js";
+import { InstalledOffers } from "../app/installed/installed-offers.js";
 import type { RunOptions } from "../app/options.js";
 import { Project, throwIfAny } from "../app/project.js";
 import { inputsOf } from "../app/runs/jobs.js";
@@ -9,12 +10,13 @@ import type { Sibling } from "../core/cases/sibling-negatives.js";
 import { parseInput } from "../core/errors.js";
 import type { ListedSkill, Skill } from "../core/ports.js";
 import { hasModel } from "../core/provider-names.js";
+import { type InstalledPlace, installedPlace, skillOverride } from "../core/skills/installed.js";
 import { type SkillSource, skillSource } from "../core/skills/source.js";
 import type { JobSubject } from "../files/runs/job.js";
 import { oneLine } from "../util/text.js";
 import { withContext } from "./call.js";
-import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
-import type { ProjectOptions, TriggerCase } from "./types.js";
+import { parseOptions, parseRunOptions, parseSelection, selectionOptions, text } from "./options.js";
+import type { InstalledOption, ProjectOptions, TriggerCase } from "./types.js";
 
 /** Where `loadSkill` looked, and what it had to say. A run takes these over. */
 const loadedFrom = z.object({
@@ -22,6 +24,7 @@ const loadedFrom = z.object({
   cases: z.string().nullable(),
   siblings: z.array(z.string()),
   exclude: z.array(z.string()),
+  installed: z.boolean().optional(),
   warnings: z.array(z.string()),
 });
 
@@ -34,13 +37,13 @@ interface FromDisk {
 
 export interface LoadedSkill {
   skill: Skill & FromDisk & { loadedFrom: z.infer<typeof loadedFrom> };
-  /** Each has its positive cases, if they could be read. */
-  siblings: (ListedSkill & FromDisk & { cases?: TriggerCase[] })[];
+  /** The author's have their positive cases, if those could be read. The others say where they are `installed`. */
+  siblings: (ListedSkill & FromDisk & { cases?: TriggerCase[]; installed?: InstalledPlace })[];
   /** Empty if it has none. */
   cases: TriggerCase[];
 }
 
-export type LoadSkillOptions = Omit<ProjectOptions, "skill">;
+export type LoadSkillOptions = Omit<ProjectOptions, "skill"> & InstalledOption;
 
 /** Finds a skill by its name, its folder or its SKILL.md, with its siblings and cases, as the commands do. */
 export function loadSkill(name: string, options: LoadSkillOptions = {}): Promise<LoadedSkill> {
@@ -53,9 +56,18 @@ export function loadSkill(name: string, options: LoadSkillOptions = {}): Promise
     throwIfAny(suite.errors);
     const found = project.siblingsOf(file).map((sibling) => project.withPositives(sibling));
     project.warnOfUnusedExclusions();
-    const [subject] = project.forRun([{ skill: file, siblings: found, cases: suite.cases }]) as [JobSubject];
-    const { dir, cases, siblings, exclude } = inputsOf(selection, []);
-    const from = { dir, cases, siblings, exclude, warnings: context.warnings.list };
+    const [own] = project.forRun([{ skill: file, siblings: found, cases: suite.cases }]) as [JobSubject];
+    const { dir, cases, siblings, exclude, installed } = inputsOf(selection, []);
+    // The agent is not known yet. A program will take its own in place of these.
+    const [subject] = installed ? new InstalledOffers("local", selection, context).addTo(own) : [own];
+    const from = {
+      dir,
+      cases,
+      siblings,
+      exclude,
+      ...(installed && { installed }),
+      warnings: context.warnings.list,
+    };
     return { ...subject, skill: { ...subject.skill, loadedFrom: from } } as LoadedSkill;
   });
 }
@@ -68,6 +80,8 @@ const listedSkill = z.object({
   description: text.transform(oneLine),
   path: z.string().optional().catch(undefined),
   source: skillSource.optional().catch(undefined),
+  installed: installedPlace.optional().catch(undefined),
+  override: skillOverride.optional().catch(undefined),
 });
 
 const subjectOptions = z
@@ -96,22 +110,30 @@ export function parseSubject(
   const { skill, siblings, cases = [] } = parseOptions(subjectOptions, options);
   const { loadedFrom: from, body } = skill;
   const selection = from ? { ...from, skill: skill.path, cases: from.cases ?? undefined } : { dir: "." };
-  const runOptions = parseRunOptions(options, selection, kind);
+  const { installed: isInstalled = from?.installed } = parseOptions(
+    selectionOptions.pick({ installed: true }),
+    options,
+  );
+  const runOptions = parseRunOptions(options, { ...selection, installed: isInstalled }, kind);
   for (const warning of from?.warnings ?? []) context.warn(warning);
 
   const needsFiles = hasModel(runOptions.agents[0].agent);
   const toOffered = (
-    { name, description, path, source }: z.infer<typeof listedSkill>,
+    { name, description, path, source, installed, override }: z.infer<typeof listedSkill>,
     text = "",
   ): Sibling => ({
     name,
     description,
     ...(from && source && path !== undefined && { path }),
+    ...(installed && { installed }),
+    ...(override && isInstalled && { override }),
     ...(source ? { source } : needsFiles && { source: sourceFor({ name, description, body: text }) }),
   });
   const subject = {
     skill: { ...toOffered(skill, body), body },
-    siblings: siblings.map((sibling) => ({ ...toOffered(sibling), cases: sibling.cases })),
+    siblings: siblings
+      .filter(({ installed }) => !installed || isInstalled !== false)
+      .map((sibling) => ({ ...toOffered(sibling), cases: sibling.cases })),
     cases,
   };
   return { subject, runOptions };

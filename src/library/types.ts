@@ -70,7 +70,12 @@ export interface LimitOptions {
   out?: string;
 }
 
-export interface TrialOptions extends CommonOptions, LimitOptions {
+export interface InstalledOption {
+  /** Also offers the skills that the user's agent has installed, and follows its project settings. */
+  installed?: boolean;
+}
+
+export interface TrialOptions extends CommonOptions, LimitOptions, InstalledOption {
   agent: AgentFunction | BuiltIn;
   /** Trials a case. Default 3. */
   runs?: number;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Agent, Call, ListedSkill, OfferedSkill } from "../../core/ports.js";
 import { CLAUDE_ENTRY_LIMIT, claudeEntry, matchListing } from "../../core/skills/listing.js";
+import { withOverrides } from "../../core/skills/offer.js";
 import { hiddenCause } from "../../core/skills/source.js";
 import { digest } from "../../util/digest.js";
 import { memoizeByObject } from "../../util/memoize.js";
@@ -105,7 +106,7 @@ export function chatAgent(chat: Chat, maxTurns: number): Agent {
 
 /** As Claude Code has it: with `when_to_use`, and without the skills that their authors hide. */
 export const toListedSkills = memoizeByObject((skills: readonly OfferedSkill[]): ListedSkill[] =>
-  skills
+  withOverrides(skills)
     .filter(({ source }) => !source?.hiddenBy)
     .map(({ name, description, source }) => ({
       name,

@@ -43,7 +43,7 @@ export const TOOL_OUTPUT =
 /** Every trial of a listing asks for it. */
 export const listingText = memoizeByObject((skills: readonly ListedSkill[]): string => {
   const lines = skills.map(({ name, description }) =>
-    `- ${name}: ${description.slice(0, CLAUDE_ENTRY_LIMIT).replace(/\p{Cs}$/u, "")}`
+    `- ${name}${description && ": "}${description.slice(0, CLAUDE_ENTRY_LIMIT).replace(/\p{Cs}$/u, "")}`
       .replaceAll("<", "&lt;")
       .replaceAll(">", "&gt;"),
   );

@@ -53,8 +53,8 @@ export function claudeAdapter(user: UserEnvironment): Adapter {
     npmPackage: "@anthropic-ai/claude-code",
     reportsUsage: true,
     inheritedSettings: config.settings,
-    placeOf: ({ source: { plugin, folder } }) =>
-      plugin === null ? `${PROJECT}/.claude/skills/${folder}` : `${pluginFolder(plugin)}/skills/${folder}`,
+    placeOf: ({ source: { plugin, folder, isPersonal } }) =>
+      `${plugin !== null ? pluginFolder(plugin) : isPersonal ? "config" : `${PROJECT}/.claude`}/skills/${folder}`,
     secrets: secretsIn(config.env),
     tools: { skill: "Skill", read: "Read" },
     namesOf,
@@ -86,11 +86,12 @@ function pluginFolder(plugin: string): string {
 
 function launch(
   config: ClaudeConfig,
-  { root, skills, target, model, maxTurns, server, system }: SessionSetup,
+  { root, skills, target, model, maxTurns, skillOverrides, server, system }: SessionSetup,
 ): Launch {
   const plugins = [...new Set(skills.flatMap(({ source }) => source.plugin ?? []))];
   const settings = {
     ...config.settings,
+    skillOverrides,
     autoMemoryEnabled: false,
     disableSkillShellExecution: true,
     permissions: { deny: DENIED_TOOLS },

@@ -1,6 +1,7 @@
 // All that the harness needs to know about one agent's program: how to stage, start and read it.
 
 import type { ProviderStatus, SourcedSkill } from "../../core/ports.js";
+import type { SkillOverrides } from "../../core/skills/installed.js";
 import type { ListingEntry, Visibility } from "../../core/skills/listing.js";
 import type { Environment } from "../../io/environment.js";
 import type { Usage } from "../prices.js";
@@ -26,6 +27,7 @@ export interface SessionSetup {
   target: StagedSkill | null;
   model: string | undefined;
   maxTurns: number;
+  skillOverrides?: SkillOverrides | undefined;
   /** A server in place of the user's own. With `isDummy` it is ours, and nothing may be sent elsewhere. */
   server: { url: string; isDummy: boolean; withoutLogin?: boolean } | null;
   /** For a question: what takes the place of the agent's own instructions and tools, where it can. */

@@ -49,6 +49,7 @@ export async function programAgent(
         options.fixture?.digest,
         adapter.inheritedSettings,
         others,
+        ...(options.skillOverrides ? [options.skillOverrides] : []),
       ]),
     ),
     priceOfTrial() {

@@ -31,6 +31,8 @@ export interface HarnessOptions {
   server: string | undefined;
   maxTurns: number;
   fixture: Fixture | null;
+  /** The user's own, with --installed on Claude Code. */
+  skillOverrides?: SessionSetup["skillOverrides"];
   /** A skill's SKILL.md, with the description that it is offered under. */
   textOf(skill: StagedSkill): string;
   redact: Redact;
@@ -122,7 +124,7 @@ export class Harness {
   }
 
   #launch(root: string, overrides: SessionOverrides, replica: Replica | undefined): Launch {
-    const { model, baseUrl, maxTurns, textOf } = this.options;
+    const { model, baseUrl, maxTurns, skillOverrides, textOf } = this.options;
     const server = baseUrl === undefined ? null : { url: baseUrl, isDummy: false };
     const setup: SessionSetup = {
       root,
@@ -131,6 +133,7 @@ export class Harness {
       system: null,
       model,
       maxTurns,
+      skillOverrides,
       server,
       ...overrides,
     };

@@ -2,11 +2,12 @@
 
 import type { ListedSkill, OfferedSkill } from "../../core/ports.js";
 import { CLAUDE_ENTRY_LIMIT, type ObservedListing } from "../../core/skills/listing.js";
+import { withOverrides } from "../../core/skills/offer.js";
 import { hiddenCause } from "../../core/skills/source.js";
 import { memoizeByObject } from "../../util/memoize.js";
 
 export const listedSkills = memoizeByObject((skills: readonly OfferedSkill[]): ListedSkill[] =>
-  skills
+  withOverrides(skills)
     .filter(({ source }) => !source?.hiddenBy)
     .map((skill) => ({ name: skill.name, description: textOf(skill) })),
 );

@@ -23,6 +23,7 @@ const SETTINGS_THAT_JUDGE = [
   "threshold",
   "maxTurns",
   "fixture",
+  "installed",
   "minF1",
   "maxFalseTriggerRate",
   "maxBroken",

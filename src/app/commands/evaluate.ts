@@ -43,7 +43,16 @@ export function prepareEvalCommand(options: EvalCommandOptions, context: Context
     );
   const observations = recorded && withPlainNames(recorded, subjects, project);
   const baselineRouting = baseline?.agent.name === "local" ? (baseline.routing ?? FIRST_ROUTING) : undefined;
-  const task = { kind: "eval" as const, bar, before, baselineRouting, shard, observations };
+  const baselineInstalled = baseline?.installed?.skills.map(({ name }) => name);
+  const task = {
+    kind: "eval" as const,
+    bar,
+    before,
+    baselineRouting,
+    baselineInstalled,
+    shard,
+    observations,
+  };
   return prepareJobs({ task, subjects: project.forRun(subjects) }, options, context);
 }
 

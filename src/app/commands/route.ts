@@ -13,6 +13,8 @@ import { readFixture } from "../../files/inputs/fixture.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
 import type { Context } from "../context.js";
+import { InstalledOffers } from "../installed/installed-offers.js";
+import { installedField } from "../installed/result.js";
 import type { RunOptions } from "../options.js";
 import { Project } from "../project.js";
 import { Providers } from "../providers/providers.js";
@@ -54,10 +56,12 @@ export async function prepareRoutes(options: RouteOptions, context: Context): Pr
 
 function findOwnSkills(project: Project, { selection }: RouteOptions, { note }: Context): SkillFile[] {
   const { finder } = project;
+  // The installed skills alone are worth asking about.
+  if (selection.installed && !project.isNarrowed && finder.all().length === 0) return [];
   const found = project.skills();
   if (project.isNarrowed) return [found[0], ...project.siblingsOf(found[0])];
   const first = found.find(({ name }) => !selection.exclude?.includes(name));
-  if (!first) throw new InputError("--exclude leaves no skill to offer. Exclude fewer.");
+  if (!first) return [];
   const collections = new Set(found.map(({ path }) => finder.installFolderOf(path))).size;
   if (collections > 1)
     note(
@@ -68,15 +72,24 @@ function findOwnSkills(project: Project, { selection }: RouteOptions, { note }: 
 
 async function prepareOnAgent(
   own: readonly OfferedSkill[],
-  settings: JobOptions,
+  given: JobOptions,
   earlier: readonly PreparedRoute[],
   { query, selection, fixture: sample, out, dryRun }: RouteOptions,
   context: Context,
 ): Promise<PreparedRoute> {
   const { signal, redact, warnings, warn, emit } = context;
-  const skills = own.map(createSourceTrimmer(settings.agent)) as [OfferedSkill];
+  const offers = selection.installed ? new InstalledOffers(given.agent, selection, context) : null;
+  const all = offers ? [...own.map(offers.adjust), ...offers.beside(own)] : own;
+  const [first, ...others] = all.map(createSourceTrimmer(given.agent));
+  if (!first)
+    throw new InputError(
+      "There is no skill to offer. Give --dir the folder that holds your skills, or exclude fewer.",
+    );
+  offers?.announce();
+  const settings = offers?.optionsFrom(given) ?? given;
+  const skills = [first, ...others] as const;
   const isAboutFirst = selection.skill !== undefined;
-  const shortlist = settings.exhaustive ? undefined : { always: isAboutFirst ? skills[0].name : null };
+  const shortlist = settings.exhaustive ? undefined : { always: isAboutFirst ? first.name : null };
   const providers = new Providers(settings, context, { cwd: resolve(), offline: dryRun, warn, shortlist });
   const fixture = sample && isProgram(settings.agent) ? readFixture(resolve(sample), [out], warn) : null;
   const agent = await providers.agent(skills, { fixture });
@@ -90,9 +103,9 @@ async function prepareOnAgent(
   return {
     run,
     plan,
-    perform() {
+    async perform() {
       emit({ type: "start", id: run.identity.id, folder: null, plan });
-      return perform();
+      return { ...(await perform()), ...installedField(settings, skills) };
     },
   };
 }

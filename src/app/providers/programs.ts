@@ -21,7 +21,10 @@ const ADAPTERS: Record<ProgramName, () => Promise<(user: UserEnvironment) => Ada
 export async function createHarness(
   name: ProgramName,
   { model, baseUrl, command = name }: ProviderChoice,
-  { cwd, ...rest }: Pick<HarnessOptions, "maxTurns" | "fixture" | "server"> & { cwd: string },
+  {
+    cwd,
+    ...rest
+  }: Pick<HarnessOptions, "maxTurns" | "fixture" | "server" | "skillOverrides"> & { cwd: string },
   { env, redact }: Context,
 ): Promise<Harness> {
   const adapter = (await ADAPTERS[name]())({ env, home: homeFolder(env), settings: readSettings });

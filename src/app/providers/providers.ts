@@ -184,11 +184,12 @@ export class Providers {
 
   async harness(name: ProgramName, choice: ProviderChoice, fixture: Fixture | null): Promise<Harness> {
     const server = this.#serverOf(choice);
+    const skillOverrides = this.#options.installation?.skillOverrides;
     const { createHarness } = await import("./programs.js");
     return createHarness(
       name,
       choice,
-      { cwd: this.#settings.cwd, maxTurns: this.#maxTurns, fixture, server },
+      { cwd: this.#settings.cwd, maxTurns: this.#maxTurns, fixture, server, skillOverrides },
       this.#context,
     );
   }

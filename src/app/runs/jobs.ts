@@ -8,6 +8,7 @@ import type { Budget } from "../../engine/calls/budget.js";
 import type { Job, JobOptions, JobSubject, JobTask } from "../../files/runs/job.js";
 import type { RunInputs } from "../../files/runs/record-file.js";
 import type { Context } from "../context.js";
+import { InstalledOffers } from "../installed/installed-offers.js";
 import type { RunOptions, Selection } from "../options.js";
 import { warnIfInsideSkill } from "./out-folder.js";
 import { type FinishedRun, type PreparedJob, prepareJob } from "./pipeline.js";
@@ -28,15 +29,20 @@ export async function prepareJobs(
   runOptions: RunOptions,
   context: Context,
 ): Promise<PreparedJobs> {
-  const { agents, out, save, dryRun } = runOptions;
+  const { agents, selection, out, save, dryRun } = runOptions;
+  const { env, note } = context;
   if (save) warnIfInsideSkill(out, context.warn);
   const inputWarnings = context.warnings.list;
   const jobs: PreparedJob[] = [];
-  for (const options of agents) {
-    for (const assignment of [assigned].flat()) {
+  for (const given of agents) {
+    const ofAgent = new Warnings(context.warn, inputWarnings);
+    const { options, assignments } = selection.installed
+      ? withInstalled([assigned].flat(), given, selection, { env, note, warn: ofAgent.add })
+      : { options: given, assignments: [assigned].flat() };
+    for (const assignment of assignments) {
       const after = budgetsBefore(options, jobs);
       const job = buildJob(assignment, options, runOptions);
-      const warnings = new Warnings(context.warn, inputWarnings);
+      const warnings = new Warnings(context.warn, ofAgent.list);
       jobs.push(await prepareJob(job, { out, save, dryRun, warnings, after }, context));
     }
   }
@@ -58,7 +64,7 @@ export async function performInTurn(jobs: readonly PreparedJob[]): Promise<Finis
 
 /** `skills` are the SKILL.md files that were named, if not all are taken. */
 export function inputsOf(
-  { dir, cases, siblings = [], exclude = [] }: Selection,
+  { dir, cases, siblings = [], exclude = [], installed }: Selection,
   skills: string[],
 ): RunInputs {
   return {
@@ -69,9 +75,25 @@ export function inputsOf(
     cases: cases === undefined ? null : resolve(cases),
     siblings: siblings.map((path) => resolve(path)),
     exclude: [...exclude],
+    ...(installed !== undefined && { installed }),
     fixture: null,
     group: null,
   };
+}
+
+function withInstalled(
+  given: readonly Assignment[],
+  options: JobOptions,
+  selection: Selection,
+  context: Pick<Context, "env" | "note" | "warn">,
+): { options: JobOptions; assignments: Assignment[] } {
+  const offers = new InstalledOffers(options.agent, selection, context);
+  const assignments = given.map(({ task, subjects, before }) => {
+    const pairs = subjects.map((subject, index) => offers.addTo(subject, before?.[index]));
+    return { task, subjects: pairs.map(([now]) => now), before: before && pairs.map(([, then]) => then) };
+  });
+  if (given.length > 0) offers.announce();
+  return { options: offers.optionsFrom(options), assignments };
 }
 
 function buildJob(

@@ -20,6 +20,7 @@ import { createDescriptionPatch } from "../../files/skills/apply-description.js"
 import { createFixedProposer } from "../../proposers/fixed.js";
 import { formatNextStep } from "../../report/terminal/messages.js";
 import { gitPatch } from "../../util/patch.js";
+import { installedField, warnIfRivalsDiffer } from "../installed/result.js";
 import { proposerChoice } from "../providers/choices.js";
 import { draftStep } from "../steps.js";
 import { checkAgent, checkLogin } from "./agent-checks.js";
@@ -34,6 +35,7 @@ export async function setUpTriggers(
 ): Promise<JobSetUp> {
   const { task, options, inputs, subjects } = job;
   const agent = await createAgent(job, parts, earlier);
+  warnIfRivalsDiffer(job, parts.warn);
   return {
     agent,
     isFree:
@@ -50,7 +52,8 @@ export async function setUpTriggers(
       const perform = async (): Promise<RunDocument> => {
         const document = await prepared.perform();
         if (agent.staleCacheWarning && document.usage.cached > 0) run.warn(agent.staleCacheWarning);
-        return document;
+        const offered = subjects.flatMap(({ siblings }) => siblings);
+        return { ...document, ...installedField(options, offered) };
       };
       return { plan: prepared.plan, check: () => prepared.check(), perform };
     },

@@ -100,6 +100,12 @@ export function withConnectionOptions(command: Command): Command {
 
 /** `each` is what is tried, such as "each case". */
 export function withTrialOptions(command: Command, each: string): Command {
+  command
+    .option(
+      "--installed",
+      "also offer the skills that your agent has installed, and follow its project settings",
+    )
+    .option("--no-installed", "do not, whatever the config file says");
   return withAgentOptions(command, "local", "Agent and trials:")
     .option("--fixture <dir>", "a sample project that each trial of an agent's program starts in a copy of")
     .option("-k, --runs <n>", `how often to try ${each}; local tries it once`, number, DEFAULTS.runs)

@@ -13,7 +13,7 @@ export const skip = z
   .object({ skill: z.string().nullable(), name: z.string(), reason: z.string() })
   .meta({ id: "skip", description: "Something that was not checked." });
 
-const header = runHeader.omit({ settings: true, gates: true, routing: true }).extend({
+const header = runHeader.omit({ settings: true, gates: true, routing: true, installed: true }).extend({
   ok: z.boolean().describe("The run is complete, and nothing failed."),
   skipped: z.array(skip),
 });

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { SPLITS } from "../cases/case.js";
 import { ROUTINGS } from "../routings.js";
+import { installedSkills } from "../skills/installed.js";
 import { ending, trace } from "./trial.js";
 
 export const SCHEMA_VERSION = 1;
@@ -284,6 +285,7 @@ export const runHeader = z.object({
   settings: z
     .object({ runs: count, threshold: z.number(), seed: z.number(), exhaustive: z.boolean() })
     .meta({ id: "trialSettings" }),
+  installed: installedSkills.optional(),
   usage,
   gates: z.array(gate),
   warnings: z.array(z.string()),

@@ -1,5 +1,6 @@
 // The fields of `route`. Fields may be added, never removed.
 import { z } from "zod";
+import { installedPlace } from "../skills/installed.js";
 import { count, runHeader, usage } from "./documents.js";
 import { ending, trace } from "./trial.js";
 
@@ -13,11 +14,13 @@ const loadedSkill = z.object({
   name: z.string(),
   trials: count.describe("How many trials loaded it."),
   path: z.string().nullable().describe("Its SKILL.md. Null for a skill that was not on offer."),
+  scope: installedPlace.shape.scope.nullable().describe("Null unless --installed has added it."),
+  plugin: installedPlace.shape.plugin,
   builtIn: z.boolean().describe("Whether it is one of the program's own skills."),
 });
 
 export const routeFields = runHeader
-  .pick({ status: true, stoppedBy: true, agent: true, rehearsal: true, usage: true })
+  .pick({ status: true, stoppedBy: true, agent: true, rehearsal: true, installed: true, usage: true })
   .extend({
     query: z.string().describe("The request."),
     skill: z.string().nullable().describe("The skill that --skill asked about."),

@@ -40,10 +40,11 @@ export function inShard(subjects: readonly Subject[], { index, count }: ShardCho
 /** Stands for the skills and cases, and for `terms`: whatever else shapes the result. */
 export function evalDigestOf(subjects: readonly Subject[], settings: unknown): string {
   const skills = subjects.map(({ skill, siblings, cases }) => {
-    const offered = [skill, ...siblings].map(({ name, description, source }) => [
+    const offered = [skill, ...siblings].map(({ name, description, source, override }) => [
       name,
       description,
       ...(shapesListing(source) ? [source?.whenToUse, source?.hiddenBy] : []),
+      ...(override ? [override.visibility] : []),
     ]);
     return digest(JSON.stringify([skill.path, offered, cases]));
   });

@@ -70,7 +70,10 @@ export function matchListing(
 }
 
 /** A sentence on a skill that is not shown whole. */
-export function describeVisibility(agent: string, { name, visibility, cause }: SkillVisibility): string {
+export function describeVisibility(
+  agent: string,
+  { name, visibility, cause }: Pick<SkillVisibility, "name" | "visibility" | "cause">,
+): string {
   const what = {
     shown: `shows the description of ${name}`,
     cut: `cuts the description of ${name}`,

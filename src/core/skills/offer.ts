@@ -1,6 +1,7 @@
 import { memoizeByObject } from "../../util/memoize.js";
 import type { ListedSkill, OfferedSkill } from "../ports.js";
 import { hasModel } from "../provider-names.js";
+import type { InstalledSkills } from "./installed.js";
 import type { SkillSource } from "./source.js";
 
 /** A skill, and those that are offered beside it. */
@@ -10,8 +11,25 @@ export interface SkillOffer {
 }
 
 /** For an agent that is a user's own code, which must see no more than an agent would. */
-export function namesAndDescriptions(skills: readonly ListedSkill[]): ListedSkill[] {
-  return skills.map(({ name, description }) => ({ name, description }));
+export function namesAndDescriptions(skills: readonly OfferedSkill[]): ListedSkill[] {
+  return withOverrides(skills).map(({ name, description }) => ({ name, description }));
+}
+
+/** The skills as the user's settings leave them: without some, and with only the names of others. */
+export function withOverrides(skills: readonly OfferedSkill[]): OfferedSkill[] {
+  return skills.flatMap((skill) => {
+    if (!skill.override) return skill;
+    const isHidden = skill.override.visibility === "hidden" || skill.source?.hiddenBy;
+    return isHidden ? [] : { name: skill.name, description: "" };
+  });
+}
+
+/** The installed skills among those on offer, each once. */
+export function installedAmong(skills: readonly OfferedSkill[]): InstalledSkills["skills"] {
+  const found = skills.flatMap(({ name, installed, path = "" }) =>
+    installed ? { name, ...installed, path } : [],
+  );
+  return [...new Map(found.map((one) => [one.name + one.path, one])).values()];
 }
 
 /** Whether more than its name and description decides how Claude Code lists it. */

@@ -13,6 +13,8 @@ export const skillSource = z.object({
   whenToUse: z.string().nullable(),
   /** The field with which the author keeps it out of Claude Code's list. */
   hiddenBy: z.enum(["disable-model-invocation", "paths"]).nullable(),
+  /** With --installed on Claude Code, which lists the user's personal skills first. */
+  isPersonal: z.literal(true).exactOptional(),
 });
 
 export type SkillSource = z.infer<typeof skillSource>;

@@ -81,7 +81,8 @@ function countLoads(
       const skill = offered.find((one) => one.name === name);
       // A program's own skill is recorded as "claude:init".
       const builtIn = !skill && name.startsWith(`${agent}:`);
-      return { name, trials: loads.length, path: skill?.path ?? null, builtIn };
+      const { scope = null, plugin = null } = skill?.installed ?? {};
+      return { name, trials: loads.length, path: skill?.path ?? null, scope, plugin, builtIn };
     })
     .sort((a, b) => b.trials - a.trials);
 }

@@ -16,7 +16,7 @@ export async function checkAgentLoads(
   tried: readonly SkillResults[],
 ): Promise<void> {
   if (run.agent.rehearsal || run.stopped || !loadedNothing(tried)) return;
-  const offer = offers.find(({ skill }) => !skill.source?.hiddenBy);
+  const offer = offers.find(({ skill }) => !skill.source?.hiddenBy && !skill.override);
   if (offer) await runControl(run, listingOf(offer.skill, offer.siblings), "gate");
 }
 

@@ -11,12 +11,18 @@ export async function checkListing(
   offer: SkillOffer,
   { mustBeShown = false, label = "" } = {},
 ): Promise<void> {
-  const { name } = offer.skill;
+  const { name, override, installed } = offer.skill;
   const agent = run.agent.name;
+  if (override && !installed) {
+    // No wording changes this, so it has no label.
+    const problem = describeVisibility(agent, { name, ...override });
+    if (mustBeShown) throw new InputError(`No rewrite can help, since ${problem}`);
+    run.warn(problem);
+  }
   const seen = await observeListing(run, offer);
   const own = seen?.skills.find((skill) => skill.name === name);
   if (!seen || !own) return;
-  if (own.copies.length > 0) {
+  if (own.copies.length > 0 && !installed) {
     throw new InputError(
       `${agent} also lists another copy of ${name}, which would take its requests: ${own.copies.join(", ")}. Remove that copy. If it is built into the agent, rename the skill.`,
     );
@@ -24,8 +30,13 @@ export async function checkListing(
   if (mustBeShown && own.visibility !== "shown" && own.visibility !== "cut") {
     throw new InputError(`No rewrite can help, since ${describeVisibility(agent, own)}`);
   }
-  if (own.visibility !== "shown") run.warn(label + describeVisibility(agent, own));
-  const unshown = seen.skills.filter((sibling) => sibling !== own && sibling.visibility !== "shown");
+  // The author cannot mend an installed skill, and has asked for what a setting does.
+  const isExpected = new Set(
+    [offer.skill, ...offer.siblings].flatMap((one) => (one.installed || one.override ? one.name : [])),
+  );
+  const unexpected = seen.skills.filter((one) => one.visibility !== "shown" && !isExpected.has(one.name));
+  if (unexpected.includes(own)) run.warn(label + describeVisibility(agent, own));
+  const unshown = unexpected.filter((sibling) => sibling !== own);
   if (unshown.length > 0) {
     const names = excerpt(
       unshown

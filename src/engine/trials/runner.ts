@@ -56,10 +56,11 @@ export function listingOf(skill: OfferedSkill, siblings: readonly OfferedSkill[]
   const skills = [skill, ...siblings].sort((a, b) => (a.name < b.name ? -1 : 1));
   const id = digest(
     JSON.stringify(
-      skills.map(({ name, description, source }) => [
+      skills.map(({ name, description, source, override }) => [
         name,
         description,
         ...(source ? [digestOf(source)] : []),
+        ...(override ? [override.visibility] : []),
       ]),
     ),
   );

@@ -30,7 +30,7 @@ const text = z.string({ error: "expected text" }).trim().min(1, { error: "expect
 const texts = z.union([text.transform((one) => [one]), z.array(text)], { error: "expected a list of texts" });
 /** A model's name becomes an argument of the agent's program, so it must not look like a flag. */
 const MODEL_NAME = "[\\w.][\\w.:/@+[\\]-]*";
-const model = text.regex(new RegExp(`^${MODEL_NAME}$`), { error: "expected a model's name" });
+export const modelName = text.regex(new RegExp(`^${MODEL_NAME}$`), { error: "expected a model's name" });
 
 const configSchema = z.object({
   ...trialSettings.omit({ exhaustive: true }).shape,
@@ -40,11 +40,12 @@ const configSchema = z.object({
   agent: text.regex(new RegExp(`^(?:${AGENTS.join("|")})(?::${MODEL_NAME})?$`), {
     error: `expected one of ${AGENTS.join(", ")}`,
   }),
-  model,
+  model: modelName,
   proposer: z.enum(PROPOSERS, { error: `expected one of ${PROPOSERS.join(", ")}` }),
-  proposerModel: model,
+  proposerModel: modelName,
   maxTurns: wholeNumber(1, 100),
   cache: z.boolean({ error: "expected true or false" }),
+  installed: z.boolean({ error: "expected true or false" }),
   dir: text,
   out: text,
   fixture: text,

@@ -1,6 +1,7 @@
 // What one agent's program reads when it starts in the user's project: where it looks for skills, and its settings.
 
 import type { Diagnostic } from "../../core/diagnostics.js";
+import type { SkillOverrides } from "../../core/skills/installed.js";
 import type { SettingsFile } from "../../core/skills/replica.js";
 import type { Scope } from "../../core/skills/scope.js";
 import type { Environment } from "../../io/environment.js";
@@ -63,6 +64,8 @@ export interface ProgramSetUp {
   faults?: Diagnostic[];
   /** The model that the project's settings name, if nothing of the user's wins over it. */
   projectModel?: string | undefined;
+  /** Claude Code's `skillOverrides` that are in effect, and what they do to the skill that is listed as `name`. */
+  overrides?: { values: SkillOverrides; causeOf(name: string): Cause | null };
 
   // The rest is for the replica, beside the skills in `folders`.
 

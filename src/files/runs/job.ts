@@ -14,6 +14,7 @@ import {
   SCHEMA_VERSION,
 } from "../../core/schema/documents.js";
 import { searchSettings, trialSettings, wholeNumber } from "../../core/schema/settings.js";
+import { installationUsed, installedPlace, skillOverride } from "../../core/skills/installed.js";
 import type { SkillOffer } from "../../core/skills/offer.js";
 import { skillSource } from "../../core/skills/source.js";
 import { memoize } from "../../util/memoize.js";
@@ -45,6 +46,8 @@ export const jobOptions = trialSettings.extend({
   price: z
     .tuple([dollarsAMillion, dollarsAMillion], { error: "expected two numbers, as in 3,15" })
     .optional(),
+  /** Given with --installed, once the skills have been read. */
+  installation: installationUsed.optional(),
   cache: z.boolean().default(true),
   write: z.boolean().default(false),
   batch: z.boolean().default(false),
@@ -64,6 +67,8 @@ const task = z.discriminatedUnion("kind", [
     before: z.array(z.object({ description: z.string(), cases: caseResults }).nullable()),
     /** Given if the baseline was made on `local`. */
     baselineRouting: z.enum(ROUTINGS).optional(),
+    /** Given if the baseline was made with --installed: the names of those skills. */
+    baselineInstalled: z.array(z.string()).optional(),
     shard: z.object({ index: z.int().positive(), count: z.int().positive() }).nullable(),
     observations: z
       .array(z.object({ query: z.string(), loaded: z.array(z.string()).readonly().nullable() }))
@@ -110,6 +115,8 @@ const offered = z.object({
   description: z.string(),
   path: z.string().exactOptional(),
   source: skillSource.exactOptional(),
+  installed: installedPlace.exactOptional(),
+  override: skillOverride.exactOptional(),
 });
 const offer = z.object({
   skill: offered,

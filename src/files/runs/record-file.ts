@@ -23,6 +23,8 @@ const inputsSchema = z.object({
   fixture: z.string().nullable(),
   siblings: z.array(z.string()),
   exclude: z.array(z.string()),
+  /** --installed or --no-installed, if either was given. */
+  installed: z.boolean().optional(),
   /** Where one command made several runs, the id of the first. */
   group: z.string().nullable(),
 });

@@ -9,6 +9,7 @@ import { buildCompareContent } from "./content/compare.js";
 import { buildContractContent } from "./content/contract.js";
 import { buildEvalContent } from "./content/eval.js";
 import { buildOptimizeAllContent, buildOptimizeContent } from "./content/optimize.js";
+import { buildRivalsTable } from "./content/rivals.js";
 import { afterPreviewNotice, PREVIEW_NOTICE } from "./format/preview.js";
 import { buildMetadata } from "./metadata.js";
 import { EMPTY_SECTIONS, type ReportContent, type RunReport } from "./report.js";
@@ -31,6 +32,7 @@ export function buildReport(run: AnyDocument): RunReport {
     ...content,
     title: `triggerfit ${run.kind}: ${content.subject}`,
     run,
+    tables: isCheckDocument(run) ? content.tables : [buildRivalsTable(run)],
     gates: isCheckDocument(run) ? [] : sortGates(run.gates),
     metadata: buildMetadata(run, content.cases),
     warnings: run.warnings.map(rewordPreviewNotice),

@@ -1,6 +1,6 @@
 // How a run was made: its agent, cost, trials and id.
 
-import { OBSERVATIONS } from "../../core/provider-names.js";
+import { OBSERVATIONS, PROGRAM_TITLES } from "../../core/provider-names.js";
 import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
 import { draftsIn } from "../../core/scoring/drafts.js";
 import { formatProvider, formatUsd, plural } from "../../util/text.js";
@@ -31,6 +31,12 @@ export function buildMetadata(run: AnyDocument, cases: readonly CaseRow[]): RunR
       run.kind === "optimize" &&
         formatProvider(run.proposer) +
           (usage.proposerCalls > 0 ? `, ${plural(usage.proposerCalls, "call")}` : ""),
+    ],
+    [
+      "Installed",
+      "installed" in run && run.installed
+        ? `${plural(run.installed.skills.length, "skill")} of ${PROGRAM_TITLES[run.installed.program]} on offer`
+        : null,
     ],
     ["Drafts", formatDraftCount(run)],
     [

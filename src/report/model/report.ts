@@ -122,7 +122,7 @@ export interface ReportContent {
   caseNotes: string[];
   /** The cases that need attention come first. */
   cases: CaseRow[];
-  /** The results of a check: `contract`, `behavior` or `calls`. */
+  /** The results of a check: `contract`, `behavior` or `calls`. For another run, its installed rivals. */
   tables: ResultTable[];
   /** The same results, as tests that pass or fail. */
   tests: TestResult[];

@@ -1,9 +1,10 @@
 // Lists of the cases that went wrong or changed.
 
-import type { CaseResult, Misroute } from "../../core/schema/documents.js";
+import type { CaseResult, Misroute, RunDocument } from "../../core/schema/documents.js";
 import { isBetweenSkills } from "../../core/scoring/misroutes.js";
 import { changedCases, isRight } from "../../core/scoring/outcomes.js";
-import { truncate } from "../../util/text.js";
+import { plural, truncate } from "../../util/text.js";
+import { findRivals, formatPlace, RIVALS_TITLE } from "../model/content/rivals.js";
 import { summarizeTrials } from "../model/format/cases.js";
 import { formatFailureTrace } from "../model/format/traces.js";
 import { renderList } from "./screen.js";
@@ -63,4 +64,20 @@ export function renderMisroutes(terminal: Terminal, misroutes: readonly Misroute
     { noun: "pair" },
   );
   return renderTitledList(terminal, "Who took whose requests", lines);
+}
+
+/** Null unless an installed skill took a request. */
+export function renderRivals(terminal: Terminal, runs: readonly RunDocument[]): string | null {
+  const lines = renderList(
+    terminal,
+    findRivals(runs),
+    (rival) =>
+      renderParagraph(
+        terminal,
+        `${rival.name} took ${plural(rival.requests, "request")}. It is ${formatPlace(rival)}: ${rival.path}`,
+        "  ",
+      ),
+    { noun: "skill", least: 1 },
+  );
+  return renderTitledList(terminal, RIVALS_TITLE, lines);
 }

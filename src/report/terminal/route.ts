@@ -3,6 +3,7 @@
 import type { RouteFields } from "../../core/schema/route.js";
 import { groupBy } from "../../util/group-by.js";
 import { firstNames, formatApartFrom, formatProvider, plural } from "../../util/text.js";
+import { formatPlace } from "../model/content/rivals.js";
 import { PREVIEW_NOTICE } from "../model/format/preview.js";
 import { formatTrace } from "../model/format/traces.js";
 import { cutList, renderList } from "./screen.js";
@@ -54,9 +55,13 @@ function renderPlaces(terminal: Terminal, { skills, agent }: RouteFields): strin
   const lines = renderList(
     terminal,
     skills,
-    ({ name, path, builtIn }) => {
+    ({ name, path, scope, plugin, builtIn }) => {
       const place = path ?? (builtIn ? `one of ${agent.name}'s own skills` : "not a skill that was on offer");
-      return renderParagraph(terminal, `${name}: ${place}`, "  ");
+      return renderParagraph(
+        terminal,
+        `${name}${scope ? `, ${formatPlace({ scope, plugin })}` : ""}: ${place}`,
+        "  ",
+      );
     },
     { noun: "skill", least: 1 },
   );

@@ -7,6 +7,7 @@ import type { RunDocument } from "../../core/schema/documents.js";
 import { firstNames, formatProvider, plural } from "../../util/text.js";
 import { buildWholeChangeVerdict, NOTHING_CHANGED } from "../model/verdicts/compare.js";
 import { buildRunVerdict } from "../model/verdicts/run.js";
+import { renderRivals } from "./case-results.js";
 import { renderCompare } from "./compare.js";
 import { renderEval } from "./eval.js";
 import { renderGates } from "./gates.js";
@@ -22,6 +23,7 @@ export function renderRun(terminal: Terminal, document: RunDocument): string {
   return joinSections(
     renderVerdict(terminal, buildRunVerdict(document), [document]),
     renderBody(terminal, document),
+    renderRivals(terminal, [document]),
     renderGates(terminal, document.gates),
   );
 }
@@ -36,6 +38,7 @@ export function renderRuns(terminal: Terminal, runs: readonly RunDocument[]): st
   if (new Set(runs.map(getSideBySideKey)).size === 1)
     return joinSections(
       renderSideBySide(terminal, runs),
+      renderRivals(terminal, runs),
       ...runs.map((run) => addTitle(run, renderGates(terminal, run.gates))),
     );
   const worstFirst = runs.toSorted((a, b) => getSeverity(b) - getSeverity(a));
@@ -52,7 +55,11 @@ export function renderRuns(terminal: Terminal, runs: readonly RunDocument[]): st
       ) ?? "",
     { noun: "run", scale: LIST_SCALE.paragraphs, least: 1 },
   );
-  return joinSections(renderSummary(terminal, worstFirst), ...details);
+  return joinSections(
+    renderSummary(terminal, worstFirst),
+    ...details,
+    !terminal.verbose && renderRivals(terminal, runs),
+  );
 }
 
 /** 3 for a run that failed, 2 for one without a result, 1 if it passed with losses, and otherwise 0. */

@@ -53,6 +53,10 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
     projectModel: namedByVariable
       ? undefined
       : settings.files.find(({ isPersonal, values }) => !isPersonal && values.model)?.values.model,
+    overrides: {
+      values: Object.assign({}, ...settings.files.toReversed().map(({ values }) => values.skillOverrides)),
+      causeOf: (name) => causeOfOverrideFor(name, settings),
+    },
     settings: settings.listingFields,
     otherFiles: own.flatMap(({ path }) =>
       filesUnder(join(path, "..", "commands"), (name) => name.endsWith(".md")),
@@ -133,14 +137,15 @@ function causeInFile({ path, file, folder }: FoundSkill, manifests: PluginManife
 
 /** Overrides do not reach a plugin's skills. */
 function causeOfOverride(skill: FoundSkill, settings: ClaudeSettings): Cause | null {
-  const name = listedAs(skill);
-  const found =
-    skill.folder.scope !== "plugin" &&
-    settings.find(
-      ({ skillOverrides }) => (Object.hasOwn(skillOverrides, name) ? skillOverrides[name] : undefined),
-      '"skillOverrides"',
-      JSON.stringify(name),
-    );
+  return skill.folder.scope === "plugin" ? null : causeOfOverrideFor(listedAs(skill), settings);
+}
+
+function causeOfOverrideFor(name: string, settings: ClaudeSettings): Cause | null {
+  const found = settings.find(
+    ({ skillOverrides }) => (Object.hasOwn(skillOverrides, name) ? skillOverrides[name] : undefined),
+    '"skillOverrides"',
+    JSON.stringify(name),
+  );
   if (!found || found.value === "on") return null;
   const isNameOnly = found.value === "name-only";
   return {

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { FileError, formatDiagnostic, type Origin, orFileError } from "../../../core/diagnostics.js";
+import { skillOverrides } from "../../../core/skills/installed.js";
 import type { SettingsFile } from "../../../core/skills/replica.js";
 import { pick } from "../../../util/objects.js";
 import { findStrictJsonError } from "../../data/json.js";
@@ -22,7 +23,7 @@ const LISTING_FIELDS = [
 
 const settings = z.looseObject({
   model: z.string().optional(),
-  skillOverrides: z.record(z.string(), z.enum(["on", "name-only", "user-invocable-only", "off"])).default({}),
+  skillOverrides: skillOverrides.default({}),
   enabledPlugins: z.record(z.string(), z.unknown()).catch({}),
   extraKnownMarketplaces: z.record(z.string(), z.unknown()).catch({}),
   env: z.record(z.string(), z.unknown()).catch({}),
