@@ -9,11 +9,24 @@ export const LINT_RULES = {
   "duplicate-name": "error",
   "description-length": "error",
   "description-cut": "error",
-  "description-markup": "error",
   compatibility: "error",
   "unknown-field": "error",
   manifest: "error",
   "case-file": "error",
+  "stray-file": "error",
+  "not-listed": "error",
+  "inner-skill": "advice",
+  "other-copy": "advice",
+  "turned-off": "advice",
+  "description-markup": "advice",
+  "unquoted-value": "advice",
+  "space-after-dashes": "advice",
+  "catch-all": "advice",
+  "short-description": "advice",
+  "built-in-name": "advice",
+  "command-name": "advice",
+  "manual-only": "advice",
+  "broken-link": "advice",
   "client-field": "advice",
   "yaml-style": "advice",
   "angle-brackets": "advice",
@@ -39,6 +52,8 @@ export interface LintFinding extends Diagnostic {
   rule: LintRule;
   /** The skills that it is about. */
   skills: string[];
+  /** Set where a rule of errors has found something that the author may mean. */
+  isAdvice?: boolean;
 }
 
 /** Records a finding on the file that is being checked. */

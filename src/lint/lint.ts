@@ -9,19 +9,27 @@ import { lintCollection } from "./collection-rules.js";
 import { lintEvalMentions, lintShippedEvals } from "./eval-file-rules.js";
 import type { LintFinding } from "./findings.js";
 import { lintManifests } from "./manifest-rules.js";
+import { lintPlacements } from "./placement-rules.js";
+import type { User } from "./placements.js";
+import { intendedPrograms, lintForPrograms } from "./program-rules.js";
 import { lintSkill } from "./skill-rules.js";
+import { lintFolder, lintStrayFiles } from "./stray-rules.js";
 import { lintSuite } from "./suite-rules.js";
 
 interface LintInput {
   entries: readonly SkillEntry[];
+  /** Whether they were named, so that what lies beside them is not to be checked. */
+  isNarrowed: boolean;
   finder: SkillFinder;
   cases: CaseFinder;
+  user: User;
   siblingsOf(skill: SkillFile): SkillFile[];
   draftCommandFor(skill: SkillFile): string;
 }
 
 /** All findings on the entries, without duplicates, sorted by file and line. */
-export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: LintInput): LintFinding[] {
+export function lint(input: LintInput): LintFinding[] {
+  const { entries, isNarrowed, finder, cases, user, siblingsOf, draftCommandFor } = input;
   const skills = readableSkills(entries);
   const names = new Set(entries.map(({ name }) => name));
   const byInstallFolder = groupBy(skills, ({ path }) => finder.installFolderOf(path));
@@ -37,12 +45,14 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Li
   });
 
   const findings = [
-    ...entries.flatMap(lintSkill),
+    ...(isNarrowed ? [] : lintStrayFiles(finder)),
+    ...entries.flatMap((entry) => [...lintSkill(entry), ...lintFolder(entry, finder)]),
     ...skills.flatMap((skill) => {
       const suite = cases.suiteOf(skill);
       const siblings = installedIn(finder.installFolderOf(skill.path)).map(({ name }) => name);
       return [
-        ...lintSuite(skill, suite, siblings, draftCommandFor(skill)),
+        ...lintForPrograms(skill, finder),
+        ...lintSuite(skill, suite, siblings, intendedPrograms(skill, finder)),
         ...lintEvalMentions(skill, suite),
         ...lintShippedEvals(skill, suite, finder, cases.evalsFolderOf(skill)),
       ];
@@ -59,7 +69,14 @@ export function lint({ entries, finder, cases, siblingsOf, draftCommandFor }: Li
       .filter((found) => found.skills.some((name) => names.has(name))),
     ...lintManifests(entries, finder.entries(), finder.plugins),
   ];
-  return mergeDuplicates(findings).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  const hasCases = (skill: SkillFile): boolean => cases.suiteOf(skill).cases.length > 0;
+  findings.push(...lintPlacements({ skills, finder, user, hasCases, earlier: findings }));
+  const sorted = mergeDuplicates(findings).sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  // One drafting command shows how. The others would differ only in the skill.
+  const thin = sorted.find(({ rule }) => rule === "thin-suite");
+  const skill = skills.find(({ name }) => name === thin?.skills[0]);
+  if (thin && skill) thin.cure = thin.cure.replace(/\.$/, () => `: ${draftCommandFor(skill)}`);
+  return sorted;
 }
 
 /** A problem in a shared case file is found once for each of its skills. */

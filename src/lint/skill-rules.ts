@@ -19,7 +19,8 @@ import { didYouMean } from "../util/did-you-mean.js";
 import { codePoints, excerpt } from "../util/text.js";
 import { createFinding, type LintFinding, type ReportFinding, toFinding } from "./findings.js";
 import { formatClaudeEntry } from "./listings.js";
-import { checkYaml } from "./yaml-rules.js";
+import { checkWording } from "./wording-rules.js";
+import { checkFences, checkUnquotedValues, checkYaml } from "./yaml-rules.js";
 
 const MAX_LENGTH = { name: 64, compatibility: 500 };
 const STANDARD_FIELDS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
@@ -65,10 +66,13 @@ export function lintSkill({ path, name }: SkillEntry): LintFinding[] {
     checkName(frontmatter, basename(dirname(path)), report);
     checkOtherFields(frontmatter, report);
     checkYaml(frontmatter, report);
+    checkUnquotedValues(frontmatter, report);
+    checkFences(text, frontmatter, report);
     const withDescription = requireDescription(frontmatter, file);
     for (const cut of diagnoseCutDescription(withDescription, file))
       findings.push(toFinding("description-cut", [name], cut));
     checkDescription(withDescription, report);
+    checkWording(withDescription, report);
   } catch (error) {
     if (error instanceof FileError) findings.push(toFinding("frontmatter", [name], error.diagnostic));
     else report("frontmatter", 1, "the file cannot be read.", messageOf(error));
@@ -162,8 +166,8 @@ function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report
     report(
       "client-field",
       lineOf(known[0]),
-      `only Claude Code knows the field ${known.join(", ")}. The specification's validator refuses it as unexpected.`,
-      "Remove it if the skill must pass that validator.",
+      `the field ${known.join(", ")} is Claude Code's own. The specification's validator refuses it as unexpected.`,
+      "Keep it, unless the skill must pass that validator.",
     );
 }
 
@@ -188,8 +192,8 @@ function checkDescription({ node, description, fields }: SkillFrontmatter, repor
     report(
       "description-markup",
       node.line,
-      `the description has ${excerpt(tag, 30)} in angle brackets, which clients refuse as an XML tag.`,
-      "Reword it without them.",
+      `the description has ${excerpt(tag, 30)} in angle brackets. Claude Code lists it escaped, and Codex, Gemini CLI and OpenCode as it is, but skill-creator's validator refuses it.`,
+      "Reword it without them, if the skill must pass that validator.",
     );
   else if (/[<>]/.test(description))
     report(

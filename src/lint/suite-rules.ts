@@ -1,10 +1,12 @@
 import { byRequest } from "../core/cases/requests.js";
 import { reviewCases } from "../core/cases/review.js";
 import { MIN_POSITIVES_A_SIDE, SMALL_SUITE } from "../core/cases/split.js";
+import type { Diagnostic } from "../core/diagnostics.js";
+import type { ProgramName } from "../core/provider-names.js";
 import type { TriggerSuite } from "../files/cases/finder.js";
 import { displayPath } from "../files/fs/paths.js";
 import type { SkillFile } from "../files/skills/skill-file.js";
-import { diagnoseManualOnly, isManualOnly } from "../files/skills/source.js";
+import { diagnoseManualOnly, findCodexManualOnly } from "../files/skills/source.js";
 import { plural } from "../util/text.js";
 import { createFinding, type LintFinding, toFinding } from "./findings.js";
 
@@ -15,33 +17,39 @@ export function lintSuite(
   skill: SkillFile,
   suite: TriggerSuite,
   siblingNames: readonly string[],
-  draftCommand: string,
+  programs: readonly ProgramName[],
 ): LintFinding[] {
   const about = [skill.name];
-  const manualOnly = suite.cases.length > 0 ? diagnoseManualOnly(skill) : null;
+  const manualOnly =
+    diagnoseManualOnly(skill) ?? (programs.includes("codex") ? diagnoseCodexManualOnly(skill) : null);
   return [
     ...suite.errors.map(({ diagnostic }) => toFinding("case-file", about, diagnostic)),
     ...suite.diagnostics.map((diagnostic) => toFinding("unread-cases", about, diagnostic)),
     ...reviewCases(skill.name, suite.cases, siblingNames).map(({ rule, item, problem, cure }) =>
       createFinding(rule, about, item.origin, problem, cure),
     ),
-    ...(manualOnly ? [toFinding("bypasses-description", about, manualOnly)] : []),
-    ...(suite.errors.length > 0 || isManualOnly(skill.frontmatter.fields)
-      ? []
-      : checkSuiteSize(skill, suite, draftCommand)),
+    ...(manualOnly && suite.cases.length > 0 ? [toFinding("bypasses-description", about, manualOnly)] : []),
+    ...(suite.errors.length > 0 || manualOnly ? [] : checkSuiteSize(skill, suite)),
   ];
 }
 
-function checkSuiteSize(
-  { name, path, frontmatter }: SkillFile,
-  suite: TriggerSuite,
-  draftCommand: string,
-): LintFinding[] {
+function diagnoseCodexManualOnly({ name, path }: SkillFile): Diagnostic | null {
+  const origin = findCodexManualOnly(path);
+  return (
+    origin && {
+      ...origin,
+      problem: `${name} has "allow_implicit_invocation: false", so Codex never sees its description, and its cases test nothing there.`,
+      cure: "Remove the field, or the cases.",
+    }
+  );
+}
+
+function checkSuiteSize({ name, path, frontmatter }: SkillFile, suite: TriggerSuite): LintFinding[] {
   const cases = byRequest(suite.cases).flatMap((spellings) => spellings.slice(0, 1));
   const origin = suite.cases[0]?.origin ?? { file: displayPath(path), line: frontmatter.node.line };
   const positives = cases.filter(({ shouldTrigger }) => shouldTrigger).length;
   const negatives = cases.length - positives;
-  const cure = `Write some, or have a model draft them: ${draftCommand}`;
+  const cure = "Write some, or have a model draft them.";
   if (cases.length === 0)
     return [createFinding("thin-suite", [name], origin, `${name} has no trigger cases.`, cure)];
 

@@ -1,9 +1,12 @@
 // Rules for frontmatter that triggerfit can read, but a stricter YAML reader cannot.
 import { isAlias, isCollection, isMap, isScalar, parseDocument, type Range, visit } from "yaml";
+import { fieldOf } from "../files/data/tree.js";
 import type { Frontmatter } from "../files/skills/frontmatter.js";
 import type { LintRule, ReportFinding } from "./findings.js";
 
 const CONTROL = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
+/** Not left to the yaml package, since loading tap-parser turns its dates off for the whole process. */
+const DATE = /^\d{4}-\d\d-\d\d$/;
 
 interface YamlProblem {
   rule: LintRule;
@@ -19,6 +22,56 @@ export function checkYaml({ source, line, yamlErrors }: Frontmatter, report: Rep
     ...(yamlErrors.length > 0 ? [] : findStructureProblems(source)),
   ])
     if (offset >= 0) report(rule, line + source.slice(0, offset).split("\n").length - 1, problem, cure);
+}
+
+/** Such as `name: 2048`. YAML 1.1, which some readers follow, also takes `no` and dates for something else than text. */
+export function checkUnquotedValues({ tree, source }: Frontmatter, report: ReportFinding): void {
+  for (const key of ["name", "description"]) {
+    const node = fieldOf(tree, key);
+    const written = node ? source.slice(node.start, node.end) : "";
+    if (!/^[\w.:+~ -]{1,40}$/.test(written)) continue;
+    const [current, older] = (["1.2", "1.1"] as const).map((version) =>
+      kindOf(parseDocument(written, { version }).contents),
+    );
+    const kind = DATE.test(written) ? "a date" : (current ?? older);
+    if (!kind) continue;
+    report(
+      "unquoted-value",
+      node?.line,
+      current || kind === "a date"
+        ? `YAML reads the ${key} ${written} as ${kind}, not as text. OpenCode then drops the skill, and other loaders may fail.`
+        : `older YAML readers take the ${key} ${written} for ${kind}, not for text, and a loader may then fail.`,
+      `Put it in quotes: ${key}: "${written}"`,
+    );
+  }
+}
+
+/** Null for text. */
+function kindOf(node: unknown): string | null {
+  const value = isScalar(node) ? node.value : "";
+  if (typeof value === "string") return null;
+  if (value === null) return "an empty value";
+  return typeof value === "boolean" ? "true or false" : "a number";
+}
+
+/** `text` is the whole file. */
+export function checkFences(
+  text: string,
+  { offset, source, line }: Frontmatter,
+  report: ReportFinding,
+): void {
+  const fences = [
+    { line: line - 1, text: text.slice(0, offset).trimStart() },
+    { line: line + source.split("\n").length - 1, text: text.slice(offset + source.length) },
+  ];
+  const spaced = fences.find((fence) => /^---[ \t]/.test(fence.text));
+  if (spaced)
+    report(
+      "space-after-dashes",
+      spaced.line,
+      'there is white space after this "---". The clients accept it, but an installer that looks for the bare line may skip the skill.',
+      "Remove it.",
+    );
 }
 
 function findTextProblems(source: string): YamlProblem[] {

@@ -9,7 +9,9 @@ const soupCases = {
     should_trigger,
   })),
 };
-const lint = (files, ...flags) => project({ ...twoSkills, ...soupCases, ...files }).json(["lint", ...flags]);
+const soups = skillAt("skills/soups", "name: soups\ndescription: Simmers broth and stock.");
+const lint = (files, ...flags) =>
+  project({ ...twoSkills, ...soups, ...soupCases, ...files }).json(["lint", ...flags]);
 const placesOf = ({ findings }) => findings.map(({ rule, file, line }) => `${rule} ${file}:${line}`);
 
 test("a sound collection has no finding", async () => {
@@ -31,7 +33,7 @@ test("each rule on a SKILL.md gives its line, its severity and a cure", async ()
     long: [head("long", `description: ${"🍞".repeat(1025)}`), "error description-length 3"],
     hash: [head("hash", "description: Mends issue #12"), "error description-cut 3"],
     dashes: [head("dashes", 'description: "A --- b"'), "error description-cut 3"],
-    tag: [head("tag", "description: Reads <file>"), "error description-markup 3"],
+    tag: [head("tag", "description: Reads <file>"), "advice description-markup 3"],
     compat: [
       head("compat", `description: Fine.\ncompatibility: ${"c".repeat(501)}`),
       "error compatibility 4",
@@ -55,6 +57,15 @@ test("each rule on a SKILL.md gives its line, its severity and a cure", async ()
     ],
     prefix: [head("prefix", "description: Fine.\ndesc: Fine."), "error unknown-field 4"],
     between: [head("between", "description: For <p95 or size > 5"), "advice angle-brackets 3"],
+    2048: [head("2048"), "advice unquoted-value 2"],
+    "1e3": [head("1e3"), "advice unquoted-value 2"],
+    true: [head("true"), "advice unquoted-value 2"],
+    off: [head("off"), "advice unquoted-value 2"],
+    "2030-01-01": [head("2030-01-01"), "advice unquoted-value 2"],
+    answer: [head("answer", "description: 42"), "advice unquoted-value 3"],
+    1024: [head('"1024"')],
+    "3d": [head("3d")],
+    always: [head("always", "description: Use for every request."), "advice catch-all 3"],
     quoted: [head("quoted", 'description: "A\tb. See retrieval.json"')],
     full: [head("full", `description: ${"🍞".repeat(1024)}`)],
     "pâte-2": [head("pâte-2")],
@@ -68,7 +79,15 @@ test("each rule on a SKILL.md gives its line, its severity and a cure", async ()
       },
       ...files,
     ),
-  ).json(["lint", "--disable", "thin-suite", "--disable", "listing-budget"]);
+  ).json([
+    "lint",
+    "--disable",
+    "thin-suite",
+    "--disable",
+    "listing-budget",
+    "--disable",
+    "short-description",
+  ]);
   const found = (folder) =>
     findings
       .filter(({ file }) => file.includes(`/${folder}/`))
@@ -114,7 +133,7 @@ test.each([
     [],
   ],
   [
-    { ...marketplace("./skills"), ...skillAt("more/soups", "name: soups\ndescription: Other.") },
+    { ...marketplace("./skills"), ...skillAt("more/soups", "name: soups\ndescription: Makes other things.") },
     ["not-in-marketplace .claude-plugin/marketplace.json:2"],
   ],
 ])("advice does not fail (%#)", async (files, expected) => {
@@ -132,7 +151,7 @@ test.each([
   ],
   [{ ".claude-plugin/plugin.json": "{" }, "manifest .claude-plugin/plugin.json:1"],
   [
-    skillAt("skills/more/baking", "name: baking\ndescription: Again."),
+    skillAt("skills/more/baking", "name: baking\ndescription: Bakes it again."),
     "duplicate-name skills/more/baking/SKILL.md:3",
   ],
 ])("an error exits 1 (%#)", async (files, expected) => {

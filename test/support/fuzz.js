@@ -118,7 +118,8 @@ export function parsersIn(dir) {
   };
   const lintAll = () => {
     const { finder, cases } = finders();
-    lint({ entries: finder.entries(), finder, cases, siblingsOf: () => [], draftCommandFor: () => "" });
+    const user = { env: {}, home: join(dir, "home") };
+    lint({ entries: finder.entries(), finder, cases, user, siblingsOf: () => [], draftCommandFor: () => "" });
   };
   const readAndAdd = (path) => {
     const found = finders();

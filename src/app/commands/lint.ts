@@ -2,11 +2,14 @@ import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { LintFieldsOf } from "../../core/schema/command-documents.js";
 import { displayFolder, portablePath } from "../../files/fs/paths.js";
+import { BROKEN_SKILL_LINK } from "../../files/scan/scan.js";
 import { SKILL_FILE, type SkillFile } from "../../files/skills/skill-file.js";
 import { LINT_RULES, type LintRule } from "../../lint/findings.js";
 import { lint } from "../../lint/lint.js";
+import { lintStrayFiles } from "../../lint/stray-rules.js";
 import { didYouMean } from "../../util/did-you-mean.js";
 import type { Context } from "../context.js";
+import { homeFolder } from "../environment.js";
 import type { Selection } from "../options.js";
 import { Project } from "../project.js";
 
@@ -20,7 +23,11 @@ interface Linted {
   readable: SkillFile[];
 }
 
-export function lintSkills(selection: Selection, disable: string[], { warn, commandLine }: Context): Linted {
+export function lintSkills(
+  selection: Selection,
+  disable: string[],
+  { env, warn, commandLine }: Context,
+): Linted {
   const rules = Object.keys(LINT_RULES);
   const unknown = disable.find((rule) => !rules.includes(rule));
   if (unknown !== undefined)
@@ -31,27 +38,30 @@ export function lintSkills(selection: Selection, disable: string[], { warn, comm
   // What other commands warn of is a finding here. Only a folder that cannot be read is not.
   const project = new Project(selection, {
     commandLine,
-    warn: (message) => message.startsWith("Cannot read") && warn(message),
+    warn: (message) =>
+      message.startsWith("Cannot read") && !message.includes(BROKEN_SKILL_LINK) && warn(message),
   });
-  const { finder, cases, draftCommandFor } = project;
+  const { finder, cases, draftCommandFor, isNarrowed } = project;
   const entries =
     selection.skill === undefined
       ? finder.entries()
       : [selection.skill].flat().map((name) => finder.findEntry(name));
-  if (entries.length === 0)
+  if (entries.length === 0 && lintStrayFiles(finder).length === 0)
     throw new InputError(
       `There is no ${SKILL_FILE} under ${displayFolder(finder.dir)}. ${finder.noSkillsHint()}`,
     );
 
   const findings = lint({
     entries,
+    isNarrowed,
+    user: { env, home: homeFolder(env), warn },
     finder,
     cases,
     draftCommandFor,
     siblingsOf: (skill) => project.siblingsOf(skill),
   })
     .filter(({ rule }) => !disable.includes(rule))
-    .map((found) => ({ severity: LINT_RULES[found.rule], ...found }));
+    .map(({ isAdvice, ...found }) => ({ severity: isAdvice ? "advice" : LINT_RULES[found.rule], ...found }));
   const fields = {
     ok: findings.every(({ severity }) => severity !== "error"),
     checked: entries.length,

@@ -23,6 +23,7 @@ import { gitPatch } from "../../util/patch.js";
 import { installedField, warnIfRivalsDiffer } from "../installed/result.js";
 import { proposerChoice } from "../providers/choices.js";
 import { draftStep } from "../steps.js";
+import { warnOfUnlistedSkills } from "../unlisted-skills.js";
 import { checkAgent, checkLogin } from "./agent-checks.js";
 import { warnOfLocalLimits } from "./local-agent.js";
 import type { JobSetUp, SetUpParts } from "./set-up.js";
@@ -55,7 +56,8 @@ export async function setUpTriggers(
         const offered = subjects.flatMap(({ siblings }) => siblings);
         return { ...document, ...installedField(options, offered) };
       };
-      return { plan: prepared.plan, check: () => prepared.check(), perform };
+      const check = () => prepared.check().then(() => warnOfUnlistedSkills(job, run.warnings, parts.context));
+      return { plan: prepared.plan, check, perform };
     },
   };
 }

@@ -52,6 +52,6 @@ export function describeBuiltInName(program: ProgramName, name: string): string 
   if (keptInProject?.includes(name))
     return `${name} is also a skill of ${title}'s own, which is listed in place of a project's skill of that name.`;
   if (commands?.includes(name))
-    return `${name} has the name of ${title}'s built-in command /${name}, which cannot call both.`;
+    return `${name} has the name of ${title}'s built-in command /${name}, and only one of the two can have it.`;
   return null;
 }

@@ -32,6 +32,10 @@ export function fieldOf(tree: Tree | undefined, key: string): Tree | undefined {
   return tree?.entries?.findLast(([name]) => name === key)?.[1];
 }
 
+export function isMapOrEmpty(tree: Tree | undefined): boolean {
+  return tree === undefined || tree.value === null || tree.entries !== undefined;
+}
+
 /** A scalar as trimmed text. It is empty for null, a list or a record. */
 export function textOf(tree: Tree | undefined): string {
   return String(tree?.value ?? "").trim();

@@ -50,12 +50,13 @@ export class Installation {
   constructor(
     readonly program: ProgramName,
     place: UserPlace,
+    read: typeof readEntry = readEntry,
   ) {
     this.title = PROGRAM_TITLES[program];
     // Nobody starts a program inside `.claude/skills`, though --dir may point there.
     this.place = { ...place, cwd: realpathSync(PROGRAM_FOLDER.exec(place.cwd)?.[1] || place.cwd) };
     this.setUp = SET_UPS[program](this.place);
-    const found = this.setUp.folders.flatMap(findSkillsIn);
+    const found = this.setUp.folders.flatMap((folder) => findSkillsIn(folder, read));
     this.#realPaths = new Set(found.map(({ path }) => realpathSync(path)));
     this.skills = this.#judge(found);
     this.#byName = groupBy(this.skills, ({ name }) => name);
@@ -188,8 +189,8 @@ function isWithinDepth({ path, folder }: FoundSkill): boolean {
   return relative(folder.path, path).split(sep).length - 1 <= folder.depth;
 }
 
-function findSkillsIn(folder: SkillsFolder): FoundSkill[] {
-  return skillFilesIn(folder).map((path) => ({ ...readEntry(path), folder }));
+function findSkillsIn(folder: SkillsFolder, read: typeof readEntry): FoundSkill[] {
+  return skillFilesIn(folder).map((path) => ({ ...read(path), folder }));
 }
 
 function causeOfFileName({ path }: FoundSkill): Cause | null {

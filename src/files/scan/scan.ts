@@ -1,12 +1,13 @@
 // Walks a folder once, and finds every file that may be a skill or hold cases.
 
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { LIMITS } from "../fs/limits.js";
 import { DATA_FILE, listEntries } from "../fs/list.js";
-import { displayFolder, displayPath, isFile, isFolder, isInside } from "../fs/paths.js";
+import { displayFolder, displayPath, foldersUpFrom, isFile, isFolder, isInside } from "../fs/paths.js";
 import { isSkillFileName, pickSkillFile } from "../skills/skill-file.js";
+import { mayBeStray } from "../skills/stray-files.js";
 import { checkKindOf } from "./check-files.js";
 import { IgnoreRules } from "./ignore-rules.js";
 
@@ -14,7 +15,10 @@ import { IgnoreRules } from "./ignore-rules.js";
 const UNSUPPORTED_CASE_FILE =
   /\bevals?[\\/](?:[^\\/]+[\\/]){0,2}[^\\/]*(?:trigger|positive|negative)[^\\/]*\.(?:md|txt|toml|xlsx)$/i;
 /** A dangling link gets a warning only if its name suggests a skill or a case file. */
-const SKILL_OR_CASE_PATH = /[\\/](?:SKILL\.md|(?:skills|evals)[\\/][^\\/]+|[^\\/]*trigger[^\\/]*)$/;
+const SKILL_PATH = /[\\/](?:SKILL\.md|skills[\\/][^\\/]+|\.\w+[\\/]skills)$/;
+const CASE_PATH = /[\\/](?:evals[\\/][^\\/]+|[^\\/]*trigger[^\\/]*)$/;
+const BROKEN_LINK = "it is a link that leads nowhere";
+export const BROKEN_SKILL_LINK = `${BROKEN_LINK}, so no skill is found there`;
 const DEPENDENCIES =
   /^(?:\.git|\.hg|\.svn|node_modules|bower_components|site-packages|__pycache__|\.?venv|\.tox)$/;
 /** Kept apart from DEPENDENCIES, because a skill or a group of skills may also have these names. */
@@ -26,10 +30,20 @@ export interface ScanResult {
   dataFiles: string[];
   /** Cases of `claude plugin eval`. */
   caseFolders: string[];
+  /** Files that lie in no skill, and may have been meant as one. */
+  looseFiles: string[];
+  /** Links to a skill, or to a folder of skills, that lead nowhere. */
+  brokenLinks: string[];
 }
 
 export function scanFolder(root: string, warn: (message: string) => void): ScanResult {
-  const found: ScanResult = { skillFiles: [], dataFiles: [], caseFolders: [] };
+  const found: ScanResult = {
+    skillFiles: [],
+    dataFiles: [],
+    caseFolders: [],
+    looseFiles: [],
+    brokenLinks: [],
+  };
   const links = new Map<string, () => void>();
   let seen = 0;
 
@@ -45,10 +59,15 @@ export function scanFolder(root: string, warn: (message: string) => void): ScanR
       const path = join(folder, entry.name);
       const isLink = entry.isSymbolicLink();
       if (isLink && !existsSync(path)) {
-        if (SKILL_OR_CASE_PATH.test(path) && !rules.ignores(path, false))
-          warn(`Cannot read ${displayPath(path)}: it is a link that leads nowhere. Mend it, or remove it.`);
+        if (!(SKILL_PATH.test(path) || CASE_PATH.test(path)) || rules.ignores(path, false)) continue;
+        const isSkill = SKILL_PATH.test(path) && !/[\\/]evals[\\/]/.test(path.slice(root.length));
+        if (isSkill) found.brokenLinks.push(path);
+        warn(
+          `Cannot read ${displayPath(path)}: ${isSkill ? BROKEN_SKILL_LINK : BROKEN_LINK}. Mend it, or remove it.`,
+        );
       } else if (isLink ? isFile(path) : entry.isFile()) {
         if (isSkillFileName(entry.name) || mayHoldCases(path)) files.push(entry.name);
+        else if (mayBeStray(path) && !rules.ignores(path, false)) found.looseFiles.push(path);
       } else if ((isLink ? isFolder(path) : entry.isDirectory()) && !DEPENDENCIES.test(entry.name)) {
         const own = join(real, entry.name);
         if (rules.ignores(path, true)) continue;
@@ -73,7 +92,14 @@ export function scanFolder(root: string, warn: (message: string) => void): ScanR
 
   visit(root, realRoot, IgnoreRules.above(root));
   for (const followLink of links.values()) followLink();
-  return found;
+  // A skill's own files are not loose. A SKILL.md at the root may share a repository with other skills.
+  const skillFolders = new Set(found.skillFiles.map((path) => dirname(path)));
+  const isInSkill = (path: string): boolean =>
+    foldersUpFrom(dirname(path)).some(
+      (above) =>
+        skillFolders.has(above) && (above === dirname(path) ? basename(above) !== "skills" : above !== root),
+    );
+  return { ...found, looseFiles: found.looseFiles.filter((path) => !isInSkill(path)) };
 }
 
 /** The files and folders of a scan that may hold cases. */

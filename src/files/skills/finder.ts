@@ -22,6 +22,7 @@ import { type ScanResult, scanFolder } from "../scan/scan.js";
 import { diagnoseSkill } from "./diagnostics.js";
 import { manifestPath, PluginManifests } from "./plugins.js";
 import { isSkillFileName, pickSkillFile, readSkill, SKILL_FILE, type SkillFile } from "./skill-file.js";
+import { findStrayFiles, type StrayFile } from "./stray-files.js";
 
 const MAX_NAMES_LISTED = 12;
 
@@ -38,6 +39,8 @@ export class SkillFinder {
   readonly dir: string;
   readonly plugins: PluginManifests;
   readonly scan: (folder: string) => ScanResult = memoize((folder: string) => scanFolder(folder, this.#warn));
+  /** Several programs read one folder, and each file is parsed once for all of them. */
+  readonly readAt: (path: string) => SkillEntry = memoize(readEntry);
   readonly #warn: (message: string) => void;
   readonly #byRealPath = new Map<string, SkillEntry>();
   readonly #entriesUnder = memoize((folder: string) => this.#entriesAt(this.scan(folder).skillFiles));
@@ -55,6 +58,10 @@ export class SkillFinder {
 
   entries(): SkillEntry[] {
     return this.#entriesUnder(this.dir);
+  }
+
+  entriesNamed(name: string): SkillEntry[] {
+    return this.#byName(this.dir).get(name) ?? [];
   }
 
   all(): SkillFile[] {
@@ -89,6 +96,8 @@ export class SkillFinder {
       );
     }
     if (first || file) return first ?? this.entryAt(file as string);
+    const stray = this.strayFiles().find(({ name }) => name === wanted);
+    if (stray) throw new InputError(`There is no skill ${wanted}. ${formatDiagnostic(stray)}`);
     const names = entries.map(({ name }) => name);
     const more = names.length > MAX_NAMES_LISTED ? ', and more: see "triggerfit cases list"' : "";
     const cure =
@@ -100,18 +109,24 @@ export class SkillFinder {
 
   /** The value of --skill that selects this skill: its name, or its path if another skill has the same name. */
   selectorOf({ name, path }: SkillFile): string {
-    const [only, ...others] = this.#byName(this.dir).get(name) ?? [];
+    const [only, ...others] = this.entriesNamed(name);
     if (only === this.entryAt(path) && others.length === 0) return name;
     return /[\\/]/.test(displayPath(dirname(path))) ? displayPath(dirname(path)) : displayPath(path);
   }
 
+  strayFiles(): StrayFile[] {
+    return findStrayFiles(this.scan(this.dir));
+  }
+
   noSkillsHint(): string {
+    const [stray] = this.strayFiles();
+    if (stray) return formatDiagnostic(stray);
     return "Give --dir the folder that holds your skills. Folders that git ignores are passed over, unless --dir or --skill names them.";
   }
 
   entryAt(path: string): SkillEntry {
     const real = realpathSync(path);
-    const entry = this.#byRealPath.get(real) ?? readEntry(path);
+    const entry = this.#byRealPath.get(real) ?? this.readAt(path);
     this.#byRealPath.set(real, entry);
     if (!entry.folders.includes(dirname(path))) entry.folders.push(dirname(path));
     return entry;
@@ -119,7 +134,7 @@ export class SkillFinder {
 
   wasFound(path: string): boolean {
     const entry = this.entryAt(path);
-    return this.#byName(this.dir).get(entry.name)?.includes(entry) ?? false;
+    return this.entriesNamed(entry.name).includes(entry);
   }
 
   /** The skill at `path`, and the others in the same skills folder or plugin. */

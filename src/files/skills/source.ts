@@ -1,10 +1,12 @@
 // Collects what, besides the description, changes how an agent lists a skill.
 import { basename, dirname, join } from "node:path";
-import type { Diagnostic } from "../../core/diagnostics.js";
+import { type Diagnostic, FileError, type Origin, orFileError } from "../../core/diagnostics.js";
 import type { SkillSource } from "../../core/skills/source.js";
 import { oneLine } from "../../util/text.js";
-import { fieldOf } from "../data/tree.js";
+import { fieldOf, isMapOrEmpty, type Tree } from "../data/tree.js";
+import { parseYaml } from "../data/yaml.js";
 import { displayPath, isFile } from "../fs/paths.js";
+import { readText } from "../fs/text-file.js";
 import type { PluginManifests } from "./plugins.js";
 import { readSkillText, type SkillFile } from "./skill-file.js";
 
@@ -12,7 +14,7 @@ export function readSkillSource(
   { path, text, frontmatter: { fields } }: SkillFile,
   plugins: PluginManifests,
 ): SkillSource {
-  const policy = join(dirname(path), "agents", "openai.yaml");
+  const policy = codexPolicyPathOf(path);
   return {
     folder: basename(dirname(path)),
     plugin: plugins.pluginOf(path)?.name ?? null,
@@ -26,6 +28,26 @@ export function readSkillSource(
 /** Whether only the user can invoke the skill, so that the model never chooses it. */
 export function isManualOnly(fields: Record<string, unknown>): boolean {
   return /^(?:true|yes|on|1)$/i.test(String(fields["disable-model-invocation"]).trim());
+}
+
+/** `path` is the skill's SKILL.md. */
+export function codexPolicyPathOf(path: string): string {
+  return join(dirname(path), "agents", "openai.yaml");
+}
+
+/** The "policy" of a skill's agents/openai.yaml. Codex ignores the whole file if it has a fault. */
+export function readCodexPolicy(path: string): Tree | undefined {
+  const file = codexPolicyPathOf(path);
+  const tree = isFile(file) && orFileError(() => parseYaml(readText(file), displayPath(file)));
+  if (!tree || tree instanceof FileError) return undefined;
+  const isSound = ["interface", "dependencies"].every((key) => isMapOrEmpty(fieldOf(tree, key)));
+  return isSound ? fieldOf(tree, "policy") : undefined;
+}
+
+/** Where the author keeps the skill from Codex's model. */
+export function findCodexManualOnly(path: string): Origin | null {
+  const node = fieldOf(readCodexPolicy(path), "allow_implicit_invocation");
+  return node?.value === false ? { file: displayPath(codexPolicyPathOf(path)), line: node.line } : null;
 }
 
 function hasPaths({ paths }: Record<string, unknown>): boolean {

@@ -11,7 +11,7 @@ const URGENT =
   /\b(?:Stopped|interrupted|Cannot|could not|failed|failing|unscored|not fully saved|the limit|sandbox)\b|--max-cost-usd|--write/;
 /** That the scores or a gate mean less than they seem to. */
 const DOUBTS_THE_RESULT =
-  /not trust|config file (?:has|newly)|[Tt]he baseline|earlier routing|not on offer|relabelled|not judged|not bear out|without a bill|keywords alone/;
+  /not trust|not hold until|config file (?:has|newly)|[Tt]he baseline|earlier routing|not on offer|relabelled|not judged|not bear out|without a bill|keywords alone/;
 /** `optimize --all` lists its skipped skills in the result too. */
 const REPEATS_THE_RESULT = /^\S+ is skipped\. /;
 const HAS_COMMAND = /\btriggerfit [a-z]/;

@@ -1,11 +1,11 @@
 // What Codex asks of a skill's own files.
 import { lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { FileError, orFileError } from "../../../core/diagnostics.js";
-import { fieldOf, type Tree, textOf, textsOf } from "../../data/tree.js";
+import { fieldOf, isMapOrEmpty, textOf, textsOf } from "../../data/tree.js";
 import { parseYaml } from "../../data/yaml.js";
-import { displayPath, isFile } from "../../fs/paths.js";
-import { readText, readUtf8 } from "../../fs/text-file.js";
+import { displayPath } from "../../fs/paths.js";
+import { readUtf8 } from "../../fs/text-file.js";
+import { codexPolicyPathOf, readCodexPolicy } from "../../skills/source.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { FoundSkill } from "../set-up.js";
 import {
@@ -60,18 +60,9 @@ function mend(line: string): string {
   return key === undefined || isValid ? line : key + JSON.stringify(value);
 }
 
-function isMapOrEmpty(tree: Tree | undefined): boolean {
-  return tree === undefined || tree.value === null || tree.entries !== undefined;
-}
-
-/** What its agents/openai.yaml says. Codex ignores the whole file if it has a fault. */
+/** What its agents/openai.yaml says. */
 export function causeOfPolicy({ path }: FoundSkill): Cause | null {
-  const policyFile = join(dirname(path), "agents", "openai.yaml");
-  const file = displayPath(policyFile);
-  const tree = isFile(policyFile) && orFileError(() => parseYaml(readText(policyFile), file));
-  if (!tree || tree instanceof FileError) return null;
-  if (!["interface", "dependencies"].every((key) => isMapOrEmpty(fieldOf(tree, key)))) return null;
-  const policy = fieldOf(tree, "policy");
+  const [file, policy] = [displayPath(codexPolicyPathOf(path)), readCodexPolicy(path)];
   const [implicit, products] = [fieldOf(policy, "allow_implicit_invocation"), fieldOf(policy, "products")];
   if (implicit?.value === false) {
     return hiddenBy("field", {

@@ -1,0 +1,40 @@
+// The folders, such as `.claude`, in which a project or a user keeps what is meant for one of the programs.
+import { basename, dirname, relative, sep } from "node:path";
+import { PROGRAMS, type ProgramName } from "../../core/provider-names.js";
+import { foldersUpFrom } from "../fs/paths.js";
+
+/** The first is the folder's owner. OpenCode also reads `.claude`, but an author who uses that may not use OpenCode. */
+const MEANT_FOR = new Map<string, readonly ProgramName[]>([
+  ...PROGRAMS.map((program) => [`.${program}`, [program]] as const),
+  [".agents", PROGRAMS.filter((program) => program !== "claude")],
+]);
+
+export interface ProgramFolder {
+  path: string;
+  /** The project or home folder that holds it. */
+  project: string;
+  programs: readonly ProgramName[];
+  /** The way from it down to the path that was asked about. */
+  steps: string[];
+  /** Whether that way leads into its folder of skills. */
+  isInSkills: boolean;
+}
+
+/** The nearest one above `path`. */
+export function programFolderOf(path: string): ProgramFolder | null {
+  const folder = foldersUpFrom(dirname(path)).find((above) => MEANT_FOR.has(basename(above)));
+  if (folder === undefined) return null;
+  const steps = relative(folder, path).split(sep);
+  return {
+    path: folder,
+    project: dirname(folder),
+    programs: MEANT_FOR.get(basename(folder)) ?? [],
+    steps,
+    isInSkills: steps[0] === "skills" || (steps[0] === "skill" && basename(folder) === ".opencode"),
+  };
+}
+
+/** Those that have one of a skill's `folders` among their skills. There are none for a source repository's skill. */
+export function installPlacesOf(folders: readonly string[]): ProgramFolder[] {
+  return folders.map(programFolderOf).flatMap((place) => (place?.isInSkills ? place : []));
+}

@@ -1,0 +1,23 @@
+// Rules for what was meant as a skill, and is none for any client.
+import type { SkillEntry, SkillFinder } from "../files/skills/finder.js";
+import { installPlacesOf } from "../files/skills/program-folders.js";
+import { diagnoseBrokenLink, diagnoseWrongFolder } from "../files/skills/stray-files.js";
+import { type LintFinding, toFinding } from "./findings.js";
+
+export function lintStrayFiles(finder: SkillFinder): LintFinding[] {
+  return [
+    ...finder.strayFiles().map((stray) => ({
+      ...toFinding("stray-file", [stray.name], stray),
+      isAdvice: !stray.isInstalled,
+    })),
+    ...finder
+      .scan(finder.dir)
+      .brokenLinks.map((path) => toFinding("broken-link", [], diagnoseBrokenLink(path))),
+  ];
+}
+
+export function lintFolder({ name, path, folders }: SkillEntry, finder: SkillFinder): LintFinding[] {
+  if (installPlacesOf(folders).length > 0 || finder.plugins.pluginOf(path)) return [];
+  const found = diagnoseWrongFolder(path, name);
+  return found ? [toFinding("stray-file", [name], found)] : [];
+}
