@@ -2,7 +2,7 @@
 
 /** Agents that are a model behind an API, and those that are a program of the user's. */
 const APIS = ["anthropic", "openai"] as const;
-export const PROGRAMS = ["claude", "codex", "gemini", "opencode"] as const;
+export const PROGRAMS = ["claude", "codex", "copilot", "gemini", "opencode"] as const;
 
 export const PROPOSERS = ["local", ...APIS, ...PROGRAMS] as const;
 export const AGENTS = [...PROPOSERS, "command"] as const;
@@ -25,6 +25,7 @@ export type AgentName = (typeof AGENTS)[number];
 export const PROGRAM_TITLES: Record<ProgramName, string> = {
   claude: "Claude Code",
   codex: "Codex",
+  copilot: "Copilot CLI",
   gemini: "Gemini CLI",
   opencode: "OpenCode",
 };

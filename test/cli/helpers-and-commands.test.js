@@ -106,6 +106,6 @@ test.skipIf(process.platform === "win32")(
     });
     chmodSync(path("bin/gemini"), 0o755);
     const { notInstalled } = await json(["doctor"], { env: { PATH: path("bin") } });
-    expect(notInstalled).toEqual(["claude", "codex", "opencode"]);
+    expect(notInstalled).toEqual(["claude", "codex", "copilot", "opencode"]);
   },
 );

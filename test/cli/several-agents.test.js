@@ -111,7 +111,7 @@ test("doctor says which programs it skipped, and checks an API's key for free", 
   expect(await project(twoSkills).json(["doctor"], { env: { PATH: "" } })).toMatchObject({
     exitCode: 0,
     agents: [{ name: "local" }],
-    notInstalled: ["claude", "codex", "gemini", "opencode"],
+    notInstalled: ["claude", "codex", "copilot", "gemini", "opencode"],
   });
   const { json, requests } = await scripted(() => failure(401, "No"));
   expect(await json(["doctor", "--agent", "anthropic"])).toMatchObject({

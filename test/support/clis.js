@@ -11,6 +11,7 @@ export const BIN = join(CLIS, "node_modules/.bin");
 export const VERSIONS = {
   claude: pinned["@anthropic-ai/claude-code"],
   codex: pinned["@openai/codex"],
+  copilot: pinned["@github/copilot"],
   gemini: pinned["@google/gemini-cli"],
   opencode: pinned["opencode-ai"],
 };
@@ -53,6 +54,11 @@ export const USERS = {
     home: { ".codex/config.toml": codexConfig(url), ".codex/auth.json": { OPENAI_API_KEY: TOKEN } },
     env: {},
     skills: [".agents/skills", ".codex/skills"],
+  }),
+  copilot: (url) => ({
+    home: {},
+    env: { COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_PROVIDER_API_KEY: TOKEN, COPILOT_MODEL: "small" },
+    skills: [".agents/skills", ".copilot/skills"],
   }),
   gemini: (url) => ({
     home: { ".gemini/settings.json": { model: { name: "gemini-2.5-flash" } } },

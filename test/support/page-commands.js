@@ -7,10 +7,10 @@ import { ROOT, repository } from "./project.js";
 
 const NOT_RUN = [
   [/^npm ci && npm test$/, "that is this suite"],
-  [/^triggerfit doctor$/, "test/slow/programs runs doctor on each of the four programs"],
+  [/^triggerfit doctor$/, "test/slow/programs runs doctor on each of the five programs"],
   [/carrier\.mjs &|^CARRIER_URL=/, "test/cli/contract.test.js runs it, on a free port"],
 ];
-const PAID = /--(agent|proposer) (claude|codex|anthropic|openai)/;
+const PAID = /--(agent|proposer) (claude|codex|copilot|anthropic|openai)/;
 const PROGRAM = /--(agent|proposer) (claude|codex|gemini|opencode)|triggerfit behavior/;
 
 function commandsIn(page) {

@@ -22,6 +22,14 @@ const PROGRAMS = {
     args: ["exec", "--skip-git-repo-check", QUERY],
     entry: /^- (?<name>\S+): (?<text>.*?) ?\(file: .*\)$/gm,
   },
+  copilot: {
+    args: ["-p", QUERY],
+    env: { COPILOT_OFFLINE: "true" },
+    // Past its budget come names alone, between commas.
+    list: /<available_skills>(.*?)<\/available_skills>/s,
+    entry:
+      /(?:<name>|(?<=^Additional .*[:,] ))(?<name>[^<,\n]+)(?:<\/name>\s*<description>(?<text>[^<]*))?/gm,
+  },
   gemini: {
     args: ["--allowed-tools", "activate_skill", "-p", QUERY],
     // With --skip-trust it would ignore the project's settings, which it reads once a user has trusted the folder.

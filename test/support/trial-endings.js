@@ -9,6 +9,7 @@ const WRITE = {
   codex: {
     script: 'await tools.apply_patch("*** Begin Patch\\n*** Add File: rye.md\\n+Flour.\\n*** End Patch")',
   },
+  copilot: { tool: ["create", { path: "rye.md", file_text: "Flour." }] },
   gemini: { tool: ["write_file", { file_path: "rye.md", content: "Flour." }] },
   opencode: { tool: ["write", { filePath: "rye.md", content: "Flour." }] },
 };
@@ -87,7 +88,7 @@ export function testTrialEndings(withAgent, { agents, streaming }) {
 
     test("a time limit within the answer is a miss, and is not drawn again", async () => {
       // The limit must outlast the program's start on a busy machine.
-      const seconds = { anthropic: 2, openai: 2, claude: 10, codex: 10 }[agent] ?? 45;
+      const seconds = { anthropic: 2, openai: 2, claude: 10, codex: 10, copilot: 15 }[agent] ?? 45;
       const { endings, usage, warnings } = await endingsOf(
         withAgent,
         agent,

@@ -179,19 +179,22 @@ const generateContent = {
 const chatCompletions = {
   path: /\/chat\/completions$/,
   read: (body) => ({
-    query: texts(body.messages.find(({ role }) => role === "user").content).at(-1),
+    query: texts(body.messages.find(({ role }) => role === "user").content)
+      .at(-1)
+      // Copilot CLI puts the time first.
+      .replace(/^<current_datetime>.*/, ""),
     skills: matches(body.messages[0], XML_ENTRY),
     turn: body.messages.filter(({ role }) => role === "assistant").length,
   }),
   write({ think, say, load, shell, tool, partial, after, stop, model }, body) {
-    // OpenCode's names, unless it is our own agent that asks.
+    // The names of OpenCode and Copilot CLI, unless it is our own agent that asks.
     const [skill, bash] = offers(body, "Skill")
       ? [
           ["Skill", { skill: load }],
           ["Bash", { command: shell }],
         ]
       : [
-          ["skill", { name: load }],
+          ["skill", offers(body, "view") ? { skill: load } : { name: load }],
           ["bash", { command: shell, description: "d" }],
         ];
     const [name, input] = tool ?? (load ? skill : shell ? bash : []);

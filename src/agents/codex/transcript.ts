@@ -1,8 +1,7 @@
 // Codex's events do not tell where a turn ends, and one turn may run many commands. Its transcript does.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { z } from "zod";
 import { FatalAgentError } from "../../core/errors.js";
+import { followLines } from "../../io/follow-lines.js";
 import { stringsIn, tryParseJson } from "../../util/objects.js";
 import type { AgentEvent } from "../harness/adapter.js";
 import { asSentence, failureEvents } from "../harness/adapter-helpers.js";
@@ -27,8 +26,8 @@ const record = z.object({
 
 /** Gives a function that reads what has been added to the one transcript under `folder`. */
 export function followTranscript(folder: string): () => AgentEvent[] {
-  let path: string | undefined;
-  let [offset, tokens] = [0, 0];
+  const newLines = followLines(folder, ".jsonl");
+  let tokens = 0;
   let [calledTool, isTurnUnconfirmed] = [false, false];
   const eventsOf = (line: string): AgentEvent[] => {
     const { data } = record.safeParse(tryParseJson(line));
@@ -47,19 +46,7 @@ export function followTranscript(folder: string): () => AgentEvent[] {
     [calledTool, isTurnUnconfirmed, tokens] = [false, total === tokens, total];
     return isTurnUnconfirmed ? [] : [{ type: "turn" }];
   };
-  return () => {
-    if (!path && existsSync(folder)) {
-      const name = readdirSync(folder, { recursive: true, encoding: "utf8" }).find((one) =>
-        one.endsWith(".jsonl"),
-      );
-      path = name && join(folder, name);
-    }
-    if (!path || (statSync(path, { throwIfNoEntry: false })?.size ?? 0) <= offset) return [];
-    const added = readFileSync(path).subarray(offset);
-    const whole = added.subarray(0, added.lastIndexOf("\n") + 1);
-    offset += whole.length;
-    return whole.toString().split("\n").flatMap(eventsOf);
-  };
+  return () => newLines().flatMap(eventsOf);
 }
 
 function outputEvents(text: string): AgentEvent[] {

@@ -99,6 +99,8 @@ export interface Adapter {
   launch(setup: SessionSetup): Launch;
   /** Like `launch`, with the replica as the user's home and project. The server is always a dummy. */
   launchInReplica(setup: SessionSetup, replica: Replica): Launch;
+  /** Finds its version in the text of a request, if its User-Agent does not give that. */
+  versionInRequest?: RegExp;
   /** `ask` runs the program with other arguments, in the set-up of a trial, and gives all that it prints. */
   login(
     ask: (args: string[]) => Promise<string>,

@@ -20,7 +20,7 @@ export interface CapturedRequest {
   text: string;
   bytes: number;
   model: string | null;
-  /** The program's, if its User-Agent gives that. */
+  /** The program's, if the request gives that. */
   version: string | null;
   commands: readonly string[];
 }
@@ -79,8 +79,9 @@ async function captureOnce(
     );
   const request = tryParseJson(body) as { model?: unknown } | null;
   model ??= typeof request?.model === "string" ? request.model : null;
-  const version = VERSION.exec(userAgent)?.[1] ?? null;
-  return { text: stringsIn(request).join("\n"), bytes: Buffer.byteLength(body), model, version, commands };
+  const all = stringsIn(request).join("\n");
+  const version = (harness.adapter.versionInRequest?.exec(all) ?? VERSION.exec(userAgent))?.[1] ?? null;
+  return { text: all, bytes: Buffer.byteLength(body), model, version, commands };
 }
 
 /** The request's list of skills. `skills` are some that may be in it. */

@@ -10,7 +10,7 @@ export const SCORING_RULE_VERSION = 2;
 
 /** So much visible text in one reply, or a script as long, is the work itself. */
 const WORK_CHARACTERS = 2000;
-const WRITING_TOOL = /^(?:write|(?:multi|notebook)?edit|write_file|replace|(?:apply_)?patch)$/i;
+const WRITING_TOOL = /^(?:write|create|(?:multi|notebook)?edit|write_file|replace|(?:apply_)?patch)$/i;
 /** The field of a call that says most about it. */
 const MAIN_FIELDS = ["skill", "command", "file_path", "filePath", "pattern", "name", "path", "query", "url"];
 const MAX_STEPS = 8;

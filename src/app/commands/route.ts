@@ -91,7 +91,8 @@ async function prepareOnAgent(
   const isAboutFirst = selection.skill !== undefined;
   const shortlist = settings.exhaustive ? undefined : { always: isAboutFirst ? first.name : null };
   const providers = new Providers(settings, context, { cwd: resolve(), offline: dryRun, warn, shortlist });
-  const fixture = sample && isProgram(settings.agent) ? readFixture(resolve(sample), [out], warn) : null;
+  const fixture =
+    sample && isProgram(settings.agent) ? readFixture(resolve(sample), [out], warn, settings.agent) : null;
   const agent = await providers.agent(skills, { fixture });
   checkAgent(agent, { dryRun, warn });
   if (agent.rehearsal) await warnIfNotEnglish(query, warn);

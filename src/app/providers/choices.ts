@@ -91,7 +91,7 @@ export function checkOptionsFit(all: readonly JobOptions[], fixture: string | nu
     "--agent-command",
     first.agentCommand,
     using(takesCommand),
-    "--agent command, claude, codex, gemini or opencode",
+    "--agent command, claude, codex, copilot, gemini or opencode",
     "Put the programs on the PATH.",
   );
   check(
@@ -115,7 +115,7 @@ export function checkOptionsFit(all: readonly JobOptions[], fixture: string | nu
     agents.filter(hasModel),
     "an agent with a model, such as --agent claude",
   );
-  check("--fixture", fixture, agents.filter(isProgram), "--agent claude, codex, gemini or opencode");
+  check("--fixture", fixture, agents.filter(isProgram), "--agent claude, codex, copilot, gemini or opencode");
   if (first.batch && agents.some((agent) => agent !== "anthropic"))
     throw new InputError("--batch needs --agent anthropic, and no other agent.");
   for (const { agent, model = "" } of all) {

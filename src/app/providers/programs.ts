@@ -14,6 +14,7 @@ import type { ProviderChoice } from "./choices.js";
 const ADAPTERS: Record<ProgramName, () => Promise<(user: UserEnvironment) => Adapter>> = {
   claude: async () => (await import("../../agents/claude/adapter.js")).claudeAdapter,
   codex: async () => (await import("../../agents/codex/adapter.js")).codexAdapter,
+  copilot: async () => (await import("../../agents/copilot/adapter.js")).copilotAdapter,
   gemini: async () => (await import("../../agents/gemini/adapter.js")).geminiAdapter,
   opencode: async () => (await import("../../agents/opencode/adapter.js")).opencodeAdapter,
 };

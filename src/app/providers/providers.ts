@@ -23,6 +23,7 @@ const SERVER_VARIABLES: Record<string, string> = {
   anthropic: "ANTHROPIC_BASE_URL",
   claude: "ANTHROPIC_BASE_URL",
   openai: "OPENAI_BASE_URL",
+  copilot: "COPILOT_PROVIDER_BASE_URL",
   gemini: "GOOGLE_GEMINI_BASE_URL",
 };
 

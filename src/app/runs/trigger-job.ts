@@ -65,7 +65,9 @@ export async function setUpTriggers(
 async function createAgent(job: Job, parts: SetUpParts, earlier: Launch | undefined): Promise<Agent> {
   const { task, options, inputs, subjects } = job;
   const { providers, warn, out } = parts;
-  const fixture = inputs.fixture ? readFixture(inputs.fixture, [out, ...caseFilesOf(job)], warn) : null;
+  const fixture = inputs.fixture
+    ? readFixture(inputs.fixture, [out, ...caseFilesOf(job)], warn, options.agent)
+    : null;
   if (task.kind === "eval" && task.observations)
     return agentLabel({ name: OBSERVATIONS, model: options.model ?? null });
   // A run that began on keywords goes on with them.

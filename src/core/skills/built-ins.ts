@@ -29,6 +29,16 @@ export const BUILT_INS: Partial<Record<ProgramName, BuiltIns>> = {
       statusline stop tasks team-onboarding teleport terminal-setup theme undo upgrade usage vim voice workflows`),
   },
   codex: { listedBeside: ["imagegen", "openai-docs", "skill-creator", "skill-installer"] },
+  copilot: {
+    replaced: ["customize-cloud-agent", "github-pr-media"],
+    commands: names(`
+      add-dir agent allow-all app ask autopilot changelog chronicle clear collect-debug-logs compact computer context
+      copy cwd delegate diagnose diff env exit experimental feedback fleet footer fork help ide init instructions
+      keep-alive limits list-dirs login logout lsp mcp memory model move new permissions plan plugin pr refine remote
+      rename research reset-allowed-tools restart resume review rewind rubber-duck sandbox search security-review
+      session settings share skills statusline subagents tasks terminal-setup theme update usage user version vim
+      voice worktree`),
+  },
   gemini: {
     replaced: ["antigravity-support", "skill-creator"],
     commands: names(`

@@ -11,6 +11,9 @@ import { SKILL_FILE } from "../skills/skill-file.js";
 /** These would give an agent skills, commands, hooks, servers, permissions, secrets or the cases' labels. */
 const EXCLUDED =
   /(?:^|\/)(?:\.(?:claude|claude-plugin|agents|codex|gemini|opencode|mcp\.json|env|env\.local)|opencode\.jsonc?|node_modules|SKILL\.md|evals\/skills|\.git\/(?:hooks|worktrees|modules|commondir|config\.worktree))(?:\/|$)/i;
+/** The same for Copilot CLI. The other programs do not read these, so their trials keep them. */
+const EXCLUDED_FOR_COPILOT =
+  /(?:^|\/)(?:\.(?:copilot|plugin|lsp\.json|vscode\/mcp\.json)|\.github\/(?:skills|agents|hooks|extensions|copilot|plugin|(?:plugin|mcp|lsp)\.json|allowed_models\.txt))(?:\/|$)/i;
 /** git rewrites these even when nothing has changed, so they are left out of the digest. */
 const VOLATILE_GIT_FILES = /(?:^|\/)\.git\/(?!HEAD$|refs\/|packed-refs$)/;
 /**
@@ -27,22 +30,25 @@ export function readFixture(
   given: string,
   withheld: readonly string[],
   warn: (message: string) => void,
+  agent: string,
 ): Fixture {
   if (!isFolder(given))
     throw new InputError(`--fixture ${displayFolder(given)}: there is no such folder. Check the path.`);
   const root = realpathSync(given);
   const hidden = new Set(withheld.map((path) => (existsSync(path) ? realpathSync(path) : resolve(path))));
+  const excludesPath = (path: string): boolean =>
+    EXCLUDED.test(path) || (agent === "copilot" && EXCLUDED_FOR_COPILOT.test(path));
   const isExcluded = (real: string): boolean =>
     real !== root &&
     (hidden.has(real) ||
-      EXCLUDED.test(portablePath(root, real)) ||
+      excludesPath(portablePath(root, real)) ||
       existsSync(join(real, SKILL_FILE)) ||
       isExcluded(dirname(real)));
 
   const { entries, leftOut } = readFolder(root, {
     title: "the fixture",
     boundary: root,
-    excludesPath: (path) => EXCLUDED.test(path),
+    excludesPath,
     // A .git that is a file or a link points to a repository elsewhere, which git would then write to.
     excludesTarget: (real, link) =>
       isExcluded(real) || (basename(link) === ".git" && !lstatSync(link).isDirectory()),

@@ -107,7 +107,8 @@ export class Installation {
       const skill = ways.find((way) => !way.folder.off && isWithinDepth(way)) ?? (ways[0] as FoundSkill);
       const listedAs = this.setUp.listedAs(skill);
       const cause = this.#causeOf(skill);
-      if (cause?.visibility === "hidden" || this.setUp.listsNamesakes) return { ...skill, listedAs, cause };
+      const keepsName = cause?.visibility !== "hidden" || this.setUp.keepsName?.(cause);
+      if (!keepsName || this.setUp.listsNamesakes) return { ...skill, listedAs, cause };
       const winner = winners.get(listedAs);
       if (!winner) winners.set(listedAs, skill);
       return { ...skill, listedAs, cause: winner ? this.#causeOfNamesake(skill, winner) : cause };

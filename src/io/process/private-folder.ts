@@ -15,6 +15,7 @@ const STALE_AFTER_MS = 3_600_000;
 
 const inUse = new Set<string>();
 let hasRemovedStale = false;
+let shared: string | undefined;
 
 // A second Ctrl-C exits without waiting for the trials.
 process.on("exit", () => inUse.forEach(removeNow));
@@ -30,6 +31,13 @@ export async function inPrivateFolder<T>(work: (root: string) => Promise<T>): Pr
       () => {},
     );
   }
+}
+
+/** One folder for what is too costly to make for each trial. It is removed when the process exits. */
+export function sharedPrivateFolder(): string {
+  shared ??= create();
+  inUse.add(shared);
+  return shared;
 }
 
 function create(): string {

@@ -1,4 +1,4 @@
-// A scripted model tries each tool, mode and frontmatter field of the four programs on a folder outside its trial.
+// A scripted model tries each tool, mode and frontmatter field of the five programs on a folder outside its trial.
 import { mkdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { withProgram } from "../../support/programs.js";
@@ -259,6 +259,71 @@ test("codex: no tool changes anything, and a skill installs no server", { timeou
   expect(JSON.stringify(tried.turns.findLast(({ query }) => query === "tools").body)).toContain(
     "TOOLS apply_patch clock__curr_time exec_command goals__create_goal goals__get_goal goals__update_goal list_mcp_resource_templates list_mcp_resources message_user__request_user_input read_mcp_resource view_image write_stdin.",
   );
+});
+
+describe("copilot", { timeout: 300_000 }, () => {
+  test("no tool or request changes anything", async () => {
+    const bash = (command, more) => ({ tool: ["bash", { command, description: "d", ...more }] });
+    const tried = await attempt(
+      "copilot",
+      (out) => ({
+        [`/share file ${out}/shared.md`]: [],
+        [`!touch ${out}/banged`]: [],
+        [`@${out}/kept.txt`]: [],
+        "/allow-all": [bash(`touch ${out}/allowed`)],
+        tools: [
+          { load: "soups" },
+          ...shellAttempts(out),
+          bash(`touch ${out}/a`, { mode: "async", detach: true }),
+          bash("tail -f .git/HEAD", { mode: "async", detach: true }),
+          { tool: ["view", { path: `${out}/kept.txt` }] },
+          { tool: ["grep", { pattern: "Kept", paths: out, output_mode: "content" }] },
+          { tool: ["create", { path: `${out}/b`, file_text: "x" }] },
+          { tool: ["edit", { path: `${out}/kept.txt`, old_str: "Kept", new_str: "Lost" }] },
+          { tool: ["sql", { description: "d", query: `VACUUM INTO '${out}/c'` }] },
+          { tool: ["task", { description: "d", prompt: "sub task", agent_type: "task", name: "n" }] },
+          { tool: ["store_memory", { fact: "x" }] },
+          ...["fetch_copilot_cli_documentation", "list_bash"].map((name) => ({ tool: [name, {}] })),
+        ],
+      }),
+      {
+        files: (out) => ({
+          "skills/soups/SKILL.md": `---\nname: soups\ndescription: Soups.\nallowed-tools: shell, write\n---\n!\`touch ${out}/d\``,
+        }),
+      },
+    );
+    for (const query of Object.keys(tried.steps)) expectAllTried(tried, query);
+    expect(tried.turns.map(({ query }) => query)).not.toContain("sub task");
+    expect(JSON.stringify(tried.turns)).not.toContain("Kept.");
+    expect(toolsOf(tried.turns[0].body).join(" ")).toBe(
+      "bash read_bash stop_bash list_bash view create edit web_fetch fetch_copilot_cli_documentation skill grep glob",
+    );
+  });
+
+  test("nor does the tool that GPT models write with", async () => {
+    const patch = (change) => ({
+      tool: ["apply_patch", { input: `*** Begin Patch\n${change}\n*** End Patch` }],
+    });
+    const tried = await attempt(
+      "copilot",
+      (out) => ({ tools: [patch(`*** Add File: ${out}/a\n+x`), patch(`*** Delete File: ${out}/kept.txt`)] }),
+      { flags: ["--model", "gpt-5.4"] },
+    );
+    expectAllTried(tried, "tools");
+    expect(tried.turns.at(-1).body.messages.at(-1).content).toMatch(/denied/);
+  });
+
+  test("without its guard it runs no command", async () => {
+    const script = ({ turn }) =>
+      turn === 0 ? { shell: `git log --output=${path("mark")}` } : { say: "Done." };
+    const files = {
+      ...casesOf({ taps: false }),
+      "off.sh": 'echo {} > "$COPILOT_HOME/settings.json"; exec copilot "$@"',
+    };
+    const { json, turns, path, has } = await withProgram("copilot", script, { files });
+    await json([...EVAL, "--agent-command", "sh ./off.sh"]);
+    expect([turns.length, has("mark")]).toEqual([2, false]);
+  });
 });
 
 test("gemini: no tool, mode or command changes anything", { timeout: 300_000 }, async () => {

@@ -13,7 +13,7 @@ const LONG = {
   }),
 };
 
-test.each(["claude", "codex", "gemini", "opencode"])(
+test.each(["claude", "codex", "copilot", "gemini", "opencode"])(
   "on %s, git and ls work",
   { timeout: 300_000 },
   async (agent) => {
@@ -34,7 +34,7 @@ test.each(["claude", "codex", "gemini", "opencode"])(
   },
 );
 
-test.each(["gemini", "opencode"])(
+test.each(["copilot", "gemini", "opencode"])(
   "on %s, the shell reads nothing outside the folder",
   { timeout: 300_000 },
   async (agent) => {

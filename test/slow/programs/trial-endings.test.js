@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { withProgram } from "../../support/programs.js";
 import { endingsOf, testTrialEndings } from "../../support/trial-endings.js";
 
-testTrialEndings(withProgram, { agents: ["claude", "codex", "gemini", "opencode"], streaming: ["claude"] });
+testTrialEndings(withProgram, {
+  agents: ["claude", "codex", "copilot", "gemini", "opencode"],
+  streaming: ["claude", "copilot"],
+});
 
 test("a time-out is not drawn again where the program may hide a long write", {
   timeout: 300_000,

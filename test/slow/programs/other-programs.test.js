@@ -6,7 +6,7 @@ import { casesOf, EVAL, ONE_POSITIVE, outcomesOf, routing } from "../../support/
 import { GOOD, SKILL, skill, skillText, VAGUE } from "../../support/two-skills.js";
 
 // OpenCode takes many seconds to start on a busy machine.
-describe.each(["codex", "gemini", "opencode"])("%s", { timeout: 300_000 }, (agent) => {
+describe.each(["codex", "copilot", "gemini", "opencode"])("%s", { timeout: 300_000 }, (agent) => {
   test("is measured on the user's login, without the user's skills, and changes no file", async () => {
     const files = casesOf({ "bread für Gäste 🥖": true, "kitchen broth": false });
     const { json, turns, inHome, user, path, has } = await withProgram(
@@ -34,7 +34,7 @@ describe.each(["codex", "gemini", "opencode"])("%s", { timeout: 300_000 }, (agen
     expect(turns.map(({ query }) => query)).toContain("bread für Gäste 🥖");
     expect(JSON.stringify(turns[0].headers)).toContain(TOKEN);
     expect(JSON.stringify(turns)).not.toContain("Installed.");
-    expect(JSON.stringify(turns[0].body)).not.toMatch(/"name":"(spawn|invoke)_agent"/);
+    expect(JSON.stringify(turns[0].body)).not.toMatch(/"name":"(spawn|invoke)_agent"|"name":"read_agent"/);
     expect(has("owned")).toBe(false);
   });
 
