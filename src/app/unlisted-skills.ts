@@ -20,9 +20,14 @@ import { homeFolder } from "./environment.js";
 
 const MAX_NAMES = 5;
 
+interface Offers extends Pick<Job, "options"> {
+  subjects: readonly { skill: { path?: string } }[];
+  inputs: { dir: string };
+}
+
 /** For a program it gives that program's causes, and for another agent those of the programs that have the skill. */
 export function warnOfUnlistedSkills(
-  { subjects, inputs: { dir }, options: { agent } }: Job,
+  { subjects, inputs: { dir }, options: { agent } }: Offers,
   warnings: Warnings,
   { env, commandLine }: Context,
 ): void {

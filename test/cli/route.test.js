@@ -122,6 +122,14 @@ test("on local it shows the ranking with the bar, as a preview, and warns of a s
   expect(flat(stderr)).toContain("disable-model-invocation");
 });
 
+test("it warns of a skill that loads in a trial, though the user's own program does not list it", async () => {
+  const { json } = project(skillAt(".claude/skills/kitchen", "baking", "Bakes bread."));
+  for (const more of [[], ["--skill", "baking"]]) {
+    const { loaded, warnings } = await json(["route", "bread", ...WORD_AGENT, ...more]);
+    expect([loaded, warnings]).toEqual([["baking"], [expect.stringContaining("category folder")]]);
+  }
+});
+
 test.skipIf(unreachable)(
   "in a large collection it scores the likeliest skills as eval would, also by name alone",
   async () => {

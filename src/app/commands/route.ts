@@ -21,6 +21,7 @@ import { Providers } from "../providers/providers.js";
 import { checkAgent } from "../runs/agent-checks.js";
 import { budgetsBefore } from "../runs/jobs.js";
 import { warnIfNotEnglish } from "../runs/local-agent.js";
+import { warnOfUnlistedSkills } from "../unlisted-skills.js";
 
 export interface RouteOptions extends RunOptions {
   query: string;
@@ -101,12 +102,20 @@ async function prepareOnAgent(
   const run = new Run({ agent, settings, signal, redact, warnings, onEvent: emit, after });
   const { plan, check, perform } = prepareRoute(run, { query, skills, isAboutFirst });
   await check();
+  // A trial may load a skill that the user's own program does not list.
+  const warnIfUnlisted = (names: readonly string[]): void => {
+    const subjects = own.flatMap((skill) => (names.includes(skill.name) ? { skill } : []));
+    warnOfUnlistedSkills({ subjects, inputs: { dir: selection.dir }, options: settings }, warnings, context);
+  };
+  if (isAboutFirst) warnIfUnlisted([first.name]);
   return {
     run,
     plan,
     async perform() {
       emit({ type: "start", id: run.identity.id, folder: null, plan });
-      return { ...(await perform()), ...installedField(settings, skills) };
+      const fields = await perform();
+      if (!isAboutFirst) warnIfUnlisted(fields.loaded);
+      return { ...fields, ...installedField(settings, skills) };
     },
   };
 }

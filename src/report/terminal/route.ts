@@ -40,7 +40,11 @@ function describeLoads({ skill, skills, trials, unscored, rehearsal }: RouteFiel
     rehearsal ? "" : ` in ${count} of ${plural(trials.length, "trial")}`;
   const own = skills.find(({ name }) => name === skill);
   const others = skills.filter((one) => one !== own).map((one) => `${one.name} loaded${often(one.trials)}`);
-  const inAny = rehearsal ? "" : trials.length > 1 ? ` in any of ${trials.length} trials` : " in 1 trial";
+  const inAny = rehearsal
+    ? ""
+    : trials.length > 1
+      ? ` in any of ${trials.length} trials`
+      : " in the only trial";
   return [
     skill !== null && (own ? `${skill} loaded${often(own.trials)}.` : `${skill} did not load${inAny}.`),
     others.length > 0 && `${firstNames(others, MAX_NAMES)}.`,

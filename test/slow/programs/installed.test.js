@@ -39,6 +39,17 @@ test("on Claude Code, eval and route name a personal rival, which is listed firs
   expect(stdout.replace(/\s+/g, " ")).toContain(`starter, a personal skill: ${file}`);
 });
 
+test("over the list's budget, personal skills keep their descriptions, and route warns of the author's", async () => {
+  const text = "word ".repeat(100).trim();
+  const home = Array.from({ length: 80 }, (_, index) => skillAt(".claude/skills", `z${index}`, text));
+  const { json } = await withProgram("claude", loads("z0"), {
+    files: skillAt("skills", "baking", `Bakes. ${text}`),
+    home: Object.assign({}, ...home),
+  });
+  const { warnings } = await json(["route", "bread", "--skill", "baking", "--installed", "--dry-run"]);
+  expect(warnings).toEqual([expect.stringContaining("claude lists baking without its description")]);
+});
+
 test("route names a skill that is built into Claude Code", async () => {
   const { json } = await withProgram("claude", loads("init"));
   expect(await json(["route", "set this up", "-k", "1"])).toMatchObject({
