@@ -11,8 +11,9 @@ import type { Context } from "../context.js";
 import type { Project } from "../project.js";
 import { agentChoice } from "../providers/choices.js";
 import { Providers } from "../providers/providers.js";
-import { planReplicas } from "./plan.js";
-import { judgeListing, judgeUnreadable, type SkillVerdict } from "./verdicts.js";
+import { type PlannedReplica, planReplicas } from "./plan.js";
+import { judgeUnreadable } from "./unreadable.js";
+import { judgeListing, type SkillVerdict } from "./verdicts.js";
 
 /** Filled in step by step, so that an error does not lose what is known. */
 export interface Findings extends Omit<AgentHealth, "name" | "skills"> {
@@ -36,6 +37,10 @@ export async function examineProgram(installation: Installation, parts: Parts): 
     entries.filter(({ file }) => !(file instanceof InputError)),
   );
   const planned = planReplicas(installation, files, (skill) => project.siblingsOf(skill));
+  const isAsItIs = ({ added }: PlannedReplica): boolean => added.length === 0;
+  const hasUnreadable = entries.some((entry) => entry.file instanceof InputError && installation.has(entry));
+  if (planned.length === 0 || (hasUnreadable && !planned.some(isAsItIs)))
+    planned.push({ added: [], skills: [] });
   const { listInReplicas } = await import("../../agents/harness/replica-listings.js");
   const { status, model, listings } = await listInReplicas(
     harness,
@@ -52,13 +57,15 @@ export async function examineProgram(installation: Installation, parts: Parts): 
   findings.problems.push(...(installation.setUp.faults ?? []).map(formatDiagnostic));
 
   const examination = { adapter: harness.adapter, installation, project };
+  const seen = listings.map((listing) => {
+    if (listing instanceof Error) throw unseenError(listing, parts);
+    return listing;
+  });
+  const asItIs = seen[planned.findIndex(isAsItIs)] ?? [];
   const verdicts = [
-    ...listings.flatMap((listing, index) => {
-      if (listing instanceof Error) throw unseenError(listing, parts);
-      return judgeListing(planned[index]?.skills ?? [], listing, examination);
-    }),
+    ...planned.flatMap(({ skills }, index) => judgeListing(skills, seen[index] ?? [], examination)),
     ...entries.flatMap((entry) =>
-      entry.file instanceof InputError ? judgeUnreadable(entry, entry.file, examination) : [],
+      entry.file instanceof InputError ? judgeUnreadable(entry, entry.file, asItIs, examination) : [],
     ),
   ];
   const order = new Map(entries.map((entry, index) => [project.pathOf(entry), index]));

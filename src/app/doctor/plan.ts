@@ -63,7 +63,7 @@ export function planReplicas(
     if (!replicas.has(key)) replicas.set(key, { added, skills: [] });
     replicas.get(key)?.skills.push(skill);
   }
-  return replicas.size > 0 ? [...replicas.values()] : [{ added: [], skills: [] }];
+  return [...replicas.values()];
 }
 
 /** A project may keep a copy of a skill for each program. Then only this program's copy matters. */

@@ -16,7 +16,6 @@ import { displayPath } from "../../files/fs/paths.js";
 import { type Cause, hiddenBy } from "../../files/installed/cause.js";
 import type { Installation, InstalledSkill } from "../../files/installed/installation.js";
 import { diagnoseSkill } from "../../files/skills/diagnostics.js";
-import type { SkillEntry } from "../../files/skills/finder.js";
 import { groupBy } from "../../util/group-by.js";
 import type { Project } from "../project.js";
 import type { PlacedSkill } from "./plan.js";
@@ -88,30 +87,6 @@ function isOfCopy(entry: ListingEntry, { file, installed, cause, copies }: Place
       ? !installed || cause?.visibility === "hidden"
       : !saysTheSame(entry.description, file.description);
   return isNotOwn && copies.some((copy) => isEntryOf(entry, copy));
-}
-
-/** Whatever a program makes of such a file, its model is not shown a description. */
-export function judgeUnreadable(
-  entry: SkillEntry,
-  error: InputError,
-  { installation, project }: Examination,
-): SkillVerdict {
-  const path = project.pathOf(entry);
-  return {
-    skill: {
-      ...{
-        name: entry.name,
-        visibility: "hidden",
-        listedAs: null,
-        text: null,
-        cause: error.message,
-        copies: [],
-      },
-      ...{ path, installed: installation.has(entry), file: path, advice: [] },
-    },
-    kind: installation.outerSkillOf(entry) ? "inner-skill" : "frontmatter",
-    isByChoice: false,
-  };
 }
 
 /** A program may cut a description, or add to it. */

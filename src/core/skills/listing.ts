@@ -111,7 +111,7 @@ export function saysTheSame(listed: string, written: string): boolean {
 }
 
 /** Agents escape and tidy a description, each in its own way. */
-function lettersOf(text: string): string {
+export function lettersOf(text: string): string {
   return words(text.replace(/&(?:lt|gt|amp|quot|apos|#39);/g, " ")).join("");
 }
 

@@ -57,7 +57,7 @@ export function causeOfFrontmatter(
 }
 
 /** Bytes that are not UTF-8 become U+FFFD. */
-function readLoosely(path: string): string {
+export function readLoosely(path: string): string {
   return withFileErrors("read", path, () => readFileSync(path, "utf8"));
 }
 

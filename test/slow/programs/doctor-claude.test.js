@@ -77,6 +77,7 @@ test("tells a description that is lost from another copy", async () => {
     files: {
       ...at(PROJECT, "claude-api"),
       [`${PROJECT}/colon/SKILL.md`]: skill("colon", "Forms: fills them,\n  and: reads them."),
+      [`${PROJECT}/bodily/SKILL.md`]: "---\nname: bodily\n---\nThe first line of the body.\n",
       [`${PROJECT}/blank/SKILL.md`]: `\n${skill("blank")}`,
       [`${PROJECT}/large/SKILL.md`]: skill("large") + "x".repeat(1_100_000),
       [`${PROJECT}/always/SKILL.md`]: skill("always", undefined, 'paths: "**"\n'),
@@ -85,13 +86,26 @@ test("tells a description that is lost from another copy", async () => {
   const { states, byName, agents } = await compare();
   expect([states.always, agents[0].problems]).toEqual([
     "shown",
-    ["Not shown as written: blank, colon, large.", expect.stringMatching(/^Another copy .*: claude-api\.$/)],
+    [
+      "Not shown as written: blank, bodily, colon, large.",
+      expect.stringMatching(/^Another copy .*: claude-api\.$/),
+    ],
   ]);
   expect(causes(byName, "blank", "colon", "large", "claude-api")).toEqual(
     [/white space before/, /colon\/SKILL\.md:3: /, /1 MB/, /its own skill/].map((pattern) =>
       expect.stringMatching(pattern),
     ),
   );
+});
+
+test("says so if the program lists a file that triggerfit cannot read", async () => {
+  const { compare } = await userOf("claude", {
+    files: { [`${PROJECT}/latin/SKILL.md`]: Buffer.from(`${skill("latin")}Caf\u00e9.`, "latin1") },
+  });
+  expect((await compare()).byName.latin).toMatchObject({
+    visibility: "shown",
+    advice: [expect.stringMatching(/triggerfit cannot score it.*UTF-8/)],
+  });
 });
 
 test("names the personal copy that is listed in a skill's place", async () => {

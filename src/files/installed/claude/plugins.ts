@@ -10,7 +10,7 @@ import { manifestPath, type PluginManifests } from "../../skills/plugins.js";
 import { SKILL_FILE } from "../../skills/skill-file.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { LoadedPlugin, SkillsFolder } from "../set-up.js";
-import { originIn, readSettings } from "../settings.js";
+import { originIn, readSettings, readStrictJson } from "../settings.js";
 import { filesUnder } from "../walk.js";
 import type { ClaudeSettings } from "./settings.js";
 
@@ -121,8 +121,7 @@ export function sourcePluginOf(manifests: PluginManifests, path: string): Loaded
 
 /** For the files that Claude Code writes itself. It takes a damaged one for empty. */
 function readRecords(path: string): Record<string, unknown> {
-  const values = orFileError(() => readSettings(path));
-  return values instanceof FileError ? {} : values;
+  return Object(readStrictJson(path));
 }
 
 function readPlugin(root: string, entry: MarketplaceEntry | null, disabled: Cause | null): LoadedPlugin {

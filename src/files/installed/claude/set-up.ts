@@ -9,6 +9,7 @@ import { PluginManifests } from "../../skills/plugins.js";
 import { readSkillSource } from "../../skills/source.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { FoundSkill, ProgramSetUp, SkillsFolder, UserPlace } from "../set-up.js";
+import { originIn, originOfVariable } from "../settings.js";
 import { filesUnder } from "../walk.js";
 import { installedPlugins, pluginsAmongSkills, pluginsIn, sourcePluginOf, syncedSkills } from "./plugins.js";
 import { ClaudeSettings, NO_SKILLS_VARIABLES } from "./settings.js";
@@ -46,8 +47,7 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
     listsNamesakes: false,
     installFolder: join(cwd, ".claude", "skills"),
     listedAs,
-    causeOf: (skill) =>
-      noSkills?.(skill) ?? causeInFile(skill, manifests) ?? causeOfOverride(skill, settings),
+    causeOf: (skill) => noSkills ?? causeInFile(skill, manifests) ?? causeOfOverride(skill, settings),
     pluginOf: memoize((path: string) => sourcePluginOf(manifests, path)),
     adviceOn: (skill) => adviseOfDenyRule(skill, settings),
     projectModel: namedByVariable
@@ -73,34 +73,27 @@ function listedAs({ path, name, folder: { plugin, depth } }: FoundSkill): string
   return plugin === undefined ? own : `${plugin}:${own}`;
 }
 
-function causeOfNoSkills(
-  settings: ClaudeSettings,
-  { env }: UserPlace,
-): ((skill: FoundSkill) => Cause) | null {
+function causeOfNoSkills(settings: ClaudeSettings, { env }: UserPlace): Cause | null {
   const denied = settings.find(
     ({ permissions }) => permissions.deny.find((rule) => rule === "Skill"),
     '"deny"',
     '"Skill"',
   );
   if (denied)
-    return () =>
-      hiddenBy("setting", {
-        ...denied.origin,
-        problem: 'the rule that denies "Skill" takes all skills away from Claude Code.',
-        cure: "Remove the rule.",
-      });
-  for (const name of NO_SKILLS_VARIABLES) {
-    const inFile = settings.files.find(({ isPersonal }) => isPersonal)?.values.env[name];
-    if (!IS_ON.test(String(inFile ?? env[name]))) continue;
-    const origin = inFile === undefined ? null : settings.find((values) => values.env[name], name)?.origin;
-    return ({ path }) =>
-      hiddenBy("setting", {
-        ...(origin ?? { file: displayPath(path), line: 1 }),
-        problem: `the variable ${name} is set, so Claude Code lists none of your skills.`,
-        cure: "Unset it.",
-      });
-  }
-  return null;
+    return hiddenBy("setting", {
+      ...denied.origin,
+      problem: 'the rule that denies "Skill" takes all skills away from Claude Code.',
+      cure: "Remove the rule.",
+    });
+  // It takes these from no project's settings.
+  const personal = settings.files.find(({ isPersonal }) => isPersonal);
+  const name = NO_SKILLS_VARIABLES.find((one) => IS_ON.test(String(personal?.values.env[one] ?? env[one])));
+  if (name === undefined) return null;
+  return hiddenBy("setting", {
+    ...(personal && name in personal.values.env ? originIn(personal.path, name) : originOfVariable(name)),
+    problem: `the variable ${name} is set, so Claude Code lists none of your skills.`,
+    cure: "Unset it.",
+  });
 }
 
 function causeInFile({ path, file, folder }: FoundSkill, manifests: PluginManifests): Cause | null {
