@@ -96,3 +96,7 @@ export function findRepeatedKey({ entries = [] }: Tree, matters: (key: string) =
   const [key, tree] = entries.find(([name]) => matters(name) && (seen.has(name) || !seen.add(name))) ?? [];
   return tree ? [`"${key}" is given twice`, "Remove one.", tree.line] : null;
 }
+
+export function isText({ value, number }: Tree): boolean {
+  return typeof value === "string" && number === undefined;
+}

@@ -6,6 +6,7 @@ import { foldersUpFrom } from "../fs/paths.js";
 /** The first is the folder's owner. OpenCode also reads `.claude`, but an author who uses that may not use OpenCode. */
 const MEANT_FOR = new Map<string, readonly ProgramName[]>([
   ...PROGRAMS.map((program) => [`.${program}`, [program]] as const),
+  [".github", ["copilot"]],
   [".agents", PROGRAMS.filter((program) => program !== "claude")],
 ]);
 

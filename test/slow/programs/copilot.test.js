@@ -61,7 +61,7 @@ describe("on a GitHub login", () => {
     expect([outcomesOf(result), result.agent.model]).toEqual([["correct"], "default"]);
     expect(result.stderr).toContain("the Copilot plan of the GitHub account octo");
     expect([turns[0].body.model, site.requests]).toEqual(["claude-sonnet-5.5", []]);
-    expect(turns[1].body.messages.at(-1).content).toMatch(/denied.*url/);
+    expect(turns[1].body.messages.at(-1).content).toMatch(/URL was denied/);
     expect(requests.at(-1).headers.authorization).toBe("Bearer gho_saved");
     const written = requests.filter(({ body }) => body).map(({ url }) => url);
     expect(new Set(written)).toEqual(new Set(["/chat/completions"]));

@@ -1,4 +1,5 @@
 // doctor against what Copilot CLI lists when a user starts it in their project.
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { BUILT_INS } from "#src/core/skills/built-ins.js";
 import { Installation } from "#src/files/installed/installation.js";
@@ -110,10 +111,12 @@ test("frontmatter that it refuses", async () => {
     quoted: skill("quoted", undefined, 'user-invocable: "true"\n'),
     twice: skill("twice", undefined, "license: a\nlicense: b\n"),
     brötchen: skill("brötchen"),
+    2048: skill("2048"),
     manual: skill("manual", undefined, "disable-model-invocation: true\n"),
   };
   const taken = {
     marked: `\uFEFF${skill("marked", "Lies in a file with a mark.")}`,
+    "2027-01-02": skill("2027-01-02", "Lies in a folder named like a date."),
     nameless: "---\ndescription: Lies in a file with no name.\n---\n",
     full: skill("full", `>\n  Lies in ${"x".repeat(1016)}`),
     "Two Words": skill("Two Words", "Lies in a folder with a space.", "paths: '*.txt'\n"),
@@ -130,6 +133,7 @@ test("frontmatter that it refuses", async () => {
     ...withState("hidden", ...Object.keys(refused)),
     ...withState("shown", ...Object.keys(taken)),
   });
+  expect(result.byName[2048].cause).toMatch(/SKILL\.md:2.*"name" is not text/);
   expect(result.byName.hint.cause).toMatch(/SKILL\.md:4.*"argument-hint" is not text/);
   expectSameFromFiles(result, installation);
 });
@@ -206,9 +210,17 @@ test("past its budget it lists names alone, and doctor starts it at most twice",
     "../counted.sh": 'echo >> "$(dirname "$0")/starts"; exec copilot "$@"',
   };
   const user = await userOf("copilot", { files });
-  const { states, byName, listing } = await user.compare("--agent-command", "sh ../counted.sh");
+  const { states, byName } = await user.compare("--agent-command", "sh ../counted.sh");
   expect(states).toMatchObject({ "job-22": "shown", "job-23": "name-only", uninstalled: "name-only" });
   expect(byName["job-23"].cause).toContain("SKILL_CHAR_BUDGET");
   expect(user.read("../starts").length).toBeLessThanOrEqual(2);
-  expect(listing.map(({ name }) => name).slice(many.length)).toEqual(BUILT_INS.copilot.replaced);
+});
+
+test("its built-in commands are those that lint knows", async () => {
+  const { plain, env } = await userOf("copilot");
+  const { stdout } = await execa("copilot", ["help", "commands"], {
+    env: { ...plain.env, ...env },
+    extendEnv: false,
+  });
+  expect(BUILT_INS.copilot.commands.toSorted()).toEqual(stdout.match(/(?<=^ +\/)[a-z-]+/gm).sort());
 });

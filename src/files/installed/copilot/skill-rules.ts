@@ -13,6 +13,7 @@ import {
   causeOfHiddenFolder,
   type Fault,
   findRepeatedKey,
+  isText,
   NO_FRONTMATTER,
 } from "../skill-rules.js";
 
@@ -21,7 +22,6 @@ const NAME = /^[A-Za-z\d][\w.: -]{0,63}$/;
 const MAX_DESCRIPTION = 1024;
 const MANUAL_ONLY = "disable-model-invocation";
 
-const isText = ({ value }: Tree): boolean => typeof value === "string";
 const isBoolean = ({ value }: Tree): boolean => typeof value === "boolean";
 const TEXT = ["is not text", "Put it in quotes."] as const;
 const BOOLEAN = ["is neither true nor false", "Write one of the two, without quotes."] as const;
@@ -30,10 +30,7 @@ const BOOLEAN = ["is neither true nor false", "Write one of the two, without quo
 const FIELDS: Record<string, readonly [(value: Tree) => boolean, string, string]> = {
   name: [isText, ...TEXT],
   description: [isText, ...TEXT],
-  "argument-hint": [
-    ({ items, entries, value }) => !items && !entries && typeof (value ?? "") === "string",
-    ...TEXT,
-  ],
+  "argument-hint": [(tree) => tree.value === null || isText(tree), ...TEXT],
   "allowed-tools": [
     (tree) => tree.items?.every(isText) ?? isText(tree),
     "is neither text nor a list",

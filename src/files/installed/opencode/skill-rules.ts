@@ -3,6 +3,7 @@ import { fieldOf, type Tree } from "../../data/tree.js";
 import {
   type Fault,
   findRepeatedKey,
+  isText,
   NO_DESCRIPTION,
   NO_FRONTMATTER,
   NO_NAME,
@@ -33,8 +34,4 @@ function findRepeatedKeyUnder(tree: Tree): Fault | null {
 /** Where the YAML is broken, OpenCode tries again with each unquoted value that holds a colon as a block. */
 export function mendLine(line: string): string {
   return line.replace(/^([a-z_]\w*)\s*:\s*(?![\s"'])(.*:.*)$/i, "$1: |-\n  $2");
-}
-
-function isText({ value, number }: Tree): boolean {
-  return typeof value === "string" && number === undefined;
 }
