@@ -42,7 +42,9 @@ export function warnOfUnlistedSkills(
   const found = paths.flatMap((path) => {
     const { file: skill } = finder.entryAt(path);
     if (skill instanceof InputError) return [];
-    const concerned = isProgram(agent) ? placements.of(skill, [agent]) : placements.of(skill).filter(isInUse);
+    const concerned = isProgram(agent)
+      ? placements.of(skill, [agent])
+      : placements.of(skill, placements.programsNear(skill)).filter(isInUse);
     return shareCauses(concerned).flatMap((cause) =>
       isSaidAlready(cause, skill, agent, earlier) ? [] : { skill, cause },
     );

@@ -1,6 +1,6 @@
 // Rules for where a skill lies, and for the settings that hide it. They give the same account as doctor.
 import { basename, dirname, join } from "node:path";
-import type { ProgramName } from "../core/provider-names.js";
+import { PROGRAMS, type ProgramName } from "../core/provider-names.js";
 import { displayPath, isInside } from "../files/fs/paths.js";
 import type { CauseKind } from "../files/installed/cause.js";
 import { diagnoseFileName } from "../files/skills/diagnostics.js";
@@ -44,6 +44,12 @@ interface PlacementInput {
   earlier: readonly LintFinding[];
 }
 
+interface PlacedSkill {
+  skill: SkillFile;
+  intended: readonly ProgramName[];
+  placements: readonly ProgramPlacement[];
+}
+
 interface FoundCause {
   skill: SkillFile;
   cause: SharedCause;
@@ -57,9 +63,15 @@ export function lintPlacements(input: PlacementInput): LintFinding[] {
   const duplicates = new Set(
     earlier.flatMap(({ rule, skills: names }) => (rule === "duplicate-name" ? names : [])),
   );
-  const placed = skills.map((skill) => ({ skill, placements: here.of(skill) }));
+  const placed = skills.map((skill) => {
+    const intended = intendedPrograms(skill, finder);
+    const programs = PROGRAMS.filter(
+      (one) => intended.includes(one) || here.programsNear(skill).includes(one),
+    );
+    return { skill, intended, placements: here.of(skill, programs) };
+  });
   const causes = placed
-    .flatMap(({ skill, placements }) => findCauses(skill, placements, anywhere, finder))
+    .flatMap((one) => findCauses(one, anywhere, finder))
     .filter((found) => isNews(found, input, duplicates));
   return [
     ...[
@@ -73,18 +85,18 @@ export function lintPlacements(input: PlacementInput): LintFinding[] {
 }
 
 function findCauses(
-  skill: SkillFile,
-  placements: readonly ProgramPlacement[],
+  { skill, intended, placements }: PlacedSkill,
   anywhere: Placements,
   finder: SkillFinder,
 ): FoundCause[] {
-  const intended = intendedPrograms(skill, finder);
   const matters = (placement: ProgramPlacement): boolean =>
     isInUse(placement) ||
     (intended.includes(placement.program) &&
       HOLD_ONCE_INSTALLED.some((kind) => kind === placement.cause?.kind));
   // Only the repository can make an error, and only for the program whose folder or plugin the skill is in.
-  const owner = ownerOf(skill, finder);
+  const owner = ownerOf(skill, finder).filter(
+    (program) => !placements.some((one) => one.program === program && one.isListedInPlace),
+  );
   const certain = anywhere
     .of(skill, owner)
     .filter(({ cause }) => cause && RULES[cause.kind] === "not-listed");
@@ -151,7 +163,7 @@ function describeCause(found: readonly FoundCause[]): LintFinding[] {
 }
 
 function checkInnerSkill({ name, path }: SkillFile, placements: readonly ProgramPlacement[]): LintFinding[] {
-  const outer = placements.find((one) => one.outer !== undefined)?.outer;
+  const outer = placements[0]?.findOuter();
   if (outer === undefined) return [];
   const listing = placements.filter(isListed).map(({ program }) => program);
   const passing = placements

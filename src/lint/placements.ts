@@ -2,15 +2,17 @@
 import { dirname, join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { PROGRAM_TITLES, PROGRAMS, type ProgramName } from "../core/provider-names.js";
-import { displayPath, isFolder } from "../files/fs/paths.js";
+import { displayPath, isFile, isFolder } from "../files/fs/paths.js";
 import { type Cause, hiddenBy } from "../files/installed/cause.js";
 import { Installation, type InstalledSkill, type Placement } from "../files/installed/installation.js";
+import { SET_UPS } from "../files/installed/programs.js";
 import type { UserPlace } from "../files/installed/set-up.js";
 import type { SkillFinder } from "../files/skills/finder.js";
 import { programFolderOf } from "../files/skills/program-folders.js";
 import type { SkillFile } from "../files/skills/skill-file.js";
 import { groupBy } from "../util/group-by.js";
 import { memoize } from "../util/memoize.js";
+import { joinWithAnd } from "../util/text.js";
 
 export type User = Omit<UserPlace, "cwd">;
 
@@ -25,8 +27,10 @@ export interface ProgramPlacement {
   namesake: InstalledSkill | undefined;
   /** Whether the program finds the skill at all, or a copy with the same description. */
   isFound: boolean;
+  /** Whether it is listed from the very place where it lies. */
+  isListedInPlace: boolean;
   /** The folder of the skill that it lies inside. */
-  outer: string | undefined;
+  findOuter(): string | undefined;
 }
 
 export class Placements {
@@ -34,6 +38,9 @@ export class Placements {
   readonly #user: User;
   readonly #installationsIn = memoize((cwd: string) =>
     memoize((program: ProgramName) => this.#read(program, cwd)),
+  );
+  readonly #programsIn = memoize((cwd: string) =>
+    PROGRAMS.filter((program) => this.#hasSignOf(program, cwd)),
   );
 
   constructor(finder: SkillFinder, user: User) {
@@ -46,11 +53,14 @@ export class Placements {
     return new Placements(finder, { env: {}, home: join(finder.dir, ".git", "no-home") });
   }
 
+  /** The programs of which the project or the home folder shows a sign. The others are not worth reading. */
+  programsNear(skill: SkillFile): ProgramName[] {
+    return this.#programsIn(this.#projectOf(skill));
+  }
+
   /** A program whose settings cannot be read is left out. */
-  of(skill: SkillFile, programs: readonly ProgramName[] = PROGRAMS): ProgramPlacement[] {
-    // A skill in `packages/a/.claude/skills` is meant for those who work in `packages/a`.
-    const place = programFolderOf(skill.path);
-    const cwd = place?.isInSkills && place.project !== this.#user.home ? place.project : this.#finder.dir;
+  of(skill: SkillFile, programs: readonly ProgramName[]): ProgramPlacement[] {
+    const cwd = this.#projectOf(skill);
     return programs.flatMap((program) => {
       const installation = this.#installationsIn(cwd)(program);
       const placed = installation && this.#orWarn(program, () => this.#place(skill, installation));
@@ -58,20 +68,35 @@ export class Placements {
     });
   }
 
+  /** A skill in `packages/a/.claude/skills` is meant for those who work in `packages/a`. */
+  #projectOf({ path }: SkillFile): string {
+    const place = programFolderOf(path);
+    return place?.isInSkills && place.project !== this.#user.home ? place.project : this.#finder.dir;
+  }
+
+  #hasSignOf(program: ProgramName, cwd: string): boolean {
+    const { folders = [] } = this.#orWarn(program, () => SET_UPS[program]({ ...this.#user, cwd })) ?? {};
+    return (
+      folders.some(
+        ({ path, scope }) =>
+          isMeantFor(program, path) && isFolder(scope === "personal" ? dirname(path) : path),
+      ) || ["json", "jsonc"].some((extension) => isFile(join(cwd, `${program}.${extension}`)))
+    );
+  }
+
   #place(skill: SkillFile, installation: Installation): ProgramPlacement {
     const { program } = installation;
     const placement = installation.placementOf(skill);
     const { installed } = placement;
-    const isMeantForIt = ({ path }: InstalledSkill): boolean =>
-      programFolderOf(path)?.programs.includes(program) ?? true;
     const copy = placement.copies.find((one) => !this.#hasOtherSource(one, skill));
     return {
       program,
-      isInstalledFor: [installed, copy].some((one) => one && isMeantForIt(one)),
+      isInstalledFor: [installed, copy].some((one) => one && isMeantFor(program, one.path)),
       cause: placement.cause ?? causeOfOlderCopy(skill, placement, copy, installation.title),
       namesake: installed ? copy : undefined,
       isFound: installed !== null,
-      outer: installation.outerSkillOf(skill),
+      isListedInPlace: installed?.path === skill.path && !installed.cause,
+      findOuter: () => installation.outerSkillOf(skill),
     };
   }
 
@@ -104,6 +129,10 @@ export class Placements {
       return null;
     }
   }
+}
+
+function isMeantFor(program: ProgramName, path: string): boolean {
+  return programFolderOf(path)?.programs.includes(program) ?? true;
 }
 
 function causeOfOlderCopy(
@@ -146,6 +175,5 @@ export function shareCauses(placements: readonly ProgramPlacement[]): SharedCaus
 }
 
 export function formatPrograms(programs: readonly ProgramName[]): string {
-  const titles = programs.map((program) => PROGRAM_TITLES[program]);
-  return [titles.slice(0, -1).join(", "), titles.at(-1)].filter(Boolean).join(" and ");
+  return joinWithAnd(programs.map((program) => PROGRAM_TITLES[program]));
 }

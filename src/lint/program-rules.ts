@@ -10,6 +10,7 @@ import { installPlacesOf } from "../files/skills/program-folders.js";
 import type { SkillFile } from "../files/skills/skill-file.js";
 import { diagnoseHiddenByCommand, diagnoseReplacedCommand } from "../files/skills/slash-commands.js";
 import { codexPolicyPathOf, findCodexManualOnly, isManualOnly } from "../files/skills/source.js";
+import { groupBy } from "../util/group-by.js";
 import { createFinding, type LintFinding, toFinding } from "./findings.js";
 
 export function lintForPrograms(skill: SkillFile, finder: SkillFinder): LintFinding[] {
@@ -39,9 +40,8 @@ function checkBuiltInName(
   programs: readonly ProgramName[],
 ): LintFinding[] {
   // Claude Code goes by the folder's name.
-  const problems = programs.flatMap(
-    (program) => describeBuiltInName(program, program === "claude" ? basename(dirname(path)) : name) ?? [],
-  );
+  const byName = groupBy(programs, (program) => (program === "claude" ? basename(dirname(path)) : name));
+  const problems = [...byName].flatMap(([listedAs, same]) => describeBuiltInName(same, listedAs) ?? []);
   if (problems.length === 0) return [];
   const origin = { file: displayPath(path), line: fieldOf(frontmatter.tree, "name")?.line ?? 1 };
   return [

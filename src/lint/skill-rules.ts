@@ -192,7 +192,7 @@ function checkDescription({ node, description, fields }: SkillFrontmatter, repor
     report(
       "description-markup",
       node.line,
-      `the description has ${excerpt(tag, 30)} in angle brackets. Claude Code lists it escaped, and Codex, Gemini CLI and OpenCode as it is, but skill-creator's validator refuses it.`,
+      `the description has ${excerpt(tag, 30)} in angle brackets. Claude Code (escaped), Codex, Copilot CLI, Gemini CLI and OpenCode all list it, but skill-creator's validator refuses it.`,
       "Reword it without them, if the skill must pass that validator.",
     );
   else if (/[<>]/.test(description))

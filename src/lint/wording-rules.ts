@@ -7,7 +7,7 @@ import type { ReportFinding } from "./findings.js";
 const MIN_WORDS = 3;
 
 const REQUEST =
-  "(?:(?:single|new|incoming|possible|user|user's|kinds? of|types? of|sorts? of) ){0,3}" +
+  "(?:(?:single|new|incoming|possible|user|user's|kinds? of|types? of|sorts? of) )*" +
   "(?:message|request|task|prompt|conversation|chat|question|turn|response|answer|reply|replies|session|query|queries|interaction|input|topic|situation|time)s?";
 const THE_USER = "(?:the user|a user|users|anyone|you|they)";
 const SAYS = "(?:say|ask|send|give|write|type|want|make|do|doe|get|receive|request)s?(?: for| about| you)?";
@@ -32,14 +32,16 @@ const END =
   "(?=\\W*$|;| [-–—] |—|,? (?:always|regardless|whatever|whatsoever|no matter|without exception|no exceptions?|at all|of any kind)\\b|, (?:even|however|including|before|big or small|(?:on|about) any)\\b| to (?:keep|make|ensure|check|decide|set|find|see)\\b)";
 const CLAIM = new RegExp(
   `(?:^|; |, and | [-–—] )(?:${[
-    `${OPENING}{0,6}${USE}${LINK}{0,8},? (?:${UNIVERSAL})`,
-    `${OPENING}{0,4}always[ -](?:be )?(?:${USE}|on)(?: (?:this skill|this|it|me))?(?: first)?`,
+    `${OPENING}*${USE}${LINK}*,? (?:${UNIVERSAL})`,
+    `${OPENING}*always[ -](?:be )?(?:${USE}|on)(?: (?:this skill|this|it|me))?(?: first)?`,
     `for (?:${UNIVERSAL})`,
-    `(?:(?:for|on|before) )?(?:${UNIVERSAL}), ${OPENING}{0,3}${USE} (?:this|it|me)${LINK}{0,3}`,
+    `(?:(?:for|on|before) )?(?:${UNIVERSAL}), ${OPENING}*${USE} (?:this|it|me)${LINK}*`,
     `${EVERY} ${REQUEST} (?:must|should) (?:go through|use|load|start with) this(?: skill)?(?: first)?`,
   ].join("|")})${END}`,
   "i",
 );
+/** Most sentences have none of these, and are spared the long search. */
+const MAY_CLAIM = /\b(?:every|any|all\b|each|always|whatever|regardless|matter|uncond|something|a message)/i;
 /** A longer description has an error already, and is not worth the search. */
 const MAX_SEARCHED = 2000;
 
@@ -47,7 +49,9 @@ export function checkWording({ node, description, fields }: SkillFrontmatter, re
   // The model never reads it.
   if (isManualOnly(fields)) return;
   const searched = description.slice(0, MAX_SEARCHED);
-  const claim = sentences(searched).find((sentence) => CLAIM.test(sentence.replaceAll("*", "")));
+  const claim = sentences(searched).find(
+    (sentence) => MAY_CLAIM.test(sentence) && CLAIM.test(sentence.replaceAll("*", "")),
+  );
   if (claim)
     report(
       "catch-all",

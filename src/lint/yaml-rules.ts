@@ -7,6 +7,7 @@ import type { LintRule, ReportFinding } from "./findings.js";
 const CONTROL = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
 /** Not left to the yaml package, since loading tap-parser turns its dates off for the whole process. */
 const DATE = /^\d{4}-\d\d-\d\d$/;
+const MAY_NOT_BE_TEXT = /^(?:[\d.+~-][\w.:+-]{0,40}|[a-z]{1,5})$/i;
 
 interface YamlProblem {
   rule: LintRule;
@@ -29,7 +30,7 @@ export function checkUnquotedValues({ tree, source }: Frontmatter, report: Repor
   for (const key of ["name", "description"]) {
     const node = fieldOf(tree, key);
     const written = node ? source.slice(node.start, node.end) : "";
-    if (!/^[\w.:+~ -]{1,40}$/.test(written)) continue;
+    if (!MAY_NOT_BE_TEXT.test(written)) continue;
     const [current, older] = (["1.2", "1.1"] as const).map((version) =>
       kindOf(parseDocument(written, { version }).contents),
     );
@@ -39,7 +40,7 @@ export function checkUnquotedValues({ tree, source }: Frontmatter, report: Repor
       "unquoted-value",
       node?.line,
       current || kind === "a date"
-        ? `YAML reads the ${key} ${written} as ${kind}, not as text. OpenCode then drops the skill, and other loaders may fail.`
+        ? `YAML reads the ${key} ${written} as ${kind}, not as text. OpenCode then drops the skill, and other clients may too.`
         : `older YAML readers take the ${key} ${written} for ${kind}, not for text, and a loader may then fail.`,
       `Put it in quotes: ${key}: "${written}"`,
     );

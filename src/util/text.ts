@@ -58,6 +58,10 @@ export function firstNames(names: readonly string[], most: number): string {
   return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
 
+export function joinWithAnd(items: readonly string[]): string {
+  return [items.slice(0, -1).join(", "), items.at(-1)].filter(Boolean).join(" and ");
+}
+
 export function fixedAndBroken(fixed: number, broken: number): string {
   return `${plural(fixed, "case")} fixed, ${broken} broken`;
 }

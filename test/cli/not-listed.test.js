@@ -2,6 +2,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
+import { evaluate, loadSkill } from "#src/index.js";
 import { project } from "../support/project.js";
 import { CASES, twoSkills } from "../support/two-skills.js";
 
@@ -35,6 +36,7 @@ describe("lint", () => {
   test.each([
     [".claude/skills/rye.md", ".claude/skills/rye/SKILL.md"],
     [".agents/skills/rye.md", ".agents/skills/rye/SKILL.md"],
+    [".github/skills/rye.md", ".github/skills/rye/SKILL.md"],
     [".gemini/skills/bread/rye.md", ".gemini/skills/rye/SKILL.md"],
     [".claude/skills/rye/SKILL.md.txt", "Rename it to SKILL.md"],
     [".claude/skills/rye/SKILLS.md", "Rename it to SKILL.md"],
@@ -209,6 +211,15 @@ describe("lint", () => {
     expect(await lint(files)).toMatchObject({ exitCode: 0, findings: [], warnings: [] });
   });
 
+  test("a name that several programs have taken is told once", async () => {
+    const { findings } = await lint(at("skills/plan"));
+    expect(findings.map(({ problem }) => problem)).toEqual([
+      expect.stringMatching(
+        /^plan has the name of Claude Code's, Copilot CLI's and Gemini CLI's built-in command [^.]*\.$/,
+      ),
+    ]);
+  });
+
   test("a link that leads nowhere is a finding, and no warning as well", async () => {
     const result = await lint({}, { ".claude/skills/rye": "../../gone", ".agents/skills": "../gone" });
     expect([result.exitCode, result.warnings, ...brief(result)]).toEqual([
@@ -328,6 +339,12 @@ describe("before the first trial", () => {
   ])("eval adds no warning for %s", async (_, files) => {
     const result = await project({ ...files, ...cases }).json(["eval", ...KEYWORDS]);
     expect([result.exitCode, ...unlisted(result)]).toEqual([0]);
+  });
+
+  test("the library warns too", async () => {
+    const { dir, env } = project(nested);
+    const subject = await loadSkill("baking", { dir, env });
+    expect(unlisted(await evaluate({ ...subject, env, agent: async () => [] }))).toHaveLength(1);
   });
 
   test("a flat file is named when there is no skill to take", async () => {

@@ -1,4 +1,5 @@
 // The names that the pinned programs have taken for their own skills and commands. A slow test holds this to them.
+import { joinWithAnd } from "../../util/text.js";
 import { PROGRAM_TITLES, type ProgramName } from "../provider-names.js";
 
 interface BuiltIns {
@@ -14,7 +15,7 @@ interface BuiltIns {
 
 const names = (text: string): string[] => text.trim().split(/\s+/);
 
-export const BUILT_INS: Partial<Record<ProgramName, BuiltIns>> = {
+export const BUILT_INS: Record<ProgramName, BuiltIns> = {
   claude: {
     replaced: names(`
       batch code-review dataviz debug deep-research doctor fewer-permission-prompts init keybindings-help loop
@@ -49,19 +50,32 @@ export const BUILT_INS: Partial<Record<ProgramName, BuiltIns>> = {
   opencode: { replaced: ["customize-opencode"] },
 };
 
+/** `whose` is such as "Codex's and Gemini CLI's". */
+const SENTENCES: Record<keyof BuiltIns, (name: string, whose: string) => string> = {
+  replaced: (name, whose) => `${name} replaces ${whose} own skill of that name.`,
+  listedBeside: (name, whose) =>
+    `${name} is listed beside ${whose} own skill of that name, which may take its requests.`,
+  keptInProject: (name, whose) =>
+    `${name} is also a skill of ${whose} own, which is listed in place of a project's skill of that name.`,
+  commands: (name, whose) =>
+    `${name} has the name of ${whose} built-in command /${name}, and only one of the two can have it.`,
+};
+
 /**
- * A sentence on what comes of a skill's name, if the program has taken it. The cure is always to rename the skill.
+ * What comes of a skill's name, if one of the programs has taken it. The cure is always to rename the skill.
  * `name` is as the program lists it, so Claude Code's `plugin:name` is never taken.
  */
-export function describeBuiltInName(program: ProgramName, name: string): string | null {
-  const { replaced, listedBeside, keptInProject, commands } = BUILT_INS[program] ?? {};
-  const title = PROGRAM_TITLES[program];
-  if (replaced?.includes(name)) return `${name} replaces ${title}'s own skill of that name.`;
-  if (listedBeside?.includes(name))
-    return `${name} is listed beside ${title}'s own skill of that name, which may take its requests.`;
-  if (keptInProject?.includes(name))
-    return `${name} is also a skill of ${title}'s own, which is listed in place of a project's skill of that name.`;
-  if (commands?.includes(name))
-    return `${name} has the name of ${title}'s built-in command /${name}, and only one of the two can have it.`;
-  return null;
+export function describeBuiltInName(
+  programs: ProgramName | readonly ProgramName[],
+  name: string,
+): string | null {
+  const sentences = Object.entries(SENTENCES).flatMap(([kind, describe]) => {
+    const owners = [programs]
+      .flat()
+      .filter((program) => BUILT_INS[program][kind as keyof BuiltIns]?.includes(name));
+    return owners.length > 0
+      ? describe(name, joinWithAnd(owners.map((one) => `${PROGRAM_TITLES[one]}'s`)))
+      : [];
+  });
+  return sentences.join(" ") || null;
 }

@@ -70,6 +70,15 @@ test("the table has Claude Code's commands, and no others", async () => {
     expect(await isKnown(name), name).toBe(true);
 }, 300_000);
 
+test("the table has the commands of Copilot CLI's own help", async () => {
+  const user = await userOf("copilot");
+  const env = { ...user.plain.env, ...user.env, COPILOT_OFFLINE: "true" };
+  const options = { cwd: user.dir, env, extendEnv: false, input: "" };
+  const { stdout } = await execa(join(BIN, "copilot"), ["help", "commands"], options);
+  const commands = Array.from(stdout.matchAll(/^ +\/([a-z-]+)/gm), ([, name]) => name);
+  expect(BUILT_INS.copilot.commands.toSorted()).toEqual(commands.toSorted());
+});
+
 test("the table has the commands of Gemini CLI's own manual", () => {
   const page = readFileSync(join(BIN, "../@google/gemini-cli/bundle/docs/reference/commands.md"), "utf8");
   const commands = Array.from(page.matchAll(/^### `\/([a-z-]+)/gm), ([, name]) => name);
@@ -79,6 +88,7 @@ test("the table has the commands of Gemini CLI's own manual", () => {
 test.each([
   ["claude", ["2048", "implicit", "spaced", "tag"]],
   ["codex", ["2048", "manual", "spaced", "tag"]],
+  ["copilot", ["implicit", "spaced", "tag"]],
   ["gemini", ["2048", "implicit", "manual", "spaced", "tag"]],
   ["opencode", ["implicit", "manual", "spaced", "tag"]],
 ])("%s loads no stray file, and of the rest %j", async (agent, expected) => {
