@@ -8,6 +8,7 @@ import { isOnPath } from "../../io/process/find-program.js";
 import type { Context } from "../context.js";
 import { skillsToCheck } from "../doctor/checked-skills.js";
 import { examineAgent, examineProgram, type Findings } from "../doctor/examine.js";
+import { judgeStrays } from "../doctor/strays.js";
 import type { SkillVerdict } from "../doctor/verdicts.js";
 import { homeFolder } from "../environment.js";
 import type { Selection } from "../options.js";
@@ -42,6 +43,7 @@ export async function diagnoseAgents(
     selection,
     installations.filter((one) => one instanceof Installation),
   );
+  const strays = project.isNarrowed ? [] : judgeStrays(project, selection.exclude);
   if (entries.length === 0)
     warn(`No skill was found, so only the agents are checked. ${project.finder.noSkillsHint()}`);
 
@@ -59,6 +61,7 @@ export async function diagnoseAgents(
       if (installation instanceof InputError) throw installation;
       const parts = { options, project, entries, context, findings };
       await (installation ? examineProgram(installation, parts) : examineAgent(parts));
+      if (installation) findings.verdicts.push(...strays);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       findings.problems.push(error.message);

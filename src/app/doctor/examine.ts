@@ -7,7 +7,9 @@ import type { Installation } from "../../files/installed/installation.js";
 import { gatherReplica } from "../../files/installed/replica.js";
 import type { JobOptions } from "../../files/runs/job.js";
 import type { SkillEntry } from "../../files/skills/finder.js";
+import { formatPrograms, isInUse, Placements, shareCauses } from "../../lint/placements.js";
 import type { Context } from "../context.js";
+import { homeFolder } from "../environment.js";
 import type { Project } from "../project.js";
 import { agentChoice } from "../providers/choices.js";
 import { Providers } from "../providers/providers.js";
@@ -86,6 +88,8 @@ export async function examineAgent(parts: Parts): Promise<void> {
   const refused = problem ?? (await agent.checkServer?.(context.signal));
   if (refused) findings.problems.push(context.redact(refused));
 
+  const { env, warn } = context;
+  const placements = new Placements(project.finder, { env, home: homeFolder(env), warn });
   for (const { file, offer } of offers) {
     const { name, description } = file;
     const listing = await agent.listing?.(offer, context.signal);
@@ -100,8 +104,14 @@ export async function examineAgent(parts: Parts): Promise<void> {
     };
     const seen = listing?.skills.find((skill) => skill.name === name) ?? whole;
     const path = project.pathOf(file);
+    const advice = shareCauses(placements.of(file).filter(isInUse))
+      .filter(({ kind }) => kind !== "field" || seen.visibility === "shown")
+      .map(
+        (cause) =>
+          `Its description does not reach ${formatPrograms(cause.programs)}. ${formatDiagnostic(cause)}`,
+      );
     findings.verdicts.push({
-      skill: { ...seen, path, installed: null, file: seen.cause === null ? null : path, advice: [] },
+      skill: { ...seen, path, installed: null, file: seen.cause === null ? null : path, advice },
       kind: null,
       isByChoice: seen.visibility === "hidden" && offer[0]?.source.hiddenBy != null,
     });

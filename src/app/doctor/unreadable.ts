@@ -1,11 +1,10 @@
 // A SKILL.md that triggerfit cannot read. Some programs are more lenient, and list it all the same.
 import { basename, dirname } from "node:path";
 import type { InputError } from "../../core/errors.js";
-import type { SkillHealth } from "../../core/schema/command-documents.js";
 import { type ListingEntry, lettersOf } from "../../core/skills/listing.js";
 import { readLoosely } from "../../files/installed/skill-rules.js";
 import type { SkillEntry } from "../../files/skills/finder.js";
-import type { Examination, SkillVerdict } from "./verdicts.js";
+import { type Examination, hiddenSkill, type SkillVerdict } from "./verdicts.js";
 
 const FRONTMATTER = /^\uFEFF?---.*?\n---/s;
 
@@ -16,29 +15,24 @@ export function judgeUnreadable(
   entries: readonly ListingEntry[],
   { installation, project }: Examination,
 ): SkillVerdict {
-  const path = project.pathOf(skill);
   const installed = installation.has(skill);
+  const hidden = hiddenSkill({ name: skill.name, path: project.pathOf(skill), installed }, error.message);
   const entry = installed ? findEntryOf(skill, entries) : undefined;
-  const common = { name: skill.name, path, installed, copies: [] };
-  const seen: SkillHealth = entry
-    ? {
-        ...common,
-        ...{ visibility: "shown", listedAs: entry.name, text: entry.description, cause: null, file: null },
-        advice: [
-          `${installation.title} lists it, but other programs may not, and triggerfit cannot score it. ${error.message}`,
-        ],
-      }
-    : {
-        ...common,
-        visibility: "hidden",
-        listedAs: null,
-        text: null,
-        cause: error.message,
-        file: path,
-        advice: [],
-      };
+  const advice = [
+    `${installation.title} lists it, but other programs may not, and triggerfit cannot score it. ${error.message}`,
+  ];
   return {
-    skill: seen,
+    skill: entry
+      ? {
+          ...hidden,
+          visibility: "shown",
+          listedAs: entry.name,
+          text: entry.description,
+          cause: null,
+          file: null,
+          advice,
+        }
+      : hidden,
     kind: installation.outerSkillOf(skill) ? "inner-skill" : "frontmatter",
     isByChoice: false,
   };

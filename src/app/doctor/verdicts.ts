@@ -16,6 +16,7 @@ import { displayPath } from "../../files/fs/paths.js";
 import { type Cause, hiddenBy } from "../../files/installed/cause.js";
 import type { Installation, InstalledSkill } from "../../files/installed/installation.js";
 import { diagnoseSkill } from "../../files/skills/diagnostics.js";
+import { diagnoseHiddenByCommand } from "../../files/skills/slash-commands.js";
 import { groupBy } from "../../util/group-by.js";
 import type { Project } from "../project.js";
 import type { PlacedSkill } from "./plan.js";
@@ -66,6 +67,23 @@ export function judgeListing(
   });
 }
 
+/** For a file that is not listed, and is itself the one to change. */
+export function hiddenSkill(
+  skill: Pick<SkillHealth, "name" | "path" | "installed">,
+  cause: string,
+): SkillHealth {
+  return {
+    ...skill,
+    visibility: "hidden",
+    listedAs: null,
+    text: null,
+    cause,
+    file: skill.path,
+    copies: [],
+    advice: [],
+  };
+}
+
 /** A program gives no path, or one in the replica. An entry that fits no file is built into it. */
 function withPaths(entries: readonly ListingEntry[], { skills }: Installation): ListingEntry[] {
   const byName = groupBy(
@@ -97,7 +115,7 @@ function isEntryOf({ description }: ListingEntry, { file }: InstalledSkill): boo
 function causeOf(
   { file, installed, listedAs, cause, copies: [copy] }: PlacedSkill,
   { visibility, copies }: SkillVisibility,
-  { title, program }: Installation,
+  { title, program, setUp }: Installation,
 ): Cause | null {
   if (cause?.visibility === visibility && (installed || !copy)) return cause;
   if (visibility !== "hidden") return null;
@@ -108,6 +126,9 @@ function causeOf(
       problem: `${title} has this ${copy.folder.scope} copy installed, and its description differs from yours.`,
       cure: "Install the skill again, or remove that copy.",
     });
+  const plugin = setUp.pluginOf?.(file.path);
+  const command = plugin && diagnoseHiddenByCommand(file.path, plugin.root);
+  if (command) return hiddenBy("namesake", command);
   const [misread] = diagnoseSkill(file);
   if (misread) return hiddenBy("frontmatter", misread);
   if (copies.length === 0 || !describeBuiltInName(program, listedAs)) return null;

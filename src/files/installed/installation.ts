@@ -8,6 +8,7 @@ import { displayPath, foldersUpFrom, isFile, isInside, resolvesInside } from "..
 import { diagnoseFileName } from "../skills/diagnostics.js";
 import { readEntry } from "../skills/finder.js";
 import { SKILL_FILE, type SkillFile } from "../skills/skill-file.js";
+import { diagnoseWrongFolder } from "../skills/stray-files.js";
 import { type Cause, hiddenBy } from "./cause.js";
 import { SET_UPS } from "./programs.js";
 import type { FoundSkill, ProgramSetUp, SkillsFolder, UserPlace } from "./set-up.js";
@@ -149,9 +150,12 @@ export class Installation {
     });
   }
 
-  causeOfOtherFolder({ path }: { path: string }): Cause | null {
+  causeOfOtherFolder({ path, name: skill }: { path: string; name: string }): Cause | null {
     const [, project, name] = PROGRAM_FOLDER.exec(path) ?? [];
-    if (project === undefined || name === undefined) return null;
+    if (project === undefined || name === undefined) {
+      const misplaced = this.setUp.pluginOf?.(path) ? null : diagnoseWrongFolder(path, skill);
+      return misplaced && hiddenBy("other-folder", misplaced);
+    }
     const origin = { file: displayPath(path), line: 1 };
     const readsSuchFolders = this.setUp.folders.some((folder) => folder.path.endsWith(sep + name));
     return hiddenBy(

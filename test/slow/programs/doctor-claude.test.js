@@ -98,6 +98,31 @@ test("tells a description that is lost from another copy", async () => {
   );
 });
 
+test("reports what was meant as a skill, and is none", async () => {
+  const { doctor, realListing } = await userOf("claude", {
+    files: {
+      ...at(".claude", "beside", "skill/singular"),
+      ...at("kit/skills", "twin"),
+      [`${PROJECT}/flat.md`]: skill("flat"),
+      "kit/.claude-plugin/plugin.json": { name: "kit" },
+      "kit/commands/twin.md": "---\ndescription: A command.\n---\n",
+    },
+    links: { [`${PROJECT}/gone`]: "../../nowhere" },
+  });
+  const { exitCode, agents } = await doctor();
+  expect([exitCode, agents[0].skills.map(({ name, visibility, file }) => [name, visibility, file])]).toEqual([
+    1,
+    [
+      ["beside", "hidden", ".claude/beside/SKILL.md"],
+      ["singular", "hidden", ".claude/skill/singular/SKILL.md"],
+      ["twin", "hidden", "kit/commands/twin.md"],
+      ["flat", "hidden", `${PROJECT}/flat.md`],
+      ["gone", "hidden", `${PROJECT}/gone`],
+    ],
+  ]);
+  expect((await realListing()).filter(({ text }) => text.startsWith("Handles"))).toEqual([]);
+});
+
 test("says so if the program lists a file that triggerfit cannot read", async () => {
   const { compare } = await userOf("claude", {
     files: { [`${PROJECT}/latin/SKILL.md`]: Buffer.from(`${skill("latin")}Caf\u00e9.`, "latin1") },
