@@ -2,9 +2,10 @@
 import { dirname, join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { PROGRAM_TITLES, PROGRAMS, type ProgramName } from "../core/provider-names.js";
-import { displayPath, isFile, isFolder } from "../files/fs/paths.js";
-import { type Cause, hiddenBy } from "../files/installed/cause.js";
-import { Installation, type InstalledSkill, type Placement } from "../files/installed/installation.js";
+import { isFile, isFolder } from "../files/fs/paths.js";
+import type { Cause } from "../files/installed/cause.js";
+import { placeAmongCopies } from "../files/installed/copies.js";
+import { Installation, type InstalledSkill } from "../files/installed/installation.js";
 import { SET_UPS } from "../files/installed/programs.js";
 import type { UserPlace } from "../files/installed/set-up.js";
 import type { SkillFinder } from "../files/skills/finder.js";
@@ -86,31 +87,18 @@ export class Placements {
 
   #place(skill: SkillFile, installation: Installation): ProgramPlacement {
     const { program } = installation;
-    const placement = installation.placementOf(skill);
-    const { installed } = placement;
-    const copy = placement.copies.find((one) => !this.#hasOtherSource(one, skill));
+    const placement = placeAmongCopies(skill, installation, this.#finder);
+    const { installed, cause } = placement;
+    const [copy] = placement.copies;
     return {
       program,
       isInstalledFor: [installed, copy].some((one) => one && isMeantFor(program, one.path)),
-      cause: placement.cause ?? causeOfOlderCopy(skill, placement, copy, installation.title),
+      cause,
       namesake: installed ? copy : undefined,
       isFound: installed !== null,
       isListedInPlace: installed?.path === skill.path && !installed.cause,
       findOuter: () => installation.outerSkillOf(skill),
     };
-  }
-
-  /** A translation has the name of the installed skill too, and is not what that was copied from. */
-  #hasOtherSource({ file }: InstalledSkill, skill: SkillFile): boolean {
-    if (file instanceof InputError || programFolderOf(skill.path)) return false;
-    return this.#finder
-      .entriesNamed(skill.name)
-      .some(
-        (entry) =>
-          !programFolderOf(entry.path) &&
-          !(entry.file instanceof InputError) &&
-          entry.file.description === file.description,
-      );
   }
 
   #read(program: ProgramName, cwd: string): Installation | null {
@@ -133,21 +121,6 @@ export class Placements {
 
 function isMeantFor(program: ProgramName, path: string): boolean {
   return programFolderOf(path)?.programs.includes(program) ?? true;
-}
-
-function causeOfOlderCopy(
-  { path }: SkillFile,
-  { installed }: Placement,
-  copy: InstalledSkill | undefined,
-  title: string,
-): Cause | null {
-  if (installed || !copy) return null;
-  return hiddenBy("namesake", {
-    file: displayPath(path),
-    line: 1,
-    problem: `${title} has a copy with another description, the ${copy.folder.scope} skill ${displayPath(copy.path)}.`,
-    cure: "Install the skill again. If that copy is a different skill, rename one of the two.",
-  });
 }
 
 /** Whether the user would meet the cause: they have the skill for that program, or have set the program up to hide it. */

@@ -38,7 +38,7 @@ export async function examineProgram(installation: Installation, parts: Parts): 
   const files = project.finder.readableWithWarnings(
     entries.filter(({ file }) => !(file instanceof InputError)),
   );
-  const planned = planReplicas(installation, files, (skill) => project.siblingsOf(skill));
+  const planned = planReplicas(installation, files, project);
   const isAsItIs = ({ added }: PlannedReplica): boolean => added.length === 0;
   const hasUnreadable = entries.some((entry) => entry.file instanceof InputError && installation.has(entry));
   if (planned.length === 0 || (hasUnreadable && !planned.some(isAsItIs)))
@@ -104,7 +104,7 @@ export async function examineAgent(parts: Parts): Promise<void> {
     };
     const seen = listing?.skills.find((skill) => skill.name === name) ?? whole;
     const path = project.pathOf(file);
-    const advice = shareCauses(placements.of(file).filter(isInUse))
+    const advice = shareCauses(placements.of(file, placements.programsNear(file)).filter(isInUse))
       .filter(({ kind }) => kind !== "field" || seen.visibility === "shown")
       .map(
         (cause) =>

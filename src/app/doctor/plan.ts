@@ -1,10 +1,11 @@
 // In which replica each skill is looked for: the set-up as it is, or with the skill's collection installed.
 import { basename, dirname } from "node:path";
-import { InputError } from "../../core/errors.js";
+import { placeAmongCopies } from "../../files/installed/copies.js";
 import type { Installation, Placement } from "../../files/installed/installation.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
 import { groupBy } from "../../util/group-by.js";
 import { memoize } from "../../util/memoize.js";
+import type { Project } from "../project.js";
 
 export interface PlacedSkill extends Placement {
   file: SkillFile;
@@ -21,24 +22,15 @@ export interface PlannedReplica {
 export function planReplicas(
   installation: Installation,
   files: readonly SkillFile[],
-  siblingsOf: (skill: SkillFile) => SkillFile[],
+  project: Project,
 ): PlannedReplica[] {
-  const byName = groupBy(files, ({ name }) => name);
   const place = memoize((file: SkillFile): PlacedSkill => {
-    const placement = installation.placementOf(file);
-    // A translation is not out of date because the original is installed.
-    const isOfAnother = ({ file: copy }: Placement["copies"][number]): boolean =>
-      !(copy instanceof InputError) &&
-      (byName.get(file.name) ?? []).some(
-        (other) =>
-          other.description === copy.description && other.path !== copy.path && !installation.has(other),
-      );
-    const copies = placement.installed
-      ? placement.copies
-      : placement.copies.filter((copy) => !isOfAnother(copy));
+    const placement = placeAmongCopies(file, installation, project.finder);
     const isInstalled =
-      placement.installed !== null || copies.length > 0 || installation.causeOfOtherFolder(file) !== null;
-    return { ...placement, copies, file, isInstalled };
+      placement.installed !== null ||
+      placement.copies.length > 0 ||
+      installation.causeOfOtherFolder(file) !== null;
+    return { ...placement, file, isInstalled };
   });
   const placed = files.map(place).filter((skill) => !isForAnotherProgram(skill, installation));
 
@@ -47,7 +39,7 @@ export function planReplicas(
   const addedWith = ({ file }: PlacedSkill): SkillFile[] => {
     // A SKILL.md inside another skill is installed with that skill.
     const outer = byFolder.get(installation.outerSkillOf(file) ?? "") ?? file;
-    const all = [outer, ...siblingsOf(outer).filter((sibling) => !place(sibling).isInstalled)];
+    const all = [outer, ...project.siblingsOf(outer).filter((sibling) => !place(sibling).isInstalled)];
     // Only one skill fits in a folder of one name.
     const byPlace = groupBy(
       all,

@@ -16,7 +16,6 @@ import { displayPath } from "../../files/fs/paths.js";
 import { type Cause, hiddenBy } from "../../files/installed/cause.js";
 import type { Installation, InstalledSkill } from "../../files/installed/installation.js";
 import { diagnoseSkill } from "../../files/skills/diagnostics.js";
-import { diagnoseHiddenByCommand } from "../../files/skills/slash-commands.js";
 import { groupBy } from "../../util/group-by.js";
 import type { Project } from "../project.js";
 import type { PlacedSkill } from "./plan.js";
@@ -113,22 +112,12 @@ function isEntryOf({ description }: ListingEntry, { file }: InstalledSkill): boo
 }
 
 function causeOf(
-  { file, installed, listedAs, cause, copies: [copy] }: PlacedSkill,
+  { file, listedAs, cause }: PlacedSkill,
   { visibility, copies }: SkillVisibility,
-  { title, program, setUp }: Installation,
+  { title, program }: Installation,
 ): Cause | null {
-  if (cause?.visibility === visibility && (installed || !copy)) return cause;
+  if (cause?.visibility === visibility) return cause;
   if (visibility !== "hidden") return null;
-  if (!installed && copy)
-    return hiddenBy("namesake", {
-      file: displayPath(copy.path),
-      line: 1,
-      problem: `${title} has this ${copy.folder.scope} copy installed, and its description differs from yours.`,
-      cure: "Install the skill again, or remove that copy.",
-    });
-  const plugin = setUp.pluginOf?.(file.path);
-  const command = plugin && diagnoseHiddenByCommand(file.path, plugin.root);
-  if (command) return hiddenBy("namesake", command);
   const [misread] = diagnoseSkill(file);
   if (misread) return hiddenBy("frontmatter", misread);
   if (copies.length === 0 || !describeBuiltInName(program, listedAs)) return null;

@@ -50,8 +50,9 @@ export function findCodexManualOnly(path: string): Origin | null {
   return node?.value === false ? { file: displayPath(codexPolicyPathOf(path)), line: node.line } : null;
 }
 
+/** Claude Code takes a pattern that matches every file for none. */
 function hasPaths({ paths }: Record<string, unknown>): boolean {
-  return Array.isArray(paths) ? paths.length > 0 : Boolean(paths);
+  return [paths || []].flat().some((pattern) => !/^\*\*(?:\/\*\*)?$/.test(String(pattern).trim()));
 }
 
 /** A warning for a skill that has cases, though Claude Code's model can never load it. */

@@ -156,8 +156,8 @@ test("names the personal copy that is listed in a skill's place", async () => {
   ]);
   expect(byName.lost.copies).toEqual([`lost (${path(`${HOME}/lost/SKILL.md`)})`]);
   expect(byName.stale).toMatchObject({
-    file: `${HOME}/stale/SKILL.md`,
-    cause: expect.stringContaining("Install the skill again"),
+    file: "skills/stale/SKILL.md",
+    cause: expect.stringContaining(`${path(`${HOME}/stale/SKILL.md`)}. Install the skill again`),
   });
   expect([byName.absent.installed, byName.fresh.installed]).toEqual([false, true]);
   expect([...byName.fresh.advice, ...byName.same.advice]).toEqual(

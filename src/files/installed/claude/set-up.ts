@@ -6,6 +6,7 @@ import { memoize } from "../../../util/memoize.js";
 import { fieldOf } from "../../data/tree.js";
 import { displayPath, foldersUpFrom, isRepository } from "../../fs/paths.js";
 import { PluginManifests } from "../../skills/plugins.js";
+import { diagnoseHiddenByCommand } from "../../skills/slash-commands.js";
 import { readSkillSource } from "../../skills/source.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { FoundSkill, ProgramSetUp, SkillsFolder, UserPlace } from "../set-up.js";
@@ -41,14 +42,23 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
   ];
   const noSkills = causeOfNoSkills(settings, place);
   const namedByVariable = env.ANTHROPIC_MODEL || settings.find((values) => values.env.ANTHROPIC_MODEL);
+  const pluginOf = memoize((path: string) => sourcePluginOf(manifests, path));
+  const causeOfCommand = ({ path, folder }: FoundSkill): Cause | null => {
+    const plugin =
+      folder.scope === "plugin" &&
+      (plugins.find(({ folders }) => folders.includes(folder)) ?? pluginOf(path));
+    const command = plugin && diagnoseHiddenByCommand(path, plugin.root);
+    return command ? hiddenBy("namesake", command) : null;
+  };
 
   return {
     folders: [...own, ...plugins.flatMap(({ folders }) => folders)],
     listsNamesakes: false,
     installFolder: join(cwd, ".claude", "skills"),
     listedAs,
-    causeOf: (skill) => noSkills ?? causeInFile(skill, manifests) ?? causeOfOverride(skill, settings),
-    pluginOf: memoize((path: string) => sourcePluginOf(manifests, path)),
+    causeOf: (skill) =>
+      noSkills ?? causeInFile(skill, manifests) ?? causeOfOverride(skill, settings) ?? causeOfCommand(skill),
+    pluginOf,
     adviceOn: (skill) => adviseOfDenyRule(skill, settings),
     projectModel: namedByVariable
       ? undefined
