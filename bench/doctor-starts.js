@@ -30,10 +30,11 @@ export async function countStarts(cwd) {
       { cwd, reject: false },
     );
     const starts = readFileSync(log, "utf8").length;
-    const { agents: [{ skills = [] } = {}] = [], error = "" } = JSON.parse(stdout);
+    const { agents: [{ skills = [], problems = [] } = {}] = [], error = "" } = JSON.parse(stdout);
+    const obstacle = skills.length > 0 ? "" : (problems[0] ?? error);
     check(
       `doctor on pm-skills starts ${name} at most twice`,
-      `${starts} for ${skills.length} skills, in ${seconds.toFixed(1)} s ${error}`.trim(),
+      `${starts} for ${skills.length} skills, in ${seconds.toFixed(1)} s ${obstacle}`.trim(),
       starts > 0 && starts <= 2 && skills.length > 0,
     );
   }

@@ -1,10 +1,12 @@
 // The time and memory of the README's run with the model cached, and the time of `--help`.
 // Given a corpus, also the time of `route` and the programs that `doctor` starts, on a large collection.
 import { join } from "node:path";
+import { localAgent } from "../dist/agents/local/agent.js";
+import { listCases } from "../dist/index.js";
 import { measure, typical } from "./executable.js";
 import { check, corpusArgument, requireModel, temporaryFolder } from "./shared.js";
 
-await requireModel();
+const model = await requireModel();
 const optimize = [
   "optimize",
   "--skill",
@@ -24,6 +26,7 @@ check("--help takes under 150 ms", `${Math.round(help.seconds * 1000)} ms`, help
 if (process.argv[2]) {
   const collection = join(corpusArgument("bench:speed"), "suites/product-on-purpose--pm-skills");
   await timeRoute(collection);
+  await compareShortlist(collection);
   await (await import("./doctor-starts.js")).countStarts(collection);
 } else console.log("To measure route and doctor too: npm run bench:speed -- CORPUS");
 
@@ -43,4 +46,21 @@ async function timeRoute(cwd) {
       seconds < 3,
     );
   }
+}
+
+/** What that speed costs: route scores only the likeliest skills, and eval scores all. */
+async function compareShortlist(dir) {
+  const { skills } = await listCases({ dir });
+  const queries = [...new Set(skills.flatMap(({ cases }) => cases.map(({ query }) => query)))];
+  const loadsOf = (agent) =>
+    Promise.all(queries.map(async (query) => (await agent.trial({ query, skills })()).loaded.join()));
+  const [whole, quick] = await Promise.all(
+    [localAgent(model), localAgent(model, { always: null })].map(loadsOf),
+  );
+  const same = quick.filter((loaded, index) => loaded === whole[index]).length;
+  check(
+    "route on pm-skills answers as eval does for 99% of the requests",
+    `${same} of ${queries.length}`,
+    same >= 0.99 * queries.length,
+  );
 }

@@ -139,7 +139,7 @@ test.skipIf(unreachable)(
     const { json } = project(Object.assign(skillAt("skills", "violin", "Violin lessons."), ...fillers));
     const ask = (...more) => json(["route", "teach me the fiddle", ...more], { env: MODEL_ENV });
     const [quick, whole] = [await ask(), await ask("--exhaustive")];
-    expect([quick.unranked, whole.unranked, whole.ranking.length]).toEqual([3, 0, 19]);
+    expect([quick.unranked, whole.unranked, whole.ranking.length]).toEqual([13, 0, 19]);
     expect([quick.ranking[0].name, quick.ranking[0].score]).toEqual(["violin", whole.ranking[0].score]);
     const left = whole.ranking.find(({ name }) => !quick.ranking.some((one) => one.name === name));
     expect((await ask("--skill", left.name)).ranking).toContainEqual(left);

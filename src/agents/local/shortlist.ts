@@ -2,14 +2,16 @@
 import type { ListedSkill } from "../../core/ports.js";
 
 /** With fewer, `route` would more often disagree with `eval`, which scores every skill. */
-const SIZE = 16;
+const SIZE = { least: 6, most: 16 };
+/** A skill whose keywords score this much less than the best one's hardly ever catches up. */
+const HOPELESS_GAP = 0.35;
 
 export interface Shortlist {
   /** A skill that is scored however unlikely it is. */
   always: string | null;
 }
 
-/** The indexes of the skills that share most keywords with the request. Any places left go to the nearest names. */
+/** The indexes of the skills that share most keywords with the request. If too few share any, the nearest names are added. */
 export async function pickShortlist(
   { always }: Shortlist,
   skills: readonly ListedSkill[],
@@ -17,11 +19,18 @@ export async function pickShortlist(
   nearnessOfName: (index: number) => Promise<number>,
 ): Promise<Set<number>> {
   const all = [...skills.keys()];
-  if (all.length <= SIZE) return new Set(all);
-  const byKeywords = bestFirst(all, keywords).filter((index) => (keywords[index] ?? 0) > 0);
-  const byName = byKeywords.length < SIZE ? bestFirst(all, await Promise.all(all.map(nearnessOfName))) : [];
-  const asked = all.filter((index) => skills[index]?.name === always);
-  return new Set([...[...new Set([...byKeywords, ...byName])].slice(0, SIZE), ...asked]);
+  if (all.length <= SIZE.most) return new Set(all);
+  const best = Math.max(...keywords);
+  const byKeywords = bestFirst(all, keywords).filter((index, place) => {
+    const own = keywords[index] ?? 0;
+    return own > 0 && place < (best - own < HOPELESS_GAP ? SIZE.most : SIZE.least);
+  });
+  const picked = new Set(byKeywords);
+  if (picked.size < SIZE.least) {
+    for (const index of bestFirst(all, await Promise.all(all.map(nearnessOfName))))
+      if (picked.size < SIZE.least) picked.add(index);
+  }
+  return new Set([...picked, ...all.filter((index) => skills[index]?.name === always)]);
 }
 
 function bestFirst(indexes: readonly number[], values: readonly number[]): number[] {
