@@ -9,17 +9,18 @@ import type { SkillSource } from "../core/skills/source.js";
 import type { FoundCase } from "../files/cases/assign/assigner.js";
 import { CaseFinder, type TriggerSuite } from "../files/cases/finder.js";
 import { displayFolder, portablePath } from "../files/fs/paths.js";
-import { type SkillEntry, SkillFinder } from "../files/skills/finder.js";
+import { NoSuchSkillError, type SkillEntry, SkillFinder } from "../files/skills/finder.js";
 import { SKILL_FILE, type SkillFile } from "../files/skills/skill-file.js";
 import { diagnoseManualOnly, readSkillSource } from "../files/skills/source.js";
 import type { Environment } from "../io/environment.js";
 import type { NextStep } from "../report/terminal/messages.js";
 import { didYouMean } from "../util/did-you-mean.js";
 import { memoize } from "../util/memoize.js";
-import { firstNames } from "../util/text.js";
+import { firstNames, quoteForShell } from "../util/text.js";
 import { type CommandLine, selectionArgs } from "./command-line.js";
 import type { Context } from "./context.js";
-import { namesOfInstalled } from "./installed/programs.js";
+import { findInstalledSkill } from "./installed/by-name.js";
+import { allInstalled } from "./installed/programs.js";
 import type { Selection } from "./options.js";
 
 export interface FoundSubject {
@@ -36,6 +37,7 @@ export class Project {
   readonly #warn: (message: string) => void;
   readonly #commandLine: CommandLine;
   readonly #env: Environment | undefined;
+  readonly #onlyReads: boolean;
   readonly #siblingNames = new Set<string>();
   // In a collection, each skill is the sibling of many.
   readonly #sourceAt = memoize((path: string) =>
@@ -46,7 +48,9 @@ export class Project {
   constructor(
     selection: Selection,
     { warn, commandLine, env }: Pick<Context, "warn" | "commandLine"> & { env?: Environment },
+    { onlyReads = false } = {},
   ) {
+    this.#onlyReads = onlyReads;
     this.#env = env;
     this.#commandLine = commandLine;
     this.#selection = selection;
@@ -63,7 +67,7 @@ export class Project {
   /** The skills that `--skill` names, or every skill under `--dir`. */
   skills(): [SkillFile, ...SkillFile[]] {
     const { skill = [], cases } = this.#selection;
-    const named = new Set([skill].flat().map((wanted) => this.finder.find(wanted)));
+    const named = new Set([skill].flat().map((wanted) => this.finder.find(this.#selectorFor(wanted))));
     const [first, ...rest] = this.isNarrowed ? named : this.finder.all();
     if (!first) {
       throw new InputError(
@@ -75,6 +79,29 @@ export class Project {
         `--cases needs ${this.isNarrowed ? "a single " : ""}--skill, to say which skill the cases are for.`,
       );
     return [first, ...rest];
+  }
+
+  /** The one that `wanted` names, whether or not it can be read. */
+  entryNamed(wanted: string): SkillEntry {
+    return this.finder.findEntry(this.#selectorFor(wanted));
+  }
+
+  /** A command that could go on to rewrite an installed skill takes it only by its path. */
+  #selectorFor(wanted: string): string {
+    try {
+      this.finder.findEntry(wanted);
+      return wanted;
+    } catch (error) {
+      const path =
+        error instanceof NoSuchSkillError &&
+        this.#env &&
+        findInstalledSkill(wanted, this.finder.dir, this.#env);
+      if (!path) throw error;
+      if (this.#onlyReads) return path;
+      throw new InputError(
+        `There is no skill ${wanted} under ${displayFolder(this.finder.dir)}, but one is installed. To take that one, give its path: --skill ${quoteForShell(path)}`,
+      );
+    }
   }
 
   /** For a command that works on one skill. */
@@ -137,7 +164,10 @@ export class Project {
   /** For when the siblings have been looked up. */
   warnOfUnusedExclusions(): void {
     const { dir, exclude = [], installed } = this.#selection;
-    const more = installed && exclude.length > 0 && this.#env ? namesOfInstalled(dir, this.#env) : [];
+    const more =
+      installed && exclude.length > 0 && this.#env
+        ? allInstalled(dir, this.#env).flatMap(({ name, listedAs }) => [name, listedAs])
+        : [];
     const known = [...this.#siblingNames, ...more];
     for (const name of exclude) {
       if (!known.includes(name))
@@ -189,7 +219,12 @@ export class Project {
 
   /** A command on the same skills and cases, or on one `skill` of them. */
   commandFor(words: readonly string[], skill?: SkillFile): string {
-    const selector = skill ? this.finder.selectorOf(skill) : this.#selection.skill;
+    const { skill: named } = this.#selection;
+    const selector = skill
+      ? this.finder.selectorOf(skill)
+      : this.#onlyReads && typeof named === "string"
+        ? this.#selectorFor(named)
+        : named;
     // Of the commands that are suggested here, only eval takes the flag.
     const installed = words[0] === "eval" ? this.#selection.installed : undefined;
     return this.#commandLine(...words, ...selectionArgs({ ...this.#selection, skill: selector, installed }));
@@ -199,11 +234,20 @@ export class Project {
   readonly draftCommandFor = (skill: SkillFile): string =>
     `${this.commandFor(["cases", "generate"], skill)} --proposer claude`;
 
+  hasCases(skills: readonly SkillFile[]): boolean {
+    return skills.some((skill) => this.cases.suiteOf(skill, this.#selection.cases).cases.length > 0);
+  }
+
   /** After a look at `skills`: to score them, or if none has cases to draft some. */
   stepFor(skills: readonly SkillFile[]): NextStep | undefined {
-    if (skills.some((skill) => this.cases.suiteOf(skill, this.#selection.cases).cases.length > 0))
+    if (this.hasCases(skills))
       return { purpose: "To score the descriptions", command: this.commandFor(["eval"]) };
-    return skills[0] && { purpose: "To have a model draft cases", command: this.draftCommandFor(skills[0]) };
+    return (
+      skills[0] && {
+        purpose: "To have a model draft cases, on your quota",
+        command: this.draftCommandFor(skills[0]),
+      }
+    );
   }
 
   noCasesError(skill: SkillFile): InputError {

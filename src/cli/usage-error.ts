@@ -23,8 +23,15 @@ export function reportUsageError(error: unknown): number {
   const help = `For help and an example: ${commandLine(...known, "--help")}`;
   // Given no command, it has printed the help already.
   if (error.code === "commander.help") output.fail("Name one of the commands above.");
-  else output.fail(`${causeOf(error)} ${help}`);
+  else output.fail(`${(args[0] === "route" && causeInRequest(error)) || causeOf(error)} ${help}`);
   return EXIT.badInput;
+}
+
+function causeInRequest({ message, code }: CommanderError): string | null {
+  if (code === "commander.excessArguments") return "route takes one request. Put it in quotes.";
+  return /unknown option '[^']*\s/.test(message)
+    ? 'A request that starts with "-" is taken for a flag. Put it last, after "--".'
+    : null;
 }
 
 function causeOf({ message, code }: CommanderError): string {

@@ -57,7 +57,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     const settings = agents.flatMap(
       (agent) => parseRunOptions({ agent }, selection, { dryRun: false }).agents,
     );
-    const fields = await diagnoseAgents(
+    const { fields } = await diagnoseAgents(
       selection,
       { agents: settings, areNamed: options.agent !== undefined },
       context,

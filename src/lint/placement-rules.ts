@@ -10,7 +10,7 @@ import { programFolderOf } from "../files/skills/program-folders.js";
 import type { SkillFile } from "../files/skills/skill-file.js";
 import { groupBy } from "../util/group-by.js";
 import { firstNames } from "../util/text.js";
-import { createFinding, type LintFinding, type LintRule } from "./findings.js";
+import { createFinding, LINT_RULES, type LintFinding, type LintRule } from "./findings.js";
 import {
   formatPrograms,
   isInUse,
@@ -27,6 +27,7 @@ const RULES: Partial<Record<CauseKind, LintRule>> = {
   "too-deep": "not-listed",
   "skill-file": "not-listed",
   manifest: "not-listed",
+  frontmatter: "not-listed",
   setting: "turned-off",
   namesake: "other-copy",
   field: "bypasses-description",
@@ -99,7 +100,7 @@ function findCauses(
   );
   const certain = anywhere
     .of(skill, owner)
-    .filter(({ cause }) => cause && RULES[cause.kind] === "not-listed");
+    .filter(({ cause }) => cause && RULES[cause.kind] === "not-listed" && cause.kind !== "frontmatter");
   const plugin = finder.plugins.pluginOf(skill.path);
   return shareCauses([...certain, ...placements.filter(matters)]).flatMap((cause) => {
     const rule = RULES[cause.kind];
@@ -130,6 +131,10 @@ function isNews(
   switch (cause.kind) {
     case "skill-file":
       return !diagnoseFileName(skill.path);
+    case "frontmatter":
+      return !isSaid(
+        (found) => isAbout(found) && (LINT_RULES[found.rule] === "error" || found.rule === "unquoted-value"),
+      );
     case "manifest":
       return !isSaid(
         (found) =>

@@ -167,7 +167,9 @@ function checkOtherFields({ tree, line: firstLine, source }: Frontmatter, report
       "client-field",
       lineOf(known[0]),
       `the field ${known.join(", ")} is Claude Code's own. The specification's validator refuses it as unexpected.`,
-      "Keep it, unless the skill must pass that validator.",
+      known.some((key) => ["disable-model-invocation", "paths"].includes(key))
+        ? '"disable-model-invocation: true" and "paths" also keep the skill from the model. If you mean that, keep the field.'
+        : "Keep it, unless the skill must pass that validator.",
     );
 }
 

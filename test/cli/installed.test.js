@@ -246,3 +246,26 @@ test("the library takes installed, in loadSkill or in a run", async () => {
   expect(results.map(namesIn)).toEqual(results.map(() => ["starter"]));
   expect((await evaluate({ ...loaded, ...options, installed: false })).skills[0].siblings).toEqual(["soups"]);
 });
+
+test("lint and route take a personal skill by its name, and optimize only by its path", async () => {
+  const place = project({ ...twoSkills, ...RIVAL });
+  const named = ["--skill", "starter"];
+  expect(await place.json(["lint", ...named])).toMatchObject({ exitCode: 0, checked: 1 });
+  expect(await place.json(["route", "Feeds sourdough", ...named, ...KEYWORDS])).toMatchObject({
+    loaded: ["starter"],
+  });
+  expect(await place.json(["optimize", ...named, "--installed", "--write", ...KEYWORDS])).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining(`give its path: --skill ${rivalIn(place)}`),
+  });
+});
+
+test("an agent that is no program gets the skills of the program that reads the project's", async () => {
+  const { json } = project({
+    ...skillAt(".github/skills", "baking", VAGUE),
+    ...skillAt("../home/.copilot/skills", "starter", "Feeds sourdough."),
+    ...personal("unrelated", "Mends bicycles."),
+  });
+  const result = await json(["route", "Feeds sourdough", "--installed", ...KEYWORDS]);
+  expect([result.installed.program, result.loaded]).toEqual(["copilot", ["starter"]]);
+});

@@ -353,3 +353,25 @@ describe("before the first trial", () => {
       expect((await json(["eval", ...flags])).error).toContain("Move it to .claude/skills/baking/SKILL.md");
   });
 });
+
+test("lint says first that a skill may not load, and points to doctor", async () => {
+  const { run } = project({ ...at(".claude/skills/baking"), ".claude/settings.json": overrides("off") });
+  const { stdout, exitCode } = await run(["lint"]);
+  expect([exitCode, stdout]).toEqual([
+    0,
+    expect.stringMatching(
+      /^1 skill: 0 errors, .* baking may not load.*\n\n.*\[turned-off\][\s\S]*triggerfit doctor$/,
+    ),
+  ]);
+});
+
+test("lint names frontmatter that only the skill's own program refuses", async () => {
+  const { json } = project(at(".github/skills/baking", "argument-hint: [file]\n"));
+  expect((await json(["lint"])).findings).toContainEqual(
+    expect.objectContaining({
+      rule: "not-listed",
+      severity: "advice",
+      problem: expect.stringContaining("Copilot CLI"),
+    }),
+  );
+});

@@ -190,3 +190,22 @@ test("the library routes, prices and keeps a request", async () => {
     path: CASES,
   });
 });
+
+test.each([
+  [["route", "bake", "some", "bread"], "Put it in quotes"],
+  [["route", "- bake some bread"], 'after "--"'],
+  [["cases", "add", "Bake some bread"], "--request"],
+])("%j is refused with the cure", async (args, cure) => {
+  expect(await project(twoSkills).json(args)).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining(cure),
+  });
+});
+
+test("a request is warned of if it calls a skill by name, and not for its apostrophes", async () => {
+  const { json } = project(twoSkills);
+  const warningsOn = async (request) =>
+    (await json(["route", request, "--model", "keywords"])).warnings.slice(0, -1);
+  expect(await warningsOn("/baking rye")).toEqual([expect.stringContaining("tests no description")]);
+  expect(await warningsOn("It's Bob's visa form, fill it!")).toEqual([]);
+});

@@ -8,7 +8,7 @@ const OTHER_SCRIPT = /(?!\p{sc=Latin})\p{L}/u;
 /** The language of a shorter text cannot be told from its letters. */
 const MIN_WORDS = 8;
 /** Technical English often has the letters of French. But it has these words too, or fits English nearly as well. */
-const ENGLISH_WORDS = new Set("the and with when or from that this your into".split(" "));
+const ENGLISH_WORDS = new Set("the and with when or from that this your into it you how what".split(" "));
 const ENGLISH_SHARE = 0.04;
 const ENGLISH_FIT = 0.85;
 

@@ -4,7 +4,7 @@ import type { ListedSkill } from "../../core/ports.js";
 /** With fewer, `route` would more often disagree with `eval`, which scores every skill. */
 const SIZE = { least: 6, most: 16 };
 /** A skill whose keywords score this much less than the best one's hardly ever catches up. */
-const HOPELESS_GAP = 0.35;
+const MAX_KEYWORD_GAP = 0.35;
 
 export interface Shortlist {
   /** A skill that is scored however unlikely it is. */
@@ -23,7 +23,7 @@ export async function pickShortlist(
   const best = Math.max(...keywords);
   const byKeywords = bestFirst(all, keywords).filter((index, place) => {
     const own = keywords[index] ?? 0;
-    return own > 0 && place < (best - own < HOPELESS_GAP ? SIZE.most : SIZE.least);
+    return own > 0 && place < (best - own < MAX_KEYWORD_GAP ? SIZE.most : SIZE.least);
   });
   const picked = new Set(byKeywords);
   if (picked.size < SIZE.least) {

@@ -3,6 +3,7 @@ import { type AgentName, isProgram, PROGRAMS } from "../../core/provider-names.j
 import type { AgentHealth, DoctorFields } from "../../core/schema/command-documents.js";
 import { Installation } from "../../files/installed/installation.js";
 import type { JobOptions } from "../../files/runs/job.js";
+import type { SkillEntry } from "../../files/skills/finder.js";
 import type { Environment } from "../../io/environment.js";
 import { isOnPath } from "../../io/process/find-program.js";
 import type { Context } from "../context.js";
@@ -31,9 +32,9 @@ export async function diagnoseAgents(
   selection: Selection,
   { agents, areNamed }: { agents: readonly JobOptions[]; areNamed: boolean },
   context: Context,
-): Promise<Omit<DoctorFields, "notInstalled">> {
+): Promise<{ fields: Omit<DoctorFields, "notInstalled">; project: Project; entries: SkillEntry[] }> {
   const { env, warn } = context;
-  const project = new Project(selection, context);
+  const project = new Project(selection, context, { onlyReads: true });
   const place = { env, home: homeFolder(env), cwd: project.finder.dir, warn };
   const installations = agents.map(({ agent }) =>
     isProgram(agent) ? orInputError(() => new Installation(agent, place)) : null,
@@ -45,7 +46,9 @@ export async function diagnoseAgents(
   );
   const strays = project.isNarrowed ? [] : judgeStrays(project, selection.exclude);
   if (entries.length === 0)
-    warn(`No skill was found, so only the agents are checked. ${project.finder.noSkillsHint()}`);
+    warn(
+      `No skill was found, so only the agents are checked. ${project.finder.noSkillsHint()} To check a personal skill, name it with --skill.`,
+    );
 
   const all: Findings[] = [];
   for (const [index, options] of agents.entries()) {
@@ -53,6 +56,7 @@ export async function diagnoseAgents(
       model: options.model ?? null,
       version: null,
       billing: null,
+      installFolder: null,
       problems: [],
       verdicts: [],
     };
@@ -79,7 +83,8 @@ export async function diagnoseAgents(
     return kind !== "other-folder" || areNamed || !usedElsewhere.has(skill.path);
   };
   const results = agents.map(({ agent }, index) => healthOf(agent, all[index] as Findings, isFault));
-  return { ok: results.every(({ problems }) => problems.length === 0), agents: results };
+  const ok = results.every(({ problems }) => problems.length === 0);
+  return { fields: { ok, agents: results }, project, entries };
 }
 
 function healthOf(
@@ -88,14 +93,14 @@ function healthOf(
   isFault: (verdict: SkillVerdict) => boolean,
 ): AgentHealth {
   const naming = (what: string, chosen: readonly SkillVerdict[]): string[] =>
-    chosen.length > 0 ? [`${what}: ${chosen.map(({ skill }) => skill.name).join(", ")}.`] : [];
+    chosen.length > 0 ? [`${what} ${chosen.map(({ skill }) => skill.name).join(", ")}.`] : [];
   return {
     name,
     ...status,
     problems: [
       ...problems,
       ...naming(
-        "Not shown as written",
+        "Not shown as written:",
         verdicts.filter((one) => isFault(one) && !losesToCopy(one)),
       ),
       ...naming("Another copy is listed, and would take the requests of", verdicts.filter(losesToCopy)),

@@ -36,16 +36,21 @@ export function lintSkills(
     );
 
   // What other commands warn of is a finding here. Only a folder that cannot be read is not.
-  const project = new Project(selection, {
-    commandLine,
-    warn: (message) =>
-      message.startsWith("Cannot read") && !message.includes(BROKEN_SKILL_LINK) && warn(message),
-  });
+  const project = new Project(
+    selection,
+    {
+      commandLine,
+      env,
+      warn: (message) =>
+        message.startsWith("Cannot read") && !message.includes(BROKEN_SKILL_LINK) && warn(message),
+    },
+    { onlyReads: true },
+  );
   const { finder, cases, draftCommandFor, isNarrowed } = project;
   const entries =
     selection.skill === undefined
       ? finder.entries()
-      : [selection.skill].flat().map((name) => finder.findEntry(name));
+      : [selection.skill].flat().map((name) => project.entryNamed(name));
   if (entries.length === 0 && lintStrayFiles(finder).length === 0)
     throw new InputError(
       `There is no ${SKILL_FILE} under ${displayFolder(finder.dir)}. ${finder.noSkillsHint()}`,

@@ -45,7 +45,11 @@ export interface PreparedRoutes {
 export async function prepareRoutes(options: RouteOptions, context: Context): Promise<PreparedRoutes> {
   if (options.query.trim() === "")
     throw new InputError("The request is empty. Give it in quotes, as a user would type it.");
-  const project = new Project(options.selection, context);
+  if (/^\/[\w:-]+(?:\s|$)/.test(options.query))
+    context.warn(
+      'A request that starts with "/name" calls that command or skill directly, and so tests no description. Word it as a user who does not know of the skill would.',
+    );
+  const project = new Project(options.selection, context, { onlyReads: true });
   const own = findOwnSkills(project, options, context);
   project.warnOfUnusedExclusions();
   const offered = own.map((skill) => project.offered(skill));

@@ -1,8 +1,10 @@
 // Asks one agent for its version, its login and its list of skills.
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { formatDiagnostic } from "../../core/diagnostics.js";
 import { InputError } from "../../core/errors.js";
 import type { AgentHealth } from "../../core/schema/command-documents.js";
+import { portablePath } from "../../files/fs/paths.js";
 import type { Installation } from "../../files/installed/installation.js";
 import { gatherReplica } from "../../files/installed/replica.js";
 import type { JobOptions } from "../../files/runs/job.js";
@@ -33,6 +35,7 @@ interface Parts {
 /** A program is started in a replica of the user's own set-up. */
 export async function examineProgram(installation: Installation, parts: Parts): Promise<void> {
   const { options, project, entries, context, findings } = parts;
+  findings.installFolder = portablePath(realpathSync(project.finder.dir), installation.setUp.installFolder);
   const choice = { ...agentChoice(options), model: options.model ?? installation.setUp.projectModel };
   const harness = await providersFor(parts).harness(installation.program, choice, null);
   const files = project.finder.readableWithWarnings(

@@ -15,7 +15,7 @@ import {
 import { displayPath } from "../../files/fs/paths.js";
 import { type Cause, hiddenBy } from "../../files/installed/cause.js";
 import type { Installation, InstalledSkill } from "../../files/installed/installation.js";
-import { diagnoseSkill } from "../../files/skills/diagnostics.js";
+import { diagnoseCutDescription, diagnoseSkill } from "../../files/skills/diagnostics.js";
 import { groupBy } from "../../util/group-by.js";
 import type { Project } from "../project.js";
 import type { PlacedSkill } from "./plan.js";
@@ -45,9 +45,15 @@ export function judgeListing(
     const { file, listedAs } = placed;
     const staged = project.withSource(file);
     const expected = { ...file, listedAs, causeOf: adapter.explainVisibility.bind(adapter, staged) };
-    const matched = matchListing([expected], entries, (entry) => isOfCopy(entry, placed))
+    const found = matchListing([expected], entries, (entry) => isOfCopy(entry, placed))
       .skills[0] as SkillVisibility;
-    const cause = matched.visibility === "shown" ? null : causeOf(placed, matched, installation);
+    // YAML drops a part of it for triggerfit too, so the two texts are the same.
+    const [cutByYaml] =
+      found.visibility === "shown" ? diagnoseCutDescription(file.frontmatter, displayPath(file.path)) : [];
+    const matched: SkillVisibility = cutByYaml
+      ? { ...found, visibility: "cut", cause: formatDiagnostic(cutByYaml) }
+      : found;
+    const cause = found.visibility === "shown" ? null : causeOf(placed, found, installation);
     // A program that cannot read the frontmatter may list the skill with other text, which is then no copy.
     const seen =
       cause?.kind === "frontmatter" && placed.copies.length === 0 ? { ...matched, copies: [] } : matched;

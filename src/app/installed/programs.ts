@@ -1,8 +1,11 @@
 // Whose installed skills an agent is offered.
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { isProgram, PROGRAM_TITLES, PROGRAMS, type ProgramName } from "../../core/provider-names.js";
-import { Installation } from "../../files/installed/installation.js";
+import { listPaths } from "../../files/fs/list.js";
+import { isFolder } from "../../files/fs/paths.js";
+import { Installation, type InstalledSkill } from "../../files/installed/installation.js";
+import { programFolderOf } from "../../files/skills/program-folders.js";
 import type { Environment } from "../../io/environment.js";
 import type { Context } from "../context.js";
 import { homeFolder } from "../environment.js";
@@ -16,22 +19,33 @@ interface Installations {
   settings: Installation;
 }
 
-/** An agent that is no program lists as Claude Code does, with the skills of the first program that the user has any for. */
+/**
+ * An agent that is no program lists as Claude Code does, with the skills of the first program that the user has any for.
+ * A program that reads the project's own skills comes before one that does not.
+ */
 export function installationsFor(agent: string, dir: string, reader: Reader): Installations {
   const settings = readInstallation(isProgram(agent) ? agent : "claude", dir, reader);
   if (isProgram(agent)) return { source: settings, settings };
+  let first: Installation | undefined;
   for (const program of PROGRAMS) {
     const source = program === settings.program ? settings : readOrWarn(program, dir, reader);
-    if (source?.skills.some(({ folder }) => folder.scope !== "project")) return { source, settings };
+    if (!source?.skills.some(({ folder }) => folder.scope !== "project")) continue;
+    if (source.skills.some(({ folder }) => folder.scope === "project") || !hasProgramFolder(dir))
+      return { source, settings };
+    first ??= source;
   }
-  return { source: settings, settings };
+  return { source: first ?? settings, settings };
 }
 
-/** All that --exclude could mean, on any agent. */
-export function namesOfInstalled(dir: string, env: Environment): string[] {
-  return PROGRAMS.flatMap(
-    (program) => readOrWarn(program, dir, { env, warn: () => {} })?.skills ?? [],
-  ).flatMap(({ name, listedAs }) => [name, listedAs]);
+/** The skills of every program, listed or not. */
+export function allInstalled(dir: string, env: Environment): InstalledSkill[] {
+  return PROGRAMS.flatMap((program) => readOrWarn(program, dir, { env, warn: () => {} })?.skills ?? []);
+}
+
+function hasProgramFolder(dir: string): boolean {
+  return listPaths(dir).some(
+    (path) => isFolder(join(path, "skills")) && programFolderOf(join(path, "skills")) !== null,
+  );
 }
 
 function readInstallation(program: ProgramName, dir: string, { env, warn }: Reader): Installation {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { addDraftsOfRun } from "../../app/commands/add-cases.js";
 import { addRequest } from "../../app/commands/add-request.js";
@@ -20,6 +21,8 @@ function addDrafts(flags: AddCasesFlags, { output, context, args }: Invocation):
     throw new InputError(
       "--skill and --negative need --request. A run's drafts have their own skill and labels.",
     );
+  if (args[0]?.includes(" ") && !existsSync(args[0]))
+    throw new InputError("That is no run. To add a request as a case, give it with --request.");
   const { fields, project } = addDraftsOfRun({ run: args[0], out: outFolder(out), dir, cases }, context);
   const skills = fields.skills.map(({ path, ...counts }) => ({
     ...counts,

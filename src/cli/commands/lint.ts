@@ -1,5 +1,5 @@
 import { lintSkills } from "../../app/commands/lint.js";
-import { renderLint } from "../../report/terminal/lint.js";
+import { keepsFromModel, renderLint } from "../../report/terminal/lint.js";
 import type { LintFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { parseSelection } from "../options.js";
@@ -12,10 +12,11 @@ export async function lintCommand(flags: LintFlags, { output, context }: Invocat
     context,
   );
   const { ok, checked, disabled } = fields;
+  const next = findings.some(keepsFromModel)
+    ? { purpose: "To see what your agent lists, at no cost", command: project.commandFor(["doctor"]) }
+    : project.stepFor(readable);
   output.result(fields, (terminal) => renderLint(terminal, findings, checked, disabled), [
-    ok
-      ? project.stepFor(readable)
-      : { purpose: "To check again, once they are mended", command: typedCommand() },
+    ok ? next : { purpose: "To check again, once they are mended", command: typedCommand() },
   ]);
   return ok ? EXIT.done : EXIT.checkFailed;
 }

@@ -40,7 +40,7 @@ export function addSetUpCommands(program: Command, action: Action): void {
   withAgentOptions(
     program
       .command("doctor")
-      .description("check an agent's version and login, and show what it lists of each skill, at no cost")
+      .description("find out why a skill does not load: what your agent lists of it, at no cost")
       .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`)
       .option("--dir <path>", DIR_HELP, "."),
     "every agent's program on the PATH",

@@ -62,6 +62,10 @@ const skillHealth = skillVisibility.extend({
 const agentHealth = provider.extend({
   version: z.string().nullable(),
   billing: z.string().nullable().describe("Who would pay."),
+  installFolder: z
+    .string()
+    .nullable()
+    .describe("Where a program finds the project's skills, relative to --dir. Null for another agent."),
   problems: z.array(z.string()),
   skills: z.array(skillHealth),
 });

@@ -96,8 +96,12 @@ function warnOfUncheckedClaims(run: Run, { skill, siblings }: Subject, finding: 
   if (!rewrite) return;
   const tried = [...rewrite.searched, ...(heldOutOfRewrite(finding) ?? [])];
   for (const { sibling, words } of findUncheckedClaims(skill, rewrite.description, siblings, tried)) {
+    // An installed skill's cases are never read.
+    const cure = siblings.find(({ name }) => name === sibling)?.installed
+      ? `Add a few requests that should stay with ${sibling} to your negative cases`
+      : `Give ${sibling} a few cases`;
     run.warn(
-      `The rewrite seems to claim work that ${sibling} describes too (${firstNames(words, WORDS_NAMED)}), and no case checks which of them gets it. Give ${sibling} a few cases, and run again.`,
+      `The rewrite seems to claim work that ${sibling} describes too (${firstNames(words, WORDS_NAMED)}), and no case checks which of them gets it. ${cure}, and run again.`,
     );
   }
 }

@@ -35,6 +35,8 @@ export interface SkillEntry {
   file: SkillFile | InputError;
 }
 
+export class NoSuchSkillError extends InputError {}
+
 export class SkillFinder {
   readonly dir: string;
   readonly plugins: PluginManifests;
@@ -104,7 +106,7 @@ export class SkillFinder {
       names.length > 0
         ? `${didYouMean(wanted, names)}The skills there are ${names.slice(0, MAX_NAMES_LISTED).join(", ")}${more}.`
         : this.noSkillsHint();
-    throw new InputError(`There is no skill ${wanted} under ${displayFolder(this.dir)}. ${cure}`);
+    throw new NoSuchSkillError(`There is no skill ${wanted} under ${displayFolder(this.dir)}. ${cure}`);
   }
 
   /** The value of --skill that selects this skill: its name, or its path if another skill has the same name. */
@@ -121,7 +123,7 @@ export class SkillFinder {
   noSkillsHint(): string {
     const [stray] = this.strayFiles();
     if (stray) return formatDiagnostic(stray);
-    return "Give --dir the folder that holds your skills. Folders that git ignores are passed over, unless --dir or --skill names them.";
+    return "Give --dir the folder that holds your skills. Folders that git ignores are passed over, unless --dir or --skill gives their path.";
   }
 
   entryAt(path: string): SkillEntry {

@@ -29,8 +29,17 @@ function summarize(results: readonly AgentHealth[]): string {
       ? `On ${name}, the model ${verb} not see the description of ${firstNames(names, 3)}.`
       : [];
   });
-  const verdict = problems > 0 ? `${plural(problems, "problem")}.` : "No problem found.";
-  return [verdict, ...unseen, ...(problems > 0 ? [] : ["No model was asked."])].join(" ");
+  const absent = namesNotInstalled(results.flatMap(({ skills }) => skills));
+  return [
+    problems > 0 ? `${plural(problems, "problem")}.` : "No problem found.",
+    ...unseen,
+    problems === 0 && unseen.length > 0 && "That seems to be on purpose.",
+    absent.length > 0 &&
+      `${firstNames(absent, 3)} ${absent.length > 1 ? "are" : "is"} not installed, and so cannot load yet.`,
+    problems === 0 && "No model was asked.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** Skills that are not shown whole come first. */
@@ -60,13 +69,13 @@ function renderProvider(terminal: Terminal, result: AgentHealth): string {
         ),
       { noun: "problem", least: 2 },
     ),
-    ...renderRow("note", describeNotInstalled(result.skills)),
+    ...renderRow("note", describeNotInstalled(result)),
     ...shown.flatMap(({ name, visibility, listedAs, text, cause, copies, advice }) => [
       ...renderRow(visibility.replace("-", " "), text ? `${listedAs}: ${shorten(text)}` : (listedAs ?? name)),
       ...renderRow("", cause && untoldCauses.delete(cause) ? cause : null).map((line) =>
         terminal.paint("yellow", line),
       ),
-      ...copies.flatMap((copy) => renderRow("", `Another copy is listed: ${copy}`)),
+      ...copies.flatMap((copy) => renderRow("", describeCopy(copy, cause))),
       ...advice.flatMap((one) => renderRow("  advice", one)),
     ]),
     ...more,
@@ -75,16 +84,25 @@ function renderProvider(terminal: Terminal, result: AgentHealth): string {
 
 /** A problem may end with the names of a whole collection. */
 function shortenNames(problem: string): string {
-  return problem.replace(/(?<=: )(?:[^\s,]+, ){5,}[^\s,]+(?=\.$)/, (names) =>
+  return problem.replace(/(?<= )(?:[^\s,]+, ){5,}[^\s,]+(?=\.$)/, (names) =>
     firstNames(names.split(", "), 5),
   );
 }
 
-function describeNotInstalled(skills: readonly SkillHealth[]): string | null {
-  const names = skills.flatMap(({ name, installed }) => (installed === false ? name : []));
-  if (names.length === 0) return null;
-  const which = names.length === skills.length && names.length > 1 ? "These skills" : firstNames(names, 3);
-  return names.length === 1
-    ? `${which} is not installed, so the agent cannot load it yet. That is no fault. Below is how it would be listed once installed.`
-    : `${which} are not installed, so the agent cannot load them yet. That is no fault. Below is how they would be listed once installed.`;
+/** The cause may name the copy and the cure already. */
+function describeCopy(copy: string, cause: string | null): string | null {
+  if (cause === null)
+    return `Another copy is listed: ${copy}. Remove one of the two, or give it another name and description.`;
+  return cause.includes(copy.slice(copy.indexOf("(") + 1, -1)) ? null : `Another copy is listed: ${copy}`;
+}
+
+function namesNotInstalled(skills: readonly SkillHealth[]): string[] {
+  return [...new Set(skills.flatMap(({ name, installed }) => (installed === false ? name : [])))];
+}
+
+function describeNotInstalled({ skills, installFolder }: AgentHealth): string | null {
+  const absent = skills.filter(({ installed }) => installed === false);
+  if (absent.length === 0) return null;
+  const plugin = absent.some(({ listedAs }) => listedAs?.includes(":")) ? ", or install its plugin" : "";
+  return `A skill that is not installed is shown below as it would be once installed. To install one, copy or link its folder into ${installFolder}${plugin}.`;
 }

@@ -89,6 +89,7 @@ function renderRanking(terminal: Terminal, route: RouteFields): string | null {
       (second && best.score >= (floor ?? 0)
         ? `${best.name} is not far enough ahead of ${second.name}.`
         : "No description is near enough to the request."),
+    "A skill loads if its score reaches its bar, which rises with the best other score.",
     rows.length < ranking.length && `--verbose shows ${plural(ranking.length - rows.length, "more skill")}.`,
     unranked > 0 &&
       `To save time, ${plural(unranked, "unlikely skill")} got no score. --exhaustive scores all, as eval does.`,

@@ -78,17 +78,19 @@ test("tells a description that is lost from another copy", async () => {
       ...at(PROJECT, "claude-api"),
       [`${PROJECT}/colon/SKILL.md`]: skill("colon", "Forms: fills them,\n  and: reads them."),
       [`${PROJECT}/bodily/SKILL.md`]: "---\nname: bodily\n---\nThe first line of the body.\n",
+      [`${PROJECT}/hash/SKILL.md`]: skill("hash", "Fixes issue #1 and others."),
       [`${PROJECT}/blank/SKILL.md`]: `\n${skill("blank")}`,
       [`${PROJECT}/large/SKILL.md`]: skill("large") + "x".repeat(1_100_000),
       [`${PROJECT}/always/SKILL.md`]: skill("always", undefined, 'paths: "**"\n'),
     },
   });
   const { states, byName, agents } = await compare();
-  expect([states.always, agents[0].problems]).toEqual([
+  expect([states.always, states.hash, agents[0].problems]).toEqual([
     "shown",
+    "cut",
     [
-      "Not shown as written: blank, bodily, colon, large.",
-      expect.stringMatching(/^Another copy .*: claude-api\.$/),
+      "Not shown as written: blank, bodily, colon, hash, large.",
+      expect.stringMatching(/^Another copy .* of claude-api\.$/),
     ],
   ]);
   expect(causes(byName, "blank", "colon", "large", "claude-api")).toEqual(
@@ -152,7 +154,7 @@ test("names the personal copy that is listed in a skill's place", async () => {
     ...{ same: "shown", free: "shown", fresh: "shown", absent: "shown" },
   });
   expect(agents[0].problems).toEqual([
-    "Another copy is listed, and would take the requests of: longer, lost, stale.",
+    "Another copy is listed, and would take the requests of longer, lost, stale.",
   ]);
   expect(byName.lost.copies).toEqual([`lost (${path(`${HOME}/lost/SKILL.md`)})`]);
   expect(byName.stale).toMatchObject({
