@@ -57,7 +57,7 @@ export function warnOfUnlistedSkills(
     warn(
       [
         `In your own set-up, the description of ${firstNames(names, MAX_NAMES)} does not reach ${formatPrograms(cause.programs)}.`,
-        "Until that is mended, this result does not hold in your own sessions.",
+        "There, this result does not hold until that is mended.",
         `${names.length > 1 ? "For example, " : ""}${formatDiagnostic(cause)}`,
         formatNextStep({ purpose: "To check it at no cost", command }),
       ].join(" "),

@@ -302,7 +302,7 @@ describe("before the first trial", () => {
     );
     const { run, json } = project({ ...nested, ...broken });
     const { stderr } = await run(["eval", ...KEYWORDS]);
-    expect(stderr.replace(/\s+/g, " ")).toContain("Its score does not hold until that is mended.");
+    expect(stderr.replace(/\s+/g, " ")).toContain("this result does not hold until that is mended.");
     expect(unlisted(await json(["report"]))).toHaveLength(1);
   });
 

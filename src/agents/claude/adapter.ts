@@ -68,7 +68,7 @@ export function claudeAdapter(user: UserEnvironment): Adapter {
       [...request.matchAll(LIST)].flatMap(([, list = ""]) => entriesMatching(ENTRY, list)),
     explainVisibility({ source }, visibility) {
       if (visibility === "cut")
-        return 'It cuts a description at "---", and at 1,536 characters with when_to_use. Shorten or reword it.';
+        return 'It cuts a description at "---", and at 1,536 characters with when_to_use, or where the setting skillListingMaxDescChars says. Shorten or reword it.';
       if (visibility === "name-only") {
         return "The list is over its budget, so whole descriptions are dropped. Shorten the descriptions, have fewer skills and plugins beside it, or set the variable SLASH_COMMAND_TOOL_CHAR_BUDGET to more characters than the usual 30000 (8000 on 4.5 and 4.6 models).";
       }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { omitMatching } from "../../util/objects.js";
 import type { Launch } from "../harness/adapter.js";
 import type { Replica } from "../harness/replica.js";
 import type { ClaudeConfig } from "./user-config.js";
@@ -15,16 +16,17 @@ export function inReplica(trial: Launch, config: ClaudeConfig, replica: Replica)
       ...withoutFlags(trial.args, LEFT_OUT),
       ...replica.plugins.flatMap((plugin) => ["--plugin-dir", plugin]),
     ],
-    env: { ...trial.env, ...config.listing.env, CLAUDE_CONFIG_DIR: replica.copyOf(config.folder) },
+    env: { ...trial.env, ...replica.variables, CLAUDE_CONFIG_DIR: replica.copyOf(config.folder) },
     files: {
       [inFolder("settings.json")]: JSON.stringify({
-        ...config.settings,
+        // The replica has these, unless Claude Code would pass over the file that they stand in.
+        ...omitMatching(config.settings, /^(?:model|disableBundledSkills|skillListing\w+)$/),
         ...replica.settingsOf(join(config.folder, "settings.json")),
         disableAllHooks: true,
         autoMemoryEnabled: false,
         disableSkillShellExecution: true,
       }),
-      [inFolder(".claude.json")]: JSON.stringify({ ...config.account, ...config.listing.account }),
+      [inFolder(".claude.json")]: JSON.stringify({ ...config.account, ...config.usage }),
     },
   };
 }

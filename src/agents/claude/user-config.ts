@@ -34,9 +34,10 @@ export interface ClaudeConfig {
   env: Environment;
   settings: Record<string, unknown>;
   account: Record<string, unknown>;
-  /** The user's own folder, and what a trial leaves out though it changes the list of skills. */
+  /** The user's own, `~/.claude`. */
   folder: string;
-  listing: { env: Environment; account: Record<string, unknown> };
+  /** Over the budget, the skills that were used keep their descriptions first. A trial goes without. */
+  usage: Record<string, unknown>;
   /** Empty for the default, whose entry in the macOS keychain has another name than that of the same path. */
   loginFolder: string;
   loginLocks: string[];
@@ -54,11 +55,7 @@ export function readClaudeConfig({ env, home, settings: read }: UserEnvironment)
     settings: pick(settings, INHERITED_SETTINGS),
     account: pick(account, ACCOUNT_FIELDS),
     folder: resolve(folder ?? join(home, ".claude")),
-    listing: {
-      env: { CLAUDE_CODE_SIMPLE: env.CLAUDE_CODE_SIMPLE, CLAUDE_CODE_SAFE_MODE: env.CLAUDE_CODE_SAFE_MODE },
-      // Over the budget, the skills that were used keep their descriptions first.
-      account: pick(account, ["skillUsage"]),
-    },
+    usage: pick(account, ["skillUsage"]),
     loginFolder,
     loginLocks: [join(locked, ".oauth_refresh.lock"), `${locked}.lock`],
   };

@@ -3,7 +3,7 @@ import { type AgentName, isProgram, PROGRAMS } from "../../core/provider-names.j
 import type { AgentHealth, DoctorFields } from "../../core/schema/command-documents.js";
 import { Installation } from "../../files/installed/installation.js";
 import type { JobOptions } from "../../files/runs/job.js";
-import type { SkillEntry } from "../../files/skills/finder.js";
+import { readableSkills, type SkillEntry } from "../../files/skills/finder.js";
 import type { Environment } from "../../io/environment.js";
 import { isOnPath } from "../../io/process/find-program.js";
 import type { Context } from "../context.js";
@@ -44,6 +44,8 @@ export async function diagnoseAgents(
     selection,
     installations.filter((one) => one instanceof Installation),
   );
+  // A wrong path is bad input, and no problem of an agent's.
+  if (selection.siblings) for (const skill of readableSkills(entries).slice(0, 1)) project.siblingsOf(skill);
   const strays = project.isNarrowed ? [] : judgeStrays(project, selection.exclude);
   if (entries.length === 0)
     warn(

@@ -1,5 +1,8 @@
 // In which replica each skill is looked for: the set-up as it is, or with the skill's collection installed.
-import { basename, dirname } from "node:path";
+import { lstatSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { displayPath, isFolder } from "../../files/fs/paths.js";
+import { type Cause, hiddenBy } from "../../files/installed/cause.js";
 import { placeAmongCopies } from "../../files/installed/copies.js";
 import type { Installation, Placement } from "../../files/installed/installation.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
@@ -26,6 +29,8 @@ export function planReplicas(
 ): PlannedReplica[] {
   const place = memoize((file: SkillFile): PlacedSkill => {
     const placement = placeAmongCopies(file, installation, project.finder);
+    const failed = placement.installed || placement.cause ? null : causeOfFailedLink(file, installation);
+    if (failed) return { ...placement, cause: failed, file, isInstalled: true };
     const isInstalled =
       placement.installed !== null ||
       placement.copies.length > 0 ||
@@ -56,6 +61,21 @@ export function planReplicas(
     replicas.get(key)?.skills.push(skill);
   }
   return [...replicas.values()];
+}
+
+/** What is left of a link that was made with the wrong path, or that git has checked out as a file. */
+function causeOfFailedLink({ path }: SkillFile, { setUp }: Installation): Cause | null {
+  const link = setUp.folders
+    .filter((folder) => folder.plugin === undefined && isFolder(folder.path))
+    .map((folder) => join(folder.path, basename(dirname(path))))
+    .find((one) => lstatSync(one, { throwIfNoEntry: false }) && !isFolder(one));
+  if (link === undefined) return null;
+  return hiddenBy("skill-file", {
+    file: displayPath(link),
+    line: 1,
+    problem: "this has the skill's name, but is no folder, and no link that leads to one.",
+    cure: `Put a copy of the skill there, or a link to ${dirname(path)}.`,
+  });
 }
 
 /** A project may keep a copy of a skill for each program. Then only this program's copy matters. */

@@ -120,10 +120,19 @@ function isEntryOf({ description }: ListingEntry, { file }: InstalledSkill): boo
 function causeOf(
   { file, listedAs, cause }: PlacedSkill,
   { visibility, copies }: SkillVisibility,
-  { title, program }: Installation,
+  { title, program, skills }: Installation,
 ): Cause | null {
   if (cause?.visibility === visibility) return cause;
   if (visibility !== "hidden") return null;
+  // OpenCode reads namesakes at the same time, so either may win.
+  const other = skills.find((one) => one.listedAs === listedAs && one.cause?.kind === "namesake");
+  if (other && copies.length > 0)
+    return hiddenBy("namesake", {
+      file: displayPath(file.path),
+      line: 1,
+      problem: `${title} took another copy in its place this time, ${displayPath(other.path)}.`,
+      cure: "Remove that copy, or rename one of the two.",
+    });
   const [misread] = diagnoseSkill(file);
   if (misread) return hiddenBy("frontmatter", misread);
   if (copies.length === 0 || !describeBuiltInName(program, listedAs)) return null;

@@ -1,11 +1,9 @@
 // Whose installed skills an agent is offered.
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { isProgram, PROGRAM_TITLES, PROGRAMS, type ProgramName } from "../../core/provider-names.js";
-import { listPaths } from "../../files/fs/list.js";
-import { isFolder } from "../../files/fs/paths.js";
 import { Installation, type InstalledSkill } from "../../files/installed/installation.js";
-import { programFolderOf } from "../../files/skills/program-folders.js";
+import { programFoldersIn } from "../../files/skills/program-folders.js";
 import type { Environment } from "../../io/environment.js";
 import type { Context } from "../context.js";
 import { homeFolder } from "../environment.js";
@@ -21,31 +19,23 @@ interface Installations {
 
 /**
  * An agent that is no program lists as Claude Code does, with the skills of the first program that the user has any for.
- * A program that reads the project's own skills comes before one that does not.
+ * Those that the project has a folder of skills for come first.
  */
 export function installationsFor(agent: string, dir: string, reader: Reader): Installations {
   const settings = readInstallation(isProgram(agent) ? agent : "claude", dir, reader);
   if (isProgram(agent)) return { source: settings, settings };
-  let first: Installation | undefined;
-  for (const program of PROGRAMS) {
+  const inUse = programFoldersIn(resolve(dir)).flatMap(({ programs }) => programs);
+  const order = new Set([...PROGRAMS.filter((program) => inUse.includes(program)), ...PROGRAMS]);
+  for (const program of order) {
     const source = program === settings.program ? settings : readOrWarn(program, dir, reader);
-    if (!source?.skills.some(({ folder }) => folder.scope !== "project")) continue;
-    if (source.skills.some(({ folder }) => folder.scope === "project") || !hasProgramFolder(dir))
-      return { source, settings };
-    first ??= source;
+    if (source?.skills.some(({ folder }) => folder.scope !== "project")) return { source, settings };
   }
-  return { source: first ?? settings, settings };
+  return { source: settings, settings };
 }
 
 /** The skills of every program, listed or not. */
 export function allInstalled(dir: string, env: Environment): InstalledSkill[] {
   return PROGRAMS.flatMap((program) => readOrWarn(program, dir, { env, warn: () => {} })?.skills ?? []);
-}
-
-function hasProgramFolder(dir: string): boolean {
-  return listPaths(dir).some(
-    (path) => isFolder(join(path, "skills")) && programFolderOf(join(path, "skills")) !== null,
-  );
 }
 
 function readInstallation(program: ProgramName, dir: string, { env, warn }: Reader): Installation {

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { PROGRAM_TITLES, type ProgramName } from "../../core/provider-names.js";
 import { groupBy } from "../../util/group-by.js";
-import { displayPath, foldersUpFrom, isFile, isInside, resolvesInside } from "../fs/paths.js";
+import { displayPath, foldersUpFrom, isFile, isInside, isRepository, resolvesInside } from "../fs/paths.js";
 import { diagnoseFileName } from "../skills/diagnostics.js";
 import { readEntry } from "../skills/finder.js";
 import { SKILL_FILE, type SkillFile } from "../skills/skill-file.js";
@@ -54,8 +54,7 @@ export class Installation {
     read: typeof readEntry = readEntry,
   ) {
     this.title = PROGRAM_TITLES[program];
-    // Nobody starts a program inside `.claude/skills`, though --dir may point there.
-    this.place = { ...place, cwd: realpathSync(PROGRAM_FOLDER.exec(place.cwd)?.[1] || place.cwd) };
+    this.place = { ...place, cwd: realpathSync(startFolderFor(place.cwd)) };
     this.setUp = SET_UPS[program](this.place);
     const found = this.setUp.folders.flatMap((folder) => findSkillsIn(folder, read));
     this.#realPaths = new Set(found.map(({ path }) => realpathSync(path)));
@@ -188,6 +187,12 @@ export class Installation {
     const skill = { path, name, file, folder, isCopied: true };
     return { ...skill, listedAs: this.setUp.listedAs(skill), cause: this.#causeOf(skill) };
   }
+}
+
+/** Nobody starts a program in `skills`, `.claude` or `.claude/skills`, though --dir may point there. */
+function startFolderFor(dir: string): string {
+  const project = PROGRAM_FOLDER.exec(dir)?.[1] ?? PROGRAM_FOLDER.exec(join(dir, "skills"))?.[1];
+  return project || (basename(dir) === "skills" && !isRepository(dir) ? dirname(dir) : dir);
 }
 
 function isWithinDepth({ path, folder }: FoundSkill): boolean {

@@ -28,7 +28,7 @@ export function gatherReplica(installation: Installation, added: readonly SkillF
     files: [...new Map(paths.map((path) => [placeOfCopy(path), path]))].flatMap(([to, path]) =>
       copy(path, to),
     ),
-    links: linksOnTheWayTo(paths),
+    links: [...linksOnTheWayTo(paths), ...(setUp.links ?? [])],
     settings: [...setUp.settings],
     variables: setUp.variables ?? {},
     plugins: [],

@@ -2,7 +2,7 @@
 
 import type { Diagnostic } from "../../core/diagnostics.js";
 import type { SkillOverrides } from "../../core/skills/installed.js";
-import type { SettingsFile } from "../../core/skills/replica.js";
+import type { ReplicaContents, SettingsFile } from "../../core/skills/replica.js";
 import type { Scope } from "../../core/skills/scope.js";
 import type { Environment } from "../../io/environment.js";
 import type { SkillEntry } from "../skills/finder.js";
@@ -77,6 +77,8 @@ export interface ProgramSetUp {
   variables?: Record<string, string>;
   /** Other files that shape the list and can run nothing, such as slash commands. */
   otherFiles: string[];
+  /** Links that make the replica find what the program reaches in another way. */
+  links?: ReplicaContents["links"];
   /** Their folders are among `folders` too. */
   plugins?: LoadedPlugin[];
   /** The folder that the program takes for the root of a git repository. */

@@ -11,7 +11,7 @@ import { readText, readUtf8 } from "../fs/text-file.js";
 
 /** In JSON or TOML. One that does not exist is empty. */
 export function readSettings(path: string): Record<string, unknown> {
-  if (!existsSync(path) || statSync(path).size === 0) return {};
+  if (!existsSync(path) || isBlank(path)) return {};
   if (extname(path) !== ".toml") return { ...(readPlainJson(path) as object) };
   try {
     return parseToml(readUtf8(path).replace(/^\uFEFF/, ""));
@@ -23,6 +23,10 @@ export function readSettings(path: string): Record<string, unknown> {
       "Mend that line.",
     );
   }
+}
+
+function isBlank(path: string): boolean {
+  return statSync(path).size < 100 && readText(path).trim() === "";
 }
 
 /** The line on which the last of `texts` stands, each being looked for after the one before. */

@@ -1,7 +1,7 @@
 // The folders, such as `.claude`, in which a project or a user keeps what is meant for one of the programs.
-import { basename, dirname, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { PROGRAMS, type ProgramName } from "../../core/provider-names.js";
-import { foldersUpFrom } from "../fs/paths.js";
+import { foldersUpFrom, isFolder } from "../fs/paths.js";
 
 /** The first is the folder's owner. OpenCode also reads `.claude`, but an author who uses that may not use OpenCode. */
 const MEANT_FOR = new Map<string, readonly ProgramName[]>([
@@ -39,4 +39,9 @@ export function programFolderOf(path: string): ProgramFolder | null {
 /** Those that have one of a skill's `folders` among their skills. There are none for a source repository's skill. */
 export function installPlacesOf(folders: readonly string[]): ProgramFolder[] {
   return folders.map(programFolderOf).flatMap((place) => (place?.isInSkills ? place : []));
+}
+
+/** Those of a project that have a folder of skills, also if git ignores them. */
+export function programFoldersIn(project: string): ProgramFolder[] {
+  return installPlacesOf([...MEANT_FOR.keys()].map((name) => join(project, name, "skills")).filter(isFolder));
 }

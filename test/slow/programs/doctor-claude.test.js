@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { BIN } from "../../support/clis.js";
+import { repository } from "../../support/project.js";
 import { skill, userOf } from "../../support/real-listing.js";
 
 const at = (folder, ...names) =>
@@ -226,6 +227,21 @@ test("counts the user's skills, commands and use, and the project's model, towar
 
 test.each([
   ["a rule", { files: { ".claude/settings.json": { permissions: { deny: ["Skill"] } } } }, 'denies "Skill"'],
+  [
+    "a rule for all tools",
+    { files: { ".claude/settings.json": { permissions: { deny: ["Skill(*)"] } } } },
+    'denies "Skill(*)"',
+  ],
+  [
+    "an agent",
+    {
+      files: {
+        ".claude/settings.json": { agent: "reader" },
+        ".claude/agents/r.md": "---\nname: reader\ndescription: Reads.\ntools: Read, Grep\n---\nRead.",
+      },
+    },
+    "agents/r.md:4: ",
+  ],
   ["a variable", { env: { CLAUDE_CODE_SAFE_MODE: "1" } }, "CLAUDE_CODE_SAFE_MODE is set"],
   [
     "a personal setting",
@@ -246,12 +262,13 @@ test("passes over a settings file that the program passes over, and says so", as
       ...at(PROJECT, "a", "b"),
       ".claude/settings.json": '{"skillOverrides": {"a": "off"},}',
       ".claude/settings.local.json": { skillOverrides: { b: "off", a: "never" } },
+      "../home/.claude/settings.json": { skillOverrides: { a: "off" }, cleanupPeriodDays: "30" },
     },
   });
   const { states, warnings } = await compare();
   expect([states, warnings]).toEqual([
     { a: "shown", b: "shown" },
-    [expect.stringContaining("skillOverrides.a"), expect.stringContaining("settings.json:1")],
+    ["skillOverrides.a", "settings.json:1", "cleanupPeriodDays"].map((text) => expect.stringContaining(text)),
   ]);
 });
 
@@ -264,6 +281,68 @@ test("finds the skills of the folders above, and those that git ignores", async 
     { visibility: "shown", installed: true },
   ]);
   expect((await user.compare("--dir", "web")).states).toEqual({ near: "shown" });
+});
+
+test("in a git worktree, reads the main checkout's skills and local settings", async () => {
+  const user = await userOf("claude", { files: { "notes.txt": "" } });
+  await repository(user);
+  await user.git("worktree", "add", "../tree");
+  for (const [name, text] of Object.entries(at(PROJECT, "kept", "off"))) user.write(name, text);
+  user.write(".claude/settings.local.json", { skillOverrides: { off: "off" } });
+  expect((await user.doctor("--dir", "../tree", "--skill", "off")).agents[0].skills).toMatchObject([
+    { visibility: "hidden", cause: expect.stringContaining("settings.local.json") },
+  ]);
+  expect((await user.compare("--dir", "../tree", "--skill", "kept")).states).toEqual({ kept: "shown" });
+});
+
+test("looks into folders that git ignores, and at a link that failed to install a skill", async () => {
+  const user = await userOf("claude", {
+    files: {
+      ...at(".agents/skills", "foreign"),
+      ...at("skills", "meant", "off"),
+      [`${PROJECT}/flat.md`]: skill("flat"),
+      ".claude/settings.json": { skillOverrides: { off: "off" } },
+      ".gitignore": ".claude/\n.agents/\n",
+    },
+    links: { [`${HOME}/meant`]: "skills/meant" },
+  });
+  await user.git("init");
+  const filesOf = ({ agents }) => Object.fromEntries(agents[0].skills.map(({ name, file }) => [name, file]));
+  expect(filesOf(await user.doctor())).toEqual({
+    foreign: ".agents/skills/foreign/SKILL.md",
+    meant: `${HOME}/meant`,
+    off: ".claude/settings.json",
+    flat: `${PROJECT}/flat.md`,
+  });
+  expect(filesOf(await user.doctor("--dir", "skills")).off).toBe("../.claude/settings.json");
+  expect((await user.json(["doctor", "--siblings", "nowhere"])).exitCode).toBe(2);
+});
+
+test("names the mistake for which a plugin is refused", async () => {
+  const manifests = {
+    a: { agents: ["./agents/"] },
+    b: { commands: "commands" },
+    c: { version: 1 },
+    d: { name: "My Plugin" },
+    e: { hooks: "hooks/more.json" },
+    f: { mcpServers: "servers.json" },
+    g: { outputStyles: "styles" },
+    h: { lspServers: "lsp.json" },
+    z: { author: "An author", agents: ["./agents/one.md"] },
+  };
+  const files = Object.entries(manifests).map(([name, more]) => ({
+    [`${name}/.claude-plugin/plugin.json`]: { name, ...more },
+    ...at(`${name}/skills`, `in-${name}`),
+  }));
+  const { compare } = await userOf("claude", {
+    files: Object.assign({}, ...files),
+    env: { CLAUDE_CODE_PLUGIN_DIRS: Object.keys(manifests).join(":") },
+  });
+  const { byName } = await compare();
+  expect(Object.values(byName).map(({ file }) => file)).toEqual([
+    ...[..."abcdefgh"].map((name) => `${name}/.claude-plugin/plugin.json`),
+    null,
+  ]);
 });
 
 const MARKET = {

@@ -1,25 +1,23 @@
 // The Claude Code plugins that a user has, and the skills that each of them installs.
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { FileError, orFileError } from "../../../core/diagnostics.js";
-import { excerpt } from "../../../util/text.js";
-import { findStrictJsonError } from "../../data/json.js";
 import { listPaths } from "../../fs/list.js";
 import { displayPath, isFile, isFolder, isInside, portablePath } from "../../fs/paths.js";
 import { manifestPath, type PluginManifests } from "../../skills/plugins.js";
 import { SKILL_FILE } from "../../skills/skill-file.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { LoadedPlugin, SkillsFolder } from "../set-up.js";
-import { originIn, readSettings, readStrictJson } from "../settings.js";
-import { filesUnder } from "../walk.js";
+import { originIn, readStrictJson } from "../settings.js";
+import { declared, readPlugin } from "./manifest.js";
 import type { ClaudeSettings } from "./settings.js";
 
 /** The prefix under which it lists the skills of the user's claude.ai account. */
 const SYNCED_PREFIX = "anthropic-skills";
 
-const paths = z.union([z.string().transform((path) => [path]), z.array(z.string())]).catch([]);
-const declared = z.object({ name: z.string().catch(""), source: z.unknown().optional(), skills: paths });
-const marketplaceFile = z.object({ plugins: z.array(declared).catch([]) });
+const marketplaceFile = z.object({
+  plugins: z.array(declared).optional().catch(undefined),
+  metadata: z.object({ pluginRoot: z.string() }).optional().catch(undefined),
+});
 const knownMarketplace = z.object({
   source: z.object({ source: z.string(), path: z.string().optional() }),
   installLocation: z.string().optional(),
@@ -29,17 +27,11 @@ const installations = z.record(
   z.array(z.object({ installPath: z.string(), projectPath: z.string().optional() })).catch([]),
 );
 
-/** What a marketplace says of a plugin. With `isShared`, it has only the skills that are listed there. */
-interface MarketplaceEntry {
-  name: string;
-  skills: string[];
-  isShared: boolean;
-}
-
 /** Those that a settings file turns on or off. */
 export function installedPlugins(settings: ClaudeSettings, folder: string, cwd: string): LoadedPlugin[] {
   const records = installations.catch({}).parse(readRecords(join(folder, "installed_plugins.json")).plugins);
-  const known = readRecords(join(folder, "known_marketplaces.json"));
+  const knownFile = join(folder, "known_marketplaces.json");
+  const known = readRecords(knownFile);
   const ids = new Set(
     settings.files.toReversed().flatMap(({ values }) => Object.keys(values.enabledPlugins)),
   );
@@ -49,17 +41,22 @@ export function installedPlugins(settings: ClaudeSettings, folder: string, cwd: 
       known[marketplace] ?? settings.find((values) => values.extraKnownMarketplaces[marketplace])?.value,
     );
     const base = place?.installLocation ?? (place?.source.path && resolve(cwd, place.source.path));
-    const { plugins } = marketplaceFile.parse(base ? readRecords(manifestPath(base, "marketplace")) : {});
-    const entry = plugins.find((one) => one.name === name);
-    const source = base && typeof entry?.source === "string" ? resolve(base, entry.source) : undefined;
+    const { plugins, metadata } = marketplaceFile.parse(
+      base ? readRecords(manifestPath(base, "marketplace")) : {},
+    );
+    const entry = plugins?.find((one) => one.name === name);
+    const written = typeof entry?.source === "string" ? entry.source : undefined;
+    const source =
+      base && written && resolve(base, written.startsWith(".") ? "" : (metadata?.pluginRoot ?? ""), written);
     const own = records[id] ?? [];
     const cached = (own.find(({ projectPath }) => projectPath && isInside(projectPath, cwd)) ?? own[0])
       ?.installPath;
     // A marketplace on this machine is read where it lies, so an edit shows at once.
-    const root = place?.source.source === "directory" ? (source ?? cached) : (cached ?? source);
+    const root = place?.source.source === "directory" ? (source ?? cached) : cached;
     if (!root || !isFolder(root)) return [];
-    const listed = { name, skills: entry?.skills ?? [], isShared: source === base };
-    return readPlugin(root, listed, causeOfDisabled(settings, id));
+    const isGone = place ? plugins !== undefined && !entry : isFile(knownFile);
+    const listed = { ...declared.parse({ name }), ...entry, isShared: source === base };
+    return readPlugin(root, listed, causeOfSetting(settings, id, isGone));
   });
 }
 
@@ -74,7 +71,7 @@ export function pluginsIn(folders = ""): LoadedPlugin[] {
 export function pluginsAmongSkills(settings: ClaudeSettings, { path }: SkillsFolder): LoadedPlugin[] {
   return listPaths(path)
     .filter((root) => isFile(manifestPath(root, "plugin")) && isFolder(join(root, "skills")))
-    .map((root) => readPlugin(root, null, causeOfDisabled(settings, `${basename(root)}@skills-dir`)));
+    .map((root) => readPlugin(root, null, causeOfSetting(settings, `${basename(root)}@skills-dir`)));
 }
 
 /** They lie in a folder for each account. Claude Code lists them only once its maker's server has allowed it. */
@@ -102,12 +99,8 @@ export function sourcePluginOf(manifests: PluginManifests, path: string): Loaded
   const found = manifests.pluginOf(path);
   if (!found) return null;
   const { name, root, marketplaceEntry } = found;
-  const skills = declared.safeParse(marketplaceEntry).data?.skills ?? [];
-  const plugin = readPlugin(
-    root,
-    { name, skills, isShared: root === manifests.marketplaceOf(path)?.root },
-    null,
-  );
+  const entry = { ...declared.parse(marketplaceEntry ?? {}), name };
+  const plugin = readPlugin(root, { ...entry, isShared: root === manifests.marketplaceOf(path)?.root }, null);
   const folder = dirname(path);
   if (plugin.folders.some((one) => one.path === (one.depth === 0 ? folder : dirname(folder)))) return plugin;
   const manifest = manifestPath(root, "plugin");
@@ -124,55 +117,13 @@ function readRecords(path: string): Record<string, unknown> {
   return Object(readStrictJson(path));
 }
 
-function readPlugin(root: string, entry: MarketplaceEntry | null, disabled: Cause | null): LoadedPlugin {
-  const file = manifestPath(root, "plugin");
-  const values = orFileError(() => readSettings(file));
-  const own = declared.parse(values instanceof FileError ? {} : values);
-  const name = own.name || entry?.name || basename(root);
-  const listed = [...own.skills, ...(entry?.skills ?? [])];
-  const hasDefault = !(entry?.isShared && entry.skills.length > 0);
-  const places = [
-    ...(hasDefault
-      ? [isFolder(join(root, "skills")) || listed.length > 0 ? join(root, "skills") : root]
-      : []),
-    ...listed.map((path) => resolve(root, path)),
-  ].filter(
-    (path) => isInside(root, path) && (path !== root || listed.length > 0 || isFile(join(root, SKILL_FILE))),
-  );
-  const off = disabled ?? causeOfManifest(file, values, own.skills);
-  return {
-    root,
-    manifest: off ? null : { name, ...(listed.length > 0 && { skills: listed }) },
-    folders: places.map((path) => ({
-      path,
-      scope: "plugin",
-      plugin: name,
-      depth: isFile(join(path, SKILL_FILE)) ? 0 : 1,
-      ...(off && { off }),
-    })),
-    commands: filesUnder(join(root, "commands"), (one) => one.endsWith(".md")),
-  };
-}
-
-function causeOfDisabled(settings: ClaudeSettings, id: string): Cause | null {
+function causeOfSetting(settings: ClaudeSettings, id: string, isGone = false): Cause | null {
   const enabled = settings.find((values) => values.enabledPlugins[id], '"enabledPlugins"', `"${id}"`);
-  if (enabled?.value !== false) return null;
+  const isOff = enabled?.value === false;
+  if (!enabled || !(isOff || isGone)) return null;
   return hiddenBy("setting", {
     ...enabled.origin,
-    problem: `its plugin, ${id}, is turned off.`,
-    cure: "Set that entry to true, or turn the plugin on with /plugin in Claude Code.",
-  });
-}
-
-/** Claude Code refuses the whole plugin for these. */
-function causeOfManifest(file: string, values: object | FileError, skills: readonly string[]): Cause | null {
-  const notJson = values instanceof FileError ? values.diagnostic : isFile(file) && findStrictJsonError(file);
-  if (notJson) return hiddenBy("manifest", notJson);
-  const bare = skills.find((path) => !/^\.(?:\/|$)/.test(path));
-  if (bare === undefined) return null;
-  return hiddenBy("manifest", {
-    ...originIn(file, '"skills"', bare),
-    problem: `the path ${excerpt(bare, 120)} does not start with "./", so Claude Code refuses the whole plugin.`,
-    cure: 'Put "./" before it.',
+    problem: `its plugin, ${id}, ${isOff ? "is turned off" : "is no longer in a marketplace that Claude Code knows"}.`,
+    cure: `${isOff ? "Set that entry to true, or turn the plugin on" : "Install it again"} with /plugin in Claude Code.`,
   });
 }

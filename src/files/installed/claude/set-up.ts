@@ -3,21 +3,23 @@ import { basename, dirname, join } from "node:path";
 import { formatOrigin } from "../../../core/diagnostics.js";
 import { InputError } from "../../../core/errors.js";
 import { memoize } from "../../../util/memoize.js";
+import { pick } from "../../../util/objects.js";
 import { fieldOf } from "../../data/tree.js";
-import { displayPath, foldersUpFrom, isRepository } from "../../fs/paths.js";
+import { displayPath, foldersUpFrom, isFolder, isRepository } from "../../fs/paths.js";
+import { mainCheckout } from "../../git/main-checkout.js";
 import { PluginManifests } from "../../skills/plugins.js";
 import { diagnoseHiddenByCommand } from "../../skills/slash-commands.js";
 import { readSkillSource } from "../../skills/source.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { FoundSkill, ProgramSetUp, SkillsFolder, UserPlace } from "../set-up.js";
-import { originIn, originOfVariable } from "../settings.js";
 import { filesUnder } from "../walk.js";
+import { isMarkdown } from "./manifest.js";
+import { causeOfNoSkills, readMainAgent } from "./no-skills.js";
 import { installedPlugins, pluginsAmongSkills, pluginsIn, sourcePluginOf, syncedSkills } from "./plugins.js";
-import { ClaudeSettings, NO_SKILLS_VARIABLES } from "./settings.js";
+import { ClaudeSettings, LISTING_VARIABLES } from "./settings.js";
 
 const RESERVED_FOLDERS = ["synced", "anthropic-skills"];
 const MAX_SKILL_BYTES = 1_000_000;
-const IS_ON = /^(?:1|true|yes|on)$/i;
 
 export function claudeSetUp(place: UserPlace): ProgramSetUp {
   const { env, home, cwd } = place;
@@ -26,10 +28,18 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
   const above = foldersUpFrom(cwd);
   const end = above.findIndex((folder) => folder === home || isRepository(folder));
   const projects = above.slice(0, end < 0 ? undefined : end + 1).filter((folder) => folder !== home);
+  const repository = above.find(isRepository);
+  const skillsIn = (folder: string): string => join(folder, ".claude", "skills");
+  // A git worktree that has no skills of its own gets those of the main checkout.
+  const main = repository && !isFolder(skillsIn(repository)) ? mainCheckout(cwd) : undefined;
+  const fromMain =
+    repository && main && isFolder(skillsIn(main))
+      ? { path: skillsIn(repository), target: skillsIn(main), isFolder: true }
+      : null;
   const own: SkillsFolder[] = [
     { path: join(settings.folder, "skills"), scope: "personal", depth: 1 },
-    ...projects.map((path) => ({
-      path: join(path, ".claude", "skills"),
+    ...[...projects.map(skillsIn), ...(fromMain ? [fromMain.target] : [])].map((path) => ({
+      path,
       scope: "project" as const,
       depth: 1,
     })),
@@ -40,7 +50,11 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
     ...own.flatMap((folder) => pluginsAmongSkills(settings, folder)),
     ...syncedSkills(settings, join(env.CLAUDE_CONFIG_DIR || home, ".claude.json")),
   ];
-  const noSkills = causeOfNoSkills(settings, place);
+  const agent = readMainAgent(settings, own);
+  const noSkills = causeOfNoSkills(settings, place) ?? agent.cause;
+  // A rule that denies every tool would leave no request to read, so the replica denies only this one.
+  const deniesSkills =
+    agent.cause !== null || settings.files.some(({ values }) => values.permissions.deny.includes("*"));
   const namedByVariable = env.ANTHROPIC_MODEL || settings.find((values) => values.env.ANTHROPIC_MODEL);
   const pluginOf = memoize((path: string) => sourcePluginOf(manifests, path));
   const causeOfCommand = ({ path, folder }: FoundSkill): Cause | null => {
@@ -62,18 +76,19 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
     adviceOn: (skill) => adviseOfDenyRule(skill, settings),
     projectModel: namedByVariable
       ? undefined
-      : settings.files.find(({ isPersonal, values }) => !isPersonal && values.model)?.values.model,
+      : (agent.model ??
+        settings.files.find(({ isPersonal, values }) => !isPersonal && values.model)?.values.model),
     overrides: {
       values: Object.assign({}, ...settings.files.toReversed().map(({ values }) => values.skillOverrides)),
       causeOf: (name) => causeOfOverrideFor(name, settings),
     },
-    settings: settings.listingFields,
-    otherFiles: own.flatMap(({ path }) =>
-      filesUnder(join(path, "..", "commands"), (name) => name.endsWith(".md")),
-    ),
+    settings: settings.listingFiles(cwd, { model: agent.model, deniesSkills }),
+    variables: pick(env, LISTING_VARIABLES) as Record<string, string>,
+    links: fromMain ? [fromMain] : [],
+    otherFiles: own.flatMap(({ path }) => filesUnder(join(path, "..", "commands"), isMarkdown)),
     plugins,
     // Without one, it would look for skills in the folders above the replica.
-    repository: above.find(isRepository) ?? (above.at(-1) as string),
+    repository: repository ?? (above.at(-1) as string),
   };
 }
 
@@ -81,29 +96,6 @@ export function claudeSetUp(place: UserPlace): ProgramSetUp {
 function listedAs({ path, name, folder: { plugin, depth } }: FoundSkill): string {
   const own = depth === 0 ? name : basename(dirname(path));
   return plugin === undefined ? own : `${plugin}:${own}`;
-}
-
-function causeOfNoSkills(settings: ClaudeSettings, { env }: UserPlace): Cause | null {
-  const denied = settings.find(
-    ({ permissions }) => permissions.deny.find((rule) => rule === "Skill"),
-    '"deny"',
-    '"Skill"',
-  );
-  if (denied)
-    return hiddenBy("setting", {
-      ...denied.origin,
-      problem: 'the rule that denies "Skill" takes all skills away from Claude Code.',
-      cure: "Remove the rule.",
-    });
-  // It takes these from no project's settings.
-  const personal = settings.files.find(({ isPersonal }) => isPersonal);
-  const name = NO_SKILLS_VARIABLES.find((one) => IS_ON.test(String(personal?.values.env[one] ?? env[one])));
-  if (name === undefined) return null;
-  return hiddenBy("setting", {
-    ...(personal && name in personal.values.env ? originIn(personal.path, name) : originOfVariable(name)),
-    problem: `the variable ${name} is set, so Claude Code lists none of your skills.`,
-    cure: "Unset it.",
-  });
 }
 
 function causeInFile({ path, file, folder }: FoundSkill, manifests: PluginManifests): Cause | null {

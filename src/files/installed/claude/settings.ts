@@ -7,27 +7,47 @@ import type { SettingsFile } from "../../../core/skills/replica.js";
 import { pick } from "../../../util/objects.js";
 import { findStrictJsonError } from "../../data/json.js";
 import { displayPath, foldersUpToRepository } from "../../fs/paths.js";
+import { mainCheckout } from "../../git/main-checkout.js";
 import type { UserPlace } from "../set-up.js";
 import { originIn, readSettings } from "../settings.js";
 
-/** Either of these makes it list none of the user's skills. */
-export const NO_SKILLS_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
-const LISTING_VARIABLES = [
+/** Each of these makes it list none of the user's skills. */
+export const NO_SKILLS_VARIABLES = [
+  "CLAUDE_CODE_SIMPLE",
+  "CLAUDE_CODE_SAFE_MODE",
+  "CLAUDE_CODE_DISABLE_ATTACHMENTS",
+];
+export const DENIES_ALL_SKILLS = ["Skill", "Skill(*)", "*"];
+/** The list's budget goes by the model's context. */
+export const LISTING_VARIABLES = [
   ...NO_SKILLS_VARIABLES,
-  ...["SLASH_COMMAND_TOOL_CHAR_BUDGET", "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "ANTHROPIC_MODEL"],
+  ...["SLASH_COMMAND_TOOL_CHAR_BUDGET", "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS"],
+  ...["CLAUDE_CODE_DISABLE_1M_CONTEXT", "CLAUDE_CODE_MAX_CONTEXT_TOKENS", "ANTHROPIC_MODEL"],
+  ...["OPUS", "SONNET", "HAIKU"].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
 ];
 const LISTING_FIELDS = [
-  ...["model", "skillOverrides", "disableBundledSkills"],
-  ...["skillListingBudgetFraction", "skillListingMaxDescChars"],
+  "model",
+  "disableBundledSkills",
+  "skillListingBudgetFraction",
+  "skillListingMaxDescChars",
 ];
 
+const rules = z.array(z.unknown());
+const anyObject = z.record(z.string(), z.unknown());
 const settings = z.looseObject({
   model: z.string().optional(),
+  agent: z.string().optional(),
   skillOverrides: skillOverrides.default({}),
-  enabledPlugins: z.record(z.string(), z.unknown()).catch({}),
-  extraKnownMarketplaces: z.record(z.string(), z.unknown()).catch({}),
-  env: z.record(z.string(), z.unknown()).catch({}),
-  permissions: z.object({ deny: z.array(z.unknown()) }).catch({ deny: [] }),
+  enabledPlugins: z.record(z.string(), z.union([z.boolean(), z.array(z.string())])).default({}),
+  extraKnownMarketplaces: anyObject.catch({}),
+  env: anyObject.catch({}),
+  permissions: z.object({ allow: rules.optional(), deny: rules.default([]) }).default({ deny: [] }),
+  // These change no list, but are often typed by hand, and a wrong type costs the whole file.
+  cleanupPeriodDays: z.number().optional(),
+  includeCoAuthoredBy: z.boolean().optional(),
+  statusLine: anyObject.optional(),
+  attribution: z.union([z.boolean(), anyObject]).optional(),
+  hooks: z.looseObject({ PreToolUse: rules.optional() }).optional(),
 });
 
 export type Settings = z.infer<typeof settings>;
@@ -42,8 +62,9 @@ export class ClaudeSettings {
     this.folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
     const personal = join(this.folder, "settings.json");
     const paths = new Set([
-      join(foldersUpToRepository(cwd).at(-1) as string, ".claude", "settings.local.json"),
-      join(cwd, ".claude", "settings.local.json"),
+      ...[mainCheckout(cwd), foldersUpToRepository(cwd).at(-1), cwd]
+        .filter((folder) => folder && (folder === cwd || folder !== home))
+        .map((folder) => join(folder as string, ".claude", "settings.local.json")),
       join(cwd, ".claude", "settings.json"),
       personal,
     ]);
@@ -62,16 +83,29 @@ export class ClaudeSettings {
     return file ? { value: read(file.values) as T, origin: originIn(file.path, ...texts) } : null;
   }
 
-  /** For the replica. */
-  get listingFields(): SettingsFile[] {
-    return this.files.map(({ path, values }) => ({
-      path,
-      values: {
-        ...pick(values, LISTING_FIELDS),
-        env: pick(values.env, LISTING_VARIABLES),
-        permissions: { deny: values.permissions.deny.filter((rule) => /^Skill\b/.test(String(rule))) },
+  /** For the replica. The project's files become one, since some may lie in another checkout. */
+  listingFiles(cwd: string, more: { model: string | undefined; deniesSkills: boolean }): SettingsFile[] {
+    const merge = (isPersonal: boolean): Record<string, unknown> => {
+      const layers = this.files
+        .flatMap((file) => (file.isPersonal === isPersonal ? file.values : []))
+        .reverse();
+      const deny = layers
+        .flatMap(({ permissions }) => permissions.deny)
+        .filter((rule) => /^Skill\b/.test(String(rule)));
+      return {
+        ...pick(Object.assign({}, ...layers), LISTING_FIELDS),
+        skillOverrides: Object.assign({}, ...layers.map((layer) => layer.skillOverrides)),
+        env: pick(Object.assign({}, ...layers.map(({ env }) => env)), LISTING_VARIABLES),
+        permissions: { deny: more.deniesSkills ? ["Skill"] : deny },
+      };
+    };
+    return [
+      { path: join(this.folder, "settings.json"), values: merge(true) },
+      {
+        path: join(cwd, ".claude", "settings.local.json"),
+        values: { ...merge(false), ...(more.model && { model: more.model }) },
       },
-    }));
+    ];
   }
 }
 

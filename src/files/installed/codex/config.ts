@@ -1,9 +1,10 @@
 // Codex's config.toml files: the machine's, the user's, and those of a project that the user trusts.
+
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { z } from "zod";
-import { foldersUpFrom, isFile, isRepository } from "../../fs/paths.js";
-import { readText } from "../../fs/text-file.js";
+import { foldersUpFrom, isFile } from "../../fs/paths.js";
+import { mainCheckout } from "../../git/main-checkout.js";
 import type { UserPlace } from "../set-up.js";
 import { lenient, readSettings } from "../settings.js";
 
@@ -98,12 +99,4 @@ function readIgnoredLayer(projectFolder: string): Layer[] {
   } catch {
     return [];
   }
-}
-
-/** A git worktree is trusted along with the checkout that it was made from. */
-function mainCheckout(cwd: string): string | undefined {
-  const repository = foldersUpFrom(cwd).find(isRepository);
-  if (!repository || !isFile(join(repository, ".git"))) return repository;
-  const [, gitFolder] = /^gitdir: (.+)[\\/]worktrees[\\/]/.exec(readText(join(repository, ".git"))) ?? [];
-  return gitFolder && dirname(resolve(repository, gitFolder));
 }
