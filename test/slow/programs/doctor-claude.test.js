@@ -334,10 +334,8 @@ test("names the mistake for which a plugin is refused", async () => {
     [`${name}/.claude-plugin/plugin.json`]: { name, ...more },
     ...at(`${name}/skills`, `in-${name}`),
   }));
-  const { compare } = await userOf("claude", {
-    files: Object.assign({}, ...files),
-    env: { CLAUDE_CODE_PLUGIN_DIRS: Object.keys(manifests).join(":") },
-  });
+  const { compare, env, path } = await userOf("claude", { files: Object.assign({}, ...files) });
+  env.CLAUDE_CODE_PLUGIN_DIRS = Object.keys(manifests).map(path).join(":");
   const { byName } = await compare();
   expect(Object.values(byName).map(({ file }) => file)).toEqual([
     ...[..."abcdefgh"].map((name) => `${name}/.claude-plugin/plugin.json`),

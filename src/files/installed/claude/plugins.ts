@@ -1,5 +1,5 @@
 // The Claude Code plugins that a user has, and the skills that each of them installs.
-import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { z } from "zod";
 import { listPaths } from "../../fs/list.js";
 import { displayPath, isFile, isFolder, isInside, portablePath } from "../../fs/paths.js";
@@ -64,7 +64,7 @@ export function installedPlugins(settings: ClaudeSettings, folder: string, cwd: 
 export function pluginsIn(folders = ""): LoadedPlugin[] {
   return folders
     .split(delimiter)
-    .flatMap((root) => (isFolder(root) ? readPlugin(resolve(root), null, null) : []));
+    .flatMap((root) => (isAbsolute(root) && isFolder(root) ? readPlugin(root, null, null) : []));
 }
 
 /** A folder among the skills that has a manifest is a plugin. */
