@@ -34,6 +34,7 @@ interface Thread {
  */
 export function createEmbedder(files: ModelFiles, signal?: AbortSignal, isUrgent = false): Embed {
   const pool = new Pool(files, TEXTS_PER_THREAD[isUrgent ? "urgent" : "usual"]);
+  if (isUrgent) pool.warmUp();
   signal?.addEventListener("abort", () => pool.close(signal.reason));
   return (text) => new Promise((resolve, reject) => pool.add({ text, resolve, reject }));
 }
@@ -58,6 +59,12 @@ class Pool {
     const earned = Math.ceil(++this.#texts / this.#textsPerThread);
     if (this.#threads.size < Math.min(this.#mostThreads, earned, pending + 1)) this.#startThread();
     this.#waiting.push(job);
+    this.#dispatch();
+  }
+
+  /** Starts a thread before there is a text for it. */
+  warmUp(): void {
+    this.#startThread();
     this.#dispatch();
   }
 

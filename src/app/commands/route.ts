@@ -49,6 +49,9 @@ export async function prepareRoutes(options: RouteOptions, context: Context): Pr
     context.warn(
       'A request that starts with "/name" calls that command or skill directly, and so tests no description. Word it as a user who does not know of the skill would.',
     );
+  // The model starts on a thread of its own while the skills are read.
+  for (const settings of options.agents.filter(({ agent }) => agent === "local"))
+    await providersFor(settings, options, context, null).agent([]);
   const project = new Project(options.selection, context, { onlyReads: true });
   const own = findOwnSkills(project, options, context);
   project.warnOfUnusedExclusions();
@@ -57,6 +60,17 @@ export async function prepareRoutes(options: RouteOptions, context: Context): Pr
   for (const settings of options.agents)
     routes.push(await prepareOnAgent(offered, settings, routes, options, context));
   return { project, own, routes };
+}
+
+/** `always` is the skill that `local` scores however unlikely it is. */
+function providersFor(
+  settings: JobOptions,
+  { dryRun }: { dryRun: boolean },
+  context: Context,
+  always: string | null,
+): Providers {
+  const shortlist = settings.exhaustive ? undefined : { always };
+  return new Providers(settings, context, { cwd: resolve(), offline: dryRun, warn: context.warn, shortlist });
 }
 
 function findOwnSkills(project: Project, { selection }: RouteOptions, { note }: Context): SkillFile[] {
@@ -94,8 +108,7 @@ async function prepareOnAgent(
   const settings = offers?.optionsFrom(given) ?? given;
   const skills = [first, ...others] as const;
   const isAboutFirst = selection.skill !== undefined;
-  const shortlist = settings.exhaustive ? undefined : { always: isAboutFirst ? first.name : null };
-  const providers = new Providers(settings, context, { cwd: resolve(), offline: dryRun, warn, shortlist });
+  const providers = providersFor(settings, { dryRun }, context, isAboutFirst ? first.name : null);
   const fixture =
     sample && isProgram(settings.agent) ? readFixture(resolve(sample), [out], warn, settings.agent) : null;
   const agent = await providers.agent(skills, { fixture });
