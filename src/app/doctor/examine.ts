@@ -12,6 +12,7 @@ import type { SkillEntry } from "../../files/skills/finder.js";
 import { formatPrograms, isInUse, Placements, shareCauses } from "../../lint/placements.js";
 import type { Context } from "../context.js";
 import { homeFolder } from "../environment.js";
+import { modelFor } from "../installed/overrides.js";
 import type { Project } from "../project.js";
 import { agentChoice } from "../providers/choices.js";
 import { Providers } from "../providers/providers.js";
@@ -36,7 +37,11 @@ interface Parts {
 export async function examineProgram(installation: Installation, parts: Parts): Promise<void> {
   const { options, project, entries, context, findings } = parts;
   findings.installFolder = portablePath(realpathSync(project.finder.dir), installation.setUp.installFolder);
-  const choice = { ...agentChoice(options), model: options.model ?? installation.setUp.projectModel };
+  // The result names the model, so no note need do so.
+  const choice = {
+    ...agentChoice(options),
+    model: modelFor(options, installation, { note: () => {}, warn: context.warn }),
+  };
   const harness = await providersFor(parts).harness(installation.program, choice, null);
   const files = project.finder.readableWithWarnings(
     entries.filter(({ file }) => !(file instanceof InputError)),

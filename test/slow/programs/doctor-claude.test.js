@@ -41,7 +41,7 @@ test("gives the cause and the file for each skill of a project that is not liste
         skillOverrides: { off: "off", brief: "name-only", back: "off" },
         permissions: { deny: ["Skill(plain)"] },
       },
-      ".claude/settings.local.json": { skillOverrides: { back: "on" } },
+      ".claude/settings.local.json": { skillOverrides: { back: "on" }, hooks: [] },
     },
     links: { [`${PROJECT}/linked`]: "../../source/linked" },
   });

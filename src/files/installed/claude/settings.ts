@@ -47,7 +47,9 @@ const settings = z.looseObject({
   includeCoAuthoredBy: z.boolean().optional(),
   statusLine: anyObject.optional(),
   attribution: z.union([z.boolean(), anyObject]).optional(),
-  hooks: z.looseObject({ PreToolUse: rules.optional() }).optional(),
+  hooks: z
+    .preprocess((hooks) => ({ ...Object(hooks) }), z.object({ PreToolUse: rules.optional() }))
+    .optional(),
 });
 
 export type Settings = z.infer<typeof settings>;
