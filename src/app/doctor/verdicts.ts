@@ -60,6 +60,10 @@ export function judgeListing(
     return {
       skill: {
         ...seen,
+        copies:
+          seen.copies.length > 0 || !placed.installed
+            ? seen.copies
+            : possibleWinners(placed, installation).map(({ path }) => `${listedAs} (${displayPath(path)})`),
         cause: cause ? formatDiagnostic(cause) : seen.cause,
         path: project.pathOf(file),
         installed: placed.isInstalled,
@@ -117,15 +121,25 @@ function isEntryOf({ description }: ListingEntry, { file }: InstalledSkill): boo
   return !(file instanceof InputError) && visibilityOf(file, { description }) !== "hidden";
 }
 
+/** Other copies that the program may take at another start, whichever it took this time. */
+function possibleWinners({ file, listedAs }: PlacedSkill, { setUp, skills }: Installation): InstalledSkill[] {
+  return (setUp.mayPickEither ? skills : []).filter(
+    (one) =>
+      one.listedAs === listedAs &&
+      (!one.cause || one.cause.kind === "namesake") &&
+      !(one.file instanceof InputError || one.file.description === file.description),
+  );
+}
+
 function causeOf(
-  { file, listedAs, cause }: PlacedSkill,
+  placed: PlacedSkill,
   { visibility, copies }: SkillVisibility,
-  { title, program, skills }: Installation,
+  installation: Installation,
 ): Cause | null {
+  const [{ file, listedAs, cause }, { title, program }] = [placed, installation];
   if (cause?.visibility === visibility) return cause;
   if (visibility !== "hidden") return null;
-  // OpenCode reads namesakes at the same time, so either may win.
-  const other = skills.find((one) => one.listedAs === listedAs && one.cause?.kind === "namesake");
+  const [other] = possibleWinners(placed, installation);
   if (other && copies.length > 0)
     return hiddenBy("namesake", {
       file: displayPath(file.path),

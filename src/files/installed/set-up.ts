@@ -51,6 +51,8 @@ export interface ProgramSetUp {
   folders: SkillsFolder[];
   /** Whether it lists both all the same. */
   listsNamesakes: boolean;
+  /** Whether it reads them at the same time, so that the other one sometimes wins. */
+  mayPickEither?: boolean;
   /** Whether a skill that is hidden for this cause still wins over a later one of its name. */
   keepsName?(cause: Cause): boolean;
   /** The folder of the project to install a skill in. */

@@ -30,7 +30,11 @@ test.each([
         .filter((item) => item.shouldTrigger === label)
         .reduce((sum, item) => sum + item.fired, 0);
     expect([fired(true), fired(false)]).toEqual([30, 0]);
-    expect(result).toMatchObject({ exitCode: 0, warnings: [], usage: { trials: 60, errors: 0 } });
+    expect(result).toMatchObject({
+      exitCode: 0,
+      warnings: home === INSTALLED ? [expect.stringContaining("has a copy with another description")] : [],
+      usage: { trials: 60, errors: 0 },
+    });
     expect(turns.filter(({ query }) => !query.startsWith("kitchen"))).toHaveLength(30 * requestsATrigger);
     expect(JSON.stringify(turns[0].body)).not.toContain("installed copy");
   },

@@ -24,7 +24,7 @@ test("each place, fault and permission, with nothing run or downloaded", async (
         "customize-opencode",
       ),
       ...skillsIn(".agents/skills", "old-one", "old-kept", "asked", "by-agent", "by-variable"),
-      ...skillsIn(".claude/skills", "of-claude", "twin"),
+      ...skillsIn(".claude/skills", "of-claude"),
       ...skillsIn(".gemini/skills", "of-gemini"),
       ...skillsIn(".opencode/skill", "singular", ".drafts/draft"),
       ...skillsIn("extra", "named"),
@@ -34,7 +34,6 @@ test("each place, fault and permission, with nothing run or downloaded", async (
       ...file("2048", skill("2048")),
       ...file("twice", skill("twice", undefined, "license: a\nlicense: b\n")),
       ...file("nameless", "---\ndescription: Has no name.\n---\n"),
-      [`${HOME}/skills/twin/SKILL.md`]: skill("twin", "The personal twin."),
       "../home/.agents/skills/runs/SKILL.md": `---js\n{ name: String(${script(planted("frontmatter"))}) }\n---\n`,
 
       [`${HOME}/config.json`]: json({ skills: { paths: ["./replaced"] } }),
@@ -64,13 +63,37 @@ test("each place, fault and permission, with nothing run or downloaded", async (
     2048: expect.stringMatching(/2048\/SKILL.md:2: YAML does not read this value as text/),
     twice: expect.stringMatching(/twice\/SKILL.md:5: "license" is given twice/),
     nameless: expect.stringMatching(/nameless\/SKILL.md:1: its frontmatter has no name/),
-    twin: expect.stringMatching(/another copy in its place, the personal skill .*opencode\/skills\/twin/),
     "old-one": expect.stringMatching(/^opencode.json:4: "permission.skill.old-\*" denies the skill/),
     "by-agent": expect.stringMatching(/gardener.md:5: "agent.gardener.permission.skill.by-agent" denies/),
     "by-variable": expect.stringMatching(/^\$OPENCODE_PERMISSION:1: /),
   });
   expect([result.byName.named.installed, result.agents[0].version]).toEqual([true, VERSIONS.opencode]);
   expect(["frontmatter", "plugin", "server"].filter(user.hasRun)).toHaveLength(3);
+});
+
+test("a namesake is a problem, whichever of the two it happens to list", async () => {
+  const user = await userOf("opencode", {
+    files: {
+      ...skillsIn(".claude/skills", "a"),
+      ...skillsIn(".opencode/skills", "b"),
+      [`${HOME}/skills/a/SKILL.md`]: skill("a", "The personal one."),
+      "../home/.agents/skills/b/SKILL.md": skill("b", "Another personal one."),
+      ...installed(HOME),
+      ...installed(".opencode"),
+    },
+  });
+  expect((await user.doctor()).agents[0]).toMatchObject({
+    problems: [expect.stringMatching(/^Another copy .* of a, b\.$/)],
+    skills: ["opencode/skills/a", ".agents/skills/b"].map((place) => ({
+      copies: [expect.stringContaining(place)],
+    })),
+  });
+  expect(
+    (await user.realListing())
+      .map(({ name }) => name)
+      .filter((name) => name.length === 1)
+      .sort(),
+  ).toEqual(["a", "b"]);
 });
 
 test("a subfolder has the skills and settings above it, and variables move or turn off folders", async () => {

@@ -25,7 +25,7 @@ describe.each(["codex", "copilot", "gemini", "opencode"])("%s", { timeout: 300_0
     expect(outcomesOf(result)).toEqual(["correct", "correct"]);
     expect(result).toMatchObject({
       exitCode: 0,
-      warnings: [],
+      warnings: [expect.stringContaining("has a copy with another description")],
       agent: { name: agent },
       usage: { trials: 2, errors: 0, costUsd: null },
     });

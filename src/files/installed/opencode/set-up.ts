@@ -57,6 +57,7 @@ export function opencodeSetUp(place: UserPlace): ProgramSetUp {
   return {
     folders: folders.reverse(),
     listsNamesakes: false,
+    mayPickEither: true,
     installFolder,
     listedAs: ({ name }) => name,
     causeOf: (skill) =>
