@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { PROGRAM_TITLES } from "../../core/provider-names.js";
 import { hiddenCause } from "../../core/skills/source.js";
 import type { Environment } from "../../io/environment.js";
 import { digest } from "../../util/digest.js";
@@ -49,7 +50,7 @@ export function claudeAdapter(user: UserEnvironment): Adapter {
   const config = readClaudeConfig(user);
   return {
     name: "claude",
-    displayName: "Claude Code",
+    displayName: PROGRAM_TITLES.claude,
     npmPackage: "@anthropic-ai/claude-code",
     reportsUsage: true,
     inheritedSettings: config.settings,

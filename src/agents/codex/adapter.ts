@@ -1,7 +1,9 @@
 import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import { LONGEST_DESCRIPTION } from "../../core/defaults.js";
+import { PROGRAM_TITLES } from "../../core/provider-names.js";
 import { omitMatching, pick } from "../../util/objects.js";
+import { codePoints } from "../../util/text.js";
 import { apiRoot } from "../api-roots.js";
 import { openaiBilling, serverSuffix } from "../billing.js";
 import {
@@ -178,7 +180,7 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
   return {
     ...STANDARD_SKILLS,
     name: "codex",
-    displayName: "Codex",
+    displayName: PROGRAM_TITLES.codex,
     npmPackage: "@openai/codex",
     reportsUsage: false,
     inheritedSettings,
@@ -196,7 +198,7 @@ export function codexAdapter({ env, home, settings: read }: UserEnvironment): Ad
         return `Codex sends no descriptions unless ${join(folder, "config.toml")} has "${OMIT_DESCRIPTIONS} = false" under [features].`;
       }
       if (visibility === "cut") {
-        return [...skill.description].length > LONGEST_DESCRIPTION
+        return codePoints(skill.description) > LONGEST_DESCRIPTION
           ? "Codex shows at most 1,024 characters of a description, and fewer if its list is full. Shorten it."
           : "Codex's list of skills is full, so it cuts the longest descriptions. Shorten them, or have fewer skills. In a run, --exclude leaves one out.";
       }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { PROGRAM_TITLES } from "../../core/provider-names.js";
 import type { Environment } from "../../io/environment.js";
 import { sharedPrivateFolder } from "../../io/process/private-folder.js";
 import { omitMatching, stringsIn } from "../../util/objects.js";
@@ -104,7 +105,7 @@ export function copilotAdapter(user: UserEnvironment): Adapter {
   return {
     ...STANDARD_SKILLS,
     name: "copilot",
-    displayName: "Copilot CLI",
+    displayName: PROGRAM_TITLES.copilot,
     npmPackage: "@github/copilot",
     reportsUsage: false,
     inheritedSettings: {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { PROGRAM_TITLES } from "../../core/provider-names.js";
 import { omitMatching } from "../../util/objects.js";
 import { geminiRoot } from "../api-roots.js";
 import { serverSuffix } from "../billing.js";
@@ -136,7 +137,7 @@ export function geminiAdapter({ env, home, settings: read }: UserEnvironment): A
     ...STANDARD_SKILLS,
     namesOf: ({ name }) => [name.replace(/[:\\/<>*?"|]/g, "-")],
     name: "gemini",
-    displayName: "Gemini CLI",
+    displayName: PROGRAM_TITLES.gemini,
     npmPackage: "@google/gemini-cli",
     reportsUsage: false,
     inheritedSettings,

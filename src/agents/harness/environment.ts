@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Environment } from "../../io/environment.js";
 import { omitMatching } from "../../util/objects.js";
-import { PROJECT } from "./adapter.js";
 
 /** Even a git command that only looks can start a program, or refresh the index of a repository elsewhere. */
 const gitSettings = (root: string): [string, string][] => [
@@ -12,7 +11,7 @@ const gitSettings = (root: string): [string, string][] => [
 ];
 
 /** The environment without what points at the user's project, and with temporary files inside `root`. */
-export function confineToFolder(env: Environment, root: string): Environment {
+export function confineToFolder(env: Environment, root: string, cwd: string): Environment {
   const tmp = join(root, "tmp");
   return {
     ...omitMatching(
@@ -20,7 +19,7 @@ export function confineToFolder(env: Environment, root: string): Environment {
       /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)|OLDPWD|INIT_CWD|TE?MP|TMPDIR)$/i,
     ),
     ...{
-      PWD: join(root, PROJECT),
+      PWD: cwd,
       GIT_CEILING_DIRECTORIES: root,
       TMPDIR: tmp,
       TMP: tmp,

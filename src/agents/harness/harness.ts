@@ -111,7 +111,7 @@ export class Harness {
       throw new FatalAgentError(`a trial's folder could not be filled (${messageOf(error)}). Check TMPDIR.`);
     }
     const cwd = replica?.cwd ?? join(root, PROJECT);
-    const env = { ...confineToFolder(launch.env, root), PWD: cwd };
+    const env = confineToFolder(launch.env, root, cwd);
     const start = { root, input, cwd, env: otherArgs ? env : withoutUserSettings(env, root) };
     const exit = await runProcess(
       { ...start, command: [...command, ...(otherArgs ?? launch.args)], loginLocks: launch.loginLocks ?? [] },

@@ -27,7 +27,11 @@ export async function stageFolder(
   );
   // Claude Code's own git calls read the user's settings, in which a file's attributes could name a filter to run.
   await writeFile(await makeParentFolder(project, ".git/info/attributes"), "* !filter !diff\n");
-  await hideFromGit(project, fixture?.leftOut ?? [], withoutUserSettings(confineToFolder(env, root), root));
+  await hideFromGit(
+    project,
+    fixture?.leftOut ?? [],
+    withoutUserSettings(confineToFolder(env, root, project), root),
+  );
 
   for (const [path, original] of Object.entries(copies).filter(([, original]) => existsSync(original)))
     await copyFile(original, await makeParentFolder(root, path));

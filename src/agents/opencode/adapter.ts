@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../core/errors.js";
+import { PROGRAM_TITLES } from "../../core/provider-names.js";
 import { omitMatching, pick, tryParseJson } from "../../util/objects.js";
 import { apiRoot } from "../api-roots.js";
 import { serverSuffix } from "../billing.js";
@@ -142,7 +143,7 @@ export function opencodeAdapter({ env, home, settings: read }: UserEnvironment):
   return {
     ...STANDARD_SKILLS,
     name: "opencode",
-    displayName: "OpenCode",
+    displayName: PROGRAM_TITLES.opencode,
     npmPackage: "opencode-ai",
     reportsUsage: false,
     inheritedSettings,

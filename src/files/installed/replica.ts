@@ -1,4 +1,5 @@
 // Gathers what goes into a replica (see core/skills/replica.ts).
+
 import { lstatSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { ReplicaContents } from "../../core/skills/replica.js";
@@ -6,6 +7,7 @@ import { digest } from "../../util/digest.js";
 import { foldersUpFrom, isFile, isFolder } from "../fs/paths.js";
 import { manifestPath } from "../skills/plugins.js";
 import type { SkillFile } from "../skills/skill-file.js";
+import { codexPolicyPathOf } from "../skills/source.js";
 import type { Installation } from "./installation.js";
 import type { LoadedPlugin } from "./set-up.js";
 
@@ -61,7 +63,7 @@ export function gatherReplica(installation: Installation, added: readonly SkillF
 
 /** The rest of a skill's folder, such as its scripts, stays out. */
 function filesOfSkill(path: string): string[] {
-  return [path, join(dirname(path), "agents", "openai.yaml")].filter(isFile);
+  return [path, codexPolicyPathOf(path)].filter(isFile);
 }
 
 /** A SKILL.md may be a link to any file, such as a program's settings. Its copy must not take that file's name. */

@@ -8,7 +8,6 @@ const MEANT_FOR = new Map<string, readonly ProgramName[]>([
   ...PROGRAMS.map((program) => [`.${program}`, [program]] as const),
   [".github", ["copilot"]],
   [".agents", PROGRAMS.filter((program) => program !== "claude")],
-  [".github", ["copilot"]],
 ]);
 
 export interface ProgramFolder {

@@ -7,7 +7,7 @@ import { manifestPath, type PluginManifests } from "../../skills/plugins.js";
 import { SKILL_FILE } from "../../skills/skill-file.js";
 import { type Cause, hiddenBy } from "../cause.js";
 import type { LoadedPlugin, SkillsFolder } from "../set-up.js";
-import { originIn, readStrictJson } from "../settings.js";
+import { lenient, originIn, readStrictJson } from "../settings.js";
 import { declared, readPlugin } from "./manifest.js";
 import type { ClaudeSettings } from "./settings.js";
 
@@ -15,8 +15,8 @@ import type { ClaudeSettings } from "./settings.js";
 const SYNCED_PREFIX = "anthropic-skills";
 
 const marketplaceFile = z.object({
-  plugins: z.array(declared).optional().catch(undefined),
-  metadata: z.object({ pluginRoot: z.string() }).optional().catch(undefined),
+  plugins: lenient(z.array(declared)),
+  metadata: lenient(z.object({ pluginRoot: z.string() })),
 });
 const knownMarketplace = z.object({
   source: z.object({ source: z.string(), path: z.string().optional() }),

@@ -1,6 +1,8 @@
 // What Codex asks of a skill's own files.
+
 import { lstatSync } from "node:fs";
 import { FileError, orFileError } from "../../../core/diagnostics.js";
+import { codePoints } from "../../../util/text.js";
 import { fieldOf, isMapOrEmpty, textOf, textsOf } from "../../data/tree.js";
 import { parseYaml } from "../../data/yaml.js";
 import { displayPath } from "../../fs/paths.js";
@@ -48,7 +50,7 @@ function findFault(text: string): Fault | null {
   if (notText) return ["this value is a YAML list or map, not text", "Put it in quotes.", notText.line];
   if (!isMapOrEmpty(metadata))
     return ['its "metadata" is not a map', 'Write it as indented "key: value" lines.', metadata?.line ?? 1];
-  if ([...textOf(name)].length > MAX_NAME)
+  if (codePoints(textOf(name)) > MAX_NAME)
     return [`its name has more than ${MAX_NAME} characters`, "Shorten it.", name?.line ?? 1];
   if (String(description?.value ?? "").trim() === "") return NO_DESCRIPTION;
   return findRepeatedKey(tree, (key) => ["name", "description", "metadata"].includes(key));

@@ -1,6 +1,8 @@
 // What Copilot CLI asks of a SKILL.md. It is the strictest of the programs.
+
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../../../core/errors.js";
+import { PROGRAM_TITLES } from "../../../core/provider-names.js";
 import { splitFrontmatter } from "../../data/markdown.js";
 import { fieldOf, type Tree } from "../../data/tree.js";
 import { parseYaml } from "../../data/yaml.js";
@@ -17,7 +19,7 @@ import {
   NO_FRONTMATTER,
 } from "../skill-rules.js";
 
-const TITLE = "Copilot CLI";
+const TITLE = PROGRAM_TITLES.copilot;
 const NAME = /^[A-Za-z\d][\w.: -]{0,63}$/;
 const MAX_DESCRIPTION = 1024;
 const MANUAL_ONLY = "disable-model-invocation";
