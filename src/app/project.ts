@@ -9,6 +9,7 @@ import type { SkillSource } from "../core/skills/source.js";
 import type { FoundCase } from "../files/cases/assign/assigner.js";
 import { CaseFinder, type TriggerSuite } from "../files/cases/finder.js";
 import { displayFolder, portablePath } from "../files/fs/paths.js";
+import { isBlankFile } from "../files/fs/text-file.js";
 import { NoSuchSkillError, type SkillEntry, SkillFinder } from "../files/skills/finder.js";
 import { SKILL_FILE, type SkillFile } from "../files/skills/skill-file.js";
 import { diagnoseManualOnly, readSkillSource } from "../files/skills/source.js";
@@ -128,7 +129,8 @@ export class Project {
   casesToAddTo(skill: SkillFile): FoundCase[] {
     const given = this.#selection.cases;
     const suite = given === undefined || existsSync(given) ? this.suiteOf(skill) : this.cases.suiteOf(skill);
-    throwIfAny(suite.errors);
+    // A file with nothing in it yet is a place for cases, and no fault.
+    throwIfAny(suite.caseFiles.flatMap(({ path, error }) => (error && !isBlankFile(path) ? error : [])));
     return suite.cases;
   }
 

@@ -1,5 +1,6 @@
 // The flags as commander hands them over. options.ts checks them.
 
+import type { ConversationProgram } from "../core/cases/imported.js";
 import type { ReportFormat } from "../report/render.js";
 
 export interface CommonFlags {
@@ -63,6 +64,21 @@ export interface AddCasesFlags extends CommonFlags {
   request?: string;
   skill?: string;
   negative?: boolean;
+}
+
+export interface ImportFlags extends SelectionFlags {
+  from?: ConversationProgram;
+  allProjects?: boolean;
+  out?: string;
+  dryRun?: boolean;
+}
+
+export interface ReviewFlags extends SelectionFlags {
+  list?: boolean;
+  accept?: string[];
+  flip?: string[];
+  drop?: string[];
+  out?: string;
 }
 
 export interface ExportFlags extends SelectionFlags {

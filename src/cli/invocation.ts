@@ -8,7 +8,7 @@ import { type FlagSources, withConfig } from "./config-defaults.js";
 import type { CommonFlags } from "./flags.js";
 import { Output } from "./output/output.js";
 
-export const EXIT = { done: 0, checkFailed: 1, badInput: 2, noResult: 3 } as const;
+export const EXIT = { done: 0, checkFailed: 1, badInput: 2, noResult: 3, interrupted: 130 } as const;
 
 const DEBUG_VARIABLE = "TRIGGERFIT_DEBUG";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;

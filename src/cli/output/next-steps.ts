@@ -2,6 +2,7 @@
 
 import { basename, dirname, resolve } from "node:path";
 import { asArgument, flag } from "../../app/command-line.js";
+import type { Project } from "../../app/project.js";
 import { outFolder } from "../../app/runs/out-folder.js";
 import type { FinishedRun } from "../../app/runs/pipeline.js";
 import {
@@ -78,8 +79,16 @@ function unsavedStep(folder: string): NextStep {
 
 /** What finds the runs beside this one. */
 export function outArgs(folder: string): string[] {
-  const out = dirname(folder);
+  return outFlag(dirname(folder));
+}
+
+export function outFlag(out: string): string[] {
   return flag("--out", out === outFolder(readConfigOrEmpty(".").out) ? null : displayPath(out));
+}
+
+export function reviewStep(project: Project, out?: string): NextStep {
+  const command = project.commandFor(["cases", "review", ...(out === undefined ? [] : outFlag(out))]);
+  return { purpose: "To review them, with one key each", command };
 }
 
 export function applyStep(args: readonly string[]): NextStep {

@@ -66,6 +66,9 @@ export class Output {
       case "progress":
         this.#progress.update(escapeControls(event.stage), event.done, event.total);
         break;
+      case "reading":
+        this.#progress.read(event.done, event.total);
+        break;
       case "search":
       case "baseline":
       case "round":
@@ -134,6 +137,12 @@ export class Output {
   live(text: Render): void {
     const stream = this.#json ? process.stderr : process.stdout;
     this.#write(stream, `${text(this.#terminalOf(stream))}\n`);
+  }
+
+  /** For a command that asks questions. What it has said before its result is not fitted to the screen. */
+  ask(text: Render): void {
+    this.print(text);
+    this.#usedLines = 0;
   }
 
   /** Text that is already in its own format. */

@@ -1,6 +1,7 @@
 import { SingleBar } from "cli-progress";
 
 const LOG_INTERVAL_MS = { first: 8000, longest: 300_000 };
+const MEGABYTES_WORTH_A_LINE = 100;
 
 /**
  * A bar on a terminal. In a log, a line after some seconds and then ever more rarely, so that a long run has few.
@@ -21,6 +22,13 @@ export class Progress {
   update(stage: string, done: number, total: number): void {
     if (done === total) this.clear();
     else this.#show(stage, `${stage}: ${done}/${total} trials`, done, total);
+  }
+
+  /** In megabytes. A log gets a line at the start, too, if there is enough to wait for. */
+  read(done: number, total: number): void {
+    if (total >= MEGABYTES_WORTH_A_LINE && this.loggedLines === 0) this.#logged.at = 0;
+    if (done === total) this.clear();
+    else this.#show("reading", `Read ${done} of ${total} MB`, done, total);
   }
 
   /** For work that has no trials to count, such as drafting. */

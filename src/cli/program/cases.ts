@@ -1,5 +1,6 @@
-// The flags of `cases list`, `generate`, `add` and `export`.
+// The flags of `cases list`, `import`, `review`, `generate`, `add` and `export`.
 import { type Command, Option } from "commander";
+import { CONVERSATION_PROGRAMS } from "../../core/cases/imported.js";
 import { DEFAULTS } from "../../core/defaults.js";
 import {
   type Action,
@@ -21,7 +22,7 @@ import {
 export function addCasesCommands(program: Command, action: Action): void {
   const cases = program
     .command("cases")
-    .description("list, draft, add and export trigger cases")
+    .description("list, import, review, draft, add and export trigger cases")
     .addHelpText("after", example("triggerfit cases list", "triggerfit cases generate --skill pdf-forms"));
   withSiblingOptions(
     withScopeOptions(
@@ -35,6 +36,8 @@ export function addCasesCommands(program: Command, action: Action): void {
     .option("--json", JSON_HELP)
     .addHelpText("after", example("triggerfit cases list --skill pdf-forms"))
     .action(action("cases list", async () => (await import("../commands/cases-list.js")).casesListCommand));
+
+  addImportAndReview(cases, action);
 
   const generate = cases
     .command("generate")
@@ -105,6 +108,56 @@ export function addCasesCommands(program: Command, action: Action): void {
     )
     .action(
       action("cases export", async () => (await import("../commands/cases-export.js")).casesExportCommand),
+    );
+}
+
+function addImportAndReview(cases: Command, action: Action): void {
+  const outHelp = 'where imported requests wait for review (default: "runs")';
+  cases
+    .command("import")
+    .description("find cases in your past conversations, for you to review; nothing is sent anywhere")
+    .argument(
+      "[path]",
+      "a transcript or a folder of them (default: this project's, where each program keeps them)",
+    )
+    .addOption(
+      new Option("--from <program>", "read only this program's (default: all three)").choices(
+        CONVERSATION_PROGRAMS,
+      ),
+    )
+    .option("--all-projects", "also read the conversations of your other projects")
+    .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`)
+    .option("--dir <path>", DIR_HELP, ".")
+    .option("--dry-run", "only list what was found")
+    .option("--out <dir>", outHelp)
+    .option("--verbose", VERBOSE_HELP)
+    .option("--json", JSON_HELP)
+    .addHelpText(
+      "after",
+      example("triggerfit cases import", "triggerfit cases import --from claude --dry-run"),
+    )
+    .action(
+      action("cases import", async () => (await import("../commands/cases-import.js")).casesImportCommand),
+    );
+
+  cases
+    .command("review")
+    .description("accept, flip, edit or drop drafted and imported cases, with one key each")
+    .option("--skill <skill>", `${SKILL_HELP} (default: every skill)`)
+    .option("--dir <path>", DIR_HELP, ".")
+    .option("--cases <file>", "the file to review and add to (default: the skill's own)")
+    .option("--out <dir>", outHelp)
+    .optionsGroup("Without a terminal:")
+    .option("--list", "show the cases that wait, with their ids")
+    .option("--accept <id>", "keep a case with the label that is shown; repeats", repeated)
+    .option("--flip <id>", "keep it with the other label; repeats", repeated)
+    .option("--drop <id>", "do not keep it; repeats", repeated)
+    .optionsGroup("Options:")
+    .option("--verbose", VERBOSE_HELP)
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit cases review", "triggerfit cases review --list"))
+    .action(
+      action("cases review", async () => (await import("../commands/cases-review.js")).casesReviewCommand),
     );
 }
 

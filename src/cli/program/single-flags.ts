@@ -6,6 +6,7 @@ const ONCE = new Set([
   "skill",
   "cases",
   "request",
+  "from",
   "dir",
   "fixture",
   "against",

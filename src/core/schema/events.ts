@@ -18,6 +18,8 @@ export type RunEvent =
   | { type: "round"; round: number; candidates: Candidate[]; trainOnly: boolean }
   /** A candidate has had its points test. `place` is 1 for the best on train. */
   | { type: "finalist"; place: number; candidate: Candidate }
+  /** Of `cases import`: how many megabytes of conversations have been read. */
+  | { type: "reading"; done: number; total: number }
   /** Of `behavior` and `calls`. */
   | { type: "check-trial"; trial: CheckTrial }
   | { type: "transcript"; name: string; text: string }

@@ -1,5 +1,6 @@
 // Every document that `--json` can print. The JSON Schema is made from this, and users rely on the ids.
 import { z } from "zod";
+import { importFields, reviewFields } from "./case-review.js";
 import { behaviorDocument, CHECKS, callsDocument, contractDocument } from "./check-documents.js";
 import {
   addCasesFields,
@@ -79,6 +80,8 @@ export const output = z.union([
   printed("lint", lintFields).meta({ id: "lint" }),
   printed("doctor", doctorFields).meta({ id: "doctor" }),
   printed("cases list", caseListFields).meta({ id: "casesList" }),
+  printed("cases import", importFields).meta({ id: "casesImport" }),
+  printed("cases review", reviewFields).meta({ id: "casesReview" }),
   printed("cases generate", generateFields).meta({ id: "casesGenerate" }),
   printed("cases generate", draftingDryRun).meta({ id: "casesGenerateDryRun" }),
   printed("cases add", addCasesFields).meta({ id: "casesAdd" }),

@@ -24,6 +24,7 @@ export interface TriggerSuite {
 interface CasePreview {
   own: CaseAssignment[];
   others: FoundCase[];
+  isReadable: boolean;
 }
 
 export class CaseFinder {
@@ -47,8 +48,10 @@ export class CaseFinder {
   preview(skill: SkillFile, path: string, text: string, isExplicit: boolean): CasePreview {
     const entry = this.#skills.entryAt(skill.path);
     const explicitOwner = isExplicit ? entry : undefined;
-    const { assignments } = readCaseFile(path, this.indexOf(skill).locator, { text, explicitOwner });
+    const { locator } = this.indexOf(skill);
+    const { assignments, error } = readCaseFile(path, locator, { text, explicitOwner });
     return {
+      isReadable: error === null,
       own: assignments.filter((assignment) => assignment.entry === entry),
       others: assignments.flatMap((assignment) => (assignment.entry === entry ? [] : assignment.item)),
     };

@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { FileError } from "../../core/diagnostics.js";
 import { InputError, messageOf } from "../../core/errors.js";
 import { LIMITS, limitError } from "./limits.js";
-import { displayPath } from "./paths.js";
+import { displayPath, isFile } from "./paths.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",
@@ -54,6 +54,10 @@ export function readText(path: string): string {
   return normalizeLineEndings(text);
 }
 
+export function isBlankFile(path: string): boolean {
+  return isFile(path) && statSync(path).size < CHUNK_BYTES && readAtLeast(path, 1).toString().trim() === "";
+}
+
 /** The ASCII at the start of a file in any encoding, to tell what it was meant to be. */
 export function readAsciiPrefix(path: string): string {
   return readAtLeast(path, 1).toString("latin1").replaceAll("\0", "");
@@ -61,6 +65,14 @@ export function readAsciiPrefix(path: string): string {
 
 export function normalizeLineEndings(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
+/** Gives edited text the byte order mark and line ends of `saved`. Null if it mixes line ends. */
+export function createLineEndRestorer(saved: string): ((edited: string) => string) | null {
+  const newline = saved.includes("\r\n") ? "\r\n" : "\n";
+  const restore = (edited: string): string =>
+    (saved.startsWith("\uFEFF") ? "\uFEFF" : "") + edited.replaceAll("\n", newline);
+  return restore(normalizeLineEndings(saved)) === saved ? restore : null;
 }
 
 /** Whole chunks, until it has `bytes` or the file ends. A pipe or a device does not tell its size. */

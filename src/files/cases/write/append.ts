@@ -1,7 +1,7 @@
 // Adds rows to an author's case file, in the shape of its other rows. The existing text does not change.
 import { caseId, type TriggerCase } from "../../../core/cases/case.js";
 import { type Tree, type TreeField, textOf, toPlainValue } from "../../data/tree.js";
-import { normalizeLineEndings } from "../../fs/text-file.js";
+import { createLineEndRestorer, normalizeLineEndings } from "../../fs/text-file.js";
 import type { CaseAssignment } from "../assign/assigner.js";
 import { detectSyntax } from "../parse/case-file.js";
 import { findQueryField } from "../parse/row.js";
@@ -21,10 +21,8 @@ export function appendCases(
 ): string | null {
   const plain = normalizeLineEndings(text);
   const syntax = detectSyntax(path, plain);
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  const restoreLineEnds = (edited: string): string =>
-    (text.startsWith("\uFEFF") ? "\uFEFF" : "") + edited.replaceAll("\n", newline);
-  if (syntax === "csv" || restoreLineEnds(plain) !== text) return null;
+  const restoreLineEnds = createLineEndRestorer(text);
+  if (syntax === "csv" || !restoreLineEnds) return null;
 
   const added = new Map<Tree, RowObject[]>();
   for (const item of cases) {

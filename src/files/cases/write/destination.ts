@@ -106,7 +106,8 @@ function tryAddCases(
   return typeof text === "string" ? { path, text, isNew } : null;
 }
 
-function comparisonKey(cases: readonly TriggerCase[]): string {
+/** Equal for two lists that say the same, in any order. */
+export function comparisonKey(cases: readonly TriggerCase[]): string {
   return cases
     .map(({ query, shouldTrigger, expectedSkill, split, modelLabelled }) =>
       JSON.stringify([query, shouldTrigger, expectedSkill, split, modelLabelled === true]),
