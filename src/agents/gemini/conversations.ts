@@ -24,7 +24,10 @@ const IGNORED_FIELDS = ["sessionId", "$set", "$patch", "$rewindTo"];
 
 /** What Gemini CLI itself says in the user's name. */
 const NOT_TYPED =
-  /^(?:<(?:session|hook)_context>|\[?System(?: Note)?[:\]]|Here is (?:the|a summary of changes in the) user's editor context|User steering update:|Please continue\.$|Binary content )|<state_snapshot>/;
+  /^(?:<(?:session|hook)_context>|\[?System(?: Note)?[:\]]|Here is (?:the|a summary of changes in the) user's editor context|User steering update:|Please continue\.$|Binary content |Use the skill \S+$)/;
+const SUMMARY = "<state_snapshot>";
+/** The rows that follow a summary within this time are copies, unless a patch has ended them sooner. */
+const COPYING_MS = 1000;
 const SHELL_MODE = "I ran the following shell command:";
 const REFERENCED_FILES = "--- Content from referenced files ---";
 
@@ -62,6 +65,8 @@ export const geminiConversations: ConversationFormat = {
 function createReader(): RowReader {
   // The user's own call is added to the model's last reply, and only the next prompt is sure to show whose it was.
   let held: { id: unknown; calls: ToolCall[] } = { id: undefined, calls: [] };
+  // After a summary the latest turns are written again, with each command's own prompt in place of what was typed.
+  let summaryMs: number | null = null;
 
   const flush = (): ConversationEvent[] =>
     held.calls.splice(0).flatMap((call) => (USERS_CALL_ID.test(call.id ?? "") ? [] : loadsIn(call)));
@@ -79,7 +84,8 @@ function createReader(): RowReader {
     const { content = [], displayContent } = userRow.parse(row);
     if (content.some(({ functionResponse }) => functionResponse)) return [];
     const text = typedText(displayContent ?? content);
-    if (NOT_TYPED.test(text)) return [];
+    if (text.includes(SUMMARY)) summaryMs = timeOf(row);
+    if (summaryMs !== null || NOT_TYPED.test(text)) return [];
     if (text.startsWith(SHELL_MODE)) return [...flush(), ASIDE];
     const prompt = slashPrompt(text);
     const last = held.calls.at(-1);
@@ -93,6 +99,7 @@ function createReader(): RowReader {
   };
 
   const messageEvents = (row: Row): ConversationEvent[] | null => {
+    if (summaryMs !== null && (row.$patch || timeOf(row) - summaryMs > COPYING_MS)) summaryMs = null;
     if (row.type === "user") return userEvents(row);
     if (row.type === "gemini") return modelEvents(row);
     const isKnown = row.type
@@ -115,6 +122,10 @@ function createReader(): RowReader {
 function typedText(given: readonly { text?: string | undefined }[]): string {
   const texts = given.flatMap(({ text }) => (text && !text.startsWith("<hook_context>") ? text : []));
   return (texts.join("").split(REFERENCED_FILES, 1)[0] ?? "").trim();
+}
+
+function timeOf(row: Row): number {
+  return Date.parse(optionalText.parse(row.timestamp) ?? "");
 }
 
 function loadsIn({ name, args }: ToolCall): ConversationEvent[] {
