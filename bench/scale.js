@@ -1,4 +1,6 @@
-// The time and memory of `eval` on large collections. Parts named after CORPUS are run alone.
+// The time and memory of `eval` on large collections, and of `cases import` on large transcripts.
+// Parts named after CORPUS are run alone. The part "transcripts" needs no CORPUS.
+import { rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { HUB_MODEL } from "../dist/agents/local/model-files.js";
@@ -6,12 +8,14 @@ import { DEFAULTS } from "../dist/core/defaults.js";
 import { measure, typical } from "./executable.js";
 import { metaToolFolder } from "./scale-metatool.js";
 import { slowServer } from "./scale-server.js";
+import { writeTranscripts } from "./scale-transcripts.js";
 import { check, corpusArgument, mean, requireModel, temporaryFolder } from "./shared.js";
 
-const PARTS = { collection, latency, metatool };
+const PARTS = { collection, latency, metatool, transcripts };
 const LATENCY_MS = 200;
 
-const corpus = corpusArgument("bench:scale");
+const needsCorpus = process.argv.slice(2).join(" ") !== "transcripts";
+const corpus = needsCorpus ? corpusArgument("bench:scale") : "";
 const pmSkills = join(corpus, "suites/product-on-purpose--pm-skills");
 
 async function evaluate(dir, { out = temporaryFolder(), flags = [], env } = {}) {
@@ -68,7 +72,41 @@ async function metatool() {
   check("ten times the cases take at most 11 times as long", `${growth.toFixed(1)} times`, growth <= 11);
 }
 
-const names = process.argv.length > 3 ? process.argv.slice(3) : Object.keys(PARTS);
+async function transcripts() {
+  const folder = temporaryFolder();
+  const { project, home, planted, files, bytes, prompts } = writeTranscripts(folder);
+  const errorLines = [];
+  function* noteErrorLine(line) {
+    errorLines.push(line);
+    yield line;
+  }
+  const { stdout, seconds, cpuSeconds, megabytes } = await measure(
+    ["cases", "import", "--dry-run", "--json"],
+    { HOME: home },
+    { cwd: project, stdio: ["ignore", "pipe", noteErrorLine, "pipe"] },
+  ).finally(() => rmSync(folder, { recursive: true }));
+  const { candidates } = JSON.parse(stdout);
+  const found = planted.filter((one) =>
+    candidates.some(
+      ({ seen, skill, query }) => seen === one.seen && skill === one.skill && query === one.query,
+    ),
+  );
+  const progress = errorLines.filter((line) => /Read .* of .* MB/.test(line));
+  console.log(
+    `Transcripts: ${Math.round(bytes / 1e6)} MB in ${files} files, ${prompts} different prompts, ${candidates.length} candidates;`,
+    `${seconds.toFixed(1)} s, ${cpuSeconds.toFixed(1)} s of CPU, ${Math.round(megabytes)} MB`,
+  );
+  check("1 GB of transcripts needs under 300 MB", `${Math.round(megabytes)} MB`, megabytes < 300);
+  check(
+    "it finds the planted candidates",
+    `${found.length} of ${planted.length}`,
+    found.length === planted.length,
+  );
+  check("it prints its progress", `${progress.length} lines`, progress.length > 0);
+}
+
+const given = process.argv.slice(needsCorpus ? 3 : 2);
+const names = given.length > 0 ? given : Object.keys(PARTS);
 if (!names.every((name) => Object.hasOwn(PARTS, name))) {
   console.error(`Usage: npm run bench:scale -- CORPUS [${Object.keys(PARTS).join("] [")}]`);
   process.exit(2);

@@ -13,7 +13,8 @@ const START_BYTES = 2048;
 /** Splits bytes into lines, and holds at most `longest` bytes of one. */
 export class LineSplitter {
   readonly #longest: number;
-  #pieces: Buffer[] = [];
+  /** The start of the line. It is used again for each, since freed buffers are given back only late. */
+  #held = Buffer.alloc(0);
   #length = 0;
 
   constructor(longest: number) {
@@ -34,18 +35,21 @@ export class LineSplitter {
 
   /** Adds to the line, whatever line breaks there are in `piece`. */
   hold(piece: Buffer): void {
-    if (piece.length > 0 && this.#length <= this.#longest) this.#pieces.push(Buffer.from(piece));
+    const needed = Math.min(this.#length + piece.length, this.#longest);
+    if (needed > this.#held.length) this.#held = Buffer.concat([this.#held], Math.min(4 * needed, this.#longest));
+    if (this.#length < needed) piece.copy(this.#held, this.#length);
     this.#length += piece.length;
   }
 
   /** Ends the line with `last`. */
   end(last: Buffer = Buffer.alloc(0)): Line {
     const length = this.#length + last.length;
+    const isHeld = this.#length > 0;
+    if (isHeld) this.hold(last);
+    this.#length = 0;
     const isTooLong = length > this.#longest;
     const kept = isTooLong ? Math.min(START_BYTES, this.#longest) : length;
-    const bytes = this.#length === 0 ? last : Buffer.concat([...this.#pieces, last], kept);
-    [this.#pieces, this.#length] = [[], 0];
-    return { text: bytes.toString("utf8", 0, kept), isTooLong };
+    return { text: (isHeld ? this.#held : last).toString("utf8", 0, kept), isTooLong };
   }
 }
 

@@ -5,8 +5,8 @@ import { describeFileError } from "../../files/fs/text-file.js";
 import { type Line, readLines } from "../../io/read-lines.js";
 import { tryParseJson } from "../../util/objects.js";
 
-/** It has room for a prompt with a screenshot. A longer line is nearly always a tool's output. */
-const LONGEST_LINE = 8_000_000;
+/** A longer line is a tool's output or a large image. Parsing many lines of 8 MB took the process over 300 MB. */
+const LONGEST_LINE = 1_000_000;
 
 export interface ReadContext {
   signal: AbortSignal;
