@@ -36,7 +36,8 @@ export class LineSplitter {
   /** Adds to the line, whatever line breaks there are in `piece`. */
   hold(piece: Buffer): void {
     const needed = Math.min(this.#length + piece.length, this.#longest);
-    if (needed > this.#held.length) this.#held = Buffer.concat([this.#held], Math.min(4 * needed, this.#longest));
+    if (needed > this.#held.length)
+      this.#held = Buffer.concat([this.#held], Math.min(4 * needed, this.#longest));
     if (this.#length < needed) piece.copy(this.#held, this.#length);
     this.#length += piece.length;
   }

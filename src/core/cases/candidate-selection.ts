@@ -18,12 +18,12 @@ type Status = "new" | "known" | "outranked";
 export class CandidateSelection {
   readonly #isKnown: (candidate: ImportCandidate) => boolean;
   readonly #nearness: (query: string) => number;
-  readonly #kept: Record<Seen, Map<string, { candidate: ImportCandidate; nearness: number }>> = {
+  readonly #kept: Record<Seen, Map<number, { candidate: ImportCandidate; nearness: number }>> = {
     invoked: new Map(),
     loaded: new Map(),
     none: new Map(),
   };
-  readonly #statuses = new Map<string, Status>();
+  readonly #statuses = new Map<number, Status>();
   readonly #counts: Record<Status, number> = { new: 0, known: 0, outranked: 0 };
   /** A request that is no nearer than this can no longer be among the nearest. */
   #leastNearness = -1;
@@ -55,24 +55,24 @@ export class CandidateSelection {
     return { candidates, known: this.#counts.known, leftOut: this.#counts.new - candidates.length };
   }
 
-  #statusOf(seen: Seen, key: string): Status | undefined {
+  #statusOf(seen: Seen, key: number): Status | undefined {
     return this.#kept[seen].has(key) ? "new" : this.#statuses.get(key);
   }
 
   /** Calls have room of their own, since they decide what else is kept. */
-  #remember(key: string, status: Status, isOfCall: boolean): void {
+  #remember(key: number, status: Status, isOfCall: boolean): void {
     if (this.#statuses.has(key) || this.#statuses.size < MOST_REMEMBERED * (isOfCall ? 2 : 1))
       this.#statuses.set(key, status);
   }
 
-  #outrank(seen: Seen, key: string): void {
+  #outrank(seen: Seen, key: number): void {
     const status = this.#statusOf(seen, key);
     if (status) this.#counts[status]--;
     this.#kept[seen].delete(key);
     this.#remember(key, "outranked", true);
   }
 
-  #keep(key: string, candidate: ImportCandidate): void {
+  #keep(key: number, candidate: ImportCandidate): void {
     const { seen, query } = candidate;
     const [kept, most] = [this.#kept[seen], MOST_CANDIDATES[seen]];
     const nearness = seen === "none" ? this.#nearness(query) : 0;
@@ -90,8 +90,9 @@ export class CandidateSelection {
   }
 }
 
-function keyOf(seen: Seen, skill: string | null, query: string): string {
-  return digest(`${seen}\0${skill}\0${queryKey(query)}`);
+/** 52 bits of a digest, since a number takes a third of the memory of a string. */
+function keyOf(seen: Seen, skill: string | null, query: string): number {
+  return Number.parseInt(digest(`${seen}\0${skill}\0${queryKey(query)}`, 13), 16);
 }
 
 /** A request's BM25 score for the skill that fits it best. */

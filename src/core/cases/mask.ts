@@ -35,6 +35,7 @@ const HOMES = [
 const HEXADECIMAL = /(?<![\da-f])(?:[\da-f]{32,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})/gi;
 const BASE64 = /(?<![\w+/-])[\w+/-]{24,}={0,2}/g;
 const ALPHANUMERIC = /(?<![\da-z])[\da-z]{24,}/gi;
+const THREE_NUMBERS = /^(?:\D*\d+(?!\d)){3}/;
 const CHANGE_OF_KIND = /[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])/g;
 /** Random letters and digits change their kind at about 45% of places, and a name in camel case at under 20%. */
 const RANDOM_SHARE = 0.25;
@@ -55,7 +56,7 @@ export function createMask(secrets: readonly string[], home: string): Redact {
       .replace(IPV6, (found) => (isIpv6(found) ? "[address]" : found))
       .replace(HEXADECIMAL, REDACTED)
       .replace(BASE64, maskIfRandom)
-      .replace(ALPHANUMERIC, maskIfRandom);
+      .replace(ALPHANUMERIC, (word) => (THREE_NUMBERS.test(word) ? REDACTED : maskIfRandom(word)));
   };
 }
 

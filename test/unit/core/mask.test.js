@@ -15,6 +15,7 @@ test.each([
   ],
   ["Authorization: Basic YW5uOmh1bnRlcg==", "Authorization: Basic [key]"],
   [`call it with ${RANDOM} please`, "call it with [key] please"],
+  ["use kqzvhwxm7rbtncjd4lpgsfye2wua", "use [key]"],
   ["aws wJa1rXU7nFEMI/K7MDeNG/bPx4fiCY9xAMpL3KEy", "aws [key]"],
   [`see docs/reference/settings/accounts/administration/${RANDOM}/x`, expect.not.stringContaining("q7Zt")],
   [`sign with ${"0a1b".repeat(10)}`, "sign with [key]"],
