@@ -34,7 +34,7 @@ export interface FoundSubject {
 export class Project {
   readonly finder: SkillFinder;
   readonly cases: CaseFinder;
-  readonly #selection: Selection;
+  readonly selection: Selection;
   readonly #warn: (message: string) => void;
   readonly #commandLine: CommandLine;
   readonly #env: Environment | undefined;
@@ -54,7 +54,7 @@ export class Project {
     this.#onlyReads = onlyReads;
     this.#env = env;
     this.#commandLine = commandLine;
-    this.#selection = selection;
+    this.selection = selection;
     this.#warn = warn;
     this.finder = new SkillFinder(selection.dir, warn);
     this.cases = new CaseFinder(this.finder);
@@ -62,12 +62,12 @@ export class Project {
 
   /** Whether `--skill` was given. */
   get isNarrowed(): boolean {
-    return this.#selection.skill !== undefined;
+    return this.selection.skill !== undefined;
   }
 
   /** The skills that `--skill` names, or every skill under `--dir`. */
   skills(): [SkillFile, ...SkillFile[]] {
-    const { skill = [], cases } = this.#selection;
+    const { skill = [], cases } = this.selection;
     const named = new Set([skill].flat().map((wanted) => this.finder.find(this.#selectorFor(wanted))));
     const [first, ...rest] = this.isNarrowed ? named : this.finder.all();
     if (!first) {
@@ -117,7 +117,7 @@ export class Project {
   }
 
   /** Warns of all that was left out, and leaves the files that cannot be read to the caller. */
-  suiteOf(skill: SkillFile, file = this.#selection.cases): TriggerSuite {
+  suiteOf(skill: SkillFile, file = this.selection.cases): TriggerSuite {
     const suite = this.cases.suiteOf(skill, file);
     const byHand = suite.cases.length > 0 ? diagnoseManualOnly(skill) : null;
     for (const diagnostic of [...suite.diagnostics, ...(byHand ? [byHand] : [])])
@@ -127,7 +127,7 @@ export class Project {
 
   /** Those that new cases must not repeat. The file that `--cases` names may not exist yet. */
   casesToAddTo(skill: SkillFile): FoundCase[] {
-    const given = this.#selection.cases;
+    const given = this.selection.cases;
     const suite = given === undefined || existsSync(given) ? this.suiteOf(skill) : this.cases.suiteOf(skill);
     // A file with nothing in it yet is a place for cases, and no fault.
     throwIfAny(suite.caseFiles.flatMap(({ path, error }) => (error && !isBlankFile(path) ? error : [])));
@@ -142,7 +142,7 @@ export class Project {
     const found = this.skills().map((skill) => ({ skill, ...this.suiteOf(skill) }));
     throwIfAny(found.flatMap(({ errors }) => errors));
     // A file that was named and has no case for the skill is a mistake.
-    if (mayHaveNone && this.#selection.cases === undefined) return found;
+    if (mayHaveNone && this.selection.cases === undefined) return found;
     const skipped = found.filter(({ cases }) => cases.length === 0).map(({ skill }) => skill);
     if (skipped[0] && (this.isNarrowed || skipped.length === found.length))
       throw new InputError(`${this.noCasesError(skipped[0]).message}${otherCure && `\n${otherCure}`}`);
@@ -165,7 +165,7 @@ export class Project {
 
   /** For when the siblings have been looked up. */
   warnOfUnusedExclusions(): void {
-    const { dir, exclude = [], installed } = this.#selection;
+    const { dir, exclude = [], installed } = this.selection;
     const more =
       installed && exclude.length > 0 && this.#env
         ? allInstalled(dir, this.#env).flatMap(({ name, listedAs }) => [name, listedAs])
@@ -181,7 +181,7 @@ export class Project {
 
   /** The skills under `also` are added to those of --siblings. */
   siblingsOf(skill: SkillFile, also: readonly string[] = []): SkillFile[] {
-    const { siblings = [], exclude = [] } = this.#selection;
+    const { siblings = [], exclude = [] } = this.selection;
     const all = this.finder.siblingsOf(skill, [...also, ...siblings]);
     for (const { name } of all) this.#siblingNames.add(name);
     return all.filter(({ name }) => !exclude.includes(name));
@@ -221,15 +221,15 @@ export class Project {
 
   /** A command on the same skills and cases, or on one `skill` of them. */
   commandFor(words: readonly string[], skill?: SkillFile): string {
-    const { skill: named } = this.#selection;
+    const { skill: named } = this.selection;
     const selector = skill
       ? this.finder.selectorOf(skill)
       : this.#onlyReads && typeof named === "string"
         ? this.#selectorFor(named)
         : named;
     // Of the commands that are suggested here, only eval takes the flag.
-    const installed = words[0] === "eval" ? this.#selection.installed : undefined;
-    return this.#commandLine(...words, ...selectionArgs({ ...this.#selection, skill: selector, installed }));
+    const installed = words[0] === "eval" ? this.selection.installed : undefined;
+    return this.#commandLine(...words, ...selectionArgs({ ...this.selection, skill: selector, installed }));
   }
 
   /** Without a model, no positive case could be drafted. */
@@ -237,7 +237,7 @@ export class Project {
     `${this.commandFor(["cases", "generate"], skill)} --proposer claude`;
 
   hasCases(skills: readonly SkillFile[]): boolean {
-    return skills.some((skill) => this.cases.suiteOf(skill, this.#selection.cases).cases.length > 0);
+    return skills.some((skill) => this.cases.suiteOf(skill, this.selection.cases).cases.length > 0);
   }
 
   /** After a look at `skills`: to score them, or if none has cases to draft some. */
@@ -253,7 +253,7 @@ export class Project {
   }
 
   noCasesError(skill: SkillFile): InputError {
-    return this.cases.noCasesError(skill, this.#selection.cases, this.draftCommandFor(skill));
+    return this.cases.noCasesError(skill, this.selection.cases, this.draftCommandFor(skill));
   }
 
   pathOf({ path }: { path: string }): string {

@@ -57,6 +57,8 @@ function takes(
   name: string,
   { recorded, observations, baseline, against, all, draft, request }: Flags,
 ): boolean {
+  // It asks for what the file would answer.
+  if (command === "init") return false;
   if (command === "cases add" && request !== undefined) return name === "dir";
   // A stopped run keeps the settings that it began with.
   if (["resume", "apply", "cases add"].includes(command)) return name === "out";

@@ -45,12 +45,15 @@ export interface CompareFlags extends RunFlags {
   candidates?: string;
 }
 
-export interface OptimizeFlags extends RunFlags {
+export interface OptimizeFlags extends Omit<RunFlags, "skill"> {
+  skill?: string[];
   all?: boolean;
   candidates?: string;
 }
 
-export interface GenerateFlags extends RunFlags {
+export interface GenerateFlags extends Omit<RunFlags, "skill"> {
+  skill?: string[];
+  all?: boolean;
   count: number;
   probe?: boolean;
   proposerModel?: string;
@@ -85,6 +88,23 @@ export interface ExportFlags extends SelectionFlags {
   format: "skill-creator" | "plugin-eval";
   to?: string;
   force?: boolean;
+}
+
+export interface InitFlags extends CommonFlags {
+  dir: string;
+  agent?: string;
+  model?: string;
+  maxCostUsd?: number;
+  maxTrials?: number;
+  dryRun?: boolean;
+}
+
+export interface RunsFlags extends CommonFlags {
+  out?: string;
+  clear?: boolean;
+  keep?: number;
+  olderThan?: number;
+  dryRun?: boolean;
 }
 
 export interface ExampleFlags extends CommonFlags {

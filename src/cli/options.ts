@@ -7,9 +7,12 @@ import { AGENTS, splitNameAndModel } from "../core/provider-names.js";
 import type { GateLimits } from "../core/schema/documents.js";
 import { limitsOption } from "../core/schema/settings.js";
 import { type JobOptions, jobOptions } from "../files/runs/job.js";
-import type { AgentFlags, EvalFlags, RunFlags } from "./flags.js";
+import type { AgentFlags, RunFlags } from "./flags.js";
 
-export function parseRunOptions(flags: RunFlags | EvalFlags): RunOptions {
+/** Some commands take several skills. */
+type AnyRunFlags = Omit<RunFlags, "skill"> & Pick<Selection, "skill">;
+
+export function parseRunOptions(flags: AnyRunFlags): RunOptions {
   return {
     selection: parseSelection(flags),
     agents: parseAgents(flags),
@@ -24,7 +27,7 @@ export function parseSelection({ dir, skill, cases, siblings, exclude, installed
   return { dir, skill, cases, siblings, exclude, installed };
 }
 
-export function parseLimits(flags: RunFlags | EvalFlags): GateLimits {
+export function parseLimits(flags: AnyRunFlags): GateLimits {
   return parseInput(limitsOption, flags, flagName);
 }
 

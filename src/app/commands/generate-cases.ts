@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
 import type { TriggerCase } from "../../core/cases/case.js";
-import { countsWanted, type Drafter, type LabelCounts } from "../../core/cases/drafts.js";
+import { countsWanted, type Drafter, type LabelCounts, totalOf } from "../../core/cases/drafts.js";
 import type { Subject } from "../../core/cases/subject.js";
 import { InputError } from "../../core/errors.js";
 import type { DraftingDryRun, DraftingPlan, GenerateFields } from "../../core/schema/command-documents.js";
 import { wholeNumber } from "../../core/schema/settings.js";
 import { agentLabel } from "../../engine/agent-label.js";
+import type { Budget } from "../../engine/calls/budget.js";
 import { blindSkillOf, whyCannotDraft } from "../../engine/drafts/blind-skill.js";
 import {
   borrowNegatives,
@@ -24,10 +25,11 @@ import type { Selection } from "../options.js";
 import { Project } from "../project.js";
 import { proposerChoice } from "../providers/choices.js";
 import { Providers } from "../providers/providers.js";
+import { checkLogin } from "../runs/agent-checks.js";
 
 export const draftCount = wholeNumber(1, 200);
 
-interface GenerateOptions {
+export interface GenerateOptions {
   selection: Selection;
   /** Only the proposer's and the limit on cost matter, since no agent runs. */
   settings: JobOptions;
@@ -43,42 +45,63 @@ export interface PreparedDrafting {
   /** Without a model, siblings' positives become negatives. */
   hasModel: boolean;
   dryRunFields: DraftingDryRun;
-  /** `all` has the skill's cases with the new ones. */
-  perform(): Promise<{ fields: GenerateFields; file: string | null; all: TriggerCase[]; failed: boolean }>;
+  /** `after` are the budgets of the skills before it, which use up the same limit. */
+  perform(after?: readonly Budget[]): Promise<FinishedDrafting>;
 }
 
-type SkillSubject = Subject<TriggerCase> & { skill: SkillFile };
+export interface FinishedDrafting {
+  fields: GenerateFields;
+  file: string | null;
+  /** The skill's cases, with the new ones. */
+  all: TriggerCase[];
+  failed: boolean;
+  /** Null if no model was asked. */
+  run: Run | null;
+}
+
+export type SkillSubject = Subject<TriggerCase> & { skill: SkillFile };
 
 /** Makes every free check. Nothing is spent or written before `perform`. */
 export async function prepareDrafting(options: GenerateOptions, context: Context): Promise<PreparedDrafting> {
-  const { selection, settings, count, probe } = options;
-  const { signal, redact, warnings } = context;
-  const project = new Project(selection, context);
-  const subject = loadSubject(project);
-  const { skill } = subject;
+  const project = new Project(options.selection, context);
+  const subject = loadSubject(
+    project,
+    project.onlySkill(", or give --all for every skill that has too few cases"),
+  );
   const drafter = await createDrafter(options, context);
-  if (probe && !drafter)
-    throw new InputError("--probe needs a model to write the cases. Name one, as with --proposer claude.");
-  const wanted = countsWanted(subject.cases, count);
+  const wanted = countsWanted(subject.cases, options.count);
   // Without a model only negatives can be had, so one at least is sought.
   if (!drafter) wanted.negatives ||= 1;
+  return prepareForSkill({ project, subject, drafter, wanted }, options, context);
+}
+
+export function prepareForSkill(
+  {
+    project,
+    subject,
+    drafter,
+    wanted,
+  }: { project: Project; subject: SkillSubject; drafter: Drafter | null; wanted: LabelCounts },
+  { selection, settings, probe }: Omit<GenerateOptions, "count">,
+  { signal, redact, warnings }: Context,
+): PreparedDrafting {
+  const { skill } = subject;
   const file = new DraftFile(project, skill, selection.cases);
   const pathOf = (path: string): string => portablePath(project.finder.dir, path);
   const plannedPath = pathOf(file.check(sampleDrafts(probe)));
-  const plan = planDrafting(drafter, subject, wanted, options);
+  const plan = planDrafting(drafter, subject, wanted, settings.maxCostUsd);
 
-  const draft = async (): Promise<Drafted> => {
-    if (!drafter) {
+  const draft = async (run: Run | null): Promise<Drafted> => {
+    if (!drafter || !run) {
       const borrowed = borrowNegatives(subject, wanted.negatives);
       // A skill with no cases gets a starter file, even an empty one.
       if (borrowed.kept.length > 0 || subject.cases.length === 0) file.add(borrowed.kept);
       return borrowed;
     }
-    const run = new Run({ agent: agentLabel(drafter), settings, signal, redact, warnings });
     const drafted = await draftCases(run, subject, { wanted, drafter, probe }, (cases) => file.add(cases));
-    if (drafted.kept.length < count)
+    if (drafted.kept.length < totalOf(wanted))
       run.warn(
-        `${drafted.kept.length} of ${count} cases were drafted. ${drafted.failure ?? "The model gave too few that are new and fit. Try a stronger one."}`,
+        `${drafted.kept.length} of ${totalOf(wanted)} cases were drafted. ${drafted.failure ?? "The model gave too few that are new and fit. Try a stronger one."}`,
       );
     return drafted;
   };
@@ -87,8 +110,11 @@ export async function prepareDrafting(options: GenerateOptions, context: Context
     skill,
     hasModel: drafter !== null,
     dryRunFields: { skill: skill.name, dryRun: true, plan, path: plannedPath },
-    async perform() {
-      const drafted = await draft();
+    async perform(after) {
+      const run =
+        drafter && new Run({ agent: agentLabel(drafter), settings, signal, redact, warnings, after });
+      if (run && after) run.topic = skill.name;
+      const drafted = await draft(run);
       const { path, created } = file;
       const fields = {
         skill: skill.name,
@@ -97,20 +123,20 @@ export async function prepareDrafting(options: GenerateOptions, context: Context
         created,
       };
       const failed = drafted.failure !== null || (drafter !== null && drafted.kept.length === 0);
-      return { fields, file: path, all: [...subject.cases, ...fields.cases], failed };
+      return { fields, file: path, all: [...subject.cases, ...fields.cases], failed, run };
     },
   };
 }
 
-function loadSubject(project: Project): SkillSubject {
-  const skill = project.onlySkill();
+export function loadSubject(project: Project, skill: SkillFile): SkillSubject {
   const cases = project.casesToAddTo(skill);
   const siblings = project.siblingsOf(skill).map((sibling) => project.withPositives(sibling));
   return { skill, cases, siblings };
 }
 
-async function createDrafter(
-  { settings, dryRun }: GenerateOptions,
+/** Throws unless its model can be used. */
+export async function createDrafter(
+  { settings, probe, dryRun }: Omit<GenerateOptions, "count">,
   context: Context,
 ): Promise<Drafter | null> {
   const { warn } = context;
@@ -119,7 +145,11 @@ async function createDrafter(
     warn(`${model} is not asked, since no proposer has a language model. Name one with --proposer.`);
   // No agent runs, so --price is that of the proposer's model.
   const providers = new Providers({ ...settings, model }, context, { cwd: resolve(), offline: dryRun, warn });
-  return providers.drafter();
+  const drafter = await providers.drafter();
+  if (probe && !drafter)
+    throw new InputError("--probe needs a model to write the cases. Name one, as with --proposer claude.");
+  if (drafter) checkLogin(drafter, { dryRun });
+  return drafter;
 }
 
 /** Throws unless the model can draft, and within the limit on cost. */
@@ -127,13 +157,12 @@ function planDrafting(
   drafter: Drafter | null,
   subject: SkillSubject,
   wanted: LabelCounts,
-  { settings: { maxCostUsd }, dryRun }: GenerateOptions,
+  maxCostUsd: number | undefined,
 ): DraftingPlan {
   if (!drafter)
     return { ...wanted, proposer: { name: "local", model: null }, billing: null, likelyCostUsd: 0 };
   const obstacle = whyCannotDraft(drafter, subject.skill, [], displayPath(subject.skill.path));
   if (obstacle) throw new InputError(obstacle);
-  if (drafter.status?.problem && !dryRun) throw new InputError(drafter.status.problem);
   const price = drafter.priceOf(blindSkillOf(subject), countsOfRequest(wanted));
   if (price === null && maxCostUsd !== undefined)
     throw new InputError(

@@ -12,7 +12,7 @@ import { messagesOf, Project, throwIfAny } from "../project.js";
 export function listProjectCases(
   selection: Selection,
   context: Context,
-): { fields: CaseListFields; next: NextSteps } {
+): { fields: CaseListFields; project: Project; next: NextSteps } {
   const project = new Project(selection, context);
   const relative = (path: string): string => portablePath(project.finder.dir, resolve(path));
   const listed = ({
@@ -69,6 +69,7 @@ export function listProjectCases(
   const withCases = found.flatMap(({ skill, cases }) => (cases.length > 0 ? skill : []));
   return {
     fields: { skills, unmatched, resultFiles, ...(errors.length > 0 && { error: messagesOf(errors) }) },
+    project,
     next: [withoutCases && project.stepFor([withoutCases]), project.stepFor(withCases)],
   };
 }

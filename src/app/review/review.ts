@@ -36,19 +36,14 @@ export class CaseReview {
   readonly project: Project;
   /** All that waited at the start, in order. The methods take an index into this. */
   readonly cases: WaitingCase[];
-  readonly #selection: Selection;
   readonly #out: string;
   readonly #context: Context;
   readonly #steps: Step[] = [];
 
   constructor(selection: Selection, out: string, context: Context) {
-    [this.#selection, this.#out, this.#context] = [selection, out, context];
+    [this.#out, this.#context] = [out, context];
     this.project = new Project(selection, context);
-    this.cases = findWaitingCases(
-      this.project,
-      { out, isExplicit: selection.cases !== undefined },
-      context.warn,
-    );
+    this.cases = findWaitingCases(this.project, out, context.warn);
   }
 
   get fields(): ReviewFields {
@@ -124,7 +119,7 @@ export class CaseReview {
 
   /** The files are read anew for each step, since earlier steps have changed them, and so may an editor. */
   #readProject(): Project {
-    return new Project(this.#selection, { ...this.#context, warn: () => {} });
+    return new Project(this.project.selection, { ...this.#context, warn: () => {} });
   }
 
   /** The skill that the user called for a request that another was loaded for. */
@@ -140,7 +135,7 @@ export class CaseReview {
   #add(skill: SkillFile, item: TriggerCase, writes: UndoableWrites): string | null {
     const project = this.#readProject();
     if (hasCaseAlready(project, skill, item)) return null;
-    const { path, text } = chooseDestination(skill, [item], project, this.#selection.cases);
+    const { path, text } = chooseDestination(skill, [item], project, this.project.selection.cases);
     writes.write(path, text);
     return path;
   }
@@ -154,7 +149,7 @@ export class CaseReview {
   ): string {
     const project = this.#readProject();
     const path = resolve(draft.origin.file);
-    const target = { skill, path, isExplicit: this.#selection.cases !== undefined, item: draft };
+    const target = { skill, path, isExplicit: this.project.selection.cases !== undefined, item: draft };
     const inPlace = reviseCase(target, revised, project.cases);
     // Where a label is the name of a list, a flipped case has to move.
     const text = inPlace ?? (revised && reviseCase(target, null, project.cases));

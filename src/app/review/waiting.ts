@@ -27,26 +27,21 @@ const ORDER = ["invoked", "loaded", "draft", "none"];
 
 export function findWaitingCases(
   project: Project,
-  { out, isExplicit }: { out: string; isExplicit: boolean },
+  out: string,
   warn: (message: string) => void,
 ): WaitingCase[] {
   const skills = project.skills();
-  const drafts = skills.flatMap((skill) => draftsOf(project, skill, isExplicit, warn));
+  const drafts = skills.flatMap((skill) => draftsOf(project, skill, warn));
   const place = ({ imported }: WaitingCase): number => ORDER.indexOf(imported?.seen ?? "draft");
   return [...importedOf(project, skills, out), ...drafts].sort((a, b) => place(a) - place(b));
 }
 
-function draftsOf(
-  project: Project,
-  skill: SkillFile,
-  isExplicit: boolean,
-  warn: (message: string) => void,
-): WaitingCase[] {
+function draftsOf(project: Project, skill: SkillFile, warn: (message: string) => void): WaitingCase[] {
   const root = project.finder.projectRootOf(skill.path);
   const drafts = project.casesToAddTo(skill).filter(({ modelLabelled }) => modelLabelled);
   return [...groupBy(drafts, ({ origin }) => origin.file)].flatMap(([file, inFile]) => {
     const isData = syntaxOfExtension(file) !== "csv" && !/(?:prompt\.md|case\.yaml)$/.test(file);
-    if (isData && (isExplicit || resolvesInside(root, resolve(file))))
+    if (isData && (project.selection.cases !== undefined || resolvesInside(root, resolve(file))))
       return inFile.map((draft) => toWaitingDraft(skill, draft));
     const cause = isData
       ? "it lies behind a link that leads out of the project"

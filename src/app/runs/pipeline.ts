@@ -21,6 +21,7 @@ import type { Project } from "../project.js";
 import { Providers } from "../providers/providers.js";
 import { formatPreviewWarning, realAgentStep } from "../steps.js";
 import { setUpCheck } from "./check-job.js";
+import { sinceLastEval } from "./last-eval.js";
 import { earlierRoutingOf } from "./local-agent.js";
 import { RunRecorder } from "./recorder.js";
 import { type WriteOutcome, writeIfProven } from "./rewriting.js";
@@ -131,6 +132,10 @@ export async function prepareJob(
       const began = performance.now();
       const document = await prepared.perform();
       if (earlierMs !== undefined) document.durationMs = earlierMs + Math.round(performance.now() - began);
+      if (save && document.kind === "eval") {
+        const sinceLast = sinceLastEval(document, out, inputs.dir);
+        if (sinceLast) document.sinceLast = sinceLast;
+      }
       const saved = { folder, document, inputs };
       const notice = previewWarning(saved, save, context);
       recorder.save(() =>

@@ -8,6 +8,7 @@ import { displayPath } from "../../files/fs/paths.js";
 import { renderAddedCases, renderAddedRequest } from "../../report/terminal/cases-generate.js";
 import type { AddCasesFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
+import { reviewStep } from "../output/next-steps.js";
 
 export async function casesAddCommand(flags: AddCasesFlags, invocation: Invocation): Promise<number> {
   if (flags.request === undefined) addDrafts(flags, invocation);
@@ -28,9 +29,7 @@ function addDrafts(flags: AddCasesFlags, { output, context, args }: Invocation):
     ...counts,
     file: path && displayPath(resolve(project.finder.dir, path)),
   }));
-  output.result(fields, (terminal) => renderAddedCases(terminal, skills), [
-    { purpose: "To read them", command: project.commandFor(["cases", "list", "--verbose"]) },
-  ]);
+  output.result(fields, (terminal) => renderAddedCases(terminal, skills), [reviewStep(project)]);
 }
 
 function addOneRequest(query: string, flags: AddCasesFlags, { output, context, args }: Invocation): void {

@@ -1,7 +1,7 @@
 // What a user is likely to do after a run.
 
 import { basename, dirname, resolve } from "node:path";
-import { asArgument, flag } from "../../app/command-line.js";
+import { asArgument, flag, selectionArgs } from "../../app/command-line.js";
 import type { Project } from "../../app/project.js";
 import { outFolder } from "../../app/runs/out-folder.js";
 import type { FinishedRun } from "../../app/runs/pipeline.js";
@@ -87,8 +87,13 @@ export function outFlag(out: string): string[] {
 }
 
 export function reviewStep(project: Project, out?: string): NextStep {
-  const command = project.commandFor(["cases", "review", ...(out === undefined ? [] : outFlag(out))]);
-  return { purpose: "To review them, with one key each", command };
+  const { dir, skill, cases } = project.selection;
+  const [only, ...others] = [skill].flat();
+  const where = selectionArgs({ dir, cases, skill: others.length === 0 ? only : undefined });
+  return {
+    purpose: "To review them, with one key each",
+    command: commandLine("cases", "review", ...where, ...(out === undefined ? [] : outFlag(out))),
+  };
 }
 
 export function applyStep(args: readonly string[]): NextStep {

@@ -42,8 +42,14 @@ export function addCasesCommands(program: Command, action: Action): void {
   const generate = cases
     .command("generate")
     .description("draft cases with the proposer's model, or without one write a starter file")
-    .option("--skill <skill>", `${SKILL_HELP} (default: the only one)`)
-    .option("--count <n>", "how many cases to add", number, DEFAULTS.drafts)
+    .option("--skill <skill>", `${SKILL_HELP}; repeats (default: the only one)`, repeated)
+    .addOption(
+      new Option("--all", "every skill that has too few, up to ten cases of each label").conflicts([
+        "skill",
+        "cases",
+      ]),
+    )
+    .option("--count <n>", "how many cases to add to a skill", number, DEFAULTS.drafts)
     .option("--probe", "aim them at the gaps of the description; they can then serve only as train cases")
     .option("--dir <path>", DIR_HELP, ".")
     .option("--cases <file>", "the file to add to or create (default: the skill's own)");
@@ -55,7 +61,13 @@ export function addCasesCommands(program: Command, action: Action): void {
     .option("--dry-run", "show the price, and call no model")
     .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)
-    .addHelpText("after", example("triggerfit cases generate --skill pdf-forms --proposer claude"))
+    .addHelpText(
+      "after",
+      example(
+        "triggerfit cases generate --skill pdf-forms --proposer claude",
+        "triggerfit cases generate --all --proposer claude --dry-run",
+      ),
+    )
     .action(
       action(
         "cases generate",

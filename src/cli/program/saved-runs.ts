@@ -1,5 +1,6 @@
-// The flags of `report`, `resume` and `apply`.
+// The flags of `runs`, `report`, `resume` and `apply`.
 import { type Command, Option } from "commander";
+import { DEFAULTS } from "../../core/defaults.js";
 import {
   type Action,
   example,
@@ -11,6 +12,23 @@ import {
 } from "./options.js";
 
 export function addSavedRunCommands(program: Command, action: Action): void {
+  program
+    .command("runs")
+    .description("list saved runs, the latest first, or clear old ones")
+    .option("--clear", "remove old runs; the trial cache stays")
+    .option(
+      "--keep <n>",
+      `with --clear, leave so many of the latest (default: ${DEFAULTS.keptRuns}, or with --older-than 0)`,
+      number,
+    )
+    .option("--older-than <days>", "with --clear, remove only those that are older", number)
+    .option("--dry-run", "with --clear, only list what would be removed")
+    .option("--out <dir>", OUT_HELP)
+    .option("--verbose", VERBOSE_HELP)
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit runs", "triggerfit runs --clear --older-than 30"))
+    .action(action("runs", async () => (await import("../commands/runs.js")).runsCommand));
+
   program
     .command("report")
     .description("print saved runs in another format, and merge shards")

@@ -1,12 +1,14 @@
-// The flags of `example`, `lint` and `doctor`.
+// The flags of `init`, `example`, `lint` and `doctor`.
 
 import { Argument, type Command } from "commander";
 import { EXAMPLE_FOLDER, EXAMPLE_SUITES } from "../../core/defaults.js";
+import { PROPOSERS } from "../../core/provider-names.js";
 import {
   type Action,
   DIR_HELP,
   example,
   JSON_HELP,
+  number,
   repeated,
   SKILL_HELP,
   VERBOSE_HELP,
@@ -15,6 +17,19 @@ import {
 } from "./options.js";
 
 export function addSetUpCommands(program: Command, action: Action): void {
+  program
+    .command("init")
+    .description("choose your agent and a spending limit once, for every later command")
+    .option("--agent <name[:model]>", `the agent: ${PROPOSERS.join(", ")} (default: ask)`)
+    .option("--model <model>", "its model (default: the agent's own)")
+    .option("--max-cost-usd <n>", "the most that one command may cost (default: ask)", number)
+    .option("--max-trials <n>", "the most trials of one command, for an agent whose price is unknown", number)
+    .option("--dir <path>", "the project's folder", ".")
+    .option("--dry-run", "only list the agents that are found")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", example("triggerfit init", "triggerfit init --agent claude --max-cost-usd 10"))
+    .action(action("init", async () => (await import("../commands/init.js")).initCommand));
+
   program
     .command("example")
     .description("copy skills with cases here, for a first try")

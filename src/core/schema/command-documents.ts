@@ -126,6 +126,19 @@ export const draftingDryRun = z.object({
   path: z.string().describe("The case file that would be written."),
 });
 
+const skippedSkills = z.array(z.object({ skill: z.string(), reason: z.string() }));
+export const generateAllFields = z.object({
+  skills: z.array(generateFields),
+  skipped: skippedSkills,
+  usage: generateFields.shape.usage,
+});
+export const draftingAllDryRun = z.object({
+  dryRun: z.literal(true),
+  skills: z.array(draftingDryRun),
+  skipped: skippedSkills,
+  likelyCostUsd: z.number().nullable().describe("For all the skills. Null if it is unknown."),
+});
+
 export const addCasesFields = z.object({
   run: runId,
   skills: z.array(z.object({ skill: z.string(), path: writtenFile, added: count, alreadyThere: count })),
@@ -173,6 +186,8 @@ export type CaseListFields = z.infer<typeof caseListFields>;
 export type GenerateFields = z.infer<typeof generateFields>;
 export type DraftingPlan = z.infer<typeof draftingPlan>;
 export type DraftingDryRun = z.infer<typeof draftingDryRun>;
+export type GenerateAllFields = z.infer<typeof generateAllFields>;
+export type DraftingAllDryRun = z.infer<typeof draftingAllDryRun>;
 export type AddCasesFields = z.infer<typeof addCasesFields>;
 export type AddRequestFields = z.infer<typeof addRequestFields>;
 export type CaseRow = z.infer<typeof caseRow>;

@@ -291,11 +291,31 @@ export const runHeader = z.object({
   warnings: z.array(z.string()),
 });
 
+const movedSkill = z.object({
+  name: z.string(),
+  edited: z.boolean().describe("Whether its description has changed."),
+  cases: count.describe("Those that both runs scored. The other fields are about these alone."),
+  f1: z.object({ before: z.number(), after: z.number() }),
+  fixed: z.array(z.string()).describe("The requests that were wrong then, and are right now."),
+  broken: z.array(z.string()),
+  beyondNoise: z.boolean(),
+});
+
+const sinceLast = z.object({
+  run: z.string().describe("Its id."),
+  startedAt: z.string(),
+  skills: z.array(movedSkill).describe("Each skill that both runs have."),
+  newCases: count.describe("Cases that only this run scored."),
+});
+
 export const evalDocument = runHeader.extend({
   kind: z.literal("eval"),
   ...collection.shape,
   bar: gateSettingsSchema.describe("The gates that were asked for."),
   shard: shard.nullable(),
+  sinceLast: sinceLast
+    .optional()
+    .describe("What has moved since the last saved `eval` of these skills on this agent, if there was one."),
 });
 
 export const compareDocument = runHeader.extend({
@@ -465,6 +485,7 @@ export type Confirmation = z.infer<typeof confirmation>;
 export type Usage = z.infer<typeof usage>;
 export type Candidate = z.infer<typeof candidate>;
 export type RunHeader = z.infer<typeof runHeader>;
+export type SinceLast = z.infer<typeof sinceLast>;
 export type EvalResult = z.infer<typeof evalDocument>;
 export type CompareResult = z.infer<typeof compareDocument>;
 export type OptimizeResult = z.infer<typeof optimizeDocument>;

@@ -9,9 +9,11 @@ import {
   applyFields,
   caseListFields,
   doctorFields,
+  draftingAllDryRun,
   draftingDryRun,
   exampleFields,
   exportFields,
+  generateAllFields,
   generateFields,
   lintFields,
   runTotals,
@@ -23,8 +25,10 @@ import {
   optimizeDocument,
   runHeader,
 } from "./documents.js";
+import { initFields } from "./init.js";
 import { dryRun, dryRuns } from "./plan.js";
 import { routeFields, routesFields } from "./route.js";
+import { runsFields } from "./run-list.js";
 
 const RUN_KINDS = ["eval", "compare", "optimize", ...CHECKS] as const;
 
@@ -76,6 +80,8 @@ export const output = z.union([
     id: "applyAll",
     description: "`apply` of a run on several skills.",
   }),
+  printed("runs", runsFields).meta({ id: "runs" }),
+  printed("init", initFields).meta({ id: "init" }),
   printed("example", exampleFields).meta({ id: "example" }),
   printed("lint", lintFields).meta({ id: "lint" }),
   printed("doctor", doctorFields).meta({ id: "doctor" }),
@@ -84,6 +90,11 @@ export const output = z.union([
   printed("cases review", reviewFields).meta({ id: "casesReview" }),
   printed("cases generate", generateFields).meta({ id: "casesGenerate" }),
   printed("cases generate", draftingDryRun).meta({ id: "casesGenerateDryRun" }),
+  printed("cases generate", generateAllFields).meta({
+    id: "casesGenerateAll",
+    description: "For several skills.",
+  }),
+  printed("cases generate", draftingAllDryRun).meta({ id: "casesGenerateAllDryRun" }),
   printed("cases add", addCasesFields).meta({ id: "casesAdd" }),
   printed("cases add", addRequestFields).meta({ id: "casesAddRequest", description: "With --request." }),
   printed("cases export", exportFields).meta({ id: "casesExport" }),

@@ -24,7 +24,7 @@ import {
   resolvesInside,
 } from "../fs/paths.js";
 
-const CONFIG_FILE = "triggerfit.config.json";
+export const CONFIG_FILE = "triggerfit.config.json";
 
 const text = z.string({ error: "expected text" }).trim().min(1, { error: "expected text" });
 const texts = z.union([text.transform((one) => [one]), z.array(text)], { error: "expected a list of texts" });

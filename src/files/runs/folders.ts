@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError, messageOf } from "../../core/errors.js";
+import { shortIdOf } from "../../core/run-id.js";
 import { displayFolder, isFolder } from "../fs/paths.js";
 import { withFileErrors } from "../fs/text-file.js";
 
@@ -36,13 +37,19 @@ export function runFolders(out: string): string[] {
     .filter(isRunFolder);
 }
 
-/** `run` is an id, a folder, or one of its two records. */
+/** `run` is an id or its end, a folder, or one of its two records. */
 export function findRunFolder(out: string, run: string): string {
   const path = [JOB, RESULT].includes(basename(run)) ? dirname(run) : run;
   const folder = [resolve(out, run), resolve(path)].find(isRunFolder);
   if (folder) return folder;
+  const [only, ...others] = runFolders(out).filter((one) => shortIdOf(basename(one)) === run);
+  if (only && others.length === 0) return only;
+  if (only)
+    throw new InputError(
+      `Several runs end in ${run}. Give the whole id: ${[only, ...others].map((one) => basename(one)).join(", ")}.`,
+    );
   throw new InputError(
-    `There is no run ${run}, here or under ${displayFolder(out)}. Give a run's id or folder.`,
+    `There is no run ${run}, here or under ${displayFolder(out)}. Give a run's id or folder. "triggerfit runs" lists them.`,
   );
 }
 

@@ -18,8 +18,8 @@ export function lockRun(folder: string): () => void {
   if (lockedHere.has(path))
     throw new InputError(`${displayPath(folder)} is still running, in this process. Wait for it or stop it.`);
   const holder = textOf(path);
-  const [pid, host] = holder.trim().split(" ");
-  if (host === hostname() && Number(pid) !== process.pid && isRunning(Number(pid))) {
+  const pid = otherProcessIn(holder);
+  if (pid !== null) {
     throw new InputError(
       `${displayPath(folder)} is still running, in process ${pid}. Wait for it or stop it. If that process is not triggerfit, delete ${displayPath(path)}.`,
     );
@@ -34,6 +34,17 @@ export function lockRun(folder: string): () => void {
     lockedHere.delete(path);
     rmSync(path, { force: true });
   };
+}
+
+export function isLocked(folder: string): boolean {
+  const path = join(folder, "lock");
+  return lockedHere.has(path) || otherProcessIn(textOf(path)) !== null;
+}
+
+/** The process that a lock names, if it is still running on this machine. */
+function otherProcessIn(lock: string): number | null {
+  const [pid, host] = lock.trim().split(" ");
+  return host === hostname() && Number(pid) !== process.pid && isRunning(Number(pid)) ? Number(pid) : null;
 }
 
 function textOf(path: string): string {

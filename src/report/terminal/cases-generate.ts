@@ -15,8 +15,7 @@ export interface GeneratedCases extends Pick<GenerateFields, "proposer" | "cases
   all: readonly TriggerCase[];
 }
 
-const READ_THEM =
-  'Read them, since a wrong label steers the search wrongly. Remove "labelled_by" from each that you vouch for.';
+export const READ_THEM = "Review them, since a wrong label steers the search wrongly.";
 
 export function renderDraftingPlan(
   terminal: Terminal,

@@ -55,7 +55,7 @@ function renderCountsTable(terminal: Terminal, title: string, rows: CaseListFiel
     terminal,
     [
       isCut ? `${title}, fewest cases first` : title,
-      ...["Positive", "Negative", "Name a sibling", "By a model"].slice(0, columns),
+      ...["Positive", "Negative", "Name a sibling", "Drafts"].slice(0, columns),
     ],
     shown.map(({ name, cases }) => [name ?? "(unnamed)", ...countCases(cases).slice(0, columns).map(String)]),
   );
@@ -63,14 +63,15 @@ function renderCountsTable(terminal: Terminal, title: string, rows: CaseListFiel
 }
 
 export function renderCaseLines(terminal: Terminal, cases: readonly ListedCase[]): string {
+  const markWidth = cases.some(({ modelLabelled }) => modelLabelled) ? "draft  ".length : 0;
   return renderList(
     terminal,
     cases,
-    ({ query, shouldTrigger, expectedSkill }) =>
+    ({ query, shouldTrigger, expectedSkill, modelLabelled }) =>
       renderParagraph(
         terminal,
         expectedSkill ? `${query} (expects ${expectedSkill})` : query,
-        shouldTrigger ? "  yes  " : "  no   ",
+        (shouldTrigger ? "  yes  " : "  no   ") + (modelLabelled ? "draft  " : "").padEnd(markWidth),
       ),
     { noun: "case", scale: LIST_SCALE.listing },
   ).join("\n");

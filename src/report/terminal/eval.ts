@@ -4,13 +4,15 @@ import { isRight, isWrong } from "../../core/scoring/outcomes.js";
 import { firstNames } from "../../util/text.js";
 import { formatFlakyCount, formatOutcome, summarizeTrials } from "../model/format/cases.js";
 import { formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";
-import { renderCaseResult, renderMisroutes } from "./case-results.js";
+import { formatMove, formatSinceLast, movedSkillsOf } from "../model/format/since-last.js";
+import { renderCaseResult, renderMisroutes, truncateQuery } from "./case-results.js";
 import { renderScoresByLabeller, renderScoreTable } from "./scores.js";
 import { cutList, LIST_SCALE, renderList } from "./screen.js";
 import { renderTable } from "./tables.js";
 import {
   escapeControls,
   joinSections,
+  renderConclusion,
   renderParagraph,
   renderTitledList,
   type Terminal,
@@ -19,8 +21,9 @@ import {
 export function renderEval(terminal: Terminal, result: EvalResult): string {
   const { skills, overall, takings: misroutes, settings } = result;
   const [only] = skills;
-  const caveat = renderCaveat(terminal, result);
-  if (only && skills.length === 1) return joinSections(renderSkill(terminal, only, settings.runs), caveat);
+  const [caveat, moves] = [renderCaveat(terminal, result), renderSinceLast(terminal, result)];
+  if (only && skills.length === 1)
+    return joinSections(renderSkill(terminal, only, settings.runs), moves, caveat);
   const { shown, more } = cutList(terminal, skills, { noun: "skill", scale: LIST_SCALE.rows, least: 1 });
   const rows = shown.map((skill) => [labelOf(skill, skills), ...formatScoreCells(skill.score)]);
   const table = renderTable(
@@ -30,6 +33,7 @@ export function renderEval(terminal: Terminal, result: EvalResult): string {
   );
   return joinSections(
     [table, ...more].join("\n"),
+    moves,
     // Where there are gates, they are the answer and need the room.
     (terminal.verbose || result.gates.length === 0) && renderMisroutes(terminal, misroutes),
     ...(terminal.verbose
@@ -40,6 +44,23 @@ export function renderEval(terminal: Terminal, result: EvalResult): string {
     renderScoresByLabeller(terminal, [skills.flatMap(({ cases }) => cases)]),
     caveat,
   );
+}
+
+function renderSinceLast(terminal: Terminal, result: EvalResult): string | null {
+  const summary = formatSinceLast(result);
+  if (!summary) return null;
+  const moved = movedSkillsOf(result);
+  const skills = renderList(terminal, moved, (skill) => renderParagraph(terminal, formatMove(skill), "  "), {
+    noun: "skill",
+    scale: LIST_SCALE.paragraphs,
+  });
+  const broken = renderList(
+    terminal,
+    moved.flatMap((skill) => skill.broken),
+    (query) => renderParagraph(terminal, truncateQuery(terminal, query), "  now wrong  "),
+    { noun: "broken case", scale: LIST_SCALE.paragraphs },
+  );
+  return [renderConclusion(terminal, summary), ...skills, ...broken].join("\n");
 }
 
 /** Why the scores say less than they seem to, if they do. */

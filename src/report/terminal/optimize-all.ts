@@ -1,19 +1,17 @@
 import type { OptimizeAllResult, SearchFinding } from "../../core/schema/documents.js";
 import { hasKeptRewrite } from "../../core/scoring/rewrites.js";
-import { groupBy } from "../../util/group-by.js";
-import { firstNames } from "../../util/text.js";
 import { buildOptimizeAllComparisons } from "../model/content/comparisons.js";
 import { formatMetric } from "../model/format/scores.js";
 import { renderMisroutes } from "./case-results.js";
 import { renderBrokenCases, renderSearchDescriptions } from "./optimize.js";
 import { renderScoreTable } from "./scores.js";
 import { cutList, LIST_SCALE, renderList } from "./screen.js";
+import { renderSkipped } from "./skipped.js";
 import { renderTable } from "./tables.js";
-import { joinSections, renderConclusion, renderParagraph, type Terminal } from "./terminal.js";
+import { joinSections, renderConclusion, type Terminal } from "./terminal.js";
 
 /** Rewrites are long, so by default at most one is shown. */
 const REWRITES_SCALE = 0.2;
-const SKIPPED_NAMES = 5;
 
 export function renderOptimizeAll(terminal: Terminal, result: OptimizeAllResult): string {
   const { skills, check, settings } = result;
@@ -58,27 +56,11 @@ function renderSearches(terminal: Terminal, { skills, skipped }: OptimizeAllResu
     hasKeptRewrite(search) ? formatMetric(search.best.heldOut, "f1") : "",
     search.heldOutSplit === "test" ? "held-out" : "validation",
   ]);
-  const skippedLines = renderList(
-    terminal,
-    [
-      ...groupBy(skipped, ({ skill, reason }) =>
-        reason.startsWith(`${skill} `) ? `It${reason.slice(skill.length)}` : reason,
-      ),
-    ],
-    ([reason, group]) => {
-      const names = group.map(({ skill }) => skill);
-      return renderParagraph(
-        terminal,
-        `Skipped ${firstNames(names, terminal.verbose ? names.length : SKIPPED_NAMES)}. ${reason}`,
-      );
-    },
-    { noun: "skip reason" },
-  );
   return [
     ...(rows.length > 0
       ? [renderTable(terminal, ["Skill", "Verdict", "F1: Old", "New", "Cases"], rows)]
       : []),
     ...more,
-    ...skippedLines,
+    ...renderSkipped(terminal, skipped),
   ].join("\n");
 }

@@ -44,6 +44,22 @@ export function renderTable(
   ].join("\n");
 }
 
+/** A table of short texts. If it is too wide, any column wraps but those named in `unbroken`. */
+export function renderTextTable(
+  terminal: Terminal,
+  head: readonly string[],
+  rows: readonly (readonly string[])[],
+  unbroken: readonly string[],
+): string {
+  const texts = [head, ...rows].map((cells) => cells.map(escapeControls));
+  const widths = fitColumns(head, texts, terminal.width, (label) => unbroken.includes(label));
+  return texts
+    .flatMap((cells, row) =>
+      layOutRow(cells, widths, (text) => (row === 0 ? terminal.paint("dim", text) : text)),
+    )
+    .join("\n");
+}
+
 /** A check's table holds sentences, so all its cells wrap. Its failures come first. Null if it has no rows. */
 export function renderResultTable(
   terminal: Terminal,
@@ -58,7 +74,7 @@ export function renderResultTable(
   const texts = [head, ...rows.map(({ cells }) => cells)].map((cells) =>
     cells.map((cell) => escapeControls(terminal.verbose ? cell : truncate(cell, MAX_CELL_LENGTH))),
   );
-  const widths = fitColumns(head, texts, terminal.width);
+  const widths = fitColumns(head, texts, terminal.width, (label) => label.includes("95%"));
   const getStyle = (row: number, column: number): TextStyle | null =>
     row === 0 ? "dim" : head[column] === "Result" ? TONE_STYLES[rows[row - 1]?.tone ?? "plain"] : null;
   const lines = texts.flatMap((cells, row) =>
@@ -92,10 +108,15 @@ function layOutRow(
   );
 }
 
-/** Narrows the widest column until the table fits. A column of intervals keeps its width, so that none wraps. */
-function fitColumns(head: readonly string[], texts: readonly string[][], maxWidth: number): number[] {
+/** Narrows the widest column until the table fits. Some keep their width, so that no interval or date wraps. */
+function fitColumns(
+  head: readonly string[],
+  texts: readonly string[][],
+  maxWidth: number,
+  isUnbroken: (label: string) => boolean,
+): number[] {
   const widths = head.map((_, column) => measureColumn(texts, column));
-  const flexible = head.flatMap((label, column) => (label.includes("95%") ? [] : column));
+  const flexible = head.flatMap((label, column) => (isUnbroken(label) ? [] : column));
   const total = widths.reduce((sum, width) => sum + width + GAP.length, 0);
   for (let excess = total - maxWidth; excess > 0; excess--) {
     const widest = flexible.reduce((a, b) => ((widths[b] ?? 0) > (widths[a] ?? 0) ? b : a));

@@ -1,5 +1,6 @@
 import type { EvalResult } from "../../../core/schema/documents.js";
 import { plural } from "../../../util/text.js";
+import { formatMove, formatSinceLast, movedSkillsOf } from "../format/since-last.js";
 import { EMPTY_SECTIONS, type ReportContent } from "../report.js";
 import { buildEvalVerdict } from "../verdicts/eval.js";
 import { buildCollectionSections } from "./collection.js";
@@ -24,6 +25,13 @@ export function buildEvalContent(result: EvalResult): ReportContent {
         ? buildDescriptionSet(name, before?.description ?? description, description)
         : [],
     ),
-    comparisons: [{ title: `On ${cases}`, note: null, columns }],
+    comparisons: [{ title: `On ${cases}`, note: describeMoves(result), columns }],
   };
+}
+
+const MOST_MOVED_SKILLS = 5;
+
+function describeMoves(result: EvalResult): string | null {
+  const summary = formatSinceLast(result);
+  return summary && [summary, ...movedSkillsOf(result).slice(0, MOST_MOVED_SKILLS).map(formatMove)].join(" ");
 }
