@@ -33,8 +33,11 @@ export {
   type ExportCasesOptions,
   type ExportCasesResult,
   exportCases,
+  type GenerateAllCasesOptions,
+  type GenerateAllCasesResult,
   type GenerateCasesOptions,
   type GenerateCasesResult,
+  generateAllCases,
   generateCases,
   type ListCasesResult,
   listCases,
@@ -55,17 +58,31 @@ export {
   type EvaluateAllOptions,
   evaluateAll,
   type OptimizeAllOptions,
+  type OptimizeTogetherOptions,
   optimizeAll,
+  optimizeTogether,
 } from "./library/collections.js";
 export { type DryRun, dryRun } from "./library/dry-run.js";
 export { type ReportOptions, renderReport } from "./library/report.js";
+export {
+  type ImportCasesOptions,
+  type ImportCasesResult,
+  importCases,
+  type ReviewCasesOptions,
+  type ReviewCasesResult,
+  reviewCases,
+} from "./library/review.js";
 export { type RouteOptions, type RouteResult, route } from "./library/route.js";
 export {
   type ApplyOptions,
   type ApplyResult,
   applyResult,
+  type ClearRunsOptions,
+  clearRuns,
+  listRuns,
   loadResults,
   type ResumeOptions,
+  type RunsResult,
   resume,
 } from "./library/saved-runs.js";
 export { type ScoreCallsOptions, scoreCalls } from "./library/score-calls.js";

@@ -132,6 +132,8 @@ export interface Brief {
   skill: Skill;
   /** Nearest first. */
   siblings: ListedSkill[];
+  /** Given if these siblings are being rewritten too. The rewrites are judged together. */
+  rewrittenWith?: string[];
   /** How the best description so far did on each scored train case. */
   train: TrainResult[];
   earlier: EarlierCandidate[];

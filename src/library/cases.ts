@@ -4,7 +4,13 @@ import { z } from "zod";
 import { addDraftsOfRun } from "../app/commands/add-cases.js";
 import { addRequest } from "../app/commands/add-request.js";
 import { exportProjectCases } from "../app/commands/export-cases.js";
-import { draftCount, type PreparedDrafting, prepareDrafting } from "../app/commands/generate-cases.js";
+import { type PreparedDraftingAll, prepareDraftingAll } from "../app/commands/generate-all-cases.js";
+import {
+  draftCount,
+  type GenerateOptions,
+  type PreparedDrafting,
+  prepareDrafting,
+} from "../app/commands/generate-cases.js";
 import { listProjectCases } from "../app/commands/list-cases.js";
 import type { Context } from "../app/context.js";
 import { caseId, prepareCases, type Split } from "../core/cases/case.js";
@@ -16,6 +22,7 @@ import type {
   AddRequestFields,
   CaseListFields,
   ExportFields,
+  GenerateAllFields,
   GenerateFields,
 } from "../core/schema/command-documents.js";
 import { trialSettings } from "../core/schema/settings.js";
@@ -39,6 +46,11 @@ export interface GenerateCasesOptions extends ProjectOptions, Pick<LimitOptions,
   count?: number;
   /** Aims them at the gaps of the description. They are then pinned to train. */
   probe?: boolean;
+}
+
+export interface GenerateAllCasesOptions extends Omit<GenerateCasesOptions, "skill" | "cases" | "count"> {
+  /** How many cases to add to each skill. By default as many as give it ten of each label. */
+  count?: number;
 }
 
 export interface AddCasesOptions extends CommonOptions {
@@ -71,6 +83,7 @@ export interface ExportCasesOptions extends ProjectOptions {
 export type ListCasesResult = CommandResult<"cases list"> & CaseListFields;
 /** `ok` is false if the model failed, or gave no case that is fit to keep. */
 export type GenerateCasesResult = CommandResult<"cases generate"> & GenerateFields & { ok: boolean };
+export type GenerateAllCasesResult = CommandResult<"cases generate"> & GenerateAllFields & { ok: boolean };
 export type AddCasesResult = CommandResult<"cases add"> & AddCasesFields;
 export type AddCaseResult = CommandResult<"cases add"> & AddRequestFields;
 export type ExportCasesResult = CommandResult<"cases export"> & ExportFields;
@@ -121,6 +134,33 @@ export function draftingJob(
   context: Context,
   dryRun: boolean,
 ): Promise<PreparedDrafting> {
+  return prepareDrafting(parseGenerateOptions(options, context, dryRun), context);
+}
+
+/** Drafts cases for every skill that has too few, as `triggerfit cases generate --all` does. */
+export function generateAllCases(options: GenerateAllCasesOptions = {}): Promise<GenerateAllCasesResult> {
+  return withContext(options, async (context) => {
+    const { fields, failed } = await (await draftingAllJob(options, context, false)).perform();
+    return toResult("cases generate", { ...fields, ok: !failed }, context);
+  });
+}
+
+export function draftingAllJob(
+  options: GenerateAllCasesOptions,
+  context: Context,
+  dryRun: boolean,
+): Promise<PreparedDraftingAll> {
+  return prepareDraftingAll(
+    { ...parseGenerateOptions(options, context, dryRun), count: options.count },
+    context,
+  );
+}
+
+function parseGenerateOptions(
+  options: GenerateCasesOptions,
+  context: Context,
+  dryRun: boolean,
+): GenerateOptions {
   const { count, probe } = parseOptions(generateOptions, options);
   if (context.custom.proposer)
     throw new InputError(
@@ -128,7 +168,7 @@ export function draftingJob(
     );
   const { selection } = parseSelection(options);
   const { agents } = parseRunOptions(options, selection, { dryRun, proposes: true, agent: "local" });
-  return prepareDrafting({ selection, settings: agents[0], count, probe, dryRun }, context);
+  return { selection, settings: agents[0], count, probe, dryRun };
 }
 
 /** Adds the drafts of a saved run to the skill's case file, as `triggerfit cases add` does. */

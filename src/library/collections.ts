@@ -11,6 +11,7 @@ import type { CompareResult, EvalResult, OptimizeAllResult } from "../core/schem
 import { limitsOption, wholeNumber } from "../core/schema/settings.js";
 import { MOST_SHARDS } from "../core/scoring/shards.js";
 import { type RunsSummary, summarizeRuns } from "../report/json.js";
+import { oneLine } from "../util/text.js";
 import { toResult, withContext } from "./call.js";
 import { parseOptions, parseRunOptions, parseSelection, text } from "./options.js";
 import { type Prepare, performRun } from "./runs.js";
@@ -51,6 +52,16 @@ export interface OptimizeAllOptions
     RewriteOptions,
     Pick<ChangeGateOptions, "maxBroken"> {}
 
+export interface OptimizeTogetherOptions
+  extends Omit<ProjectOptions, "skill" | "cases">,
+    TrialOptions,
+    RewriteOptions {
+  /** Two to four skills that take each other's requests. */
+  skills: readonly string[];
+  /** Descriptions to try in place of a proposer's, under each skill's name. */
+  candidates?: Readonly<Record<string, readonly string[]>>;
+}
+
 export interface CompareAgainstOptions extends ProjectOptions, TrialOptions, ChangeGateOptions {
   /** The commit, branch or tag to compare the working tree with. */
   ref: string;
@@ -67,6 +78,11 @@ const evalOptions = z.object({
     .object({ index: wholeNumber(1, MOST_SHARDS), count: wholeNumber(1, MOST_SHARDS) })
     .refine(({ index, count }) => index <= count, "expected an index of at most the count")
     .optional(),
+});
+
+const togetherOptions = z.object({
+  skills: z.array(text).refine((names) => new Set(names).size > 1, "expected two or more skills"),
+  candidates: z.record(z.string(), z.array(text.transform(oneLine)).min(1)).optional(),
 });
 
 /** Scores every skill that has cases, as `triggerfit eval` does. */
@@ -98,6 +114,20 @@ export const optimizeAllJob: Prepare<OptimizeAllOptions> = (options, context, dr
   const { maxBroken } = parseOptions(limitsOption, options);
   requireProposer(options);
   return prepareOptimizeCommand({ ...runOptions, all: true, candidates: null, maxBroken }, context);
+};
+
+/** Rewrites several skills together, as `triggerfit optimize --skill A --skill B` does. */
+export function optimizeTogether(options: OptimizeTogetherOptions): Promise<OptimizeAllResult & RunLocation> {
+  return performRun(options, optimizeTogetherJob);
+}
+
+export const optimizeTogetherJob: Prepare<OptimizeTogetherOptions> = (options, context, dryRun) => {
+  const { skills, candidates } = parseOptions(togetherOptions, options);
+  const selection = { ...parseSelection(options).selection, skill: skills };
+  const runOptions = parseRunOptions(options, selection, { dryRun, proposes: true, drafts: true });
+  if (!candidates) requireProposer(options);
+  const given = candidates ? new Map(Object.entries(candidates)) : null;
+  return prepareOptimizeCommand({ ...runOptions, all: false, candidates: given, maxBroken: null }, context);
 };
 
 /** Judges what has changed in the skills since a commit, as `triggerfit compare --against` does. */

@@ -1,11 +1,18 @@
 import { dryRunFields, dryRunsFields } from "../app/runs/dry-run.js";
 import { InputError } from "../core/errors.js";
 import type { BehaviorResult, CallsResult } from "../core/schema/check-documents.js";
-import type { DraftingDryRun } from "../core/schema/command-documents.js";
+import type { DraftingAllDryRun, DraftingDryRun } from "../core/schema/command-documents.js";
 import type { RunDocument, Usage } from "../core/schema/documents.js";
 import type { CheckDryRunPlan, DryRunFields, Plan } from "../core/schema/plan.js";
 import { toResult, withContext } from "./call.js";
-import { draftingJob, type GenerateCasesResult, generateCases } from "./cases.js";
+import {
+  draftingAllJob,
+  draftingJob,
+  type GenerateAllCasesResult,
+  type GenerateCasesResult,
+  generateAllCases,
+  generateCases,
+} from "./cases.js";
 import { checkBehavior, checkCalls, checkJob } from "./checks.js";
 import {
   type CompareAgainstResult,
@@ -15,6 +22,8 @@ import {
   evaluateAllJob,
   optimizeAll,
   optimizeAllJob,
+  optimizeTogether,
+  optimizeTogetherJob,
 } from "./collections.js";
 import { type RouteResult, route, routeJob } from "./route.js";
 import type { Prepare } from "./runs.js";
@@ -33,6 +42,7 @@ const JOBS = new Map<unknown, [kind: string, prepare: Prepare<never>]>([
   [compareAgainst, ["compare", compareAgainstJobs]],
   [optimize, ["optimize", optimizeJob]],
   [optimizeAll, ["optimize", optimizeAllJob]],
+  [optimizeTogether, ["optimize", optimizeTogetherJob]],
   [checkBehavior, ["behavior", checkJob("behavior")]],
   [checkCalls, ["calls", checkJob("calls")]],
 ]);
@@ -54,10 +64,16 @@ export function dryRun<Options>(
   run: Run<Options, GenerateCasesResult>,
   options: Options & {},
 ): Promise<CommandResult & DraftingDryRun>;
+export function dryRun<Options>(
+  run: Run<Options, GenerateAllCasesResult>,
+  options: Options & {},
+): Promise<CommandResult & DraftingAllDryRun>;
 export function dryRun(run: unknown, options: CommonOptions): Promise<CommandResult> {
   return withContext(options, async (context) => {
     if (run === generateCases)
       return toResult("cases generate", (await draftingJob(options, context, true)).dryRunFields, context);
+    if (run === generateAllCases)
+      return toResult("cases generate", (await draftingAllJob(options, context, true)).dryRunFields, context);
     if (run === route)
       return toResult("route", dryRunFields(await routeJob(options as never, context, true)), context);
     const [kind, prepare] = JOBS.get(run) ?? [];

@@ -1,9 +1,10 @@
-// Going on with a run, reading saved ones, and writing a result into SKILL.md.
+// Going on with a run, listing and reading saved ones, and writing a result into SKILL.md.
 
 import { resolve } from "node:path";
 import { z } from "zod";
 import { applyRun, findRunToApply, type RunToApply } from "../app/commands/apply.js";
 import { resumeRun } from "../app/commands/resume.js";
+import { clearOptions, clearSavedRuns, listSavedRuns } from "../app/commands/runs.js";
 import { resumeOverrides } from "../app/options.js";
 import { inputsOf } from "../app/runs/jobs.js";
 import { outFolder } from "../app/runs/out-folder.js";
@@ -17,6 +18,7 @@ import {
   type OptimizeResult,
   runDocument,
 } from "../core/schema/documents.js";
+import type { RunsFields } from "../core/schema/run-list.js";
 import { findingsIn } from "../core/scoring/rewrites.js";
 import { isInside } from "../files/fs/paths.js";
 import { toResult, withContext } from "./call.js";
@@ -51,6 +53,14 @@ export interface ApplyOptions extends CommonOptions {
   force?: boolean;
 }
 
+export interface ClearRunsOptions extends CommonOptions, Pick<LimitOptions, "out"> {
+  /** So many of the latest stay. Default 10, or with `olderThan` 0. */
+  keep?: number;
+  /** In days. Younger runs stay. */
+  olderThan?: number;
+}
+
+export type RunsResult = CommandResult<"runs"> & RunsFields;
 export type ApplyResult = CommandResult<"apply"> & ApplyFields;
 
 const applyOptions = z.object({
@@ -97,6 +107,24 @@ export function loadResults(
       context,
     ).runs;
   });
+}
+
+/** The saved runs, the latest first, as `triggerfit runs` lists them. */
+export function listRuns(options: Pick<LimitOptions, "out"> = {}): Promise<RunsResult> {
+  return withContext({}, (context) =>
+    toResult("runs", listSavedRuns(parseRunPlace(options).out).fields, context),
+  );
+}
+
+/** Removes old runs, as `triggerfit runs --clear` does. */
+export function clearRuns(options: ClearRunsOptions = {}): Promise<RunsResult> {
+  return withContext(options, (context) =>
+    toResult(
+      "runs",
+      clearSavedRuns(parseRunPlace(options).out, parseOptions(clearOptions, options), context),
+      context,
+    ),
+  );
 }
 
 /** Writes the winner of `optimize`, `optimizeAll` or `compare` into SKILL.md. `result` may also be a run's id or folder. */

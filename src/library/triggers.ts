@@ -102,6 +102,7 @@ export const optimizeJob: Prepare<AnyOptimizeOptions> = (options, context, dryRu
   const task = {
     kind: "optimize" as const,
     all: false,
+    together: false,
     hasDrafter,
     candidates,
     files,

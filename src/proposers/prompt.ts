@@ -75,6 +75,7 @@ export function buildPrompt(brief: Brief): string {
       present_description: skill.description,
     },
     nearest_neighbours: siblings.slice(0, MAX_SIBLINGS),
+    neighbours_being_rewritten_too: brief.rewrittenWith,
     should_load_but_did_not: sample(errors, true, MAX_ERRORS),
     loaded_but_should_not: sample(errors, false, MAX_ERRORS),
     rightly_loaded: sample(passes, true, MAX_PASSES),
@@ -95,7 +96,7 @@ function shortenInstruction({ skill, count, maxLength }: Brief): string {
   return `This time the aim is a shorter description, not a better one, and the usual length does not apply. The present one has ${length} characters, and the author is over a client's budget for descriptions. A rewrite is kept if it has at most ${maxLength} characters and does no worse on any request. Cut what does not help an agent to choose: how the work is done, details of the output, and anything said twice. Keep the words that users' requests turn on, and the line against the nearest neighbour. Write a short diagnosis of what can go, then ${wanted}. Name each approach in a few words.`;
 }
 
-function improveInstruction({ train, count, maxLength }: Brief): string {
+function improveInstruction({ train, count, maxLength, rewrittenWith }: Brief): string {
   const errors = train.filter(isWrong);
   const situation =
     errors.length > 0
@@ -105,7 +106,10 @@ function improveInstruction({ train, count, maxLength }: Brief): string {
     count === 1
       ? `one candidate of at most ${maxLength} characters. Take another approach than the earlier candidates did`
       : `${count} candidates of at most ${maxLength} characters each, the most promising first. Make them differ in approach, not just in wording`;
-  return `${situation} Write a short diagnosis, then ${wanted}: for instance the smallest edit that removes the causes, a fresh text built around users' goals, or one that draws the line against the nearest neighbour. Name each approach in a few words.`;
+  const together = rewrittenWith
+    ? " This skill and the neighbours that are being rewritten too take each other's requests. All the rewrites are judged together, and none may gain at another's cost. So give up whatever belongs to them, though their present descriptions may not claim it yet, and say plainly what is this skill's."
+    : "";
+  return `${situation}${together} Write a short diagnosis, then ${wanted}: for instance the smallest edit that removes the causes, a fresh text built around users' goals, or one that draws the line against the nearest neighbour. Name each approach in a few words.`;
 }
 
 export const SHORT_SYSTEM_PROMPT =

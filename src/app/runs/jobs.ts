@@ -101,11 +101,11 @@ function buildJob(
   options: JobOptions,
   { selection, fixture }: RunOptions,
 ): Job {
-  const isForAll = task.kind === "eval" ? selection.skill === undefined : "all" in task && task.all;
+  const takesSeveral = task.kind === "eval" || ("all" in task && task.all);
   const paths = subjects.flatMap(({ skill: { path } }) =>
     path === undefined ? [] : resolve(selection.dir, path),
   );
-  const named = isForAll ? [] : task.kind === "eval" ? paths : paths.slice(0, 1);
+  const named = !takesSeveral ? paths.slice(0, 1) : selection.skill === undefined ? [] : paths;
   const trim = createSourceTrimmer(options.agent);
   const trimmed = <O extends SkillOffer>(offer: O): O => ({
     ...offer,

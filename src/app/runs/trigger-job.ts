@@ -11,6 +11,7 @@ import { prepareCompare } from "../../engine/compare/compare.js";
 import { prepareEval } from "../../engine/evaluate/evaluate.js";
 import { prepareOptimizeAll } from "../../engine/optimize/collection.js";
 import { withMaxBrokenGate, withUntriedWarning } from "../../engine/optimize/final-checks.js";
+import { prepareOptimizeGroup } from "../../engine/optimize/group/optimize-group.js";
 import { prepareOptimize } from "../../engine/optimize/optimize.js";
 import type { SearchOptions } from "../../engine/optimize/problem.js";
 import type { PreparedRun, Run } from "../../engine/run.js";
@@ -103,6 +104,10 @@ async function prepareTask(
   const givenCandidates = task.candidates ?? [];
   const { tieBreak } = task;
   const search = { rounds, keep, maxLength, shorten, tieBreak, proposer, drafter, givenCandidates, patchFor };
+  if (task.together) {
+    const proposers = task.candidatesOfEach?.map((candidates) => createFixedProposer(candidates, rounds));
+    return prepareOptimizeGroup(run, subjects, { ...search, proposers });
+  }
   return task.all
     ? withMaxBrokenGate(prepareOptimizeAll(run, subjects, search, options.draft === true), task.maxBroken)
     : withUntriedWarning(run, prepareOptimize(run, subjects[0], search), givenCandidates);

@@ -1,6 +1,6 @@
 import { prepareOptimizeCommand } from "../../app/commands/optimize.js";
 import { checkProposerDrafts } from "../../app/providers/choices.js";
-import { readCandidates } from "../../files/inputs/candidates.js";
+import { readCandidatesBySkill } from "../../files/inputs/candidates.js";
 import type { OptimizeFlags } from "../flags.js";
 import type { Invocation } from "../invocation.js";
 import { parseLimits, parseRunOptions } from "../options.js";
@@ -11,7 +11,7 @@ export async function optimizeCommand(flags: OptimizeFlags, invocation: Invocati
     maxBroken: parseLimits(flags).maxBroken,
     ...parseRunOptions(flags),
     all: flags.all ?? false,
-    candidates: flags.candidates === undefined ? null : readCandidates(flags.candidates),
+    candidates: flags.candidates === undefined ? null : readCandidatesBySkill(flags.candidates),
   };
   if (options.candidates && ["proposer", "proposerModel"].some(invocation.isGiven))
     checkProposerDrafts(options.agents[0]);

@@ -17,6 +17,7 @@ import { hasFailed } from "../../core/gates/gates.js";
 import { hasModel, OBSERVATIONS } from "../../core/provider-names.js";
 import { isCheckDocument } from "../../core/schema/check-documents.js";
 import type { CompareResult, EvalResult } from "../../core/schema/documents.js";
+import { findConfusedPair } from "../../core/scoring/misroutes.js";
 import { isWrong } from "../../core/scoring/outcomes.js";
 import { findingsIn, type SearchResult, whyUnsafeToApply } from "../../core/scoring/rewrites.js";
 import { isShard } from "../../core/scoring/shards.js";
@@ -47,7 +48,14 @@ export function stepsAfter(finished: FinishedRun): NextSteps {
     realAgentStep(commandLine, saved),
   ];
   if (resume) return [...first, resume];
-  if (document.kind === "eval") return [...first, afterEval({ ...finished, document }, options)];
+  if (document.kind === "eval") {
+    const [single, pair] = [
+      afterEval({ ...finished, document }, options),
+      pairStep({ ...finished, document }, options),
+    ];
+    // Only the last two steps are shown, and a preview must still name the real agent.
+    return pair ? [...first.slice(0, -1), single, first.at(-1), pair] : [...first, single];
+  }
   if (document.kind === "compare") return [...first, afterCompare({ ...finished, document })];
   return [...first, ...afterSearch({ ...finished, document }, writing === "written")];
 }
@@ -130,17 +138,38 @@ function afterEval(
     const command = `${commandLine("report", asArgument(folder), "--json")} > baseline.json`;
     return { purpose: "To keep it as a baseline for CI", command };
   }
+  return searchStep({ document, inputs }, options, [worst.path], `a better description of ${worst.name}`);
+}
+
+function pairStep(run: SavedRun<EvalResult>, options: JobOptions | null): NextStep | null {
+  const { skills, takings } = run.document;
+  const names = findConfusedPair(
+    takings,
+    skills.map(({ name }) => name),
+  );
+  const paths = skills.flatMap(({ name, path }) => (path && names?.includes(name) ? path : []));
+  // With a namesake, it is unknown which of the two is meant.
+  if (!names || paths.length !== 2) return null;
+  return searchStep(run, options, paths, `descriptions that separate ${names.join(" and ")}`);
+}
+
+/** `paths` are those of the skills to rewrite. */
+function searchStep(
+  { document, inputs }: Omit<SavedRun<EvalResult>, "folder">,
+  options: JobOptions | null,
+  paths: readonly string[],
+  goal: string,
+): NextStep | null {
   if (!options || document.agent.name === OBSERVATIONS) return null;
   const args = [
-    ...inputArgs({ ...inputs, skill: resolve(inputs.dir, worst.path) }),
+    ...inputArgs({ ...inputs, skill: null, skills: paths.map((path) => resolve(inputs.dir, path)) }),
     ...agentArgs(options, inputs.dir),
     ...flag("--fixture", inputs.fixture && displayPath(inputs.fixture)),
   ];
-  const search = `a better description of ${worst.name}`;
   return hasModel(options.agent)
-    ? { purpose: `To price a search for ${search}`, command: commandLine("optimize", ...args, "--dry-run") }
+    ? { purpose: `To price a search for ${goal}`, command: commandLine("optimize", ...args, "--dry-run") }
     : {
-        purpose: `To search for ${search}`,
+        purpose: `To search for ${goal}`,
         command: commandLine("optimize", ...args, ...localArgs(inputs.dir, "proposer")),
       };
 }
@@ -176,7 +205,7 @@ function afterSearch({ document, folder, inputs }: SavedRun<SearchResult>, writt
   const hasUnproven = findings.some(({ unproven }) => unproven);
   return [
     hasUnproven && unprovenStep(commandLine, folder),
-    inputs.skill !== null &&
+    (inputs.skill !== null || inputs.skills !== undefined) &&
       !findings.some(({ drafts }) => drafts) &&
       (document.rehearsal && document.verdict === "unchanged"
         ? realSearchStep(inputs)

@@ -5,7 +5,7 @@ import { dryRunFields } from "../../app/runs/dry-run.js";
 import type { FinishedRun, PreparedJob } from "../../app/runs/pipeline.js";
 import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
 import { draftsIn } from "../../core/scoring/drafts.js";
-import { findingsIn } from "../../core/scoring/rewrites.js";
+import { findingsIn, searchesIn } from "../../core/scoring/rewrites.js";
 import { displayPath } from "../../files/fs/paths.js";
 import { TRANSCRIPTS } from "../../files/runs/journal.js";
 import { hasResult, PATCH, UNPROVEN_PATCH } from "../../files/runs/result.js";
@@ -65,7 +65,7 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
 
 /** A run that is only shown again has sent no events, so its rounds and warnings are sent from its document. */
 function replay(document: AnyDocument, output: Output): void {
-  for (const { rounds } of document.kind === "optimize" ? findingsIn(document) : [])
+  for (const { rounds } of document.kind === "optimize" ? searchesIn(document) : [])
     for (const [index, { candidates }] of rounds.entries())
       output.show({ type: "round", round: index + 1, candidates, trainOnly: false });
   for (const message of document.warnings)

@@ -28,7 +28,11 @@ export function addTriggerCommands(program: Command, action: Action): void {
       program
         .command("optimize")
         .description("search for a description that triggers better")
-        .option("--skill <skill>", `${SKILL_HELP} (default: the only one)`)
+        .option(
+          "--skill <skill>",
+          `${SKILL_HELP}; repeat it to separate skills that take each other's requests (default: the only one)`,
+          repeated,
+        )
         .addOption(
           new Option("--all", "every skill that has cases, from the worst up, with one patch").conflicts([
             "skill",
@@ -40,7 +44,10 @@ export function addTriggerCommands(program: Command, action: Action): void {
         .option("--rounds <n>", "most rounds of rewriting", number, DEFAULTS.rounds),
       "rewrites and drafts",
     )
-      .option("--candidates <file>", "a JSON array of descriptions to try, in place of a proposer's")
+      .option(
+        "--candidates <file>",
+        "a JSON array of descriptions to try, in place of a proposer's; for several skills, one under each name",
+      )
       .option("--draft", "with --all, also take the skills that have no cases, or pass all of theirs")
       .option("--no-draft", "use your own cases alone; a rewrite is then likely to be better, not proven")
       .option("--keep <text>", "text that every rewrite must hold; repeats", repeated)
@@ -51,7 +58,11 @@ export function addTriggerCommands(program: Command, action: Action): void {
   )
     .addHelpText(
       "after",
-      example("triggerfit optimize --skill pdf-forms --rounds 5", "triggerfit optimize --all --shorten"),
+      example(
+        "triggerfit optimize --skill pdf-forms --rounds 5",
+        "triggerfit optimize --skill pdf-forms --skill pdf-extract",
+        "triggerfit optimize --all --shorten",
+      ),
     )
     .action(action("optimize", async () => (await import("../commands/optimize.js")).optimizeCommand));
 

@@ -6,19 +6,28 @@ import type { Sibling } from "./sibling-negatives.js";
 
 const LONGEST_QUERY = 2000;
 
+/** The words of each request that a draft must not repeat. Several filters can share them. */
+export type TakenRequests = Set<string>[];
+
 /** Turns away the drafts that would add nothing, or mislead. */
 export class DraftFilter {
   /** `disputed` is for the caller to count: those whose label a second reading did not confirm. */
   readonly dropped = { nearDuplicates: 0, unfit: 0, disputed: 0 };
   readonly #skill: string;
   readonly #siblingNames: readonly string[];
-  readonly #taken: Set<string>[];
+  readonly #taken: TakenRequests;
   readonly #siblingsOwn: Set<string>[];
 
-  constructor(skill: string, siblings: readonly Sibling[], existing: readonly TriggerCase[]) {
+  constructor(
+    skill: string,
+    siblings: readonly Sibling[],
+    existing: readonly TriggerCase[],
+    taken: TakenRequests = [],
+  ) {
     this.#skill = skill;
     this.#siblingNames = siblings.map(({ name }) => name);
-    this.#taken = existing.map(({ query }) => wordsOfQuery(query));
+    this.#taken = taken;
+    for (const { query } of existing) taken.push(wordsOfQuery(query));
     this.#siblingsOwn = siblings.flatMap(({ cases = [] }) => cases.map(({ query }) => wordsOfQuery(query)));
   }
 

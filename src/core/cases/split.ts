@@ -1,4 +1,6 @@
 import seedrandom from "seedrandom";
+import { groupBy } from "../../util/group-by.js";
+import { memoize } from "../../util/memoize.js";
 import { byId, caseId, SPLITS, type Split, type TriggerCase } from "./case.js";
 import { groupNearDuplicates, wordsOfQuery } from "./near-duplicates.js";
 
@@ -9,8 +11,12 @@ export const MIN_POSITIVES_A_SIDE = 2;
 export const SMALL_SUITE = 20;
 const MIN_CASES_FOR_TEST = 40;
 
-/** Seeded and stratified by label. Near-duplicates share a side, and an author's own `split` stands. */
-export function splitCases<T extends TriggerCase>(cases: readonly T[], seed: number): BySplit<T> {
+/** Seeded and stratified, by default by label. Near-duplicates share a side, and an author's own `split` stands. */
+export function splitCases<T extends TriggerCase>(
+  cases: readonly T[],
+  seed: number,
+  stratumOf: (item: T) => unknown = ({ shouldTrigger }) => shouldTrigger,
+): BySplit<T> {
   const sides: BySplit<T> = { train: [], validation: [], test: [] };
   const random = seedrandom(String(seed));
   const free: { group: T[]; draw: number }[] = [];
@@ -20,7 +26,10 @@ export function splitCases<T extends TriggerCase>(cases: readonly T[], seed: num
     else free.push({ group, draw: random() });
   }
 
-  const room = quotas(free.flatMap(({ group }) => group));
+  const room = quotas(
+    free.flatMap(({ group }) => group),
+    stratumOf,
+  );
   // Large groups go first, while there is still room to balance them.
   free.sort((a, b) => b.group.length - a.group.length || a.draw - b.draw);
   for (const { group } of free) {
@@ -43,8 +52,11 @@ export function nearDuplicateGroups<T extends TriggerCase>(cases: readonly T[]):
   );
 }
 
-/** For a case, how many more of its label each side should get. */
-function quotas(cases: readonly TriggerCase[]): (member: TriggerCase) => Record<Split, number> {
+/** For a case, how many more of its stratum each side should get. */
+function quotas<T extends TriggerCase>(
+  cases: readonly T[],
+  stratumOf: (item: T) => unknown,
+): (member: T) => Record<Split, number> {
   const positives = cases.filter(({ shouldTrigger }) => shouldTrigger).length;
   const withTest = cases.length >= MIN_CASES_FOR_TEST && positives >= SPLITS.length * MIN_POSITIVES_A_SIDE;
   const share = (count: number): Record<Split, number> => {
@@ -52,6 +64,7 @@ function quotas(cases: readonly TriggerCase[]): (member: TriggerCase) => Record<
     const test = withTest ? validation : 0;
     return { train: count - validation - test, validation, test: withTest ? test : -Infinity };
   };
-  const [positive, negative] = [share(positives), share(cases.length - positives)];
-  return ({ shouldTrigger }) => (shouldTrigger ? positive : negative);
+  const strata = groupBy(cases, stratumOf);
+  const roomOf = memoize((stratum: unknown) => share(strata.get(stratum)?.length ?? 0));
+  return (member) => roomOf(stratumOf(member));
 }

@@ -438,19 +438,24 @@ export const optimizeDocument = searchHeader
   .extend({ all: z.literal(false), ...finding.shape })
   .overwrite(withEvidence);
 
+const searchFinding = finding.overwrite(withEvidence).meta({ id: "searchFinding" });
+
 export const optimizeAllDocument = searchHeader
   .extend({
     all: z.literal(true),
     verdict,
     evidence: evidence.describe("The weakest among the kept rewrites."),
-    skills: z
-      .array(finding.overwrite(withEvidence).meta({ id: "searchFinding" }))
-      .describe("In the order searched."),
+    skills: z.array(searchFinding).describe("In the order searched."),
     skipped: z.array(z.object({ skill: z.string(), reason: z.string() })),
     check: collection
       .nullable()
       .describe(
-        "Every skill on all of its cases, with the rewrites in place. Null if the run stopped first.",
+        "Every skill on all of its cases, with the rewrites in place. Null if the run stopped first, and with `together`.",
+      ),
+    together: searchFinding
+      .optional()
+      .describe(
+        "Given if the skills were rewritten together. It is the search itself, with the rounds, which treats them as one skill whose description has a line for each.",
       ),
     diff: z.string(),
   })

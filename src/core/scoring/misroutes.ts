@@ -3,6 +3,7 @@
 import { groupBy } from "../../util/group-by.js";
 import { compareText } from "../../util/text.js";
 import type { CaseResult, Misroute } from "../schema/documents.js";
+import { sum } from "./metrics.js";
 
 export type Route = Pick<Misroute, "owner" | "taker">;
 
@@ -52,4 +53,23 @@ export function routeKey({ owner, taker }: Route): string {
 
 export function isBetweenSkills<R extends Route>(route: R): route is R & Record<keyof Route, string> {
   return route.owner !== null && route.taker !== null;
+}
+
+/** Where only one takes from the other, fewer requests than this are more likely a fault of one description. */
+const LEAST_ONE_WAY = 3;
+
+/** The two of `names` that take most of each other's requests, if any do. */
+export function findConfusedPair(
+  misroutes: readonly Misroute[],
+  names: readonly string[],
+): [string, string] | null {
+  const among = misroutes
+    .filter(isBetweenSkills)
+    .filter(({ owner, taker }) => owner !== taker && names.includes(owner) && names.includes(taker));
+  const [worst] = [...groupBy(among, ({ owner, taker }) => JSON.stringify([owner, taker].sort())).values()]
+    .map((routes) => ({ routes, requests: sum(routes.map(({ requests }) => requests)) }))
+    .filter(({ routes, requests }) => routes.length > 1 || requests >= LEAST_ONE_WAY)
+    .sort((a, b) => b.requests - a.requests);
+  const route = worst?.routes[0];
+  return route ? ([route.owner, route.taker].sort() as [string, string]) : null;
 }

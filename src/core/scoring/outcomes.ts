@@ -2,15 +2,22 @@ import type { Case } from "../cases/case.js";
 import { type CaseResult, OUTCOMES, type Outcome, type RunHeader } from "../schema/documents.js";
 import type { Trial } from "../schema/trial.js";
 
+/** The skill whose load a trial is about, or for a group of skills, a test of all that was loaded. */
+export type Target = string | ((loaded: readonly string[]) => boolean);
+
+export function hasFired(target: Target, loaded: readonly string[]): boolean {
+  return typeof target === "string" ? loaded.includes(target) : target(loaded);
+}
+
 export function caseResult(
   item: Case,
-  skill: string,
+  target: Target,
   trials: readonly Trial[],
   threshold: number,
 ): CaseResult {
   const scored = trials.filter((trial) => trial !== null);
   const loads = scored.map(({ loaded }) => loaded);
-  const notFired = loads.filter((loaded) => !loaded.includes(skill));
+  const notFired = loads.filter((loaded) => !hasFired(target, loaded));
   const fired = scored.length - notFired.length;
   const reaches = (count: number): boolean => count / trials.length >= threshold;
 

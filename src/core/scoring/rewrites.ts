@@ -11,6 +11,11 @@ export function findingsIn(result: SearchResult): SearchFinding[] {
   return result.all ? result.skills : [result];
 }
 
+/** Skills that were rewritten together had a single search, which has the rounds. */
+export function searchesIn(result: SearchResult): SearchFinding[] {
+  return result.all && result.together ? [result.together] : findingsIn(result);
+}
+
 export function hasKeptRewrite({ verdict }: Pick<SearchFinding, "verdict">): boolean {
   return verdict === "improved" || verdict === "shortened";
 }
@@ -43,7 +48,10 @@ export function whyUnsafeToApply(result: SearchResult): string | null {
   if (result.gates.some(hasFailed))
     return "The check of the whole collection found that the rewrites do harm.";
   const isUnchecked =
-    result.all && result.diff && (!result.check || result.gates.some(({ status }) => status === "skipped"));
+    result.all &&
+    !result.together &&
+    result.diff &&
+    (!result.check || result.gates.some(({ status }) => status === "skipped"));
   return isUnchecked ? "The check of the whole collection was not completed; resume goes on with it." : null;
 }
 

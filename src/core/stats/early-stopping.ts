@@ -4,7 +4,7 @@ import { plural } from "../../util/text.js";
 import { changedRequests, countRequests } from "../cases/requests.js";
 import type { CaseResult } from "../schema/documents.js";
 import type { Trial } from "../schema/trial.js";
-import { isWrong, onSharedCases } from "../scoring/outcomes.js";
+import { hasFired, isWrong, onSharedCases, type Target } from "../scoring/outcomes.js";
 
 /** A candidate must fix this share of the train errors, or this many, to be tried any further. */
 const MUST_FIX = { share: 0.3, cases: 3 };
@@ -12,13 +12,13 @@ const MUST_FIX = { share: 0.3, cases: 3 };
 /** The fewest further trials that could settle a case. It is 0 once the rest can change nothing. */
 export function trialsToDecide(
   trials: readonly Trial[],
-  skill: string,
+  target: Target,
   { runs, threshold }: { runs: number; threshold: number },
 ): number {
   let toTrigger = Math.max(1, Math.floor(runs * threshold));
   if (toTrigger / runs < threshold) toTrigger++;
-  const fired = trials.filter((trial) => trial?.loaded.includes(skill)).length;
-  const notFired = trials.filter((trial) => trial && !trial.loaded.includes(skill)).length;
+  const fired = trials.filter((trial) => trial && hasFired(target, trial.loaded)).length;
+  const notFired = trials.filter((trial) => trial && !hasFired(target, trial.loaded)).length;
   const within = [toTrigger - fired, runs - toTrigger + 1 - notFired].filter(
     (more) => more <= runs - trials.length,
   );

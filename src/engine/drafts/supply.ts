@@ -1,10 +1,11 @@
 // The drafts of one skill in a run of `optimize` or `compare`. They are asked for as they are needed.
 
 import { type Case, type CaseIn, caseId, type Split } from "../../core/cases/case.js";
-import { DraftFilter } from "../../core/cases/draft-filter.js";
+import { DraftFilter, type TakenRequests } from "../../core/cases/draft-filter.js";
 import {
   type BlindSkill,
   countLabels,
+  countsToTopUp,
   type Draft,
   type Drafter,
   type LabelCounts,
@@ -33,6 +34,9 @@ interface Stock {
   unused: Draft[];
 }
 
+/** All that a search asks of its drafts, whether they are of one skill or of a group. */
+export type Drafts = Pick<DraftSupply, keyof DraftSupply>;
+
 export class DraftSupply {
   /** The latest need that the drafter could not meet. */
   shortfall: DraftSummary["shortfall"] = null;
@@ -47,11 +51,17 @@ export class DraftSupply {
   readonly #used: CaseIn<Split>[] = [];
 
   /** `others` are descriptions of the skill, beside its present one, that are known before the run. */
-  constructor(run: Run, drafter: Drafter, subject: Subject, others: readonly string[]) {
+  constructor(
+    run: Run,
+    drafter: Drafter,
+    subject: Subject,
+    others: readonly string[],
+    shared?: TakenRequests,
+  ) {
     const { skill, siblings, cases } = subject;
     // The siblings' cases are used as they are, so a draft like one of them would count twice.
     const existing = [...cases, ...siblings.flatMap((sibling) => sibling.cases ?? [])];
-    const filter = new DraftFilter(skill.name, siblings, existing);
+    const filter = new DraftFilter(skill.name, siblings, existing, shared);
     this.skill = blindSkillOf(subject, others);
     this.#uncut = skill;
     this.#run = run;
@@ -121,6 +131,11 @@ export class DraftSupply {
   async draft<Purpose extends Split>(purpose: Purpose, wanted: LabelCounts): Promise<CaseIn<Purpose>[]> {
     await this.stockUp(purpose, wanted);
     return this.take(purpose, wanted);
+  }
+
+  /** The drafts that bring the author's train cases up to `size`. */
+  topUpTrain(own: readonly Case[], size: LabelCounts): Promise<CaseIn<"train">[]> {
+    return this.draft("train", countsToTopUp(own, size));
   }
 
   summarize(): DraftSummary {

@@ -4,7 +4,7 @@ import type { CaseResult } from "../../core/schema/documents.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
 import { tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";
-import type { SearchProblem } from "./problem.js";
+import { createOriginalArm, type SearchProblem } from "./problem.js";
 
 /** The cases that the rounds may use. Test cases never enter here. */
 export interface SearchCases {
@@ -30,13 +30,9 @@ export interface Baseline {
 }
 
 /** Measures the original. That also settles, for the whole search, whether the sibling negatives are scored. */
-export async function measureBaseline({
-  run,
-  subject,
-  own,
-  siblingNegatives,
-}: SearchProblem): Promise<Baseline> {
-  const original = new Arm(run, subject.skill, subject.siblings);
+export async function measureBaseline(problem: SearchProblem): Promise<Baseline> {
+  const { run, own, siblingNegatives } = problem;
+  const original = createOriginalArm(problem);
   const searchedNegatives = [...siblingNegatives.train, ...siblingNegatives.validation];
   const all = [...own.train, ...own.validation, ...searchedNegatives];
   await Arm.measure(run, [original], all, { stage: "original", depth: "untilDecided" });

@@ -63,7 +63,7 @@ class CollectionSearch implements PreparedRun<OptimizeAllResult> {
     for (const subject of subjects) {
       run.topic = subject.skill.name;
       try {
-        this.#waiting.set(subject.skill.path, splitProblem(run, subject, options, !takesAll));
+        this.#waiting.set(subject.skill.path, splitProblem(run, subject, options, { needsCases: !takesAll }));
       } catch (error) {
         this.#skip(subject, error);
       }

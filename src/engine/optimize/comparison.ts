@@ -47,6 +47,15 @@ export class Comparison implements ArmPair {
     return compareResults(after, before) < 0;
   }
 
+  /** For a group, why one of its skills does worse on train. Null if none does, and for a single skill. */
+  whyOneLosesOnTrain(): string | null {
+    const reason = this.candidate.group?.whyOneLoses(
+      ...this.resultsOn(this.cases.train),
+      !this.run.agent.rehearsal,
+    );
+    return reason ? `on train ${reason}` : null;
+  }
+
   /** Gives the candidate trials. False if errors or a stop mean that it can no longer be judged. */
   async measure(step: string, cases: readonly Case[], depth: TrialDepth): Promise<boolean> {
     await Arm.measure(this.run, [this.candidate], cases, { stage: this.stage(step), depth });

@@ -4,7 +4,8 @@ import type { CaseResult } from "../../core/schema/documents.js";
 import { contradictionOf, isMeasured, whyNotBorneOut } from "../../core/scoring/held-out.js";
 import { paired } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";
-import type { SearchProblem } from "./problem.js";
+import type { SkillGroup } from "../trials/group.js";
+import { createOriginalArm, type SearchProblem } from "./problem.js";
 
 export const UNTESTED = "the search kept it, but too few of the held-out cases were scored to check it";
 
@@ -20,16 +21,16 @@ export interface HeldOut {
 }
 
 export async function measureHeldOut(
-  { run, subject: { skill, siblings }, options }: SearchProblem,
+  problem: SearchProblem,
   split: HeldOut["split"],
   available: readonly Case[],
   kept: Arm | null,
 ): Promise<HeldOut> {
+  const { run, options, group } = problem;
   const cases = run.stopped ? [] : available;
   // New arms, so that no trial of the search is used again.
-  const arms = [skill, ...(kept ? [kept] : [])].map(
-    ({ description }) => new Arm(run, { ...skill, description }, siblings),
-  );
+  const original = createOriginalArm(problem);
+  const arms = [original, ...(kept ? [original.withDescription(kept.description)] : [])];
   await Arm.measure(run, arms, cases, { stage: "held-out", depth: "untilDecided", purpose: "held-out" });
   const [ofOriginal = [], ofKept = ofOriginal] = arms.map((arm) => arm.resultsOn(cases));
   const [before, after] = paired(ofOriginal, ofKept);
@@ -41,6 +42,22 @@ export async function measureHeldOut(
   // The first routing is kept for earlier runs, so it gets no new rule.
   const isStrict = (run.agent.routing ?? FIRST_ROUTING) !== FIRST_ROUTING && !options.shorten;
   const overruledBecause =
-    contradictionOf(before, after) ?? (isStrict ? whyNotBorneOut(before, after) : null);
+    contradictionOf(before, after) ??
+    (isStrict ? whyNotBorneOut(before, after) : null) ??
+    (group && contradictionForOne(group, heldOut, isStrict));
   return { ...heldOut, overruledBecause };
+}
+
+/** A gain of the group must not hide a loss of one of its skills. */
+function contradictionForOne(
+  group: SkillGroup,
+  { before, after }: HeldOut,
+  isStrict: boolean,
+): string | null {
+  for (const name of group.names) {
+    const contradiction = contradictionOf(group.resultsOf(name, before), group.resultsOf(name, after));
+    if (contradiction) return `for ${name}, ${contradiction}`;
+  }
+  const loss = isStrict && group.whyOneLoses(before, after);
+  return loss ? `on the held-out cases ${loss}` : null;
 }

@@ -11,6 +11,8 @@
 //   no sibling regression      It does not start to load for requests that belong to a sibling.
 //   confirmed on fresh trials  Its gain is more than luck.
 //
+// Where several skills are rewritten together, none of them may have a lower F1 or more false triggers either.
+//
 // A rule may ask for trials, but it changes nothing in the search. It returns a Decision.
 
 import type { Case } from "../../core/cases/case.js";
@@ -75,6 +77,9 @@ export const acceptIfBetter: KeepRule = async (comparison, overfittedCount) => {
   const shortfall = `${isBetterOnTrain ? "better on train, but " : ""}${describeFailedChecks(scores).join("; ")}`;
   if (hasMoreFalseTriggers || !(hasHigherF1 || isPromisingTie))
     return reject(comparison, shortfall, evidence);
+
+  const loss = comparison.candidate.group?.whyOneLoses(...comparison.resultsOn(comparison.cases.validation));
+  if (loss) return reject(comparison, `on validation ${loss}`, evidence);
 
   // No sibling regression. A few of the siblings' own requests are tried. Where the candidate loads
   // more often than the incumbent, both get fresh trials, and it fails if those bear that out.

@@ -3,12 +3,13 @@
 // A drafter is a model that writes new cases, which are called drafts. With one, the search uses the train
 // cases alone, and a rewrite is then proven on cases that nobody has seen. Without one there are too few
 // cases for that, and without-drafts.ts does the search.
+//
+// Skills that are rewritten together take the same steps, as one skill. See group/optimize-group.ts.
 
 import type { TriggerCase } from "../../core/cases/case.js";
 import type { Subject } from "../../core/cases/subject.js";
 import type { OptimizeResult } from "../../core/schema/documents.js";
 import { RANKS } from "../../core/stats/points.js";
-import { DraftSupply } from "../drafts/supply.js";
 import type { PreparedRun, Run } from "../run.js";
 import { checkListing } from "../trials/listing-checks.js";
 import { prepareSubject } from "../trials/subject.js";
@@ -20,9 +21,10 @@ import { PointsTest } from "./proof/points-test.js";
 import { measureTrain } from "./proof/train.js";
 import { TrainSearch } from "./proof/train-search.js";
 import { ValidationStream } from "./proof/validation-stream.js";
-import { ProposalSource } from "./propose.js";
+import type { Proposals } from "./propose.js";
 import { buildOutcome, buildResult, type SearchOutcome } from "./result.js";
 import type { StopReason } from "./rounds.js";
+import { createDrafts, createProposals } from "./sources.js";
 import { searchWithoutDrafts } from "./without-drafts.js";
 
 /** Checks the input and plans the search. Nothing is spent before `perform`. */
@@ -46,16 +48,16 @@ export function prepareOptimize(
 }
 
 export async function optimizeSkill(problem: SearchProblem): Promise<SearchOutcome> {
-  const { run, subject, drafter, options } = problem;
+  const { run, drafter } = problem;
   if (!drafter) return searchWithoutDrafts(problem);
-  const drafts = new DraftSupply(run, drafter, subject, options.givenCandidates ?? []);
+  const drafts = createDrafts(problem, drafter);
 
   // 2. Train. Drafts are added until there are about 12 cases, and more while the original gets them all right.
   const train = await measureTrain(problem, drafts);
 
   // 3. Search, on train alone. The candidates that are no worse than the original become finalists.
   const search = new TrainSearch(run, train);
-  const proposer = new ProposalSource(
+  const proposer = createProposals(
     problem,
     train.cases.shownToProposer.filter(({ drafted }) => drafted),
   );
@@ -84,7 +86,7 @@ export async function optimizeSkill(problem: SearchProblem): Promise<SearchOutco
 
 async function runRounds(
   { run, options }: SearchProblem,
-  proposer: ProposalSource,
+  proposer: Proposals,
   search: TrainSearch,
 ): Promise<StopReason> {
   while (search.rounds.count < options.rounds && !run.stopped) {

@@ -8,6 +8,7 @@ import { sum } from "../../core/scoring/metrics.js";
 import { planDrafts } from "../drafts/plan.js";
 import { buildPlan } from "../plan.js";
 import { CONTROL_TRIALS } from "../trials/control.js";
+import { mostCandidatesOfGroup } from "./group/propose.js";
 import type { SearchProblem } from "./problem.js";
 import { planProof } from "./proof/plan.js";
 
@@ -18,7 +19,7 @@ export function planSearches(
     { subject: problems[0].subject, likelyTrials: 0, mostTrials: 0 },
   ],
 ): Plan {
-  const [{ run, options }] = problems;
+  const [{ run, options, group }] = problems;
   const { proposer, drafter, rounds } = options;
   const owners = problems
     .flatMap(({ siblingNegatives }) => Object.values(siblingNegatives).flat())
@@ -34,8 +35,10 @@ export function planSearches(
     problem.drafter ? planProof(problem, sum(candidatesOf(problem))) : [],
   );
   const parts = others.map(({ subject, likelyTrials, mostTrials }, index) => {
-    const problem = problems.find((one) => one.subject === subject);
-    const proof = proofs.find((one) => one.subject === subject);
+    // The trials of a group are counted with its first skill.
+    const searched = group && index === 0 ? group.subject : subject;
+    const problem = problems.find((one) => one.subject === searched);
+    const proof = proofs.find((one) => one.subject === searched);
     const search = proof ?? (problem ? trialsWithoutDrafts(problem) : { likelyTrials: 0, mostTrials: 0 });
     const controls = run.agent.paid && index === 0 ? CONTROL_TRIALS : 0;
     return {
@@ -45,11 +48,15 @@ export function planSearches(
     };
   });
   const drafts = drafter && proofs.length > 0 ? planDrafts(drafter, proofs) : undefined;
-  return buildPlan(run, parts, { search: { shown, proposer, proposals: rounds * problems.length }, drafts });
+  const proposals = rounds * (group?.names.length ?? problems.length);
+  return buildPlan(run, parts, { search: { shown, proposer, proposals }, drafts });
 }
 
-function candidatesOf({ options: { proposer, rounds } }: SearchProblem): number[] {
-  return Array.from({ length: rounds }, (_, index) => proposer.mostCandidates(index + 1));
+function candidatesOf(problem: SearchProblem): number[] {
+  const { options, group } = problem;
+  return Array.from({ length: options.rounds }, (_, index) =>
+    group ? mostCandidatesOfGroup(problem, group, index + 1) : options.proposer.mostCandidates(index + 1),
+  );
 }
 
 function trialsWithoutDrafts(problem: SearchProblem): TrialCounts {

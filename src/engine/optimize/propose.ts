@@ -26,8 +26,16 @@ export interface RoundProposal {
   exhausted: boolean;
 }
 
+/** Where a search gets each round's candidates. */
+export interface Proposals {
+  proposeFor(round: number, search: SearchState): Promise<RoundProposal>;
+}
+
+/** Gives the brief of a request, which says why this round's earlier candidates were refused. */
+type BriefBuilder = (refusedThisRound: readonly ProposedCandidate[]) => Brief;
+
 /** Asks the proposer, again if need be, and records each answer. */
-export class ProposalSource {
+export class ProposalSource implements Proposals {
   lastError: string | null = null;
   readonly #problem: SearchProblem;
   readonly #run: Run;
@@ -64,15 +72,19 @@ export class ProposalSource {
     return (await this.#ask(0, (call) => checkLogin(call).then(() => plainProposal([])))) !== null;
   }
 
-  async proposeFor(round: number, search: SearchState): Promise<RoundProposal> {
-    const proposal = await this.#askUntilFit(round, search);
+  proposeFor(round: number, search: SearchState): Promise<RoundProposal> {
+    return this.proposeWith(round, (refused) => buildBrief(this.#problem, search, round, refused));
+  }
+
+  async proposeWith(round: number, briefFor: BriefBuilder): Promise<RoundProposal> {
+    const proposal = await this.#askUntilFit(round, briefFor);
     if (proposal.candidates.length === 0 && !proposal.exhausted && !this.#run.stopped)
       this.#run.warn(`The proposer failed in round ${round}${this.lastError ? `: ${this.lastError}` : "."}`);
     return proposal;
   }
 
-  /** Asks until a candidate is fit to try. Each new brief says why this round's earlier ones were refused. */
-  async #askUntilFit(round: number, search: SearchState): Promise<RoundProposal> {
+  /** Asks until a candidate is fit to try. */
+  async #askUntilFit(round: number, briefFor: BriefBuilder): Promise<RoundProposal> {
     const recorded = this.#recorded(round);
     // A resumed run must not take another path through a round that it had left behind.
     const closed = this.#history.some((later) => later.round > round && later.candidates);
@@ -80,7 +92,7 @@ export class ProposalSource {
     let previous = "";
     let diagnosis: string | null = null;
     for (let ask = 0; ask < REQUESTS_PER_ROUND && proposed.every(({ refused }) => refused); ask++) {
-      const brief = buildBrief(this.#problem, search, round, proposed);
+      const brief = briefFor(proposed);
       if (this.#proposer.isDone?.(brief)) return { candidates: proposed, diagnosis, exhausted: true };
       const answer =
         recorded.shift() ??

@@ -9,6 +9,7 @@ import { charactersOf } from "../../core/scoring/rewrites.js";
 import { differenceOf } from "../../core/stats/permutation-test.js";
 import type { Arm } from "../trials/arm.js";
 import { finishRun } from "../trials/finish.js";
+import type { SkillGroup } from "../trials/group.js";
 import type { SearchCases } from "./baseline.js";
 import type { HeldOut } from "./held-out.js";
 import type { SearchProblem } from "./problem.js";
@@ -46,11 +47,14 @@ export interface FinishedSearch {
 }
 
 export function buildOutcome(problem: SearchProblem, finished: FinishedSearch): SearchOutcome {
-  const { run, subject, options } = problem;
+  const { run, subject, options, group } = problem;
   const { original, kept, rounds, cases, drafts, heldOut, roundsEndedBy, stoppedBy } = finished;
   const stopReason = stoppedBy ?? roundsEndedBy;
   const { before, after } = heldOut;
-  const patchFor = ({ description }: Arm): string => options.patchFor(description, subject.skill);
+  const patchFor = ({ description }: Arm): string =>
+    group
+      ? patchesOfGroup(problem, group, description).join("")
+      : options.patchFor(description, subject.skill);
 
   const winner = heldOut.overruledBecause === null ? kept : null;
   const [best, bestHeldOut] = winner ? [winner, after] : [original, before];
@@ -107,6 +111,15 @@ export function buildOutcome(problem: SearchProblem, finished: FinishedSearch): 
   };
   warnAboutSearch(problem, finished, finding);
   return { finding, measured: finished.measured, undecided };
+}
+
+/** One for each skill, and empty where its description stays. */
+export function patchesOfGroup({ options }: SearchProblem, group: SkillGroup, description: string): string[] {
+  const descriptions = group.descriptionsIn(description);
+  return group.membersWith().map(({ skill }, index) => {
+    const text = descriptions[index] ?? "";
+    return text === skill.description ? "" : options.patchFor(text, skill);
+  });
 }
 
 /** Ends the run. */

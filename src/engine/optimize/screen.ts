@@ -87,7 +87,8 @@ async function screenForGain(comparison: Comparison): Promise<TrainScreening> {
     const reason = exhaustive ? null : reasonToDrop(before, after);
     if (reason) return { train: score, decision: reject(comparison, reason, {}, train) };
   }
-  return { train: score, decision: null };
+  const loss = comparison.whyOneLosesOnTrain();
+  return { train: score, decision: loss ? reject(comparison, loss, {}, train) : null };
 }
 
 async function screenForLoss(comparison: Comparison): Promise<TrainScreening> {

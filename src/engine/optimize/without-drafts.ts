@@ -7,12 +7,12 @@ import { measureBaseline } from "./baseline.js";
 import { measureHeldOut } from "./held-out.js";
 import { acceptIfBetter } from "./keep-rule.js";
 import type { SearchProblem } from "./problem.js";
-import { ProposalSource } from "./propose.js";
 import { buildOutcome, type SearchOutcome } from "./result.js";
 import type { StopReason } from "./rounds.js";
 import { screenOnTrain } from "./screen.js";
 import { Search } from "./search.js";
 import { acceptIfNoWorse } from "./shorten-rule.js";
+import { createProposals } from "./sources.js";
 
 export async function searchWithoutDrafts(problem: SearchProblem): Promise<SearchOutcome> {
   const { run, own, siblingNegatives, options } = problem;
@@ -61,7 +61,7 @@ export async function searchWithoutDrafts(problem: SearchProblem): Promise<Searc
 
 async function runRounds(problem: SearchProblem, search: Search): Promise<StopReason> {
   const { run, options } = problem;
-  const proposer = new ProposalSource(problem);
+  const proposer = createProposals(problem);
   // --shorten wants a shorter text that is no worse, so it has a rule of its own, in shorten-rule.ts.
   const keepRule = options.shorten ? acceptIfNoWorse : acceptIfBetter;
 

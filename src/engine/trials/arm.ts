@@ -3,10 +3,11 @@ import type { OfferedSkill } from "../../core/ports.js";
 import type { CaseResult } from "../../core/schema/documents.js";
 import type { Purpose } from "../../core/schema/records.js";
 import type { Trial } from "../../core/schema/trial.js";
-import { caseResult } from "../../core/scoring/outcomes.js";
+import { caseResult, hasFired, type Target } from "../../core/scoring/outcomes.js";
 import type { SkillOffer } from "../../core/skills/offer.js";
 import { trialsToDecide } from "../../core/stats/early-stopping.js";
 import type { Run } from "../run.js";
+import type { SkillGroup } from "./group.js";
 import { type Listing, listingOf, pairingKey } from "./runner.js";
 
 /**
@@ -35,26 +36,42 @@ interface CaseTrials {
   result?: CaseResult | undefined;
 }
 
-/** One description, and the trials that it has had. */
+/** One description, and the trials that it has had. For a group of skills, that is one description of each. */
 export class Arm {
   readonly listing: Listing;
+  readonly description: string;
+  readonly group: SkillGroup | null;
+  /** The other skills of the group. A trial must show their loads too. */
+  readonly sharedWith: readonly string[];
   readonly #run: Run;
   readonly #offer: SkillOffer;
   readonly #byCase = new Map<string, CaseTrials>();
 
-  constructor(run: Run, skill: OfferedSkill, siblings: readonly OfferedSkill[]) {
+  constructor(
+    run: Run,
+    skill: OfferedSkill,
+    siblings: readonly OfferedSkill[],
+    group: SkillGroup | null = null,
+  ) {
     this.#run = run;
     this.#offer = { skill, siblings };
     this.listing = listingOf(skill, siblings);
-  }
-
-  get description(): string {
-    return this.listing.description;
+    this.description = group?.describeListing(this.listing.skills) ?? skill.description;
+    this.group = group;
+    this.sharedWith = group?.names.filter((name) => name !== skill.name) ?? [];
   }
 
   /** Another description of the same skill, with no trials yet. */
   withDescription(description: string): Arm {
-    return new Arm(this.#run, { ...this.#offer.skill, description }, this.#offer.siblings);
+    const { skill, siblings } = this.group?.membersWith(description)[0] ?? {
+      skill: { ...this.#offer.skill, description },
+      siblings: this.#offer.siblings,
+    };
+    return new Arm(this.#run, skill, siblings, this.group);
+  }
+
+  targetOf(item: Case): Target {
+    return this.group?.targetOf(item) ?? this.listing.skill;
   }
 
   hasTried({ id }: Case): boolean {
@@ -71,7 +88,7 @@ export class Arm {
           { length: caseTrials.endedAfterOne ? 1 : runs },
           (_, index) => caseTrials.trials?.[index] ?? null,
         );
-      caseTrials.result ??= caseResult(item, this.listing.skill, padded(), threshold);
+      caseTrials.result ??= caseResult(item, this.targetOf(item), padded(), threshold);
       return caseTrials.result;
     });
   }
@@ -111,6 +128,7 @@ export class Arm {
           .map(({ arm, item, cell: caseTrials, pairing }) => ({
             pairing,
             listing: arm.listing,
+            sharedWith: arm.sharedWith,
             item,
             cell: caseTrials,
             run: caseTrials.firstIndex + caseTrials.trials.length + repeat,
@@ -134,19 +152,25 @@ export class Arm {
     return caseTrials;
   }
 
-  #trialsWanted({ shouldTrigger, drafted }: Case, caseTrials: CaseTrials, depth: TrialDepth): number {
+  #trialsWanted(item: Case, caseTrials: CaseTrials, depth: TrialDepth): number {
     const { settings } = this.#run;
     const { trials } = caseTrials;
-    if (drafted && !settings.exhaustive) {
+    if (item.drafted && !settings.exhaustive) {
       caseTrials.endedAfterOne = true;
       return 1 - trials.length;
     }
     if (depth === "full" || settings.exhaustive) return settings.runs - trials.length;
     if (depth === "single" && trials.length === 0) return 1;
+    const [first] = trials;
+    const target = this.targetOf(item);
     caseTrials.endedAfterOne =
       depth === "single" &&
       trials.length === 1 &&
-      trials[0]?.loaded.includes(this.listing.skill) === shouldTrigger;
-    return caseTrials.endedAfterOne ? 0 : trialsToDecide(trials, this.listing.skill, settings);
+      !!first &&
+      hasFired(target, first.loaded) === item.shouldTrigger;
+    if (caseTrials.endedAfterOne) return 0;
+    // Each skill of a group is also scored by itself.
+    const targets = [target, ...(this.group?.names.filter((name) => this.group?.caseOf(name, item)) ?? [])];
+    return Math.max(...targets.map((one) => trialsToDecide(trials, one, settings)));
   }
 }

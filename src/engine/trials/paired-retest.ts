@@ -1,6 +1,6 @@
 import { byId, type Case } from "../../core/cases/case.js";
 import { byRequest, representativeOf } from "../../core/cases/requests.js";
-import { isScored } from "../../core/scoring/outcomes.js";
+import { hasFired, isScored } from "../../core/scoring/outcomes.js";
 import { type DiscordantCase, firingRate } from "../../core/stats/fresh-trials.js";
 import type { Run } from "../run.js";
 import type { Arm } from "./arm.js";
@@ -70,8 +70,9 @@ export class PairedRetest {
     const { incumbent, candidate } = this.#arms;
     const slots = Array.from({ length: pairs }, () => this.cases).flat();
     const specs = slots.flatMap(({ item }) => {
-      const pair = [incumbent, candidate].map(({ listing }) => ({
+      const pair = [incumbent, candidate].map(({ listing, sharedWith }) => ({
         listing,
+        sharedWith,
         item,
         run: trials.reserveIndexes(listing, item.query, 1),
       }));
@@ -80,12 +81,12 @@ export class PairedRetest {
     });
     const results = await trials.runAll(stage, "confirm", specs);
     this.#pairsRequested += slots.length;
-    const { skill } = incumbent.listing;
-    for (const [index, { fresh }] of slots.entries()) {
+    for (const [index, { item, fresh }] of slots.entries()) {
       // A failed trial takes its partner out with it.
       const [first, second] = results.slice(2 * index, 2 * index + 2);
+      const target = incumbent.targetOf(item);
       if (first && second)
-        fresh.push({ incumbent: first.loaded.includes(skill), candidate: second.loaded.includes(skill) });
+        fresh.push({ incumbent: hasFired(target, first.loaded), candidate: hasFired(target, second.loaded) });
     }
   }
 }

@@ -92,7 +92,11 @@ const task = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("optimize"),
     candidates: z.array(z.string()).nullable(),
+    /** Whether it takes several skills. With `together` they are rewritten as a group, and otherwise in turn. */
     all: z.boolean(),
+    together: z.boolean().default(false),
+    /** With `together`, `candidates` as they were given: a list for each subject. */
+    candidatesOfEach: z.array(z.array(z.string())).optional(),
     hasDrafter,
     /** Runs that were saved without it gave a tie on train to the first candidate, and resume under that rule. */
     tieBreak: z.enum(["first", "shortest"]).default("first"),

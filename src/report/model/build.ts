@@ -8,6 +8,7 @@ import { buildCallsContent } from "./content/calls.js";
 import { buildCompareContent } from "./content/compare.js";
 import { buildContractContent } from "./content/contract.js";
 import { buildEvalContent } from "./content/eval.js";
+import { buildGroupContent } from "./content/group.js";
 import { buildOptimizeAllContent, buildOptimizeContent } from "./content/optimize.js";
 import { buildRivalsTable } from "./content/rivals.js";
 import { afterPreviewNotice, PREVIEW_NOTICE } from "./format/preview.js";
@@ -52,6 +53,7 @@ function buildContent(run: AnyDocument): ReportContent {
     case "compare":
       return buildCompareContent(run);
     case "optimize":
+      if (run.all && run.together) return buildGroupContent(run, run.together);
       return run.all ? buildOptimizeAllContent(run) : buildOptimizeContent(run);
     case "contract":
       return buildContractContent(run);

@@ -55,7 +55,10 @@ function renderCandidate(
   const onTrain = train ? ` [train F1 ${formatMetric(train, "f1")}]` : "";
   return [
     wrapText(terminal, `${trainOnly ? "" : `${status}: `}${escapeControls(reason)}${onTrain}`, "  "),
-    wrapText(terminal, terminal.paint("dim", escapeControls(description)), "    "),
+    // A group's description has a line for each skill.
+    ...description
+      .split("\n")
+      .map((line) => wrapText(terminal, terminal.paint("dim", escapeControls(line)), "    ")),
   ].join("\n");
 }
 

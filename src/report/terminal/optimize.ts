@@ -30,6 +30,8 @@ const STOP_REASONS: Record<OptimizeResult["stopReason"], string> = {
   "usage-limit": "the provider would serve no more",
 };
 
+export const NO_HELD_OUT = "There are no held-out figures, since too few of their trials were scored.";
+
 export function renderOptimize(terminal: Terminal, result: OptimizeResult): string {
   const { original, best, drafts, unproven } = result;
   const after = heldOutOfRewrite(result) ?? best.cases;
@@ -79,7 +81,10 @@ export function renderBrokenCases(terminal: Terminal, { drafts, changes }: Searc
   );
 }
 
-function renderStopReason(terminal: Terminal, { rounds, stopReason, drafts }: OptimizeResult): string | null {
+export function renderStopReason(
+  terminal: Terminal,
+  { rounds, stopReason, drafts }: SearchFinding,
+): string | null {
   if (drafts && rounds.length === 0) return null;
   const cause =
     drafts && stopReason === "perfect" ? "no train error was left to fix" : STOP_REASONS[stopReason];
@@ -92,8 +97,7 @@ function renderStopReason(terminal: Terminal, { rounds, stopReason, drafts }: Op
 function renderHeldOut(terminal: Terminal, result: OptimizeResult): string | null {
   const { original, heldOutGain, settings } = result;
   if (!original.heldOut) return null;
-  if (tooManyUnscored(original.cases))
-    return "There are no held-out figures, since too few of their trials were scored.";
+  if (tooManyUnscored(original.cases)) return NO_HELD_OUT;
   const after = heldOutOfRewrite(result);
   const titles = getDescriptionTitles(result);
   const results = after ? [original.cases, after] : [original.cases];

@@ -1,5 +1,5 @@
 import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
-import { findingsIn } from "../../core/scoring/rewrites.js";
+import { searchesIn } from "../../core/scoring/rewrites.js";
 import { afterPreviewNotice } from "../model/format/preview.js";
 import { renderCheck } from "./check.js";
 import { renderSavedRounds } from "./events.js";
@@ -27,7 +27,7 @@ export function renderSavedRuns(
 ): string {
   const warnings = [...new Set([...commandWarnings, ...runs.flatMap((run) => run.warnings)])];
   const triggerRuns = runs.flatMap((run) => (isCheckDocument(run) ? [] : run));
-  const searches = triggerRuns.flatMap((run) => (run.kind === "optimize" ? findingsIn(run) : []));
+  const searches = triggerRuns.flatMap((run) => (run.kind === "optimize" ? searchesIn(run) : []));
   const footer = renderList(
     terminal,
     runs,

@@ -13,6 +13,7 @@ import { renderEval } from "./eval.js";
 import { renderGates } from "./gates.js";
 import { renderOptimize } from "./optimize.js";
 import { renderOptimizeAll } from "./optimize-all.js";
+import { renderOptimizeGroup } from "./optimize-group.js";
 import { cutList, LIST_SCALE, renderList } from "./screen.js";
 import { renderSideBySide } from "./side-by-side.js";
 import { renderTable } from "./tables.js";
@@ -71,6 +72,7 @@ function getSeverity({ status, gates }: RunDocument): number {
 function renderBody(terminal: Terminal, document: RunDocument): string {
   if (document.kind === "eval") return renderEval(terminal, document);
   if (document.kind === "compare") return renderCompare(terminal, document);
+  if (document.all && document.together) return renderOptimizeGroup(terminal, document, document.together);
   return document.all ? renderOptimizeAll(terminal, document) : renderOptimize(terminal, document);
 }
 

@@ -6,7 +6,7 @@ import type { CaseResult } from "../../../core/schema/documents.js";
 import { isWrong, onSharedCases, paired } from "../../../core/scoring/outcomes.js";
 import { BATCH } from "../../../core/stats/points.js";
 import { excerpt, firstNames, plural } from "../../../util/text.js";
-import type { DraftSupply } from "../../drafts/supply.js";
+import type { Drafts } from "../../drafts/supply.js";
 import type { Run } from "../../run.js";
 import { Arm } from "../../trials/arm.js";
 import { type HeldOut, measureHeldOut, UNTESTED } from "../held-out.js";
@@ -20,7 +20,7 @@ import type { ValidationStream } from "./validation-stream.js";
 export const TEST_SIZE: LabelCounts = { positives: 12, negatives: 6 };
 
 interface Proof {
-  drafts: DraftSupply;
+  drafts: Drafts;
   train: Train;
   search: TrainSearch;
   stream: ValidationStream;

@@ -2,6 +2,7 @@
 
 import { countsToTopUp, totalOf } from "../../../core/cases/drafts.js";
 import { mostPairs, type TrialCounts } from "../../../core/schema/plan.js";
+import { sum } from "../../../core/scoring/metrics.js";
 import { BATCH, MOST_BATCHES, RANKS } from "../../../core/stats/points.js";
 import type { DraftNeed } from "../../drafts/plan.js";
 import type { SearchProblem } from "../problem.js";
@@ -12,12 +13,13 @@ import { MOST_PROBES, TRAIN_SIZE } from "./train.js";
 const LIKELY = { batches: 8, untilDecided: 0.75, screened: 0.5 };
 
 export function planProof(problem: SearchProblem, candidates: number): TrialCounts & DraftNeed {
-  const { run, subject, own, siblingNegatives } = problem;
+  const { run, subject, own, siblingNegatives, group } = problem;
   const { runs, exhaustive } = run.settings;
   const perDraft = exhaustive ? runs : 1;
   const train = own.train.length + siblingNegatives.train.length;
   const test = own.test.length + siblingNegatives.test.length;
-  const trainDrafts = totalOf(countsToTopUp(own.train, TRAIN_SIZE));
+  const trainOfEach = group?.names.map((name) => group.casesOf(name, own.train)) ?? [own.train];
+  const trainDrafts = sum(trainOfEach.map((cases) => totalOf(countsToTopUp(cases, TRAIN_SIZE))));
   const testDrafts = totalOf(countsToTopUp([...own.test, ...siblingNegatives.test], TEST_SIZE));
   const borrowed = (batches: number): number => (siblingNegatives.train.length > 0 ? batches : 0);
 

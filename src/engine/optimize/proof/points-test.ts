@@ -9,6 +9,7 @@
 //   the author's cases        It breaks no more of them than it fixes.
 //   no sibling regression     It does not start to load for requests that belong to a sibling.
 //
+// Where several skills are rewritten together, none of them may have a lower F1 or more false triggers either.
 // The numbers are in core/stats/points.ts.
 import type { Case } from "../../../core/cases/case.js";
 import { changedRequests } from "../../../core/cases/requests.js";
@@ -102,13 +103,22 @@ export class PointsTest {
     return tooManyUnscored(onSharedCases(...this.#resultsOn(attempt, attempt.played)));
   }
 
-  /** Of the first three checks. More batches can still mend them. */
+  /** Of all the checks but the last. More batches can still mend them. */
   #failedChecks(attempt: Attempt): string[] {
     const scores = this.#scoresOf(attempt);
     if (!scores || this.#hasTooFewScores(attempt)) return ["too many trials failed"];
     const { fixed, broken } = changedRequests(...this.#resultsOn(attempt, this.#stream.authors));
     const onAuthors = `it does worse on your own cases (${fixedAndBroken(fixed.length, broken.length)})`;
-    return [...describeFailedChecks(scores), ...(broken.length > fixed.length ? [onAuthors] : [])];
+    return [
+      ...describeFailedChecks(scores),
+      ...(broken.length > fixed.length ? [onAuthors] : []),
+      ...this.#lossesIn(attempt),
+    ];
+  }
+
+  #lossesIn(attempt: Attempt): string[] {
+    const loss = attempt.finalist.group?.whyOneLoses(...this.#resultsOn(attempt, attempt.played));
+    return loss ? [loss] : [];
   }
 
   /** This check is made once. Repeated after each batch, it would in the end pass by luck. */
@@ -143,7 +153,7 @@ export class PointsTest {
     if (this.#run.stopped || this.#hasTooFewScores(attempt) || onlyErrorsHeldItBack)
       return undecided(this.#run, evidence);
 
-    const failed = points.atWorst >= attempt.bar ? this.#failedChecks(attempt) : [];
+    const failed = points.atWorst >= attempt.bar ? this.#failedChecks(attempt) : this.#lossesIn(attempt);
     const takesFrom = regressedSiblings(...this.#resultsOn(attempt, this.#siblingsCases(attempt)));
     const scores = this.#scoresOf(attempt);
     const isAhead = points.scored > 0 || (points.scored === 0 && isCutShort);

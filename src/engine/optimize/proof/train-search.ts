@@ -126,6 +126,8 @@ async function screenAgainstOriginal(comparison: Comparison): Promise<Screening>
   const score = scoreOf(onSharedCases(after, before));
   if (scores && scores.candidate.f1 < scores.incumbent.f1)
     return { train: score, decision: reject(comparison, `it is worse on train: ${changes}`) };
+  const loss = comparison.whyOneLosesOnTrain();
+  if (loss) return { train: score, decision: reject(comparison, loss) };
   // Its points test replaces this decision.
   return {
     train: score,

@@ -1,12 +1,12 @@
 import type { CaseIn } from "../../../core/cases/case.js";
-import { countsToTopUp, type LabelCounts } from "../../../core/cases/drafts.js";
+import type { LabelCounts } from "../../../core/cases/drafts.js";
 import { scoreOf } from "../../../core/scoring/metrics.js";
 import { isWrong, tooManyUnscored } from "../../../core/scoring/outcomes.js";
 import { BATCH } from "../../../core/stats/points.js";
-import type { DraftSupply } from "../../drafts/supply.js";
+import type { Drafts } from "../../drafts/supply.js";
 import { Arm } from "../../trials/arm.js";
 import type { SearchCases } from "../baseline.js";
-import type { SearchProblem } from "../problem.js";
+import { createOriginalArm, type SearchProblem } from "../problem.js";
 
 export const TRAIN_SIZE: LabelCounts = { positives: 8, negatives: 4 };
 /** How many more batches may probe a description that has made no error. */
@@ -21,11 +21,9 @@ export interface Train {
 }
 
 /** Tops train up with drafts, and measures the original on it. */
-export async function measureTrain(
-  { run, subject, own, siblingNegatives }: SearchProblem,
-  drafts: DraftSupply,
-): Promise<Train> {
-  const original = new Arm(run, subject.skill, subject.siblings);
+export async function measureTrain(problem: SearchProblem, drafts: Drafts): Promise<Train> {
+  const { run, own, siblingNegatives } = problem;
+  const original = createOriginalArm(problem);
   const train: CaseIn<"train">[] = [];
   const add = async (cases: readonly CaseIn<"train">[]): Promise<void> => {
     train.push(...cases);
@@ -36,7 +34,7 @@ export async function measureTrain(
   const isMeasured = (): boolean =>
     !drafts.isDown && !run.stopped && !tooManyUnscored(original.resultsOn(train));
 
-  const topUp = await drafts.draft("train", countsToTopUp(own.train, TRAIN_SIZE));
+  const topUp = await drafts.topUpTrain(own.train, TRAIN_SIZE);
   await add([...own.train, ...siblingNegatives.train, ...topUp]);
   for (
     let probe = 0;

@@ -5,7 +5,7 @@ import { countLabels, labelOf, mapLabels } from "../../../core/cases/drafts.js";
 import { byRequest } from "../../../core/cases/requests.js";
 import { nearestSiblingCases } from "../../../core/cases/sibling-negatives.js";
 import { BATCH, MOST_BATCHES } from "../../../core/stats/points.js";
-import type { DraftSupply } from "../../drafts/supply.js";
+import type { Drafts } from "../../drafts/supply.js";
 import { findQuotedCases } from "../input-checks.js";
 import type { SearchProblem } from "../problem.js";
 
@@ -17,12 +17,12 @@ export class ValidationStream {
   readonly authors: readonly Case[];
   /** The siblings' positives that have entered a batch. */
   readonly borrowed: CaseIn<"validation">[] = [];
-  readonly #drafts: DraftSupply;
+  readonly #drafts: Drafts;
   readonly #batches: Request[][] = [];
   readonly #waiting: Record<"positives" | "negatives", Request[]>;
   readonly #ofSiblings: CaseIn<"validation">[];
 
-  constructor({ subject, own, siblingNegatives }: SearchProblem, drafts: DraftSupply) {
+  constructor({ subject, own, siblingNegatives }: SearchProblem, drafts: Drafts) {
     // The proposer has read what train repeats or a SKILL.md quotes, so those cases earn no points.
     const seen = new Set([
       ...own.train,

@@ -80,13 +80,13 @@ export function buildOptimizeAllContent(result: OptimizeAllResult): ReportConten
   };
 }
 
-function buildSearchDescriptions(search: SearchFinding): DescriptionSet {
+export function buildSearchDescriptions(search: SearchFinding): DescriptionSet {
   const { skill, original } = search;
   const { description } = rewriteOf(search) ?? original;
   return buildDescriptionSet(skill, original.description, description, getDescriptionTitles(search)[1]);
 }
 
-function collectSearchResults(search: SearchFinding): SkillCaseResults {
+export function collectSearchResults(search: SearchFinding): SkillCaseResults {
   const { skill, original, best, unproven, cases } = search;
   const groups = new Map(
     cases.map(({ id, split, borrowedFrom, drafted }) => [

@@ -9,7 +9,7 @@ import type {
 import { falseTriggerRise } from "../../../core/scoring/held-out.js";
 import { paired } from "../../../core/scoring/outcomes.js";
 import { contradictionIn, hasKeptRewrite, rewriteOf } from "../../../core/scoring/rewrites.js";
-import { firstNames, fixedAndBroke, plural } from "../../../util/text.js";
+import { firstNames, fixedAndBroke, joinWithAnd, plural } from "../../../util/text.js";
 import { formatShortfall } from "../format/drafts.js";
 import { formatLossesWithinNoise } from "../format/gates.js";
 import type { ReportVerdict, Tone } from "../report.js";
@@ -22,6 +22,7 @@ export const SEARCH_TONES: Record<SearchFinding["verdict"], Tone> = {
 };
 
 export function buildOptimizeVerdict(document: OptimizeResult | OptimizeAllResult): ReportVerdict {
+  if (document.all && document.together) return buildGroupVerdict(document, document.together);
   return document.all
     ? buildCollectionVerdict(document)
     : {
@@ -29,6 +30,23 @@ export function buildOptimizeVerdict(document: OptimizeResult | OptimizeAllResul
         headline: document.verdict,
         meaning: `${explainSearch(document)} ${formatShortfall(document.drafts)}`.trim(),
       };
+}
+
+function buildGroupVerdict(document: OptimizeAllResult, together: SearchFinding): ReportVerdict {
+  const { verdict, skills } = document;
+  const staying = skills.flatMap((one) => (rewriteOf(one) ? [] : one.skill));
+  const isOne = skills.length - staying.length === 1;
+  const subject = `Judged on ${together.skill} together, the new ${isOne ? "description is" : "descriptions are"}`;
+  const meaning = [
+    explainSearch({ ...document, ...together, all: false }, subject),
+    verdict === "improved" &&
+      `On the validation cases, ${skills.length === 2 ? "neither" : "no"} skill does worse than before.`,
+    rewriteOf(together) &&
+      staying.length > 0 &&
+      `${joinWithAnd(staying)} can stay as ${staying.length === 1 ? "it is" : "they are"}.`,
+    formatShortfall(together.drafts),
+  ];
+  return { tone: SEARCH_TONES[verdict], headline: verdict, meaning: meaning.filter(Boolean).join(" ") };
 }
 
 function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
@@ -70,7 +88,7 @@ function formatEvidence(kept: readonly SearchFinding[]): string {
     : `Proven on unseen cases: ${proven}. The rest are likely to be better.`;
 }
 
-function explainSearch(result: OptimizeResult): string {
+function explainSearch(result: OptimizeResult, subject = "The new description is"): string {
   const { verdict, stopReason, heldOutGain, rehearsal, characters } = result;
   const rises = listFalseTriggerRises(result);
   const riseCaveat = rises.length > 0 ? `, but false triggers rose ${rises.join(", and ")}` : "";
@@ -84,7 +102,7 @@ function explainSearch(result: OptimizeResult): string {
       result.evidence === "proven"
         ? explainProof(result)
         : `likely to be better: ${formatSearchCounts(result)}${rehearsal ? "" : ", kept its lead when tried again"}`;
-    return `The new description is ${gain}${riseCaveat || ", and had no more false triggers"}.${heldOutCaveatOf(result)}`;
+    return `${subject} ${gain}${riseCaveat || ", and had no more false triggers"}.${heldOutCaveatOf(result)}`;
   }
   if (verdict === "unchanged") {
     if (characters) return "No shorter description was found that does as well.";
