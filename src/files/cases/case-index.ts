@@ -55,13 +55,13 @@ function findCasePathsAround(
   return [...new Set([...folders.flatMap((folder) => casePathsOf(finder.scan(folder))), ...files])];
 }
 
-/** The skills that have a case in the file, or may have one in a part that could not be read. */
-function affectedSkills({ assignments, location, error, diagnostics }: CaseFile): SkillEntry[] {
+/** The skills that have a case in the file, may have one in a part that could not be read, or are to get their first there. */
+function affectedSkills({ assignments, location, error, diagnostics, isStarter }: CaseFile): SkillEntry[] {
   const possibleOwners = location.owners.length > 0 ? location.owners : location.nearby;
   return [
     ...new Set([
       ...assignments.map(({ entry }) => entry),
-      ...(error || diagnostics.length > 0 ? possibleOwners : []),
+      ...(error || diagnostics.length > 0 || isStarter ? possibleOwners : []),
     ]),
   ];
 }

@@ -25,6 +25,8 @@ export const EXAMPLE_CASES = '[{"query": "...", "should_trigger": true}]';
 
 export interface CaseFile extends CaseFileInfo, AssignedFile {
   error: FileError | null;
+  /** An empty list, in a file that is named and placed like a skill's cases. */
+  isStarter?: boolean;
 }
 
 export interface ReadCasesOptions {
@@ -94,7 +96,7 @@ function readDataFile(empty: CaseFile, locator: SkillLocator, textOverride: stri
       ? { ...empty, diagnostics: [tree.diagnostic] }
       : empty;
   }
-  if (tree.items?.length === 0) return empty;
+  if (tree.items?.length === 0) return { ...empty, isStarter: byName && isOwned };
   // This is triggerfit's own --json output.
   if (fieldOf(tree, "schemaVersion") && fieldOf(tree, "warnings")) return { ...empty, holdsResults: true };
 

@@ -57,7 +57,10 @@ function buildRowLike(
       isKey(key, "shouldTrigger", "expectation", "category") && parseLabel(textOf(tree), true) !== null;
     if (isLabel || isKey(key, "subject")) return toPlainValue(tree);
     if (!item.shouldTrigger || !isKey(key, "expectedSkills", "expectation")) return undefined;
-    return tree.items ? [template.skill] : toPlainValue(tree);
+    if (tree.items) return [template.skill];
+    if (template.item.shouldTrigger) return toPlainValue(tree);
+    // A starter file has only negatives, and what those expect is a sibling.
+    return entries.some(([other]) => isKey(other, "shouldTrigger")) ? undefined : template.skill;
   };
   const row: RowObject = Object.fromEntries(
     entries.map((entry) => [entry[0], valueFor(entry)]).filter(([, value]) => value !== undefined),

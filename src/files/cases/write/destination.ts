@@ -10,6 +10,7 @@ import { isIgnored } from "../../scan/ignore-rules.js";
 import type { SkillFinder } from "../../skills/finder.js";
 import type { SkillFile } from "../../skills/skill-file.js";
 import type { CaseFinder } from "../finder.js";
+import type { CaseFile } from "../read.js";
 import { appendCases } from "./append.js";
 import { formatCaseFile } from "./own-format.js";
 
@@ -48,11 +49,14 @@ export function chooseDestination(
   }
 
   const [folder, project] = [cases.evalsFolderOf(skill), finder.projectRootOf(skill.path)];
+  // New cases join the old ones, so a file that is still empty comes last.
+  const rankOf = ({ path, isStarter }: CaseFile): number =>
+    isStarter ? 2 : dirname(path) === folder ? 0 : 1;
   const authorFiles = cases
     .suiteOf(skill)
-    .caseFiles.map(({ path }) => path)
-    .filter((path) => isFile(path) && resolvesInside(project, path))
-    .sort((a, b) => Number(dirname(b) === folder) - Number(dirname(a) === folder));
+    .caseFiles.filter(({ path }) => isFile(path) && resolvesInside(project, path))
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .map(({ path }) => path);
   const authorFile = firstUsable(authorFiles);
   if (authorFile) return authorFile;
   const own = firstUsable(OWN_FILES.map((name) => join(folder, name)));
