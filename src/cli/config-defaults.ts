@@ -32,7 +32,8 @@ export function withConfig<F extends object>(
   note: (message: string) => void,
 ): F {
   const path = findConfig((flags as Flags).dir ?? ".");
-  if (path === undefined) return flags;
+  // init asks for what the file would answer.
+  if (path === undefined || command === "init") return flags;
   const config = readConfig(path);
   const typed = (flags as Flags).disable ?? [];
   const defaults = {
@@ -57,8 +58,6 @@ function takes(
   name: string,
   { recorded, observations, baseline, against, all, draft, request }: Flags,
 ): boolean {
-  // It asks for what the file would answer.
-  if (command === "init") return false;
   if (command === "cases add" && request !== undefined) return name === "dir";
   // A stopped run keeps the settings that it began with.
   if (["resume", "apply", "cases add"].includes(command)) return name === "out";

@@ -247,7 +247,6 @@ describe("a flag that is given twice", () => {
 
   test.each([
     ...[
-      "optimize",
       "compare",
       "lint",
       "doctor",
@@ -255,7 +254,8 @@ describe("a flag that is given twice", () => {
       "behavior",
       "calls",
       "cases list",
-      "cases generate",
+      "cases import",
+      "cases review",
       "cases export",
     ].map((command) => [command, "--skill"]),
     ...["--min-f1", "--max-false-trigger-rate", "--baseline", "--cases", "--dir"].map((flag) => [

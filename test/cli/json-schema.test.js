@@ -7,6 +7,7 @@ import { exactProblems, SCHEMA, validator } from "../support/output-schema.js";
 import { textOf } from "../support/pages.js";
 import { project, ROOT, repository } from "../support/project.js";
 import { scriptedDrafter } from "../support/scripted-drafter.js";
+import { writeTranscript } from "../support/transcript-rows.js";
 import { GOOD, KEYWORDS, WORD_AGENT } from "../support/two-skills.js";
 
 const V1 = join(ROOT, "test/formats/v1");
@@ -32,6 +33,7 @@ const COMMANDS = [
   ["several dry runs", "severalDryRuns", [...EVAL, ...TWO_MODELS, "--dry-run"]],
   ["a dry run of calls", "dryRun", ["calls", ...ANTHROPIC, "--dry-run"]],
   ["optimize --all", "optimizeAll", ["optimize", "--all", ...ANTHROPIC, "--no-draft"]],
+  ["a pair", "optimizeAll", ["optimize", ...BAKING, "--skill", "soups", ...ANTHROPIC]],
   ["optimize", "optimize", ["optimize", ...BAKING, ...ANTHROPIC]],
   [
     "--shorten",
@@ -55,16 +57,24 @@ const COMMANDS = [
   ["apply of several", "applyAll", ["apply", "optimize-all"]],
   ["compare --against", "compare", [...AGAINST, ...BAKING]],
   ["a whole change", "severalRuns", AGAINST],
+  ["an eval that has moved", "eval", EVAL],
   ["lint", "lint", ["lint"]],
   ["doctor", "doctor", ["doctor", ...ANTHROPIC]],
   ["cases list", "casesList", ["cases", "list"]],
   ["cases export", "casesExport", ["cases", "export", ...BAKING, "--to", "../exported.json"]],
   ["a dry run of cases generate", "casesGenerateDryRun", [...GENERATE, "--dry-run"]],
   ["cases generate", "casesGenerate", GENERATE],
+  ["a dry run for every skill", "casesGenerateAllDryRun", ["cases", "generate", "--all", "--dry-run"]],
+  ["cases generate --all", "casesGenerateAll", ["cases", "generate", "--all", "--proposer", "anthropic"]],
+  ["cases import", "casesImport", ["cases", "import"]],
+  ["cases review", "casesReview", ["cases", "review", "--list"]],
   ["cases add", "casesAdd", ["cases", "add"]],
   ["cases add --request", "casesAddRequest", ["cases", "add", ...BAKING, "--request", "A rye loaf"]],
   ["an export to no file", "casesExport", ["cases", "export", ...BAKING]],
   ["example", "example", ["example"]],
+  ["runs", "runs", ["runs"]],
+  ["runs --clear", "runs", ["runs", "--clear", "--dry-run"]],
+  ["init", "init", ["init", ...ANTHROPIC, "--max-cost-usd", "5"]],
   ["an error", "error", ["eval", "--skill", "no-such-skill"]],
   ["an unknown command", "error", ["no-such-command"]],
 ];
@@ -82,6 +92,7 @@ async function released() {
   const place = await scripted(script, { ...files, "short.json": ["bread"], ".gitignore": "runs\n" });
   for (const name of ["route.mjs", "evals/skills/baking/contract.sh"]) chmodSync(place.path(name), 0o755);
   cpSync(join(V1, "runs"), place.path("runs"), { recursive: true });
+  writeTranscript(place, "claude", ["a tin of soup", { call: "baking", text: "a plaited loaf" }]);
   await repository(place);
   return { ...place, printed: async (args) => JSON.parse((await place.run([...args, "--json"])).stdout) };
 }

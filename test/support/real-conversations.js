@@ -1,17 +1,16 @@
 // Has the pinned programs write real transcripts, against a scripted model.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
 import { quoteForShell } from "#src/util/text.js";
 import { codexConfig } from "./clis.js";
 import { processesIn, withProgram } from "./programs.js";
+import { PATIENCE, startInTerminal } from "./terminal.js";
 import { siblings, skill, skillText } from "./two-skills.js";
 
 export const PLANTED_KEY = "sk-ant-api03-Zq7planted4Xw9key2Lm5Rt8";
 
-const PATIENCE = { timeout: 45_000, interval: 50 };
 const ENTER_AGAIN_MS = 400;
 
 const PROGRAMS = {
@@ -158,24 +157,15 @@ function savedText(folder) {
     .join();
 }
 
-/** Runs the program in a pseudo-terminal, made by `script` of util-linux, for as long as `use` takes. */
+/** Runs the program for as long as `use` takes. */
 async function inTerminal({ interactive, ready }, options, use) {
-  const line = `stty cols 120 rows 40; exec ${quoteForShell(...interactive)}`;
-  const child = execa("script", ["-qfec", line, "/dev/null"], { ...options, reject: false, buffer: false });
-  let screen = "";
-  child.stdout.setEncoding("utf8").on("data", (text) => {
-    screen += text;
-  });
-  const until = (isMet, interval = PATIENCE.interval) =>
-    vi.waitUntil(isMet, { ...PATIENCE, interval }).catch((cause) => {
-      throw new Error(`It did not go on from:\n${stripVTControlCharacters(screen).slice(-2000)}`, { cause });
-    });
+  const terminal = startInTerminal(`exec ${quoteForShell(...interactive)}`, options, 120);
   try {
-    await until(() => ready.test(stripVTControlCharacters(screen)));
-    await use({ send: (keys) => child.stdin.write(keys), until });
+    await terminal.until(() => ready.test(terminal.screen()));
+    await use(terminal);
   } finally {
-    child.kill();
-    await child;
+    terminal.child.kill();
+    await terminal.child;
     await expect.poll(() => processesIn(options.cwd), PATIENCE).toEqual([]);
   }
 }

@@ -56,11 +56,7 @@ export async function importProjectCases(
   const reviewed = new Set(readImported(out).reviewed);
   const isCase = createCaseTest(project, skills);
 
-  const {
-    candidates: found,
-    read,
-    ...counts
-  } = await findCandidates({
+  const { candidates, read, ...counts } = await findCandidates({
     programs: from ? [from] : CONVERSATION_PROGRAMS,
     path,
     allProjects,
@@ -68,6 +64,7 @@ export async function importProjectCases(
     home,
     env,
     skills: skills.map((skill) => toImportSkill(project, skill)),
+    only: selected.map(({ name }) => name),
     isKnown: (candidate) => isCase(candidate) || (reviewed.size > 0 && reviewed.has(candidateId(candidate))),
     signal,
     onProgress: ({ bytesRead, bytes }) => {
@@ -76,9 +73,6 @@ export async function importProjectCases(
     },
     warn,
   });
-  const candidates = found.filter(
-    ({ skill }) => skill === null || selected.some(({ name }) => name === skill),
-  );
   const added = addToWaiting(candidates, out, dryRun);
   const places = read.map((place) => ({ ...place, folder: displayPath(place.folder) }));
   return { fields: { dryRun, candidates, added, ...counts, read: places }, project };

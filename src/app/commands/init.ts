@@ -1,4 +1,5 @@
 // Finds the agents that can be used, and writes the user's choice into the config file.
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError, parseInput } from "../../core/errors.js";
 import {
@@ -10,8 +11,9 @@ import {
 } from "../../core/provider-names.js";
 import type { FoundAgent, InitSettings } from "../../core/schema/init.js";
 import { trialSettings } from "../../core/schema/settings.js";
-import { type Config, modelName } from "../../files/inputs/config.js";
-import { updateConfig } from "../../files/inputs/write-config.js";
+import { isFolder } from "../../files/fs/paths.js";
+import { type Config, modelName, readConfig } from "../../files/inputs/config.js";
+import { configPathFor, updateConfig } from "../../files/inputs/write-config.js";
 import { jobOptions } from "../../files/runs/job.js";
 import { isOnPath } from "../../io/process/find-program.js";
 import { excerpt } from "../../util/text.js";
@@ -28,6 +30,18 @@ export const spendingLimits = trialSettings.pick({ maxCostUsd: true, maxTrials: 
 export type SpendingLimits = Pick<InitSettings, "maxCostUsd" | "maxTrials">;
 
 const API_KEYS = { anthropic: "ANTHROPIC_API_KEY", openai: "OPENAI_API_KEY" } as const;
+
+/** The config file of the project in `dir`, and what it has now. Throws unless it can be written. */
+export function openConfig(dir: string): { path: string; old: Config } {
+  if (!isFolder(dir)) throw new InputError(`--dir ${dir}: there is no such folder. Check the path.`);
+  const path = configPathFor(dir);
+  return { path, old: existsSync(path) ? readConfig(path) : {} };
+}
+
+/** A paid agent is never set up without one. */
+export function lacksLimit({ name }: AgentChoice, { maxCostUsd, maxTrials }: SpendingLimits): boolean {
+  return hasModel(name) && maxCostUsd === undefined && maxTrials === undefined;
+}
 
 /** `text` is a name, or name:model. */
 export function parseAgentChoice(text: string, givenModel?: string): AgentChoice {

@@ -13,7 +13,9 @@ import { readTranscript, type Skipped } from "./read-transcript.js";
 
 export interface FindOptions extends SearchOptions {
   skills: readonly ImportSkill[];
-  /** Whether it is already a case, waiting or dropped. It then takes no place under the limits. */
+  /** Given if only these skills' candidates are wanted, beside those of no skill. */
+  only?: readonly string[];
+  /** Whether it is already a case, or has been reviewed. It then takes no place under the limits. */
   isKnown(candidate: ImportCandidate): boolean;
   /** Called for each chunk that is read. Both numbers are 0 while the transcripts are still being found. */
   onProgress(progress: { bytesRead: number; bytes: number }): void;
@@ -33,7 +35,7 @@ export interface FoundCandidates {
 }
 
 export async function findCandidates(options: FindOptions): Promise<FoundCandidates> {
-  const { skills, env, home, signal, warn, isKnown, onProgress } = options;
+  const { skills, env, home, signal, warn, only, isKnown, onProgress } = options;
   signal.throwIfAborted();
   const { places, otherProjects } = await findTranscripts(options, () =>
     onProgress({ bytesRead: 0, bytes: 0 }),
@@ -60,7 +62,9 @@ export async function findCandidates(options: FindOptions): Promise<FoundCandida
       from,
       mask,
       lookUp: lookUpFor(from),
-      onCandidate: (candidate) => selection.add(candidate),
+      onCandidate: (candidate) => {
+        if (candidate.skill === null || (only?.includes(candidate.skill) ?? true)) selection.add(candidate);
+      },
       onLongRequest: () => skipped.longRequests++,
     });
     await readTranscript(path, CONVERSATION_FORMATS[from], tracker, { signal, warn, skipped, onBytes });

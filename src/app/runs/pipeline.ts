@@ -2,9 +2,11 @@
 import { resolve } from "node:path";
 import { newRunIdentity } from "../../core/run-id.js";
 import { type AnyDocument, isCheckDocument } from "../../core/schema/check-documents.js";
+import type { SinceLast } from "../../core/schema/documents.js";
 import type { RunEvent } from "../../core/schema/events.js";
 import type { CheckPlan, Plan } from "../../core/schema/plan.js";
 import type { History } from "../../core/schema/records.js";
+import { hasMoved } from "../../core/scoring/since-last.js";
 import type { Warnings } from "../../core/warnings.js";
 import type { Budget } from "../../engine/calls/budget.js";
 import { Run } from "../../engine/run.js";
@@ -56,6 +58,8 @@ export interface FinishedRun<Document extends AnyDocument = AnyDocument> extends
   lostRecords: boolean;
   /** What came of --write. */
   writing: WriteOutcome;
+  /** For an `eval` that has just been made, how it compares with the last one. */
+  sinceLast?: SinceLast | null;
 }
 
 export async function prepareJob(
@@ -132,10 +136,9 @@ export async function prepareJob(
       const began = performance.now();
       const document = await prepared.perform();
       if (earlierMs !== undefined) document.durationMs = earlierMs + Math.round(performance.now() - began);
-      if (save && document.kind === "eval") {
-        const sinceLast = sinceLastEval(document, out, inputs.dir);
-        if (sinceLast) document.sinceLast = sinceLast;
-      }
+      const sinceLast = save && document.kind === "eval" ? sinceLastEval(document, out, inputs.dir) : null;
+      // Where nothing has moved, the same run twice gives the same document.
+      if (sinceLast && hasMoved(sinceLast) && document.kind === "eval") document.sinceLast = sinceLast;
       const saved = { folder, document, inputs };
       const notice = previewWarning(saved, save, context);
       recorder.save(() =>
@@ -146,7 +149,8 @@ export async function prepareJob(
         options.write && document.kind === "optimize"
           ? writeIfProven(document, inputs.dir, context)
           : "not-written";
-      return { ...saved, options, reached: run.budget.reached, lostRecords: recorder.lostRecords, writing };
+      const { lostRecords } = recorder;
+      return { ...saved, options, reached: run.budget.reached, lostRecords, writing, sinceLast };
     } finally {
       unlock?.();
     }

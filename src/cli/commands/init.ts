@@ -4,6 +4,8 @@ import {
   checkChoice,
   findAgents,
   inspectAgent,
+  lacksLimit,
+  openConfig,
   parseAgentChoice,
   type SpendingLimits,
   saveChoice,
@@ -13,9 +15,8 @@ import { flagName } from "../../app/options.js";
 import { InputError, parseInput } from "../../core/errors.js";
 import { hasModel, splitNameAndModel } from "../../core/provider-names.js";
 import type { FoundAgent } from "../../core/schema/init.js";
-import { displayPath, isFolder } from "../../files/fs/paths.js";
-import { type Config, findConfig, readConfig } from "../../files/inputs/config.js";
-import { configPathFor } from "../../files/inputs/write-config.js";
+import { displayPath } from "../../files/fs/paths.js";
+import type { Config } from "../../files/inputs/config.js";
 import {
   renderFoundAgents,
   renderInit,
@@ -36,12 +37,10 @@ interface Chosen {
 export async function initCommand(flags: InitFlags, invocation: Invocation): Promise<number> {
   const { output, context } = invocation;
   const { dir } = flags;
-  if (!isFolder(dir)) throw new InputError(`--dir ${dir}: there is no such folder. Check the path.`);
   if (flags.model !== undefined && flags.agent === undefined) throw new InputError("--model needs --agent.");
   const given = parseInput(spendingLimits, flags, flagName);
   const named = flags.agent === undefined ? null : parseAgentChoice(flags.agent, flags.model);
-  const path = configPathFor(dir);
-  const old = findConfig(dir) ? readConfig(path) : {};
+  const { path, old } = openConfig(dir);
 
   context.emit({ type: "note", message: "Looking for agents", isProgress: true });
   const agents = named ? [await inspectAgent(named, context)] : await findAgents(context);
@@ -56,14 +55,13 @@ export async function initCommand(flags: InitFlags, invocation: Invocation): Pro
 
   let chosen: Chosen | null = named && { choice: named, agent: agents[0] as FoundAgent };
   if (chosen) checkChoice(chosen.agent, given);
-  const lacksLimit = ({ choice }: Chosen): boolean =>
-    hasModel(choice.name) && given.maxCostUsd === undefined && given.maxTrials === undefined;
   let limits: SpendingLimits | null = given;
-  if (!chosen || lacksLimit(chosen)) {
+  if (!chosen || lacksLimit(chosen.choice, given)) {
     if (!canAsk(flags)) throw unansweredError(agents, named !== null, step);
     const { isInterrupted } = await withKeyboard(context.signal, async (keyboard) => {
       chosen ??= await askForAgent(agents, old, given, keyboard, invocation);
-      if (chosen && lacksLimit(chosen)) limits = await askForLimit(chosen.agent, old, keyboard, invocation);
+      if (chosen && lacksLimit(chosen.choice, given))
+        limits = await askForLimit(chosen.agent, old, keyboard, invocation);
     });
     if (!chosen || !limits) {
       output.printError("Stopped before the last answer. Nothing was written.");

@@ -36,7 +36,7 @@ export function presentDryRun(job: PreparedJob, { output }: Invocation): number 
 
 /** Gives the exit code. */
 export function presentResult(finished: FinishedRun, { output, context }: Invocation): number {
-  const { document, folder, writing } = finished;
+  const { document, folder, writing, sinceLast } = finished;
   const { kind, status, usage } = document;
   const resume = resumeStepOf(finished);
   const warnings = [
@@ -51,7 +51,9 @@ export function presentResult(finished: FinishedRun, { output, context }: Invoca
   output.result(
     { ...document, warnings, ...(kind === "optimize" && { written: writing === "written" }) },
     (terminal) =>
-      isCheckDocument(document) ? renderCheck(terminal, document) : renderRun(terminal, document),
+      isCheckDocument(document)
+        ? renderCheck(terminal, document)
+        : renderRun(terminal, document.kind === "eval" && sinceLast ? { ...document, sinceLast } : document),
     stepsAfter(finished),
     (terminal) =>
       renderFooter(terminal, [

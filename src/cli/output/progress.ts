@@ -24,9 +24,9 @@ export class Progress {
     else this.#show(stage, `${stage}: ${done}/${total} trials`, done, total);
   }
 
-  /** In megabytes. A log gets a line at the start, too, if there is enough to wait for. */
+  /** In megabytes. A log gets its first line early, if there is enough to wait for. */
   read(done: number, total: number): void {
-    if (total >= MEGABYTES_WORTH_A_LINE && this.loggedLines === 0) this.#logged.at = 0;
+    if (total >= MEGABYTES_WORTH_A_LINE && done > 0 && this.loggedLines === 0) this.#logged.at = 0;
     if (done === total) this.clear();
     else this.#show("reading", `Read ${done} of ${total} MB`, done, total);
   }

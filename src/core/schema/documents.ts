@@ -315,7 +315,9 @@ export const evalDocument = runHeader.extend({
   shard: shard.nullable(),
   sinceLast: sinceLast
     .optional()
-    .describe("What has moved since the last saved `eval` of these skills on this agent, if there was one."),
+    .describe(
+      "What has moved since the last saved `eval` of these skills on this agent. Absent if nothing has, or if there was none.",
+    ),
 });
 
 export const compareDocument = runHeader.extend({

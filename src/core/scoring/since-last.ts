@@ -35,3 +35,7 @@ export function movesBetween(last: EvalResult, now: EvalResult): SinceLast | nul
   const newCases = scored - sum(skills.map(({ cases }) => cases));
   return skills.length > 0 ? { run: last.id, startedAt: last.startedAt, skills, newCases } : null;
 }
+
+export function hasMoved({ skills }: SinceLast): boolean {
+  return skills.some(({ fixed, broken }) => fixed.length + broken.length > 0);
+}

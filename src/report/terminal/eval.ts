@@ -46,7 +46,7 @@ export function renderEval(terminal: Terminal, result: EvalResult): string {
   );
 }
 
-function renderSinceLast(terminal: Terminal, result: EvalResult): string | null {
+export function renderSinceLast(terminal: Terminal, result: EvalResult): string | null {
   const summary = formatSinceLast(result);
   if (!summary) return null;
   const moved = movedSkillsOf(result);

@@ -9,7 +9,7 @@ import { buildWholeChangeVerdict, NOTHING_CHANGED } from "../model/verdicts/comp
 import { buildRunVerdict } from "../model/verdicts/run.js";
 import { renderRivals } from "./case-results.js";
 import { renderCompare } from "./compare.js";
-import { renderEval } from "./eval.js";
+import { renderEval, renderSinceLast } from "./eval.js";
 import { renderGates } from "./gates.js";
 import { renderOptimize } from "./optimize.js";
 import { renderOptimizeAll } from "./optimize-all.js";
@@ -39,6 +39,7 @@ export function renderRuns(terminal: Terminal, runs: readonly RunDocument[]): st
   if (new Set(runs.map(getSideBySideKey)).size === 1)
     return joinSections(
       renderSideBySide(terminal, runs),
+      ...runs.map((run) => run.kind === "eval" && addTitle(run, renderSinceLast(terminal, run))),
       renderRivals(terminal, runs),
       ...runs.map((run) => addTitle(run, renderGates(terminal, run.gates))),
     );
