@@ -6,10 +6,8 @@ import { parseArgs } from "node:util";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import pLimit from "p-limit";
 import { measureRow, measureRowWithDrafter } from "./gate-rules.js";
-import { check, printTable } from "./shared.js";
+import { check, percent, printTable } from "./shared.js";
 import { DRAFTER_SCENARIOS, SCENARIOS } from "./simulation.js";
-
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
 const AUTHORS_CASES = [0, 10, 20];
 const NOT_BETTER = { most: 0.02, trials: { 0: 150, 20: 220 } };

@@ -9,6 +9,8 @@ import { Run } from "../dist/engine/run.js";
 
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+
 export const hub = hubSettings(process.env, new AbortController().signal, console.error);
 
 export function corpusArgument(script) {

@@ -5,7 +5,7 @@ import { searchSettings } from "../dist/core/schema/settings.js";
 import { prepareEval } from "../dist/engine/evaluate/evaluate.js";
 import { prepareOptimizeAll } from "../dist/engine/optimize/collection.js";
 import { createLocalProposer } from "../dist/proposers/local/proposer.js";
-import { check, corpusArgument, mean, newRun, printTable, requireModel } from "./shared.js";
+import { check, corpusArgument, mean, newRun, percent, printTable, requireModel } from "./shared.js";
 import { subjectsIn } from "./subjects.js";
 
 const SEEDS = [1, 2, 3];
@@ -89,7 +89,6 @@ printTable(
   ],
   [...runs.map((run, index) => [SEEDS[index], ...Object.values(run)]), ["mean", ...Object.values(means)]],
 );
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
 check("the collection's descriptions are 25% shorter", percent(means.shareOfAll), means.shareOfAll >= 0.25);
 check(
   "F1 on the held-away cases falls by at most 0.02",

@@ -6,13 +6,16 @@ export const SKILL = "target";
 export const ORIGINAL = "The original.";
 export const ROUNDS = 5;
 export const RUNS = 3;
-const CASE_SD = 3;
+export const CASE_SD = 3;
 const SIBLING_CASES = 10;
 /** How many candidates the model proposer writes in each round. */
 const BUILT_IN = Array.from({ length: ROUNDS }, (_, index) => candidatesWanted(index + 1));
 const MEMORISED = 0.99;
 
-const sigmoid = (x) => 1 / (1 + Math.exp(-x));
+export const sigmoid = (x) => 1 / (1 + Math.exp(-x));
+/** Draws from the standard normal distribution. */
+export const normalFrom = (random) => () =>
+  Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 const lateral = { original: [1, -3], candidates: [1, -3] };
 const oneGood = { original: [0, -3], candidates: [0, -3], good: [4, -4] };
 
@@ -67,7 +70,7 @@ export function simulate(scenario, size, seed, wrongLabels = 0) {
     perRound = Array(ROUNDS).fill(1),
   } = scenario;
   const random = seedrandom.alea(seed);
-  const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  const normal = normalFrom(random);
   const truths = new Map();
   const draw = (count, kind) =>
     Array.from({ length: count }, (_, index) => {
