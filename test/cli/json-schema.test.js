@@ -197,8 +197,10 @@ function examplesOf(documents) {
     whole("Several runs", "several agents"),
     whole("Dry runs", "a dry run"),
     whole("route", "route on local"),
-    ...["apply", "example", "lint", "doctor"].map((name) => whole(name)),
-    ...["list", "generate", "add", "add --request", "export"].map((name) => whole(`cases ${name}`)),
+    ...["apply", "runs", "init", "example", "lint", "doctor"].map((name) => whole(name)),
+    ...["list", "import", "review", "generate", "add", "add --request", "export"].map((name) =>
+      whole(`cases ${name}`),
+    ),
     ...["contract", "behavior", "calls"].map((name) => whole(name)),
     ["A score", "score", skills[0].score],
     ["A scored case", "caseResult", skills[0].cases.find(({ fired }) => fired > 0)],

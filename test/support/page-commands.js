@@ -8,6 +8,7 @@ import { ROOT, repository } from "./project.js";
 const NOT_RUN = [
   [/^npm ci && npm test$/, "that is this suite"],
   [/^triggerfit doctor$/, "test/slow/programs runs doctor on each of the five programs"],
+  [/triggerfit (init|cases review)$/, "they ask questions, which test/slow/terminal answers"],
   [/carrier\.mjs &|^CARRIER_URL=/, "test/cli/contract.test.js runs it, on a free port"],
 ];
 const PAID = /--(agent|proposer) (claude|codex|copilot|anthropic|openai)/;
