@@ -1,6 +1,8 @@
 // Commands for the user to copy, which work from the folder that this one was given in.
 
+import { hasModel, splitNameAndModel } from "../core/provider-names.js";
 import { displayPath } from "../files/fs/paths.js";
+import { readConfigOrEmpty } from "../files/inputs/config.js";
 import type { Environment } from "../io/environment.js";
 import { createRedactor, secretsIn } from "../util/secrets.js";
 import { quoteForShell } from "../util/text.js";
@@ -51,4 +53,10 @@ export function flag(name: string, value: string | null | undefined): string[] {
 export function asArgument(path: string): string {
   const text = displayPath(path);
   return text === "." || /^[^-].*[\\/]|^\//.test(text) ? text : `./${text}`;
+}
+
+/** Names a model to draft cases with, unless the config file of `dir` has one. */
+export function drafterArgs(dir: string): string[] {
+  const { agent = "local", proposer = splitNameAndModel(agent).name } = readConfigOrEmpty(dir);
+  return hasModel(proposer) ? [] : ["--proposer", "claude"];
 }

@@ -18,7 +18,7 @@ import type { NextStep } from "../report/terminal/messages.js";
 import { didYouMean } from "../util/did-you-mean.js";
 import { memoize } from "../util/memoize.js";
 import { firstNames, quoteForShell } from "../util/text.js";
-import { type CommandLine, selectionArgs } from "./command-line.js";
+import { type CommandLine, drafterArgs, selectionArgs } from "./command-line.js";
 import type { Context } from "./context.js";
 import { findInstalledSkill } from "./installed/by-name.js";
 import { allInstalled } from "./installed/programs.js";
@@ -234,7 +234,7 @@ export class Project {
 
   /** Without a model, no positive case could be drafted. */
   readonly draftCommandFor = (skill: SkillFile): string =>
-    `${this.commandFor(["cases", "generate"], skill)} --proposer claude`;
+    [this.commandFor(["cases", "generate"], skill), ...drafterArgs(this.finder.dir)].join(" ");
 
   hasCases(skills: readonly SkillFile[]): boolean {
     return skills.some((skill) => this.cases.suiteOf(skill, this.selection.cases).cases.length > 0);

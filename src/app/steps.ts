@@ -9,7 +9,7 @@ import type { RunInputs } from "../files/runs/record-file.js";
 import { DESCRIPTIONS, descriptionsIn, type SavedRun } from "../files/runs/result.js";
 import { PREVIEW_NOTICE } from "../report/model/format/preview.js";
 import { formatNextStep, type NextStep } from "../report/terminal/messages.js";
-import { asArgument, type CommandLine, flag, selectionArgs } from "./command-line.js";
+import { asArgument, type CommandLine, drafterArgs, flag, selectionArgs } from "./command-line.js";
 import { flagName } from "./options.js";
 
 /** It goes with every result of the local agent. It names the saved descriptions, so that it means the same after `apply`. */
@@ -75,15 +75,13 @@ export function addDraftsStep(commandLine: CommandLine, { folder, document }: Sa
 }
 
 export function draftStep(commandLine: CommandLine, inputs: RunInputs, agent: string): NextStep {
-  const proposer = hasModel(agent) ? agent : "claude";
   return {
     purpose: "To have a model draft more cases",
     command: commandLine(
       "cases",
       "generate",
       ...inputArgs({ ...inputs, installed: undefined }),
-      "--proposer",
-      proposer,
+      ...(hasModel(agent) ? ["--proposer", agent] : drafterArgs(inputs.dir)),
     ),
   };
 }

@@ -6,6 +6,11 @@ import type { CommonFlags } from "./flags.js";
 
 type Keypress = [text: string | undefined, key: Key];
 
+/** In this mode a terminal marks pasted text, which would otherwise be taken for one answer a letter. */
+const BRACKETED_PASTE = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
+/** The editor has one line, so this stands for a line break. */
+const LINE_BREAK = "↵";
+
 /** A question would hang a script, and would spoil its JSON. */
 export function canAsk({ json }: CommonFlags): boolean {
   return Boolean(process.stdin.isTTY && process.stdout.isTTY) && !json;
@@ -18,6 +23,7 @@ export async function withKeyboard(
 ): Promise<{ isInterrupted: boolean }> {
   emitKeypressEvents(process.stdin);
   process.stdin.setRawMode(true);
+  process.stdout.write(BRACKETED_PASTE.on);
   const keyboard = new Keyboard(signal);
   try {
     await ask(keyboard);
@@ -29,6 +35,7 @@ export async function withKeyboard(
 
 export class Keyboard {
   isInterrupted = false;
+  #isPasting = false;
   /** One queue serves keys and lines, so nothing that is typed ahead is lost between them. */
   readonly #keys: AsyncIterator<unknown[]>;
 
@@ -37,9 +44,10 @@ export class Keyboard {
     process.stdin.resume();
   }
 
-  /** The name of the next key, such as "a" or "return". Null once the user has ended the questions. */
+  /** The name of the next key, such as "a" or "return". Pasted text has no name. Null once the user has ended the questions. */
   async readKey(): Promise<string | null> {
     const [, key] = (await this.#next()) ?? [];
+    if (key && this.#isPasting) return "";
     if (!key || (key.ctrl && key.name === "d")) return null;
     return key.ctrl || key.meta ? "" : (key.name ?? "");
   }
@@ -54,16 +62,17 @@ export class Keyboard {
     });
     let line: string | null | undefined;
     editor.once("line", (text) => {
-      line = text;
+      line = text === toOneLine(initial) ? initial : text.replaceAll(LINE_BREAK, "\n");
     });
     editor.once("close", () => {
       line ??= null;
     });
     editor.prompt();
-    editor.write(initial);
+    editor.write(toOneLine(initial));
     while (line === undefined) {
       const pressed = await this.#next();
-      if (pressed && pressed[1].name !== "escape") editor.write(...pressed);
+      if (pressed && this.#isPasting) editor.write(toOneLine(pressed[0] ?? ""));
+      else if (pressed && pressed[1].name !== "escape") editor.write(...pressed);
       else line = pressed && initial;
     }
     if (line === null || editor.line !== "") process.stdout.write("\n");
@@ -74,6 +83,7 @@ export class Keyboard {
   async close(): Promise<void> {
     await this.#keys.return?.();
     // After a hang-up there is no terminal left to put back.
+    process.stdout.write(BRACKETED_PASTE.off);
     process.stdin
       .on("error", () => {})
       .setRawMode(false)
@@ -87,6 +97,14 @@ export class Keyboard {
       () => undefined,
     );
     this.isInterrupted ||= !pressed || (pressed[1].ctrl === true && pressed[1].name === "c");
-    return this.isInterrupted ? null : (pressed ?? null);
+    if (this.isInterrupted || !pressed) return null;
+    if (!pressed[1].name?.startsWith("paste-")) return pressed;
+    this.#isPasting = pressed[1].name === "paste-start";
+    return this.#next();
   }
+}
+
+/** The editor writes its text to the terminal as it is, so no control character may be left. */
+function toOneLine(text: string): string {
+  return text.replace(/\r\n?|\n/g, LINE_BREAK).replace(/\p{Cc}/gu, " ");
 }

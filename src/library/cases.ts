@@ -39,7 +39,9 @@ import type {
   TriggerCase,
 } from "./types.js";
 
-export interface GenerateCasesOptions extends ProjectOptions, Pick<LimitOptions, "maxCostUsd" | "price"> {
+export interface GenerateCasesOptions
+  extends ProjectOptions,
+    Pick<LimitOptions, "maxCostUsd" | "maxTrials" | "price"> {
   /** Whose model drafts them. With "local", the default, siblings' positives become negatives. */
   proposer?: BuiltIn;
   /** How many cases to add. Default 20. */

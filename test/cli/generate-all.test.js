@@ -109,3 +109,9 @@ test("a key that is refused stops it at the first skill", async () => {
   const { json, requests } = await scripted(() => failure(401, "Bad key."), FILES);
   expect([(await json(BY_MODEL)).exitCode, requests.length]).toEqual([3, 1]);
 });
+
+test("the config file's limit on trials covers the calls for all the skills", async () => {
+  const config = { "triggerfit.config.json": { agent: "anthropic", maxTrials: 2 } };
+  const { json, requests } = await scripted(drafting, { ...FILES, ...config });
+  expect([(await json(ALL)).exitCode, requests.length]).toEqual([3, 2]);
+});

@@ -102,6 +102,16 @@ describe("cases import", () => {
     ]);
   });
 
+  test("offers a request that loaded nothing to the skill that it was imported for, and cases list says that it waits", async () => {
+    const place = project(twoSkills);
+    writeTranscript(place, "claude", ["fix the css"]);
+    await place.json([...IMPORT, "--skill", "soups"]);
+    expect(await waitingIn(place)).toMatchObject([
+      { query: "fix the css", skill: "soups", shouldTrigger: false },
+    ]);
+    expect((await place.run(["cases", "list"])).stdout).toContain("To review the imported requests");
+  });
+
   test("writes nothing through a link, and names a damaged file", async () => {
     const place = withConversation();
     for (const folder of ["runs", "../elsewhere"]) mkdirSync(place.path(folder));
@@ -166,10 +176,17 @@ describe("cases review", () => {
     const place = project({
       ...twoSkills,
       "evals/soups.csv": "query,should_trigger,labelled_by\nstew,true,model\nbroth,true,\n",
+      [CASES]: Buffer.from(
+        '\uFEFF[{"query": "rye", "should_trigger": true, "labelled_by": "model"}]',
+        "utf16le",
+      ),
     });
     expect(await place.json([...REVIEW, "--list"])).toMatchObject({
       waiting: [],
-      warnings: [expect.stringContaining("evals/soups.csv has 1 draft")],
+      warnings: [
+        expect.stringContaining("not saved as UTF-8"),
+        expect.stringContaining("evals/soups.csv has 1 draft"),
+      ],
     });
     expect((await place.run(["cases", "list", "--skill", "soups"])).stdout).toContain(
       "  yes  draft  stew\n  yes         broth\n",

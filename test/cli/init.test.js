@@ -41,6 +41,17 @@ test("with no terminal it asks nothing, writes nothing, and gives the flags to u
   expect(has(CONFIG)).toBe(false);
 });
 
+test("it keeps the file's line ends, and later advice names no other model", async () => {
+  const { json, run, read } = await scripted(model(), { [CONFIG]: '\uFEFF{\r\n  "runs": 1\r\n}\r\n' });
+  const advice = async () => (await run(["cases", "list", "--skill", "soups"])).stdout;
+  expect(await advice()).toMatch(/cases generate --skill \S+ --proposer claude$/m);
+  await json(ANTHROPIC);
+  expect(read(CONFIG)).toBe(
+    '\uFEFF{\r\n  "runs": 1,\r\n  "agent": "anthropic",\r\n  "maxCostUsd": 7\r\n}\r\n',
+  );
+  expect(await advice()).toMatch(/cases generate --skill \S+$/m);
+});
+
 test("it keeps the file's other settings and comments, and drops the former agent's model", async () => {
   const old =
     '{\n    // Ours\n    "exclude": ["soups"],\n    "agent": "claude:haiku",\n    "proposerModel": "opus"\n}\n';

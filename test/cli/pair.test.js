@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { call, isProposal, isTrial, promptOf, proposal, reply, say } from "../support/anthropic.js";
 import { confusedPair, NEW, OLD, pairAgent } from "../support/confused-pair.js";
-import { project } from "../support/project.js";
+import { project, repository } from "../support/project.js";
 import { serve } from "../support/server.js";
 import { KEYWORDS, skillText } from "../support/two-skills.js";
 
@@ -38,7 +38,8 @@ async function onModel() {
 }
 
 test("a pair that neither rewrite separates alone is separated by both, as eval suggests", async () => {
-  const { run, json, read, requests } = await onModel();
+  const place = await onModel();
+  const { run, json, read, requests } = place;
   const before = await run(["eval", ...ON_MODEL]);
   expect(before.stdout.replace(/\s*\\?\n\s*/g, " ")).toMatch(
     /separate expenses and invoices: triggerfit optimize --skill skills\/\w+ --skill skills\/\w+ --agent anthropic --dry-run$/,
@@ -56,7 +57,7 @@ test("a pair that neither rewrite separates alone is separated by both, as eval 
   expect(exitCode).toBe(0);
   const text = stdout.replace(/\s+/g, " ");
   expect(text).toContain(
-    "Verdict: improved. Judged on invoices and expenses together, the new descriptions are likely",
+    "Verdict: improved. Judged on invoices and expenses together, the new wording is likely",
   );
   expect(text).toMatch(
     /invoices, New 1\.00.* expenses, New 1\.00.* took from the other: [1-9]\d* before, and 0 after/,
@@ -72,7 +73,8 @@ test("a pair that neither rewrite separates alone is separated by both, as eval 
     `    invoices: ${NEW.invoices}\n    expenses: ${NEW.expenses}\n`,
   );
 
-  expect((await json(["apply"])).skills.map(({ written }) => written)).toEqual([true, true]);
+  await repository(place);
+  expect((await run(["apply"])).stdout).toMatch(/triggerfit compare --against HEAD$/);
   for (const [name, description] of Object.entries(NEW))
     expect(read(`skills/${name}/SKILL.md`)).toContain(description);
   const after = await json(["eval", ...ON_MODEL]);

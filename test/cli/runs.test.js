@@ -140,8 +140,30 @@ describe("eval", () => {
       skills: [{ name: "baking", edited: true, cases: 20, fixed: { length: 8 }, broken: { length: 10 } }],
     });
     const text = flat((await run(["report"])).stdout);
-    expect(text).toContain("8 cases fixed, 10 broken. 1 case is new. baking (edited): F1 0.33 to 0.67");
+    expect(text).toContain(
+      "8 cases fixed, 10 broken. 1 case is new. Only the rest are compared. baking (edited): F1 0.33 to 0.67",
+    );
     expect(text).toContain("now wrong kitchen broth");
+  });
+
+  test("names a change of siblings or cases, and does not take a run of one skill for the last of all", async () => {
+    const { run, json, write, read } = project({
+      ...twoSkills,
+      "evals/soups.json": [{ query: "broth", should_trigger: true }],
+    });
+    const ALL = ["eval", ...WORD_AGENT];
+    const whole = await json(ALL);
+    write(SKILL, skillText({ ...skill, description: GOOD }));
+    expect((await run([...ALL, "--skill", "baking", "--exclude", "soups"])).stdout).toContain(
+      "baking (edited, other siblings): F1",
+    );
+    write(CASES, JSON.parse(read(CASES)).slice(2));
+    expect((await json(ALL)).sinceLast).toMatchObject({
+      run: whole.id,
+      newCases: 0,
+      goneCases: 2,
+      skills: [{ hasOtherSiblings: false }, { hasOtherSiblings: false }],
+    });
   });
 
   test("says it for each of several agents", async () => {

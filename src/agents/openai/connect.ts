@@ -30,7 +30,9 @@ export async function connect(
         : names.length > 0
           ? `. The server has ${names.join(", ")}.`
           : ".";
-    throw new InputError(`openai needs --model (as a proposer, --proposer-model)${known}`);
+    throw new InputError(
+      `openai needs a model, as in openai:MODEL or with --model (as a proposer, --proposer-model)${known}`,
+    );
   }
   // Ollama lists a name with the tag that it implies.
   const named = served.find(({ id }) => id === model || id === `${model}:latest`);

@@ -31,7 +31,7 @@ export const draftCount = wholeNumber(1, 200);
 
 export interface GenerateOptions {
   selection: Selection;
-  /** Only the proposer's and the limit on cost matter, since no agent runs. */
+  /** Only the proposer's and the limits matter, since no agent runs. */
   settings: JobOptions;
   count: number;
   /** Aims the drafts at the gaps of the description. */

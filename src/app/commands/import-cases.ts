@@ -18,6 +18,7 @@ import {
   importedFileIn,
   prepareImportedFolder,
   readImported,
+  type WaitingRequest,
 } from "../../files/runs/imported.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
 import { isManualOnly } from "../../files/skills/source.js";
@@ -73,7 +74,12 @@ export async function importProjectCases(
     },
     warn,
   });
-  const added = addToWaiting(candidates, out, dryRun);
+  const importedFor = project.isNarrowed ? selected[0]?.name : undefined;
+  const added = addToWaiting(
+    candidates.map((candidate) => ({ id: candidateId(candidate), ...candidate, importedFor })),
+    out,
+    dryRun,
+  );
   const places = read.map((place) => ({ ...place, folder: displayPath(place.folder) }));
   return { fields: { dryRun, candidates, added, ...counts, read: places }, project };
 }
@@ -112,15 +118,13 @@ export function createCaseTest(
 }
 
 /** Gives how many are new. The file is read again, since a review may have changed it meanwhile. */
-function addToWaiting(candidates: readonly ImportCandidate[], out: string, dryRun: boolean): number {
+function addToWaiting(candidates: readonly WaitingRequest[], out: string, dryRun: boolean): number {
   const { waiting, reviewed } = readImported(out);
   const earlier = new Map(waiting.map((request) => [request.id, request]));
-  const fresh = candidates
-    .map((candidate) => ({ id: candidateId(candidate), ...candidate }))
-    .filter(({ id, seen }) => {
-      const known = earlier.get(id);
-      return known ? seen === "invoked" && known.seen !== seen : !reviewed.includes(id);
-    });
+  const fresh = candidates.filter(({ id, seen }) => {
+    const known = earlier.get(id);
+    return known ? seen === "invoked" && known.seen !== seen : !reviewed.includes(id);
+  });
   if (dryRun || fresh.length === 0) return fresh.length;
   // A conversation that went on may since have shown which skill a request was for.
   const outdated = new Set(fresh.flatMap(({ id, query }) => [id, candidateId({ skill: null, query })]));

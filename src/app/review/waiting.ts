@@ -5,6 +5,7 @@ import type { ReviewCase } from "../../core/schema/case-review.js";
 import type { FoundCase } from "../../files/cases/assign/assigner.js";
 import { syntaxOfExtension } from "../../files/cases/parse/case-file.js";
 import { resolvesInside } from "../../files/fs/paths.js";
+import { tryReadUtf8 } from "../../files/fs/text-file.js";
 import { readImported, type WaitingRequest } from "../../files/runs/imported.js";
 import type { SkillFile } from "../../files/skills/skill-file.js";
 import { isManualOnly } from "../../files/skills/source.js";
@@ -40,15 +41,20 @@ function draftsOf(project: Project, skill: SkillFile, warn: (message: string) =>
   const root = project.finder.projectRootOf(skill.path);
   const drafts = project.casesToAddTo(skill).filter(({ modelLabelled }) => modelLabelled);
   return [...groupBy(drafts, ({ origin }) => origin.file)].flatMap(([file, inFile]) => {
-    const isData = syntaxOfExtension(file) !== "csv" && !/(?:prompt\.md|case\.yaml)$/.test(file);
-    if (isData && (project.selection.cases !== undefined || resolvesInside(root, resolve(file))))
-      return inFile.map((draft) => toWaitingDraft(skill, draft));
-    const cause = isData
-      ? "it lies behind a link that leads out of the project"
-      : "only JSON and YAML are edited";
+    const cause = whyNotEditable(file, project.selection.cases === undefined ? root : null);
+    if (!cause) return inFile.map((draft) => toWaitingDraft(skill, draft));
     warn(`${file} has ${plural(inFile.length, "draft")} to review in an editor, since ${cause}.`);
     return [];
   });
+}
+
+/** `root` is the folder that the file must stay in. It is null for a file that the user named. */
+function whyNotEditable(file: string, root: string | null): string | null {
+  if (syntaxOfExtension(file) === "csv" || /(?:prompt\.md|case\.yaml)$/.test(file))
+    return "only JSON and YAML are edited";
+  if (root !== null && !resolvesInside(root, resolve(file)))
+    return "it lies behind a link that leads out of the project";
+  return tryReadUtf8(file) === null ? "it is not saved as UTF-8" : null;
 }
 
 export function toWaitingDraft(skill: SkillFile, draft: FoundCase): WaitingCase {
@@ -69,9 +75,10 @@ function importedOf(project: Project, skills: readonly SkillFile[], out: string)
     return loadable[Math.max(0, scores.indexOf(Math.max(...scores)))];
   };
   return waiting.flatMap((request) => {
-    const { query, assignedTo, skill: seenWith } = request;
+    const { query, assignedTo, skill: seenWith, importedFor } = request;
     const name = assignedTo ?? seenWith;
-    const skill = name === null ? nearestTo(query) : skills.find((one) => one.name === name);
+    const named = skills.find((one) => one.name === (name ?? importedFor));
+    const skill = name === null ? (named ?? nearestTo(query)) : named;
     return skill && !isCase({ query, skill: name }) ? toWaitingRequest(skill, request) : [];
   });
 }

@@ -7,15 +7,20 @@ import { readableResult } from "../../files/runs/result.js";
 /** Each look reads a whole result, so a long history would make every first run on an agent slow. */
 const MOST_RUNS_READ = 100;
 
-/** What has moved since the latest earlier `eval` of the skills under `dir`, on the same agent. */
+/**
+ * What has moved since the latest earlier `eval` of the skills under `dir`, on the same agent.
+ * A run of all of them goes before a later one of only some.
+ */
 export function sinceLastEval(result: EvalResult, out: string, dir: string): SinceLast | null {
   if (!areComparable(result, result)) return null;
   const earlier = runFolders(out).filter((folder) => basename(folder) < result.id);
+  let fullest: SinceLast | null = null;
   for (const folder of earlier.slice(0, MOST_RUNS_READ)) {
     const { document, inputs } = readableResult(folder) ?? {};
     const isSame = document?.kind === "eval" && inputs?.dir === dir && areComparable(document, result);
     const moves = isSame && movesBetween(document, result);
-    if (moves) return moves;
+    if (moves && moves.skills.length > (fullest?.skills.length ?? 0)) fullest = moves;
+    if (fullest?.skills.length === result.skills.length) break;
   }
-  return null;
+  return fullest;
 }

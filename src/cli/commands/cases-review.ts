@@ -7,7 +7,6 @@ import { InputError } from "../../core/errors.js";
 import { REVIEW_ACTIONS, type ReviewAction } from "../../core/schema/case-review.js";
 import { displayPath } from "../../files/fs/paths.js";
 import { renderDecision, renderQuestion, renderReview } from "../../report/terminal/cases-review.js";
-import { oneLine } from "../../util/text.js";
 import type { ReviewFlags } from "../flags.js";
 import { EXIT, type Invocation } from "../invocation.js";
 import { canAsk, type Keyboard, withKeyboard } from "../keyboard.js";
@@ -47,6 +46,12 @@ export async function casesReviewCommand(
       purpose: "To find cases in your past conversations",
       command: project.commandFor(["cases", "import", ...outFlag(out)]),
     },
+    flags.list &&
+      fields.reviewed.length === 0 &&
+      fields.waiting[0] && {
+        purpose: "To accept the first (--flip and --drop work alike, and each repeats)",
+        command: `${typedCommand("--list")} --accept ${fields.waiting[0].id}`,
+      },
     asks && fields.waiting.length > 0 && { purpose: "To go on", command: typedCommand() },
     files.length > 0 && { purpose: "To score the descriptions", command: project.commandFor(["eval"]) },
   ]);
@@ -87,8 +92,8 @@ async function answer(
     if (key === "s") return index + 1;
     if (key === "u") return review.undo() ?? index;
     if (key === "e") {
-      const text = await keyboard.readLine("Request: ", toEditable(query));
-      if (text?.trim() && text !== toEditable(query)) review.edit(index, text);
+      const text = await keyboard.readLine("Request: ", query);
+      if (text?.trim() && text !== query) review.edit(index, text);
       return text === null ? null : index;
     }
     if (key === "o" && !draft) {
@@ -98,9 +103,4 @@ async function answer(
     }
   }
   return null;
-}
-
-/** The editor has one line, and writes its text to the terminal as it is. */
-function toEditable(query: string): string {
-  return oneLine(query.replace(/\p{Cc}/gu, " "));
 }

@@ -128,7 +128,9 @@ async function askForAgent(
   const usual = usableOf(agents, old)[0]?.name ?? "local";
   const question = `Which agent? Type a number, a name or name:model [${usual}]: `;
   return askUntilValid(question, keyboard, invocation, async (answer) => {
-    const choice = parseAgentChoice(agents[Number(answer) - 1]?.name ?? (answer || usual));
+    const numbered = agents[Number(answer) - 1];
+    if (!numbered && /^\d+$/.test(answer)) throw new InputError(`The list has no number ${answer}.`);
+    const choice = parseAgentChoice(numbered?.name ?? (answer || usual));
     const found = choice.model === undefined && agents.find(({ name }) => name === choice.name);
     const agent = found || (await inspectAgent(choice, context));
     checkChoice(agent, given);
@@ -145,13 +147,15 @@ function askForLimit(
   const { field, value } = suggestLimit(agent, old);
   invocation.output.ask((terminal) => `\n${renderLimitAdvice(terminal, agent)}`);
   const question = `The most that one command may use, in ${field === "maxCostUsd" ? "dollars" : "trials"} [${value}]: `;
-  return askUntilValid(question, keyboard, invocation, async (answer) =>
-    parseInput(
+  return askUntilValid(question, keyboard, invocation, async (answer) => {
+    if (field === "maxTrials" && answer.includes("$"))
+      throw new InputError(`A limit in dollars could not hold on ${agent.name}. Type a number of trials.`);
+    return parseInput(
       spendingLimits,
       { [field]: answer ? Number(answer.replace(/^\$|\$$/, "")) : value },
       () => "The limit",
-    ),
-  );
+    );
+  });
 }
 
 /** Null if the user ends the questions. */

@@ -111,7 +111,7 @@ export function applyStep(args: readonly string[]): NextStep {
 /** The gate of CI tries more of the siblings' requests than a search does. */
 export function afterWriting(inputs: RunInputs, files: readonly string[]): NextStep {
   // --cases is for one skill. Otherwise the others are worth a look too.
-  const where = inputArgs({ ...inputs, skill: inputs.cases && inputs.skill });
+  const where = inputArgs({ ...inputs, skill: inputs.cases && inputs.skill, skills: undefined });
   const isCommitted = (file: string): boolean =>
     gitOutput(["cat-file", "-e", `HEAD:./${basename(file)}`], {
       cwd: dirname(file),

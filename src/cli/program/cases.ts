@@ -58,6 +58,11 @@ export function addCasesCommands(program: Command, action: Action): void {
     .option("--model <model>", "the same as --proposer-model")
     .hook("preAction", takeModelForProposer);
   withPriceOptions(withConnectionOptions(generate))
+    .option(
+      "--max-trials <n>",
+      `stop after this many calls of the model (default: ${DEFAULTS.paidTrials})`,
+      number,
+    )
     .option("--dry-run", "show the price, and call no model")
     .option("--verbose", VERBOSE_HELP)
     .option("--json", JSON_HELP)

@@ -13,6 +13,7 @@ const OTHER_SECRET = new RegExp(`((?:(?<![a-z])|api)(?:key|token|secret|pin)${AS
 const ORDINARY_WORD =
   /^(?:an?|the|my|not|no|in|on|too|still|being|now|also|always|never|wrong|(?:in)?(?:correct|valid)|missing|empty|blank|weak|reset|set|sent|shown|[a-z]{3,}ed)[?!]?$/i;
 const CURL_USER = /(?<=(?:^|\s)(?:-u|--user) ["']?[\w.@-]{1,60}:)(?!\d{1,5}\s)[^\s"']{4,}/g;
+const MYSQL_PASSWORD = /(\b(?:mysql|mariadb)[a-z-]{0,10} (?:[^\n]{0,200}? )?-p)\S+/g;
 
 /** Not the user "git" of a remote, nor an image such as logo@2x.png. */
 const EMAIL =
@@ -48,7 +49,8 @@ export function createMask(secrets: readonly string[], home: string): Redact {
     const withoutKeys = redact(text)
       .replace(PASSWORD, (all, name, value) => (ORDINARY_WORD.test(value) ? all : name + REDACTED))
       .replace(OTHER_SECRET, (all, name, value) => (looksSecret(value) ? name + REDACTED : all))
-      .replace(CURL_USER, REDACTED);
+      .replace(CURL_USER, REDACTED)
+      .replace(MYSQL_PASSWORD, `$1${REDACTED}`);
     return homes
       .reduce((left, pattern) => left.replace(pattern, "~"), withoutKeys)
       .replace(EMAIL, "[email]")

@@ -294,6 +294,7 @@ export const runHeader = z.object({
 const movedSkill = z.object({
   name: z.string(),
   edited: z.boolean().describe("Whether its description has changed."),
+  hasOtherSiblings: z.boolean().describe("Whether a sibling has been added or taken away."),
   cases: count.describe("Those that both runs scored. The other fields are about these alone."),
   f1: z.object({ before: z.number(), after: z.number() }),
   fixed: z.array(z.string()).describe("The requests that were wrong then, and are right now."),
@@ -305,7 +306,8 @@ const sinceLast = z.object({
   run: z.string().describe("Its id."),
   startedAt: z.string(),
   skills: z.array(movedSkill).describe("Each skill that both runs have."),
-  newCases: count.describe("Cases that only this run scored."),
+  newCases: count.describe("Cases that only this run scored. One whose label has changed is new."),
+  goneCases: count.describe("Cases of those skills that only the earlier run scored."),
 });
 
 export const evalDocument = runHeader.extend({

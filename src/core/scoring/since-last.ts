@@ -15,15 +15,19 @@ export function areComparable(a: EvalResult, b: EvalResult): boolean {
 
 /** Null if the runs scored no case in common. */
 export function movesBetween(last: EvalResult, now: EvalResult): SinceLast | null {
-  const skills = now.skills.flatMap((skill) => {
+  const pairs = now.skills.flatMap((skill) => {
     const earlier = findSameSkill(skill, last.skills);
-    const [before, after] = paired(earlier?.cases ?? [], skill.cases);
+    return earlier ? { earlier, skill } : [];
+  });
+  const skills = pairs.flatMap(({ earlier, skill }) => {
+    const [before, after] = paired(earlier.cases, skill.cases);
     const [was, is] = [scoreOf(before), scoreOf(after)];
-    if (!earlier || !was || !is) return [];
+    if (!was || !is) return [];
     const { fixed, broken } = changedCases(before, after);
     return {
       name: skill.name,
       edited: earlier.description !== skill.description,
+      hasOtherSiblings: String(earlier.siblings.toSorted()) !== String(skill.siblings.toSorted()),
       cases: after.filter(isScored).length,
       f1: { before: was.f1, after: is.f1 },
       fixed: fixed.map(({ query }) => query),
@@ -31,9 +35,16 @@ export function movesBetween(last: EvalResult, now: EvalResult): SinceLast | nul
       beyondNoise: fixed.length + broken.length > 0 && differenceOf(before, after)?.beyondNoise === true,
     };
   });
-  const scored = now.skills.flatMap(({ cases }) => cases).filter(isScored).length;
-  const newCases = scored - sum(skills.map(({ cases }) => cases));
-  return skills.length > 0 ? { run: last.id, startedAt: last.startedAt, skills, newCases } : null;
+  if (skills.length === 0) return null;
+  const countUnshared = (ofRun: EvalResult["skills"]): number =>
+    ofRun.flatMap(({ cases }) => cases).filter(isScored).length - sum(skills.map(({ cases }) => cases));
+  return {
+    run: last.id,
+    startedAt: last.startedAt,
+    skills,
+    newCases: countUnshared(now.skills),
+    goneCases: countUnshared(pairs.map(({ earlier }) => earlier)),
+  };
 }
 
 export function hasMoved({ skills }: SinceLast): boolean {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { FileError } from "../../core/diagnostics.js";
+import { FileError, orFileError } from "../../core/diagnostics.js";
 import { InputError, messageOf } from "../../core/errors.js";
 import { LIMITS, limitError } from "./limits.js";
 import { displayPath, isFile } from "./paths.js";
@@ -54,6 +54,12 @@ export function readText(path: string): string {
   return normalizeLineEndings(text);
 }
 
+/** Null for a file that cannot be read, or is in another encoding. Such a file is not edited in place. */
+export function tryReadUtf8(path: string): string | null {
+  const text = isFile(path) && orFileError(() => readUtf8(path));
+  return typeof text === "string" ? text : null;
+}
+
 export function isBlankFile(path: string): boolean {
   return isFile(path) && statSync(path).size < CHUNK_BYTES && readAtLeast(path, 1).toString().trim() === "";
 }
@@ -65,14 +71,6 @@ export function readAsciiPrefix(path: string): string {
 
 export function normalizeLineEndings(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-}
-
-/** Gives edited text the byte order mark and line ends of `saved`. Null if it mixes line ends. */
-export function createLineEndRestorer(saved: string): ((edited: string) => string) | null {
-  const newline = saved.includes("\r\n") ? "\r\n" : "\n";
-  const restore = (edited: string): string =>
-    (saved.startsWith("\uFEFF") ? "\uFEFF" : "") + edited.replaceAll("\n", newline);
-  return restore(normalizeLineEndings(saved)) === saved ? restore : null;
 }
 
 /** Whole chunks, until it has `bytes` or the file ends. A pipe or a device does not tell its size. */

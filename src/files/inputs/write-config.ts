@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { InputError } from "../../core/errors.js";
+import { restoreLineEnds } from "../fs/line-ends.js";
 import { displayPath, resolvesInside } from "../fs/paths.js";
-import { readText } from "../fs/text-file.js";
+import { readText, tryReadUtf8 } from "../fs/text-file.js";
 import { checkWritable, writeText } from "../fs/write.js";
 import { CONFIG_FILE, type Config, findConfig } from "./config.js";
 
@@ -26,5 +27,5 @@ export function updateConfig(path: string, changes: { [Key in keyof Config]?: un
     (json, [key, value]) => applyEdits(json, modify(json, [key], value, { formattingOptions })),
     old,
   );
-  writeText(path, text);
+  writeText(path, restoreLineEnds(tryReadUtf8(path) ?? old, text));
 }

@@ -21,6 +21,8 @@ const importedSchema = z.object({
       id: z.string(),
       /** The skill that the reviewer chose in place of the one that was seen. */
       assignedTo: z.string().optional(),
+      /** The skill that --skill named. A request that loaded nothing is shown with it. */
+      importedFor: z.string().optional(),
     }),
   ),
   /** The ids of those that were accepted or dropped, so that none is offered again. Their text is not kept. */
@@ -46,6 +48,15 @@ export function readImported(out: string): Imported {
   throw new InputError(
     `${displayPath(path)} is damaged, or was saved by a newer triggerfit. Delete it, and run "triggerfit cases import" again.`,
   );
+}
+
+/** A damaged file counts too, since the review says what is wrong with it. */
+export function hasWaitingRequests(out: string): boolean {
+  try {
+    return readImported(out).waiting.length > 0;
+  } catch {
+    return true;
+  }
 }
 
 export function formatImported({ waiting, reviewed }: Imported): string {

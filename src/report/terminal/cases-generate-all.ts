@@ -48,7 +48,7 @@ export function renderGeneratedForAll(
   const [summary, advice] =
     skills[0]?.proposer.name === "local"
       ? [
-          `Added ${plural(added, "negative")} to ${where}.`,
+          added > 0 ? `Added ${plural(added, "negative")} to ${where}.` : "No case could be added.",
           "Without a language model, only a sibling's positives can be added, as negatives. Each skill below has a case file now, and needs about ten requests that should load it.",
         ]
       : [`Added ${plural(added, "model-labelled case")} to ${where} (${cost}).`, added > 0 && READ_THEM];

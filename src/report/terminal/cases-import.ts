@@ -17,7 +17,7 @@ import {
 const TITLES = {
   invoked: "You called the skill yourself, so it should probably load",
   loaded: "The model loaded the skill, which may or may not be right",
-  none: "No skill loaded",
+  none: "None of the skills here loaded",
 };
 
 export function renderImport(terminal: Terminal, result: ImportFields): string {

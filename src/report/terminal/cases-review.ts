@@ -74,7 +74,7 @@ function describeSource({ imported }: ReviewCase): string {
   const what = {
     invoked: `you called ${skill} yourself`,
     loaded: `the model loaded ${skill}`,
-    none: "no skill loaded",
+    none: "none of the skills here loaded",
   };
   return `In ${PROGRAM_TITLES[from]}, ${what[seen]}.`;
 }

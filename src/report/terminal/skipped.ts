@@ -20,7 +20,7 @@ export function renderSkipped(
       const names = group.map(({ skill }) => skill);
       return renderParagraph(
         terminal,
-        `Skipped ${firstNames(names, terminal.verbose ? names.length : SKIPPED_NAMES)}. ${reason}`,
+        `Skipped ${firstNames(names, terminal.verbose ? names.length : SKIPPED_NAMES)}. ${names.length > 1 ? reason.replace(/^It /, "Each ") : reason}`,
       );
     },
     { noun: "skip reason" },

@@ -34,7 +34,8 @@ describe.runIf(HAS_TERMINAL)("init", () => {
 
   test("lists the agents, asks again after a wrong answer, and writes a file that optimize runs on", async () => {
     const { place, answer, ended, screen } = await startInit();
-    await answer("[claude]: ", "gemini\r");
+    await answer("[claude]: ", "9\r");
+    await answer("The list has no number 9", "gemini\r");
     await answer("gemini cannot be used yet", "1\r");
     await answer("in dollars [", "lots\r");
     await answer("expected a number above 0", "$12\r");
@@ -53,7 +54,8 @@ describe.runIf(HAS_TERMINAL)("init", () => {
   test("Enter keeps the agent that is set, and one with no price is limited in trials", async () => {
     const { place, answer, ended } = await startInit({ [CONFIG]: { agent: "codex", runs: 5 } });
     await answer("[codex]: ", "\r");
-    await answer("in trials [1000]: ", "\r");
+    await answer("in trials [1000]: ", "$5\r");
+    await answer("Type a number of trials", "\r");
     expect(await ended()).toBe(0);
     expect(JSON.parse(place.read(CONFIG))).toEqual({ agent: "codex", runs: 5, maxTrials: 1000 });
     expect(
@@ -144,6 +146,24 @@ describe.runIf(HAS_TERMINAL)("cases review", () => {
       before,
       ["a warm bowl true"],
     ]);
+  });
+
+  test("takes pasted text for no answer, and in an edit for text with its line breaks", async () => {
+    const paste = (text) => `\x1b[200~${text}\x1b[201~`;
+    const { answer, ended, rowsOf, raw } = await startReview();
+    await answer("1 of 4", `${paste("add data\r")}e`);
+    await answer("Request: rye", `${paste(":\r  and add a dad")}\r`);
+    await answer("1 of 4", "e");
+    await answer("Request: rye:↵  and add a dad", "!\ra");
+    await answer("2 of 4", "q");
+    expect(await ended()).toBe(0);
+    expect(rowsOf()).toEqual([
+      "rye:\n  and add a dad! true",
+      "buns true model",
+      "stew true model",
+      "typo bred true model",
+    ]);
+    expect(raw().match(/(?<=\[\?2004)[hl]/g)).toEqual(["h", "l"]);
   });
 
   test("shows a request's control characters as text", async () => {

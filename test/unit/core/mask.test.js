@@ -25,6 +25,7 @@ test.each([
   ["DB_PASS=abc and password: hunter", "DB_PASS=[key] and password: [key]"],
   ["the api key is ab12cd and the PIN was 4711", "the api key is [key] and the PIN was [key]"],
   ["curl -u ann:hunter host", "curl -u ann:[key] host"],
+  ["mysql -u ann -pS3cret shop, or mysqldump -phunter", "mysql -u ann -p[key] shop, or mysqldump -p[key]"],
   ["postgres://ann:hunter@db/main", "postgres://[key]@db/main"],
   ["write to ann.lee+x@mail.example.co.uk, or jörg@müller.de.", "write to [email], or [email]."],
   ["ping 10.0.12.7:80 and 192.168.1.1.", "ping [address]:80 and [address]."],
@@ -45,6 +46,7 @@ test.each([
   "upgrade react@18.2.0 to 19.0.1 and swap logo@2x.png",
   "clone git@github.com:team/repo.git at 3f2b8c1",
   "why is items[::2] or face::add slow since 2025:12:30, in build 1.2.3.4.5",
+  "mysql -u ann -p shop --port 3306",
   "docker run -u 1000:1000 image",
   "把这个文件翻译成英文",
 ])("%s is left as it is", (text) => {

@@ -149,6 +149,20 @@ test("a request that is drafted for both skills is used once", async () => {
   expect(new Set(queries).size).toBe(queries.length);
 });
 
+test("the verdict names a skill that takes more of the other's train cases than before", async () => {
+  const pinned = { query: "receipt zulu", should_trigger: true, split: "train" };
+  const files = { ...confusedPair, "evals/skills/expenses/triggers.json": [...casesOf("expenses"), pinned] };
+  const agent = ({ query, skills: offered }) => {
+    const isNew = descriptionOf(offered, "invoices") === NEW.invoices;
+    if (!ownerOf(query)) return [];
+    return [isNew ? (query === pinned.query ? "invoices" : ownerOf(query)) : "expenses"];
+  };
+  const result = await together(files, { agent });
+  expect(renderReport(result, "text").replace(/\s+/g, " ")).toMatch(
+    /^Verdict: improved.* but false triggers rose for invoices on the train cases from 0 to 1\./,
+  );
+});
+
 test("the requests of a third skill are not taken", async () => {
   const third = {
     "skills/payroll/SKILL.md": skillText({ name: "payroll", description: "Pays wages." }),

@@ -42,6 +42,7 @@ const FORMS = [
     CASES,
     `\uFEFF${JSON.stringify({ cases: ROWS }, null, "\t").replaceAll("\n", "\r\n")}`,
   ],
+  ["mixed line ends", CASES, `[\r\n${lines("  ").join(",\n")}\r]\n`],
   ["comments and a last comma", CASES, `[ // Drafts\n${lines("  ").join(", // one\n")},\n]`],
   ["JSON Lines", "evals/baking.jsonl", lines("").join("\n")],
   ["YAML", "evals/baking.yaml", YAML],
@@ -113,6 +114,15 @@ test("the rest of the file stays as it was typed", () => {
   json.review.decide(0, "flip");
   json.review.decide(1, "drop");
   expect(json.read(CASES)).toBe('[\n  {"query": "rye", "should_trigger": false, "note": 1.50}\n]\n');
+});
+
+test("so do its line ends, where they are mixed, and the line after a row's brace", () => {
+  const row = (query, end) =>
+    ` {${end}  "labelled_by": "model",${end}  "query": "${query}", "should_trigger": true${end} }`;
+  const text = `[\r\n${row("rye", "\r\n")},\n${row("buns", "\n")}\r]`;
+  const { review, read } = reviewOf(CASES, text);
+  review.decide(0, "accept");
+  expect(read(CASES)).toBe(text.replace('  "labelled_by": "model",\r\n', ""));
 });
 
 test("an edit that is made in an editor meanwhile is neither lost nor undone", () => {

@@ -1,7 +1,8 @@
 // Adds rows to an author's case file, in the shape of its other rows. The existing text does not change.
 import { caseId, type TriggerCase } from "../../../core/cases/case.js";
 import { type Tree, type TreeField, textOf, toPlainValue } from "../../data/tree.js";
-import { createLineEndRestorer, normalizeLineEndings } from "../../fs/text-file.js";
+import { restoreLineEnds } from "../../fs/line-ends.js";
+import { normalizeLineEndings } from "../../fs/text-file.js";
 import type { CaseAssignment } from "../assign/assigner.js";
 import { detectSyntax } from "../parse/case-file.js";
 import { findQueryField } from "../parse/row.js";
@@ -21,8 +22,7 @@ export function appendCases(
 ): string | null {
   const plain = normalizeLineEndings(text);
   const syntax = detectSyntax(path, plain);
-  const restoreLineEnds = createLineEndRestorer(text);
-  if (syntax === "csv" || !restoreLineEnds) return null;
+  if (syntax === "csv") return null;
 
   const added = new Map<Tree, RowObject[]>();
   for (const item of cases) {
@@ -35,6 +35,7 @@ export function appendCases(
   }
   const lists = [...added].sort(([a], [b]) => b.start - a.start);
   return restoreLineEnds(
+    text,
     lists.reduce((edited, [list, rows]) => insertRows(edited, list, rows, syntax === "yaml"), plain),
   );
 }

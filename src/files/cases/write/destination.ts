@@ -2,10 +2,9 @@
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { TriggerCase } from "../../../core/cases/case.js";
-import { orFileError } from "../../../core/diagnostics.js";
 import { InputError } from "../../../core/errors.js";
 import { displayPath, isFile, resolvesInside } from "../../fs/paths.js";
-import { readUtf8 } from "../../fs/text-file.js";
+import { tryReadUtf8 } from "../../fs/text-file.js";
 import { isIgnored } from "../../scan/ignore-rules.js";
 import type { SkillFinder } from "../../skills/finder.js";
 import type { SkillFile } from "../../skills/skill-file.js";
@@ -91,8 +90,8 @@ function tryAddCases(
   isExplicit: boolean,
 ): CaseDestination | null {
   const isNew = !existsSync(path) && !lstatSync(path, { throwIfNoEntry: false });
-  const old = isNew ? "" : isFile(path) && orFileError(() => readUtf8(path));
-  if (typeof old !== "string") return null;
+  const old = isNew ? "" : tryReadUtf8(path);
+  if (old === null) return null;
 
   const before = finder.preview(skill, path, old, isExplicit);
   const readsBack = (text: string): boolean => {

@@ -6,12 +6,12 @@ import type { Tree } from "../../data/tree.js";
 /** A value of undefined removes the field. */
 export type FieldChanges = readonly (readonly [key: string, value: unknown])[];
 
+const OPENING = /^\{\s*/;
+
 export function changeRow(text: string, row: Tree, changes: FieldChanges, isYaml: boolean): string {
   const old = text.slice(row.start, row.end).trimEnd();
   const indent = " ".repeat(row.start - lineStartOf(text, row.start));
-  const changed = isYaml
-    ? changeYaml(old, indent, changes)
-    : changes.reduce((json, [key, value]) => applyEdits(json, modify(json, [key], value, {})), old);
+  const changed = isYaml ? changeYaml(old, indent, changes) : changeJson(old, changes);
   return text.slice(0, row.start) + changed + text.slice(row.start + old.length);
 }
 
@@ -28,6 +28,14 @@ export function removeRow(text: string, row: Tree, list: Tree): string {
   if (rest !== undefined && /^[ \t]*(?:-[ \t]+)?$/.test(before.slice(lineStart)))
     [before, after] = [before.slice(0, lineStart), after.slice(rest.length)];
   return before + after;
+}
+
+/** Removing the first field takes the white space after the brace along, so that is put back. */
+function changeJson(row: string, changes: FieldChanges): string {
+  const [opening = "{"] = OPENING.exec(row) ?? [];
+  return changes
+    .reduce((json, [key, value]) => applyEdits(json, modify(json, [key], value, {})), row)
+    .replace(OPENING, opening);
 }
 
 /** A row's first line starts after its dash, and the others are indented as far. */

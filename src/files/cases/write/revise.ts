@@ -1,8 +1,7 @@
 // The new text of a case file in which one case is changed or removed. It must read back as just that change.
 import { caseId, type TriggerCase } from "../../../core/cases/case.js";
-import { orFileError } from "../../../core/diagnostics.js";
-import { isFile } from "../../fs/paths.js";
-import { createLineEndRestorer, normalizeLineEndings, readUtf8 } from "../../fs/text-file.js";
+import { restoreLineEnds } from "../../fs/line-ends.js";
+import { normalizeLineEndings, tryReadUtf8 } from "../../fs/text-file.js";
 import type { SkillFile } from "../../skills/skill-file.js";
 import type { CaseAssignment } from "../assign/assigner.js";
 import type { CaseFinder } from "../finder.js";
@@ -26,15 +25,15 @@ export function reviseCase(
   revised: TriggerCase | null,
   finder: CaseFinder,
 ): string | null {
-  const saved = isFile(path) && orFileError(() => readUtf8(path));
-  if (typeof saved !== "string") return null;
+  const saved = tryReadUtf8(path);
+  if (saved === null) return null;
   const text = normalizeLineEndings(saved);
-  const [syntax, restoreLineEnds] = [detectSyntax(path, text), createLineEndRestorer(saved)];
+  const syntax = detectSyntax(path, text);
   const before = finder.preview(skill, path, text, isExplicit);
   const found = before.own.find(
     (one) => caseId(one.item) === caseId(item) && one.item.modelLabelled === item.modelLabelled,
   );
-  if (!found || syntax === "csv" || !restoreLineEnds) return null;
+  if (!found || syntax === "csv") return null;
 
   const { tree, list } = found.row;
   const texts = revised
@@ -51,7 +50,7 @@ export function reviseCase(
   };
   // A file with no text at all would be refused.
   const edited = texts.map((one) => (one.trim() === "" ? "[]\n" : one)).find(readsBack);
-  return edited === undefined ? null : restoreLineEnds(edited);
+  return edited === undefined ? null : restoreLineEnds(saved, edited);
 }
 
 /** The ways in which the row might say the new case, the least change first. */

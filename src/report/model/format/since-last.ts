@@ -8,7 +8,7 @@ type MovedSkill = SinceLast["skills"][number];
 /** Null where there was no earlier run, or where a baseline says more. */
 export function formatSinceLast({ sinceLast, bar, usage, rehearsal }: EvalResult): string | null {
   if (!sinceLast || bar.baseline) return null;
-  const { run, skills, newCases } = sinceLast;
+  const { run, skills, newCases, goneCases } = sinceLast;
   const [fixed, broken] = (["fixed", "broken"] as const).map((change) =>
     sum(skills.map((skill) => skill[change].length)),
   ) as [number, number];
@@ -16,6 +16,8 @@ export function formatSinceLast({ sinceLast, bar, usage, rehearsal }: EvalResult
   return [
     `Since the last eval on this agent (run ${shortIdOf(run)}): ${fixed + broken > 0 ? fixedAndBroken(fixed, broken) : "nothing has moved"}.`,
     newCases > 0 && `${plural(newCases, "case")} ${newCases === 1 ? "is" : "are"} new.`,
+    goneCases > 0 && `${plural(goneCases, "case")} ${goneCases === 1 ? "has" : "have"} gone, or changed.`,
+    newCases + goneCases > 0 && "Only the rest are compared.",
     isFromCache && "But every trial came from the cache. To ask the agent again, give --no-cache.",
   ]
     .filter(Boolean)
@@ -30,7 +32,16 @@ export function movedSkillsOf({ sinceLast }: EvalResult): MovedSkill[] {
     .sort((a, b) => gain(a) - gain(b));
 }
 
-export function formatMove({ name, edited, f1, fixed, broken, beyondNoise }: MovedSkill): string {
+export function formatMove({
+  name,
+  edited,
+  hasOtherSiblings,
+  f1,
+  fixed,
+  broken,
+  beyondNoise,
+}: MovedSkill): string {
   const counts = fixedAndBroken(fixed.length, broken.length);
-  return `${name}${edited ? " (edited)" : ""}: F1 ${formatChange(f1.before, f1.after)}, ${counts}. ${beyondNoise ? "That is beyond noise." : "That could be luck."}`;
+  const causes = [edited && "edited", hasOtherSiblings && "other siblings"].filter(Boolean).join(", ");
+  return `${name}${causes && ` (${causes})`}: F1 ${formatChange(f1.before, f1.after)}, ${counts}. ${beyondNoise ? "That is beyond noise." : "That could be luck."}`;
 }

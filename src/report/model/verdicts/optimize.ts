@@ -35,10 +35,11 @@ export function buildOptimizeVerdict(document: OptimizeResult | OptimizeAllResul
 function buildGroupVerdict(document: OptimizeAllResult, together: SearchFinding): ReportVerdict {
   const { verdict, skills } = document;
   const staying = skills.flatMap((one) => (rewriteOf(one) ? [] : one.skill));
-  const isOne = skills.length - staying.length === 1;
-  const subject = `Judged on ${together.skill} together, the new ${isOne ? "description is" : "descriptions are"}`;
+  const subject = `Judged on ${together.skill} together, the new wording is`;
+  // A request that one skill takes from another is a false trigger of that skill, and none of the group.
+  const rises = skills.flatMap(listNamedRises);
   const meaning = [
-    explainSearch({ ...document, ...together, all: false }, subject),
+    explainSearch({ ...document, ...together, all: false }, subject, rises.length > 0 ? rises : undefined),
     verdict === "improved" &&
       `On the validation cases, ${skills.length === 2 ? "neither" : "no"} skill does worse than before.`,
     rewriteOf(together) &&
@@ -56,7 +57,7 @@ function buildCollectionVerdict(document: OptimizeAllResult): ReportVerdict {
   const contradicted = searches.filter(contradictionIn).map(({ skill }) => skill);
   const short = searches.flatMap(({ skill, drafts }) => (drafts?.shortfall ? skill : []));
   const rises = [
-    ...kept.flatMap((search) => listFalseTriggerRises(search).map((rise) => `for ${search.skill} ${rise}`)),
+    ...kept.flatMap(listNamedRises),
     ...(check?.skills ?? []).flatMap(({ name, before, cases }) =>
       describeRise(`for ${name} in the check`, before?.cases ?? [], cases),
     ),
@@ -88,9 +89,12 @@ function formatEvidence(kept: readonly SearchFinding[]): string {
     : `Proven on unseen cases: ${proven}. The rest are likely to be better.`;
 }
 
-function explainSearch(result: OptimizeResult, subject = "The new description is"): string {
+function explainSearch(
+  result: OptimizeResult,
+  subject = "The new description is",
+  rises = listFalseTriggerRises(result),
+): string {
   const { verdict, stopReason, heldOutGain, rehearsal, characters } = result;
-  const rises = listFalseTriggerRises(result);
   const riseCaveat = rises.length > 0 ? `, but false triggers rose ${rises.join(", and ")}` : "";
   if (verdict === "shortened" && characters) {
     const reason = result.rounds.flatMap(({ candidates }) => candidates).findLast(({ kept }) => kept)?.reason;
@@ -161,6 +165,7 @@ function heldOutCaveatOf({ status, heldOutGain }: OptimizeResult): string {
 
 function explainInconclusiveSearch(result: OptimizeResult): string {
   const { status, unproven, original, cases, drafts } = result;
+  if (result.stoppedBy === "budget") return "The run reached its limit before it could decide.";
   if (status !== "complete") return "The run could not reach a decision; see the warnings.";
   if (unproven && contradictionIn(result)) {
     return `A rewrite did well in the search, but ${unproven.reason}. So it is unproven. Read the cases that it broke.`;
@@ -194,6 +199,10 @@ function listFalseTriggerRises({ original, best, heldOutSplit, cases }: SearchFi
     ),
     ...describeRise("on the train cases", original.searched, trainResults),
   ];
+}
+
+function listNamedRises(finding: SearchFinding): string[] {
+  return listFalseTriggerRises(finding).map((rise) => `for ${finding.skill} ${rise}`);
 }
 
 /** One phrase if false triggers rose, and none otherwise. */
