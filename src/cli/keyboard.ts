@@ -82,8 +82,8 @@ export class Keyboard {
 
   async close(): Promise<void> {
     await this.#keys.return?.();
-    // After a hang-up there is no terminal left to put back.
     process.stdout.write(BRACKETED_PASTE.off);
+    // After a hang-up there is no terminal left to put back.
     process.stdin
       .on("error", () => {})
       .setRawMode(false)

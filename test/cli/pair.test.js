@@ -1,14 +1,22 @@
 import { expect, test } from "vitest";
-import { call, isProposal, isTrial, promptOf, proposal, reply, say } from "../support/anthropic.js";
+import {
+  call,
+  isProposal,
+  isTrial,
+  promptOf,
+  proposal,
+  reply,
+  say,
+  scriptedProject,
+} from "../support/anthropic.js";
 import { confusedPair, NEW, OLD, pairAgent } from "../support/confused-pair.js";
 import { project, repository } from "../support/project.js";
-import { serve } from "../support/server.js";
 import { KEYWORDS, skillText } from "../support/two-skills.js";
 
 const BOTH = ["--skill", "invoices", "--skill", "expenses"];
 const ON_MODEL = ["--agent", "anthropic", "-k", "1"];
 
-function script({ body }) {
+function script(body) {
   if (!isTrial(body)) {
     const name = isProposal(body) && /"name": "(\w+)"/.exec(promptOf(body))[1];
     return reply(body, [say(name ? proposal(NEW[name]) : "OK")]);
@@ -25,17 +33,7 @@ function script({ body }) {
   return reply(body, [name ? call("Skill", { skill: name }) : say("Done.")]);
 }
 
-async function onModel() {
-  const { url, requests } = await serve(script);
-  const place = project(confusedPair);
-  const env = { ANTHROPIC_API_KEY: "sk-ant-dummy-key", ANTHROPIC_BASE_URL: url };
-  return {
-    ...place,
-    requests,
-    run: (args) => place.run(args, { env }),
-    json: (args) => place.json(args, { env }),
-  };
-}
+const onModel = () => scriptedProject(script, confusedPair);
 
 test("a pair that neither rewrite separates alone is separated by both, as eval suggests", async () => {
   const place = await onModel();

@@ -151,14 +151,13 @@ describe("eval", () => {
       ...twoSkills,
       "evals/soups.json": [{ query: "broth", should_trigger: true }],
     });
-    const ALL = ["eval", ...WORD_AGENT];
-    const whole = await json(ALL);
+    const whole = await json(EVAL);
     write(SKILL, skillText({ ...skill, description: GOOD }));
-    expect((await run([...ALL, "--skill", "baking", "--exclude", "soups"])).stdout).toContain(
+    expect((await run([...EVAL, "--skill", "baking", "--exclude", "soups"])).stdout).toContain(
       "baking (edited, other siblings): F1",
     );
     write(CASES, JSON.parse(read(CASES)).slice(2));
-    expect((await json(ALL)).sinceLast).toMatchObject({
+    expect((await json(EVAL)).sinceLast).toMatchObject({
       run: whole.id,
       newCases: 0,
       goneCases: 2,

@@ -56,9 +56,12 @@ export const model =
   (body) =>
     isTrial(body) ? routing(body) : reply(body, [say(isProposal(body) ? propose(body) : "OK")]);
 
-export async function scripted(script, files) {
+export const scripted = (script, files) => scriptedProject(script, { ...twoSkills, ...files });
+
+/** The same, with only the files that are given. */
+export async function scriptedProject(script, files) {
   const { url, requests } = await serve(({ body }) => script(body));
-  const place = project({ ...twoSkills, ...files });
+  const place = project(files);
   const env = { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url };
   return {
     ...place,

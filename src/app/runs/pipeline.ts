@@ -138,7 +138,7 @@ export async function prepareJob(
       if (earlierMs !== undefined) document.durationMs = earlierMs + Math.round(performance.now() - began);
       const sinceLast = save && document.kind === "eval" ? sinceLastEval(document, out, inputs.dir) : null;
       // Where nothing has moved, the same run twice gives the same document.
-      if (sinceLast && hasMoved(sinceLast) && document.kind === "eval") document.sinceLast = sinceLast;
+      if (sinceLast?.skills.some(hasMoved) && document.kind === "eval") document.sinceLast = sinceLast;
       const saved = { folder, document, inputs };
       const notice = previewWarning(saved, save, context);
       recorder.save(() =>

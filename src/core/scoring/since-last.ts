@@ -32,7 +32,7 @@ export function movesBetween(last: EvalResult, now: EvalResult): SinceLast | nul
       f1: { before: was.f1, after: is.f1 },
       fixed: fixed.map(({ query }) => query),
       broken: broken.map(({ query }) => query),
-      beyondNoise: fixed.length + broken.length > 0 && differenceOf(before, after)?.beyondNoise === true,
+      beyondNoise: hasMoved({ fixed, broken }) && differenceOf(before, after)?.beyondNoise === true,
     };
   });
   if (skills.length === 0) return null;
@@ -47,6 +47,6 @@ export function movesBetween(last: EvalResult, now: EvalResult): SinceLast | nul
   };
 }
 
-export function hasMoved({ skills }: SinceLast): boolean {
-  return skills.some(({ fixed, broken }) => fixed.length + broken.length > 0);
+export function hasMoved({ fixed, broken }: Record<"fixed" | "broken", readonly unknown[]>): boolean {
+  return fixed.length + broken.length > 0;
 }

@@ -1,6 +1,7 @@
 import { shortIdOf } from "../../../core/run-id.js";
 import type { EvalResult, SinceLast } from "../../../core/schema/documents.js";
 import { sum } from "../../../core/scoring/metrics.js";
+import { hasMoved } from "../../../core/scoring/since-last.js";
 import { fixedAndBroken, formatChange, plural } from "../../../util/text.js";
 
 type MovedSkill = SinceLast["skills"][number];
@@ -27,9 +28,7 @@ export function formatSinceLast({ sinceLast, bar, usage, rehearsal }: EvalResult
 /** Those that lost most come first. */
 export function movedSkillsOf({ sinceLast }: EvalResult): MovedSkill[] {
   const gain = ({ f1 }: MovedSkill): number => f1.after - f1.before;
-  return (sinceLast?.skills ?? [])
-    .filter(({ fixed, broken }) => fixed.length + broken.length > 0)
-    .sort((a, b) => gain(a) - gain(b));
+  return (sinceLast?.skills ?? []).filter(hasMoved).sort((a, b) => gain(a) - gain(b));
 }
 
 export function formatMove({
