@@ -40,17 +40,17 @@ export function testTrialEndings(withAgent, { agents, streaming }) {
   test.each(streaming)(
     "a model that loads a third of the time, and otherwise writes until it is cut off, is measured at a third on %s",
     async (agent) => {
-      let asked = 0;
-      const { json, turns } = await withAgent(agent, () => (asked++ % 3 === 0 ? LOAD : ENDLESS), {
-        files: ONE_POSITIVE,
-      });
+      let started = 0;
+      // On a busy machine a program may ask again after a load, before it is ended. That is no new trial.
+      const script = ({ turn }) => (turn === 0 && started++ % 3 === 0 ? LOAD : ENDLESS);
+      const { json, turns } = await withAgent(agent, script, { files: ONE_POSITIVE });
       const { skills, usage, exitCode } = await json(["eval", "--skill", "baking", "-k", "12"]);
       expect(skills[0].cases[0]).toMatchObject({ fired: 4, runs: 12, outcome: "miss" });
       expect(skills[0].cases[0].endedBy.toSorted()).toEqual([
         ...Array(4).fill("load"),
         ...Array(8).fill("started-work"),
       ]);
-      expect([exitCode, usage.trials, usage.errors, turns.length]).toEqual([0, 12, 0, 12]);
+      expect([exitCode, usage.trials, usage.errors, started]).toEqual([0, 12, 0, 12]);
       expect(Math.max(...turns.map(({ written = 0 }) => written))).toBeLessThan(ENDLESS.goOn.characters);
     },
   );
