@@ -70,7 +70,7 @@ export const codexConversations: ConversationFormat = {
     const folder = resolve(env.CODEX_HOME || join(home, ".codex"));
     return [join(folder, "sessions"), join(folder, "archived_sessions")];
   },
-  transcriptPath: /(?:^|\/)rollout-[^/]*\.jsonl$/,
+  transcriptPath: /(?:^|\/)rollout-[^/]*\.jsonl(?:\.zst)?$/,
   depth: 3,
   headerOf({ type, payload }) {
     if (!payload || !["session_meta", "event_msg", "response_item", "turn_context"].includes(type as string))

@@ -6,11 +6,16 @@ import { type Line, readLines } from "../../io/read-lines.js";
 import { tryParseJson } from "../../util/objects.js";
 
 /** A longer line is a tool's output or a large image. Parsing many lines of 8 MB took the process over 300 MB. */
-const LONGEST_LINE = 1_000_000;
+export const LONGEST_LINE = 1_000_000;
 
 export interface ReadContext {
   signal: AbortSignal;
   warn(message: string): void;
+}
+
+/** Older versions of Gemini CLI save a conversation as one indented object. */
+export function isOneObject(path: string): boolean {
+  return path.endsWith(".json");
 }
 
 /** The lines that are not blank, chunk by chunk. A file that cannot be read gives a warning, and ends there. */
@@ -19,8 +24,7 @@ export async function* readTranscriptLines(
   chunkBytes: number,
   { signal, warn }: ReadContext,
 ): AsyncGenerator<{ lines: Line[]; bytes: number }> {
-  // Older versions of Gemini CLI save one indented object.
-  const options = { chunkBytes, longestLine: LONGEST_LINE, isOneLine: path.endsWith(".json"), signal };
+  const options = { chunkBytes, longestLine: LONGEST_LINE, isOneLine: isOneObject(path), signal };
   try {
     for await (const { lines, bytes } of readLines(path, options))
       yield { lines: lines.filter(({ text }) => /\S/.test(text)), bytes };

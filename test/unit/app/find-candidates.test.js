@@ -119,6 +119,32 @@ test("Gemini CLI's project is also told by its list of projects, or by an older 
   expect(await queries(place)).toEqual(["older", "ours"]);
 });
 
+test("conversations in a form that is not read get one warning for each form", async () => {
+  const place = project();
+  const hash = createHash("sha256").update(place.dir).digest("hex");
+  const long = {
+    messages: [
+      { type: "user", content: "older" },
+      { type: "gemini", content: "a".repeat(1e6) },
+    ],
+  };
+  for (const slug of [hash, "theirs"]) place.write(`../home/.gemini/tmp/${slug}/chats/session-a.json`, long);
+  for (const name of ["a", "b"])
+    place.write(`../home/.codex/sessions/2026/01/02/rollout-${name}.jsonl.zst`, "x");
+  writeTranscript(place, "codex", ["plain"]);
+
+  const compressed = expect.stringMatching(/^Did not read 2 .*compressed, such as .*jsonl\.zst\. .*zstd -d/);
+  expect(await find(place)).toMatchObject({
+    rows: [["none", null, "plain"]],
+    warnings: [compressed, expect.stringMatching(/^Did not read 1 .*1 MB: .*session-a\.json\. .*jq/)],
+  });
+  expect((await find(place, { path: place.path("../home/.codex") })).warnings).toEqual([compressed]);
+
+  // What the second warning says to make.
+  place.write("copy.jsonl", jsonLines(long.messages));
+  expect(await queries(place, { path: place.path("copy.jsonl") })).toEqual(["older"]);
+});
+
 test("the latest conversation comes first, and a request that is repeated is listed once", async () => {
   const place = project();
   for (const [program, seconds] of Object.entries({ claude: 2, codex: 3, gemini: 1 })) {
