@@ -92,7 +92,8 @@ function renderSections(report: RunReport, maxItems: number): string {
     false,
   );
   const checksNeedAttention = !gates.every(passedWithoutLosses);
-  const [firstScores, ...otherScores] = report.comparisons.map(renderComparison);
+  const scores = report.comparisons.map(renderComparison);
+  const firstCount = report.comparisons.filter(({ isOfGroup }) => isOfGroup).length || 1;
   return joinSections(
     `## ${TONE_ICONS[verdict.tone]}${escapeMarkdown(formatHeadline(verdict))}`,
     `**${escapeMarkdown(title)}**. ${escapeMarkdown(verdict.meaning, MAX_LENGTH.verdict)}`,
@@ -111,10 +112,10 @@ function renderSections(report: RunReport, maxItems: number): string {
         ...shown.map((set) => renderDescriptions(set, descriptions.length > 1 || skills.length > 0)),
       ),
     ),
-    firstScores,
+    ...scores.slice(0, firstCount),
     renderApplyCommands(report.applyCommands),
     !checksNeedAttention && checks,
-    ...otherScores,
+    ...scores.slice(firstCount),
     renderList("Skills, worst first", skills, (shown) =>
       renderPipeTable(
         ["Skill", ...(hasBefore ? ["Old F1"] : []), ...SCORE_HEADINGS],

@@ -66,6 +66,8 @@ test("a pair that neither rewrite separates alone is separated by both, as eval 
   for (const format of ["html", "markdown"]) {
     const report = (await run(["report", "--format", format])).stdout;
     for (const words of ["invoices and expenses", "0 after"]) expect(report).toContain(words);
+    // Both skills' scores come before the command that applies the rewrites.
+    if (format === "markdown") expect(report.split("triggerfit apply")[0]).toContain("0 after");
   }
   expect((await run(["report", "--verbose"])).stdout).toContain(
     `    invoices: ${NEW.invoices}\n    expenses: ${NEW.expenses}\n`,

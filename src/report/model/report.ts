@@ -52,6 +52,8 @@ export interface ScoreComparison {
   title: string;
   note: string | null;
   columns: ScoreColumn[];
+  /** It is of one skill of several that were rewritten together, so nothing may come between it and the others. */
+  isOfGroup?: boolean;
 }
 
 export interface SkillRow {

@@ -34,6 +34,7 @@ export function buildGroupContent(result: OptimizeAllResult, together: SearchFin
       title: `${name}. ${heldOut?.title}`,
       note: index === skills.length - 1 ? (heldOut?.note ?? null) : null,
       columns,
+      isOfGroup: true,
     })),
     searches: [together],
     caseColumns: getDescriptionTitles(together),
