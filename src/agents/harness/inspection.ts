@@ -52,7 +52,8 @@ export async function inspect(
 
 /** From what the program prints for `--version`. */
 export function versionIn({ adapter, options }: Harness, printed: string): string {
-  const version = /^\D{0,30}(\d+\.\d+\.\d\S*)/m.exec(printed)?.[1];
+  // Copilot CLI ends the line with a full stop.
+  const version = /^\D{0,30}(\d+\.\d+\.\d\S*?)\.?(?!\S)/m.exec(printed)?.[1];
   if (version) return version;
   throw new InputError(
     `${options.command[0]} does not seem to be ${adapter.displayName}: for --version it printed ${excerpt(options.redact(printed), 200)}. Give the right program with --agent-command.`,

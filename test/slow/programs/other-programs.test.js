@@ -38,6 +38,12 @@ describe.each(["codex", "copilot", "gemini", "opencode"])("%s", { timeout: 300_0
     expect(has("owned")).toBe(false);
   });
 
+  test("init finds its version and its login", async () => {
+    const { json, turns } = await withProgram(agent, routing);
+    const { agents } = await json(["init", "--dry-run"]);
+    expect([agents, turns]).toMatchObject([[{ name: agent, version: VERSIONS[agent], problem: null }], []]);
+  });
+
   test("a refused key stops the run, with no score", async () => {
     const { json, turns } = await withProgram(agent, () => ({ status: 401 }), { files: ONE_POSITIVE });
     const result = await json(EVAL);
