@@ -12,7 +12,7 @@ import { memoize } from "../../util/memoize.js";
 import { geminiProjects } from "./gemini-projects.js";
 import { type ListedFile, listFiles } from "./list-files.js";
 import { parseRow, type ReadContext, readTranscriptLines } from "./rows.js";
-import { UnreadableTranscripts } from "./unreadable.js";
+import { unreadableFormOf, warnOfUnreadable } from "./unreadable.js";
 
 /** Small, so that little of another project's transcript is read. */
 const HEADER_CHUNK_BYTES = 4096;
@@ -60,17 +60,17 @@ async function findInProgramFolders(options: SearchOptions, onFile: () => void):
   const isInProject = memoize((cwd: string) => liesInside(projectRoot, cwd), 1000);
   const geminiProjectOf = geminiProjects();
   const found: Found = { places: [], otherProjects: 0 };
-  const unreadable = new UnreadableTranscripts();
+  const unreadable: ListedFile[] = [];
 
   const classify = async (
     from: ConversationProgram,
     file: ListedFile,
-  ): Promise<"read" | "other" | "skip"> => {
+  ): Promise<"read" | "other" | "unreadable" | "skip"> => {
     const { path } = file;
     const isWanted = (cwd: string | undefined): boolean =>
       allProjects || (cwd ? isInProject(cwd) : CONVERSATION_FORMATS[from].isFiledUnder(path, roots));
     if (from === "gemini" && !isWanted(geminiProjectOf(path))) return "other";
-    if (unreadable.take(file)) return "skip";
+    if (unreadableFormOf(file)) return "unreadable";
     const header = await readHeader(path, [from], options);
     if (!header || header.isSubagent) return "skip";
     return from === "gemini" || isWanted(header.cwd) ? "read" : "other";
@@ -85,12 +85,13 @@ async function findInProgramFolders(options: SearchOptions, onFile: () => void):
         const kind = await classify(from, file);
         if (kind === "read") files.push(file);
         if (kind === "other") found.otherProjects++;
+        if (kind === "unreadable") unreadable.push(file);
         onFile();
       }
       found.places.push({ from, folder, files });
     }
   }
-  for (const warning of unreadable.warnings()) options.warn(warning);
+  warnOfUnreadable(unreadable, options);
   return found;
 }
 
@@ -103,16 +104,19 @@ async function findUnderPath(path: string, options: SearchOptions, onFile: () =>
     throw new InputError(`${displayPath(path)} is not a file or a folder. ${cure}`);
 
   const places = programs.map((from): Place => ({ from, folder: path, files: [] }));
-  const unreadable = new UnreadableTranscripts();
+  const unreadable: ListedFile[] = [];
   const { size: bytes, mtimeMs: modifiedMs } = statSync(path);
   for await (const file of isFile(path)
     ? [{ path, bytes, modifiedMs }]
     : listFiles(path, UNDER_PATH, options)) {
-    const header = unreadable.take(file) ? null : await readHeader(file.path, programs, options);
-    if (!header?.isSubagent) places.find(({ from }) => from === header?.from)?.files.push(file);
+    if (unreadableFormOf(file)) unreadable.push(file);
+    else {
+      const header = await readHeader(file.path, programs, options);
+      if (!header?.isSubagent) places.find(({ from }) => from === header?.from)?.files.push(file);
+    }
     onFile();
   }
-  for (const warning of unreadable.warnings()) options.warn(warning);
+  warnOfUnreadable(unreadable, options);
   const used = places.filter(({ files }) => files.length > 0);
   if (used.length > 0) return used;
   const titles = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(

@@ -1,40 +1,35 @@
 // Transcripts in a form that is not read. They are counted, so that no conversation is lost in silence.
 import { displayPath } from "../../files/fs/paths.js";
+import { groupBy } from "../../util/group-by.js";
 import { plural } from "../../util/text.js";
 import type { ListedFile } from "./list-files.js";
-import { isOneObject, LONGEST_LINE } from "./rows.js";
+import { isOneObject, LONGEST_LINE, type ReadContext } from "./rows.js";
 
-const FORMS = [
-  {
-    matches: ({ path }: ListedFile): boolean => path.endsWith(".zst"),
-    cause: "that Codex has compressed",
-    cure: "Unpack copies of this project's with `zstd -d`, and give their folder to `cases import`.",
-  },
-  {
-    matches: ({ path, bytes }: ListedFile): boolean => isOneObject(path) && bytes > LONGEST_LINE,
-    cause: `saved as one JSON object of over ${LONGEST_LINE / 1e6} MB`,
-    cure: "Make a .jsonl copy with `jq -c '.messages[]'`, and give that to `cases import`.",
-  },
-];
+interface UnreadableForm {
+  cause: string;
+  cure: string;
+}
 
-export class UnreadableTranscripts {
-  readonly #found = new Map<(typeof FORMS)[number], { first: string; count: number }>();
+const COMPRESSED = {
+  cause: "that Codex has compressed",
+  cure: "Unpack copies of this project's with `zstd -d`, and give their folder to `cases import`.",
+};
+const LARGE_OBJECT = {
+  cause: `saved as one JSON object of over ${LONGEST_LINE / 1e6} MB`,
+  cure: "Make a .jsonl copy with `jq -c '.messages[]'`, and give that to `cases import`.",
+};
 
-  /** Counts the file and gives true, unless it is in a form that is read. */
-  take(file: ListedFile): boolean {
-    const form = FORMS.find(({ matches }) => matches(file));
-    if (!form) return false;
-    const { first = file.path, count = 0 } = this.#found.get(form) ?? {};
-    this.#found.set(form, { first, count: count + 1 });
-    return true;
-  }
+/** Null if the file is in a form that is read. */
+export function unreadableFormOf({ path, bytes }: ListedFile): UnreadableForm | null {
+  if (path.endsWith(".zst")) return COMPRESSED;
+  return isOneObject(path) && bytes > LONGEST_LINE ? LARGE_OBJECT : null;
+}
 
-  /** One for each form that was found. */
-  warnings(): string[] {
-    return Array.from(
-      this.#found,
-      ([{ cause, cure }, { first, count }]) =>
-        `Did not read ${plural(count, "conversation")} ${cause}${count > 1 ? ", such as" : ":"} ${displayPath(first)}. ${cure}`,
-    );
+/** Warns once for each form among `files`. */
+export function warnOfUnreadable(files: readonly ListedFile[], { warn }: ReadContext): void {
+  for (const [form, [first, ...others]] of groupBy(files, unreadableFormOf)) {
+    if (!form || !first) continue;
+    const example = `${others.length > 0 ? ", such as" : ":"} ${displayPath(first.path)}`;
+    warn(`Did not read ${plural(others.length + 1, "conversation")} ${form.cause}${example}. ${form.cure}`);
   }
 }
