@@ -14,15 +14,14 @@ export type {
   ContractResult,
 } from "./core/schema/check-documents.js";
 export type {
-  CaseResult,
   CompareResult,
   EvalResult,
   Gate,
   OptimizeAllResult,
   OptimizeResult,
-  Score,
 } from "./core/schema/documents.js";
 export type { RunEvent } from "./core/schema/events.js";
+export type { CaseResult, Score } from "./core/schema/scores.js";
 export {
   type AddCaseOptions,
   type AddCaseResult,

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { RoutingName } from "./routings.js";
-import type { CaseResult, Score } from "./schema/documents.js";
 import type { Ranking } from "./schema/route.js";
+import type { CaseResult, Score } from "./schema/scores.js";
 import type { TrialResult } from "./schema/trial.js";
 import type { InstalledPlace, SkillOverride } from "./skills/installed.js";
 import type { ObservedListing } from "./skills/listing.js";

@@ -1,7 +1,8 @@
 // A report in GitHub's Markdown, for a comment on a pull request or a job's summary.
 
 import { passedWithoutLosses } from "../core/gates/gates.js";
-import type { Gate, SearchFinding } from "../core/schema/documents.js";
+import type { Gate } from "../core/schema/documents.js";
+import type { SearchFinding } from "../core/schema/search.js";
 import { isBetweenSkills } from "../core/scoring/misroutes.js";
 import { plural, truncate } from "../util/text.js";
 import { needsAttention } from "./model/content/case-rows.js";

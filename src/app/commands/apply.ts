@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { ApplyFields } from "../../core/schema/command-documents.js";
-import type { CompareResult, SearchFinding } from "../../core/schema/documents.js";
+import type { CompareResult } from "../../core/schema/documents.js";
+import type { SearchFinding } from "../../core/schema/search.js";
 import {
   contradictionIn,
   findingsIn,

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import type { SearchFinding } from "../../core/schema/documents.js";
+import type { SearchFinding } from "../../core/schema/search.js";
 import {
   findingsIn,
   hasKeptRewrite,

@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../util/group-by.js";
 import { memoize } from "../../util/memoize.js";
-import type { CaseResult } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import { changedCases, isRight, isScored } from "../scoring/outcomes.js";
 import { byId, type TriggerCase } from "./case.js";
 import { groupNearDuplicates, wordsOfQuery } from "./near-duplicates.js";

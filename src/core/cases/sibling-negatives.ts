@@ -3,7 +3,7 @@
 import { shuffled } from "../../util/shuffle.js";
 import { jaccard, words } from "../../util/text.js";
 import type { ListedSkill, OfferedSkill } from "../ports.js";
-import type { CaseResult } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import { isWrong } from "../scoring/outcomes.js";
 import { byId, type Case, caseId, type Split, type TriggerCase } from "./case.js";
 import { areNearDuplicates, wordsOfQuery } from "./near-duplicates.js";

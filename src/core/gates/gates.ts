@@ -1,6 +1,7 @@
 import { formatApartFrom, plural } from "../../util/text.js";
 import { countRequests } from "../cases/requests.js";
-import type { CaseResult, Gate, GateLimits, GateSettings, SkillScore } from "../schema/documents.js";
+import type { Gate, GateLimits, GateSettings } from "../schema/documents.js";
+import type { CaseResult, SkillScore } from "../schema/scores.js";
 import { labelOf } from "../scoring/collection.js";
 import { scoreOf, sum } from "../scoring/metrics.js";
 import { changedCases, isRight, isScored, isWrong, paired, withLabel } from "../scoring/outcomes.js";

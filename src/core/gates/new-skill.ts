@@ -2,7 +2,8 @@
 
 import { groupBy } from "../../util/group-by.js";
 import { countRequests } from "../cases/requests.js";
-import type { CaseResult, Gate } from "../schema/documents.js";
+import type { Gate } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import { siblingsGate } from "./siblings.js";
 
 /** On the example suites, `local` loads an unrelated skill for up to a quarter of one sibling's requests, and 8% of all. */

@@ -2,7 +2,8 @@
 
 import { fixedAndBroken, formatChange } from "../../util/text.js";
 import { onePerRequest } from "../cases/requests.js";
-import type { CaseResult, Gate, Score } from "../schema/documents.js";
+import type { Gate } from "../schema/documents.js";
+import type { CaseResult, Score } from "../schema/scores.js";
 import { scoreOf } from "../scoring/metrics.js";
 import { changedCases, isRight, paired, tooManyUnscored } from "../scoring/outcomes.js";
 import { ALPHA, permutationTest, signTest } from "../stats/permutation-test.js";

@@ -3,7 +3,8 @@
 import { groupBy } from "../../util/group-by.js";
 import { plural } from "../../util/text.js";
 import { countRequests } from "../cases/requests.js";
-import type { CaseResult, Gate } from "../schema/documents.js";
+import type { Gate } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import { sum } from "../scoring/metrics.js";
 
 /** A sibling that loses so many is harmed, whatever the others gain. */

@@ -1,5 +1,7 @@
 // A gate passes only on evidence. These say when there is too little.
-import type { CaseResult, Gate } from "../schema/documents.js";
+
+import type { Gate } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import { exceedsUnscoredLimit, isScored, withLabel } from "../scoring/outcomes.js";
 
 /** Nothing can be checked, and no result can be trusted. The command exits 3. */

@@ -1,7 +1,7 @@
 // The fields of `cases import` and `cases review`. Fields may be added, never removed.
 import { z } from "zod";
 import { CONVERSATION_PROGRAMS } from "../cases/imported.js";
-import { count } from "./documents.js";
+import { count } from "./common.js";
 
 const from = z.enum(CONVERSATION_PROGRAMS);
 const seen = z

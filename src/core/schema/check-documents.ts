@@ -1,8 +1,10 @@
 // The documents of `contract`, `behavior` and `calls`. Fields may be added, never removed.
 import { z } from "zod";
 import type { ProviderStatus } from "../ports.js";
-import { count, interval, type RunDocument, runDocument, runHeader } from "./documents.js";
+import { count } from "./common.js";
+import { type RunDocument, runDocument, runHeader } from "./documents.js";
 import { attempt } from "./records.js";
+import { interval } from "./scores.js";
 
 export const CHECKS = ["contract", "behavior", "calls"] as const;
 export const CHECK_ARMS = ["with", "without"] as const;

@@ -2,7 +2,9 @@
 import { z } from "zod";
 import { SPLITS } from "../cases/case.js";
 import { skillVisibility } from "../skills/listing.js";
-import { count, droppedDrafts, gate, provider, runHeader, usage } from "./documents.js";
+import { count, provider } from "./common.js";
+import { gate, runHeader, usage } from "./documents.js";
+import { droppedDrafts } from "./search.js";
 
 const names = z.array(z.string());
 const runId = z.string().describe("The run's id.");

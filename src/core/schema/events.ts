@@ -1,7 +1,8 @@
 import type { CheckTrial } from "./check-documents.js";
-import type { Candidate, Score } from "./documents.js";
 import type { CheckPlan, Plan } from "./plan.js";
 import type { DraftRecord, ProposalRecord, TrialRecord } from "./records.js";
+import type { Score } from "./scores.js";
+import type { Candidate } from "./search.js";
 
 /** What a command reports while it works. The library's `onEvent` gets these, so types and fields may only be added. */
 export type RunEvent =

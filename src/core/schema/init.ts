@@ -1,6 +1,6 @@
 // The fields of `init`. Fields may be added, never removed.
 import { z } from "zod";
-import { provider } from "./documents.js";
+import { provider } from "./common.js";
 
 const foundAgent = provider.extend({
   version: z.string().nullable(),

@@ -4,7 +4,8 @@ import { z } from "zod";
 import { SPLITS, type Split } from "../cases/case.js";
 import { FRESH_TRIALS } from "../stats/fresh-trials.js";
 import { skip } from "./check-documents.js";
-import { count, provider, runHeader, usage } from "./documents.js";
+import { count, provider } from "./common.js";
+import { runHeader, usage } from "./documents.js";
 
 const trialCounts = z.object({
   likelyTrials: z.number().describe("A rough figure where trials stop early."),

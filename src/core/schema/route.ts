@@ -1,7 +1,8 @@
 // The fields of `route`. Fields may be added, never removed.
 import { z } from "zod";
 import { installedPlace } from "../skills/installed.js";
-import { count, runHeader, usage } from "./documents.js";
+import { count } from "./common.js";
+import { runHeader, usage } from "./documents.js";
 import { ending, trace } from "./trial.js";
 
 const rankedSkill = z.object({

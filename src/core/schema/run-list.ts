@@ -1,6 +1,7 @@
 // The fields of `runs`. Fields may be added, never removed.
 import { z } from "zod";
-import { provider, runHeader } from "./documents.js";
+import { provider } from "./common.js";
+import { runHeader } from "./documents.js";
 
 const listedRun = z
   .object({

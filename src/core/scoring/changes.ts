@@ -1,7 +1,8 @@
 // What a rewrite fixed and broke, by whose cases those are.
 
 import { changedRequests } from "../cases/requests.js";
-import type { CaseResult, RewriteChanges, SearchFinding } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
+import type { RewriteChanges, SearchFinding } from "../schema/search.js";
 import { changedCases, isScored, paired } from "./outcomes.js";
 
 type ListedCase = SearchFinding["cases"][number];

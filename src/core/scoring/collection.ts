@@ -1,6 +1,6 @@
 import { compareText } from "../../util/text.js";
 import type { Subject } from "../cases/subject.js";
-import type { CaseResult, Collection, SkillScore } from "../schema/documents.js";
+import type { CaseResult, Collection, SkillScore } from "../schema/scores.js";
 import { isDefined, scoreOf, summarize } from "./metrics.js";
 import { findMisroutes } from "./misroutes.js";
 import { onSharedCases } from "./outcomes.js";

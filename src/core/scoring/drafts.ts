@@ -1,5 +1,5 @@
 import type { AnyDocument } from "../schema/check-documents.js";
-import type { DraftSummary } from "../schema/documents.js";
+import type { DraftSummary } from "../schema/search.js";
 import { findingsIn } from "./rewrites.js";
 
 /** Each skill of a run for which drafts were used. The document of `compare` has no `path`. */

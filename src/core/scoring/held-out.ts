@@ -2,7 +2,7 @@
 
 import { formatChange } from "../../util/text.js";
 import { changedRequests, onePerRequest } from "../cases/requests.js";
-import type { CaseResult } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import { isWrong, paired, tooManyUnscored } from "./outcomes.js";
 import { type PairedScores, pairScores } from "./paired-scores.js";
 

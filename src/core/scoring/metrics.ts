@@ -1,4 +1,4 @@
-import type { CaseResult, Interval, Rates, Score, ScoredCases } from "../schema/documents.js";
+import type { CaseResult, Interval, Rates, Score, ScoredCases } from "../schema/scores.js";
 import { isRight, isScored } from "./outcomes.js";
 
 type Confusion = Record<"tp" | "fp" | "fn" | "tn", number>;

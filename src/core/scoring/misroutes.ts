@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../util/group-by.js";
 import { compareText } from "../../util/text.js";
-import type { CaseResult, Misroute } from "../schema/documents.js";
+import type { CaseResult, Misroute } from "../schema/scores.js";
 import { sum } from "./metrics.js";
 
 export type Route = Pick<Misroute, "owner" | "taker">;

@@ -1,5 +1,6 @@
 import type { Case } from "../cases/case.js";
-import { type CaseResult, OUTCOMES, type Outcome, type RunHeader } from "../schema/documents.js";
+import type { RunHeader } from "../schema/documents.js";
+import { type CaseResult, OUTCOMES, type Outcome } from "../schema/scores.js";
 import type { Trial } from "../schema/trial.js";
 
 /** The skill whose load a trial is about, or for a group of skills, a test of all that was loaded. */

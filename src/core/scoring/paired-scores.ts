@@ -1,7 +1,7 @@
 // Two descriptions' scores on the same cases, and the words for how they differ.
 
 import { formatChange } from "../../util/text.js";
-import type { CaseResult, Score } from "../schema/documents.js";
+import type { CaseResult, Score } from "../schema/scores.js";
 import { compareScores, scoreOf } from "./metrics.js";
 import { changedCases, isScored, onSharedCases } from "./outcomes.js";
 

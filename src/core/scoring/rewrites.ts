@@ -2,7 +2,9 @@
 
 import { codePoints } from "../../util/text.js";
 import { hasFailed } from "../gates/gates.js";
-import type { CaseResult, OptimizeAllResult, OptimizeResult, SearchFinding } from "../schema/documents.js";
+import type { OptimizeAllResult, OptimizeResult } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
+import type { SearchFinding } from "../schema/search.js";
 import { contradictionOf, isMeasured } from "./held-out.js";
 
 export type SearchResult = OptimizeResult | OptimizeAllResult;

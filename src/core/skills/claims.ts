@@ -4,7 +4,7 @@ import { stemmer } from "stemmer";
 import { stemsOf } from "../../util/bm25.js";
 import { sentences, words } from "../../util/text.js";
 import type { ListedSkill } from "../ports.js";
-import type { CaseResult } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import { isScored } from "../scoring/outcomes.js";
 import { isExclusion } from "./exclusions.js";
 

@@ -2,7 +2,7 @@
 
 import { plural } from "../../util/text.js";
 import { changedRequests, countRequests } from "../cases/requests.js";
-import type { CaseResult } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import type { Trial } from "../schema/trial.js";
 import { hasFired, isWrong, onSharedCases, type Target } from "../scoring/outcomes.js";
 

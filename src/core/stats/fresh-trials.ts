@@ -2,7 +2,8 @@
 
 import { plural } from "../../util/text.js";
 import { changedRequests, countRequests } from "../cases/requests.js";
-import type { CaseResult, Confirmation, FreshTally } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
+import type { Confirmation, FreshTally } from "../schema/search.js";
 import { sum } from "../scoring/metrics.js";
 import { isWrong } from "../scoring/outcomes.js";
 

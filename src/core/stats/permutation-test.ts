@@ -1,5 +1,5 @@
 import { onePerRequest } from "../cases/requests.js";
-import type { CaseResult, Difference } from "../schema/documents.js";
+import type { CaseResult, Difference } from "../schema/scores.js";
 import { f1Of, scoreOf } from "../scoring/metrics.js";
 import { changedCases, paired } from "../scoring/outcomes.js";
 

@@ -1,7 +1,7 @@
 // The points test, by which a rewrite is proven on cases that its writer never saw. docs/method.md has the guarantee.
 
 import type { LabelCounts } from "../cases/drafts.js";
-import type { CaseResult } from "../schema/documents.js";
+import type { CaseResult } from "../schema/scores.js";
 import { sum } from "../scoring/metrics.js";
 import { isRight, isScored } from "../scoring/outcomes.js";
 

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import type { STOP_CAUSES } from "../../core/schema/documents.js";
+import type { STOP_CAUSES } from "../../core/schema/common.js";
 
 interface Stop {
   cause: (typeof STOP_CAUSES)[number];

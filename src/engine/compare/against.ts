@@ -12,15 +12,9 @@ import {
   undecidedGate,
   unlessNothingLoaded,
 } from "../../core/gates/undecided.js";
-import type {
-  CaseResult,
-  ChangeKind,
-  CompareResult,
-  Gate,
-  GateLimits,
-  SkillScore,
-} from "../../core/schema/documents.js";
+import type { ChangeKind, CompareResult, Gate, GateLimits } from "../../core/schema/documents.js";
 import { mostPairs } from "../../core/schema/plan.js";
+import type { CaseResult, SkillScore } from "../../core/schema/scores.js";
 import { measuredSkill, summarizeCollection } from "../../core/scoring/collection.js";
 import { onSharedCases } from "../../core/scoring/outcomes.js";
 import type { SkillOffer } from "../../core/skills/offer.js";

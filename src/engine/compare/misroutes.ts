@@ -3,7 +3,8 @@ import { type Case, caseId } from "../../core/cases/case.js";
 import { newSkillGate, type RoutingChange } from "../../core/gates/new-skill.js";
 import type { SkillResultsChange } from "../../core/gates/regression.js";
 import { givenBackIn, ownersOf, siblingsGate } from "../../core/gates/siblings.js";
-import type { CaseResult, ChangeKind, Gate } from "../../core/schema/documents.js";
+import type { ChangeKind, Gate } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import {
   caseResult,
   changedCases,

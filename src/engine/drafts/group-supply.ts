@@ -9,7 +9,7 @@ import {
   type LabelCounts,
   mapLabels,
 } from "../../core/cases/drafts.js";
-import type { DraftSummary } from "../../core/schema/documents.js";
+import type { DraftSummary } from "../../core/schema/search.js";
 import { sum } from "../../core/scoring/metrics.js";
 import { oneLine, truncate } from "../../util/text.js";
 import type { Run } from "../run.js";

@@ -16,7 +16,7 @@ import {
 import type { Subject } from "../../core/cases/subject.js";
 import type { Skill } from "../../core/ports.js";
 import { CUSTOM } from "../../core/provider-names.js";
-import type { DraftSummary } from "../../core/schema/documents.js";
+import type { DraftSummary } from "../../core/schema/search.js";
 import { shuffled } from "../../util/shuffle.js";
 import { truncate } from "../../util/text.js";
 import type { Run } from "../run.js";

@@ -3,8 +3,9 @@ import type { Subject } from "../../core/cases/subject.js";
 import { evalGates, hasGates, NO_GATES } from "../../core/gates/gates.js";
 import { lacksScores } from "../../core/gates/undecided.js";
 import { FIRST_ROUTING } from "../../core/routings.js";
-import type { CaseResult, EvalResult, GateSettings } from "../../core/schema/documents.js";
+import type { EvalResult, GateSettings } from "../../core/schema/documents.js";
 import type { Plan } from "../../core/schema/plan.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import {
   type EarlierResults,
   findSameSkill,

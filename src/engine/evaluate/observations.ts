@@ -1,7 +1,7 @@
 // Scores trials that were recorded elsewhere.
 import { queryKey } from "../../core/cases/case.js";
 import type { Subject } from "../../core/cases/subject.js";
-import type { CaseResult } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { caseResult, isScored } from "../../core/scoring/outcomes.js";
 import { groupBy } from "../../util/group-by.js";
 import { excerpt, firstNames, plural } from "../../util/text.js";

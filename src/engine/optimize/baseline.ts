@@ -1,6 +1,6 @@
 import type { Case, CaseIn, Split } from "../../core/cases/case.js";
 import { whyScoreSiblingNegatives } from "../../core/cases/sibling-negatives.js";
-import type { CaseResult } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
 import { tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";

@@ -1,5 +1,5 @@
 import type { Brief, EarlierCandidate, ListedSkill, Skill } from "../../core/ports.js";
-import type { CaseResult } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { isScored, isWrong } from "../../core/scoring/outcomes.js";
 import { codePoints, jaccard, words } from "../../util/text.js";
 import type { Arm } from "../trials/arm.js";

@@ -1,5 +1,5 @@
 // A candidate description at each stage of its round.
-import type { Score } from "../../core/schema/documents.js";
+import type { Score } from "../../core/schema/scores.js";
 import type { Comparison } from "./comparison.js";
 import type { Decision } from "./keep-rule.js";
 

@@ -5,13 +5,10 @@ import type { Subject } from "../../core/cases/subject.js";
 import { InputError } from "../../core/errors.js";
 import { gatesAgainstBefore } from "../../core/gates/gates.js";
 import type { OfferedSkill } from "../../core/ports.js";
-import type {
-  CaseResult,
-  Collection,
-  OptimizeAllResult,
-  SearchFinding,
-} from "../../core/schema/documents.js";
+import type { OptimizeAllResult } from "../../core/schema/documents.js";
 import type { Plan } from "../../core/schema/plan.js";
+import type { CaseResult, Collection } from "../../core/schema/scores.js";
+import type { SearchFinding } from "../../core/schema/search.js";
 import { measuredSkill, summarizeCollection } from "../../core/scoring/collection.js";
 import { isWrong, tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { charactersOf, hasKeptRewrite } from "../../core/scoring/rewrites.js";

@@ -1,5 +1,5 @@
 import type { Case } from "../../core/cases/case.js";
-import type { CaseResult } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { isScored, onSharedCases, tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { compareResults, type PairedScores, pairScores } from "../../core/scoring/paired-scores.js";
 import { trainGainOf } from "../../core/stats/fresh-trials.js";

@@ -1,7 +1,7 @@
 // The keep rule's last check: whether a gain stands on fresh trials. docs/without-drafts.md gives the thresholds.
 import type { Case } from "../../core/cases/case.js";
 import { byRequest } from "../../core/cases/requests.js";
-import type { Confirmation } from "../../core/schema/documents.js";
+import type { Confirmation } from "../../core/schema/search.js";
 import {
   FRESH_TRIALS,
   isPromising,

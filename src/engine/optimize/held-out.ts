@@ -1,6 +1,6 @@
 import type { Case } from "../../core/cases/case.js";
 import { FIRST_ROUTING } from "../../core/routings.js";
-import type { CaseResult } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { contradictionOf, isMeasured, whyNotBorneOut } from "../../core/scoring/held-out.js";
 import { paired } from "../../core/scoring/outcomes.js";
 import { Arm } from "../trials/arm.js";

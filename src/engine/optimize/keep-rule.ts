@@ -17,7 +17,7 @@
 
 import type { Case } from "../../core/cases/case.js";
 import { changedRequests } from "../../core/cases/requests.js";
-import type { Candidate } from "../../core/schema/documents.js";
+import type { Candidate } from "../../core/schema/search.js";
 import { changedCases, isWrong } from "../../core/scoring/outcomes.js";
 import {
   describeFailedChecks,

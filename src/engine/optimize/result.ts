@@ -1,8 +1,10 @@
 // Turns a finished search into its verdict and its document.
 
 import { type Sides, SPLITS } from "../../core/cases/case.js";
-import type { CaseResult, DraftSummary, OptimizeResult, SearchFinding } from "../../core/schema/documents.js";
+import type { OptimizeResult } from "../../core/schema/documents.js";
 import type { Plan } from "../../core/schema/plan.js";
+import type { CaseResult } from "../../core/schema/scores.js";
+import type { DraftSummary, SearchFinding } from "../../core/schema/search.js";
 import { changesOf, latestResults } from "../../core/scoring/changes.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
 import { charactersOf } from "../../core/scoring/rewrites.js";

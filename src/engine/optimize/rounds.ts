@@ -1,4 +1,4 @@
-import type { Candidate, SearchFinding } from "../../core/schema/documents.js";
+import type { Candidate, SearchFinding } from "../../core/schema/search.js";
 import type { Arm } from "../trials/arm.js";
 import type { JudgedCandidate } from "./candidate.js";
 import type { Decision } from "./keep-rule.js";

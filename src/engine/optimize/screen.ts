@@ -1,7 +1,7 @@
 // Tries a round's candidates on train, and picks the one that goes on to the keep rule.
 import type { Case } from "../../core/cases/case.js";
 import { countRequests } from "../../core/cases/requests.js";
-import type { CaseResult, Score } from "../../core/schema/documents.js";
+import type { CaseResult, Score } from "../../core/schema/scores.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
 import { changedCases, isRight, isScored, isWrong, onSharedCases } from "../../core/scoring/outcomes.js";
 import { compareResults } from "../../core/scoring/paired-scores.js";

@@ -2,7 +2,7 @@
 // It is always compared with the original, so that small losses cannot add up over the rounds.
 import type { Case } from "../../core/cases/case.js";
 import { countRequests } from "../../core/cases/requests.js";
-import type { FreshTally } from "../../core/schema/documents.js";
+import type { FreshTally } from "../../core/schema/search.js";
 import { isScored } from "../../core/scoring/outcomes.js";
 import { formatScoreChange, isNoWorse } from "../../core/scoring/paired-scores.js";
 import { cmhTest, FRESH_TRIALS, formatTally, isLoss } from "../../core/stats/fresh-trials.js";

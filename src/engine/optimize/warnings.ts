@@ -1,7 +1,8 @@
 // What a finished search has to say, beside its scores.
 
 import type { Subject } from "../../core/cases/subject.js";
-import type { CaseResult, Difference, SearchFinding } from "../../core/schema/documents.js";
+import type { CaseResult, Difference } from "../../core/schema/scores.js";
+import type { SearchFinding } from "../../core/schema/search.js";
 import { falseTriggerRise } from "../../core/scoring/held-out.js";
 import { isRight, isScored, isWrong } from "../../core/scoring/outcomes.js";
 import { hasKeptRewrite, heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";

@@ -1,7 +1,7 @@
 import { byId, type Case } from "../../core/cases/case.js";
 import type { OfferedSkill } from "../../core/ports.js";
-import type { CaseResult } from "../../core/schema/documents.js";
 import type { Purpose } from "../../core/schema/records.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import type { Trial } from "../../core/schema/trial.js";
 import { caseResult, hasFired, type Target } from "../../core/scoring/outcomes.js";
 import type { SkillOffer } from "../../core/skills/offer.js";

@@ -1,6 +1,8 @@
 // How a run of `eval`, `compare` or `optimize` ends.
-import type { CaseResult, RunHeader } from "../../core/schema/documents.js";
+
+import type { RunHeader } from "../../core/schema/documents.js";
 import type { Plan } from "../../core/schema/plan.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { isScored, statusOf, tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { excerpt, plural } from "../../util/text.js";
 import type { Run } from "../run.js";

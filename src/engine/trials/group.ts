@@ -4,7 +4,7 @@ import { firesForGroup, type GroupLabels, mergeCasesOf } from "../../core/cases/
 import type { Sibling } from "../../core/cases/sibling-negatives.js";
 import type { Subject } from "../../core/cases/subject.js";
 import type { ListedSkill } from "../../core/ports.js";
-import type { CaseResult } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { caseResult, isScored, type Target } from "../../core/scoring/outcomes.js";
 import { pairScores } from "../../core/scoring/paired-scores.js";
 import { groupBy } from "../../util/group-by.js";

@@ -1,8 +1,8 @@
 // All k trials of a collection's cases. Skills that are offered together and have the same query share them.
 import { byId, type Case } from "../../core/cases/case.js";
 import type { Subject } from "../../core/cases/subject.js";
-import type { CaseResult } from "../../core/schema/documents.js";
 import type { Purpose } from "../../core/schema/records.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import type { Trial } from "../../core/schema/trial.js";
 import { caseResult } from "../../core/scoring/outcomes.js";
 import { groupBy } from "../../util/group-by.js";

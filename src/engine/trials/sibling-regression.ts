@@ -1,6 +1,6 @@
 // Whether a description newly loads for requests that belong to the skill's siblings.
 import type { Case } from "../../core/cases/case.js";
-import type { Candidate } from "../../core/schema/documents.js";
+import type { Candidate } from "../../core/schema/search.js";
 import { cmhTest, FRESH_TRIALS, isPromising, regressesSiblings } from "../../core/stats/fresh-trials.js";
 import type { Run } from "../run.js";
 import { type ArmPair, PairedRetest } from "./paired-retest.js";

@@ -6,13 +6,8 @@ import type { Sibling } from "../../core/cases/sibling-negatives.js";
 import type { Subject } from "../../core/cases/subject.js";
 import { AGENTS, CUSTOM, PROPOSERS } from "../../core/provider-names.js";
 import { ROUTINGS } from "../../core/routings.js";
-import {
-  caseResults,
-  changeKind,
-  gateSettingsSchema,
-  limitsSchema,
-  SCHEMA_VERSION,
-} from "../../core/schema/documents.js";
+import { changeKind, gateSettingsSchema, limitsSchema, SCHEMA_VERSION } from "../../core/schema/documents.js";
+import { caseResults } from "../../core/schema/scores.js";
 import { searchSettings, trialSettings, wholeNumber } from "../../core/schema/settings.js";
 import { installationUsed, installedPlace, skillOverride } from "../../core/skills/installed.js";
 import type { SkillOffer } from "../../core/skills/offer.js";

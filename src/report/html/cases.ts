@@ -1,6 +1,6 @@
 // The table of cases, with the form that filters it.
 
-import type { CaseResult } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { routeKey } from "../../core/scoring/misroutes.js";
 import { isSiblingError, isWrong } from "../../core/scoring/outcomes.js";
 import { groupBy } from "../../util/group-by.js";

@@ -1,6 +1,6 @@
 // A grid of misroutes: a row for the skill that a request was meant for, a column for the skill that loaded.
 
-import type { Misroute } from "../../core/schema/documents.js";
+import type { Misroute } from "../../core/schema/scores.js";
 import { isBetweenSkills, type Route, routeKey } from "../../core/scoring/misroutes.js";
 import { groupBy } from "../../util/group-by.js";
 import { plural } from "../../util/text.js";

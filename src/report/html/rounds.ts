@@ -1,6 +1,6 @@
 // The rounds of a search: a plot of F1, and each round's candidates.
 
-import type { Candidate, SearchFinding } from "../../core/schema/documents.js";
+import type { Candidate, SearchFinding } from "../../core/schema/search.js";
 import { plural } from "../../util/text.js";
 import { markup as html, type Markup } from "../markup.js";
 import { formatMetric } from "../model/format/scores.js";

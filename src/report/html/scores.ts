@@ -1,4 +1,4 @@
-import type { Score } from "../../core/schema/documents.js";
+import type { Score } from "../../core/schema/scores.js";
 import { isDefined, type Metric } from "../../core/scoring/metrics.js";
 import { markup as html, type Markup } from "../markup.js";
 import { formatMetric, METRIC_LABELS } from "../model/format/scores.js";

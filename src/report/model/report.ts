@@ -1,13 +1,8 @@
 // The model of a report: what is shown of a run of any kind, whatever the format.
 
-import type {
-  CaseResult,
-  Gate,
-  Misroute,
-  RunHeader,
-  Score,
-  SearchFinding,
-} from "../../core/schema/documents.js";
+import type { Gate, RunHeader } from "../../core/schema/documents.js";
+import type { CaseResult, Misroute, Score } from "../../core/schema/scores.js";
+import type { SearchFinding } from "../../core/schema/search.js";
 import type { Route } from "../../core/scoring/misroutes.js";
 
 /** Whether something is good news. Each format has its own colour or mark for it. */

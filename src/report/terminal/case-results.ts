@@ -1,6 +1,7 @@
 // Lists of the cases that went wrong or changed.
 
-import type { CaseResult, Misroute, RunDocument } from "../../core/schema/documents.js";
+import type { RunDocument } from "../../core/schema/documents.js";
+import type { CaseResult, Misroute } from "../../core/schema/scores.js";
 import { isBetweenSkills } from "../../core/scoring/misroutes.js";
 import { changedCases, isRight } from "../../core/scoring/outcomes.js";
 import { plural, truncate } from "../../util/text.js";

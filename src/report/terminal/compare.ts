@@ -1,4 +1,5 @@
-import type { CompareResult, Difference, SkillScore } from "../../core/schema/documents.js";
+import type { CompareResult } from "../../core/schema/documents.js";
+import type { Difference, SkillScore } from "../../core/schema/scores.js";
 import { compareScores } from "../../core/scoring/metrics.js";
 import { changedCases } from "../../core/scoring/outcomes.js";
 import { differenceOf } from "../../core/stats/permutation-test.js";

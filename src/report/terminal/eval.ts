@@ -1,4 +1,5 @@
-import type { CaseResult, EvalResult, SkillScore } from "../../core/schema/documents.js";
+import type { EvalResult } from "../../core/schema/documents.js";
+import type { CaseResult, SkillScore } from "../../core/schema/scores.js";
 import { labelOf } from "../../core/scoring/collection.js";
 import { isRight, isWrong } from "../../core/scoring/outcomes.js";
 import { firstNames } from "../../util/text.js";

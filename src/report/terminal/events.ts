@@ -1,7 +1,8 @@
 // The rounds of a search, which --verbose shows while it runs and in its report.
 
-import type { Candidate, Score, SearchFinding } from "../../core/schema/documents.js";
 import type { RunEvent } from "../../core/schema/events.js";
+import type { Score } from "../../core/schema/scores.js";
+import type { Candidate, SearchFinding } from "../../core/schema/search.js";
 import { formatMetric } from "../model/format/scores.js";
 import { escapeControls, joinSections, type Terminal, wrapText } from "./terminal.js";
 

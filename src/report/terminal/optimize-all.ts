@@ -1,4 +1,5 @@
-import type { OptimizeAllResult, SearchFinding } from "../../core/schema/documents.js";
+import type { OptimizeAllResult } from "../../core/schema/documents.js";
+import type { SearchFinding } from "../../core/schema/search.js";
 import { hasKeptRewrite } from "../../core/scoring/rewrites.js";
 import { buildOptimizeAllComparisons } from "../model/content/comparisons.js";
 import { formatMetric } from "../model/format/scores.js";

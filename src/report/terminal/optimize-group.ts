@@ -1,6 +1,7 @@
 // The result of `optimize` on skills that were rewritten together.
 
-import type { OptimizeAllResult, SearchFinding } from "../../core/schema/documents.js";
+import type { OptimizeAllResult } from "../../core/schema/documents.js";
+import type { SearchFinding } from "../../core/schema/search.js";
 import { rewriteOf } from "../../core/scoring/rewrites.js";
 import { buildGroupHeldOut } from "../model/content/group.js";
 import { formatScoreCells, SCORE_HEADINGS } from "../model/format/scores.js";

@@ -1,4 +1,5 @@
-import type { OptimizeResult, SearchFinding } from "../../core/schema/documents.js";
+import type { OptimizeResult } from "../../core/schema/documents.js";
+import type { SearchFinding } from "../../core/schema/search.js";
 import { scoreOf } from "../../core/scoring/metrics.js";
 import { tooManyUnscored } from "../../core/scoring/outcomes.js";
 import { heldOutOfRewrite, rewriteOf } from "../../core/scoring/rewrites.js";

@@ -1,4 +1,4 @@
-import type { CaseResult } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { scoresByLabeller } from "../../core/scoring/metrics.js";
 import { plural } from "../../util/text.js";
 import { formatMetric, formatMetricWithInterval, METRIC_LABELS } from "../model/format/scores.js";

@@ -1,4 +1,5 @@
-import type { CaseResult, CompareResult, EvalResult, RunDocument } from "../../core/schema/documents.js";
+import type { CompareResult, EvalResult, RunDocument } from "../../core/schema/documents.js";
+import type { CaseResult } from "../../core/schema/scores.js";
 import { findSameSkill } from "../../core/scoring/collection.js";
 import { isScored, isWrong } from "../../core/scoring/outcomes.js";
 import { formatProvider } from "../../util/text.js";

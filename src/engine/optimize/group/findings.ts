@@ -1,6 +1,7 @@
 // What the search of a group found, told for each of its skills. The trials are the same.
 
-import type { CaseResult, SearchFinding } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
+import type { SearchFinding } from "../../../core/schema/search.js";
 import { changesOf, latestResults } from "../../../core/scoring/changes.js";
 import { scoreOf } from "../../../core/scoring/metrics.js";
 import { isWrong } from "../../../core/scoring/outcomes.js";

@@ -2,7 +2,7 @@
 
 import type { Case } from "../../../core/cases/case.js";
 import { countsToTopUp, type LabelCounts, totalOf } from "../../../core/cases/drafts.js";
-import type { CaseResult } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
 import { isWrong, onSharedCases, paired } from "../../../core/scoring/outcomes.js";
 import { BATCH } from "../../../core/stats/points.js";
 import { excerpt, firstNames, plural } from "../../../util/text.js";

@@ -13,7 +13,7 @@
 // The numbers are in core/stats/points.ts.
 import type { Case } from "../../../core/cases/case.js";
 import { changedRequests } from "../../../core/cases/requests.js";
-import type { CaseResult } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
 import { onSharedCases, tooManyUnscored } from "../../../core/scoring/outcomes.js";
 import {
   describeFailedChecks,

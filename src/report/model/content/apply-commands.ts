@@ -1,6 +1,7 @@
 // The commands that write a run's rewrites. None is given where `apply` would refuse it.
 
-import type { CompareResult, SearchFinding } from "../../../core/schema/documents.js";
+import type { CompareResult } from "../../../core/schema/documents.js";
+import type { SearchFinding } from "../../../core/schema/search.js";
 import {
   findingsIn,
   hasKeptRewrite,

@@ -1,7 +1,7 @@
 // The rows of a report's table of cases.
 
 import { changedRequests } from "../../../core/cases/requests.js";
-import type { CaseResult } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
 import { createRouteFinder, findMisroutes } from "../../../core/scoring/misroutes.js";
 import { changedCases, isRight, isWrong } from "../../../core/scoring/outcomes.js";
 import type { CaseRow, ReportContent } from "../report.js";

@@ -1,6 +1,6 @@
 // The sections on a scored collection of skills, which `eval` and `optimize --all` share.
 
-import type { Collection, SkillScore } from "../../../core/schema/documents.js";
+import type { Collection, SkillScore } from "../../../core/schema/scores.js";
 import { labelOf } from "../../../core/scoring/collection.js";
 import type { ReportContent, SkillRow } from "../report.js";
 import { buildCaseSections } from "./case-rows.js";

@@ -1,4 +1,5 @@
-import type { CompareResult, SkillScore } from "../../../core/schema/documents.js";
+import type { CompareResult } from "../../../core/schema/documents.js";
+import type { SkillScore } from "../../../core/schema/scores.js";
 import { changedCases } from "../../../core/scoring/outcomes.js";
 import { differenceOf } from "../../../core/stats/permutation-test.js";
 import { plural } from "../../../util/text.js";

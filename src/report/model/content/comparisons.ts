@@ -1,6 +1,7 @@
 // Scores before and after a change, over the cases of one skill or of several.
 
-import type { CaseResult, Collection, OptimizeAllResult } from "../../../core/schema/documents.js";
+import type { OptimizeAllResult } from "../../../core/schema/documents.js";
+import type { CaseResult, Collection } from "../../../core/schema/scores.js";
 import { scoreOf } from "../../../core/scoring/metrics.js";
 import { paired } from "../../../core/scoring/outcomes.js";
 import { hasKeptRewrite } from "../../../core/scoring/rewrites.js";

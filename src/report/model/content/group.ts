@@ -1,6 +1,8 @@
 // The report on skills that were rewritten together.
 
-import type { CaseResult, OptimizeAllResult, SearchFinding } from "../../../core/schema/documents.js";
+import type { OptimizeAllResult } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
+import type { SearchFinding } from "../../../core/schema/search.js";
 import { sum } from "../../../core/scoring/metrics.js";
 import { findMisroutes, isBetweenSkills } from "../../../core/scoring/misroutes.js";
 import { tooManyUnscored } from "../../../core/scoring/outcomes.js";

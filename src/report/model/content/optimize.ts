@@ -1,10 +1,6 @@
-import type {
-  CaseResult,
-  OptimizeAllResult,
-  OptimizeResult,
-  SearchFinding,
-  SkillScore,
-} from "../../../core/schema/documents.js";
+import type { OptimizeAllResult, OptimizeResult } from "../../../core/schema/documents.js";
+import type { CaseResult, SkillScore } from "../../../core/schema/scores.js";
+import type { SearchFinding } from "../../../core/schema/search.js";
 import { latestResults } from "../../../core/scoring/changes.js";
 import { findSameSkill } from "../../../core/scoring/collection.js";
 import { tooManyUnscored } from "../../../core/scoring/outcomes.js";

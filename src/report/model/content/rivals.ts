@@ -1,6 +1,7 @@
 // The installed skills that took requests in a run with --installed, and where each lives.
 
-import type { CaseResult, RunDocument } from "../../../core/schema/documents.js";
+import type { RunDocument } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
 import { findingsIn } from "../../../core/scoring/rewrites.js";
 import type { InstalledPlace, InstalledSkills } from "../../../core/skills/installed.js";
 import { groupBy } from "../../../util/group-by.js";

@@ -1,6 +1,6 @@
 // A case's result as text, in the same words for every format.
 
-import type { CaseResult } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
 import { isSiblingError } from "../../../core/scoring/outcomes.js";
 import { plural } from "../../../util/text.js";
 

@@ -1,6 +1,6 @@
 // What is said of a run's drafts, and of what a rewrite did to each kind of case.
 
-import type { DraftSummary, RewriteChanges } from "../../../core/schema/documents.js";
+import type { DraftSummary, RewriteChanges } from "../../../core/schema/search.js";
 import { formatProvider, plural } from "../../../util/text.js";
 
 /** The author's cases and the drafts are never summed, since a draft's label is only a model's. */

@@ -1,7 +1,7 @@
 // Scores and their differences as text, in the same words for every format.
 
 import type { Lift } from "../../../core/schema/check-documents.js";
-import type { Difference, Score } from "../../../core/schema/documents.js";
+import type { Difference, Score } from "../../../core/schema/scores.js";
 import { isDefined, type Metric } from "../../../core/scoring/metrics.js";
 import { fixedAndBroke, plural } from "../../../util/text.js";
 

@@ -1,6 +1,6 @@
 // Headings and labels that several formats share.
 
-import type { SearchFinding } from "../../../core/schema/documents.js";
+import type { SearchFinding } from "../../../core/schema/search.js";
 import { hasKeptRewrite, heldOutOfRewrite } from "../../../core/scoring/rewrites.js";
 import type { ReportVerdict } from "../report.js";
 

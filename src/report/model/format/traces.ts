@@ -1,6 +1,6 @@
 // What the model did in a trial, so that an author sees why the skill did not load.
 
-import type { CaseResult } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
 import type { Ending, Step } from "../../../core/schema/trial.js";
 import { truncate } from "../../../util/text.js";
 

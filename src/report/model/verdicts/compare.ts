@@ -1,7 +1,8 @@
 import { hasFailed, passedWithLosses } from "../../../core/gates/gates.js";
 import { isUndecided } from "../../../core/gates/undecided.js";
 import type { WholeChange } from "../../../core/gates/whole-change.js";
-import type { CaseResult, ChangeKind, CompareResult, Gate } from "../../../core/schema/documents.js";
+import type { ChangeKind, CompareResult, Gate } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
 import { falseTriggerRise } from "../../../core/scoring/held-out.js";
 import { firstNames } from "../../../util/text.js";
 import { formatShortfall } from "../format/drafts.js";

@@ -1,11 +1,8 @@
 import { changedRequests } from "../../../core/cases/requests.js";
 import { hasFailed } from "../../../core/gates/gates.js";
-import type {
-  CaseResult,
-  OptimizeAllResult,
-  OptimizeResult,
-  SearchFinding,
-} from "../../../core/schema/documents.js";
+import type { OptimizeAllResult, OptimizeResult } from "../../../core/schema/documents.js";
+import type { CaseResult } from "../../../core/schema/scores.js";
+import type { SearchFinding } from "../../../core/schema/search.js";
 import { falseTriggerRise } from "../../../core/scoring/held-out.js";
 import { paired } from "../../../core/scoring/outcomes.js";
 import { contradictionIn, hasKeptRewrite, rewriteOf } from "../../../core/scoring/rewrites.js";
