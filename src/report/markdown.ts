@@ -94,7 +94,6 @@ function renderSections(report: RunReport, maxItems: number): string {
   );
   const checksNeedAttention = !gates.every(passedWithoutLosses);
   const scores = report.comparisons.map(renderComparison);
-  const firstCount = report.comparisons.filter(({ isOfGroup }) => isOfGroup).length || 1;
   return joinSections(
     `## ${TONE_ICONS[verdict.tone]}${escapeMarkdown(formatHeadline(verdict))}`,
     `**${escapeMarkdown(title)}**. ${escapeMarkdown(verdict.meaning, MAX_LENGTH.verdict)}`,
@@ -113,10 +112,10 @@ function renderSections(report: RunReport, maxItems: number): string {
         ...shown.map((set) => renderDescriptions(set, descriptions.length > 1 || skills.length > 0)),
       ),
     ),
-    ...scores.slice(0, firstCount),
+    ...scores.slice(0, report.keyComparisonCount),
     renderApplyCommands(report.applyCommands),
     !checksNeedAttention && checks,
-    ...scores.slice(firstCount),
+    ...scores.slice(report.keyComparisonCount),
     renderList("Skills, worst first", skills, (shown) =>
       renderPipeTable(
         ["Skill", ...(hasBefore ? ["Old F1"] : []), ...SCORE_HEADINGS],

@@ -65,9 +65,11 @@ test("a pair that neither rewrite separates alone is separated by both, as eval 
 
   for (const format of ["html", "markdown"]) {
     const report = (await run(["report", "--format", format])).stdout;
-    for (const words of ["invoices and expenses", "0 after"]) expect(report).toContain(words);
-    // Both skills' scores come before the command that applies the rewrites.
-    if (format === "markdown") expect(report.split("triggerfit apply")[0]).toContain("0 after");
+    // Both skills' scores stand with the verdict, before the command that applies the rewrites.
+    const [top] = report.split(format === "html" ? "</header>" : "triggerfit apply");
+    for (const words of ["invoices and expenses", "invoices. ", "expenses. ", "0 after"])
+      expect(top).toContain(words);
+    expect(report.split("0 after")).toHaveLength(2);
   }
   expect((await run(["report", "--verbose"])).stdout).toContain(
     `    invoices: ${NEW.invoices}\n    expenses: ${NEW.expenses}\n`,

@@ -78,8 +78,10 @@ function renderArticle(report: RunReport, id: string): Markup {
       [
         "Scores",
         comparisons.length > 0 &&
-          // The note of the first stands with the verdict.
-          comparisons.map((one, index) => renderScoreComparison(index === 0 ? { ...one, note: null } : one)),
+          // The notes of the key comparisons stand with the verdict.
+          comparisons.map((one, index) =>
+            renderScoreComparison(index < report.keyComparisonCount ? { ...one, note: null } : one),
+          ),
       ],
       ["Skills", skills.length > 0 && renderSkillsTable(report)],
       ["Who took whose requests", cases.length > 0 && renderHeatMap(report)],
@@ -117,13 +119,13 @@ ${sections.map(([name, body], index) => html`<section class="card" id="${id}-${i
 }
 
 /** All that qualifies the headline stands with it: what agent it was, and what the held-out cases say. */
-function renderVerdict({ title, verdict, run, comparisons: [scores] }: RunReport): Markup {
+function renderVerdict({ title, verdict, run, comparisons, keyComparisonCount }: RunReport): Markup {
   return html`<header class="verdict ${verdict.tone}">
 <p class="eyebrow">${title}${run && run.agent.name !== NO_AGENT && html` <span class="quiet">· agent: ${formatProvider(run.agent)}</span>`}</p>
 <h1>${formatHeadline(verdict)}</h1>
 <p class="meaning">${verdict.meaning}</p>
 ${run?.rehearsal && html`<p class="preview">${PREVIEW_NOTICE}</p>`}
-${scores && renderKeyScores(scores)}
+${comparisons.slice(0, keyComparisonCount).map(renderKeyScores)}
 </header>`;
 }
 

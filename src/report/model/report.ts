@@ -47,8 +47,6 @@ export interface ScoreComparison {
   title: string;
   note: string | null;
   columns: ScoreColumn[];
-  /** It is of one skill of several that were rewritten together, so nothing may come between it and the others. */
-  isOfGroup?: boolean;
 }
 
 export interface SkillRow {
@@ -105,8 +103,9 @@ export interface ReportContent {
   descriptions: DescriptionSet[];
   /** The commands that write those descriptions. Empty where `apply` would refuse. */
   applyCommands: NextCommand[];
-  /** The first is the one that the verdict is shown with. */
   comparisons: ScoreComparison[];
+  /** How many comparisons, from the first, are shown with the verdict. */
+  keyComparisonCount: number;
   /** Empty unless there are several skills. With --against, these are the siblings that were tried. */
   skills: SkillRow[];
   searches: SearchFinding[];
@@ -140,6 +139,7 @@ export const EMPTY_SECTIONS: Omit<ReportContent, "subject" | "verdict"> = {
   descriptions: [],
   applyCommands: [],
   comparisons: [],
+  keyComparisonCount: 1,
   skills: [],
   searches: [],
   misroutes: [],
