@@ -65,7 +65,8 @@ test("it gives a proven diff, and the same one if it is killed at every stage an
   for (let kills = 0; kills < 10; kills++) {
     isDying = false;
     child = kills === 0 ? place.start(OPTIMIZE) : place.plain.run(["resume"], { env: place.env });
-    expect((await child).signal).toBe("SIGKILL");
+    const { signal, stdout, stderr } = await child;
+    expect(signal, `It ended by itself after ${kills} kills:\n${stderr}\n${stdout}`).toBe("SIGKILL");
     await expect.poll(() => processesIn(place.tmp), { timeout: 30_000 }).toEqual([]);
   }
   isDying = false;
